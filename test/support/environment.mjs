@@ -1,0 +1,96 @@
+// A private Pulumi installation in a temporary folder. It needs no test runner: the demo uses it too.
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { filesContaining } from "./files.mjs";
+import { start } from "./run.mjs";
+import { installStandIns } from "./stand-ins/control.mjs";
+import { startNpmRegistry } from "./stand-ins/npm-registry.mjs";
+
+export const checkout = fileURLToPath(new URL("../..", import.meta.url));
+
+/** What the user's shell, `npm run` or vitest may have set that would change how Pulumi or the CLI behaves. */
+const NOT_INHERITED = /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/;
+
+export async function createEnvironment(cliFolder) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "sandbox-")));
+  const [backend, home, tmp, bin, standIns, cache] = ["backend", "home", "tmp", "bin", "stand-ins", "cache"].map(
+    (name) => join(root, name),
+  );
+  for (const folder of [backend, home, tmp, bin]) mkdirSync(folder);
+  const backendUrl = `file://${backend}`;
+  const registry = await startNpmRegistry();
+
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
+    PATH: [bin, cliFolder, process.env.PATH].join(delimiter),
+    TMPDIR: tmp,
+    XDG_CACHE_HOME: cache,
+    XDG_DATA_HOME: cache,
+    XDG_STATE_HOME: cache,
+    NODE_PATH: join(checkout, "node_modules"),
+    PULUMI_HOME: home,
+    PULUMI_BACKEND_URL: backendUrl,
+    PULUMI_CONFIG_PASSPHRASE: "sandbox passphrase",
+    PULUMI_SKIP_UPDATE_CHECK: "true",
+    PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+    PULUMI_DISABLE_REGISTRY_RESOLVE: "true",
+    HTTPS_PROXY: registry.url,
+    https_proxy: registry.url,
+    NO_PROXY: "127.0.0.1",
+    no_proxy: "127.0.0.1",
+    npm_config_registry: registry.url,
+    npm_config_userconfig: join(root, "npmrc"),
+    npm_config_cache: join(cache, "npm"),
+    npm_config_audit: "false",
+    npm_config_fund: "false",
+    npm_config_update_notifier: "false",
+    npm_config_fetch_retries: "0",
+    pnpm_config_registry: registry.url,
+    YARN_REGISTRY: registry.url,
+    YARN_NPM_REGISTRY_SERVER: registry.url,
+    YARN_UNSAFE_HTTP_WHITELIST: "127.0.0.1",
+    YARN_GLOBAL_FOLDER: join(cache, "yarn"),
+  };
+
+  const running = new Set();
+  const closers = [registry.close];
+
+  return {
+    root,
+    backend,
+    backendUrl,
+    home,
+    tmp,
+    bin,
+    env,
+    registry,
+    ...installStandIns({ folder: standIns, pulumiHome: home, backendUrl }),
+    filesContaining: (text) => filesContaining(root, text, standIns),
+
+    /** Starts a command as the leader of a process group, which a test can signal as a terminal would. */
+    spawn(command, args, options = {}) {
+      const child = start(command, args, { detached: true, ...options, env: { ...env, ...options.env } });
+      if (child.pid) running.add(child.on("close", () => running.delete(child)));
+      return child;
+    },
+
+    onClose: (closer) => closers.push(closer),
+
+    async close({ keep = false } = {}) {
+      for (const child of running) killGroup(child);
+      for (const closer of closers) closer();
+      if (!keep) await rm(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+function killGroup({ pid }) {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
+}

@@ -1,0 +1,91 @@
+// The entry point for tests. See README.md.
+import { inject, onTestFinished, vi } from "vitest";
+import { stringify } from "yaml";
+import { createEnvironment } from "./environment.mjs";
+import { openProject } from "./project.mjs";
+import { componentPackage, sdkPackage } from "./stand-ins/fixture-packages.mjs";
+import { cliOfVersion } from "./toolchain/pulumi.mjs";
+
+export { providerVersions, resourceNamed } from "./project.mjs";
+export { NEWEST_CLI, OLDEST_CLI } from "./toolchain/pulumi.mjs";
+
+export const WIDGET = "acme:index:Widget";
+
+/** An environment with stand-ins, and no project yet. */
+export async function emptySandbox({
+  cli = inject("pulumiVersion"),
+  providers = {},
+  components = {},
+  rules = [],
+  schemas = [],
+  cleanup = onTestFinished,
+} = {}) {
+  const environment = await createEnvironment(await cliOfVersion(cli));
+  const keep = Boolean(process.env.KEEP_SANDBOX);
+  if (keep) console.error(`Keeping ${environment.root}`);
+  cleanup(() => environment.close({ keep }));
+
+  for (const [provider, versions] of Object.entries(providers)) {
+    for (const version of versions) {
+      environment.installPlugin(provider, version);
+      environment.registry.publish(sdkPackage(provider, version));
+    }
+  }
+  for (const [name, versions] of Object.entries(components)) {
+    for (const [version, dependencies] of Object.entries(versions)) {
+      environment.registry.publish(componentPackage(name, version, dependencies));
+    }
+  }
+  environment.setRules(rules);
+  environment.setSchemas(schemas);
+
+  return {
+    ...environment,
+    addProject: (folder, options) => nodeProject(openProject(environment, folder), providers, options),
+    /** Makes the sandbox's variables this process's own for the rest of the test. */
+    useEnv() {
+      for (const name of Object.keys({ ...process.env, ...environment.env })) {
+        if (!name.startsWith("VITEST")) vi.stubEnv(name, environment.env[name]);
+      }
+      cleanup(() => vi.unstubAllEnvs());
+    },
+  };
+}
+
+/** An environment with one Node project, installed and deployed. */
+export async function sandbox({ providers = { acme: ["1.0.0", "2.0.0", "3.0.0"] }, ...options } = {}) {
+  const box = await emptySandbox({ providers, ...options });
+  const project = await box.addProject("project", options);
+  box.clearCalls();
+  return { ...box, ...project };
+}
+
+async function nodeProject(project, providers, options = {}) {
+  const { name = "fixture", program = 'new acme.Widget("web", { size: 1 });', settings, dependencies, files } = options;
+  const imports = ["pulumi", ...Object.keys(providers)].map(
+    (sdk) => `const ${sdk.replaceAll("-", "_")} = require("@pulumi/${sdk}");\n`,
+  );
+  const source = (body) => `${imports.join("")}\n${body}\n`;
+  const all = {
+    "Pulumi.yaml": stringify({ name, runtime: { name: "nodejs", options: { typescript: false } }, ...settings }),
+    "package.json": { name, private: true, main: "index.js", dependencies },
+    "index.js": source(program),
+    ...files,
+  };
+  for (const [path, content] of Object.entries(all)) project.write(path, content);
+
+  // Naming a version installs exactly that one, and saves it with a caret, as in most real projects.
+  const unlisted = Object.entries(providers).filter(([provider]) => !dependencies?.[`@pulumi/${provider}`]);
+  const packages = unlisted.map(([provider, [first]]) => `@pulumi/${provider}@${first}`);
+  await deployStacks(project, options, project.run("npm", "install", ...packages));
+  return { ...project, setProgram: (body) => project.write("index.js", source(body)) };
+}
+
+/** Creates the stacks while `installing` runs, and deploys them in order. The first is left selected. */
+export async function deployStacks(project, { stacks = ["dev"], deploy = true, config, secrets }, installing) {
+  const create = async () => {
+    for (const stack of stacks.toReversed()) await project.initStack(stack, { config, secrets });
+  };
+  await Promise.all([installing, create()]);
+  if (deploy) for (const stack of stacks) await project.up(stack);
+}

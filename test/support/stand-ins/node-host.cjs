@@ -1,0 +1,70 @@
+// A stand-in for pulumi-language-nodejs, which conda-forge does not carry. The SDK's own runner runs the program.
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const { existsSync, readdirSync, readFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
+const messages = require("@pulumi/pulumi/proto/language_pb");
+const { PluginDependency, PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
+const serve = require("./serve.cjs");
+
+/** The runner's exit code when it has already reported the program's error. */
+const ALREADY_REPORTED = 32;
+
+function* manifestsIn(modules) {
+  if (!existsSync(modules)) return;
+  for (const name of readdirSync(modules)) {
+    const folder = join(modules, name);
+    if (name.startsWith("@")) yield* manifestsIn(folder);
+    else if (existsSync(join(folder, "package.json"))) {
+      yield JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+      yield* manifestsIn(join(folder, "node_modules"));
+    }
+  }
+}
+
+function getRequiredPlugins(request) {
+  const response = new messages.GetRequiredPluginsResponse();
+  let folder = request.getInfo().getProgramDirectory();
+  while (!existsSync(join(folder, "node_modules")) && folder !== dirname(folder)) folder = dirname(folder);
+  for (const { name, version, pulumi } of manifestsIn(join(folder, "node_modules"))) {
+    if (!pulumi?.resource) continue;
+    const plugin = new PluginDependency().setKind("resource").setName(pulumi.name ?? name.split("/").pop());
+    response.addPlugins(plugin.setVersion(pulumi.version ?? version).setServer(pulumi.server ?? ""));
+  }
+  return response;
+}
+
+async function run(request) {
+  const info = request.getInfo();
+  const options = info.getOptions()?.toJavaScript() ?? {};
+  const args = [
+    require.resolve("@pulumi/pulumi/cmd/run", { paths: [info.getProgramDirectory()] }),
+    `--engine=${process.argv.at(-1)}`,
+    `--monitor=${request.getMonitorAddress()}`,
+    `--organization=${request.getOrganization()}`,
+    `--project=${request.getProject()}`,
+    `--stack=${request.getStack()}`,
+    `--root-directory=${info.getRootDirectory()}`,
+    `--pwd=${request.getPwd()}`,
+    `--parallel=${request.getParallel()}`,
+    ...(request.getDryrun() ? ["--dry-run"] : []),
+    info.getEntryPoint(),
+  ];
+  const env = {
+    ...process.env,
+    PULUMI_CONFIG: JSON.stringify(Object.fromEntries(request.getConfigMap().entries())),
+    PULUMI_CONFIG_SECRET_KEYS: JSON.stringify(request.getConfigsecretkeysList()),
+    PULUMI_NODEJS_TYPESCRIPT: String(options.typescript !== false),
+    PULUMI_NODEJS_TSCONFIG_PATH: options.tsconfig,
+  };
+  const program = spawn(process.execPath, args, { env, stdio: ["ignore", "inherit", "inherit"] });
+  process.on("exit", () => program.kill("SIGKILL"));
+  const [code, signal] = await once(program, "exit");
+
+  const response = new messages.RunResponse();
+  if (code === ALREADY_REPORTED) return response.setBail(true);
+  return code === 0 ? response : response.setError(`Program exited with non-zero exit code: ${code ?? signal}`);
+}
+
+serve(LanguageRuntimeService, { getPluginInfo: () => new PluginInfo(), getRequiredPlugins, run });

@@ -1,0 +1,154 @@
+// A stand-in for any provider plugin at any version: honest, until a rule says otherwise.
+// Usage: provider.cjs NAME VERSION STORE_FOLDER REAL_BACKEND_URL
+const { isDeepStrictEqual } = require("node:util");
+const { PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
+const { ResourceProviderService } = require("@pulumi/pulumi/proto/provider_grpc_pb");
+const messages = require("@pulumi/pulumi/proto/provider_pb");
+const { Empty } = require("google-protobuf/google/protobuf/empty_pb");
+const { Struct } = require("google-protobuf/google/protobuf/struct_pb");
+const satisfies = require("semver/functions/satisfies");
+const { edit, enforce, list } = require("./rules.cjs");
+const serve = require("./serve.cjs");
+const openStore = require("./store.cjs");
+const { plain } = require("./values.cjs");
+
+const [provider, version, folder, realBackend] = process.argv.slice(2);
+const backend = (process.env.PULUMI_BACKEND_URL || realBackend) === realBackend ? "real" : "rehearsal";
+const store = openStore(folder);
+let config = {};
+
+const decode = (struct) => struct?.toJavaScript() ?? {};
+const encode = (value) => Struct.fromJavaScript(value);
+
+/** Logs a call, without its values, and lets the rules act on it. */
+async function receive(method, request, properties = {}) {
+  const urn = request.getUrn?.() || undefined;
+  const [stack, , types, ...name] = urn?.slice("urn:pulumi:".length).split("::") ?? [];
+  const entry = {
+    provider,
+    version,
+    method,
+    urn,
+    stack,
+    type: types?.split("$").pop(),
+    name: urn && name.join("::"),
+    preview: request.getPreview?.() ?? false,
+    backend,
+    pid: process.pid,
+  };
+  store.log(entry);
+  const call = { ...entry, id: request.getId?.(), config, inputs: {}, outputs: {}, ...properties };
+  call.rules = await enforce(store, call);
+  return call;
+}
+
+function applyEdits(call) {
+  for (const rule of call.rules) edit(rule, call);
+}
+
+async function check(method, request) {
+  const call = await receive(method, request, { inputs: decode(request.getNews()) });
+  applyEdits(call);
+  return new messages.CheckResponse().setInputs(encode(call.inputs));
+}
+
+async function diff(method, request) {
+  const call = await receive(method, request, {
+    inputs: decode(request.getNews()),
+    outputs: decode(request.getOlds()),
+  });
+  const [before, after] = [plain(decode(request.getOldInputs())), plain(call.inputs)];
+  const { Kind } = messages.PropertyDiff;
+  const kinds = new Map();
+  for (const key of Object.keys({ ...before, ...after })) {
+    if (key.startsWith("__") || isDeepStrictEqual(before[key] ?? null, after[key] ?? null)) continue;
+    kinds.set(key, before[key] == null ? Kind.ADD : after[key] == null ? Kind.DELETE : Kind.UPDATE);
+  }
+  const replaced = call.rules.flatMap((rule) => list(rule.replace));
+  for (const path of call.rules.flatMap((rule) => list(rule.update))) kinds.set(path, Kind.UPDATE);
+  for (const path of replaced) kinds.set(path, Kind.UPDATE_REPLACE);
+
+  const { DIFF_NONE, DIFF_SOME } = messages.DiffResponse.DiffChanges;
+  const topKeys = (paths) => [...new Set(paths.map((path) => path.split(/[.[]/)[0]))];
+  const response = new messages.DiffResponse().setChanges(kinds.size > 0 ? DIFF_SOME : DIFF_NONE);
+  for (const [path, kind] of kinds) {
+    response.getDetaileddiffMap().set(path, new messages.PropertyDiff().setKind(kind).setInputdiff(path in before));
+  }
+  return response
+    .setHasdetaileddiff(true)
+    .setDiffsList(topKeys([...kinds.keys()]))
+    .setReplacesList(topKeys(replaced));
+}
+
+/** The outputs of a create or an update, which the cloud keeps unless this is a preview. */
+function write(call) {
+  call.outputs = { ...call.outputs, ...structuredClone(call.inputs) };
+  applyEdits(call);
+  const { id, stack, type, name, inputs, outputs } = call;
+  if (!call.preview) store.save({ id, stack, type, name, inputs, outputs });
+  return encode(outputs);
+}
+
+async function create(request) {
+  const call = await receive("Create", request, { inputs: decode(request.getProperties()) });
+  call.id = call.preview ? "" : store.newId(`${call.stack}-${call.name}`);
+  return new messages.CreateResponse().setProperties(write(call)).setId(call.id);
+}
+
+async function update(request) {
+  const properties = { inputs: decode(request.getNews()), outputs: decode(request.getOlds()) };
+  const call = await receive("Update", request, properties);
+  for (const key of Object.keys(decode(request.getOldInputs()))) delete call.outputs[key];
+  return new messages.UpdateResponse().setProperties(write(call));
+}
+
+async function read(request) {
+  const properties = { inputs: decode(request.getInputs()), outputs: decode(request.getProperties()) };
+  const call = await receive("Read", request, properties);
+  const found = store.resource(call.id);
+  const isImport = Object.keys({ ...call.inputs, ...call.outputs }).length === 0;
+  // A resource that the cloud never heard of exists if it has state, so that tests can import made-up states.
+  if (found ? found.gone : isImport) return new messages.ReadResponse();
+  if (isImport) Object.assign(call, { inputs: found.inputs, outputs: found.outputs });
+  for (const [key, value] of Object.entries(found?.drift ?? {})) {
+    call.outputs[key] = value;
+    if (key in call.inputs) call.inputs[key] = structuredClone(value);
+  }
+  applyEdits(call);
+  if (!call.id) return new messages.ReadResponse();
+  return new messages.ReadResponse().setId(call.id).setInputs(encode(call.inputs)).setProperties(encode(call.outputs));
+}
+
+async function remove(request) {
+  const call = await receive("Delete", request, { outputs: decode(request.getProperties()) });
+  store.save({ ...store.resource(call.id), id: call.id, gone: true });
+  return new Empty();
+}
+
+async function configure(request) {
+  config = decode(request.getArgs());
+  await receive("Configure", request);
+  return new messages.ConfigureResponse().setAcceptsecrets(true).setAcceptresources(true).setSupportspreview(true);
+}
+
+async function getSchema(request) {
+  await receive("GetSchema", request);
+  const applies = (entry) => (entry.provider ?? provider) === provider && satisfies(version, entry.versions ?? "*");
+  const schema = { name: provider, version, ...store.schemas().find(applies)?.schema };
+  return new messages.GetSchemaResponse().setSchema(JSON.stringify(schema));
+}
+
+serve(ResourceProviderService, {
+  getPluginInfo: () => new PluginInfo().setVersion(version),
+  getSchema,
+  checkConfig: (request) => check("CheckConfig", request),
+  diffConfig: (request) => diff("DiffConfig", request),
+  configure,
+  check: (request) => check("Check", request),
+  diff: (request) => diff("Diff", request),
+  create,
+  read,
+  update,
+  delete: remove,
+  cancel: () => new Empty(),
+});

@@ -1,0 +1,25 @@
+const grpc = require("@grpc/grpc-js");
+
+/** Serves a Pulumi plugin: `handlers` maps a method to a function from its request to its response. */
+module.exports = function serve(service, handlers) {
+  const methods = Object.entries(handlers).map(([name, handle]) => [
+    name,
+    async ({ request }, reply) => {
+      try {
+        reply(null, await handle(request));
+      } catch (error) {
+        reply({ code: grpc.status.UNKNOWN, details: error.message });
+      }
+    },
+  ]);
+  const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
+  server.addService(service, Object.fromEntries(methods));
+  server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (error, port) => {
+    if (error) throw error;
+    process.stdout.write(`${port}\n`);
+  });
+
+  // Plugins get a process group of their own, so nothing else ends one whose engine was killed.
+  const engine = process.ppid;
+  setInterval(() => process.ppid !== engine && process.exit(), 250);
+};

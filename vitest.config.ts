@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+import { NEWEST_CLI, OLDEST_CLI } from "./test/support/toolchain/pulumi.mjs";
+
+const MINUTE = 60_000;
+
+/** Tests on the real engine. Their time-outs allow for a busy machine. */
+function tier(name: string, include: string[], pulumiVersion: string, timeout: number) {
+  const globalSetup = "test/support/toolchain/global-setup.mjs";
+  return {
+    test: { name, include, globalSetup, provide: { pulumiVersion }, testTimeout: timeout, hookTimeout: timeout },
+  };
+}
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{e2e,providers,long}/**"],
+          testTimeout: MINUTE,
+        },
+      },
+      tier("quick", ["test/e2e/**/*.test.ts"], OLDEST_CLI, 10 * MINUTE),
+      tier("providers", ["test/providers/**/*.test.ts", "test/e2e/upgrade.test.ts"], NEWEST_CLI, 15 * MINUTE),
+      tier("long", ["test/long/**/*.test.ts"], OLDEST_CLI, 20 * MINUTE),
+    ],
+  },
+});
