@@ -1,0 +1,40 @@
+import type { Hop, Report } from "./report.js";
+
+export type TaskName =
+  "inspect" | "install" | "hop" | "repair" | "preview" | "baseline" | "commit" | "confirm" | "rollback";
+
+export interface Task {
+  /** Unique within a run. Tasks can overlap. */
+  id: number;
+  name: TaskName;
+  stack?: string;
+  /** For people; the wording may change. */
+  label: string;
+}
+
+/** The steps that change something. Each is in the run's journal before it starts. */
+export const JOURNAL_STEPS = [
+  "backup",
+  "import",
+  "files",
+  "install",
+  "confirm",
+  "restore-state",
+  "restore-files",
+  "restore-install",
+] as const;
+
+export type JournalStep = (typeof JOURNAL_STEPS)[number];
+
+/** No event holds a secret. Kinds may be added, so ignore those that you do not know. */
+export type UpgradeEvent =
+  | { type: "path"; stack: string; hops: Hop[] }
+  | { type: "task-started"; task: Task }
+  | { type: "task-progress"; task: Task; done: number; total: number }
+  | { type: "task-ended"; task: Task; ok: boolean; milliseconds: number }
+  | { type: "retry"; reason: string; attempt: number }
+  | { type: "command"; command: string; exitCode?: number; milliseconds: number }
+  | { type: "journal"; run: string; step: JournalStep; stack?: string }
+  | { type: "finished"; report: Report };
+
+export type Listener = (event: UpgradeEvent) => void;

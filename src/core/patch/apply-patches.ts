@@ -1,0 +1,71 @@
+import semver from "semver";
+import type { Patch } from "../plan/plan.js";
+import { inRange } from "../plan/rules.js";
+import type { AppliedPatch, Notice } from "../report.js";
+import { providerResources, recordedVersions, referenceTo } from "../state/providers.js";
+import { dropResources, followTypes } from "../state/references.js";
+import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
+import { chainRenames, isOfType, type Renames } from "../state/urn.js";
+import { Pass } from "./pass.js";
+
+/** A patch that can be limited to given resources, as repairs and `--forget` are. */
+export interface TargetedPatch extends Patch {
+  urns?: readonly string[];
+}
+
+export interface Patched {
+  state: State;
+  applied: AppliedPatch[];
+  /** What was discarded. */
+  notices: Notice[];
+  /** The resources that a patch passed over because it would have had to read an encrypted value. */
+  unreadable: { id: string; urn: string }[];
+  renames: Renames;
+}
+
+/** Applies the patches that fall due before a hop of `provider` to `version`, earliest first. */
+export function applyPatches(
+  state: State,
+  patches: readonly TargetedPatch[],
+  provider: string,
+  version: string,
+): Patched {
+  const untouched: Patched = { state, applied: [], notices: [], unreadable: [], renames: new Map() };
+  return patches
+    .filter((patch) => semver.lte(patch.at, version))
+    .sort((a, b) => semver.compare(a.at, b.at))
+    .reduce((sofar, patch) => applyPatch(sofar, patch, provider), untouched);
+}
+
+/** Whether a resource recorded on a version is owed the patch, if it passes the patch's conditions. */
+export function isOwed(patch: Patch, recorded: string): boolean {
+  if (patch.from && !inRange(recorded, patch.from)) return false;
+  // An `up` with no changes relabels a resource without migrating it, so its shape outranks its version.
+  return patch.detect !== undefined || semver.lt(recorded, patch.at);
+}
+
+function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string): Patched {
+  const versionOf = recordedVersions(sofar.state, provider);
+  const providers = providerResources(sofar.state, provider);
+  const settings = new Map(providers.map((each) => [referenceTo(each), each.inputs]));
+  const urns = patch.urns && new Set(patch.urns);
+  const owed = new Set(providers.map(versionOf).filter((recorded) => recorded && isOwed(patch, recorded)));
+  const isCandidate = (resource: Resource): boolean =>
+    urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && owed.has(versionOf(resource));
+
+  const pass = new Pass(patch);
+  const edited = resourcesOf(sofar.state).map((resource) =>
+    isCandidate(resource) ? pass.visit(resource, settings.get(resource.provider ?? "")) : resource,
+  );
+  if (pass.matched.length === 0 && pass.unreadable.length === 0) return sofar;
+
+  const kept = dropResources(pass.followIds(edited), pass.forgotten);
+  const { resources, renames } = followTypes(kept, pass.retyped);
+  return {
+    state: pass.retarget(withResources(sofar.state, resources), provider, versionOf),
+    applied: sofar.applied.concat(pass.applied),
+    notices: sofar.notices.concat(pass.notices),
+    unreadable: sofar.unreadable.concat(pass.unreadable),
+    renames: chainRenames(sofar.renames, renames),
+  };
+}

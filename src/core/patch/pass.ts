@@ -1,0 +1,100 @@
+import type { JsonObject } from "../json.js";
+import type { Patch } from "../plan/plan.js";
+import type { AppliedPatch, Edit, Notice } from "../report.js";
+import { pinProvider } from "../state/pin.js";
+import { EncryptedValueError } from "../state/secrets.js";
+import type { Resource, State } from "../state/state.js";
+import { isOfType } from "../state/urn.js";
+import { dropRawStateDelta } from "./bridge-metadata.js";
+import { holds } from "./conditions.js";
+import { describeEdits } from "./describe-edits.js";
+import { editResource, replaceIds } from "./edit-resource.js";
+
+/** One patch on its way over a state: edits the resources shown to it, and keeps track of what must follow. */
+export class Pass {
+  readonly matched: Resource[] = [];
+  readonly applied: AppliedPatch[] = [];
+  readonly notices: Notice[] = [];
+  readonly unreadable: { id: string; urn: string }[] = [];
+  readonly forgotten = new Set<string>();
+  readonly retyped = new Set<string>();
+  readonly #newIds = new Map<string, string>();
+
+  constructor(private readonly patch: Patch) {}
+
+  visit(resource: Resource, settings: JsonObject | undefined): Resource {
+    const { detect = [], when = [], operations } = this.patch;
+    const discarded: string[] = [];
+    const around = { settings, onDiscard: (path: string) => discarded.push(path) };
+    const edited = this.#unlessEncrypted(resource, () =>
+      [...detect, ...when].every((condition) => holds(condition, resource))
+        ? operations.reduce((sofar, operation) => editResource(sofar, operation, around), resource)
+        : undefined,
+    );
+    if (!edited) return resource;
+
+    this.matched.push(resource);
+    if (operations.some((operation) => operation.forget)) return this.#forget(resource);
+    for (const path of new Set(discarded)) this.#discard(resource, `discards what was in ${path}`);
+    if (edited.type !== resource.type) this.retyped.add(resource.urn);
+    if (resource.id && edited.id && edited.id !== resource.id) this.#newIds.set(resource.id, edited.id);
+    return this.#settle(resource, edited);
+  }
+
+  /** Gives rewritten ids to the other resources that the patch names as holding copies. */
+  followIds(resources: Resource[]): Resource[] {
+    if (this.#newIds.size === 0) return resources;
+    const copies = this.patch.operations.flatMap((operation) => operation.rewriteId?.copies ?? []);
+    return resources.map((resource) => {
+      const edited = this.#unlessEncrypted(resource, () =>
+        copies
+          .filter(({ types }) => types && isOfType(types, resource.type))
+          .reduce((sofar, copy) => replaceIds(sofar, copy, this.#newIds), resource),
+      );
+      return this.#settle(resource, edited ?? resource);
+    });
+  }
+
+  retarget(state: State, provider: string, versionOf: (resource: Resource) => string | undefined): State {
+    const version = this.patch.operations.findLast((each) => each.retargetProvider)?.retargetProvider?.version;
+    if (!version) return state;
+    const moving = this.matched.filter((resource) => versionOf(resource) !== version);
+    for (const resource of moving) {
+      this.#record(resource, [{ path: "provider.version", before: versionOf(resource), after: version }]);
+    }
+    const versions = new Set(moving.map(versionOf));
+    return pinProvider(state, provider, version, (recorded) => versions.has(recorded));
+  }
+
+  #unlessEncrypted(resource: Resource, edit: () => Resource | undefined): Resource | undefined {
+    try {
+      return edit();
+    } catch (error) {
+      if (!(error instanceof EncryptedValueError)) throw error;
+      this.unreadable.push({ id: this.patch.id, urn: resource.urn });
+      return undefined;
+    }
+  }
+
+  #settle(before: Resource, after: Resource): Resource {
+    const edits = before === after ? [] : describeEdits(before, after);
+    if (edits.length === 0) return before;
+    this.#record(before, edits);
+    return after.outputs === before.outputs && after.type === before.type ? after : dropRawStateDelta(after);
+  }
+
+  #forget(resource: Resource): Resource {
+    this.forgotten.add(resource.urn);
+    this.#record(resource, [{ path: "urn", before: resource.urn }]);
+    this.#discard(resource, "drops this resource from the state. It stays in the cloud, no longer managed");
+    return resource;
+  }
+
+  #record({ urn }: Resource, edits: Edit[]): void {
+    this.applied.push({ id: this.patch.id, urn, reason: this.patch.reason, edits });
+  }
+
+  #discard({ urn }: Resource, what: string): void {
+    this.notices.push({ kind: "discarded", urn, message: `${this.patch.id} ${what}.` });
+  }
+}

@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from "node:util";
+import semver from "semver";
+import { isMap, parseDocument } from "yaml";
+import { isObject, type Json, type JsonObject, mapValues, own } from "../json.js";
+import type { Patch } from "../plan/plan.js";
+import type { Edit } from "../report.js";
+import { providerType } from "../state/providers.js";
+import { EncryptedValueError, encrypted, isEncrypted, textsIn } from "../state/secrets.js";
+import { isOfType } from "../state/urn.js";
+import { isOwed } from "./apply-patches.js";
+import { holds } from "./conditions.js";
+import { differences } from "./describe-edits.js";
+import { editProperties, sideChoice } from "./property-operations.js";
+
+export interface PatchedConfig {
+  text: string;
+  applied: { patch: Patch; edits: Edit[]; discarded: boolean }[];
+  /** The patches that would have had to read or write a secret, and were left out. */
+  unapplied: Patch[];
+}
+
+/**
+ * Applies the patches for a provider's settings to a stack's config file, which is where default providers get theirs.
+ * Secrets move as the ciphertext that they are.
+ */
+export function patchConfig(
+  text: string,
+  patches: readonly Patch[],
+  move: { provider: string; from: string; version: string },
+): PatchedConfig {
+  const result: PatchedConfig = { text, applied: [], unapplied: [] };
+  const type = providerType(move.provider);
+  const due = patches
+    .filter((patch) => isOfType(patch.types, type) && semver.lte(patch.at, move.version) && isOwed(patch, move.from))
+    .sort((a, b) => semver.compare(a.at, b.at));
+  const document = due.length > 0 ? parseDocument(text) : undefined;
+  if (!document || document.errors.length > 0) return result;
+
+  const prefix = `${move.provider}:`;
+  const entries = Object.entries<Json>(isMap(document.get("config")) ? document.toJS().config : {});
+  const original: JsonObject = Object.fromEntries(
+    entries.filter(([key]) => key.startsWith(prefix)).map(([key, value]) => [key.slice(prefix.length), asState(value)]),
+  );
+
+  let settings = original;
+  for (const patch of due) {
+    try {
+      const { edited, discarded } = applyToSettings(settings, patch, type);
+      const edits = differences(settings, edited, ["config"]);
+      if (edits.length > 0) result.applied.push({ patch, edits, discarded });
+      settings = edited;
+    } catch (error) {
+      if (!(error instanceof EncryptedValueError)) throw error;
+      result.unapplied.push(patch);
+    }
+  }
+  if (result.applied.length === 0) return result;
+
+  for (const name of Object.keys({ ...original, ...settings })) {
+    const value = own(settings, name);
+    if (value === undefined || value === null) document.deleteIn(["config", prefix + name]);
+    else if (!isDeepStrictEqual(value, own(original, name))) document.setIn(["config", prefix + name], asConfig(value));
+  }
+  const printed = document.toString({ lineWidth: 0 });
+  return { ...result, text: text.includes("\r\n") ? printed.replaceAll("\n", "\r\n") : printed };
+}
+
+function applyToSettings(settings: JsonObject, patch: Patch, type: string): { edited: JsonObject; discarded: boolean } {
+  const provider = { urn: "", type, inputs: settings, outputs: settings };
+  const passes = [...(patch.detect ?? []), ...(patch.when ?? [])].every((condition) => holds(condition, provider));
+  const discards: unknown[] = [];
+  const edited = patch.operations
+    .filter((operation) => passes && sideChoice(operation) !== "outputs")
+    .reduce(
+      (sofar, each) => editProperties(sofar, each, { settings, onDiscard: (path) => discards.push(path) }),
+      settings,
+    );
+  // A new secret would need the stack's key.
+  if (textsIn(edited).secret.size > 0) throw new EncryptedValueError();
+  return { edited, discarded: discards.length > 0 };
+}
+
+/** Dresses the config file's `{secure: …}` as the state's encrypted secret, which operations know not to open. */
+function asState(value: Json): Json {
+  if (Array.isArray(value)) return value.map(asState);
+  if (!isObject(value)) return value;
+  if (typeof value.secure !== "string" || Object.keys(value).length > 1) return mapValues(value, asState);
+  return encrypted(value.secure);
+}
+
+function asConfig(value: Json): Json {
+  if (Array.isArray(value)) return value.map(asConfig);
+  if (!isObject(value)) return value;
+  return isEncrypted(value) ? { secure: value.ciphertext ?? null } : mapValues(value, asConfig);
+}

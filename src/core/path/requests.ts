@@ -1,0 +1,47 @@
+import semver from "semver";
+import { UpgradeError } from "../errors.js";
+import type { BlockedRelease } from "../plan/plan.js";
+import { inRange, type Rules } from "../plan/rules.js";
+
+/** One version, or the newest usable one of a range. */
+export type VersionRequest = { exact: string } | { range: string };
+
+export function parseVersionRequest(given: string): VersionRequest {
+  const text = given.trim();
+  const exact = semver.valid(text);
+  if (exact) return { exact };
+  if (text.toLowerCase() === "latest") return { range: "*" };
+  const range = text && semver.validRange(text);
+  if (range) return { range: text };
+  throw new UpgradeError(
+    "usage",
+    `${JSON.stringify(given)} is not a version.`,
+    "Write 8.3.1, v8.3.1, 8, 8.x or latest.",
+  );
+}
+
+export function blockOn(version: string, rules: Pick<Rules, "blocked">): BlockedRelease | undefined {
+  return rules.blocked.find((rule) => inRange(version, rule.versions));
+}
+
+/** Oldest first, without prereleases and blocked releases. */
+export function usableReleases(releases: readonly string[], rules: Pick<Rules, "blocked">): string[] {
+  return semver.sort([...new Set(releases)].filter((each) => !semver.prerelease(each) && !blockOn(each, rules)));
+}
+
+export function newestIn(
+  range: string,
+  releases: readonly string[],
+  rules: Pick<Rules, "blocked">,
+): string | undefined {
+  return usableReleases(releases, rules).findLast((release) => semver.satisfies(release, range));
+}
+
+/** The releases that a plan lists or mentions. */
+export function releasesIn(rules: Rules): string[] {
+  return [
+    ...rules.releases,
+    ...rules.stops.map((stop) => stop.version),
+    ...rules.blocked.flatMap((rule) => rule.use ?? []),
+  ];
+}

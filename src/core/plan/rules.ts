@@ -1,0 +1,53 @@
+import semver from "semver";
+import type { Plugin } from "../state/providers.js";
+import { isOfType } from "../state/urn.js";
+import { type Plan, RULE_KINDS } from "./plan.js";
+
+/** All that is known about one provider. */
+export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
+
+/** Merges the plans for a provider. A later plan's rule replaces an earlier one of the same id. */
+export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
+  const packaging = plugin.bridge ? "terraform" : "pulumi";
+  const none: Rules = { releases: [], stops: [], blocked: [], patches: [], allowances: [], advisories: [] };
+  return plans
+    .filter((plan) => plan.provider === plugin.name && (plan.packaging ?? packaging) === packaging)
+    .reduce(overlay, none);
+}
+
+function overlay(rules: Rules, plan: Plan): Rules {
+  const withdrawn = new Set([...plan.disable, ...RULE_KINDS.flatMap((kind) => plan[kind].map((rule) => rule.id))]);
+  const merge = <Rule extends { id: string }>(earlier: Rule[], later: Rule[]): Rule[] => [
+    // A replacement keeps its place, because patches run in order.
+    ...earlier.flatMap((rule) => (withdrawn.has(rule.id) ? later.filter(({ id }) => id === rule.id) : [rule])),
+    ...later.filter((rule) => !earlier.some(({ id }) => id === rule.id)),
+  ];
+  return {
+    releases: [...rules.releases, ...plan.releases],
+    stops: merge(rules.stops, plan.stops),
+    blocked: merge(rules.blocked, plan.blocked),
+    patches: merge(rules.patches, plan.patches),
+    allowances: merge(rules.allowances, plan.allowances),
+    advisories: merge(rules.advisories, plan.advisories),
+  };
+}
+
+/** Leaves out the stops, blocked releases and advisories that concern types which a stack does not hold. */
+export function narrowToTypes(rules: Rules, held: readonly string[]): Rules {
+  const applies = ({ types }: { types?: string[] }): boolean => !types || held.some((type) => isOfType(types, type));
+  return {
+    ...rules,
+    stops: rules.stops.filter(applies),
+    blocked: rules.blocked.filter(applies),
+    advisories: rules.advisories.filter(applies),
+  };
+}
+
+export function inRange(version: string, range: string): boolean {
+  return semver.satisfies(version, range, { includePrerelease: true });
+}
+
+/** Whether a move from one version to another reaches or passes `at`. */
+export function crosses(from: string, to: string, at: string): boolean {
+  return semver.lt(from, at) && semver.lte(at, to);
+}

@@ -1,0 +1,80 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, type Node, parseAllDocuments } from "yaml";
+import type { z } from "zod";
+import { messageOf, UpgradeError } from "../errors.js";
+import { MAX_NESTING, nestsDeeperThan } from "../json.js";
+import { formatPath } from "../state/property-path.js";
+
+const MAX_PROBLEMS_SHOWN = 10;
+
+interface Problem {
+  offset: number;
+  message: string;
+}
+
+/** Reads every document of a YAML file. All problems come in one error, each with its line and column. */
+export function parseYamlFile<T>(text: string, source: string, schema: z.ZodType<T>): T[] {
+  const lineCounter = new LineCounter();
+  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false });
+  const results = documents.map((document) => parseDocument(document, schema));
+  const problems = results.flatMap((result) => result.problems);
+  if (problems.length === 0) return results.flatMap((result) => result.values);
+
+  const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ offset, message }) => {
+    const { line, col } = lineCounter.linePos(offset);
+    return `${source}:${line}:${col}: ${message}`;
+  });
+  if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
+  throw new UpgradeError("bad-input", lines.join("\n"));
+}
+
+function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): { values: T[]; problems: Problem[] } {
+  const reject = (message: string, offset = document.range[0]) => ({ values: [], problems: [{ offset, message }] });
+  // Later syntax errors mostly follow from the first.
+  const [syntaxError] = document.errors;
+  if (syntaxError) return reject(syntaxError.message, syntaxError.pos[0]);
+
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch (error) {
+    return reject(messageOf(error));
+  }
+  if (data === null) return { values: [], problems: [] };
+  if (nestsDeeperThan(MAX_NESTING, data)) return reject(`nested more than ${MAX_NESTING} levels deep`);
+
+  const result = schema.safeParse(data);
+  if (result.success) return { values: [result.data], problems: [] };
+  const problems = result.error.issues.flatMap((issue) => explain(document, issue));
+  return { values: [], problems: problems.sort((a, b) => a.offset - b.offset) };
+}
+
+function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path.map((segment) => (typeof segment === "number" ? segment : String(segment)));
+  const found = document.getIn(path, true);
+  const offset = nearestNode(document, path)?.range?.[0] ?? 0;
+  const where = path.length > 0 ? `${formatPath(path)}: ` : "";
+
+  if (issue.code === "unrecognized_keys") {
+    const keys = isMap(found) ? found.items.map((pair) => pair.key).filter(isScalar) : [];
+    return issue.keys.map((name) => ({
+      offset: keys.find((key) => String(key.value) === name)?.range?.[0] ?? offset,
+      message: `${where}unknown key ${JSON.stringify(name)}`,
+    }));
+  }
+  if (found === undefined && issue.code !== "custom") return [{ offset, message: `${where}missing` }];
+  if (
+    issue.code === "invalid_type" &&
+    issue.expected === "string" &&
+    isScalar(found) &&
+    typeof found.value === "number"
+  ) {
+    return [{ offset, message: `${where}YAML reads ${found.source} as a number; put it in quotes: "${found.source}"` }];
+  }
+  return [{ offset, message: where + issue.message }];
+}
+
+function nearestNode(document: Document.Parsed, path: (string | number)[]): Node | undefined {
+  const node = document.getIn(path, true);
+  if (isNode(node)) return node;
+  return path.length > 0 ? nearestNode(document, path.slice(0, -1)) : undefined;
+}

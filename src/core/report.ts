@@ -1,0 +1,167 @@
+import type { Failure } from "./errors.js";
+import type { Json } from "./json.js";
+
+/** Gravest first: several stacks together have the first status that any of them has. */
+export const STATUSES = [
+  "rollback-failed",
+  "failed",
+  "rolled-back",
+  "blocked",
+  "inconclusive",
+  "skipped",
+  "awaiting-approval",
+  "upgraded",
+  "rehearsed",
+  "up-to-date",
+] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+export function gravest(statuses: readonly Status[]): Status {
+  return STATUSES.find((status) => statuses.includes(status)) ?? "up-to-date";
+}
+
+export interface Target {
+  provider: string;
+  to: string;
+}
+
+/** One value that a patch changed. Secrets read `[secret]`; a missing side was absent. */
+export interface Edit {
+  path: string;
+  before?: Json;
+  after?: Json;
+}
+
+export interface AppliedPatch {
+  id: string;
+  urn: string;
+  reason: string;
+  edits: Edit[];
+}
+
+export interface Hop {
+  provider: string;
+  from: string;
+  version: string;
+  reason: string;
+  patches: AppliedPatch[];
+}
+
+/** The changes that an allowance can accept. */
+export const CHANGE_KINDS = ["create", "update", "replace", "delete", "output", "id-change", "output-lost"] as const;
+
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export interface Change {
+  kind: ChangeKind;
+  urn: string;
+  paths: string[];
+}
+
+export interface PendingChange extends Change {
+  /** Why it does not block: it was there before the upgrade, it is accepted drift, or a rule allows it. */
+  because: "baseline" | "drift" | "allowance";
+  allowance?: string;
+}
+
+export type AnomalyKind =
+  | ChangeKind
+  | "drift"
+  | "error"
+  | "vanished"
+  | "secret-exposed"
+  | "stale-version"
+  | "blocked-release"
+  | "removed-type"
+  | "schema-mismatch"
+  | "encrypted";
+
+/** The narrowest rule that accepts an anomaly, in the form of a plan's `allowances`. */
+export interface SuggestedAllowance {
+  at: string;
+  urn: string;
+  operation: ChangeKind;
+  paths: string[];
+}
+
+export interface Anomaly {
+  kind: AnomalyKind;
+  urn?: string;
+  paths: string[];
+  provider?: string;
+  /** The version of the hop at which it was seen. */
+  hop?: string;
+  message: string;
+  hint: string;
+  allowance?: SuggestedAllowance;
+}
+
+export type NoticeKind =
+  | "not-checked"
+  | "no-baseline"
+  | "path"
+  | "provider"
+  | "import"
+  | "version"
+  | "output-removed"
+  | "discarded"
+  | "repair"
+  | "source-edit"
+  | "left-behind"
+  | "project"
+  | "recovery";
+
+export interface Notice {
+  kind: NoticeKind;
+  message: string;
+  urn?: string;
+}
+
+export interface Advisory {
+  id: string;
+  provider: string;
+  reason: string;
+  source?: string;
+}
+
+export interface StackReport {
+  project: string;
+  name: string;
+  status: Status;
+  /** Why, where the status alone does not say. */
+  reason?: string;
+  hops: Hop[];
+  anomalies: Anomaly[];
+  pendingChanges: PendingChange[];
+  notices: Notice[];
+  advisories: Advisory[];
+}
+
+export interface Report {
+  formatVersion: 1;
+  status: Status;
+  targets: Target[];
+  stacks: StackReport[];
+  /** What concerns the project, not one stack. */
+  notices: Notice[];
+  /** The files that the run changed, or that a real run would, relative to the project's folder. */
+  files: string[];
+  /** Present once a backup has been saved. */
+  run?: { id: string; directory: string };
+  error?: Failure;
+}
+
+export function stackReport(
+  project: string,
+  name: string,
+  status: Status,
+  rest: Partial<StackReport> = {},
+): StackReport {
+  return { project, name, status, hops: [], anomalies: [], pendingChanges: [], notices: [], advisories: [], ...rest };
+}
+
+export function reportOf(stacks: StackReport[], rest: Partial<Report> = {}): Report {
+  const status = gravest([...stacks.map((stack) => stack.status), ...(rest.error ? ["failed" as const] : [])]);
+  return { formatVersion: 1, status, targets: [], stacks, notices: [], files: [], ...rest };
+}

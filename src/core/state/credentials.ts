@@ -1,0 +1,45 @@
+import { type JsonObject, own } from "../json.js";
+import { isDefaultProvider, providerType, referenceTo } from "./providers.js";
+import { isSecret, seal } from "./secrets.js";
+import { type Resource, resourcesOf, SIDES, type State, withResources } from "./state.js";
+
+/** A stack's config as the program receives it, by full key (`gcp:region`). */
+export type StackConfig = Record<string, { value: string; secret: boolean }>;
+
+/**
+ * Only these settings are lent. A new region or project that is not deployed yet would send the refresh to the wrong
+ * place.
+ */
+const CREDENTIAL = /token|secret|password|credential|(api|access|private|service)_?key|profile$/i;
+
+export interface Loan {
+  state: State;
+  /** Puts the stored credentials back into a later form of the state. */
+  giveBack(later: State): State;
+}
+
+/** Gives default providers today's credentials from the stack config, since those in state may have expired. */
+export function lendCredentials(state: State, provider: string, config: StackConfig): Loan {
+  const lenders = new Map<string, Resource>();
+  const resources = resourcesOf(state).map((resource) => {
+    if (resource.type !== providerType(provider) || !isDefaultProvider(resource.urn)) return resource;
+    const lent: JsonObject = {};
+    for (const [key, { value, secret }] of Object.entries(config)) {
+      const name = key.slice(provider.length + 1);
+      const isCredential = secret || CREDENTIAL.test(name) || isSecret(own(resource.inputs, name));
+      if (key.startsWith(`${provider}:`) && isCredential) lent[name] = seal(value);
+    }
+    if (Object.keys(lent).length === 0) return resource;
+    lenders.set(referenceTo(resource), resource);
+    return { ...resource, inputs: { ...resource.inputs, ...lent } };
+  });
+
+  const restore = (resource: Resource): Resource => {
+    const lender = lenders.get(referenceTo(resource));
+    return lender ? { ...resource, ...Object.fromEntries(SIDES.map((side) => [side, lender[side]])) } : resource;
+  };
+  return {
+    state: withResources(state, resources),
+    giveBack: (later) => withResources(later, resourcesOf(later).map(restore)),
+  };
+}

@@ -1,0 +1,80 @@
+import { UpgradeError } from "../errors.js";
+import { isObject, type Json, MAX_NESTING, nestsDeeperThan, parseJson } from "../json.js";
+import { isSecret } from "./secrets.js";
+import type { State } from "./state.js";
+import { isUrn } from "./urn.js";
+
+const KNOWN_VERSIONS: Json[] = [3, 4];
+
+type Check = [expected: string, holds: (value: Json | undefined) => boolean];
+
+const isText = (value: Json | undefined): boolean => typeof value === "string";
+const isTextList = (value: Json | undefined): boolean => Array.isArray(value) && value.every(isText);
+const optional = ([expected, holds]: Check): Check => [expected, (value) => value == null || holds(value)];
+const text: Check = ["a string", isText];
+const urns: Check = ["a list of URNs", isTextList];
+const properties: Check = ["an object whose secrets hold JSON text", (value) => isObject(value) && secretsParse(value)];
+
+// Checked without a schema library, which would copy every resource of a large state.
+const RESOURCE_FIELDS = Object.entries<Check>({
+  urn: ["a URN", (value) => typeof value === "string" && isUrn(value)],
+  type: text,
+  id: optional(text),
+  inputs: optional(properties),
+  outputs: optional(properties),
+  parent: optional(text),
+  provider: optional(text),
+  dependencies: optional(urns),
+  replaceWith: optional(urns),
+  additionalSecretOutputs: optional(["a list of names", isTextList]),
+  propertyDependencies: optional([
+    "lists of URNs by property",
+    (value) => isObject(value) && Object.values(value).every((list) => list === null || isTextList(list)),
+  ]),
+});
+
+function secretsParse(value: Json): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  if (!isObject(value) || !isSecret(value)) return Object.values(value).every(secretsParse);
+  if (typeof value.plaintext !== "string") return true;
+  const inner = parseJson(value.plaintext);
+  return inner !== undefined && !nestsDeeperThan(MAX_NESTING, inner) && secretsParse(inner);
+}
+
+/** Reads an export. Errors name the place but quote nothing, since the text may hold secrets. */
+export function parseState(json: string, source: string): State {
+  const reject = (cause: string): UpgradeError =>
+    new UpgradeError("bad-input", `${source}: ${cause}`, "Give the output of `pulumi stack export`.");
+
+  let document: Json;
+  try {
+    document = JSON.parse(json);
+  } catch (error) {
+    throw reject(json.trim() ? `not valid JSON${placeOfSyntaxError(json, error)}` : "the file is empty");
+  }
+  if (nestsDeeperThan(MAX_NESTING, document)) throw reject(`nested more than ${MAX_NESTING} levels deep`);
+  if (isObject(document) && "checkpoint" in document) throw reject("this is a backend's checkpoint, not an export");
+  if (!isObject(document) || !("deployment" in document)) throw reject('there is no "deployment" at the top');
+  if (!KNOWN_VERSIONS.includes(document.version ?? null)) throw reject('"version" must be 3 or 4');
+
+  const deployment = document.deployment ?? {};
+  if (!isObject(deployment)) throw reject('"deployment" must be an object');
+  const resources = deployment.resources ?? [];
+  if (!Array.isArray(resources)) throw reject("deployment.resources must be a list");
+  for (const [index, resource] of resources.entries()) {
+    if (!isObject(resource)) throw reject(`deployment.resources[${index}] must be an object`);
+    for (const [field, [expected, holds]] of RESOURCE_FIELDS) {
+      if (!holds(resource[field])) throw reject(`deployment.resources[${index}].${field} must be ${expected}`);
+    }
+  }
+  return document as unknown as State;
+}
+
+function placeOfSyntaxError(json: string, error: unknown): string {
+  const message = String(error);
+  if (message.includes("Unexpected end")) return ": it ends too early";
+  const position = /at position (\d+)/.exec(message)?.[1];
+  if (!position) return "";
+  const lines = json.slice(0, Number(position)).split("\n");
+  return ` at line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}`;
+}

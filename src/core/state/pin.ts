@@ -1,0 +1,89 @@
+import semver from "semver";
+import { type JsonObject, without } from "../json.js";
+import {
+  bridgeParameters,
+  internalsOf,
+  isDefaultProvider,
+  providerResources,
+  referenceTo,
+  versionIn,
+} from "./providers.js";
+import { redirectReferences } from "./references.js";
+import { type Resource, resourcesOf, type State, withResources } from "./state.js";
+import { changeUrn, parseUrn } from "./urn.js";
+
+/** The name that the engine gives the default provider of a version. */
+export function defaultProviderName(version: string): string {
+  const { major, minor, patch, prerelease, build } = new semver.SemVer(version);
+  return ["default", major, minor, patch, ...prerelease, ...build].join("_");
+}
+
+/**
+ * Records `version` on the package's provider resources, so that a refresh loads that plugin.
+ * Default providers are renamed to match, and merged where two then share a name.
+ */
+export function pinProvider(
+  state: State,
+  provider: string,
+  version: string,
+  moves: (recorded: string | undefined) => boolean = () => true,
+): State {
+  const pinned = new Map(
+    providerResources(state, provider).map((each) => [
+      each,
+      moves(versionIn(each.inputs)) ? { ...withVersion(each, version), urn: renamed(each, version) } : each,
+    ]),
+  );
+
+  // Of those that share a name, the newest has the settings that the program last gave.
+  const survivors = new Map<string, Resource>();
+  const newestLast = [...pinned].sort(([a], [b]) => semver.compare(sortableVersion(a), sortableVersion(b)));
+  for (const [, after] of newestLast) if (!after.delete) survivors.set(after.urn, after);
+
+  const urns = new Map<string, string>();
+  const providers = new Map<string, string>();
+  const placed = new Set<Resource>();
+  const resources = resourcesOf(state).flatMap((before) => {
+    const after = pinned.get(before);
+    if (!after) return [before];
+    const survivor = (!after.delete && survivors.get(after.urn)) || after;
+    if (survivor.urn !== before.urn) urns.set(before.urn, survivor.urn);
+    providers.set(referenceTo(before), referenceTo(survivor));
+    // The survivor takes the earliest place, ahead of everything that used any of them.
+    if (placed.has(survivor)) return [];
+    placed.add(survivor);
+    return [survivor];
+  });
+  return withResources(state, redirectReferences(resources, urns, providers));
+}
+
+function sortableVersion(provider: Resource): string {
+  return versionIn(provider.inputs) ?? "0.0.0";
+}
+
+function renamed(provider: Resource, version: string): string {
+  if (!isDefaultProvider(provider.urn)) return provider.urn;
+  const { name } = parseUrn(provider.urn);
+  const recorded = defaultProviderName(sortableVersion(provider));
+  // What follows the version is a mangled download URL, which stays.
+  const prefix = `${name}_`.startsWith(`${recorded}_`) ? recorded : /^default(_\d+){3}(?=_|$)/.exec(name)?.[0];
+  return prefix
+    ? changeUrn(provider.urn, { name: defaultProviderName(version) + name.slice(prefix.length) })
+    : provider.urn;
+}
+
+function withVersion(provider: Resource, version: string): Resource {
+  if (versionIn(provider.inputs) === version) return provider;
+  // Checksums are those of the old binary.
+  const stamp = (properties: JsonObject = {}): JsonObject => ({ ...without(properties, "pluginChecksums"), version });
+  const internal = internalsOf(provider);
+  const parameters = bridgeParameters(provider);
+  const inputs = stamp(provider.inputs);
+  if (parameters) {
+    const json = JSON.stringify({ ...parameters, remote: { ...parameters.remote, version } });
+    inputs.__internal = { ...internal, parameterization: Buffer.from(json).toString("base64") };
+  } else if (internal) {
+    inputs.__internal = without(internal, "pluginChecksums");
+  }
+  return { ...provider, inputs, ...(provider.outputs && { outputs: stamp(provider.outputs) }) };
+}

@@ -1,0 +1,64 @@
+import { isObject, type Json, type JsonObject, own, without } from "../json.js";
+import { ANY, type Path, type Pattern, type Segment } from "./property-path.js";
+import { isSecret, seal, unseal } from "./secrets.js";
+
+/** A place in a resource's inputs or outputs, which may be vacant. */
+export interface Slot {
+  path: Path;
+  /** Wrapped if it is a secret or lies within one, so that it stays secret wherever it is put. */
+  value: Json | undefined;
+  /** The path as far as it can be shown: the keys within a secret are secret too. */
+  publicPath: Path;
+}
+
+/** Every slot that a pattern names. Secrets on the way are looked through. */
+export function slotsAt(properties: JsonObject, pattern: Pattern): Slot[] {
+  let slots: Slot[] = [{ path: [], value: properties, publicPath: [] }];
+  for (const step of pattern) slots = slots.flatMap((slot) => childSlots(slot, step));
+  return slots;
+}
+
+export function valueAt(properties: JsonObject, path: Path): Json | undefined {
+  return slotsAt(properties, path)[0]?.value;
+}
+
+export function childSlots(parent: Slot, step: Pattern[number] = ANY): Slot[] {
+  const container = unseal(parent.value);
+  const secret = isSecret(parent.value);
+  const slot = (segment: Segment, value: Json | undefined): Slot => ({
+    path: [...parent.path, segment],
+    value: secret && value !== undefined ? seal(value) : value,
+    publicPath: secret || parent.publicPath.length < parent.path.length ? parent.publicPath : [...parent.path, segment],
+  });
+
+  if (Array.isArray(container)) {
+    if (step === ANY) return container.map((item, index) => slot(index, item));
+    return typeof step === "number" && step < container.length ? [slot(step, container[step])] : [];
+  }
+  if (isObject(container)) {
+    if (step === ANY) return Object.entries(container).map(([key, value]) => slot(key, value));
+    return typeof step === "string" ? [slot(step, own(container, step))] : [];
+  }
+  const vacant = container === undefined || container === null;
+  return vacant && typeof step === "string" ? [slot(step, undefined)] : [];
+}
+
+/** A copy with the slot set, or removed for `undefined`. Missing parents are made; secrets on the way stay secret. */
+export function withValueAt(properties: JsonObject, path: Path, value: Json | undefined): JsonObject {
+  return write(properties, path, value) as JsonObject;
+}
+
+function write(container: Json | undefined, path: Path, value: Json | undefined): Json | undefined {
+  const [segment, ...rest] = path;
+  if (segment === undefined) return value;
+  if (isSecret(container)) return seal(write(unseal(container), path, unseal(value)) ?? null);
+
+  if (Array.isArray(container) && typeof segment === "number") {
+    const item = write(container[segment], rest, value);
+    return item === undefined ? container.toSpliced(segment, 1) : container.with(segment, item);
+  }
+  const object = isObject(container) ? container : {};
+  const key = String(segment);
+  const child = write(own(object, key), rest, value);
+  return child === undefined ? without(object, key) : { ...object, [key]: child };
+}

@@ -1,0 +1,47 @@
+/** Stands for every item of a list or every value of a map. */
+export const ANY = Symbol("any");
+
+export type Segment = string | number;
+export type Path = readonly Segment[];
+export type Pattern = readonly (Segment | typeof ANY)[];
+
+const SEGMENT = /\[(\d+)\]|\[(\*)\]|\[("(?:[^"\\]|\\["\\])*")\]|(?:^|(?<!^)\.)([^.[\]"]+)/y;
+
+/** Reads Pulumi's property paths (`a.b[0]["c.d"]`), with `*` and `[*]` as wildcards. */
+export function parsePattern(text: string): Pattern | undefined {
+  const pattern: Pattern[number][] = [];
+  SEGMENT.lastIndex = 0;
+  while (SEGMENT.lastIndex < text.length) {
+    const match = SEGMENT.exec(text);
+    if (!match) return undefined;
+    const [, index, star, quoted, name = ""] = match;
+    if (index) pattern.push(Number(index));
+    else if (quoted) pattern.push(quoted.slice(1, -1).replace(/\\(.)/g, "$1"));
+    else pattern.push(star || name === "*" ? ANY : name);
+  }
+  return pattern.length > 0 ? pattern : undefined;
+}
+
+/** Text that is no valid path, as some providers report, counts as one key. */
+export function patternOf(text: string): Pattern {
+  return parsePattern(text) ?? [text];
+}
+
+export function formatPath(path: Pattern): string {
+  return path
+    .map((segment, index) => {
+      if (segment === ANY) return "[*]";
+      if (typeof segment === "number") return `[${segment}]`;
+      if (segment === "*" || !/^[^.[\]"\s]+$/.test(segment)) return `["${segment.replace(/["\\]/g, "\\$&")}"]`;
+      return index === 0 ? segment : `.${segment}`;
+    })
+    .join("");
+}
+
+/** Whether `path` is the property that `pattern` names, or lies within it. */
+export function covers(pattern: string, path: string): boolean {
+  const segments = patternOf(path);
+  return patternOf(pattern).every(
+    (segment, index) => index < segments.length && (segment === ANY || segment === segments[index]),
+  );
+}

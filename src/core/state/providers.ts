@@ -1,0 +1,152 @@
+import semver from "semver";
+import { UpgradeError } from "../errors.js";
+import { isObject, type JsonObject, parseJson } from "../json.js";
+import { type Resource, resourcesOf, type State } from "./state.js";
+import { parseUrn, typeOf } from "./urn.js";
+
+const PROVIDER_TYPE = "pulumi:providers:";
+export const BRIDGE_PLUGIN = "terraform-provider";
+
+/** A Terraform provider that runs behind Pulumi's bridge. */
+export interface Bridge {
+  /** The version of the bridge's own plugin. */
+  version: string;
+  /** The provider's address, such as `registry.terraform.io/hashicorp/google`. */
+  address: string;
+}
+
+/** Where a provider's binary comes from. */
+export interface Plugin {
+  name: string;
+  server?: string;
+  bridge?: Bridge;
+}
+
+/** How one stack uses one provider package. */
+export interface ProviderUse {
+  plugin: Plugin;
+  /** The versions that its resources are recorded on, oldest first. */
+  versions: string[];
+}
+
+/** `gcp` from `gcp`, `@pulumi/gcp`, `pulumi-gcp` or `pulumi_gcp`. */
+export function providerName(given: string): string {
+  return given
+    .trim()
+    .toLowerCase()
+    .replace(/^@[^/]+\//, "")
+    .replace(/^pulumi_.*/, (name) => name.replaceAll("_", "-"))
+    .replace(/^pulumi-/, "");
+}
+
+export function providerType(provider: string): string {
+  return PROVIDER_TYPE + provider;
+}
+
+/** The package of a provider resource's type. */
+export function packageProvidedBy(type: string): string | undefined {
+  return type.startsWith(PROVIDER_TYPE) ? type.slice(PROVIDER_TYPE.length) : undefined;
+}
+
+export function packageOf(type: string): string {
+  return packageProvidedBy(type) ?? type.split(":", 1).join();
+}
+
+export function isDefaultProvider(urn: string): boolean {
+  return packageProvidedBy(typeOf(urn)) !== undefined && parseUrn(urn).name.startsWith("default");
+}
+
+export function referenceTo(provider: Resource): string {
+  return `${provider.urn}::${provider.id}`;
+}
+
+export function urnOfReference(reference: string): string {
+  return reference.slice(0, reference.lastIndexOf("::"));
+}
+
+export function versionIn(inputs: JsonObject | undefined): string | undefined {
+  return (typeof inputs?.version === "string" && semver.clean(inputs.version)) || undefined;
+}
+
+export function providerResources(state: State, provider: string): Resource[] {
+  const type = providerType(provider);
+  return resourcesOf(state).filter((resource) => resource.type === type);
+}
+
+export function providersIn(state: State): string[] {
+  const names = resourcesOf(state).flatMap((resource) => packageProvidedBy(resource.type) ?? []);
+  return [...new Set(names)].filter((name) => name !== "pulumi").sort();
+}
+
+/** Gives the version of `provider` that a resource is recorded on. A provider resource is on its own. */
+export function recordedVersions(state: State, provider: string): (resource: Resource) => string | undefined {
+  const type = providerType(provider);
+  const versions = new Map(
+    providerResources(state, provider).map((each) => [referenceTo(each), versionIn(each.inputs)]),
+  );
+  return (resource) => versions.get(resource.type === type ? referenceTo(resource) : (resource.provider ?? ""));
+}
+
+/** Whether a refresh asks a provider about the resource. */
+export function isReadable(resource: Resource): boolean {
+  return Boolean(resource.custom && !resource.pendingReplacement && !packageProvidedBy(resource.type));
+}
+
+export function resourcesOn(state: State, provider: string, version: string): Resource[] {
+  const versionOf = recordedVersions(state, provider);
+  return resourcesOf(state).filter((resource) => isReadable(resource) && versionOf(resource) === version);
+}
+
+/** `undefined` if the stack has no such provider. `versions` is empty if the state records none. */
+export function useOf(state: State, provider: string): ProviderUse | undefined {
+  const all = providerResources(state, provider);
+  const references = new Set(resourcesOf(state).map((resource) => resource.provider));
+  // A refresh leaves unused providers behind, and they say nothing of where the stack stands.
+  const used = all.filter((each) => references.has(referenceTo(each)));
+  const counted = used.length > 0 ? used : all;
+  const [first] = counted;
+  if (!first) return undefined;
+  const versions = new Set(counted.flatMap((each) => versionIn(each.inputs) ?? []));
+  return { plugin: pluginOf(first, provider), versions: semver.sort([...versions]) };
+}
+
+function pluginOf(resource: Resource, name: string): Plugin {
+  const internal = internalsOf(resource) ?? resource.inputs;
+  const server = typeof internal?.pluginDownloadURL === "string" ? internal.pluginDownloadURL : undefined;
+  const address = bridgeParameters(resource)?.remote.url;
+  const version = versionIn(internal);
+  return { name, server, bridge: typeof address === "string" && version ? { version, address } : undefined };
+}
+
+export function internalsOf(provider: Resource): JsonObject | undefined {
+  const internal = provider.inputs?.__internal;
+  return isObject(internal) ? internal : undefined;
+}
+
+/** The decoded parameters that make the bridge load a provider from a registry. */
+export function bridgeParameters(provider: Resource): (JsonObject & { remote: JsonObject }) | undefined {
+  const internal = internalsOf(provider);
+  if (internal?.name !== BRIDGE_PLUGIN || typeof internal.parameterization !== "string") return undefined;
+  const parameters = parseJson(Buffer.from(internal.parameterization, "base64").toString());
+  return isObject(parameters) && isObject(parameters.remote) ? { ...parameters, remote: parameters.remote } : undefined;
+}
+
+/** Refuses a provider whose version does not say which binary runs. */
+export function requireMovable(state: State, provider: string, use: ProviderUse): void {
+  const opaque = providerResources(state, provider).some(
+    (each) => internalsOf(each)?.parameterization !== undefined && !bridgeParameters(each),
+  );
+  if (opaque) {
+    throw new UpgradeError(
+      "unsafe-start",
+      `${provider} is a parameterized package that does not come from a Terraform registry, so it has no releases to move between.`,
+    );
+  }
+  if (use.versions.length === 0) {
+    throw new UpgradeError(
+      "unsafe-start",
+      `The state does not record which version of ${provider} wrote it.`,
+      "Pin the version that you use today in the program, run `pulumi up` once, and try again.",
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import { isObject, type JsonObject } from "../json.js";
+import { resourcesOf, STACK_TYPE, type State } from "./state.js";
+
+const STACK_REFERENCE_TYPE = "pulumi:pulumi:StackReference";
+
+/** The organization of every stack on a self-managed backend. */
+export const SELF_MANAGED_ORGANIZATION = "organization";
+
+export interface StackName {
+  organization?: string;
+  project?: string;
+  stack: string;
+}
+
+/** Reads `stack`, `org/stack` or `org/project/stack`. */
+export function parseStackName(name: string): StackName {
+  const [stack = name, ...qualifiers] = name.split("/").reverse();
+  return { organization: qualifiers.at(-1), project: qualifiers.length > 1 ? qualifiers[0] : undefined, stack };
+}
+
+/** Whether two names can mean the same stack: what both spell out agrees. */
+export function isSameStack(first: string, second: string): boolean {
+  const [a, b] = [parseStackName(first), parseStackName(second)];
+  return (["organization", "project", "stack"] as const).every((part) => !a[part] || !b[part] || a[part] === b[part]);
+}
+
+export interface StackReference {
+  name: string;
+  /** The other stack's outputs as of the last deployment of this one. */
+  outputs: JsonObject;
+}
+
+export function stackReferencesIn(state: State): StackReference[] {
+  return resourcesOf(state)
+    .filter((resource) => resource.type === STACK_REFERENCE_TYPE && !resource.delete)
+    .map(({ id = "", inputs, outputs }) => ({
+      name: typeof inputs?.name === "string" ? inputs.name : id,
+      outputs: isObject(outputs?.outputs) ? outputs.outputs : {},
+    }));
+}
+
+/** A file backend knows one organization only, so it cannot hold a stack under any other's name. */
+export function needsRealBackend({ name }: StackReference): boolean {
+  return (parseStackName(name).organization ?? SELF_MANAGED_ORGANIZATION) !== SELF_MANAGED_ORGANIZATION;
+}
+
+/** The least that a stack reference needs to find: a root resource with outputs. */
+export function rootResource(
+  project: string,
+  stack: string,
+  outputs: JsonObject,
+): JsonObject & { urn: string; type: string } {
+  return { urn: `urn:pulumi:${stack}::${project}::${STACK_TYPE}::${project}-${stack}`, type: STACK_TYPE, outputs };
+}

@@ -1,0 +1,67 @@
+import type { Json, JsonObject } from "../json.js";
+
+/** The fields that an upgrade reads. Edits spread the original, so all others are kept. */
+export interface Resource {
+  urn: string;
+  type: string;
+  custom?: boolean;
+  id?: string;
+  inputs?: JsonObject;
+  outputs?: JsonObject;
+  parent?: string;
+  /** `<provider's URN>::<provider's id>` */
+  provider?: string;
+  dependencies?: string[];
+  propertyDependencies?: Record<string, string[] | null>;
+  deletedWith?: string;
+  replaceWith?: string[];
+  viewOf?: string;
+  additionalSecretOutputs?: string[];
+  /** An old copy that awaits deletion. It shares its URN with the live one. */
+  delete?: boolean;
+  pendingReplacement?: boolean;
+  external?: boolean;
+  sourcePosition?: string;
+}
+
+export interface SecretsProvider {
+  type: string;
+  state?: Json;
+}
+
+/** What `pulumi stack export` prints. */
+export interface State {
+  version: number;
+  deployment: {
+    secrets_providers?: SecretsProvider;
+    resources?: Resource[];
+    pending_operations?: { type: string; resource: Resource }[];
+  } | null;
+}
+
+export const SIDES = ["inputs", "outputs"] as const;
+export type Side = (typeof SIDES)[number];
+
+export const STACK_TYPE = "pulumi:pulumi:Stack";
+
+export function resourcesOf(state: State): Resource[] {
+  return state.deployment?.resources ?? [];
+}
+
+export function withResources(state: State, resources: Resource[]): State {
+  return state.deployment ? { ...state, deployment: { ...state.deployment, resources } } : state;
+}
+
+/** An import encrypts with the provider that the state names, so this says whose key protects it. */
+export function withSecretsProvider(state: State, provider: SecretsProvider | undefined): State {
+  return { ...state, deployment: { ...state.deployment, secrets_providers: provider } };
+}
+
+export function typesIn(state: State): string[] {
+  return [...new Set(resourcesOf(state).map((resource) => resource.type))];
+}
+
+/** States are plain data; this only tells the compiler so. */
+export function asJson(value: State | Resource | Resource[]): Json {
+  return value as unknown as Json;
+}
