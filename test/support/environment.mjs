@@ -12,9 +12,34 @@ import { startNpmRegistry } from "./stand-ins/npm-registry.mjs";
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 
 /** What the user's shell, `npm run` or vitest may have set that would change how Pulumi or the CLI behaves. */
-const NOT_INHERITED = /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/;
+const NOT_INHERITED = /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/i;
 
-export async function createEnvironment(cliFolder) {
+const inherited = (wanted) => Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name)));
+
+/** Points every package manager at the registry stand-in, and all other traffic at its refusing proxy. */
+function loopbackOnly(url, cache) {
+  return {
+    NODE_PATH: join(checkout, "node_modules"),
+    HTTPS_PROXY: url,
+    https_proxy: url,
+    NO_PROXY: "127.0.0.1",
+    no_proxy: "127.0.0.1",
+    npm_config_registry: url,
+    npm_config_userconfig: join(cache, "npmrc"),
+    npm_config_cache: join(cache, "npm"),
+    npm_config_fetch_retries: "0",
+    pnpm_config_registry: url,
+    YARN_REGISTRY: url,
+    YARN_NPM_REGISTRY_SERVER: url,
+    YARN_UNSAFE_HTTP_WHITELIST: "127.0.0.1",
+    YARN_GLOBAL_FOLDER: join(cache, "yarn"),
+  };
+}
+
+/** Leaves npm with the user's own registry and cache. */
+const usersRegistry = () => ({ ...inherited((name) => /^npm_config_/i.test(name)), npm_config_prefer_offline: "true" });
+
+export async function createEnvironment(cliFolder, { realRegistry = false } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "sandbox-")));
   const [backend, home, tmp, bin, standIns, cache] = ["backend", "home", "tmp", "bin", "stand-ins", "cache"].map(
     (name) => join(root, name),
@@ -24,35 +49,22 @@ export async function createEnvironment(cliFolder) {
   const registry = await startNpmRegistry();
 
   const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
+    ...inherited((name) => !NOT_INHERITED.test(name)),
+    ...(realRegistry ? usersRegistry() : loopbackOnly(registry.url, cache)),
     PATH: [bin, cliFolder, process.env.PATH].join(delimiter),
     TMPDIR: tmp,
     XDG_CACHE_HOME: cache,
     XDG_DATA_HOME: cache,
     XDG_STATE_HOME: cache,
-    NODE_PATH: join(checkout, "node_modules"),
     PULUMI_HOME: home,
     PULUMI_BACKEND_URL: backendUrl,
     PULUMI_CONFIG_PASSPHRASE: "sandbox passphrase",
     PULUMI_SKIP_UPDATE_CHECK: "true",
     PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
     PULUMI_DISABLE_REGISTRY_RESOLVE: "true",
-    HTTPS_PROXY: registry.url,
-    https_proxy: registry.url,
-    NO_PROXY: "127.0.0.1",
-    no_proxy: "127.0.0.1",
-    npm_config_registry: registry.url,
-    npm_config_userconfig: join(root, "npmrc"),
-    npm_config_cache: join(cache, "npm"),
     npm_config_audit: "false",
     npm_config_fund: "false",
     npm_config_update_notifier: "false",
-    npm_config_fetch_retries: "0",
-    pnpm_config_registry: registry.url,
-    YARN_REGISTRY: registry.url,
-    YARN_NPM_REGISTRY_SERVER: registry.url,
-    YARN_UNSAFE_HTTP_WHITELIST: "127.0.0.1",
-    YARN_GLOBAL_FOLDER: join(cache, "yarn"),
   };
 
   const running = new Set();

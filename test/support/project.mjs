@@ -70,7 +70,8 @@ export function openProject(environment, folder) {
         typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`,
       );
     },
-    installedVersion: (name) => readJson(join("node_modules", name, "package.json")).version.replace(/^v/, ""),
+    installedVersion: (name, from = ".") =>
+      readJson(join(from, "node_modules", name, "package.json")).version.replace(/^v/, ""),
     digest: ({ ignore } = {}) => digest(environment.root, [environment.backend, dir], ignore),
 
     state,
@@ -90,6 +91,15 @@ export function openProject(environment, folder) {
       for (const [key, input] of Object.entries(secrets)) await pulumi("config", "set", "--secret", key, { input });
     },
   };
+}
+
+/** Creates the stacks while `installing` runs, and deploys them in order. The first is left selected. */
+export async function deployStacks(project, { stacks = ["dev"], deploy = true, config, secrets }, installing) {
+  const create = async () => {
+    for (const stack of stacks.toReversed()) await project.initStack(stack, { config, secrets });
+  };
+  await Promise.all([installing, create()]);
+  if (deploy) for (const stack of stacks) await project.up(stack);
 }
 
 /** The resource of that name in an exported state. */

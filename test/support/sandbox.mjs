@@ -2,7 +2,7 @@
 import { inject, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { createEnvironment } from "./environment.mjs";
-import { openProject } from "./project.mjs";
+import { deployStacks, openProject } from "./project.mjs";
 import { componentPackage, sdkPackage } from "./stand-ins/fixture-packages.mjs";
 import { cliOfVersion } from "./toolchain/pulumi.mjs";
 
@@ -18,9 +18,10 @@ export async function emptySandbox({
   components = {},
   rules = [],
   schemas = [],
+  realRegistry = false,
   cleanup = onTestFinished,
 } = {}) {
-  const environment = await createEnvironment(await cliOfVersion(cli));
+  const environment = await createEnvironment(await cliOfVersion(cli), { realRegistry });
   const keep = Boolean(process.env.KEEP_SANDBOX);
   if (keep) console.error(`Keeping ${environment.root}`);
   cleanup(() => environment.close({ keep }));
@@ -79,13 +80,4 @@ async function nodeProject(project, providers, options = {}) {
   const packages = unlisted.map(([provider, [first]]) => `@pulumi/${provider}@${first}`);
   await deployStacks(project, options, project.run("npm", "install", ...packages));
   return { ...project, setProgram: (body) => project.write("index.js", source(body)) };
-}
-
-/** Creates the stacks while `installing` runs, and deploys them in order. The first is left selected. */
-export async function deployStacks(project, { stacks = ["dev"], deploy = true, config, secrets }, installing) {
-  const create = async () => {
-    for (const stack of stacks.toReversed()) await project.initStack(stack, { config, secrets });
-  };
-  await Promise.all([installing, create()]);
-  if (deploy) for (const stack of stacks) await project.up(stack);
 }
