@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=./plan.schema.json
+formatVersion: 1
+provider: google
+packaging: terraform
+releases: [4.84.0, 5.42.0, 6.4.0]
+
+stops:
+  - id: through-5-0-0
+    version: 5.0.0
+    reason: The release that brings the new label outputs, and the first to read them back.
+    source: https://github.com/hashicorp/terraform-provider-google/issues/16424
+    evidence: derived
+
+patches:
+  # The provider does not mark these outputs sensitive, so each copy is as secret as the labels are.
+  - id: backfill-labels
+    at: 5.0.0
+    reason: >-
+      5.x compares labels through two new outputs. Left empty on a resource that cannot be updated, they cause a
+      replacement or a failed update.
+    source: https://github.com/hashicorp/terraform-provider-google/issues/16424
+    evidence: reported
+    types:
+      - google:index/computeInstanceTemplate:ComputeInstanceTemplate
+      - google:index/beyondcorpAppGateway:BeyondcorpAppGateway
+      - google:index/bigqueryJob:BigqueryJob
+      - google:index/certificateManagerCertificateIssuanceConfig:CertificateManagerCertificateIssuanceConfig
+      - google:index/computeRegionInstanceTemplate:ComputeRegionInstanceTemplate
+      - google:index/dataprocWorkflowTemplate:DataprocWorkflowTemplate
+      - google:index/datastreamPrivateConnection:DatastreamPrivateConnection
+      - google:index/mlEngineModel:MlEngineModel
+    detect:
+      - { path: effectiveLabels, in: outputs, is: absent }
+      - { path: labels, in: outputs, is: filled }
+    operations:
+      - copy: { from: labels, to: terraformLabels, in: outputs }
+      - copy: { from: labels, to: effectiveLabels, in: outputs }
+    examples:
+      - before: { outputs: { labels: { team: web }, __pulumi_raw_state_delta: { obj: {} } } }
+        after: { outputs: { labels: { team: web }, terraformLabels: { team: web }, effectiveLabels: { team: web } } }
+      - before: { outputs: { labels: { $secret: { team: web } } } }
+        after:
+          outputs:
+            labels: { $secret: { team: web } }
+            terraformLabels: { $secret: { team: web } }
+            effectiveLabels: { $secret: { team: web } }
