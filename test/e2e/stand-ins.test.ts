@@ -47,3 +47,9 @@ test("rules make a version of the provider stand-in fail or ask for a replacemen
   expect(steps).toContainEqual(expect.objectContaining({ op: "replace", replaceReasons: ["size"] }));
   expect(box.digest()).toEqual(before);
 });
+
+test("the language host stand-in reports a program's error", async () => {
+  const box = await sandbox({ program: 'throw new Error("bad program");', deploy: false });
+
+  await expect(box.pulumi("preview")).rejects.toThrow("Error: bad program");
+});

@@ -39,6 +39,7 @@ async function run(request) {
   const info = request.getInfo();
   const options = info.getOptions()?.toJavaScript() ?? {};
   const args = [
+    `--require=${require.resolve("./plain-errors.cjs")}`,
     require.resolve("@pulumi/pulumi/cmd/run", { paths: [info.getProgramDirectory()] }),
     `--engine=${process.argv.at(-1)}`,
     `--monitor=${request.getMonitorAddress()}`,
