@@ -9,6 +9,7 @@ import { cliOfVersion } from "./toolchain/pulumi.mjs";
 export { providerVersions, resourceNamed } from "./project.mjs";
 export { NEWEST_CLI, OLDEST_CLI } from "./toolchain/pulumi.mjs";
 
+export const ACME = { acme: ["1.0.0", "2.0.0", "3.0.0"] };
 export const WIDGET = "acme:index:Widget";
 
 /** An environment with stand-ins, and no project yet. */
@@ -54,7 +55,7 @@ export async function emptySandbox({
 }
 
 /** An environment with one Node project, installed and deployed. */
-export async function sandbox({ providers = { acme: ["1.0.0", "2.0.0", "3.0.0"] }, ...options } = {}) {
+export async function sandbox({ providers = ACME, ...options } = {}) {
   const box = await emptySandbox({ providers, ...options });
   const project = await box.addProject("project", options);
   box.clearCalls();
