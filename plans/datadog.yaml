@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=./plan.schema.json
+formatVersion: 1
+provider: datadog
+packaging: pulumi
+releases: [2.18.0, 3.3.0, 4.68.0, 5.11.0]
+
+blocked:
+  - id: configured-keys-rejected
+    versions: 4.18.0
+    reason: It rejects an apiKey or appKey from the stack's config with "mismatch between servers".
+    source: https://github.com/pulumi/pulumi-datadog/issues/276
+    evidence: reported
+    stranded: Until you move on, pass the keys as environment variables.
