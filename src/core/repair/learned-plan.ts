@@ -1,0 +1,31 @@
+import { Document } from "yaml";
+import type { Leg } from "../path/route.js";
+
+/** The stops and repairs that rehearsals found, as a plan file. It names types, never resources or their values. */
+export function learnedPlan(legs: readonly Leg[]): string | undefined {
+  const documents = [...new Set(legs.map((leg) => leg.move.plugin.name))].flatMap((provider) => {
+    const own = legs.filter((leg) => leg.move.plugin.name === provider);
+    const stops = own
+      .filter((leg) => leg.searched)
+      .map(({ version, reason }) => ({
+        id: `learned-stop-${version}`,
+        version,
+        required: true,
+        reason,
+        evidence: "reproduced",
+      }));
+    const patches = own
+      .flatMap((leg) => leg.extra)
+      .filter((patch) => patch.types.length > 0)
+      .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));
+    if (stops.length + patches.length === 0) return [];
+    const packaging = own[0]?.move.plugin.bridge ? "terraform" : "pulumi";
+    const plan = { formatVersion: 1, provider, packaging, stops: distinct(stops), patches: distinct(patches) };
+    return [new Document(plan, { aliasDuplicateObjects: false }).toString({ lineWidth: 120 })];
+  });
+  return documents.length > 0 ? documents.join("---\n") : undefined;
+}
+
+function distinct<Rule extends { id: string }>(rules: Rule[]): Rule[] {
+  return [...new Map(rules.map((rule) => [rule.id, rule])).values()];
+}

@@ -1,0 +1,68 @@
+import { isEmpty, own } from "../json.js";
+import type { Notice } from "../report.js";
+import { childSlots, type Slot } from "../state/properties.js";
+import { formatPath } from "../state/property-path.js";
+import { isEncrypted, unseal } from "../state/secrets.js";
+import type { Resource } from "../state/state.js";
+import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape, successorOf } from "./schema.js";
+
+interface Schemas {
+  old: Schema;
+  target: Schema;
+}
+
+/** What the program gives these resources that the target removes, renames or retypes. */
+export function sourceEdits(resources: readonly Resource[], schemas: Schemas): Notice[] {
+  return resources.flatMap((resource) => {
+    const position = positionOf(resource);
+    return [...new Set(editsFor(resource, schemas))].map((edit) => ({
+      kind: "source-edit" as const,
+      urn: resource.urn,
+      message: position ? `${position}: ${edit}` : edit,
+    }));
+  });
+}
+
+/** `project:///index.ts#12,3` as `index.ts:12:3`. */
+function positionOf({ sourcePosition }: Resource): string | undefined {
+  return sourcePosition
+    ?.replace(/^project:\/+/, "")
+    .replace(/#(\d+)(?:,(\d+))?$/, (_, line, column) => (column ? `:${line}:${column}` : `:${line}`));
+}
+
+function editsFor({ type, inputs }: Resource, schemas: Schemas): string[] {
+  const old = own(schemas.old.resources, type);
+  if (!old) return [];
+  const successor = own(schemas.target.resources, type) ? type : successorOf(schemas.target, type);
+  const target = successor && own(schemas.target.resources, successor);
+  if (!target) return [`the type ${type} is removed.`];
+  const edits = compareFields({ path: [], publicPath: [], value: inputs }, old.inputs, target.inputs, schemas);
+  return successor === type ? edits : [`the type ${type} is renamed to ${successor}.`, ...edits];
+}
+
+function compareFields(parent: Slot, old: Fields, target: Fields, schemas: Schemas): string[] {
+  const [defaults] = childSlots(parent, "__defaults").map(({ value }) => unseal(value));
+  return childSlots(parent).flatMap((slot) => {
+    const name = String(slot.path.at(-1));
+    const was = own(old, name);
+    const isDefault = Array.isArray(defaults) && defaults.includes(name);
+    if (!was || isDefault || slot.value === null) return [];
+    const now = own(target, name);
+    if (now) return compareShapes(slot, was, now, schemas);
+
+    const path = formatPath(slot.publicPath);
+    const renamed = counterpartOf(name, target);
+    const shape = renamed && !own(old, renamed) && own(target, renamed);
+    return [shape ? `${path} is renamed to ${renamed} (${nameOf(schemas.target, shape)}).` : `${path} is removed.`];
+  });
+}
+
+function compareShapes(slot: Slot, old: Shape, target: Shape, schemas: Schemas): string[] {
+  const [was, now] = [resolve(schemas.old, old), resolve(schemas.target, target)];
+  if ([was.kind, now.kind].some((kind) => kind === "any" || kind === "union")) return [];
+  if (was.kind !== now.kind) return [`${formatPath(slot.publicPath)} changes from ${was.kind} to ${now.kind}.`];
+  if (isEncrypted(slot.value) || isEmpty(unseal(slot.value))) return [];
+  if (was.kind === "object" && now.kind === "object") return compareFields(slot, was.fields, now.fields, schemas);
+  if (!("item" in was && "item" in now)) return [];
+  return childSlots(slot).flatMap((item) => compareShapes(item, was.item, now.item, schemas));
+}

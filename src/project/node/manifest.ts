@@ -1,0 +1,53 @@
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import semver from "semver";
+import { UpgradeError } from "../../core/errors.js";
+import { splice } from "../text-edit.js";
+
+const SECTIONS = ["dependencies", "devDependencies", "optionalDependencies"];
+
+function parseManifest(text: string, file: string): Node {
+  const errors: ParseError[] = [];
+  // A space in place of the byte order mark keeps the offsets true.
+  const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  if (tree && errors.length === 0) return tree;
+  const lines = text.slice(0, errors[0]?.offset).split("\n");
+  throw new UpgradeError("bad-input", `${file}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: not valid JSON`);
+}
+
+export function manifestField(text: string, file: string, path: string[]): unknown {
+  const node = findNodeAtLocation(parseManifest(text, file), path);
+  return node && getNodeValue(node);
+}
+
+/** Package name to the range, tag or path that it is declared with. */
+export function declaredPackages(text: string, file: string): Map<string, string> {
+  const sections = SECTIONS.flatMap((section) => Object.entries(manifestField(text, file, [section]) ?? {}));
+  return new Map(sections.map(([name, range]) => [name, String(range)]));
+}
+
+export function withRanges(text: string, file: string, ranges: ReadonlyMap<string, string>): string {
+  const tree = parseManifest(text, file);
+  const splices = [...ranges].flatMap(([name, range]) =>
+    SECTIONS.flatMap((section) => {
+      const node = findNodeAtLocation(tree, [section, name]);
+      return node ? [{ start: node.offset, end: node.offset + node.length, text: JSON.stringify(range) }] : [];
+    }),
+  );
+  return splice(text, splices);
+}
+
+/** The same style of range around another version: `~6.1.0` gives `~8.3.1`, and `6.x` gives `8.x`. */
+export function restyle(range: string, version: string): string {
+  if (/^(\*|x|latest)?$/.test(range)) return range;
+  const [, operator, numbers, rest = ""] =
+    /^((?:[\^~=]|>=)?\s*v?)(\d+(?:\.\d+){0,2})((?:\.[x*])*|[-+]\S+)$/i.exec(range) ?? [];
+  if (numbers === undefined) return `^${version}`;
+  const depth = numbers.split(".").length;
+  if (depth === 3 || semver.prerelease(version)) return operator + version;
+  return operator + version.split(".").slice(0, depth).join(".") + rest;
+}
+
+/** False for paths, git addresses, aliases and the like, which name no registry release. */
+export function isRegistryRange(range: string): boolean {
+  return range === "latest" || semver.validRange(range) !== null;
+}

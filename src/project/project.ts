@@ -1,0 +1,80 @@
+import { realpath } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { z } from "zod";
+import { UpgradeError } from "../core/errors.js";
+import { parseYamlFile } from "../core/plan/yaml-file.js";
+import { parseStackName } from "../core/state/stack-references.js";
+import { ancestorsOf, firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
+
+const EXTENSIONS = [".yaml", ".yml", ".json"];
+export const PROJECT_FILE_NAMES = EXTENSIONS.map((extension) => `Pulumi${extension}`);
+
+const runtime = z.object({ name: z.string(), options: z.record(z.string(), z.unknown()).nullish() });
+
+/** Only what an upgrade reads; Pulumi validates the rest. */
+const settings = z.object({
+  name: z.string(),
+  runtime: z.preprocess((given) => (typeof given === "string" ? { name: given } : given), runtime),
+  main: z.string().nullish(),
+  stackConfigDir: z.string().nullish(),
+  config: z.unknown().optional(),
+  packages: z.record(z.string(), z.unknown()).nullish(),
+  plugins: z.object({ providers: z.array(z.object({ name: z.string(), path: z.string() })).nullish() }).nullish(),
+});
+
+export interface Project extends z.output<typeof settings> {
+  /** Pulumi.yaml, or its .yml or .json form. */
+  file: string;
+  folder: string;
+  /** Where the program and its providers run. */
+  programFolder: string;
+}
+
+/** Looks in `start` and the folders above it, as Pulumi does. */
+export async function findProjectFile(start: string): Promise<string | undefined> {
+  return firstExisting(
+    ancestorsOf(resolve(start)).flatMap((folder) => PROJECT_FILE_NAMES.map((name) => join(folder, name))),
+  );
+}
+
+export async function findProject(start: string): Promise<Project> {
+  const real = await unlessMissing(realpath(start));
+  if (!real) throw new UpgradeError("usage", `${start}: no such folder`);
+  const file = await findProjectFile(real);
+  if (file) return readProject(file);
+  throw new UpgradeError(
+    "usage",
+    `There is no Pulumi.yaml in ${real} or above it.`,
+    "Run in a Pulumi project, or name one with --cwd.",
+  );
+}
+
+export async function readProject(file: string): Promise<Project> {
+  const [given] = parseYamlFile(await readInput(file, MAX_YAML_BYTES), file, settings);
+  if (!given) throw new UpgradeError("bad-input", `${file}: the file is empty`);
+  const folder = dirname(file);
+  // `main` names a folder or a file, and only a folder can be entered.
+  const main = resolve(folder, given.main ?? ".");
+  const programFolder =
+    (await unlessMissing(realpath(`${main}/`))) ?? (await unlessMissing(realpath(dirname(main)))) ?? folder;
+  return { ...given, file, folder, programFolder };
+}
+
+/** Where Pulumi looks for a stack's config. The file need not exist. */
+export async function configFileOf(project: Project, stack: string): Promise<string> {
+  const folder = resolve(
+    project.folder,
+    project.stackConfigDir ?? (typeof project.config === "string" ? project.config : "."),
+  );
+  const base = join(folder, `Pulumi.${parseStackName(stack).stack}`);
+  const usual = base + project.file.slice(project.file.lastIndexOf("."));
+  return (await firstExisting([usual, ...EXTENSIONS.map((extension) => base + extension)])) ?? usual;
+}
+
+/** A path that the project runs in place of every version of a plugin. */
+export function localPlugin(project: Project, name: string): string | undefined {
+  const declared = project.packages?.[name];
+  const source = typeof declared === "string" ? declared : (declared as { source?: unknown } | undefined)?.source;
+  if (typeof source === "string" && /^[./]/.test(source)) return source;
+  return project.plugins?.providers?.find((plugin) => plugin.name === name)?.path;
+}

@@ -1,0 +1,64 @@
+import type { Notice } from "../core/report.js";
+import type { PulumiCli } from "../pulumi/cli.js";
+import type { Processes } from "../system/processes.js";
+import type { Project } from "./project.js";
+
+export interface Tools {
+  processes: Processes;
+  pulumi: PulumiCli;
+}
+
+export interface Folders {
+  /** Holds the manifest that declares the program's dependencies. */
+  manifestFolder: string;
+  /** Holds the lockfile. It is above the manifest when several packages share one. */
+  workspaceRoot: string;
+}
+
+/** A project on disk: the user's own, or a rehearsal's copy. */
+export interface Site extends Folders, Tools {
+  project: Project;
+}
+
+/** A provider's SDK, as the manifest declares it. */
+export interface Dependency {
+  provider: string;
+  /** As the package manager knows it. */
+  packageName: string;
+  /** The version that the project's files ask for: the lockfile's if that suits the manifest. */
+  version?: string;
+  /** The manifest and the lockfile agree on `version`. */
+  settled: boolean;
+  installed?: string;
+}
+
+export interface VersionChange {
+  dependency: Dependency;
+  version: string;
+}
+
+/** How one kind of project keeps its dependencies. Each has a folder here. */
+export interface Runtime {
+  locate(project: Project): Promise<Folders>;
+
+  /** Starts no process that writes. */
+  dependencies(site: Site): Promise<Dependency[]>;
+
+  /** Every file that `setVersions` or `install` can write, make or remove, apart from the installed packages. */
+  files(site: Site): Promise<string[]>;
+
+  /** Where `install` puts packages. A copy of the project leaves these out. */
+  installFolders(site: Site): string[];
+
+  /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
+  setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]>;
+
+  /** Makes the installed packages match the files. */
+  install(site: Site): Promise<void>;
+
+  /** Readies a fresh copy: brings installed packages that can be reused, and cuts whatever would lead an install back. */
+  prepareCopy(original: Site, copy: Site): Promise<void>;
+
+  /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
+  published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;
+}

@@ -1,0 +1,83 @@
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import semver from "semver";
+import { namesIn, readIfPresent, replaceFile } from "../../system/files.js";
+import { npmReleases } from "../node/registry.js";
+import type { Dependency, Runtime, Site } from "../runtime.js";
+import { splice } from "../text-edit.js";
+import { type Pin, pinsIn } from "./pins.js";
+
+function sourceFiles({ project }: Site): string[] {
+  const program = ["Main.yaml", "Main.json", "Pulumi.yaml"].map((name) => join(project.programFolder, name));
+  return [...new Set([project.file, ...program])];
+}
+
+async function pinsOf(site: Site): Promise<Pin[]> {
+  const texts = await Promise.all(sourceFiles(site).map(readIfPresent));
+  return texts.flatMap((text) => pinsIn(text ?? ""));
+}
+
+/** The files that `pulumi package add` has generated for a package, one per version. */
+async function generatedFiles({ project }: Site, provider: string): Promise<{ file: string; version: string }[]> {
+  const folder = join(project.folder, "sdks", provider);
+  return (await namesIn(folder)).flatMap((name) => {
+    const version =
+      name.startsWith(`${provider}-`) && semver.valid(name.slice(provider.length + 1).replace(/\.yaml$/, ""));
+    return version ? [{ file: join(folder, name), version }] : [];
+  });
+}
+
+async function dependencies(site: Site): Promise<Dependency[]> {
+  const pins = await pinsOf(site);
+  return Promise.all(
+    [...new Set(pins.map((pin) => pin.provider))].map(async (provider) => {
+      const own = pins.filter((pin) => pin.provider === provider);
+      const versions = semver.sort([...new Set(own.map((pin) => pin.version))]);
+      const version = versions.at(-1);
+      const generated = (await generatedFiles(site, provider)).map((each) => each.version).join();
+      const installed = own.some((pin) => pin.addArguments) ? (semver.valid(generated) ?? undefined) : version;
+      return { provider, packageName: `@pulumi/${provider}`, version, settled: versions.length === 1, installed };
+    }),
+  );
+}
+
+async function install(site: Site): Promise<void> {
+  const { project, pulumi } = site;
+  for (const { provider, version, addArguments } of await pinsOf(site)) {
+    if (!addArguments) continue;
+    const generated = await generatedFiles(site, provider);
+    for (const { file } of generated.filter((each) => each.version !== version)) await rm(file);
+    if (generated.some((each) => each.version === version)) continue;
+    // The command prints the project file anew, in its own layout.
+    const original = await readFile(project.file);
+    await pulumi
+      .run({ cwd: project.folder }, ["package", "add", ...addArguments])
+      .finally(() => replaceFile(project.file, original));
+  }
+}
+
+export const yamlRuntime: Runtime = {
+  locate: async ({ folder }) => ({ manifestFolder: folder, workspaceRoot: folder }),
+  dependencies,
+  async files(site) {
+    const providers = (await pinsOf(site)).filter((pin) => pin.addArguments).map((pin) => pin.provider);
+    const generated = await Promise.all(providers.map((provider) => generatedFiles(site, provider)));
+    return [...sourceFiles(site), ...generated.flat().map(({ file }) => file)];
+  },
+  installFolders: () => [],
+  async setVersions(site, changes) {
+    const versions = new Map(changes.map(({ dependency, version }) => [dependency.provider, version]));
+    for (const file of sourceFiles(site)) {
+      const text = (await readIfPresent(file)) ?? "";
+      const edited = splice(
+        text,
+        pinsIn(text).map((pin) => ({ ...pin, text: versions.get(pin.provider) ?? pin.version })),
+      );
+      if (edited !== text) await replaceFile(file, edited);
+    }
+    return [];
+  },
+  install,
+  prepareCopy: async () => {},
+  published: npmReleases,
+};

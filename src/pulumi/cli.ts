@@ -1,0 +1,120 @@
+import { homedir } from "node:os";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import type { LocalWorkspace, PulumiCommand, Stack } from "@pulumi/pulumi/automation/index.js";
+import semver from "semver";
+import { UpgradeError } from "../core/errors.js";
+import { isTransient } from "../core/gate/engine-log.js";
+import type { Redactor } from "../core/state/redactor.js";
+import { type Command, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
+import type { Retry } from "../system/retry.js";
+
+export const OLDEST_CLI = "3.125.0";
+
+/** Where a command runs, and against which backend. */
+export interface Place {
+  cwd: string;
+  env?: Environment;
+}
+
+/** A hop must be the same whatever the user's shell sets. */
+const FIXED_ENV: Environment = {
+  PULUMI_SKIP_UPDATE_CHECK: "true",
+  PULUMI_RUN_PROGRAM: "false",
+  PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH: "false",
+};
+
+export interface PulumiOptions {
+  /** The binary; `pulumi` on PATH unless a caller's workspace says otherwise. */
+  command?: string;
+  /** A caller's own Stack class, whose copy of the SDK is the one that an inline program has loaded. */
+  stackClass?: typeof Stack;
+  processes: Processes;
+  retry: Retry;
+  redactor: Redactor;
+}
+
+/** One Pulumi CLI. Everything that it runs, through the Automation API or beside it, is a supervised child. */
+export class PulumiCli {
+  #version?: Promise<semver.SemVer>;
+
+  constructor(readonly options: PulumiOptions) {}
+
+  get env(): Readonly<NodeJS.ProcessEnv> {
+    return this.options.processes.env;
+  }
+
+  get home(): string {
+    return this.env.PULUMI_HOME || join(homedir(), ".pulumi");
+  }
+
+  get #command(): string {
+    return this.options.command ?? "pulumi";
+  }
+
+  version(): Promise<semver.SemVer> {
+    this.#version ??= this.run({ cwd: process.cwd() }, ["version"]).then(({ stdout }) => {
+      const version = semver.parse(stdout.trim());
+      if (version && semver.gte(version, OLDEST_CLI)) return version;
+      throw new UpgradeError("usage", `Pulumi CLI ${stdout.trim()} is too old.`, `Install ${OLDEST_CLI} or later.`);
+    });
+    return this.#version;
+  }
+
+  async run(
+    place: Place,
+    args: readonly string[],
+    more: Pick<Command, "input" | "confidential"> = {},
+  ): Promise<Output> {
+    const file = this.#command;
+    // Language hosts are installed beside the binary.
+    const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
+    const env = { ...FIXED_ENV, ...path, ...place.env };
+    try {
+      return await this.options.processes.run({
+        file,
+        args: ["--non-interactive", ...args],
+        cwd: place.cwd,
+        env,
+        ...more,
+      });
+    } catch (error) {
+      throw error instanceof CommandError ? classify(error) : error;
+    }
+  }
+
+  /** For commands that change nothing, which can simply be tried again. */
+  read(place: Place, args: readonly string[]): Promise<Output> {
+    return this.options.retry(() => this.run(place, args, { confidential: true }), isTransient);
+  }
+
+  /** The SDK takes half a second to load, which commands that never get here are spared. */
+  async workspace(place: Place): Promise<LocalWorkspace> {
+    const [version, { LocalWorkspace }] = await Promise.all([
+      this.version(),
+      import("@pulumi/pulumi/automation/index.js"),
+    ]);
+    // The SDK's own runner hides the child's process id, and quotes its output in errors.
+    const run = (args: string[], cwd: string, env: Environment): Promise<Output> =>
+      this.run({ cwd, env }, args, { confidential: true });
+    const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;
+    return LocalWorkspace.create({ workDir: place.cwd, envVars: { ...place.env }, pulumiCommand });
+  }
+}
+
+/** The CLI tells these apart by their wording alone. */
+function classify(error: CommandError): UpgradeError {
+  const { complaint } = error;
+  const said = complaint.replace(/^error: /, "");
+  if (/the stack is currently locked by|\[409\] Conflict: Another update/.test(complaint))
+    return new UpgradeError("locked", said);
+  if (/^error: (.*: )?no stack named/m.test(complaint))
+    return new UpgradeError("no-such-stack", said, "`pulumi stack ls` lists the stacks.");
+  if (/^error: .*(incorrect passphrase|passphrase must be set|PULUMI_CONFIG_PASSPHRASE_FILE)/m.test(complaint)) {
+    return new UpgradeError(
+      "secrets",
+      said,
+      "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to this stack's passphrase.",
+    );
+  }
+  return error;
+}

@@ -1,0 +1,132 @@
+import type { PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
+import { UpgradeError } from "../core/errors.js";
+import { type EngineEvent, type EngineLog, isTransient, readEngineLog } from "../core/gate/engine-log.js";
+import { isObject, type Json, own, parseJson } from "../core/json.js";
+import { readIfPresent } from "../system/files.js";
+import { CommandError } from "../system/processes.js";
+import type { Place, PulumiCli } from "./cli.js";
+
+export type InlineProgram = PulumiFn;
+
+/** A stack as seen from one folder. */
+export interface EngineTarget {
+  place: Place;
+  name: string;
+  /** Always a scratch file, since the CLI writes to it unasked. */
+  configFile: string;
+}
+
+/** Well within the command lines of Linux and macOS. */
+const MAX_TARGET_CHARACTERS = 100_000;
+
+/** Refreshes and previews through the Automation API. These two are all that the tool ever asks of the engine. */
+export class Engine {
+  constructor(
+    private readonly pulumi: PulumiCli,
+    private readonly target: EngineTarget,
+  ) {}
+
+  /** Reads the given resources, or all for `undefined`. `onRead` is told of each as it finishes. */
+  async refresh(
+    urns: readonly string[] | undefined,
+    runProgram: boolean,
+    onRead: (urn: string) => void,
+  ): Promise<EngineLog[]> {
+    const stack = await this.#open([]);
+    const logs: EngineLog[] = [];
+    for (const target of urns ? batchesOf(urns) : [undefined]) {
+      const log = await this.#observe((record) =>
+        stack.refresh({
+          target,
+          color: "never",
+          showSecrets: false,
+          // Older CLIs reject the flag even when it is false.
+          ...(runProgram && { runProgram }),
+          onEvent: (event) => {
+            record(event);
+            if (event.resOutputsEvent) onRead(event.resOutputsEvent.metadata.urn);
+          },
+        }),
+      );
+      logs.push(log);
+    }
+    return logs;
+  }
+
+  /** `planFile` is where to save the plan that shows whether secret stack outputs change. */
+  async preview(options: { program?: InlineProgram; planFile?: string }): Promise<EngineLog> {
+    // Overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
+    const stack = await this.#open(["--refresh=false"]);
+    const { program, planFile } = options;
+    const log = await this.#observe((onEvent) => stack.preview({ program, plan: planFile, color: "never", onEvent }));
+    if (log.errors.length === 0 && !log.complete) {
+      throw new UpgradeError(
+        "command-failed",
+        "The preview ended without its summary or lost events, so it cannot be trusted.",
+      );
+    }
+    return planFile ? withPlannedOutputs(log, parseJson((await readIfPresent(planFile)) ?? "")) : log;
+  }
+
+  async #open(flags: readonly string[]): Promise<Stack> {
+    const { place, name, configFile } = this.target;
+    const workspace = await this.pulumi.workspace(place);
+    // Selecting would change the user's selection; every command names its stack anyway.
+    workspace.selectStack = async () => {};
+    workspace.serializeArgsForOp = async () => ["--config-file", configFile, ...flags];
+    const stackClass = this.pulumi.options.stackClass ?? (await import("@pulumi/pulumi/automation/index.js")).Stack;
+    const stack = await stackClass.select(name, workspace);
+    // The SDK follows a refresh with a `stack history`, which costs as much as the refresh and is not needed.
+    stack.info = async () => undefined;
+    return stack;
+  }
+
+  /** A failure of the provider or the program is a result here, not an exception. */
+  async #observe(operation: (onEvent: (event: EngineEvent) => void) => Promise<unknown>): Promise<EngineLog> {
+    const { redactor, retry } = this.pulumi.options;
+    const attempt = async (): Promise<EngineLog> => {
+      const events: EngineEvent[] = [];
+      const failure = await operation((event) => events.push(event)).then(
+        () => undefined,
+        (error) => (error instanceof CommandError ? error.complaint : Promise.reject(error)),
+      );
+      const log = readEngineLog(events, failure);
+      const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
+      if (errors.length > 0 && errors.every(isTransient)) throw new TransientError(errors[0]?.message ?? "");
+      return { ...log, errors };
+    };
+    return retry(attempt, (error) => error instanceof TransientError);
+  }
+}
+
+/** Once the retries are spent, it fails the run: it says nothing about the upgrade. */
+class TransientError extends UpgradeError {
+  constructor(message: string) {
+    super("command-failed", message, "This looks like a passing fault. Try again later.");
+  }
+}
+
+function batchesOf(urns: readonly string[]): string[][] {
+  const batches: string[][] = [];
+  let room = 0;
+  for (const urn of urns) {
+    const size = "--target ".length + urn.length;
+    if (size > room) {
+      batches.push([]);
+      room = MAX_TARGET_CHARACTERS;
+    }
+    batches.at(-1)?.push(urn);
+    room -= size;
+  }
+  return batches;
+}
+
+function withPlannedOutputs(log: EngineLog, plan: Json | undefined): EngineLog {
+  const { urn, changed, unverified } = log.stackOutputs;
+  const dig = (value: Json | undefined, key: string): Json | undefined =>
+    isObject(value) ? own(value, key) : undefined;
+  const diff = ["resourcePlans", urn, "goal", "outputDiff"].reduce(dig, plan);
+  if (!isObject(diff)) return log;
+  const updated = unverified.filter((name) => dig(diff.updates, name) !== undefined);
+  return { ...log, stackOutputs: { urn, changed: [...changed, ...updated].sort(), unverified: [] } };
+}

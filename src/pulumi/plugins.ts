@@ -1,0 +1,117 @@
+import { delimiter, join } from "node:path";
+import semver from "semver";
+import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
+import { isTransient } from "../core/gate/engine-log.js";
+import { parseJson } from "../core/json.js";
+import { compactSchema, type Schema } from "../core/repair/schema.js";
+import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
+import { firstExisting, namesIn } from "../system/files.js";
+import { CommandError } from "../system/processes.js";
+import type { Place, PulumiCli } from "./cli.js";
+import { SchemaCache } from "./schema-cache.js";
+
+const isSet = (value: string | undefined): boolean => /^(1|true)$/i.test(value ?? "");
+
+/** The provider binaries on this machine, and their schemas. */
+export class Plugins {
+  #listed?: Promise<{ name: string; version: string }[]>;
+  readonly #ensured = new Map<string, Promise<void>>();
+  readonly #schemas: SchemaCache;
+
+  /** `place` must be outside any project, whose own plugin settings would take part. */
+  constructor(
+    private readonly pulumi: PulumiCli,
+    private readonly place: Place,
+  ) {
+    this.#schemas = new SchemaCache(join(pulumi.home, "upgrade-stack", "schemas"));
+  }
+
+  async installedVersions({ name, bridge }: Plugin): Promise<string[]> {
+    if (bridge) {
+      const cache = this.pulumi.env.PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR || join(this.pulumi.home, "dynamic_tf_plugins");
+      return (await namesIn(join(cache, bridge.address))).filter((version) => semver.valid(version));
+    }
+    return (await this.list()).filter((plugin) => plugin.name === name).map(({ version }) => version);
+  }
+
+  list(): Promise<{ name: string; version: string }[]> {
+    this.#listed ??= this.pulumi.workspace(this.place).then(async (workspace) => {
+      const plugins = await workspace.listPlugins();
+      return plugins.flatMap(({ kind, name, version }) => (kind === "resource" && version ? [{ name, version }] : []));
+    });
+    return this.#listed;
+  }
+
+  /** Downloads the plugin unless it is there. */
+  ensure(plugin: Plugin, version: string): Promise<void> {
+    const key = `${plugin.name} ${version}`;
+    const ensured = this.#ensured.get(key) ?? this.#acquire(plugin, version);
+    this.#ensured.set(key, ensured);
+    return ensured;
+  }
+
+  async isAvailable(plugin: Plugin, version: string): Promise<boolean> {
+    return this.ensure(plugin, version).then(
+      () => true,
+      (error) => (isInterruption(error) ? Promise.reject(error) : false),
+    );
+  }
+
+  /** `undefined` if the plugin cannot be had, or serves none. */
+  async schema(plugin: Plugin, version: string): Promise<Schema | undefined> {
+    const key = [plugin.bridge?.address ?? plugin.name, plugin.bridge?.version, version].filter(Boolean).join("@");
+    return this.#schemas.get(key, async () => {
+      if (!(await this.isAvailable(plugin, version))) return undefined;
+      return this.#fetchSchema(plugin, version).catch((error) =>
+        isInterruption(error) ? Promise.reject(error) : undefined,
+      );
+    });
+  }
+
+  /** A binary on PATH is used whatever version is asked for. */
+  async ambientCopy(plugin: Plugin): Promise<string | undefined> {
+    if (isSet(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
+    const folders = (this.pulumi.env.PATH ?? "").split(delimiter).filter(Boolean);
+    return firstExisting(folders.map((folder) => join(folder, `pulumi-resource-${plugin.name}`)));
+  }
+
+  async #acquire(plugin: Plugin, version: string): Promise<void> {
+    if (plugin.bridge) await this.ensure({ name: BRIDGE_PLUGIN, server: plugin.server }, plugin.bridge.version);
+    if ((await this.installedVersions(plugin)).includes(version)) return;
+    const missing = (cause: string): UpgradeError =>
+      new UpgradeError(
+        "missing-plugin",
+        `The plugin for ${plugin.name} ${version} is not installed, and ${cause}`,
+        plugin.bridge
+          ? "Check that the release exists."
+          : `Check that the release exists, and run \`pulumi plugin install resource ${plugin.name} ${version}\`.`,
+      );
+    if (isSet(this.pulumi.env.PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION)) {
+      throw missing("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION forbids downloading it.");
+    }
+    try {
+      await this.pulumi.options.retry(() => this.#download(plugin, version), isTransient);
+    } catch (error) {
+      throw isInterruption(error) ? error : missing(`could not be downloaded. ${messageOf(error)}`);
+    }
+  }
+
+  async #download(plugin: Plugin, version: string): Promise<void> {
+    const workspace = await this.pulumi.workspace(this.place);
+    // The bridge fetches a provider when it is first asked for it.
+    if (plugin.bridge) await this.#fetchSchema(plugin, version);
+    else if (plugin.server) await workspace.installPluginFromServer(plugin.name, version, plugin.server);
+    else await workspace.installPlugin(plugin.name, version);
+  }
+
+  async #fetchSchema({ name, bridge }: Plugin, version: string): Promise<Schema> {
+    const source = bridge ? [`${BRIDGE_PLUGIN}@${bridge.version}`, bridge.address, version] : [`${name}@${version}`];
+    const { stdout } = await this.pulumi
+      .run(this.place, ["package", "get-schema", ...source], { confidential: true })
+      .catch(
+        // Newer CLIs print the schema first, and fail afterwards if it does not validate.
+        (error) => (error instanceof CommandError && error.output.stdout ? error.output : Promise.reject(error)),
+      );
+    return compactSchema(parseJson(stdout), `the schema of ${name} ${version}`);
+  }
+}

@@ -1,0 +1,34 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { parseJson } from "../core/json.js";
+import type { Schema } from "../core/repair/schema.js";
+import { readIfPresent, replaceFile } from "../system/files.js";
+
+/** Raise this when the compact form of a schema changes. */
+const FORMAT = 1;
+
+/** A release's schema never changes, and fetching one can mean reading 90 MB. */
+export class SchemaCache {
+  readonly #loaded = new Map<string, Promise<Schema | undefined>>();
+
+  constructor(private readonly folder: string) {}
+
+  get(key: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
+    const loaded =
+      this.#loaded.get(key) ?? this.#load(join(this.folder, `${encodeURIComponent(key)}.${FORMAT}.json`), fetch);
+    this.#loaded.set(key, loaded);
+    return loaded;
+  }
+
+  async #load(file: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
+    const cached = parseJson((await readIfPresent(file)) ?? "");
+    if (cached) return cached as unknown as Schema;
+    const schema = await fetch();
+    if (!schema) return undefined;
+    await mkdir(this.folder, { recursive: true })
+      .then(() => replaceFile(file, JSON.stringify(schema)))
+      // A read-only Pulumi home only makes the next run slower.
+      .catch(() => {});
+    return schema;
+  }
+}

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { UpgradeError } from "../core/errors.js";
+import { isTransient } from "../core/gate/engine-log.js";
+import { isObject, type Json, mapValues, parseJson } from "../core/json.js";
+import type { StackConfig } from "../core/state/credentials.js";
+import { parseState } from "../core/state/parse-state.js";
+import { textsIn } from "../core/state/secrets.js";
+import { asJson, type State } from "../core/state/state.js";
+import type { Place, PulumiCli } from "./cli.js";
+
+const configListing = z.record(
+  z.string(),
+  z.object({ value: z.string().default(""), secret: z.boolean().default(false) }),
+);
+
+/**
+ * A stack's state and config. They move over pipes: the Automation API's export cannot keep secrets encrypted, its
+ * import leaves them in a readable file when it fails, and its `setConfig` puts them on a command line.
+ */
+export class StackStore {
+  constructor(
+    private readonly pulumi: PulumiCli,
+    readonly place: Place,
+    readonly name: string,
+  ) {}
+
+  /** Secrets stay encrypted. The bytes are the same until someone writes the stack. */
+  async exportRaw(): Promise<string> {
+    return (await this.pulumi.read(this.place, ["stack", "export", "--stack", this.name])).stdout;
+  }
+
+  async exportEncrypted(): Promise<State> {
+    return parseState(await this.exportRaw(), `the state of ${this.name}`);
+  }
+
+  async exportDecrypted(): Promise<State> {
+    const { stdout } = await this.pulumi.read(this.place, ["stack", "export", "--show-secrets", "--stack", this.name]);
+    const state = parseState(stdout, `the state of ${this.name}`);
+    this.#learnSecrets(asJson(state));
+    return state;
+  }
+
+  /** `beforeEachTry` runs again after a wait for a lock, since its holder may have written the stack. */
+  async import(state: State | string, beforeEachTry?: () => Promise<void>): Promise<void> {
+    const input = typeof state === "string" ? state : JSON.stringify(state);
+    const attempt = async (): Promise<void> => {
+      await beforeEachTry?.();
+      await this.pulumi.run(this.place, ["stack", "import", "--stack", this.name], { input });
+    };
+    await this.pulumi.options.retry(attempt, isLock).catch((error) => {
+      if (!isLock(error)) throw error;
+      const hint = `Wait for its holder. If that process is gone, clear the lock with \`pulumi cancel --stack ${this.name}\`.`;
+      throw new UpgradeError("locked", error.message, hint);
+    });
+  }
+
+  /** With the project's defaults and the stack's environments merged in, and secrets decrypted. */
+  async readConfig(configFile: string): Promise<StackConfig> {
+    const args = ["config", "--show-secrets", "--json", "--stack", this.name, "--config-file", configFile];
+    const listing = configListing.safeParse(parseJson((await this.pulumi.read(this.place, args)).stdout));
+    if (!listing.success) throw new UpgradeError("command-failed", `Could not read the config of ${this.name}.`);
+    for (const { value } of Object.values(listing.data).filter(({ secret }) => secret)) {
+      // Of a structured value only parts may be secret, and the listing does not say which.
+      this.pulumi.options.redactor.learn([value, ...textsIn(parseJson(value) ?? null).plain]);
+    }
+    return listing.data;
+  }
+
+  async setSecret(configFile: string, key: string, value: string): Promise<void> {
+    const args = ["config", "set", "--secret", "--stack", this.name, "--config-file", configFile, "--", key];
+    // The CLI drops one final line end from what it reads.
+    await this.pulumi.run(this.place, args, { input: `${value}\n` });
+  }
+
+  /** The variables that an ESC environment exports. */
+  async openEnvironment(environment: string): Promise<{ variables: Record<string, string>; files: string[] }> {
+    const { stdout } = await this.pulumi.read(this.place, ["env", "open", "--format", "json", "--", environment]);
+    const opened = parseJson(stdout);
+    const section = (name: string) => (isObject(opened) && isObject(opened[name]) ? opened[name] : {});
+    const variables = mapValues(section("environmentVariables"), String);
+    this.pulumi.options.redactor.learn(Object.values(variables));
+    return { variables, files: Object.keys(section("files")) };
+  }
+
+  /** Leaves the user's selected stack as it is. */
+  async create(): Promise<void> {
+    await this.pulumi.run(this.place, [
+      "stack",
+      "init",
+      "--no-select",
+      "--secrets-provider",
+      "passphrase",
+      "--stack",
+      this.name,
+    ]);
+  }
+
+  #learnSecrets(value: Json): void {
+    this.pulumi.options.redactor.learn(textsIn(value).secret);
+  }
+}
+
+function isLock(error: unknown): error is UpgradeError {
+  return error instanceof UpgradeError && error.code === "locked";
+}
+
+export async function listStacks(pulumi: PulumiCli, place: Place): Promise<{ name: string; current: boolean }[]> {
+  const workspace = await pulumi.workspace(place);
+  return pulumi.options.retry(() => workspace.listStacks(), isTransient);
+}

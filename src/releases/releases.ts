@@ -1,0 +1,43 @@
+import { isInterruption, messageOf } from "../core/errors.js";
+import { releasesIn } from "../core/path/requests.js";
+import type { Rules } from "../core/plan/rules.js";
+import type { Notice } from "../core/report.js";
+import type { Plugin } from "../core/state/providers.js";
+
+/** Places that know of releases, besides the plans. */
+export interface ReleaseSources {
+  installed(plugin: Plugin): Promise<string[]>;
+  published(provider: string): Promise<string[]>;
+}
+
+/** Which versions of a provider exist. Each source is asked once, and only when a choice has to be made. */
+export class Releases {
+  readonly notices: Notice[] = [];
+  readonly #found = new Map<string, Promise<string[]>>();
+
+  /** Without sources, only the plans count. */
+  constructor(private readonly sources?: ReleaseSources) {}
+
+  async of(plugin: Plugin, rules: Rules): Promise<string[]> {
+    const found = this.#found.get(plugin.name) ?? this.#find(plugin);
+    this.#found.set(plugin.name, found);
+    return [...releasesIn(rules), ...(await found)];
+  }
+
+  async #find(plugin: Plugin): Promise<string[]> {
+    if (!this.sources) return [];
+    // A package of the same name in a language's registry would be another provider, with other version numbers.
+    const published = plugin.bridge
+      ? []
+      : this.sources.published(plugin.name).catch((error) => this.#unreachable(plugin, error));
+    return (await Promise.all([this.sources.installed(plugin), published])).flat();
+  }
+
+  #unreachable({ name }: Plugin, error: unknown): string[] {
+    if (isInterruption(error)) throw error;
+    const cause = messageOf(error).split("\n", 1).join();
+    const message = `The registry gave no releases of ${name}, so only plans and installed plugins were consulted. ${cause}`;
+    this.notices.push({ kind: "path", message });
+    return [];
+  }
+}

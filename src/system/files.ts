@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { access, readdir, readFile, stat } from "node:fs/promises";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { messageOf, UpgradeError } from "../core/errors.js";
+
+export const MEGABYTE = 1024 * 1024;
+
+/** A little under the longest string that Node can hold. */
+export const MAX_STATE_BYTES = 500 * MEGABYTE;
+export const MAX_YAML_BYTES = 2 * MEGABYTE;
+
+/** Reads a file that the user named. Whatever is wrong with it is bad input. */
+export async function readInput(path: string, maxBytes: number): Promise<string> {
+  try {
+    if ((await stat(path)).size > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+  } catch (error) {
+    throw new UpgradeError("bad-input", `${path}: ${isMissing(error) ? "no such file" : messageOf(error)}`);
+  }
+}
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ENOTDIR");
+}
+
+export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The text as it is, with any byte order mark, so that an edit can leave the rest of the file alone. */
+export function readIfPresent(path: string): Promise<string | undefined> {
+  return unlessMissing(readFile(path, "utf8"));
+}
+
+export async function namesIn(folder: string): Promise<string[]> {
+  return ((await unlessMissing(readdir(folder))) ?? []).sort();
+}
+
+export function exists(path: string): Promise<boolean> {
+  return access(path).then(
+    () => true,
+    () => false,
+  );
+}
+
+export async function firstExisting(paths: readonly string[]): Promise<string | undefined> {
+  for (const path of paths) if (await exists(path)) return path;
+  return undefined;
+}
+
+/** All or nothing, keeping the file's mode and owner. */
+export function replaceFile(path: string, content: string | Buffer): Promise<void> {
+  return writeFileAtomic(path, content);
+}
+
+export function writePrivate(path: string, content: string | Buffer): Promise<void> {
+  return writeFileAtomic(path, content, { mode: 0o600 });
+}
+
+/** `null` for a file that is not there. */
+export async function digestOf(path: string): Promise<string | null> {
+  const content = await unlessMissing(readFile(path));
+  return content ? createHash("sha256").update(content).digest("hex") : null;
+}
+
+/** The folder itself, then each one above it. */
+export function ancestorsOf(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

@@ -1,0 +1,182 @@
+import { basename } from "node:path";
+import { execa } from "execa";
+import { UpgradeError } from "../core/errors.js";
+import type { Listener } from "../core/events.js";
+import type { Redactor } from "../core/state/redactor.js";
+import { MAX_STATE_BYTES } from "./files.js";
+import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
+
+export type Environment = Readonly<Record<string, string>>;
+
+export interface Command {
+  file: string;
+  args: readonly string[];
+  cwd: string;
+  env?: Environment;
+  /** The only way that a secret may reach a child, apart from its environment. */
+  input?: string;
+  /** What it prints on stdout may hold secrets, so no error quotes that. */
+  confidential?: boolean;
+}
+
+export interface Output {
+  stdout: string;
+  stderr: string;
+}
+
+/** A child that exited with an error. */
+export class CommandError extends UpgradeError {
+  readonly #output: Output;
+
+  constructor(
+    title: string,
+    /** What it said, with known secrets masked. */
+    readonly complaint: string,
+    output: Output,
+  ) {
+    super("command-failed", `\`${title}\` failed: ${complaint}`);
+    this.#output = output;
+  }
+
+  /** Unmasked. Private, so that logging the error cannot print it. */
+  get output(): Output {
+    return this.#output;
+  }
+}
+
+export interface ProcessOptions {
+  env: Environment;
+  /** For each child. */
+  timeoutMs: number;
+  signal?: AbortSignal;
+  redactor: Redactor;
+  emit: Listener;
+}
+
+/** Pulumi takes the first interrupt as "finish what is under way", and the second as "stop now". */
+const GRACE_MS = 4000;
+const MAX_COMPLAINT_LINES = 30;
+
+/** Runs a run's children. None outlives it: each is stopped on cancellation or time-out, and waited for. */
+export class Processes {
+  readonly #running = new Map<ProcessIdentity, (reason: UpgradeError) => void>();
+  readonly #watchers = new Set<(children: ProcessIdentity[]) => void>();
+  readonly #cancel = (): void => this.stopAll();
+  #stopped = false;
+
+  constructor(private readonly options: ProcessOptions) {
+    options.signal?.addEventListener("abort", this.#cancel);
+    this.#stopped = options.signal?.aborted ?? false;
+  }
+
+  /** The variables that children see. */
+  get env(): Readonly<NodeJS.ProcessEnv> {
+    return { ...process.env, ...this.options.env };
+  }
+
+  /** Told of each new child before it is given its input, so that none can write state unrecorded. */
+  watch(watcher: (children: ProcessIdentity[]) => void): () => void {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Stops the children that are running, and refuses new ones. */
+  stopAll(): void {
+    this.options.signal?.removeEventListener("abort", this.#cancel);
+    this.#stopped = true;
+    for (const stop of this.#running.values()) stop(cancellation());
+  }
+
+  /** From here on nothing is cancelled: a restore must run to its end. */
+  shield(): void {
+    this.options.signal?.removeEventListener("abort", this.#cancel);
+    this.#stopped = false;
+  }
+
+  throwIfStopped(): void {
+    if (this.#stopped) throw cancellation();
+  }
+
+  async run(command: Command): Promise<Output> {
+    this.throwIfStopped();
+    const { file, args, cwd, env } = command;
+    const title = [basename(file), ...args.slice(0, 2).filter((word) => !word.startsWith("-"))].join(" ");
+    // In a session of its own, a child gets no Ctrl-C from the terminal, only the orderly stop below.
+    const child = execa(file, args, {
+      cwd,
+      env: { ...this.options.env, ...env },
+      detached: true,
+      reject: false,
+      stripFinalNewline: false,
+      maxBuffer: MAX_STATE_BYTES,
+    });
+    if (child.pid === undefined) {
+      throw new UpgradeError(
+        "command-failed",
+        `Could not start ${file}: ${(await child).code}.`,
+        `Check that ${basename(file)} is installed and on PATH.`,
+      );
+    }
+
+    const supervision = this.#supervise(identify(child.pid), title);
+    child.stdin.on("error", () => {}).end(supervision.reason() ? "" : command.input);
+    // What a dead child leaves behind would hold its pipes open.
+    child.once("exit", (code) => (code === 0 ? undefined : supervision.sweep()));
+    const result = await child;
+    await supervision.end();
+
+    const { exitCode, durationMs, stdout, stderr } = result;
+    this.options.emit({ type: "command", command: title, exitCode, milliseconds: Math.round(durationMs) });
+    const reason = supervision.reason();
+    if (reason) throw reason;
+    if (!result.failed) return { stdout, stderr };
+    throw new CommandError(title, this.#complaint(command, result), { stdout, stderr });
+  }
+
+  #supervise(child: ProcessIdentity, title: string): { reason(): unknown; sweep(): void; end(): Promise<void> } {
+    const { timeoutMs } = this.options;
+    const timers: NodeJS.Timeout[] = [];
+    let reason: unknown;
+    let sweeping: Promise<void> | undefined;
+    const sweep = (): void => {
+      sweeping ??= killSession(child.pid);
+    };
+    const stop = (why: unknown): void => {
+      if (reason) return;
+      reason = why;
+      signal(child.pid, "SIGINT");
+      timers.push(
+        setTimeout(() => signal(child.pid, "SIGINT"), GRACE_MS),
+        setTimeout(sweep, 2 * GRACE_MS),
+      );
+    };
+    const late = `\`${title}\` did not finish within ${timeoutMs / 1000} s.`;
+    timers.push(
+      setTimeout(() => stop(new UpgradeError("timed-out", late, "If it is only slow, raise --timeout.")), timeoutMs),
+    );
+
+    this.#running.set(child, stop);
+    try {
+      for (const watcher of this.#watchers) watcher([...this.#running.keys()]);
+    } catch (error) {
+      stop(error);
+    }
+    const end = async (): Promise<void> => {
+      timers.forEach(clearTimeout);
+      await sweeping;
+      this.#running.delete(child);
+    };
+    return { reason: () => reason, sweep, end };
+  }
+
+  #complaint(command: Command, result: Output & { exitCode?: number; signal?: string; isMaxBuffer: boolean }): string {
+    if (result.isMaxBuffer) return "it printed more than the limit of 500 MB";
+    const said = [result.stderr, command.confidential ? "" : result.stdout].map((text) => text.trim()).filter(Boolean);
+    const lines = this.options.redactor.redact(said.join("\n")).split("\n");
+    return lines.slice(0, MAX_COMPLAINT_LINES).join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
+  }
+}
+
+export function cancellation(): UpgradeError {
+  return new UpgradeError("cancelled", "Cancelled.");
+}
