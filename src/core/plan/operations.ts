@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ANY, patternOf } from "../state/property-path.js";
+import { ANY, covers, patternOf } from "../state/property-path.js";
 import * as field from "./fields.js";
 
 const place = { path: field.propertyPath, in: field.sides };
@@ -11,7 +11,8 @@ const wildcardsIn = (path: string): number => patternOf(path).filter((segment) =
 
 const transfer = z
   .strictObject({ from: field.propertyPath, to: field.propertyPath, in: field.sides, when: guarded.when, secret })
-  .refine(({ from, to }) => wildcardsIn(from) === wildcardsIn(to), "from and to must have as many wildcards");
+  .refine(({ from, to }) => wildcardsIn(from) === wildcardsIn(to), "from and to must have as many wildcards")
+  .refine(({ from, to }) => !covers(from, to) && !covers(to, from), "from and to must not lie within one another");
 
 const conversion = z.discriminatedUnion("using", [
   z.strictObject({

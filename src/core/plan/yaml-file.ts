@@ -49,7 +49,7 @@ function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): { va
 }
 
 function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] {
-  const path = issue.path.map((segment) => (typeof segment === "number" ? segment : String(segment)));
+  const path = asWritten(document, issue.path);
   const found = document.getIn(path, true);
   const offset = nearestNode(document, path)?.range?.[0] ?? 0;
   const where = path.length > 0 ? `${formatPath(path)}: ` : "";
@@ -71,6 +71,16 @@ function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] 
     return [{ offset, message: `${where}YAML reads ${found.source} as a number; put it in quotes: "${found.source}"` }];
   }
   return [{ offset, message: where + issue.message }];
+}
+
+/** A schema may read a lone map as a list of one, which puts an index in the path that the file does not have. */
+function asWritten(document: Document.Parsed, path: readonly PropertyKey[]): (string | number)[] {
+  const written: (string | number)[] = [];
+  for (const segment of path) {
+    if (typeof segment !== "number") written.push(String(segment));
+    else if (!isMap(document.getIn(written, true))) written.push(segment);
+  }
+  return written;
 }
 
 function nearestNode(document: Document.Parsed, path: (string | number)[]): Node | undefined {
