@@ -38,7 +38,6 @@ allowances:
     evidence: reported
     type: azuread:index/servicePrincipal:ServicePrincipal
     operation: id-change
-    paths: [id]
 
   - id: application-id
     at: 6.0.0
@@ -47,7 +46,6 @@ allowances:
     evidence: reported
     type: azuread:index/application:Application
     operation: id-change
-    paths: [id]
 
 advisories:
   - id: ids-are-paths

@@ -44,3 +44,21 @@ patches:
             labels: { $secret: { team: web } }
             terraformLabels: { $secret: { team: web } }
             effectiveLabels: { $secret: { team: web } }
+
+  - id: backfill-domain-mapping-labels
+    at: 5.0.0
+    reason: A domain mapping cannot be updated either, and keeps the new label outputs under metadata.
+    source: https://github.com/GoogleCloudPlatform/magic-modules/pull/9394
+    evidence: derived
+    types: [google:index/cloudRunDomainMapping:CloudRunDomainMapping]
+    detect:
+      - { path: metadata.effectiveLabels, in: outputs, is: absent }
+      - { path: metadata.labels, in: outputs, is: filled }
+    operations:
+      - copy: { from: metadata.labels, to: metadata.terraformLabels, in: outputs }
+      - copy: { from: metadata.labels, to: metadata.effectiveLabels, in: outputs }
+    examples:
+      - before: { outputs: { metadata: { labels: { team: web } } } }
+        after:
+          outputs:
+            metadata: { labels: { team: web }, terraformLabels: { team: web }, effectiveLabels: { team: web } }
