@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UpgradeError } from "../core/errors.js";
 import { type Plan, parsePlans } from "../core/plan/plan.js";
@@ -50,4 +50,15 @@ export class Catalogue {
 async function readShipped(provider: string): Promise<Plan[]> {
   const file = (await planFilesAt(SHIPPED_PLANS)).find((path) => basename(path) === `${provider}.yaml`);
   return file ? readPlans(file) : [];
+}
+
+/** Every plan file in force in a folder, in the order in which they override each other. */
+export async function allPlanFiles(cwd: string, paths: readonly string[] = []): Promise<string[]> {
+  return [
+    ...(await planFilesAt(SHIPPED_PLANS)),
+    ...(await userPlanFiles(
+      cwd,
+      paths.map((path) => resolve(cwd, path)),
+    )),
+  ];
 }

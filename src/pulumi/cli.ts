@@ -20,7 +20,8 @@ export interface Place {
 const FIXED_ENV: Environment = {
   PULUMI_SKIP_UPDATE_CHECK: "true",
   PULUMI_RUN_PROGRAM: "false",
-  PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH: "false",
+  // Any value at all, even "false", makes the engine take the newest plugin in place of the one named.
+  PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH: "",
 };
 
 export interface PulumiOptions {

@@ -10,7 +10,7 @@ import type { Place, PulumiCli } from "./cli.js";
 
 const configListing = z.record(
   z.string(),
-  z.object({ value: z.string().default(""), secret: z.boolean().default(false) }),
+  z.object({ value: z.string().default(""), objectValue: z.unknown().optional(), secret: z.boolean().default(false) }),
 );
 
 /**

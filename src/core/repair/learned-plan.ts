@@ -16,7 +16,6 @@ export function learnedPlan(legs: readonly Leg[]): string | undefined {
       }));
     const patches = own
       .flatMap((leg) => leg.extra)
-      .filter((patch) => patch.types.length > 0)
       .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));
     if (stops.length + patches.length === 0) return [];
     const packaging = own[0]?.move.plugin.bridge ? "terraform" : "pulumi";

@@ -20,11 +20,9 @@ export class StoneSearch {
 
   /** The legs to try after `failed` has failed, or `undefined` when the search is spent. */
   next(legs: readonly Leg[], failed: Leg): Leg[] | undefined {
-    if (failed.searched && !this.#unavailable.has(failed.version)) {
-      this.#failedFrom.set(failed.version, describeHop(legs, failed).from);
-    }
+    if (failed.searched) this.#failedFrom.set(failed.version, describeHop(legs, failed).from);
     const goal = legs.slice(legs.indexOf(failed)).find((leg) => !leg.searched);
-    if (!goal || this.tried.length >= MAX_STONES_TRIED) return undefined;
+    if (!goal || Math.max(this.tried.length, this.#unavailable.size) >= MAX_STONES_TRIED) return undefined;
 
     const kept = legs.filter((leg) => leg !== failed || leg === goal);
     const version = this.#choose(describeHop(kept, goal).from, goal.version);
@@ -34,9 +32,10 @@ export class StoneSearch {
     return kept.toSpliced(kept.indexOf(goal), 0, { move: goal.move, version, reason, extra: [], searched: true });
   }
 
-  /** A release whose plugin cannot be had says nothing about its neighbours. */
+  /** Takes back the last choice. A release whose plugin cannot be had says nothing about its neighbours. */
   exclude(version: string): void {
     this.#unavailable.add(version);
+    this.tried.pop();
   }
 
   #choose(from: string, goal: string): string | undefined {

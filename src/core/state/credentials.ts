@@ -4,7 +4,7 @@ import { isSecret, seal } from "./secrets.js";
 import { type Resource, resourcesOf, SIDES, type State, withResources } from "./state.js";
 
 /** A stack's config as the program receives it, by full key (`gcp:region`). */
-export type StackConfig = Record<string, { value: string; secret: boolean }>;
+export type StackConfig = Record<string, { value: string; objectValue?: unknown; secret: boolean }>;
 
 /**
  * Only these settings are lent. A new region or project that is not deployed yet would send the refresh to the wrong
@@ -33,6 +33,8 @@ export function lendCredentials(state: State, provider: string, config: StackCon
     lenders.set(referenceTo(resource), resource);
     return { ...resource, inputs: { ...resource.inputs, ...lent } };
   });
+
+  if (lenders.size === 0) return { state, giveBack: (later) => later };
 
   const restore = (resource: Resource): Resource => {
     const lender = lenders.get(referenceTo(resource));

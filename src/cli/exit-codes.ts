@@ -1,0 +1,35 @@
+import type { ErrorCode, Failure } from "../core/errors.js";
+import type { Report, Status } from "../core/report.js";
+
+/** Pulumi's own codes where it has one for the case. */
+export const EXIT = {
+  ok: 0,
+  failed: 1,
+  usage: 2,
+  noSuchStack: 6,
+  anomaly: 7,
+  cancelled: 8,
+  timedOut: 9,
+  rollbackFailed: 10,
+  inconclusive: 11,
+} as const;
+
+const BY_ERROR: Partial<Record<ErrorCode, number>> = {
+  usage: EXIT.usage,
+  "bad-input": EXIT.usage,
+  "no-such-stack": EXIT.noSuchStack,
+  cancelled: EXIT.cancelled,
+  "timed-out": EXIT.timedOut,
+};
+
+const BY_STATUS: Partial<Record<Status, number>> = {
+  "rollback-failed": EXIT.rollbackFailed,
+  "rolled-back": EXIT.anomaly,
+  blocked: EXIT.anomaly,
+  inconclusive: EXIT.inconclusive,
+};
+
+export function exitCodeOf({ status, error }: Pick<Report, "status"> & { error?: Failure }): number {
+  if (status === "failed") return (error && BY_ERROR[error.code]) ?? EXIT.failed;
+  return BY_STATUS[status] ?? EXIT.ok;
+}

@@ -1,0 +1,85 @@
+import type { InferredOptionTypes, Options } from "yargs";
+import { UpgradeError } from "../core/errors.js";
+import type { PathOptions, ProjectOptions } from "../upgrade/options.js";
+
+export type Flags<T extends Record<string, Options>> = InferredOptionTypes<T>;
+
+/** Versions must stay text, or 7.10 would arrive as 7.1. */
+export const text = { type: "string", requiresArg: true } as const;
+export const repeatable = { type: "string", array: true, nargs: 1, requiresArg: true } as const;
+
+export const globalFlags = {
+  cwd: { ...text, alias: "C", describe: "Run as if started in this folder" },
+  json: { type: "boolean", alias: "j", describe: "Print the result as one JSON document" },
+  color: { ...text, choices: ["auto", "always", "never", "raw"], describe: "Colour the output" },
+  "non-interactive": { type: "boolean", describe: "Never ask, and print progress as plain lines" },
+  "log-level": {
+    ...text,
+    choices: ["debug", "info", "warn", "error"],
+    describe: "Write JSON logs to stderr, in place of progress",
+  },
+} as const satisfies Record<string, Options>;
+
+export const plansFlag = {
+  plans: { ...repeatable, describe: "A plan file or folder that adds or overrides rules (repeatable)" },
+} as const satisfies Record<string, Options>;
+
+export const projectFlags = {
+  stack: { ...repeatable, alias: "s", describe: "The stack (repeatable)" },
+  "config-file": { ...text, describe: "The stack's config file, if it is not the usual one" },
+  "runs-dir": { ...text, describe: "Where backups and journals are kept, in place of .upgrade-stack" },
+  timeout: { ...text, describe: "How long any one command may take, as 90, 90s, 10m or 1h (default 1h)" },
+} as const satisfies Record<string, Options>;
+
+export const allStacksFlag = {
+  "all-stacks": { type: "boolean", describe: "Every stack of the project" },
+} as const satisfies Record<string, Options>;
+
+export const pathFlags = {
+  provider: { ...repeatable, describe: "The provider to move, such as gcp (repeatable, in pairs with --to)" },
+  to: { ...repeatable, describe: "The target: 8.3.1, 8, 8.x or latest (default: the program's version)" },
+  via: { ...repeatable, describe: "One more stop, as 7.2.1 or gcp@7.2.1 (repeatable)" },
+  "allow-downgrade": { type: "boolean", describe: "Permit an earlier release of the same major" },
+  forget: { ...repeatable, describe: "Drop this URN from the state, and leave it in the cloud (repeatable)" },
+  ...plansFlag,
+} as const satisfies Record<string, Options>;
+
+export const yesFlag = {
+  yes: { type: "boolean", alias: "y", describe: "Go ahead without asking" },
+} as const satisfies Record<string, Options>;
+
+export function projectOptions(
+  flags: Partial<Flags<typeof globalFlags & typeof projectFlags & typeof allStacksFlag & typeof plansFlag>>,
+): ProjectOptions {
+  return {
+    cwd: flags.cwd,
+    stacks: flags.stack,
+    allStacks: flags["all-stacks"],
+    configFile: flags["config-file"],
+    runsDir: flags["runs-dir"],
+    plans: flags.plans,
+    timeoutSeconds: flags.timeout === undefined ? undefined : secondsIn(flags.timeout),
+  };
+}
+
+export function pathOptions({ provider = [], to = [], via, forget, ...flags }: Flags<typeof pathFlags>): PathOptions {
+  if (to.length > 0 && to.length !== provider.length) {
+    throw new UpgradeError(
+      "usage",
+      `There are ${provider.length} --provider and ${to.length} --to.`,
+      "Give them in pairs: --provider gcp --to 8.3.1",
+    );
+  }
+  const targets = provider.map((name, index) => ({ provider: name, to: to[index] }));
+  return { targets, via, forget, allowDowngrade: flags["allow-downgrade"] };
+}
+
+function secondsIn(duration: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(duration.trim()) ?? [];
+  if (amount) return Number(amount) * 60 ** "smh".indexOf(unit);
+  throw new UpgradeError(
+    "usage",
+    `--timeout ${JSON.stringify(duration)} is not a duration.`,
+    "Write 90, 90s, 10m or 1h.",
+  );
+}

@@ -1,0 +1,79 @@
+import { createRequire } from "node:module";
+import yargs, { type Argv, type Options } from "yargs";
+import { UpgradeError } from "../core/errors.js";
+import type { Command, CommandGroup } from "./command.js";
+import { COMMANDS } from "./commands/index.js";
+import { globalFlags } from "./flags.js";
+
+export interface Invocation {
+  command: Command;
+  flags: Parameters<Command["run"]>[0];
+}
+
+/** `undefined` if yargs has answered by itself, as for --help. */
+export async function parseCommandLine(words: readonly string[]): Promise<Invocation | undefined> {
+  let invocation: Invocation | undefined;
+  const register = (parser: Argv, entry: Command | CommandGroup): Argv => {
+    if ("commands" in entry) {
+      return parser.command(entry.usage, entry.summary, (group) =>
+        entry.commands.reduce(register, group).demandCommand(1, `${entry.usage} needs a subcommand.`),
+      );
+    }
+    return parser.command(
+      entry.usage,
+      entry.summary,
+      (own) => declare(own, entry),
+      (flags) => {
+        requireWellFormed(flags, { ...globalFlags, ...entry.flags });
+        invocation = { command: entry, flags: flags as unknown as Invocation["flags"] };
+      },
+    );
+  };
+
+  const parser = yargs([...words])
+    .scriptName("upgrade-stack")
+    .usage(
+      "Moves Pulumi stacks to a new provider version, without touching the cloud.\n\n$0 --provider gcp --to 8.3.1 [--dry-run]",
+    )
+    .parserConfiguration({
+      "parse-numbers": false,
+      "parse-positional-numbers": false,
+      "dot-notation": false,
+      "camel-case-expansion": false,
+    })
+    .locale("en")
+    .options(globalFlags)
+    .group([...Object.keys(globalFlags), "help", "version"], "Options of every command:")
+    .version(createRequire(import.meta.url)("../../package.json").version)
+    .alias("help", "h")
+    .wrap(Math.min(120, process.stdout.columns ?? 120))
+    .strict()
+    .exitProcess(false)
+    .fail((message, error) => {
+      throw error instanceof UpgradeError
+        ? error
+        : new UpgradeError("usage", message ?? error.message, "See `upgrade-stack --help`.");
+    });
+  await COMMANDS.reduce(register, parser).parseAsync();
+  return invocation;
+}
+
+function declare(parser: Argv, { usage, flags }: Command): Argv {
+  for (const [name, { type, ...flag }] of Object.entries(flags)) {
+    const isPositional = new RegExp(`[[<]${name}\\b`).test(usage);
+    if (isPositional) parser.positional(name, { type: "string", describe: flag.describe });
+    else parser.option(name, { type, ...flag });
+  }
+  return parser;
+}
+
+/** yargs makes a list of a repeated flag, and `false` of `--no-NAME`, whatever the flag's type. */
+function requireWellFormed(given: Record<string, unknown>, flags: Record<string, Options>): void {
+  for (const [name, { type, array }] of Object.entries(flags)) {
+    const values = [given[name] ?? []].flat();
+    if (type !== "string") continue;
+    if (!array && values.length > 1) throw new UpgradeError("usage", `--${name} is given more than once.`);
+    if (values.some((value) => typeof value !== "string" || value === ""))
+      throw new UpgradeError("usage", `--${name} needs a value.`);
+  }
+}

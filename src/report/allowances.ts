@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import type { Anomaly } from "../core/report.js";
+import { groupBy, printable } from "./text.js";
+
+/** The plan that would accept these anomalies, as lines of YAML for the project's upgrade-stack.yaml. */
+export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
+  const rules = anomalies.flatMap(({ provider = "", allowance }) => (allowance ? [{ provider, ...allowance }] : []));
+  return groupBy(rules, ({ provider }) => provider).flatMap((group, index) => [
+    ...(index > 0 ? ["---"] : []),
+    "formatVersion: 1",
+    `provider: ${quoted(group[0].provider)}`,
+    "allowances:",
+    ...groupBy(group, (rule) => JSON.stringify(rule)).flatMap(([rule]) => [
+      `  - id: ${rule.operation}-${createHash("sha256").update(JSON.stringify(rule)).digest("hex").slice(0, 8)}`,
+      "    reason: Say why this is safe.",
+      `    at: ${quoted(rule.at)}`,
+      `    urn: ${quoted(rule.urn)}`,
+      `    operation: ${rule.operation}`,
+      ...(rule.paths.length > 0 ? [`    paths: [${rule.paths.map(quoted).join(", ")}]`] : []),
+    ]),
+  ]);
+}
+
+/** A JSON string is a YAML string, and so are its escapes. */
+function quoted(text: string): string {
+  return printable(JSON.stringify(text));
+}

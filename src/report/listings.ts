@@ -1,0 +1,68 @@
+import { type Plan, RULE_KINDS } from "../core/plan/plan.js";
+import type { RunSummary } from "../upgrade/rollback.js";
+import type { ProjectStatus } from "../upgrade/status.js";
+import { advisoryLines, noticeLines } from "./terminal-report.js";
+import { type Colors, indent, printable, printableLines, table } from "./text.js";
+
+function headed(header: string[], rows: string[][], colors: Colors): string[] {
+  return table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line));
+}
+
+export function renderHistory(runs: readonly RunSummary[], colors: Colors): string[] {
+  if (runs.length === 0) return ["This project has no runs."];
+  const rows = runs.map(({ id, outcome, stacks, targets }) => [
+    id,
+    outcome,
+    stacks.map(({ name }) => name).join(", "),
+    targets.map(({ provider, to }) => `${provider} ${stacks[0]?.from[provider] ?? "?"} → ${to}`).join(", "),
+  ]);
+  const isUnfinished = runs.some(({ outcome }) => outcome === "unfinished");
+  const warning = isUnfinished
+    ? ["", "A run is unfinished. Unless it is still at work, `upgrade-stack rollback --yes` restores what it changed."]
+    : [];
+  return [...headed(["RUN", "OUTCOME", "STACKS", "UPGRADE"], rows, colors), ...warning];
+}
+
+export function renderStatus({ stacks, notices }: ProjectStatus, colors: Colors): string[] {
+  const entries = stacks.flatMap(({ name, providers }) => providers.map((provider) => ({ name, ...provider })));
+  const rows = [
+    ...entries.map(({ name, provider, state, program, newest }) => [
+      name,
+      provider,
+      state.join(", ") || "?",
+      program ?? "?",
+      newest ?? "?",
+    ]),
+    ...stacks.filter(({ providers }) => providers.length === 0).map(({ name }) => [name, "(none)"]),
+  ];
+  const remarks = entries.flatMap(({ name, provider, hazards, advisories }) => {
+    const lines = [...hazards.map((hazard) => colors.red(printable(hazard))), ...advisories.flatMap(advisoryLines)];
+    return lines.length > 0 ? ["", colors.bold(printable(`${name}: ${provider}`)), ...indent(lines)] : [];
+  });
+  return [
+    ...headed(["STACK", "PROVIDER", "STATE", "PROGRAM", "NEWEST"], rows, colors),
+    ...remarks,
+    ...(notices.length > 0 ? ["", ...noticeLines(notices)] : []),
+  ];
+}
+
+export function renderPlans(plans: readonly Plan[], colors: Colors): string[] {
+  const rows = plans.map((plan) => [
+    plan.provider,
+    plan.packaging ?? "any",
+    ...RULE_KINDS.map((kind) => String(plan[kind].length)),
+  ]);
+  return headed(["PROVIDER", "PACKAGING", ...RULE_KINDS.map((kind) => kind.toUpperCase())], rows, colors);
+}
+
+export function renderRules(plan: Plan, colors: Colors): string[] {
+  return RULE_KINDS.flatMap((kind) => {
+    const lines = plan[kind].flatMap((rule) => {
+      const when =
+        "version" in rule ? rule.version : ("at" in rule && rule.at) || ("versions" in rule && rule.versions);
+      const title = `${colors.bold(rule.id)}  ${printable(String(when))}  ${colors.dim(rule.evidence ?? "")}`.trimEnd();
+      return [title, ...indent([...printableLines(rule.reason), ...(rule.source ? [printable(rule.source)] : [])])];
+    });
+    return lines.length > 0 ? ["", colors.bold(printable(`${plan.provider} ${kind}`)), ...indent(lines)] : [];
+  });
+}

@@ -1,0 +1,158 @@
+import type { Failure } from "../core/errors.js";
+import type { Json } from "../core/json.js";
+import type {
+  Advisory,
+  Anomaly,
+  AppliedPatch,
+  Hop,
+  Notice,
+  PendingChange,
+  Report,
+  StackReport,
+  Status,
+} from "../core/report.js";
+import { suggestedPlan } from "./allowances.js";
+import { type Colors, counted, groupBy, indent, printable, printableLines, resourceLabel } from "./text.js";
+import { type Occasion, verdictOf } from "./verdict.js";
+
+/** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
+const MAX_LISTED = 5;
+const MAX_VALUE_WIDTH = 100;
+
+/** Everything that a person needs to approve an upgrade, or to see why it did not happen. The verdict comes last. */
+export function renderReport(report: Report, occasion: Occasion, colors: Colors): string[] {
+  const stacks = report.stacks.map((stack) => stackLines(stack, report, colors)).filter((lines) => lines.length > 0);
+  const plan = suggestedPlan(report.stacks.flatMap(({ anomalies }) => anomalies));
+  const sections = [
+    ...stacks,
+    section("Notices", noticeLines(report.notices), colors),
+    section("Files to change", report.status === "rehearsed" ? report.files.map(printable) : [], colors),
+    section("To accept these changes, add to upgrade-stack.yaml", plan, colors),
+  ];
+  return [
+    ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
+    ...renderVerdict(report, occasion, colors),
+  ];
+}
+
+export function renderVerdict(report: Report, occasion: Occasion, colors: Colors): string[] {
+  const { summary, next } = verdictOf(report, occasion);
+  const isForecast = occasion === "path" && report.status === "rehearsed";
+  const label = isForecast || occasion === "patch" ? "" : `${paintStatus(report.status, colors)}: `;
+  return [label + printable(summary), ...(next ? [printable(next)] : [])];
+}
+
+export function renderFailure({ message, hint }: Failure, colors: Colors): string[] {
+  const [first, ...rest] = printableLines(message);
+  return [
+    `${colors.red(colors.bold("error"))}: ${first}`,
+    ...indent(rest),
+    ...indent(hint ? printableLines(hint) : []),
+  ];
+}
+
+export function paintStatus(status: Status, colors: Colors): string {
+  const good: Status[] = ["upgraded", "rehearsed", "up-to-date"];
+  const bad: Status[] = ["rollback-failed", "failed", "blocked"];
+  return colors.bold(
+    (good.includes(status) ? colors.green : bad.includes(status) ? colors.red : colors.yellow)(status),
+  );
+}
+
+function section(title: string, lines: readonly string[], colors: Colors): string[] {
+  return lines.length > 0 ? [colors.bold(title), ...indent(lines)] : [];
+}
+
+function stackLines(stack: StackReport, report: Report, colors: Colors): string[] {
+  const isAlone = report.stacks.length === 1;
+  const body = [
+    ...(stack.reason && stack.reason !== report.error?.message ? printableLines(stack.reason) : []),
+    ...section(
+      "Path",
+      stack.hops.flatMap((hop) => hopLines(hop, colors)),
+      colors,
+    ),
+    ...section("Advisories", stack.advisories.flatMap(advisoryLines), colors),
+    ...section("The next `up` will do this", stack.pendingChanges.map(pendingLine), colors),
+    ...section("Notices", noticeLines(stack.notices), colors),
+    ...section(
+      "Anomalies",
+      groupBy(stack.anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join()).flatMap((group) =>
+        anomalyLines(group, colors),
+      ),
+      colors,
+    ),
+  ];
+  if (isAlone && body.length === 0) return [];
+  const title = colors.bold(printable(`${stack.project}/${stack.name}`));
+  return [isAlone ? title : `${title}: ${paintStatus(stack.status, colors)}`, ...indent(body)];
+}
+
+function hopLines({ provider, from, version, reason, patches }: Hop, colors: Colors): string[] {
+  return [
+    `${colors.cyan(printable(`${provider} ${from} → ${version}`))}  ${printableLines(reason).join(" ")}`,
+    ...indent(groupBy(patches, ({ id }) => id).flatMap((group) => patchLines(group, colors))),
+  ];
+}
+
+function patchLines(group: [AppliedPatch, ...AppliedPatch[]], colors: Colors): string[] {
+  const [{ id, reason }] = group;
+  const listed = group
+    .slice(0, MAX_LISTED)
+    .flatMap(({ urn, edits }) => [
+      resourceLabel(urn),
+      ...edits.map(
+        ({ path, before, after }) =>
+          `  ${printable(path)}: ${colors.red(shown(before))} → ${colors.green(shown(after))}`,
+      ),
+    ]);
+  const more =
+    group.length > MAX_LISTED
+      ? [colors.dim(`and ${counted(group.length - MAX_LISTED, "more resource")}; --json lists all`)]
+      : [];
+  return [`patch ${colors.bold(id)}: ${printableLines(reason).join(" ")}`, ...indent([...listed, ...more])];
+}
+
+function shown(value: Json | undefined): string {
+  const text = value === undefined ? "(absent)" : JSON.stringify(value).replaceAll('"[secret]"', "[secret]");
+  return printable(text.length > MAX_VALUE_WIDTH ? `${text.slice(0, MAX_VALUE_WIDTH)}…` : text);
+}
+
+export function advisoryLines({ id, reason, source }: Advisory): string[] {
+  return [`${id}: ${printableLines(reason).join(" ")}`, ...(source ? [`  ${printable(source)}`] : [])];
+}
+
+const propertiesOf = (paths: readonly string[]): string => (paths.length > 0 ? `: ${printable(paths.join(", "))}` : "");
+
+function pendingLine({ kind, urn, paths, because, allowance }: PendingChange): string {
+  const why = { baseline: "already there", drift: "accepted drift", allowance: `allowed by ${allowance}` }[because];
+  return `${kind} ${resourceLabel(urn)}${propertiesOf(paths)} (${why})`;
+}
+
+export function noticeLines(notices: readonly Notice[]): string[] {
+  return groupBy(notices, ({ message }) => message).flatMap((group) => {
+    const [first, ...rest] = printableLines(group[0].message);
+    return [
+      `- ${first}`,
+      ...indent(rest),
+      ...indent(
+        group.flatMap(({ urn }) => (urn ? [resourceLabel(urn)] : [])),
+        4,
+      ),
+    ];
+  });
+}
+
+function anomalyLines(group: [Anomaly, ...Anomaly[]], colors: Colors): string[] {
+  const [{ kind, provider, hop, message, hint }] = group;
+  // A removed type is dealt with by URN, so there the whole of it is shown.
+  const label = (urn: string): string => (kind === "removed-type" ? printable(urn) : resourceLabel(urn));
+  return [
+    `${colors.red(colors.bold(kind))}${hop ? printable(` at ${provider} ${hop}`) : ""}`,
+    ...indent([
+      ...group.flatMap(({ urn, paths }) => (urn ? [colors.bold(label(urn)) + propertiesOf(paths)] : [])),
+      ...printableLines(message),
+      `Try: ${printable(hint)}`,
+    ]),
+  ];
+}

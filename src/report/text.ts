@@ -1,0 +1,66 @@
+import type picocolors from "picocolors";
+import { parseUrn, typeOf } from "../core/state/urn.js";
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Control characters, and the marks that reorder or break a line of text. */
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Names and messages come from users and providers, and must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** For text that may span lines. */
+export function printableLines(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => printable(line.replaceAll("\t", "  ")));
+}
+
+/** JSON escapes only the first 32 control characters; the escapes of the others are valid JSON too. */
+export function toJson(document: unknown): string {
+  return `${JSON.stringify(document, null, 2).replace(UNPRINTABLE, (character) => (character === "\n" ? character : printable(character)))}\n`;
+}
+
+export function indent(lines: readonly string[], width = 2): string[] {
+  return lines.map((line) => (line ? " ".repeat(width) + line : line));
+}
+
+/** `web (gcp:compute/forwardingRule:ForwardingRule)` */
+export function resourceLabel(urn: string): string {
+  const type = typeOf(urn);
+  return printable(type ? `${parseUrn(urn).name} (${type})` : urn);
+}
+
+/** Cells are padded before `paint` sees them, since colour codes have no width. */
+export function table(
+  rows: readonly (readonly string[])[],
+  paint: (line: string, row: number) => string = (line) => line,
+): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  return cells.map((row, index) =>
+    paint(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+      index,
+    ),
+  );
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,72 @@
+import type { Report } from "../core/report.js";
+import { counted } from "./text.js";
+
+/** Which command a report comes from, and for an upgrade, at which point. */
+export type Occasion = "upgrade" | "approval" | "path" | "patch" | "rollback";
+
+/** One sentence on how things stand, and what to do next. Both are plain text. */
+export function verdictOf(report: Report, occasion: Occasion): { summary: string; next?: string } {
+  const { status, stacks, files, run } = report;
+  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(" and ");
+  const names = stacks
+    .filter((stack) => stack.status === status)
+    .map(({ name }) => name)
+    .join(", ");
+  const anomalies = counted(stacks.flatMap((stack) => stack.anomalies).length, "anomaly", "anomalies");
+  const unchecked = [report, ...stacks]
+    .flatMap(({ notices }) => notices)
+    .filter(({ kind }) => kind === "not-checked").length;
+  const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see above.` : "";
+
+  if (occasion === "patch" && status !== "failed") {
+    if (files.length === 0) return { summary: `${anomalies}. Nothing was written.` };
+    const summary =
+      status === "blocked"
+        ? `Wrote ${files}, but found ${anomalies}.`
+        : status === "upgraded"
+          ? `Wrote ${files}.`
+          : `No patch was due; ${files} holds the same state.`;
+    return {
+      summary,
+      next:
+        status === "upgraded"
+          ? "Provider versions are unchanged, and no provider has checked the result. Load it with `pulumi stack import`."
+          : undefined,
+    };
+  }
+  switch (status) {
+    case "upgraded":
+      return {
+        summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
+        next: `${files.length > 0 ? `Commit ${files.join(", ")}. ` : ""}To undo this, run \`upgrade-stack rollback ${run?.id}\`.`,
+      };
+    case "rehearsed":
+      if (occasion === "path")
+        return { summary: `This is the path to ${targets}.${caveat}`, next: "Rehearse it with --dry-run." };
+      if (occasion === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
+      return {
+        summary: `The rehearsal is clean, and nothing was written.${caveat}`,
+        next: "Run again without --dry-run to upgrade.",
+      };
+    case "blocked":
+      return { summary: `${anomalies}. Nothing was written.`, next: "Follow the advice under each, and run again." };
+    case "inconclusive":
+      return {
+        summary: "The upgrade could not be judged. Nothing was written.",
+        next: "See the notices above for what was missing.",
+      };
+    case "rolled-back":
+      if (occasion === "rollback")
+        return { summary: `Run ${run?.id} is undone${files.length > 0 ? `; restored ${files.join(", ")}` : ""}.` };
+      return {
+        summary: `The confirming preview found ${anomalies}. Everything is as it was.`,
+        next: "Follow the advice under each, and run again.",
+      };
+    case "rollback-failed":
+      return { summary: "The project may be half upgraded. Do not run `pulumi up` until it is restored." };
+    case "failed":
+      return { summary: run ? "Everything is as it was." : "Nothing was written." };
+    default:
+      return { summary: "There is nothing to do." };
+  }
+}

@@ -1,0 +1,132 @@
+import { resolve } from "node:path";
+import { type Failure, toFailure, UpgradeError } from "../core/errors.js";
+import { objectionsTo } from "../core/gate/examine-preview.js";
+import type { Anomaly, Notice, Report, Status } from "../core/report.js";
+import { withSecretsProvider } from "../core/state/state.js";
+import { digestOf, replaceFile } from "../system/files.js";
+import { requireUnedited } from "./file-changes.js";
+import { previewRealStack } from "./preview.js";
+import type { Outcome } from "./rehearsal/rehearse.js";
+import { backUp, type Changeset } from "./runs/backup.js";
+import type { Journal } from "./runs/journal.js";
+import type { StackRecord } from "./runs/record.js";
+import { restore, restoreFailure } from "./runs/restore.js";
+import { surveyStacks, unchangedSince } from "./runs/restore-state.js";
+import type { Session } from "./session.js";
+
+export interface Committed extends Pick<Report, "run" | "files" | "notices" | "error"> {
+  status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
+  /** The stack whose confirming preview objected, and to what. */
+  objection?: { stack: string; anomalies: Anomaly[] };
+}
+
+/** Steps 6 and 7: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
+export async function commit(session: Session, changeset: Changeset): Promise<Committed> {
+  await requireUnedited(session.program, changeset.files);
+  const journal = await backUp(session, changeset);
+  const run = { id: journal.record.id, directory: journal.directory };
+  try {
+    for (const [index, record] of journal.record.stacks.entries()) {
+      const outcome = changeset.outcomes[index];
+      if (outcome?.state) await importState(session, journal, outcome, record);
+    }
+    await writeFiles(session, journal, changeset);
+    const objection = await confirm(session, journal, changeset.outcomes);
+    if (objection) return { run, objection, ...(await undo(session, journal)) };
+    journal.finish("upgraded");
+    const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
+    return { status: "upgraded", run, files, notices: [] };
+  } catch (error) {
+    return { run, ...(await undo(session, journal, toFailure(error))) };
+  }
+}
+
+async function importState(
+  session: Session,
+  journal: Journal,
+  { stack, state = stack.state }: Outcome,
+  record: StackRecord,
+): Promise<void> {
+  const upgraded = withSecretsProvider(state, stack.state.deployment?.secrets_providers);
+  record.written = true;
+  try {
+    await session.task({ name: "commit", stack: stack.name, label: "Import the upgraded state" }, () =>
+      journal.step("import", stack.name, () => stack.store.import(upgraded, unchangedSince(stack.store, stack.raw))),
+    );
+  } catch (error) {
+    // The stack is then someone else's, and is left to them.
+    if (error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write"))
+      record.written = false;
+    throw error;
+  }
+}
+
+async function writeFiles(session: Session, journal: Journal, { targets, outcomes, files }: Changeset): Promise<void> {
+  const { program, project } = session;
+  const { record } = journal;
+  const editsDependencies = files.some(({ role, before, intended }) => role === "dependencies" && before !== intended);
+  const configs = outcomes.filter(({ stack, configText }) => configText !== stack.configText);
+  const mayInstall = editsDependencies || (!program.inline && !(await program.isInstalled(targets)));
+
+  const write = async (): Promise<void> => {
+    record.packages.touched = mayInstall;
+    await journal.step("files", undefined, async () => {
+      for (const { stack, configText = "" } of configs) await replaceFile(stack.configFile, configText);
+      await program.setVersions(targets);
+    });
+    await journal.step("install", undefined, async () => {
+      if (!(await program.isInstalled(targets))) await program.install();
+    });
+  };
+  try {
+    if (mayInstall || configs.length > 0)
+      await session.task({ name: "commit", label: "Update the project and install" }, write);
+  } finally {
+    // From here on, any other content is the user's own edit.
+    for (const file of record.files) file.after = await digestOf(resolve(project.folder, file.path));
+  }
+}
+
+async function confirm(
+  session: Session,
+  journal: Journal,
+  outcomes: readonly Outcome[],
+): Promise<Committed["objection"]> {
+  for (const { stack, configText, expectations } of outcomes) {
+    const anomalies = await session.task<Anomaly[]>(
+      {
+        name: "confirm",
+        stack: stack.name,
+        label: "Confirm with a preview of the real stack",
+        succeeded: ({ length }) => length === 0,
+      },
+      () =>
+        journal.step("confirm", stack.name, async () =>
+          objectionsTo(await previewRealStack(session, stack, session.program, configText), expectations),
+        ),
+    );
+    if (anomalies.length > 0) return { stack: stack.name, anomalies };
+  }
+  return undefined;
+}
+
+/** `cause` is the error that ended the commit; without one, the confirming preview objected. */
+async function undo(session: Session, journal: Journal, cause?: Failure): Promise<Omit<Committed, "run">> {
+  await session.quiesce();
+  session.processes.shield();
+  try {
+    const { notices } = await session.task({ name: "rollback", label: "Restore state, files and packages" }, async () =>
+      restore(session, journal, await surveyStacks(session, journal)),
+    );
+    const restored: Notice = {
+      kind: "recovery",
+      message: "What the run had written is restored, and the restore is verified.",
+    };
+    return { status: cause ? "failed" : "rolled-back", files: [], notices: [restored, ...notices], error: cause };
+  } catch (error) {
+    const notices: Notice[] = cause
+      ? [{ kind: "recovery", message: `The rollback began after this error: ${cause.message}` }]
+      : [];
+    return { status: "rollback-failed", files: [], notices, error: restoreFailure(error, journal) };
+  }
+}

@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { relative, resolve } from "node:path";
+import { UpgradeError } from "../core/errors.js";
+import type { Program } from "../project/program.js";
+import { digestOf } from "../system/files.js";
+import type { Outcome } from "./rehearsal/rehearse.js";
+import type { FileRecord } from "./runs/record.js";
+
+export type FileChange = Pick<FileRecord, "path" | "role" | "before" | "intended">;
+
+/** Path, relative to the project's folder, to digest. */
+export type Digests = ReadonlyMap<string, string | null>;
+
+export async function dependencyDigests(program: Program): Promise<Digests> {
+  const entries = (await program.files()).map(
+    async (file) => [relative(program.project.folder, file), await digestOf(file)] as const,
+  );
+  return new Map(await Promise.all(entries));
+}
+
+/** The files that a commit may write, with what the rehearsal made of each. */
+export async function plannedFiles(
+  real: Program,
+  before: Digests,
+  upgraded: Program,
+  outcomes: readonly Outcome[],
+): Promise<FileChange[]> {
+  const rehearsed = await dependencyDigests(upgraded);
+  const dependencies = [...new Set([...before.keys(), ...rehearsed.keys()])].map(
+    (path): FileChange => ({
+      path,
+      role: "dependencies",
+      before: before.get(path) ?? null,
+      intended: rehearsed.get(path) ?? null,
+    }),
+  );
+  const digest = (text: string | undefined): string | null =>
+    text === undefined ? null : createHash("sha256").update(text).digest("hex");
+  const configs = outcomes.map(
+    ({ stack, configText }): FileChange => ({
+      path: relative(real.project.folder, stack.configFile),
+      role: "config",
+      before: digest(stack.configText),
+      intended: digest(configText),
+    }),
+  );
+  return [...dependencies, ...configs];
+}
+
+/** What is committed must be what was rehearsed. */
+export async function requireUnedited(program: Program, files: readonly FileChange[]): Promise<void> {
+  for (const { path, before } of files) {
+    if ((await digestOf(resolve(program.project.folder, path))) === before) continue;
+    throw new UpgradeError(
+      "concurrent-write",
+      `${path} was edited during the rehearsal. Nothing was written.`,
+      "Run the upgrade again.",
+    );
+  }
+}

@@ -1,0 +1,30 @@
+import semver from "semver";
+import { isInterruption, messageOf } from "../core/errors.js";
+import type { Notice, Target } from "../core/report.js";
+import { useOf } from "../core/state/providers.js";
+import { otherStacks } from "./inspect.js";
+import type { Session } from "./session.js";
+
+/** The project's other stacks share its program, so their next `up` would make the direct jump. */
+export async function leftBehind(
+  session: Session,
+  names: readonly string[],
+  targets: readonly Target[],
+): Promise<Notice[]> {
+  try {
+    return (await otherStacks(session, names)).flatMap(({ name, state }): Notice[] => {
+      if (!state)
+        return [
+          { kind: "not-checked", message: `Not checked: whether ${name} is left behind, since it could not be read.` },
+        ];
+      return targets.flatMap(({ provider, to }) => {
+        const [from] = useOf(state, provider)?.versions ?? [];
+        const message = `${name} stays on ${provider} ${from}, and its next \`up\` would jump straight to ${to}. Upgrade it first: upgrade-stack --stack ${name}`;
+        return from && semver.lt(from, to) ? [{ kind: "left-behind", message }] : [];
+      });
+    });
+  } catch (error) {
+    if (isInterruption(error)) throw error;
+    return [{ kind: "not-checked", message: `Not checked: whether other stacks are left behind. ${messageOf(error)}` }];
+  }
+}

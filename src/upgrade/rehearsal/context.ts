@@ -1,0 +1,26 @@
+import type { Move } from "../../core/path/route.js";
+import type { Target } from "../../core/report.js";
+import type { InspectedStack } from "../inspect.js";
+import type { UpgradeOptions } from "../options.js";
+import type { Session } from "../session.js";
+import type { Copies } from "./copies.js";
+import type { ScratchStack } from "./scratch-stack.js";
+
+/** What the rehearsals of one run share. */
+export interface RunContext {
+  session: Session;
+  options: UpgradeOptions;
+  copies: Copies;
+  targets: readonly Target[];
+  /** The versions that the project's files ask for today. */
+  declared: ReadonlyMap<string, string>;
+}
+
+/** All that one stack's rehearsal works with. */
+export interface StackContext extends RunContext {
+  stack: InspectedStack;
+  scratch: ScratchStack;
+  moves: readonly Move[];
+  /** False if the program refers to stacks that a scratch backend cannot hold. */
+  canPreview: boolean;
+}

@@ -1,0 +1,45 @@
+import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parse } from "yaml";
+import type { SecretsProvider } from "../../core/state/state.js";
+import { StackStore } from "../../pulumi/stack-store.js";
+import { readIfPresent } from "../../system/files.js";
+import type { Environment } from "../../system/processes.js";
+import type { Session } from "../session.js";
+
+export interface NewStack {
+  folder: string;
+  /** Opens with the backend's one-time passphrase. */
+  secretsProvider: SecretsProvider & { state: { salt: string } };
+}
+
+/** A file backend in the scratch folder. Its commands never run in the real project, whose files they could change. */
+export class ScratchBackend {
+  readonly passphrase = randomBytes(32).toString("base64url");
+
+  private constructor(
+    private readonly session: Session,
+    readonly env: Environment,
+  ) {}
+
+  static async create(session: Session): Promise<ScratchBackend> {
+    const url = decodeURIComponent(pathToFileURL(await session.scratch.newFolder("backend")).href);
+    return new ScratchBackend(session, {
+      PULUMI_BACKEND_URL: url,
+      PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS: "true",
+    });
+  }
+
+  /** Makes an empty stack, and a folder with just enough of a project to work on it. */
+  async addStack(project: { name: string; main?: string; config?: unknown }, stack: string): Promise<NewStack> {
+    const folder = await this.session.scratch.newFolder("stack");
+    // Another language's host would scan, or even install, the program's dependencies on every refresh.
+    await writeFile(join(folder, "Pulumi.yaml"), JSON.stringify({ ...project, runtime: "yaml" }));
+    const env = { ...this.env, PULUMI_CONFIG_PASSPHRASE: this.passphrase };
+    await new StackStore(this.session.pulumi, { cwd: folder, env }, stack).create();
+    const salt: string = parse((await readIfPresent(join(folder, `Pulumi.${stack}.yaml`))) ?? "")?.encryptionsalt;
+    return { folder, secretsProvider: { type: "passphrase", state: { salt } } };
+  }
+}

@@ -1,0 +1,150 @@
+import semver from "semver";
+import { UpgradeError } from "../core/errors.js";
+import { type Report, reportOf, stackReport } from "../core/report.js";
+import { useOf } from "../core/state/providers.js";
+import { isSameStack } from "../core/state/stack-references.js";
+import { findProject } from "../project/project.js";
+import { outlast } from "../system/process-identity.js";
+import { cancellation } from "../system/processes.js";
+import { ORPHAN_PATIENCE_MS } from "../system/scratch.js";
+import { otherStacks } from "./inspect.js";
+import type { ProjectOptions } from "./options.js";
+import { reporting } from "./reporting.js";
+import { Journal } from "./runs/journal.js";
+import type { RunRecord } from "./runs/record.js";
+import { restore, restoreFailure } from "./runs/restore.js";
+import { surveyStacks } from "./runs/restore-state.js";
+import type { StoredRun } from "./runs/store.js";
+import { type Host, runStoreOf, Session } from "./session.js";
+
+export interface RunSummary extends Pick<RunRecord, "id" | "outcome" | "startedAt" | "finishedAt" | "targets"> {
+  directory: string;
+  stacks: { name: string; from: Record<string, string> }[];
+}
+
+export interface RollbackOptions extends ProjectOptions {
+  /** By default, the unfinished run, or else the latest upgrade. */
+  run?: string;
+  /** Closes an unfinished run and restores nothing. */
+  abandon?: boolean;
+  /** Asked before anything is written. By default, yes. */
+  approve?: (run: RunSummary) => boolean | Promise<boolean>;
+}
+
+/** A project's runs, newest first. It needs no Pulumi. */
+export async function history(options: ProjectOptions): Promise<RunSummary[]> {
+  const runs = await runStoreOf(await findProject(options.cwd ?? "."), options).list();
+  return runs.filter((run) => concerns(run, options)).map(summarize);
+}
+
+/** Undoes a run, finished or not. It never rejects: a failure is in the report. */
+export function rollback(options: RollbackOptions, host: Host = {}): Promise<Report> {
+  return reporting(options, () =>
+    Session.use(options, host, (session) =>
+      session.exclusively("write", async () => {
+        const run = choose(await session.runs.list(), options);
+        if (!run) return reportOf([], { notices: [{ kind: "recovery", message: "There is no run to roll back." }] });
+        return undoRun(session, new Journal(session, run), options);
+      }),
+    ),
+  );
+}
+
+function summarize({
+  directory,
+  record: { id, outcome, startedAt, finishedAt, targets, stacks },
+}: StoredRun): RunSummary {
+  return {
+    id,
+    outcome,
+    startedAt,
+    finishedAt,
+    targets,
+    stacks: stacks.map(({ name, from }) => ({ name, from })),
+    directory,
+  };
+}
+
+function concerns({ record }: StoredRun, { stacks = [] }: ProjectOptions): boolean {
+  return stacks.every((name) => record.stacks.some((stack) => isSameStack(stack.name, name)));
+}
+
+function choose(runs: readonly StoredRun[], options: RollbackOptions): StoredRun | undefined {
+  const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
+  const named = runs.find(({ record }) => record.id === options.run);
+  if (options.run !== undefined && !named)
+    throw new UpgradeError("usage", `There is no run ${options.run}.`, "`upgrade-stack history` lists them.");
+  if (unfinished && named && named !== unfinished) {
+    throw new UpgradeError(
+      "unfinished-run",
+      `Run ${unfinished.record.id} has not finished.`,
+      "Roll it back first, with `upgrade-stack rollback`.",
+    );
+  }
+  if (options.abandon && !unfinished) throw new UpgradeError("usage", "There is no unfinished run to abandon.");
+  return unfinished ?? named ?? runs.find((run) => run.record.outcome === "upgraded" && concerns(run, options));
+}
+
+async function undoRun(session: Session, journal: Journal, options: RollbackOptions): Promise<Report> {
+  const { record, directory } = journal;
+  const about = { targets: record.targets, run: { id: record.id, directory } };
+  const stacksAs = (status: Report["status"]) =>
+    record.stacks.map(({ name }) => stackReport(record.project, name, status));
+  const cutOff = record.outcome === "unfinished" ? record.journal.at(-1) : undefined;
+  if (options.approve && !(await options.approve(summarize(journal)))) throw cancellation();
+
+  for (const child of cutOff?.children ?? []) {
+    if (await outlast(child, ORPHAN_PATIENCE_MS)) continue;
+    throw new UpgradeError(
+      "locked",
+      `Process ${child.pid}, which the killed run started, may still be running.`,
+      "Wait for it, or end it, and try again.",
+    );
+  }
+  if (options.abandon) {
+    journal.finish("abandoned");
+    const message = `Run ${record.id} is closed, and nothing was restored. Its backup stays in ${directory}.`;
+    return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
+  }
+
+  const [surveyed, neededBy] = await session.all([
+    surveyStacks(session, journal),
+    stacksThatNeedFiles(session, record),
+  ]);
+  session.processes.throwIfStopped();
+  session.processes.shield();
+  if (record.outcome !== "unfinished") {
+    record.outcome = "unfinished";
+    journal.save();
+  }
+  const cutOffStack = cutOff?.step === "import" || cutOff?.step === "restore-state" ? cutOff.stack : undefined;
+  try {
+    const label = `Restore run ${record.id}`;
+    const restored = await session.task({ name: "rollback", label }, () =>
+      restore(session, journal, surveyed, { neededBy, cutOffStack }),
+    );
+    return reportOf(stacksAs("rolled-back"), { ...about, ...restored });
+  } catch (error) {
+    return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(error, journal) });
+  }
+}
+
+/** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
+async function stacksThatNeedFiles(session: Session, record: RunRecord): Promise<string[]> {
+  // No run can have started after one that never finished.
+  const changedFiles = record.files.some(({ role, before, after }) => role === "dependencies" && before !== after);
+  if (!record.finishedAt || !changedFiles) return [];
+  const others = await otherStacks(
+    session,
+    record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),
+  );
+  return others
+    .filter(({ state }) =>
+      record.targets.some(({ provider, to }) => {
+        const from = record.stacks[0]?.from[provider] ?? to;
+        const versions = (state && useOf(state, provider)?.versions) || [];
+        return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
+      }),
+    )
+    .map(({ name }) => name);
+}

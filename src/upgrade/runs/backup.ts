@@ -1,0 +1,83 @@
+import { randomBytes } from "node:crypto";
+import { readFile, rm, stat } from "node:fs/promises";
+import { basename, join, relative, resolve } from "node:path";
+import type { Target } from "../../core/report.js";
+import { fingerprint } from "../../core/state/fingerprint.js";
+import { parseStackName } from "../../core/state/stack-references.js";
+import { exists, writePrivate } from "../../system/files.js";
+import type { FileChange } from "../file-changes.js";
+import type { Outcome } from "../rehearsal/rehearse.js";
+import type { Session } from "../session.js";
+import { Journal } from "./journal.js";
+import type { RunRecord, StackRecord } from "./record.js";
+
+/** All that a real run is to write. */
+export interface Changeset {
+  targets: readonly Target[];
+  outcomes: readonly Outcome[];
+  files: readonly FileChange[];
+}
+
+/** Opens a run: saves everything that it may change. If that fails, no trace of the run is left. */
+export async function backUp(session: Session, { targets, outcomes, files }: Changeset): Promise<Journal> {
+  const startedAt = new Date();
+  const salt = randomBytes(16).toString("hex");
+  const packages = await describePackages(session);
+  const { id, directory } = await session.runs.newFolder(startedAt);
+  const record: RunRecord = {
+    formatVersion: 1,
+    id,
+    project: session.project.name,
+    startedAt: startedAt.toISOString(),
+    outcome: "unfinished",
+    targets: [...targets],
+    salt,
+    stacks: outcomes.map((outcome, index) => describeStack(outcome, index, salt)),
+    files: files.map((file, index) => ({ ...file, backup: file.before && `file-${index + 1}-${basename(file.path)}` })),
+    packages,
+    journal: [],
+  };
+
+  const journal = new Journal(session, { directory, record });
+  try {
+    await journal.step("backup", undefined, async () => {
+      for (const [index, { backup }] of record.stacks.entries())
+        await writePrivate(join(directory, backup), outcomes[index]?.stack.raw ?? "");
+      for (const file of record.files) {
+        if (!file.backup) continue;
+        const path = resolve(session.project.folder, file.path);
+        file.mode = (await stat(path)).mode & 0o777;
+        await writePrivate(join(directory, file.backup), await readFile(path));
+      }
+    });
+  } catch (error) {
+    await rm(directory, { recursive: true, force: true });
+    throw error;
+  }
+  return journal;
+}
+
+function describeStack(
+  { stack, state = stack.state, expectations }: Outcome,
+  index: number,
+  salt: string,
+): StackRecord {
+  return {
+    name: stack.name,
+    from: Object.fromEntries(expectations.checks.map(({ move }) => [move.plugin.name, move.from])),
+    backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
+    before: fingerprint(stack.state, salt),
+    intended: fingerprint(state, salt),
+    written: false,
+  };
+}
+
+async function describePackages({ program, project }: Session): Promise<RunRecord["packages"]> {
+  const inStep = (await program.dependencies()).flatMap(({ provider, version, installed }) =>
+    installed && installed === version ? [[provider, installed]] : [],
+  );
+  const absent: string[] = [];
+  for (const folder of program.installFolders())
+    if (!(await exists(folder))) absent.push(relative(project.folder, folder));
+  return { installed: Object.fromEntries(inStep), absent, touched: false };
+}

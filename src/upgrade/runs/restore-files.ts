@@ -1,0 +1,99 @@
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { UpgradeError } from "../../core/errors.js";
+import type { Notice } from "../../core/report.js";
+import { dependencyOn } from "../../project/program.js";
+import { digestOf, writePrivate } from "../../system/files.js";
+import type { Session } from "../session.js";
+import type { Journal } from "./journal.js";
+import type { FileRecord } from "./record.js";
+
+/** `neededBy` are the other stacks that are on the target now, and so need the manifest as it is. */
+export async function restoreFiles(
+  session: Session,
+  journal: Journal,
+  neededBy: readonly string[],
+): Promise<{ restored: string[]; notices: Notice[] }> {
+  const { record, directory } = journal;
+  const { folder } = session.project;
+  const now = new Map<FileRecord, string | null>();
+  const hasWritten = record.journal.some(({ step }) => step === "files");
+  for (const file of record.files.filter(({ before, after }) => hasWritten && before !== after)) {
+    const digest = await digestOf(resolve(folder, file.path));
+    if (digest !== file.before) now.set(file, digest);
+  }
+
+  const edited = [...now.keys()].filter((file) => file.after !== undefined && now.get(file) !== file.after);
+  // A manifest and its lockfile go back together or not at all.
+  const keepsDependencies = neededBy.length > 0 || edited.some(({ role }) => role === "dependencies");
+  const kept = [...now.keys()].filter(
+    (file) => edited.includes(file) || (keepsDependencies && file.role === "dependencies"),
+  );
+  const due = [...now.keys()].filter((file) => !kept.includes(file));
+  const notices = explainKept(journal, kept, edited, neededBy);
+
+  await journal.step("restore-files", undefined, async () => {
+    for (const file of due) {
+      const path = resolve(folder, file.path);
+      // A run that was cut off cannot tell its own half-made file from the user's later edit.
+      if (file.after === undefined && ![null, file.intended].includes(now.get(file) ?? null)) {
+        const copy = join(directory, `displaced-${record.files.indexOf(file) + 1}-${basename(path)}`);
+        await writePrivate(copy, await readFile(path));
+        notices.push({ kind: "recovery", message: `${file.path} is restored. What it held is saved as ${copy}.` });
+      }
+      await putBack(path, file, directory);
+    }
+  });
+  if (record.packages.touched && !keepsDependencies)
+    await journal.step("restore-install", undefined, () => restorePackages(session, journal));
+  return { restored: due.map(({ path }) => path), notices };
+}
+
+async function putBack(path: string, { backup, mode, before }: FileRecord, directory: string): Promise<void> {
+  if (!backup) return rm(path, { force: true });
+  if ((await digestOf(join(directory, backup))) !== before)
+    throw new UpgradeError("bad-input", `The backup ${join(directory, backup)} is missing or damaged.`);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, await readFile(join(directory, backup)), { mode });
+}
+
+async function restorePackages({ program, project }: Session, { record: { packages } }: Journal): Promise<void> {
+  // The record may come from elsewhere, so only the project's own folders are removed.
+  const absent = program
+    .installFolders()
+    .filter((folder) => packages.absent.some((path) => resolve(project.folder, path) === folder));
+  if (absent.length === 0 || absent.length < program.installFolders().length) await program.install();
+  for (const folder of absent) await rm(folder, { recursive: true, force: true });
+
+  const dependencies = await program.dependencies();
+  for (const [provider, version] of Object.entries(packages.installed)) {
+    const dependency = dependencyOn(dependencies, provider);
+    if (dependency?.installed === version || dependency?.version !== version) continue;
+    throw new UpgradeError("command-failed", `After the install, the SDK of ${provider} is not back on ${version}.`);
+  }
+  packages.touched = false;
+}
+
+function explainKept(
+  { record, directory }: Journal,
+  kept: readonly FileRecord[],
+  edited: readonly FileRecord[],
+  neededBy: readonly string[],
+): Notice[] {
+  if (kept.length === 0) return [];
+  const list = (files: readonly FileRecord[]): string => files.map(({ path }) => path).join(", ");
+  const old = Object.entries(record.stacks[0]?.from ?? {})
+    .map((entry) => entry.join(" "))
+    .join(", ");
+  const why =
+    edited.length > 0
+      ? `${list(edited)} changed after the run. Put the program back on ${old} yourself; the earlier files are in ${directory}.`
+      : `${neededBy.join(", ")} is on the new version. Roll that back too, and then run \`upgrade-stack rollback ${record.id}\` again.`;
+  return [
+    {
+      kind: "recovery",
+      message: `Left as they are: ${list(kept)}, because ${why} Until then, do not run \`pulumi up\` on the restored stacks.`,
+    },
+  ];
+}

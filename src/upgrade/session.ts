@@ -1,0 +1,174 @@
+import { join, resolve } from "node:path";
+import { Catalogue } from "../catalogue/catalogue.js";
+import { UpgradeError } from "../core/errors.js";
+import type { Listener, TaskName } from "../core/events.js";
+import { Redactor } from "../core/state/redactor.js";
+import { Program } from "../project/program.js";
+import { findProject, type Project } from "../project/project.js";
+import { PulumiCli, type PulumiOptions } from "../pulumi/cli.js";
+import type { InlineProgram } from "../pulumi/engine.js";
+import { Plugins } from "../pulumi/plugins.js";
+import { StackStore } from "../pulumi/stack-store.js";
+import { Releases } from "../releases/releases.js";
+import { lockFolder, requireUnlocked } from "../system/folder-lock.js";
+import { type Environment, Processes } from "../system/processes.js";
+import { retrying } from "../system/retry.js";
+import { Scratch } from "../system/scratch.js";
+import type { ProjectOptions } from "./options.js";
+import { guarded } from "./reporting.js";
+import { RunStore } from "./runs/store.js";
+
+/** What a caller's own Automation API workspace brings. */
+export interface Host extends Pick<PulumiOptions, "command" | "stackClass"> {
+  inline?: InlineProgram;
+}
+
+export type Progress = (done: number, total: number) => void;
+
+const DEFAULT_TIMEOUT_SECONDS = 3600;
+/** Timers overflow not far beyond. */
+const MAX_TIMEOUT_SECONDS = 7 * 24 * 3600;
+
+/** These hold paths, and commands do not all run in the user's folder. */
+const PATH_VARIABLES = ["PULUMI_CONFIG_PASSPHRASE_FILE", "PULUMI_HOME", "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR"];
+
+/** The tools of one command on one project. Closing it leaves no child process and no scratch file. */
+export class Session {
+  readonly plugins: Plugins;
+  readonly releases: Releases;
+  readonly runs: RunStore;
+  readonly #background: Promise<unknown>[] = [];
+  #tasks = 0;
+
+  private constructor(
+    readonly options: ProjectOptions,
+    readonly program: Program,
+    readonly catalogue: Catalogue,
+    readonly scratch: Scratch,
+    readonly emit: Listener,
+  ) {
+    this.plugins = new Plugins(this.pulumi, { cwd: scratch.root });
+    this.releases = new Releases({
+      installed: (plugin) => this.plugins.installedVersions(plugin),
+      published: (provider) => program.published(provider),
+    });
+    this.runs = runStoreOf(this.project, options);
+  }
+
+  static async use<T>(options: ProjectOptions, host: Host, work: (session: Session) => Promise<T>): Promise<T> {
+    const cwd = resolve(options.cwd ?? ".");
+    const emit = guarded(options.onEvent);
+    const timeoutMs = timeoutOf(options) * 1000;
+    const project = await findProject(cwd);
+    const catalogue = await Catalogue.open(
+      project.folder,
+      options.plans?.map((path) => resolve(cwd, path)),
+    );
+
+    const redactor = new Redactor();
+    const processes = new Processes({
+      env: environmentOf(options, cwd),
+      timeoutMs,
+      signal: options.signal,
+      redactor,
+      emit,
+    });
+    redactor.learn([processes.env.PULUMI_CONFIG_PASSPHRASE ?? "", processes.env.PULUMI_ACCESS_TOKEN ?? ""]);
+    const pulumi = new PulumiCli({ ...host, processes, redactor, retry: retrying(emit) });
+    const program = await Program.open(project, { processes, pulumi }, host.inline);
+
+    await Scratch.clearAbandoned();
+    const session = new Session(options, program, catalogue, await Scratch.create(), emit);
+    processes.watch((children) => session.scratch.recordChildren(children));
+    try {
+      return await work(session);
+    } finally {
+      await session.quiesce();
+      await session.scratch.remove();
+    }
+  }
+
+  get project(): Project {
+    return this.program.project;
+  }
+
+  get pulumi(): PulumiCli {
+    return this.program.site.pulumi;
+  }
+
+  get processes(): Processes {
+    return this.program.site.processes;
+  }
+
+  /** A path as the user gave it. */
+  resolve(path: string): string {
+    return resolve(this.options.cwd ?? ".", path);
+  }
+
+  /** A stack on the real backend. */
+  store(name: string): StackStore {
+    return new StackStore(this.pulumi, { cwd: this.project.folder }, name);
+  }
+
+  /** Runs that share a lockfile exclude each other. One that only reads takes no lock, so that it writes nothing. */
+  async exclusively<T>(access: "read" | "write", work: () => Promise<T>): Promise<T> {
+    const { workspaceRoot } = this.program.site;
+    if (access === "read") return requireUnlocked(workspaceRoot).then(work);
+    const unlock = await lockFolder(workspaceRoot);
+    return work().finally(unlock);
+  }
+
+  /** Work that is awaited later, or never. Either way it has ended before the scratch folder goes. */
+  background<T>(work: Promise<T>): Promise<T> {
+    this.#background.push(work.catch(() => {}));
+    return work;
+  }
+
+  /** Like `Promise.all`, but what is still running after a failure is not forgotten. */
+  all<T extends readonly unknown[] | []>(works: T): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+    for (const work of works) this.background(Promise.resolve(work));
+    return Promise.all(works);
+  }
+
+  /** Stops whatever is still running, and waits for it. */
+  async quiesce(): Promise<void> {
+    this.processes.stopAll();
+    while (this.#background.length > 0) await Promise.all(this.#background.splice(0));
+  }
+
+  /** Runs `work` between a pair of events. `succeeded` is for work whose result can be a failure. */
+  async task<T>(
+    about: { name: TaskName; label: string; stack?: string; succeeded?: (result: NoInfer<T>) => boolean },
+    work: (progress: Progress) => Promise<T>,
+  ): Promise<T> {
+    const { succeeded = () => true, ...described } = about;
+    const task = { id: ++this.#tasks, ...described };
+    const started = Date.now();
+    let ok = false;
+    this.emit({ type: "task-started", task });
+    try {
+      const result = await work((done, total) => this.emit({ type: "task-progress", task, done, total }));
+      ok = succeeded(result);
+      return result;
+    } finally {
+      this.emit({ type: "task-ended", task, ok, milliseconds: Date.now() - started });
+    }
+  }
+}
+
+export function runStoreOf(project: Project, { cwd = ".", runsDir }: ProjectOptions): RunStore {
+  return new RunStore(runsDir ? resolve(cwd, runsDir) : join(project.folder, ".upgrade-stack"), project);
+}
+
+function timeoutOf({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ProjectOptions): number {
+  if (timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS) return timeoutSeconds;
+  throw new UpgradeError("usage", "The timeout must be more than zero and at most a week.");
+}
+
+function environmentOf({ env = {} }: ProjectOptions, cwd: string): Environment {
+  const paths = PATH_VARIABLES.flatMap((name) => {
+    const path = env[name] ?? process.env[name];
+    return path ? [[name, resolve(cwd, path)]] : [];
+  });
+  return { ...env, ...Object.fromEntries(paths) };
+}

@@ -1,0 +1,105 @@
+import semver from "semver";
+import { UpgradeError } from "../core/errors.js";
+import { usagesIn } from "../core/gate/program-versions.js";
+import { parseVersionRequest } from "../core/path/requests.js";
+import type { Target } from "../core/report.js";
+import { providersIn, useOf } from "../core/state/providers.js";
+import { resourcesOf, type State, withResources } from "../core/state/state.js";
+import type { InspectedStack } from "./inspect.js";
+import type { PathOptions, TargetRequest } from "./options.js";
+import type { Copies } from "./rehearsal/copies.js";
+import { ScratchStack } from "./rehearsal/scratch-stack.js";
+import { resolveVersion } from "./routing.js";
+import type { Session } from "./session.js";
+
+export type Versions = ReadonlyMap<string, string>;
+
+/** Decides which providers move, and to which exact versions. */
+export async function resolveTargets(
+  session: Session,
+  copies: Copies,
+  stacks: readonly InspectedStack[],
+  request: { targets: readonly TargetRequest[] } & Pick<PathOptions, "allowDowngrade">,
+): Promise<Target[]> {
+  const states = stacks.map(({ state }) => state);
+  const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
+  const declared = await declaredVersions(session);
+  requireKnown(request.targets, states, declared);
+
+  const isUndeclared =
+    request.targets.length === 0
+      ? declared.size === 0
+      : request.targets.some(({ provider, to }) => !to && !declared.has(provider));
+  const mustAsk = deployed && (isUndeclared || session.program.inline);
+  const inProgram = mustAsk
+    ? new Map([...(await previewedVersions(session, copies, deployed)), ...declared])
+    : declared;
+  if (request.targets.length === 0) return bumped(states, inProgram, request.allowDowngrade);
+
+  const targets: Target[] = [];
+  for (const { provider, to } of request.targets) {
+    const current = inProgram.get(provider);
+    if (session.program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
+    else if (to) targets.push({ provider, to: await resolveVersion(session, states, provider, to) });
+    else if (current) targets.push({ provider, to: current });
+    else if (deployed)
+      throw new UpgradeError("usage", `The program pins no version of ${provider}.`, "Name the target with --to.");
+  }
+  return targets;
+}
+
+export async function declaredVersions(session: Session): Promise<Versions> {
+  const dependencies = await session.program.dependencies();
+  return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
+}
+
+/**
+ * Where no manifest tells, the program does: it names a version with each resource. It is previewed against an empty
+ * stack, because the real state may be just what its providers cannot read.
+ */
+export async function previewedVersions(session: Session, copies: Copies, stack: InspectedStack): Promise<Versions> {
+  const label = "Ask the program which versions it uses";
+  const preview = await session.task({ name: "inspect", label }, async () => {
+    const program = await copies.installed([]);
+    const scratch = await ScratchStack.create(session, stack, program.project.programFolder);
+    return scratch.preview(withResources(stack.state, []), program);
+  });
+  const usages = usagesIn(preview).flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
+  const [error] = preview.errors;
+  if (error && usages.length === 0)
+    throw new UpgradeError("command-failed", `The program does not run: ${error.message}`);
+  return new Map(usages.sort(([, a], [, b]) => semver.compare(a, b)));
+}
+
+function bumped(states: readonly State[], inProgram: Versions, allowDowngrade: boolean | undefined): Target[] {
+  return [...inProgram]
+    .filter(([provider, to]) =>
+      states.some((state) => {
+        const newest = useOf(state, provider)?.versions.at(-1);
+        return newest && (semver.gt(to, newest) || (allowDowngrade && to !== newest));
+      }),
+    )
+    .map(([provider, to]) => ({ provider, to }));
+}
+
+/** A mistyped name must not pass as "nothing to do". */
+function requireKnown(requests: readonly TargetRequest[], states: readonly State[], declared: Versions): void {
+  const used = [...new Set(states.flatMap(providersIn))];
+  const unknown = requests.find(({ provider }) => !used.includes(provider) && !declared.has(provider));
+  if (!unknown || states.every((state) => resourcesOf(state).length === 0)) return;
+  throw new UpgradeError(
+    "usage",
+    `Neither the state nor the program uses a provider named ${unknown.provider}.`,
+    `The state has: ${used.join(", ") || "none"}.`,
+  );
+}
+
+function loadedVersion(provider: string, loaded: string, to: string | undefined): string {
+  const request = parseVersionRequest(to ?? loaded);
+  if ("exact" in request ? request.exact === loaded : semver.satisfies(loaded, request.range)) return loaded;
+  throw new UpgradeError(
+    "usage",
+    `The inline program has loaded ${provider} ${loaded}, so that is the only possible target.`,
+    `Install ${to} in the calling process first.`,
+  );
+}
