@@ -1,17 +1,17 @@
 import { realpath } from "node:fs/promises";
-import { dirname, isAbsolute, join } from "node:path";
-import { parseDocument } from "yaml";
+import { isAbsolute, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/engine.js";
-import { isWithin, readIfPresent, replaceFile } from "../system/files.js";
+import { ancestorsOf, firstExisting, isWithin, unlessMissing } from "../system/files.js";
 import { checkOut } from "./git.js";
 import { inlineRuntime } from "./inline/runtime.js";
 import { mirror } from "./mirror.js";
+import { namingMovedNeighbours } from "./neighbours.js";
 import { nodeRuntime } from "./node/runtime.js";
 import { otherRuntime } from "./other/runtime.js";
-import { type Project, readProject } from "./project.js";
-import type { Dependency, Runtime, Site, Tools } from "./runtime.js";
+import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
+import type { Dependency, InstalledPackages, Runtime, Site, Tools, VersionChange } from "./runtime.js";
 import { yamlRuntime } from "./yaml/runtime.js";
 
 const RUNTIMES = new Map<string, Runtime>([
@@ -58,14 +58,41 @@ export class Program {
     return this.runtime.published(this.site, provider, dependencyOn(await this.dependencies(), provider));
   }
 
+  /** What is installed now, for `restorePackages`. */
+  async installedPackages(): Promise<InstalledPackages> {
+    return (await this.runtime.installed?.list(this.site)) ?? {};
+  }
+
+  /** Installs from the files, then returns to `packages` where the files leave a choice or had not been followed. */
+  async restorePackages(packages: InstalledPackages): Promise<void> {
+    await this.install();
+    await this.runtime.installed?.restore(this.site, packages);
+  }
+
   /** Edits the files that are not on the targets yet. A provider that no file declares is the user's to move. */
   async setVersions(targets: readonly Target[]): Promise<Notice[]> {
+    const { site, runtime } = this;
+    const changes = await this.#changesFor(targets);
+    if (changes.length === 0) return [];
+    const edit = (): Promise<Notice[]> => runtime.setVersions(site, changes);
+    const notices = await (site.copyRoot ? namingMovedNeighbours(site, runtime, edit) : edit());
+
+    const [missed] = await this.#changesFor(targets);
+    if (!missed) return notices;
+    const { packageName, version = "another version" } = missed.dependency;
+    throw new UpgradeError(
+      "usage",
+      `${packageName} was set to ${missed.version}, but the package manager settled on ${version}.`,
+      "Look for an override or a constraint that holds it. Move that too and install, then run again.",
+    );
+  }
+
+  async #changesFor(targets: readonly Target[]): Promise<VersionChange[]> {
     const dependencies = await this.dependencies();
-    const changes = targets.flatMap(({ provider, to }) => {
+    return targets.flatMap(({ provider, to }) => {
       const dependency = dependencyOn(dependencies, provider);
       return dependency && !isPinned(dependency, to) ? [{ dependency, version: to }] : [];
     });
-    return changes.length > 0 ? this.runtime.setVersions(this.site, changes) : [];
   }
 
   async isInstalled(targets: readonly Target[]): Promise<boolean> {
@@ -76,21 +103,31 @@ export class Program {
   /** A copy in `folder` that can be edited and installed without touching this one; of a commit, given a git ref. */
   async copyTo(folder: string, gitRef?: string): Promise<Program> {
     if (this.inline) return this;
-    const { project, workspaceRoot, manifestFolder } = this.site;
+    const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
     const inCopy = (path: string): string => join(folder, path);
-    const needed = [project.folder, project.programFolder, manifestFolder, workspaceRoot];
+    const configFolder = await unlessMissing(realpath(configFolderOf(project)));
+    const packages = [project.folder, project.programFolder, manifestFolder, ...localPackages];
+    if (configFolder) packages.push(configFolder);
     if (gitRef) await checkOut(this.site, gitRef, folder);
-    else await mirror({ needed, omitted: this.installFolders(), destination: folder });
+    else await mirror({ packages, workspaceRoot, omitted: this.installFolders(), destination: folder });
 
-    if (project.main && isAbsolute(project.main)) await setMain(inCopy(project.file), inCopy(project.main));
-    const copy = await Program.open(await readProject(inCopy(project.file)), this.site);
-    for (const path of [copy.site.workspaceRoot, ...(await copy.files()).map(dirname)]) {
-      const real = await realpath(path).catch(() => path);
-      if (!isWithin(folder, real))
-        throw new UpgradeError("unsafe-start", `An install in a copy of the project would reach ${real}.`);
-    }
-    await copy.runtime.prepareCopy(this.site, copy.site);
+    const { file, main } = project;
+    if (main && isAbsolute(main)) await changeSettings(inCopy(file), (settings) => settings.set("main", inCopy(main)));
+    const { site, runtime } = await Program.open(await readProject(inCopy(file)), this.site);
+    const copy = new Program({ ...site, copyRoot: folder }, runtime);
+    await checkContained(folder, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
+    await runtime.prepareCopy(this.site, copy.site);
     return copy;
+  }
+}
+
+/** An absolute path or a link in the project's files could lead an install out of the copy. */
+async function checkContained(copyRoot: string, paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
+    const real = await realpath((await firstExisting(ancestorsOf(path))) ?? path);
+    if (isWithin(copyRoot, real)) continue;
+    const hint = "Refer to it by a relative path that crosses no link.";
+    throw new UpgradeError("unsafe-start", `An install in a copy of the project would reach ${real}.`, hint);
   }
 }
 
@@ -100,10 +137,4 @@ export function dependencyOn(dependencies: readonly Dependency[], provider: stri
 
 export function isPinned(dependency: Dependency, version: string): boolean {
   return dependency.settled && dependency.version === version;
-}
-
-async function setMain(projectFile: string, main: string): Promise<void> {
-  const document = parseDocument((await readIfPresent(projectFile)) ?? "");
-  document.set("main", main);
-  await replaceFile(projectFile, projectFile.endsWith(".json") ? JSON.stringify(document) : document.toString());
 }

@@ -1,10 +1,12 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { type Document, parseDocument } from "yaml";
 import { z } from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseYamlFile } from "../core/plan/yaml-file.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import { ancestorsOf, firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
+import { editFile } from "./text-edit.js";
 
 const EXTENSIONS = [".yaml", ".yml", ".json"];
 export const PROJECT_FILE_NAMES = EXTENSIONS.map((extension) => `Pulumi${extension}`);
@@ -60,13 +62,13 @@ export async function readProject(file: string): Promise<Project> {
   return { ...given, file, folder, programFolder };
 }
 
+export function configFolderOf({ folder, stackConfigDir, config }: Project): string {
+  return resolve(folder, stackConfigDir ?? (typeof config === "string" ? config : "."));
+}
+
 /** Where Pulumi looks for a stack's config. The file need not exist. */
 export async function configFileOf(project: Project, stack: string): Promise<string> {
-  const folder = resolve(
-    project.folder,
-    project.stackConfigDir ?? (typeof project.config === "string" ? project.config : "."),
-  );
-  const base = join(folder, `Pulumi.${parseStackName(stack).stack}`);
+  const base = join(configFolderOf(project), `Pulumi.${parseStackName(stack).stack}`);
   const usual = base + project.file.slice(project.file.lastIndexOf("."));
   return (await firstExisting([usual, ...EXTENSIONS.map((extension) => base + extension)])) ?? usual;
 }
@@ -77,4 +79,13 @@ export function localPlugin(project: Project, name: string): string | undefined 
   const source = typeof declared === "string" ? declared : (declared as { source?: unknown } | undefined)?.source;
   if (typeof source === "string" && /^[./]/.test(source)) return source;
   return project.plugins?.providers?.find((plugin) => plugin.name === name)?.path;
+}
+
+/** Prints the project file anew, so it is for copies only. */
+export function changeSettings(file: string, change: (settings: Document) => void): Promise<void> {
+  return editFile(file, (text) => {
+    const document = parseDocument(text);
+    change(document);
+    return file.endsWith(".json") ? JSON.stringify(document) : document.toString();
+  });
 }

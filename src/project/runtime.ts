@@ -13,11 +13,15 @@ export interface Folders {
   manifestFolder: string;
   /** Holds the lockfile. It is above the manifest when several packages share one. */
   workspaceRoot: string;
+  /** Other packages that an install builds from source: the workspace's members, and dependencies given by path. */
+  localPackages: string[];
 }
 
 /** A project on disk: the user's own, or a rehearsal's copy. */
 export interface Site extends Folders, Tools {
   project: Project;
+  /** Set in a copy, which holds each file at its own absolute path below this folder. */
+  copyRoot?: string;
 }
 
 /** A provider's SDK, as the manifest declares it. */
@@ -25,6 +29,8 @@ export interface Dependency {
   provider: string;
   /** As the package manager knows it. */
   packageName: string;
+  /** The file that declares it. */
+  file: string;
   /** The version that the project's files ask for: the lockfile's if that suits the manifest. */
   version?: string;
   /** The manifest and the lockfile agree on `version`. */
@@ -36,6 +42,9 @@ export interface VersionChange {
   dependency: Dependency;
   version: string;
 }
+
+/** Package name to installed version. It is plain data, for a journal to keep. */
+export type InstalledPackages = Record<string, string>;
 
 /** How one kind of project keeps its dependencies. Each has a folder here. */
 export interface Runtime {
@@ -56,9 +65,20 @@ export interface Runtime {
   /** Makes the installed packages match the files. */
   install(site: Site): Promise<void>;
 
+  /** For runtimes whose files can leave a choice of versions: what is installed, and the way back to it. */
+  installed?: {
+    list(site: Site): Promise<InstalledPackages>;
+    restore(site: Site, packages: InstalledPackages): Promise<void>;
+  };
+
   /** Readies a fresh copy: brings installed packages that can be reused, and cuts whatever would lead an install back. */
   prepareCopy(original: Site, copy: Site): Promise<void>;
 
   /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
   published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;
+}
+
+/** The folders of a project that shares nothing. */
+export function foldersAt(folder: string): Folders {
+  return { manifestFolder: folder, workspaceRoot: folder, localPackages: [] };
 }

@@ -1,14 +1,16 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import semver from "semver";
 import { UpgradeError } from "../../core/errors.js";
+import { moveRange } from "../ranges.js";
 import { splice } from "../text-edit.js";
 
+export const MANIFEST = "package.json";
 const SECTIONS = ["dependencies", "devDependencies", "optionalDependencies"];
 
 function parseManifest(text: string, file: string): Node {
   const errors: ParseError[] = [];
   // A space in place of the byte order mark keeps the offsets true.
-  const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { disallowComments: true });
   if (tree && errors.length === 0) return tree;
   const lines = text.slice(0, errors[0]?.offset).split("\n");
   throw new UpgradeError("bad-input", `${file}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: not valid JSON`);
@@ -36,15 +38,11 @@ export function withRanges(text: string, file: string, ranges: ReadonlyMap<strin
   return splice(text, splices);
 }
 
-/** The same style of range around another version: `~6.1.0` gives `~8.3.1`, and `6.x` gives `8.x`. */
+/** The same style of range around another version, or a caret where the style cannot be carried over. */
 export function restyle(range: string, version: string): string {
-  if (/^(\*|x|latest)?$/.test(range)) return range;
-  const [, operator, numbers, rest = ""] =
-    /^((?:[\^~=]|>=)?\s*v?)(\d+(?:\.\d+){0,2})((?:\.[x*])*|[-+]\S+)$/i.exec(range) ?? [];
-  if (numbers === undefined) return `^${version}`;
-  const depth = numbers.split(".").length;
-  if (depth === 3 || semver.prerelease(version)) return operator + version;
-  return operator + version.split(".").slice(0, depth).join(".") + rest;
+  if (range === "latest") return range;
+  const moved = /\|\|| - /.test(range) ? undefined : moveRange(range, version);
+  return moved !== undefined && semver.satisfies(version, moved) ? moved : `^${version}`;
 }
 
 /** False for paths, git addresses, aliases and the like, which name no registry release. */

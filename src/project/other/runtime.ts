@@ -1,15 +1,17 @@
+import { isTransient } from "../../core/gate/engine-log.js";
 import { npmReleases } from "../node/registry.js";
-import type { Runtime } from "../runtime.js";
+import { foldersAt, type Runtime } from "../runtime.js";
 
 /** For languages whose manifest the user edits. The preview shows which version the program is on. */
 export const otherRuntime: Runtime = {
-  locate: async ({ programFolder }) => ({ manifestFolder: programFolder, workspaceRoot: programFolder }),
+  locate: async ({ programFolder }) => foldersAt(programFolder),
   dependencies: async () => [],
   files: async () => [],
   installFolders: () => [],
   setVersions: async () => [],
   install: async ({ pulumi, project }) => {
-    await (await pulumi.workspace({ cwd: project.folder })).install();
+    const workspace = await pulumi.workspace({ cwd: project.folder });
+    await pulumi.options.retry(() => workspace.install(), isTransient);
   },
   prepareCopy: async () => {},
   published: npmReleases,

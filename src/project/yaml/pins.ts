@@ -1,6 +1,7 @@
 import semver from "semver";
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Scalar, visit, type YAMLMap } from "yaml";
 import { BRIDGE_PLUGIN, packageOf } from "../../core/state/providers.js";
+import { splice } from "../text-edit.js";
 
 /** A place in a YAML program that names a provider's version. */
 export interface Pin {
@@ -47,6 +48,15 @@ export function pinsIn(text: string): Pin[] {
   function resolved(node: unknown): unknown {
     return isAlias(node) ? node.resolve(document) : node;
   }
+}
+
+/** Moves the pins of the providers in `versions`. */
+export function withPins(text: string, versions: ReadonlyMap<string, string>): string {
+  const splices = pinsIn(text).map((pin) => ({
+    ...pin,
+    text: versions.get(pin.provider) ?? text.slice(pin.start, pin.end),
+  }));
+  return splice(text, splices);
 }
 
 interface Declaration {

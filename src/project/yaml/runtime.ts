@@ -1,11 +1,12 @@
-import { readFile, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
-import { namesIn, readIfPresent, replaceFile } from "../../system/files.js";
+import { isTransient } from "../../core/gate/engine-log.js";
+import { namesIn } from "../../system/files.js";
 import { npmReleases } from "../node/registry.js";
-import type { Dependency, Runtime, Site } from "../runtime.js";
-import { splice } from "../text-edit.js";
-import { type Pin, pinsIn } from "./pins.js";
+import { type Dependency, foldersAt, type Runtime, type Site } from "../runtime.js";
+import { editFile, keepingFiles, readSource } from "../text-edit.js";
+import { type Pin, pinsIn, withPins } from "./pins.js";
 
 function sourceFiles({ project }: Site): string[] {
   const program = ["Main.yaml", "Main.json", "Pulumi.yaml"].map((name) => join(project.programFolder, name));
@@ -13,7 +14,7 @@ function sourceFiles({ project }: Site): string[] {
 }
 
 async function pinsOf(site: Site): Promise<Pin[]> {
-  const texts = await Promise.all(sourceFiles(site).map(readIfPresent));
+  const texts = await Promise.all(sourceFiles(site).map(readSource));
   return texts.flatMap((text) => pinsIn(text ?? ""));
 }
 
@@ -36,7 +37,8 @@ async function dependencies(site: Site): Promise<Dependency[]> {
       const version = versions.at(-1);
       const generated = (await generatedFiles(site, provider)).map((each) => each.version).join();
       const installed = own.some((pin) => pin.addArguments) ? (semver.valid(generated) ?? undefined) : version;
-      return { provider, packageName: `@pulumi/${provider}`, version, settled: versions.length === 1, installed };
+      const settled = versions.length === 1;
+      return { provider, packageName: `@pulumi/${provider}`, file: site.project.file, version, settled, installed };
     }),
   );
 }
@@ -49,15 +51,13 @@ async function install(site: Site): Promise<void> {
     for (const { file } of generated.filter((each) => each.version !== version)) await rm(file);
     if (generated.some((each) => each.version === version)) continue;
     // The command prints the project file anew, in its own layout.
-    const original = await readFile(project.file);
-    await pulumi
-      .run({ cwd: project.folder }, ["package", "add", ...addArguments])
-      .finally(() => replaceFile(project.file, original));
+    const add = () => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
+    await keepingFiles([project.file], () => pulumi.options.retry(add, isTransient));
   }
 }
 
 export const yamlRuntime: Runtime = {
-  locate: async ({ folder }) => ({ manifestFolder: folder, workspaceRoot: folder }),
+  locate: async ({ folder }) => foldersAt(folder),
   dependencies,
   async files(site) {
     const providers = (await pinsOf(site)).filter((pin) => pin.addArguments).map((pin) => pin.provider);
@@ -67,14 +67,7 @@ export const yamlRuntime: Runtime = {
   installFolders: () => [],
   async setVersions(site, changes) {
     const versions = new Map(changes.map(({ dependency, version }) => [dependency.provider, version]));
-    for (const file of sourceFiles(site)) {
-      const text = (await readIfPresent(file)) ?? "";
-      const edited = splice(
-        text,
-        pinsIn(text).map((pin) => ({ ...pin, text: versions.get(pin.provider) ?? pin.version })),
-      );
-      if (edited !== text) await replaceFile(file, edited);
-    }
+    for (const file of sourceFiles(site)) await editFile(file, (text) => withPins(text, versions));
     return [];
   },
   install,

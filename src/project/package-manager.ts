@@ -1,0 +1,18 @@
+import { UpgradeError } from "../core/errors.js";
+import { isTransient } from "../core/gate/engine-log.js";
+import type { Command, Output } from "../system/processes.js";
+import type { Tools, VersionChange } from "./runtime.js";
+
+/** Runs a package manager, again after a passing network fault. Every such command can be repeated. */
+export function runManager({ processes, pulumi }: Tools, command: Command): Promise<Output> {
+  return pulumi.options.retry(() => processes.run(command), isTransient);
+}
+
+/** The refusal of a declaration that only the user can move. Once it is on the target, nothing needs editing. */
+export function cannotEdit({ dependency, version }: VersionChange, why: string, how?: string): UpgradeError {
+  return new UpgradeError(
+    "usage",
+    `${dependency.file}: ${dependency.packageName} ${why}, which upgrade-stack cannot edit.`,
+    `Move it to ${version} yourself${how ? ` (${how})` : ""} and install, then run again.`,
+  );
+}
