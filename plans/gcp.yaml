@@ -303,3 +303,22 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:compute/backendService:BackendService, gcp:compute/globalForwardingRule:GlobalForwardingRule]
+
+  - id: dataset-collation
+    at: 10.0.0
+    reason: A dataset's defaultCollation is now cleared unless the program declares it.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:bigquery/dataset:Dataset]
+
+  - id: stricter-inputs-in-10
+    at: 10.0.0
+    reason: >-
+      In the program, give secretDataWo a secretDataWoVersion, which is now a string; give a workflow its
+      sourceContents; and give an uptime check only one of its two password fields.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types:
+      - gcp:secretmanager/secretVersion:SecretVersion
+      - gcp:workflows/workflow:Workflow
+      - gcp:monitoring/uptimeCheckConfig:UptimeCheckConfig
