@@ -62,6 +62,9 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
     PULUMI_SKIP_UPDATE_CHECK: "true",
     PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
     PULUMI_DISABLE_REGISTRY_RESOLVE: "true",
+    // A short Pulumi command spends a third of its time collecting garbage.
+    GOGC: "off",
+    GOMEMLIMIT: "1GiB",
     npm_config_audit: "false",
     npm_config_fund: "false",
     npm_config_update_notifier: "false",
