@@ -19,16 +19,8 @@ patches:
       5.x compares labels through two new outputs. Left empty on a resource that cannot be updated, they cause a
       replacement or a failed update.
     source: https://github.com/hashicorp/terraform-provider-google/issues/16424
-    evidence: reported
-    types:
-      - google:index/computeInstanceTemplate:ComputeInstanceTemplate
-      - google:index/beyondcorpAppGateway:BeyondcorpAppGateway
-      - google:index/bigqueryJob:BigqueryJob
-      - google:index/certificateManagerCertificateIssuanceConfig:CertificateManagerCertificateIssuanceConfig
-      - google:index/computeRegionInstanceTemplate:ComputeRegionInstanceTemplate
-      - google:index/dataprocWorkflowTemplate:DataprocWorkflowTemplate
-      - google:index/datastreamPrivateConnection:DatastreamPrivateConnection
-      - google:index/mlEngineModel:MlEngineModel
+    evidence: reproduced
+    types: [google:index/computeInstanceTemplate:ComputeInstanceTemplate]
     detect:
       - { path: effectiveLabels, in: outputs, is: absent }
       - { path: labels, in: outputs, is: filled }
@@ -44,6 +36,29 @@ patches:
             labels: { $secret: { team: web } }
             terraformLabels: { $secret: { team: web } }
             effectiveLabels: { $secret: { team: web } }
+
+  - id: backfill-other-labels
+    at: 5.0.0
+    reason: Like an instance template, these types cannot be updated, and need the new label outputs filled.
+    source: https://github.com/GoogleCloudPlatform/magic-modules/pull/9394
+    evidence: derived
+    types:
+      - google:index/beyondcorpAppGateway:BeyondcorpAppGateway
+      - google:index/bigqueryJob:BigqueryJob
+      - google:index/certificateManagerCertificateIssuanceConfig:CertificateManagerCertificateIssuanceConfig
+      - google:index/computeRegionInstanceTemplate:ComputeRegionInstanceTemplate
+      - google:index/dataprocWorkflowTemplate:DataprocWorkflowTemplate
+      - google:index/datastreamPrivateConnection:DatastreamPrivateConnection
+      - google:index/mlEngineModel:MlEngineModel
+    detect:
+      - { path: effectiveLabels, in: outputs, is: absent }
+      - { path: labels, in: outputs, is: filled }
+    operations:
+      - copy: { from: labels, to: terraformLabels, in: outputs }
+      - copy: { from: labels, to: effectiveLabels, in: outputs }
+    examples:
+      - before: { outputs: { labels: { team: web } } }
+        after: { outputs: { labels: { team: web }, terraformLabels: { team: web }, effectiveLabels: { team: web } } }
 
   - id: backfill-domain-mapping-labels
     at: 5.0.0
