@@ -48,6 +48,10 @@ export const yesFlag = {
   yes: { type: "boolean", alias: "y", describe: "Go ahead without asking" },
 } as const satisfies Record<string, Options>;
 
+export const markdownFlag = {
+  markdown: { ...text, describe: "Write the report to this file too, sized for a pull request comment" },
+} as const satisfies Record<string, Options>;
+
 export function projectOptions(
   flags: Partial<Flags<typeof globalFlags & typeof projectFlags & typeof allStacksFlag & typeof plansFlag>>,
 ): ProjectOptions {

@@ -16,7 +16,7 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
   const unchecked = [report, ...stacks]
     .flatMap(({ notices }) => notices)
     .filter(({ kind }) => kind === "not-checked").length;
-  const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see above.` : "";
+  const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see the notices.` : "";
 
   if (occasion === "patch" && status !== "failed") {
     if (files.length === 0) return { summary: `${anomalies}. Nothing was written.` };
@@ -53,7 +53,7 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
     case "inconclusive":
       return {
         summary: "The upgrade could not be judged. Nothing was written.",
-        next: "See the notices above for what was missing.",
+        next: "See the notices for what was missing.",
       };
     case "rolled-back":
       if (occasion === "rollback")

@@ -12,7 +12,8 @@ import { startNpmRegistry } from "./stand-ins/npm-registry.mjs";
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 
 /** What the user's shell, `npm run` or vitest may have set that would change how Pulumi or the CLI behaves. */
-const NOT_INHERITED = /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/i;
+const NOT_INHERITED =
+  /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|AWS_|GITHUB_|GIT_|UPGRADE_STACK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/i;
 
 const inherited = (wanted) => Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name)));
 

@@ -2,7 +2,16 @@ import type { Report } from "../../core/report.js";
 import { renderReport } from "../../report/terminal-report.js";
 import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
-import { allStacksFlag, pathFlags, pathOptions, projectFlags, projectOptions, text, yesFlag } from "../flags.js";
+import {
+  allStacksFlag,
+  markdownFlag,
+  pathFlags,
+  pathOptions,
+  projectFlags,
+  projectOptions,
+  text,
+  yesFlag,
+} from "../flags.js";
 
 export const upgradeCommand = command({
   usage: "$0",
@@ -22,31 +31,34 @@ export const upgradeCommand = command({
     },
     repair: { type: "boolean", describe: "Repair a failing hop and search for a stop (on; --no-repair turns it off)" },
     learn: { ...text, describe: "Write the stops and repairs that were found to this plan file" },
+    ...markdownFlag,
   },
   async run(flags, terminal) {
-    const options = {
-      ...projectOptions(flags),
-      ...pathOptions(flags),
-      dryRun: flags["dry-run"],
-      baseline: flags.baseline,
-      acceptDrift: flags["accept-drift"],
-      runProgram: flags["run-program"],
-      previewInPlace: flags["preview-in-place"],
-      repair: flags.repair,
-      learn: flags.learn,
-    };
-    const mustAsk = !options.dryRun && !flags.yes;
-    if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
-
     let hasShown = false;
     const approve = (rehearsal: Report): Promise<boolean> => {
       hasShown = true;
       terminal.warn(["", ...renderReport(rehearsal, "approval", terminal.colorsFor(process.stderr))]);
       return terminal.confirm("Upgrade?");
     };
-    const attendance = await terminal.attend();
-    const { upgrade } = await import("../../upgrade/upgrade.js");
-    const report = await upgrade({ ...options, ...attendance, approve: mustAsk ? approve : undefined });
+    const { withMarkdown } = await import("../markdown-output.js");
+    const report = await withMarkdown(flags, terminal, async () => {
+      const options = {
+        ...projectOptions(flags),
+        ...pathOptions(flags),
+        dryRun: flags["dry-run"],
+        baseline: flags.baseline,
+        acceptDrift: flags["accept-drift"],
+        runProgram: flags["run-program"],
+        previewInPlace: flags["preview-in-place"],
+        repair: flags.repair,
+        learn: flags.learn,
+      };
+      const mustAsk = !options.dryRun && !flags.yes;
+      if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
+      const attendance = await terminal.attend();
+      const { upgrade } = await import("../../upgrade/upgrade.js");
+      return upgrade({ ...options, ...attendance, approve: mustAsk ? approve : undefined });
+    });
     const hasNews = report.status === "rolled-back" || report.status === "rollback-failed";
     terminal.report(report, "upgrade", hasShown && !hasNews && process.stdout.isTTY);
     return exitCodeOf(report);

@@ -1,0 +1,201 @@
+import type { Failure } from "../core/errors.js";
+import {
+  type Advisory,
+  type Anomaly,
+  type Hop,
+  type Notice,
+  type PendingChange,
+  type Report,
+  STATUSES,
+  type StackReport,
+  type Status,
+} from "../core/report.js";
+import { parseUrn, typeOf } from "../core/state/urn.js";
+import { suggestedPlan } from "./allowances.js";
+import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
+import { counted, groupBy } from "./text.js";
+import { verdictOf } from "./verdict.js";
+
+/** A little under GitHub's limits: 65,536 characters for a comment, and 1 MiB for a step's summary. */
+export const MAX_COMMENT_BYTES = 64_000;
+export const MAX_SUMMARY_BYTES = 1_000_000;
+
+/** Entries beyond this many in one list are counted, so that one stack leaves room for the others. */
+const MAX_LISTED = 50;
+const MAX_TABLE_ROWS = 200;
+const MAX_MESSAGE_CHARACTERS = 4000;
+const CUT_SHORT = "\n_This report is cut short to fit GitHub's limit. `--json` has all of it._\n";
+
+const ICONS: Record<Status, string> = {
+  "rollback-failed": "🚨",
+  failed: "❌",
+  "rolled-back": "↩️",
+  blocked: "⛔",
+  inconclusive: "❓",
+  skipped: "⏭️",
+  "awaiting-approval": "⏸️",
+  upgraded: "✅",
+  rehearsed: "✅",
+  "up-to-date": "✅",
+};
+
+/** Whole lines of Markdown. A document may end after any piece, and leaves nothing open. */
+type Piece = string;
+
+export interface MarkdownOptions {
+  /** The verdict's heading is kept even if it alone is larger. By default, what fits in a comment. */
+  maxBytes?: number;
+  /** Plain text, in place of what is said of one project's upgrade. */
+  verdict?: { summary: string; next?: string };
+}
+
+/** GitHub's Markdown. The verdict comes first and the gravest stacks next, so that a cut takes what matters least. */
+export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
+  const { maxBytes = MAX_COMMENT_BYTES, verdict = verdictOf(report, "upgrade") } = options;
+  const stacks = report.stacks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(", ");
+  const heading = `## ${ICONS[report.status]} ${report.status}: ${targets ? `upgrade to ${prose(targets)}` : "upgrade"}`;
+  const plan = suggestedPlan(stacks.flatMap(({ anomalies }) => anomalies).slice(0, MAX_LISTED));
+  const pieces = [
+    ...paragraph([verdict.summary, verdict.next ?? ""].map(prose).join(" ").trim()),
+    ...(report.error ? failurePieces(report.error) : []),
+    ...overview(stacks),
+    ...section("### Notices", noticePieces(report.notices)),
+    ...stacks.flatMap((stack) => stackPieces(stack, report)),
+    ...section(report.run ? "### Files changed" : "### Files to change", list(report.files.map(code))),
+    ...section(
+      "### To accept these changes, add to `upgrade-stack.yaml`",
+      plan.length > 0 ? paragraph(codeBlock(plan.join("\n"), "yaml")) : [],
+    ),
+  ];
+  return fitted(heading, pieces, maxBytes);
+}
+
+function fitted(heading: string, pieces: readonly Piece[], maxBytes: number): string {
+  const whole = `${[heading, ...pieces].join("\n")}\n`;
+  if (Buffer.byteLength(whole) <= maxBytes) return whole;
+  let text = `${heading}\n`;
+  let room = maxBytes - Buffer.byteLength(text + CUT_SHORT);
+  for (const piece of pieces) {
+    room -= Buffer.byteLength(piece) + 1;
+    if (room < 0) break;
+    text += `${piece}\n`;
+  }
+  return text + CUT_SHORT;
+}
+
+function paragraph(markdown: string): Piece[] {
+  return markdown ? [`\n${markdown}`] : [];
+}
+
+function section(title: string, pieces: readonly Piece[]): Piece[] {
+  const [first, ...rest] = pieces;
+  return first === undefined ? [] : [`\n${title}\n${first}`, ...rest];
+}
+
+function list(items: readonly string[]): Piece[] {
+  return capped(items).map((item, index) => `${index === 0 ? "\n" : ""}- ${item}`);
+}
+
+function capped(items: readonly string[]): string[] {
+  const more = items.length - MAX_LISTED;
+  return [...items.slice(0, MAX_LISTED), ...(more > 0 ? [`and ${more} more; \`--json\` lists all`] : [])];
+}
+
+function withSublist(item: string, children: readonly string[]): string {
+  return [item, ...capped(children)].join("\n  - ");
+}
+
+function failurePieces({ message, hint = "" }: Failure): Piece[] {
+  // A hint of several lines holds commands to copy.
+  const advice = hint.includes("\n") ? codeBlock(clipped(hint, MAX_MESSAGE_CHARACTERS)) : prose(hint);
+  return [...paragraph(codeBlock(clipped(message, MAX_MESSAGE_CHARACTERS))), ...paragraph(advice)];
+}
+
+function overview(stacks: readonly StackReport[]): Piece[] {
+  if (stacks.length < 2) return [];
+  const header = ["Stack", "Status", "Anomalies", "Pending changes"];
+  const rows = stacks
+    .slice(0, MAX_TABLE_ROWS)
+    .map(({ project, name, status, anomalies, pendingChanges }) =>
+      tableRow([
+        code(`${project}/${name}`),
+        `${ICONS[status]} ${status}`,
+        `${anomalies.length}`,
+        `${pendingChanges.length}`,
+      ]),
+    );
+  const more = stacks.length - rows.length;
+  return [
+    ...paragraph(`${tableRow(header)}\n${tableRow(header.map(() => "---"))}`),
+    ...rows,
+    ...paragraph(more > 0 ? `And ${counted(more, "more stack")}.` : ""),
+  ];
+}
+
+function stackPieces(stack: StackReport, { error }: Report): Piece[] {
+  const { project, name, status, reason = "" } = stack;
+  return section(`### ${code(`${project}/${name}`)}: ${status}`, [
+    ...paragraph(reason === error?.message ? "" : prose(reason)),
+    ...anomalyPieces(stack.anomalies),
+    ...section("#### The next `up` will do this", list(stack.pendingChanges.map(pendingItem))),
+    ...section("#### Notices", noticePieces(stack.notices)),
+    ...section("#### Advisories", list(stack.advisories.map(advisoryItem))),
+    ...section("#### Path", list(stack.hops.map(hopItem))),
+  ]);
+}
+
+function anomalyPieces(anomalies: readonly Anomaly[]): Piece[] {
+  const groups = groupBy(anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join());
+  const more = groups.slice(MAX_LISTED).flat().length;
+  const shown = groups.slice(0, MAX_LISTED).flatMap((group) => {
+    const [{ kind, provider, hop, message, hint }] = group;
+    // A removed type is dealt with by URN, so there the whole of it is shown.
+    const label = kind === "removed-type" ? code : resource;
+    return section(`#### Anomaly: ${kind}${hop ? ` at ${prose(`${provider} ${hop}`)}` : ""}`, [
+      ...list(group.flatMap(({ urn, paths }) => (urn ? [label(urn) + properties(paths)] : []))),
+      ...paragraph(kind === "error" ? codeBlock(clipped(message, MAX_MESSAGE_CHARACTERS)) : prose(message)),
+      ...paragraph(`**Try:** ${prose(hint)}`),
+    ]);
+  });
+  return [...shown, ...paragraph(more > 0 ? `And ${counted(more, "more anomaly", "more anomalies")}.` : "")];
+}
+
+function resource(urn: string): string {
+  const type = typeOf(urn);
+  return type ? `${code(parseUrn(urn).name)} (${code(type)})` : code(urn);
+}
+
+function properties(paths: readonly string[]): string {
+  return paths.length > 0 ? `: ${capped(paths.map(code)).join(", ")}` : "";
+}
+
+function pendingItem({ kind, urn, paths, because, allowance = "" }: PendingChange): string {
+  const why = { baseline: "already there", drift: "accepted drift", allowance: `allowed by ${code(allowance)}` };
+  return `${kind} ${resource(urn)}${properties(paths)} (${why[because]})`;
+}
+
+function noticePieces(notices: readonly Notice[]): Piece[] {
+  return list(
+    groupBy(notices, ({ message }) => message).map((group) =>
+      withSublist(
+        prose(group[0].message),
+        group.flatMap(({ urn }) => (urn ? [resource(urn)] : [])),
+      ),
+    ),
+  );
+}
+
+function advisoryItem({ id, reason, source = "" }: Advisory): string {
+  const link = /^https?:\/\/[\w./#?=&%~+:@-]+$/.test(source) ? `<${source}>` : prose(source);
+  return `${code(id)}: ${prose(reason)} ${link}`.trimEnd();
+}
+
+function hopItem({ provider, from, version, reason, patches }: Hop): string {
+  return withSublist(
+    `${code(`${provider} ${from} → ${version}`)}: ${prose(reason)}`,
+    groupBy(patches, ({ id }) => id).map(
+      (group) => `patch ${code(group[0].id)}, on ${counted(group.length, "resource")}: ${prose(group[0].reason)}`,
+    ),
+  );
+}
