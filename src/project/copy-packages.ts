@@ -1,5 +1,5 @@
 import { constants, type Dirent } from "node:fs";
-import { copyFile, mkdir, readdir, readlink, realpath, symlink } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readlink, realpath, stat, symlink, utimes } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { exists, isWithin, unlessMissing } from "../system/files.js";
 
@@ -22,7 +22,7 @@ export async function copyPackages(from: string, to: string, twins: Twins): Prom
 }
 
 async function copyEntry(entry: Dirent, from: string, to: string, twins: Twins): Promise<void> {
-  if (entry.isFile()) return copyFile(from, to, constants.COPYFILE_FICLONE);
+  if (entry.isFile()) return cloneFile(from, to);
   if (entry.name === ".cache") return;
   // Package managers replace a linked package, but write through a linked scope.
   if (entry.isDirectory() || entry.name.startsWith("@")) return copyPackages(from, to, twins);
@@ -34,4 +34,12 @@ async function copyEntry(entry: Dirent, from: string, to: string, twins: Twins):
     return symlink(relative(dirname(to), twin), to);
   const real = await unlessMissing(realpath(from));
   if (real) await symlink(real, to);
+}
+
+async function cloneFile(from: string, to: string): Promise<void> {
+  await copyFile(from, to, constants.COPYFILE_FICLONE);
+  if (!from.endsWith(".py")) return;
+  // Python compiles a module again unless its time is the one in the bytecode.
+  const { atime, mtime } = await stat(from);
+  await utimes(to, atime, Math.floor(mtime.getTime() / 1000));
 }

@@ -3,7 +3,7 @@ import { copyFile, mkdir, readdir, realpath, stat, symlink } from "node:fs/promi
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
 import { UpgradeError } from "../core/errors.js";
-import { isWithin, MEGABYTE, unlessMissing } from "../system/files.js";
+import { ancestorsOf, firstExisting, isWithin, MEGABYTE, unlessMissing } from "../system/files.js";
 import { repositoryRoot } from "./git.js";
 
 /** History, state and caches: large, and never read by a program. */
@@ -70,6 +70,16 @@ export async function mirror({ packages, workspaceRoot, omitted, destination }: 
       for (const path of paths.filter((each) => !isLeftOut(each)))
         await symlink(path, inCopy(path)).catch(ignoring("EEXIST"));
     }
+  }
+}
+
+/** An absolute path or a link in the project's files could lead an install out of the copy. */
+export async function checkContained(copyRoot: string, paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
+    const real = await realpath((await firstExisting(ancestorsOf(path))) ?? path);
+    if (isWithin(copyRoot, real)) continue;
+    const hint = "Refer to it by a relative path that crosses no link.";
+    throw new UpgradeError("unsafe-start", `An install in a copy of the project would reach ${real}.`, hint);
   }
 }
 

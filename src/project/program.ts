@@ -1,21 +1,27 @@
 import { realpath } from "node:fs/promises";
-import { isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/engine.js";
-import { ancestorsOf, firstExisting, isWithin, unlessMissing } from "../system/files.js";
+import { isWithin, unlessMissing } from "../system/files.js";
 import { checkOut } from "./git.js";
+import { goRuntime } from "./go/runtime.js";
 import { inlineRuntime } from "./inline/runtime.js";
-import { mirror } from "./mirror.js";
+import { withLocalSdks } from "./local-sdks.js";
+import { checkContained, mirror } from "./mirror.js";
 import { namingMovedNeighbours } from "./neighbours.js";
-import { nodeRuntime } from "./node/runtime.js";
+import { nodeRuntime, nodeSdks } from "./node/runtime.js";
 import { otherRuntime } from "./other/runtime.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
+import { pythonRuntime, pythonSdks } from "./python/runtime.js";
 import type { Dependency, InstalledPackages, Runtime, Site, Tools, VersionChange } from "./runtime.js";
 import { yamlRuntime } from "./yaml/runtime.js";
 
 const RUNTIMES = new Map<string, Runtime>([
-  ["nodejs", nodeRuntime],
+  ["nodejs", withLocalSdks(nodeRuntime, nodeSdks)],
+  ["bun", withLocalSdks(nodeRuntime, nodeSdks)],
+  ["python", withLocalSdks(pythonRuntime, pythonSdks)],
+  ["go", goRuntime],
   ["yaml", yamlRuntime],
 ]);
 
@@ -58,15 +64,12 @@ export class Program {
     return this.runtime.published(this.site, provider, dependencyOn(await this.dependencies(), provider));
   }
 
-  /** What is installed now, for `restorePackages`. */
-  async installedPackages(): Promise<InstalledPackages> {
-    return (await this.runtime.installed?.list(this.site)) ?? {};
+  installedPackages(): Promise<InstalledPackages> {
+    return this.runtime.installedPackages(this.site);
   }
 
-  /** Installs from the files, then returns to `packages` where the files leave a choice or had not been followed. */
-  async restorePackages(packages: InstalledPackages): Promise<void> {
-    await this.install();
-    await this.runtime.installed?.restore(this.site, packages);
+  restorePackages(packages: InstalledPackages): Promise<void> {
+    return this.runtime.restorePackages(this.site, packages);
   }
 
   /** Edits the files that are not on the targets yet. A provider that no file declares is the user's to move. */
@@ -108,6 +111,7 @@ export class Program {
     const configFolder = await unlessMissing(realpath(configFolderOf(project)));
     const packages = [project.folder, project.programFolder, manifestFolder, ...localPackages];
     if (configFolder) packages.push(configFolder);
+    packages.push(...new Set((await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each))));
     if (gitRef) await checkOut(this.site, gitRef, folder);
     else await mirror({ packages, workspaceRoot, omitted: this.installFolders(), destination: folder });
 
@@ -118,16 +122,6 @@ export class Program {
     await checkContained(folder, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
     await runtime.prepareCopy(this.site, copy.site);
     return copy;
-  }
-}
-
-/** An absolute path or a link in the project's files could lead an install out of the copy. */
-async function checkContained(copyRoot: string, paths: readonly string[]): Promise<void> {
-  for (const path of paths) {
-    const real = await realpath((await firstExisting(ancestorsOf(path))) ?? path);
-    if (isWithin(copyRoot, real)) continue;
-    const hint = "Refer to it by a relative path that crosses no link.";
-    throw new UpgradeError("unsafe-start", `An install in a copy of the project would reach ${real}.`, hint);
   }
 }
 

@@ -65,11 +65,11 @@ export interface Runtime {
   /** Makes the installed packages match the files. */
   install(site: Site): Promise<void>;
 
-  /** For runtimes whose files can leave a choice of versions: what is installed, and the way back to it. */
-  installed?: {
-    list(site: Site): Promise<InstalledPackages>;
-    restore(site: Site, packages: InstalledPackages): Promise<void>;
-  };
+  /** Empty where the files alone decide what the program runs with. */
+  installedPackages(site: Site): Promise<InstalledPackages>;
+
+  /** Returns to earlier packages, once the files are back. Those may leave a choice, or may not have been followed. */
+  restorePackages(site: Site, packages: InstalledPackages): Promise<void>;
 
   /** Readies a fresh copy: brings installed packages that can be reused, and cuts whatever would lead an install back. */
   prepareCopy(original: Site, copy: Site): Promise<void>;

@@ -2,11 +2,12 @@ import { join } from "node:path";
 import semver from "semver";
 import { isWithin } from "../../system/files.js";
 import { copyPackages } from "../copy-packages.js";
+import type { SdkLanguage } from "../local-sdks.js";
 import { otherRuntime } from "../other/runtime.js";
 import type { InstalledPackages, Runtime, Site } from "../runtime.js";
 import { keepingFiles } from "../text-edit.js";
 import { declarationsOf } from "./declarations.js";
-import { dependencies } from "./dependencies.js";
+import { dependencies, lockfileOf } from "./dependencies.js";
 import { installedPackage, renewRecord } from "./installed.js";
 import { managerOf } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
@@ -32,7 +33,7 @@ async function install(site: Site): Promise<void> {
   await keepingFiles(await files(site), () => (manager ? manager.install(site) : otherRuntime.install(site)));
 }
 
-async function list(site: Site): Promise<InstalledPackages> {
+async function installedPackages(site: Site): Promise<InstalledPackages> {
   const packages: InstalledPackages = {};
   for (const { name, range } of (await declarationsOf(site)).values()) {
     const version = isRegistryRange(range) && semver.clean((await installedPackage(site, name))?.version ?? "");
@@ -41,8 +42,9 @@ async function list(site: Site): Promise<InstalledPackages> {
   return packages;
 }
 
-async function restore(site: Site, packages: InstalledPackages): Promise<void> {
-  const now = await list(site);
+async function restorePackages(site: Site, packages: InstalledPackages): Promise<void> {
+  await install(site);
+  const now = await installedPackages(site);
   const edits = [...(await declarationsOf(site)).values()].flatMap((declaration) => {
     const { name } = declaration;
     const version = packages[name];
@@ -69,7 +71,17 @@ export const nodeRuntime: Runtime = {
   installFolders,
   setVersions,
   install,
-  installed: { list, restore },
+  installedPackages,
+  restorePackages,
   prepareCopy,
   published: npmReleases,
+};
+
+export const nodeSdks: SdkLanguage = {
+  language: "nodejs",
+  descriptor: () => MANIFEST,
+  async refresh(site, names) {
+    const manager = await managerOf(site);
+    if (manager && (await lockfileOf(site))) await manager.refresh(site, names);
+  },
 };

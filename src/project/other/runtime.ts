@@ -13,6 +13,8 @@ export const otherRuntime: Runtime = {
     const workspace = await pulumi.workspace({ cwd: project.folder });
     await pulumi.options.retry(() => workspace.install(), isTransient);
   },
+  installedPackages: async () => ({}),
+  restorePackages: async () => {},
   prepareCopy: async () => {},
   published: npmReleases,
 };

@@ -50,6 +50,10 @@ export function pinsIn(text: string): Pin[] {
   }
 }
 
+export function isBridged({ addArguments }: Pin): boolean {
+  return addArguments?.[0]?.includes(BRIDGE_PLUGIN) ?? false;
+}
+
 /** Moves the pins of the providers in `versions`. */
 export function withPins(text: string, versions: ReadonlyMap<string, string>): string {
   const splices = pinsIn(text).map((pin) => ({

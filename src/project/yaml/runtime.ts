@@ -71,6 +71,8 @@ export const yamlRuntime: Runtime = {
     return [];
   },
   install,
+  installedPackages: async () => ({}),
+  restorePackages: async () => {},
   prepareCopy: async () => {},
   published: npmReleases,
 };

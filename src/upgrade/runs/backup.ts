@@ -79,5 +79,5 @@ async function describePackages({ program, project }: Session): Promise<RunRecor
   const absent: string[] = [];
   for (const folder of program.installFolders())
     if (!(await exists(folder))) absent.push(relative(project.folder, folder));
-  return { installed: Object.fromEntries(inStep), absent, touched: false };
+  return { installed: Object.fromEntries(inStep), versions: await program.installedPackages(), absent, touched: false };
 }

@@ -45,6 +45,8 @@ export const runRecord = z.looseObject({
   packages: z.looseObject({
     /** The installed version of each provider's SDK, where it matched the project's files. */
     installed: z.record(z.string(), z.string()),
+    /** The installed version of every package that the runtime can put back. */
+    versions: z.record(z.string(), z.string()).default({}),
     /** The folders of installed packages that were not there. */
     absent: z.array(z.string()),
     /** Set before anything may install, and cleared when the old packages are back. */

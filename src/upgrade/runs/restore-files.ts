@@ -63,7 +63,8 @@ async function restorePackages({ program, project }: Session, { record: { packag
   const absent = program
     .installFolders()
     .filter((folder) => packages.absent.some((path) => resolve(project.folder, path) === folder));
-  if (absent.length === 0 || absent.length < program.installFolders().length) await program.install();
+  if (absent.length === 0 || absent.length < program.installFolders().length)
+    await program.restorePackages(packages.versions);
   for (const folder of absent) await rm(folder, { recursive: true, force: true });
 
   const dependencies = await program.dependencies();

@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { parseJson } from "../../core/json.js";
+import { exists, isWithin } from "../../system/files.js";
+import { CommandError } from "../../system/processes.js";
+import type { Site } from "../runtime.js";
+import { normalName } from "./versions.js";
+import { toolchainOf } from "./workspace.js";
+
+/** Prints where the interpreter keeps packages, and which it sees. A program's own modules must not shadow the imports. */
+const INSPECT = `
+import sys
+sys.path = [path for path in sys.path if path]
+import importlib.metadata, json, site, sysconfig
+
+def describe(package):
+    name = package.metadata["Name"]
+    plugin = package.locate_file(name.lower().replace("-", "_") + "/pulumi-plugin.json")
+    return {
+        "name": name,
+        "version": package.version,
+        "isFromIndex": package.read_text("direct_url.json") is None,
+        "plugin": plugin.read_text() if plugin.is_file() else "",
+    }
+
+print(json.dumps({
+    "isVirtual": sys.prefix != sys.base_prefix,
+    "seesSystem": sys.base_prefix in site.PREFIXES,
+    "sitePackages": sysconfig.get_path("purelib"),
+    "packages": [describe(each) for each in importlib.metadata.distributions() if each.metadata["Name"]],
+}))
+`;
+
+const named = z.object({ name: z.string().optional() });
+const plugin = named.extend({ resource: z.boolean().optional(), parameterization: named.optional() });
+const inspection = z.object({
+  isVirtual: z.boolean(),
+  seesSystem: z.boolean(),
+  sitePackages: z.string(),
+  packages: z.array(
+    z.object({
+      name: z.string().transform(normalName),
+      version: z.string(),
+      isFromIndex: z.boolean(),
+      plugin: z.string().transform((text) => plugin.safeParse(parseJson(text)).data),
+    }),
+  ),
+});
+
+export type Inspection = z.output<typeof inspection>;
+
+export const pythonIn = (virtualenv: string): string => join(virtualenv, "bin", "python");
+
+/** The interpreter that Pulumi uses where there is no virtualenv. */
+export const ambientPython = ({ processes }: Site): string => processes.env.PULUMI_PYTHON_CMD || "python3";
+
+/** The virtualenv that the project's files name or imply. A copy has one inside itself, whatever they say. */
+export function declaredVirtualenv(site: Site): string | undefined {
+  const { project, workspaceRoot, copyRoot } = site;
+  const toolchain = toolchainOf(site);
+  const option = project.runtime.options?.virtualenv;
+  const usual = join(workspaceRoot, ".venv");
+  const isObeyed = typeof option === "string" && option && project.runtime.options?.toolchain !== "poetry";
+  const named = isObeyed ? resolve(project.folder, option) : undefined;
+  if (copyRoot) return named && isWithin(workspaceRoot, named) ? named : usual;
+  return named ?? (toolchain === "uv" || (toolchain === "poetry" && existsSync(usual)) ? usual : undefined);
+}
+
+/** The interpreter that runs the program, or `undefined` if its virtualenv is yet to be made. */
+export async function interpreterOf(site: Site): Promise<string | undefined> {
+  const declared = declaredVirtualenv(site);
+  if (!declared && toolchainOf(site) === "pip") return ambientPython(site);
+  const virtualenv = declared ?? (await poetryVirtualenv(site));
+  return virtualenv && (await exists(pythonIn(virtualenv))) ? pythonIn(virtualenv) : undefined;
+}
+
+async function poetryVirtualenv({ processes, manifestFolder }: Site): Promise<string | undefined> {
+  return processes.run({ file: "poetry", args: ["env", "info", "--path"], cwd: manifestFolder }).then(
+    ({ stdout }) => stdout.trim(),
+    (error) => (error instanceof CommandError ? undefined : Promise.reject(error)),
+  );
+}
+
+export async function inspect({ processes, manifestFolder }: Site, python: string): Promise<Inspection> {
+  const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
+  const found = inspection.parse(parseJson(stdout.trim().split("\n").at(-1) ?? ""));
+  // Of two with one name, the first is the one that is imported.
+  const packages = new Map(found.packages.toReversed().map((each) => [each.name, each]));
+  return { ...found, packages: [...packages.values()] };
+}

@@ -1,0 +1,106 @@
+import { basename, join } from "node:path";
+import { own } from "../../core/json.js";
+import type { Notice } from "../../core/report.js";
+import { exists, replaceFile } from "../../system/files.js";
+import type { SdkLanguage } from "../local-sdks.js";
+import { cannotEdit } from "../package-manager.js";
+import type { InstalledPackages, Runtime, Site, VersionChange } from "../runtime.js";
+import { prepareCopy } from "./copy.js";
+import { dependencies, distributions, lockfileOf, SDK_NAME } from "./dependencies.js";
+import { declaredVirtualenv, interpreterOf } from "./environment.js";
+import { managerOf } from "./managers.js";
+import { exactly, NOT_FROM_INDEX, type Style, withVersions } from "./manifest.js";
+import { pipReleases } from "./registry.js";
+import { locate, manifestsOf } from "./workspace.js";
+
+async function files(site: Site): Promise<string[]> {
+  const manifests = await manifestsOf(site);
+  const { lock } = managerOf(site);
+  return [...manifests.map(({ file }) => file), ...(lock ? [join(site.workspaceRoot, lock.file)] : [])];
+}
+
+async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
+  const manifests = await manifestsOf(site);
+  for (const change of changes) {
+    const mentions = manifests.flatMap(({ requirements }) =>
+      requirements.filter(({ name }) => name === change.dependency.packageName),
+    );
+    const obstacle = mentions.length > 0 ? mentions.find((each) => each.obstacle)?.obstacle : NOT_FROM_INDEX;
+    if (obstacle) throw cannotEdit(change, obstacle);
+  }
+
+  const versions = new Map(changes.map(({ dependency, version }) => [dependency.packageName, version]));
+  const touched = manifests.filter(({ requirements }) => requirements.some(({ name }) => versions.has(name)));
+  const write = async (style: Style): Promise<void> => {
+    for (const { file, text, requirements } of touched)
+      await replaceFile(file, withVersions(text, requirements, versions, style));
+  };
+  const { lock } = managerOf(site);
+  if (lock && (await lockfileOf(site))) {
+    await lock.pin(site, versions, write);
+    return [];
+  }
+  await write(exactly);
+  return Promise.all(touched.map(({ file }) => exactPinNotice(file)));
+}
+
+async function exactPinNotice(file: string): Promise<Notice> {
+  const source = file.replace(/\.txt$/, ".in");
+  const message =
+    source !== file && (await exists(source))
+      ? `${basename(file)} pins the new version, but ${basename(source)} is unchanged. Move it before you compile again.`
+      : `There is no lockfile, so ${basename(file)} pins the exact version.`;
+  return { kind: "project", message };
+}
+
+async function install(site: Site): Promise<void> {
+  const manifests = await manifestsOf(site);
+  const sdks = manifests.flatMap(({ requirements }) => requirements).filter(({ name }) => SDK_NAME.test(name));
+  await managerOf(site).install(
+    site,
+    sdks.flatMap(({ part }) => part ?? []),
+  );
+}
+
+/** Packages that come from a path follow their files, and no index could give them back. */
+async function installedPackages(site: Site): Promise<InstalledPackages> {
+  const packages = await distributions(site);
+  return Object.fromEntries(packages.filter((each) => each.isFromIndex).map(({ name, version }) => [name, version]));
+}
+
+async function restorePackages(site: Site, packages: InstalledPackages): Promise<void> {
+  await install(site);
+  const python = await interpreterOf(site);
+  // An empty list means that there was no virtualenv to return to.
+  if (!python || Object.keys(packages).length === 0) return;
+  const now = await installedPackages(site);
+  const changed = Object.entries(packages).filter(([name, version]) => own(now, name) !== version);
+  const added = Object.keys(now).filter((name) => !own(packages, name));
+  const { pip } = managerOf(site);
+  if (changed.length > 0) await pip(site, python, ["install", "--no-deps", ...changed.map((pair) => pair.join("=="))]);
+  if (added.length > 0) await pip(site, python, ["uninstall", ...added]);
+}
+
+export const pythonRuntime: Runtime = {
+  locate,
+  dependencies,
+  files,
+  installFolders(site) {
+    const virtualenv = declaredVirtualenv(site);
+    return virtualenv ? [virtualenv] : [];
+  },
+  setVersions,
+  install,
+  installedPackages,
+  restorePackages,
+  prepareCopy,
+  published: pipReleases,
+};
+
+export const pythonSdks: SdkLanguage = {
+  language: "python",
+  descriptor: (provider) => join(`pulumi_${provider.replaceAll("-", "_")}`, "pulumi-plugin.json"),
+  async refresh(site, names) {
+    if (await lockfileOf(site)) await managerOf(site).lock?.refresh(site, names);
+  },
+};
