@@ -16,6 +16,9 @@ export interface Place {
   env?: Environment;
 }
 
+/** Runs when a command of the Automation API has ended, before the SDK clears up after it. */
+export type AfterCommand = (args: readonly string[]) => Promise<void>;
+
 /** A hop must be the same whatever the user's shell sets. */
 const FIXED_ENV: Environment = {
   PULUMI_SKIP_UPDATE_CHECK: "true",
@@ -89,14 +92,14 @@ export class PulumiCli {
   }
 
   /** The SDK takes half a second to load, which commands that never get here are spared. */
-  async workspace(place: Place): Promise<LocalWorkspace> {
+  async workspace(place: Place, afterEach?: AfterCommand): Promise<LocalWorkspace> {
     const [version, { LocalWorkspace }] = await Promise.all([
       this.version(),
       import("@pulumi/pulumi/automation/index.js"),
     ]);
     // The SDK's own runner hides the child's process id, and quotes its output in errors.
     const run = (args: string[], cwd: string, env: Environment): Promise<Output> =>
-      this.run({ cwd, env }, args, { confidential: true });
+      this.run({ cwd, env }, args, { confidential: true }).finally(() => afterEach?.(args));
     const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;
     return LocalWorkspace.create({ workDir: place.cwd, envVars: { ...place.env }, pulumiCommand });
   }

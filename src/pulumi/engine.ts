@@ -4,7 +4,7 @@ import { type EngineEvent, type EngineLog, isTransient, readEngineLog } from "..
 import { isObject, type Json, own, parseJson } from "../core/json.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
-import type { Place, PulumiCli } from "./cli.js";
+import type { AfterCommand, Place, PulumiCli } from "./cli.js";
 
 export type InlineProgram = PulumiFn;
 
@@ -32,10 +32,9 @@ export class Engine {
     runProgram: boolean,
     onRead: (urn: string) => void,
   ): Promise<EngineLog[]> {
-    const stack = await this.#open([]);
     const logs: EngineLog[] = [];
     for (const target of urns ? batchesOf(urns) : [undefined]) {
-      const log = await this.#observe((record) =>
+      const log = await this.#observe([], (stack, record) =>
         stack.refresh({
           target,
           color: "never",
@@ -55,10 +54,11 @@ export class Engine {
 
   /** `planFile` is where to save the plan that shows whether secret stack outputs change. */
   async preview(options: { program?: InlineProgram; planFile?: string }): Promise<EngineLog> {
-    // Overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
-    const stack = await this.#open(["--refresh=false"]);
     const { program, planFile } = options;
-    const log = await this.#observe((onEvent) => stack.preview({ program, plan: planFile, color: "never", onEvent }));
+    // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
+    const log = await this.#observe(["--refresh=false"], (stack, onEvent) =>
+      stack.preview({ program, plan: planFile, color: "never", onEvent }),
+    );
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
         "command-failed",
@@ -68,9 +68,9 @@ export class Engine {
     return planFile ? withPlannedOutputs(log, parseJson((await readIfPresent(planFile)) ?? "")) : log;
   }
 
-  async #open(flags: readonly string[]): Promise<Stack> {
+  async #open(flags: readonly string[], afterEach: AfterCommand): Promise<Stack> {
     const { place, name, configFile } = this.target;
-    const workspace = await this.pulumi.workspace(place);
+    const workspace = await this.pulumi.workspace(place, afterEach);
     // Selecting would change the user's selection; every command names its stack anyway.
     workspace.selectStack = async () => {};
     workspace.serializeArgsForOp = async () => ["--config-file", configFile, ...flags];
@@ -82,21 +82,35 @@ export class Engine {
   }
 
   /** A failure of the provider or the program is a result here, not an exception. */
-  async #observe(operation: (onEvent: (event: EngineEvent) => void) => Promise<unknown>): Promise<EngineLog> {
+  async #observe(
+    flags: readonly string[],
+    operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
+  ): Promise<EngineLog> {
     const { redactor, retry } = this.pulumi.options;
     const attempt = async (): Promise<EngineLog> => {
-      const events: EngineEvent[] = [];
-      const failure = await operation((event) => events.push(event)).then(
+      const streamed: EngineEvent[] = [];
+      let logged: EngineEvent[] | undefined;
+      const stack = await this.#open(flags, async (args) => {
+        logged = await eventsInFile(args);
+      });
+      const failure = await operation(stack, (event) => streamed.push(event)).then(
         () => undefined,
         (error) => (error instanceof CommandError ? error.complaint : Promise.reject(error)),
       );
-      const log = readEngineLog(events, failure);
+      const log = readEngineLog(logged ?? streamed, failure);
       const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
       if (errors.length > 0 && errors.every(isTransient)) throw new TransientError(errors[0]?.message ?? "");
       return { ...log, errors };
     };
     return retry(attempt, (error) => error instanceof TransientError);
   }
+}
+
+/** Up to CLI 3.205 events go through a file that the SDK polls, and on a busy machine it stops before the last ones. */
+async function eventsInFile(args: readonly string[]): Promise<EngineEvent[] | undefined> {
+  const file = args.find((_, index) => args[index - 1] === "--event-log");
+  const text = file && (await readIfPresent(file));
+  return text?.split("\n").flatMap((line) => (parseJson(line) as EngineEvent | undefined) ?? []);
 }
 
 /** Once the retries are spent, it fails the run: it says nothing about the upgrade. */

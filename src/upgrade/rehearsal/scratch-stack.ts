@@ -99,17 +99,15 @@ export class ScratchStack {
     const place = { ...this.store.place, ...(program && { cwd: program.project.folder }) };
     const configFile = await scratchConfig(this.session, this.real.configFile, configText);
 
-    const unread = new Set(urns);
+    const done = new Set<string>();
     const engine = new Engine(this.session.pulumi, { place, name: this.store.name, configFile });
-    const logs = await engine.refresh(
-      isEverything ? undefined : [...providers, ...urns],
-      program !== undefined,
-      (urn) => {
-        if (unread.delete(urn)) progress?.(urns.size - unread.size, urns.size);
-      },
-    );
+    const targets = isEverything ? undefined : [...providers, ...urns];
+    const logs = await engine.refresh(targets, program !== undefined, (urn) => {
+      if (urns.has(urn)) progress?.(done.add(urn).size, urns.size);
+    });
     const errors = logs.flatMap((log) => log.errors);
-    const missed = resources.find(({ urn, viewOf }) => unread.has(urn) && !viewOf);
+    const read = new Set(logs.flatMap(({ steps }) => steps.filter(({ op }) => op === "refresh").map(({ urn }) => urn)));
+    const missed = resources.find(({ urn, viewOf }) => !read.has(urn) && !viewOf);
     if (errors.length > 0 || !missed) return errors;
     throw new UpgradeError("command-failed", `The refresh passed over ${missed.urn}, so the hop cannot be trusted.`);
   }
