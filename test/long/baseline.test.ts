@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { brief, ONE_HOP, TO_2 } from "../support/reports.mjs";
+import { NEWEST_CLI, OLDEST_CLI, sandbox } from "../support/sandbox.mjs";
+
+test("a program that needs the new SDK takes its baseline from a git ref", async () => {
+  const box = await sandbox({ providers: ONE_HOP, files: { ".gitignore": "node_modules\n" } });
+  const git = (...words) => box.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", ...words);
+  box.setProgram(`new acme.Widget("web", { size: 2 });`);
+  await git("init");
+  await git("add", ".");
+  await git("commit", "-m", "An edit that is not deployed");
+  await box.run("npm", "install", "@pulumi/acme@2.0.0");
+  box.setProgram(`if (acme.version === "1.0.0") throw "needs the new SDK"; new acme.Widget("web", { size: 2 });`);
+  const before = box.digest();
+
+  const unsure = await box.cli("--dry-run", "--json");
+  expect([unsure.code, unsure.json.status, unsure.json.targets]).toEqual([
+    11,
+    "inconclusive",
+    [{ provider: "acme", to: "2.0.0" }],
+  ]);
+
+  const mistyped = await box.cli("--dry-run", "--baseline", "nowhere", "--json");
+  expect([mistyped.code, mistyped.json.error.message]).toEqual([
+    2,
+    expect.stringContaining('"nowhere" is not a commit'),
+  ]);
+
+  const { code, json } = await box.cli("--dry-run", "--baseline", "HEAD", "--json");
+  expect([code, json.status, json.files]).toEqual([0, "rehearsed", []]);
+  expect(json.stacks[0].pendingChanges).toMatchObject([{ kind: "update", paths: ["size"], because: "baseline" }]);
+  expect(box.digest()).toEqual(before);
+});
+
+test.each([OLDEST_CLI, NEWEST_CLI])(
+  "on CLI %s a changed secret output is seen, and a provider's update is only a notice",
+  async (cli) => {
+    const box = await sandbox({
+      cli,
+      providers: ONE_HOP,
+      program: `
+      const provider = new acme.Provider("east", acme.version === "1.0.0" ? {} : { retries: "3" });
+      new acme.Widget("web", { size: 1 }, { provider });
+      exports.changing = pulumi.secret("key of " + acme.version);
+      exports.steady = pulumi.secret("always the same");`,
+    });
+
+    const { code, json } = await box.cli(...TO_2, "--dry-run", "--json");
+
+    expect([code, brief(json.stacks[0].anomalies)]).toEqual([7, ["output fixture-dev changing"]]);
+    expect(brief(json.stacks[0].notices)).toEqual(["provider east"]);
+  },
+);
+
+test("a preview whose events are lost is a failure, never a pass", async () => {
+  const box = await sandbox({ providers: ONE_HOP });
+  const real = (await box.run("sh", "-c", "command -v pulumi")).stdout.trim();
+  box.write(`${box.bin}/pulumi`, `#!/bin/sh\ncase " $* " in *" preview "*) exit 0;; esac\nexec "${real}" "$@"\n`);
+  await box.run("chmod", "+x", `${box.bin}/pulumi`);
+
+  const { code, json } = await box.cli(...TO_2, "--yes", "--json");
+
+  expect([code, json.status, json.error.message]).toEqual([
+    1,
+    "failed",
+    expect.stringContaining("without its summary"),
+  ]);
+});
