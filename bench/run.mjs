@@ -1,0 +1,11 @@
+// `npm run bench`, or `npm run bench -- offline` for one part. BENCH_TRACE=1 prints each run's timeline.
+import { cpus } from "node:os";
+import { printHeader } from "./measure.mjs";
+import { benchOffline } from "./offline.mjs";
+import { benchUpgrades } from "./upgrade.mjs";
+
+const PARTS = { upgrades: benchUpgrades, offline: benchOffline };
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
+printHeader();
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();

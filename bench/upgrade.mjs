@@ -1,0 +1,106 @@
+// Whole upgrades, against the procedure of Pulumi's migration guides done by hand.
+import { createEnvironment } from "../test/support/environment.mjs";
+import { deployGcpExample, EXAMPLE } from "../test/support/gcp-example.mjs";
+import { cliOfVersion, NEWEST_CLI } from "../test/support/toolchain/pulumi.mjs";
+import { printRow, seconds } from "./measure.mjs";
+
+const TWO_HOPS = ["7.0.0", "8.3.1"];
+const FOUR_HOPS = ["7.0.0", "7.38.0", "8.0.0", "8.3.1"];
+
+const programOf = (count, port = "80") => `import * as gcp from "@pulumi/gcp";
+for (let index = 0; index < ${count}; index++) {
+  const ports = [index === 0 ? "${port}" : "80"];
+  new gcp.compute.Firewall("wall-" + index, { network: "default", allows: [{ protocol: "tcp", ports }] });
+}
+`;
+
+/** The share of a run in which no child process was running, from the debug log. */
+function ownSeconds(commands, total) {
+  let busy = 0;
+  let reached = 0;
+  for (const { time, milliseconds } of commands.toSorted(
+    (a, b) => a.time - a.milliseconds - (b.time - b.milliseconds),
+  )) {
+    busy += Math.max(0, time - Math.max(reached, time - milliseconds));
+    reached = Math.max(reached, time);
+  }
+  return total - busy / 1000;
+}
+
+export async function benchUpgrades() {
+  const environment = await createEnvironment(await cliOfVersion(NEWEST_CLI), { realRegistry: true });
+  // The tests' tuning of Go would flatter whichever side makes more Pulumi calls.
+  for (const name of ["GOGC", "GOMEMLIMIT"]) delete environment.env[name];
+  try {
+    await compare(environment, await deployGcpExample(environment));
+  } finally {
+    await environment.close();
+  }
+}
+
+async function compare(environment, project) {
+  environment.installPlugin("gcp", "8.0.0");
+  environment.setRules([]);
+  const inRoot = (script) => project.run("sh", "-ec", script, { cwd: environment.root });
+  const deploy = async (count) => {
+    project.write(`${EXAMPLE}/index.ts`, programOf(count));
+    await project.up();
+    await inRoot("rm -rf saved; mkdir saved; cp -a project backend saved");
+  };
+  const reset = () => inRoot("rm -rf project backend; cp -a saved/project saved/backend .; sync");
+
+  const byHand = async (versions) => {
+    const time = await seconds(async () => {
+      for (const version of versions) {
+        await project.run("npm", "install", `@pulumi/gcp@${version}`, { cwd: EXAMPLE });
+        await project.pulumi("preview", "--refresh", "--run-program");
+        await project.pulumi("up", "--refresh", "--run-program", "--skip-preview", "--yes");
+      }
+    });
+    await reset();
+    return time;
+  };
+
+  const byTool = async (versions, mode) => {
+    const via = versions.flatMap((version) => ["--via", version]);
+    let result;
+    const time = await seconds(async () => {
+      result = await project.cli("--provider", "gcp", "--to", "8.3.1", ...via, mode, "--json", "--log-level", "debug");
+    });
+    if (result.code !== 0 || result.json.stacks[0].hops.length !== versions.length) throw new Error(result.stdout);
+    await reset();
+    const events = result.stderr
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    if (process.env.BENCH_TRACE) for (const event of events) trace(event, events[0].time);
+    const commands = events.filter(({ msg }) => msg === "command");
+    const calls = commands.filter(({ command }) => command.startsWith("pulumi")).length;
+    return { value: time, calls, own: ownSeconds(commands, time) };
+  };
+  const row = (name, run, against, target) =>
+    printRow(`${name} (${run.calls} Pulumi calls)`, { ...run, against, target });
+
+  // Both sides get a warm package cache.
+  await project.run("npm", "cache", "add", ...FOUR_HOPS.map((version) => `@pulumi/gcp@${version}`));
+  await deploy(100);
+  const [hand2, hand4] = [await byHand(TWO_HOPS), await byHand(FOUR_HOPS)];
+  const [real2, real4] = [await byTool(TWO_HOPS, "--yes"), await byTool(FOUR_HOPS, "--yes")];
+  printRow("each further hop", { value: (real4.value - real2.value) / 2, against: hand4 / 4, target: 0.2 });
+  row("real run, 2 hops", real2, hand2, 0.8);
+  row("real run, 4 hops", real4, hand4, 0.5);
+  row("dry run, 2 hops", await byTool(TWO_HOPS, "--dry-run"), hand2, 0.5);
+
+  project.write(`${EXAMPLE}/index.ts`, programOf(100, "443"));
+  row("real run, 2 hops, with an undeployed edit", await byTool(TWO_HOPS, "--yes"), hand2);
+
+  printRow("the tool's own time, 100 resources", { value: real2.own, against: real2.value, target: 0.1 });
+  await deploy(1000);
+  const large = await byTool(TWO_HOPS, "--yes");
+  printRow("the tool's own time, 1,000 resources", { value: large.own, against: large.value, target: 0.1 });
+}
+
+function trace({ time, milliseconds, command, task }, start) {
+  if (milliseconds !== undefined)
+    console.error(time - milliseconds - start, time - start, command ?? `[${task.label}]`);
+}
