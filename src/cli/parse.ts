@@ -25,6 +25,7 @@ export async function parseCommandLine(words: readonly string[]): Promise<Invoca
       (own) => declare(own, entry),
       (flags) => {
         requireWellFormed(flags, { ...globalFlags, ...entry.flags });
+        requireNothingLost(words, { ...globalFlags, ...entry.flags });
         invocation = { command: entry, flags: flags as unknown as Invocation["flags"] };
       },
     );
@@ -75,5 +76,18 @@ function requireWellFormed(given: Record<string, unknown>, flags: Record<string,
     if (!array && values.length > 1) throw new UpgradeError("usage", `--${name} is given more than once.`);
     if (values.some((value) => typeof value !== "string" || value === ""))
       throw new UpgradeError("usage", `--${name} needs a value.`);
+  }
+}
+
+/** yargs reads `--dry-run=1` and `--dry-run=True` as false, and ignores what follows `--`. Either would be a real run. */
+function requireNothingLost(words: readonly string[], flags: Record<string, Options>): void {
+  const switches = Object.entries(flags).flatMap(([name, { type, alias }]) =>
+    type === "boolean" ? [name, alias ?? []].flat() : [],
+  );
+  for (const [index, word] of words.entries()) {
+    if (word === "--" && index < words.length - 1) throw new UpgradeError("usage", "Nothing may follow `--`.");
+    const [, flag, name = "", value = ""] = /^(--?([^=]+))=(.*)$/s.exec(word) ?? [];
+    if (switches.includes(name) && !["true", "false"].includes(value))
+      throw new UpgradeError("usage", `${flag} takes true, false or no value, not ${JSON.stringify(value)}.`);
   }
 }
