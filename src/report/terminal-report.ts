@@ -27,7 +27,8 @@ export function renderReport(report: Report, occasion: Occasion, colors: Colors)
     ...stacks,
     section("Notices", noticeLines(report.notices), colors),
     section("Files to change", report.status === "rehearsed" ? report.files.map(printable) : [], colors),
-    section("To accept these changes, add to upgrade-stack.yaml", plan, colors),
+    // YAML knows `---` only at the start of a line. With it, the plan can follow whatever the file holds.
+    plan.length > 0 ? [colors.bold("To accept these changes, add to upgrade-stack.yaml"), "---", ...plan] : [],
   ];
   return [
     ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),

@@ -1,5 +1,6 @@
 import type { Move } from "../path/route.js";
 import type { Anomaly, Change, ChangeKind } from "../report.js";
+import { formatPath, parsePattern } from "../state/property-path.js";
 import type { RefreshFindings } from "./compare-refresh.js";
 import type { EngineError } from "./engine-log.js";
 
@@ -49,7 +50,9 @@ function placeOf({ move, version }: Sighting): Pick<Anomaly, "provider" | "hop">
 }
 
 export function changeAnomaly({ kind, urn, paths, seen }: SightedChange): Anomaly {
-  const allowance = { at: seen.move.to, urn, operation: kind, paths };
+  // Stack outputs and some providers have names that a plan takes only in quotes.
+  const patterns = paths.map((path) => (parsePattern(path) ? path : formatPath([path])));
+  const allowance = { at: seen.move.to, urn, operation: kind, paths: patterns };
   return { kind, urn, paths, ...placeOf(seen), ...WORDS[kind], allowance };
 }
 
