@@ -68,6 +68,10 @@ function exposedPaths(old: Resource, fresh: Resource): string[] {
   const texts = textsIn(asJson(old));
   const secrets = [...texts.secret].filter((text) => !texts.plain.has(text));
   const traced = secrets.filter((text) => text.length >= SHORTEST_TRACED_SECRET);
+  // A short secret counts too if a plain value is just that and no secret holds it any more: it has moved.
+  const stillSecret = textsIn(asJson(fresh)).secret;
+  const holdsSecret = (value: string): boolean =>
+    traced.some((text) => value.includes(text)) || (value !== "" && texts.secret.has(value) && !stillSecret.has(value));
 
   const exposed = SIDES.flatMap((side) => [
     ...topSlots(old[side])
@@ -80,10 +84,7 @@ function exposedPaths(old: Resource, fresh: Resource): string[] {
       }),
     ...topSlots(fresh[side])
       .flatMap(leaves)
-      .filter(
-        ({ value }) =>
-          typeof value === "string" && !texts.plain.has(value) && traced.some((text) => value.includes(text)),
-      ),
+      .filter(({ value }) => typeof value === "string" && !texts.plain.has(value) && holdsSecret(value)),
   ]);
   return [...new Set(exposed.map(({ path }) => formatPath(path)))];
 }
