@@ -55,7 +55,7 @@ export function computePath(request: PathRequest): ComputedPath {
     { version: to, reason: "The target." },
   ];
   const notices = gaps
-    .filter(({ version }) => !version)
+    .filter(({ major, version }) => !version && !via.some((each) => semver.major(each) === major))
     .map(
       ({ major }): Notice => ({
         kind: "path",
