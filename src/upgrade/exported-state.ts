@@ -1,20 +1,20 @@
+import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import semver from "semver";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { messageOf, UpgradeError } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
 import { applyPatches, type Patched } from "../core/patch/apply-patches.js";
 import { describeHop } from "../core/path/route.js";
 import { encryptedAnomaly, planRepairs } from "../core/repair/repairs.js";
-import { compactSchema } from "../core/repair/schema.js";
+import { parseSchema } from "../core/repair/schema.js";
 import type { Report } from "../core/report.js";
 import { parseState } from "../core/state/parse-state.js";
 import { isReadable, providersIn, recordedVersions } from "../core/state/providers.js";
-import { resourcesOf } from "../core/state/state.js";
+import { resourcesOf, type State } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
 import { findProjectFile } from "../project/project.js";
 import { Releases } from "../releases/releases.js";
-import { MAX_STATE_BYTES, readInput, writePrivate } from "../system/files.js";
+import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
 import { describeRoutes, forecastRoutes, type RoutedStack } from "./describe-routes.js";
 import type { PathOptions, ProjectOptions } from "./options.js";
 import { type Draft, reporting } from "./reporting.js";
@@ -39,10 +39,12 @@ export function patchExport(options: ExportOptions & { out: string; schema?: str
     const inFolder = (path: string): string => resolve(options.cwd ?? ".", path);
     const stack = await readRoutes(options, draft);
     const { state, routes } = stack;
-    if (options.schema && routes.length > 1) throw new UpgradeError("usage", "--schema goes with one --provider only.");
+    const [target, ...others] = draft.targets;
+    if (options.schema && others.length > 0) throw new UpgradeError("usage", "--schema goes with one --provider only.");
     const schema =
       options.schema &&
-      compactSchema(parseJson(await readInput(inFolder(options.schema), MAX_STATE_BYTES)), options.schema);
+      target &&
+      parseSchema(await readInput(inFolder(options.schema), MAX_STATE_BYTES), options.schema, target.provider);
     const report = describeRoutes(stack, draft.targets);
     draft.stacks = [report];
     if (report.status === "blocked") return draft.toReport();
@@ -88,11 +90,23 @@ export function patchExport(options: ExportOptions & { out: string; schema?: str
     report.status = report.anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
     // A state with a patch left out must not pass for a patched one.
     if (report.anomalies.some(({ kind }) => kind === "encrypted")) return draft.toReport();
-    await writePrivate(inFolder(options.out), `${JSON.stringify(current, null, 4)}\n`).catch((error) => {
+    if (state.deployment?.pending_operations?.length) {
+      const message =
+        "The state has pending operations, which an import erases. Settle them first, with `pulumi refresh`.";
+      report.notices.push({ kind: "recovery", message });
+    }
+    await writeState(inFolder(options.out), current).catch((error) => {
+      report.status = "failed";
       throw new UpgradeError("bad-input", `${options.out}: cannot be written: ${messageOf(error)}`);
     });
     return draft.toReport({ files: [options.out] });
   });
+}
+
+async function writeState(path: string, state: State): Promise<void> {
+  // The write renames a new file into place, which would take the place of a pipe or a device.
+  if ((await unlessMissing(stat(path)))?.isFile() === false) throw new Error("it is not a regular file");
+  await writePrivate(path, `${JSON.stringify(state, null, 4)}\n`);
 }
 
 async function readRoutes(options: ExportOptions, draft: Draft): Promise<RoutedStack> {

@@ -1,11 +1,14 @@
 import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
+import { editResource } from "../patch/edit-resource.js";
 import { patchFor } from "../path/route.js";
 import type { Operation } from "../plan/operations.js";
 import type { Anomaly } from "../report.js";
+import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
-import { fitResource, type Mismatch } from "./fit.js";
+import { type Fit, fitResource, type Mismatch } from "./fit.js";
 import { type Schema, successorOf } from "./schema.js";
 
 export interface Repairs {
@@ -20,7 +23,7 @@ interface Release {
   schema: Schema;
 }
 
-/** Works out from a release's schema how to make resources fit it, one patch per type. */
+/** Works out from a release's schema how to make resources fit it, with one patch per type where it can. */
 export function planRepairs(resources: readonly Resource[], release: Release): Repairs {
   const repairs = [...new Set(resources.map(({ type }) => type))].map((type) =>
     repairType(
@@ -40,31 +43,53 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
   const successor = own(schema.resources, type) ? type : successorOf(schema, type);
   if (!successor) return { patches: [], anomalies: resources.map((resource) => removedType(resource, release)) };
 
-  const fits = resources.map((resource) => fitResource({ ...resource, type: successor }, schema));
-  // Outer values first: the paths of inner ones assume that they have been converted.
-  const edits = fits.flatMap((fit) => fit.repairs).sort((a, b) => a.depth - b.depth);
-  const operations: Operation[] = [
-    ...new Map(edits.map(({ operation }) => [JSON.stringify(operation), operation])).values(),
-    ...(successor === type ? [] : [{ renameType: { to: successor } }]),
-  ];
-  const digest = createHash("sha256")
-    .update(JSON.stringify([type, version, operations]))
-    .digest("hex")
-    .slice(0, 6);
-  const patch = patchFor(
-    resources.map(({ urn }) => urn),
-    {
-      id: `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest}`,
-      reason: `Derived from the schema of ${provider} ${version}.`,
-      at: version,
-      types: [type],
-      operations,
-    },
-  );
+  // Old copies that await deletion share a URN with the live resource, and so its patch.
+  const byUrn = new Map<string, { copies: Resource[]; fits: Fit[] }>();
+  for (const resource of resources) {
+    const { copies = [], fits = [] } = byUrn.get(resource.urn) ?? {};
+    const fit = fitResource({ ...resource, type: successor }, schema);
+    byUrn.set(resource.urn, { copies: [...copies, resource], fits: [...fits, fit] });
+  }
+  const allFits = [...byUrn.values()].flatMap(({ fits }) => fits);
+  const retype = successor === type ? [] : [{ renameType: { to: successor } }];
+  const shared = operationsFor(allFits);
+
+  const patches = new Map<string, { operations: Operation[]; urns: string[] }>();
+  for (const [urn, { copies, fits }] of byUrn) {
+    const needed = operationsFor(fits);
+    // What mends one resource must not touch a value of another that is to be left alone.
+    const canShare = copies.every((copy) => haveSameEffect(copy, shared, needed));
+    const operations = [...(canShare ? shared : needed), ...retype];
+    const id = idOf(type, version, operations);
+    const urns: string[] = patches.get(id)?.urns ?? [];
+    urns.push(urn);
+    if (operations.length > 0) patches.set(id, { operations, urns });
+  }
+  const reason = `Derived from the schema of ${provider} ${version}.`;
   return {
-    patches: operations.length > 0 ? [patch] : [],
-    anomalies: fits.flatMap((fit) => fit.mismatches).map((mismatch) => mismatchAnomaly(mismatch, release)),
+    patches: [...patches].map(([id, { operations, urns }]) =>
+      patchFor(urns, { id, reason, at: version, types: [type], operations }),
+    ),
+    anomalies: allFits.flatMap((fit) => fit.mismatches).map((mismatch) => mismatchAnomaly(mismatch, release)),
   };
+}
+
+/** Outer values first: the paths of inner ones assume that they have been converted. */
+function operationsFor(fits: readonly Fit[]): Operation[] {
+  const repairs = fits.flatMap((fit) => fit.repairs).sort((a, b) => a.depth - b.depth);
+  return [...new Map(repairs.map(({ operation }) => [JSON.stringify(operation), operation])).values()];
+}
+
+function haveSameEffect(resource: Resource, first: readonly Operation[], second: readonly Operation[]): boolean {
+  const around = { settings: undefined, onDiscard: () => {} };
+  const after = (operations: readonly Operation[]): Resource =>
+    operations.reduce((edited, operation) => editResource(edited, operation, around), resource);
+  return unlessEncrypted(() => isDeepStrictEqual(after(first), after(second))) ?? false;
+}
+
+function idOf(type: string, version: string, operations: readonly Operation[]): string {
+  const digest = createHash("sha256").update(JSON.stringify([type, version, operations]));
+  return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.digest("hex").slice(0, 6)}`;
 }
 
 function removedType({ urn, type }: Resource, { provider, version }: Release): Anomaly {

@@ -1,5 +1,6 @@
 import { UpgradeError } from "../errors.js";
 import { isObject, type Json, type JsonObject, mapValues, own } from "../json.js";
+import { parseJsonFile } from "../state/json-file.js";
 import type { Path } from "../state/property-path.js";
 
 export type Fields = Record<string, Shape>;
@@ -26,15 +27,23 @@ export interface Schema {
 
 const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 
+function badSchema(source: string, cause: string): UpgradeError {
+  return new UpgradeError("bad-input", `${source}: ${cause}`, "Give the output of `pulumi package get-schema`.");
+}
+
+/** Reads a schema that the user named. By another provider's, every type would seem to be removed. */
+export function parseSchema(text: string, source: string, provider: string): Schema {
+  const document = parseJsonFile(text, (cause) => badSchema(source, cause));
+  const schema = compactSchema(document, source);
+  const { name = provider } = objectOr(document);
+  if (name !== provider) throw badSchema(source, `this is the schema of ${JSON.stringify(name)}, not of ${provider}`);
+  return schema;
+}
+
 /** Reads the output of `pulumi package get-schema`. */
 export function compactSchema(document: Json | undefined, source: string): Schema {
-  if (!isObject(document) || !isObject(document.resources)) {
-    throw new UpgradeError(
-      "bad-input",
-      `${source}: not a package schema with resources`,
-      "Give the output of `pulumi package get-schema`.",
-    );
-  }
+  if (!isObject(document) || !isObject(document.resources))
+    throw badSchema(source, "not a package schema with resources");
   return {
     resources: mapValues(document.resources, (given) => {
       const { inputProperties, properties, aliases } = objectOr(given);

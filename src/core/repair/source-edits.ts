@@ -30,6 +30,10 @@ function positionOf({ sourcePosition }: Resource): string | undefined {
     .replace(/#(\d+)(?:,(\d+))?$/, (_, line, column) => (column ? `:${line}:${column}` : `:${line}`));
 }
 
+function placeOf({ path, publicPath }: Slot): string {
+  return `${publicPath.length < path.length ? "something within the secret " : ""}${formatPath(publicPath)}`;
+}
+
 function editsFor({ type, inputs }: Resource, schemas: Schemas): string[] {
   const old = own(schemas.old.resources, type);
   if (!old) return [];
@@ -50,7 +54,7 @@ function compareFields(parent: Slot, old: Fields, target: Fields, schemas: Schem
     const now = own(target, name);
     if (now) return compareShapes(slot, was, now, schemas);
 
-    const path = formatPath(slot.publicPath);
+    const path = placeOf(slot);
     const renamed = counterpartOf(name, target);
     const shape = renamed && !own(old, renamed) && own(target, renamed);
     return [shape ? `${path} is renamed to ${renamed} (${nameOf(schemas.target, shape)}).` : `${path} is removed.`];
@@ -60,7 +64,7 @@ function compareFields(parent: Slot, old: Fields, target: Fields, schemas: Schem
 function compareShapes(slot: Slot, old: Shape, target: Shape, schemas: Schemas): string[] {
   const [was, now] = [resolve(schemas.old, old), resolve(schemas.target, target)];
   if ([was.kind, now.kind].some((kind) => kind === "any" || kind === "union")) return [];
-  if (was.kind !== now.kind) return [`${formatPath(slot.publicPath)} changes from ${was.kind} to ${now.kind}.`];
+  if (was.kind !== now.kind) return [`${placeOf(slot)} changes from ${was.kind} to ${now.kind}.`];
   if (isEncrypted(slot.value) || isEmpty(unseal(slot.value))) return [];
   if (was.kind === "object" && now.kind === "object") return compareFields(slot, was.fields, now.fields, schemas);
   if (!("item" in was && "item" in now)) return [];

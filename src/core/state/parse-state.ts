@@ -1,5 +1,6 @@
 import { UpgradeError } from "../errors.js";
-import { isObject, type Json, MAX_NESTING, nestsDeeperThan, parseJson } from "../json.js";
+import { isObject, type Json, MAX_NESTING, parseJson } from "../json.js";
+import { parseJsonFile } from "./json-file.js";
 import { isSecret } from "./secrets.js";
 import type { State } from "./state.js";
 import { isUrn } from "./urn.js";
@@ -12,8 +13,12 @@ const isText = (value: Json | undefined): boolean => typeof value === "string";
 const isTextList = (value: Json | undefined): boolean => Array.isArray(value) && value.every(isText);
 const optional = ([expected, holds]: Check): Check => [expected, (value) => value == null || holds(value)];
 const text: Check = ["a string", isText];
+const flag: Check = ["true or false", (value) => typeof value === "boolean"];
 const urns: Check = ["a list of URNs", isTextList];
-const properties: Check = ["an object whose secrets hold JSON text", (value) => isObject(value) && secretsParse(value)];
+const properties: Check = [
+  `an object whose secrets hold JSON text, at most ${MAX_NESTING} levels deep`,
+  (value) => isObject(value) && !isSecret(value) && secretsParse(value),
+];
 
 // Checked without a schema library, which would copy every resource of a large state.
 const RESOURCE_FIELDS = Object.entries<Check>({
@@ -24,6 +29,12 @@ const RESOURCE_FIELDS = Object.entries<Check>({
   outputs: optional(properties),
   parent: optional(text),
   provider: optional(text),
+  deletedWith: optional(text),
+  viewOf: optional(text),
+  sourcePosition: optional(text),
+  custom: optional(flag),
+  delete: optional(flag),
+  pendingReplacement: optional(flag),
   dependencies: optional(urns),
   replaceWith: optional(urns),
   additionalSecretOutputs: optional(["a list of names", isTextList]),
@@ -33,12 +44,14 @@ const RESOURCE_FIELDS = Object.entries<Check>({
   ]),
 });
 
-function secretsParse(value: Json): boolean {
+/** Levels count on through a secret, or secrets within secrets could nest without bound. */
+function secretsParse(value: Json, levels = MAX_NESTING): boolean {
   if (typeof value !== "object" || value === null) return true;
-  if (!isObject(value) || !isSecret(value)) return Object.values(value).every(secretsParse);
+  if (levels === 0) return false;
+  if (!isObject(value) || !isSecret(value)) return Object.values(value).every((each) => secretsParse(each, levels - 1));
   if (typeof value.plaintext !== "string") return true;
   const inner = parseJson(value.plaintext);
-  return inner !== undefined && !nestsDeeperThan(MAX_NESTING, inner) && secretsParse(inner);
+  return inner !== undefined && secretsParse(inner, levels - 1);
 }
 
 /** Reads an export. Errors name the place but quote nothing, since the text may hold secrets. */
@@ -46,19 +59,14 @@ export function parseState(json: string, source: string): State {
   const reject = (cause: string): UpgradeError =>
     new UpgradeError("bad-input", `${source}: ${cause}`, "Give the output of `pulumi stack export`.");
 
-  let document: Json;
-  try {
-    document = JSON.parse(json);
-  } catch (error) {
-    throw reject(json.trim() ? `not valid JSON${placeOfSyntaxError(json, error)}` : "the file is empty");
-  }
-  if (nestsDeeperThan(MAX_NESTING, document)) throw reject(`nested more than ${MAX_NESTING} levels deep`);
+  const document = parseJsonFile(json, reject);
   if (isObject(document) && "checkpoint" in document) throw reject("this is a backend's checkpoint, not an export");
   if (!isObject(document) || !("deployment" in document)) throw reject('there is no "deployment" at the top');
   if (!KNOWN_VERSIONS.includes(document.version ?? null)) throw reject('"version" must be 3 or 4');
 
   const deployment = document.deployment ?? {};
   if (!isObject(deployment)) throw reject('"deployment" must be an object');
+  if (!Array.isArray(deployment.pending_operations ?? [])) throw reject("deployment.pending_operations must be a list");
   const resources = deployment.resources ?? [];
   if (!Array.isArray(resources)) throw reject("deployment.resources must be a list");
   for (const [index, resource] of resources.entries()) {
@@ -68,13 +76,4 @@ export function parseState(json: string, source: string): State {
     }
   }
   return document as unknown as State;
-}
-
-function placeOfSyntaxError(json: string, error: unknown): string {
-  const message = String(error);
-  if (message.includes("Unexpected end")) return ": it ends too early";
-  const position = /at position (\d+)/.exec(message)?.[1];
-  if (!position) return "";
-  const lines = json.slice(0, Number(position)).split("\n");
-  return ` at line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}`;
 }

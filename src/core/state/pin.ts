@@ -75,7 +75,7 @@ function renamed(provider: Resource, version: string): string {
 function withVersion(provider: Resource, version: string): Resource {
   if (versionIn(provider.inputs) === version) return provider;
   // Checksums are those of the old binary.
-  const stamp = (properties: JsonObject = {}): JsonObject => ({ ...without(properties, "pluginChecksums"), version });
+  const stamp = (properties?: JsonObject): JsonObject => ({ ...without(properties ?? {}, "pluginChecksums"), version });
   const internal = internalsOf(provider);
   const parameters = bridgeParameters(provider);
   const inputs = stamp(provider.inputs);

@@ -48,7 +48,7 @@ function renameInValue(value: Json, renames: Renames): Json {
 
 /** Points everything that names an old URN, or an old `<urn>::<id>` of a provider, at the new one. */
 export function redirectReferences(resources: Resource[], urns: Renames, providers: Renames): Resource[] {
-  if (urns.size === 0) return resources;
+  if (urns.size === 0 && [...providers].every(([from, to]) => from === to)) return resources;
   return resources.map((resource) => {
     const mapped = mapLinks(resource, (urn) => urns.get(urn) ?? urn);
     if (resource.provider) mapped.provider = providers.get(resource.provider) ?? resource.provider;
@@ -66,13 +66,16 @@ export function followTypes(
   const providers = new Map<string, string>();
   if (retyped.size === 0) return { resources, renames };
 
+  const live = new Set(resources.filter((resource) => !resource.delete).map(({ urn }) => urn));
   const renamed = resources.map((resource) => {
     const ancestry = parseUrn(resource.urn).qualifiedType.split("$").slice(0, -1).join("$");
     const parent = resource.parent && renames.get(resource.parent);
     if (!parent && !retyped.has(resource.urn)) return resource;
     const types = [ancestry && parent ? parseUrn(parent).qualifiedType : ancestry, resource.type];
     const moved = { ...resource, urn: changeUrn(resource.urn, { qualifiedType: types.filter(Boolean).join("$") }) };
-    renames.set(resource.urn, moved.urn);
+    // A patch can retype the live resource and not an old copy, or the reverse. References follow the live one.
+    const leads = !resource.delete || !live.has(resource.urn);
+    if (leads && moved.urn !== resource.urn) renames.set(resource.urn, moved.urn);
     if (packageProvidedBy(resource.type)) providers.set(referenceTo(resource), referenceTo(moved));
     return moved;
   });

@@ -11,6 +11,16 @@ export class EncryptedValueError extends Error {
   override readonly name = "EncryptedValueError";
 }
 
+/** `undefined` if `read` needs a value that is encrypted. */
+export function unlessEncrypted<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof EncryptedValueError) return undefined;
+    throw error;
+  }
+}
+
 export function isSecret(value: Json | undefined): boolean {
   return isObject(value) && value[SIGNATURE] === SECRET_SIGNATURE;
 }
