@@ -1,0 +1,95 @@
+import { truncateSync } from "node:fs";
+import { expect, test } from "vitest";
+import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
+import { patchExport } from "../../src/upgrade/exported-state.js";
+import { offline, PATCH, PLAN } from "./offline.js";
+
+const UPGRADE = ["--provider", "acme", "--to", "3.1.0"];
+
+test.each([
+  ["an unknown flag", [...PATCH, "--force"], {}, "Unknown argument: force"],
+  ["a version with an escape", PATCH.with(6, "\u009b2J"), {}, '"\\u009b2J" is not a version'],
+  ["no terminal and no --yes", UPGRADE, {}, "no terminal to ask"],
+  ["a broken state", PATCH, { "state.json": '{\n"key": canary}' }, "state.json: not valid JSON at line 2, column 8"],
+  ["a misspelt plan", PATCH, { "upgrade-stack.yaml": `${PLAN}stop: 1` }, 'upgrade-stack.yaml:20:1: unknown key "stop"'],
+])("%s gets one message and exit 2, and changes nothing", async (_, words, files, message) => {
+  const { cli, snapshot } = offline(files);
+  const before = snapshot();
+  const { code, stdout, stderr } = await cli(...words);
+
+  expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+  expect(stderr).toMatch(/^error: .*\n( {2}.*\n)?$/);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain("canary");
+  expect(snapshot()).toEqual(before);
+});
+
+test.each([
+  [["--bogus"], "usage"],
+  [PATCH.with(2, "absent.json"), "bad-input"],
+])("--json prints its document when %j fails", async (words, code) => {
+  expect(await offline().json(...words)).toMatchObject({
+    code: 2,
+    document: { formatVersion: 1, status: "failed", targets: expect.any(Array), stacks: [], error: { code } },
+  });
+});
+
+// The command only prints what this returns, so the many cases need no process each.
+function patchIn({ path }, options) {
+  const targets = [{ provider: "acme", to: "3.1.0" }];
+  return patchExport({ cwd: path("."), state: "state.json", out: "out.json", targets, ...options });
+}
+
+const target = (provider, to) => ({ targets: [{ provider, to }] });
+const DEEP = "[".repeat(20_000) + "]".repeat(20_000);
+const LAUGHS = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join("\n");
+const SCHEMA = { schema: "schema.json" };
+
+test.each([
+  [{ "state.json": Buffer.from("\uFEFF{}", "utf16le") }, {}, /state\.json: .*utf-8/i],
+  [{ "state.json": DEEP }, {}, /state\.json: nested more than 200/],
+  [{}, { state: "." }, /directory/],
+  [{ "upgrade-stack.yaml": `a: ${DEEP}` }, {}, /upgrade-stack\.yaml:1:\d+: /],
+  [{ "upgrade-stack.yaml": "a: &a [*a]" }, {}, /upgrade-stack\.yaml:1:1: /],
+  [{ "upgrade-stack.yaml": `k0: &a0 [1]\n${LAUGHS}` }, {}, /upgrade-stack\.yaml:1:1: .*alias/],
+  [{}, { plans: ["absent.yaml"] }, /absent\.yaml: no such file/],
+  [{ "schema.json": "{\n  resources" }, SCHEMA, /schema\.json: not valid JSON at line 2, column 3/],
+  [{ "schema.json": DEEP }, SCHEMA, /schema\.json: nested more than 200/],
+  [{ "schema.json": {} }, SCHEMA, /schema\.json: not a package schema/],
+  [{ "schema.json": { name: "gcp", resources: {} } }, SCHEMA, /schema\.json: this is the schema of "gcp", not of acme/],
+  [{}, { out: "absent/out.json" }, /absent\/out\.json: cannot be written/],
+  [{}, target("acme"), /give --provider and --to/],
+  [{}, target("acne", "3.1.0"), /state\.json has no provider named acne/],
+  [{}, target("../acme", "3.1.0"), /is not the name of a provider/],
+  [{}, target("acme", "7.10"), /No usable release of acme is known for "7\.10"/],
+  [{}, target("acme", "0.9.0"), /an earlier major/],
+  [{}, { via: ["2"] }, /--via "2" is not a full version/],
+  [{}, { via: ["9.0.0"] }, /--via 9\.0\.0 does not lie between/],
+  [{}, { forget: ["web"] }, /the state has no resource web/],
+])("bad input %# is named, and changes nothing", async (files, options, message) => {
+  const folder = offline(files);
+  const before = folder.snapshot();
+  const { error } = await patchIn(folder, options);
+
+  expect(error).toMatchObject({
+    code: expect.stringMatching(/^(usage|bad-input)$/),
+    message: expect.stringMatching(message),
+  });
+  expect(folder.snapshot()).toEqual(before);
+});
+
+test.each([
+  ["state.json", MAX_STATE_BYTES, "500 MB"],
+  ["upgrade-stack.yaml", MAX_YAML_BYTES, "2 MB"],
+])("%s is refused past its limit", async (name, limit, words) => {
+  const folder = offline();
+  truncateSync(folder.path(name), limit + 1);
+  expect((await patchIn(folder)).error.message).toContain(`${name}: larger than the limit of ${words}`);
+});
+
+test("a state with a BOM and CRLF is read like any other", async () => {
+  const clean = offline();
+  const text = JSON.stringify(clean.read("state.json"), null, 2).replaceAll("\n", "\r\n");
+  const report = await patchIn(offline({ "state.json": `\uFEFF${text}` }));
+  expect(report).toEqual({ ...(await patchIn(clean)), status: "upgraded" });
+});

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { changesIn } from "../../../src/core/gate/changes.js";
+import { examinePreview, objectionsTo } from "../../../src/core/gate/examine-preview.js";
+import { encrypted } from "../../../src/core/state/secrets.js";
+import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
+import { moveOf } from "../path/fixtures.js";
+import { previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtures.js";
+
+const expecting = (check = {}, known = []) => ({
+  checks: [{ move: moveOf(), patches: [], hasResources: true, ...check }],
+  known,
+});
+const kindsOf = (findings) => findings.map(({ kind }) => kind);
+const HALVES = [step("create-replacement"), step("delete-replaced")];
+const DETAILS = { "tags.a": { diffKind: "update" }, zone: { diffKind: "update-replace" } };
+const IMPORTED = { resOutputsEvent: step("import", { diffs: ["size"] }).resourcePreEvent };
+
+test.each([
+  ["a create", [step("create")], "create", WEB, []],
+  ["a delete", [step("delete")], "delete", WEB, []],
+  ["an update", [step("update", { diffs: ["size"], detailedDiff: null })], "update", WEB, ["size"]],
+  [
+    "an update in detail",
+    [step("update", { diffs: ["tags"], detailedDiff: DETAILS })],
+    "update",
+    WEB,
+    ["tags.a", "zone"],
+  ],
+  ["a replacement, by its cause", [...HALVES, step("replace", { detailedDiff: DETAILS })], "replace", WEB, ["zone"]],
+  ["a replacement for the provider's sake", [step("replace", { keys: ["provider"] })], "replace", WEB, ["provider"]],
+  ["a replacement left half created", [HALVES[0]], "create", WEB, []],
+  ["a replacement left half deleted", [HALVES[1]], "delete", WEB, []],
+  ["an import that differs", [step("import"), IMPORTED], "update", WEB, ["size"]],
+  ["a replaced explicit provider", [providerStep("replace", "eu")], "replace", urn(PROVIDER, "eu"), []],
+  [
+    "stack outputs that differ",
+    [stackOutputs({ a: 1, b: 1, c: 1 }, { a: 2, c: 1, d: 1 })],
+    "output",
+    ROOT,
+    ["a", "b", "d"],
+  ],
+])("%s is one anomaly", (_, events, kind, which, paths) => {
+  expect(objectionsTo(previewOf(step("same"), ...events), expecting())).toMatchObject([
+    { kind, urn: which, paths, provider: "acme", hop: "2.0.0" },
+  ]);
+});
+
+test.each([
+  ["a read", [step("read")], []],
+  ["swapped default providers", [providerStep("create", "default_2_0_0"), providerStep("delete", "default_1_0_0")], []],
+  ["an update of a provider", [providerStep("update", "eu")], ["provider"]],
+  ["an import with no difference", [step("import")], ["import"]],
+  [
+    "a secret stack output",
+    [stackOutputs({ a: encrypted("[secret]") }, { a: encrypted("[secret]") })],
+    ["not-checked"],
+  ],
+])("%s is a notice at most", (_, events, notices) => {
+  const found = examinePreview(previewOf(step("same"), ...events), expecting());
+  expect({ ...found, notices: kindsOf(found.notices) }).toEqual({ changes: [], anomalies: [], notices });
+});
+
+const INNER = urn(`my:index:Cluster$${WIDGET}`, "inner");
+const inner = (on) => step("same", { urn: INNER, on });
+const patched = { patches: [{ id: "fix", urn: INNER, at: "2.3.0" }] };
+
+test.each([
+  ["all on the target", [inner("default_2_5_0")], {}, [], []],
+  ["on the target through a download URL", [inner("default_2_5_0_http_/host")], {}, [], []],
+  ["on the target through an explicit provider", [providerStep("same", "eu", "v2.5.0"), inner("eu")], {}, [], []],
+  ["on an earlier major", [inner("default_1_9_0")], {}, ["stale-version"], []],
+  ["behind a patch that it received", [inner("default_2_1_0")], patched, ["stale-version"], []],
+  ["on an earlier minor", [inner("default_2_4_0")], patched, [], ["version"]],
+  ["on no stated version", [inner("default")], {}, [], ["not-checked"]],
+])("a component's resource %s", (_, events, check, anomalies, notices) => {
+  const preview = previewOf(step("same", { on: "default_2_5_0" }), ...events);
+  const found = examinePreview(preview, expecting({ move: moveOf("1.0.0", "2.5.0"), ...check }));
+  expect([kindsOf(found.anomalies), kindsOf(found.notices)]).toEqual([anomalies, notices]);
+  for (const { message } of found.anomalies) expect(message).toContain("my:index:Cluster");
+});
+
+test.each([
+  [[step("same", { on: "default_1_0_0" })], true, ["stale-version"]],
+  [[step("same", { on: "default_2_0_01" })], true, ["stale-version"]],
+  [[], true, ["stale-version"]],
+  [[], false, []],
+])("a preview with no resource on the target (%#)", (events, hasResources, expected) => {
+  expect(kindsOf(objectionsTo(previewOf(...events), expecting({ hasResources })))).toEqual(expected);
+});
+
+test("the confirming preview objects only to what the rehearsal did not accept", () => {
+  const known = changesIn(previewOf(step("update", { diffs: ["size"] })));
+  const preview = previewOf(step("update", { diffs: ["size", "zone"] }));
+  expect(objectionsTo(preview, expecting({}, known))).toMatchObject([{ kind: "update", paths: ["zone"] }]);
+});
+
+test("an error is an anomaly, whatever is allowed", () => {
+  const move = moveOf("1.0.0", "2.0.0", { allowances: [{ at: "2.0.0", urn: WEB, operation: "update" }] });
+  const preview = { ...previewOf(step("update")), errors: [{ urn: WEB, message: "first" }, { message: "second" }] };
+  expect(objectionsTo(preview, expecting({ move }))).toMatchObject([{ kind: "error", urn: WEB, message: "first" }]);
+});

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { lendCredentials } from "../../../src/core/state/credentials.js";
+import { seal } from "../../../src/core/state/secrets.js";
+import { resourcesOf } from "../../../src/core/state/state.js";
+import { PROVIDER, provider, stateOf, urn, widget } from "../patch/fixtures.js";
+
+const stored = provider("1.0.0", { region: "north", licence: seal("old") });
+const lend = (home, key, secret = false) => lendCredentials(stateOf(home), "acme", { [key]: { value: "new", secret } });
+
+test.each([
+  ["accessToken", false],
+  ["apiKey", false],
+  ["credentials", false],
+  ["profile", false],
+  ["licence", false],
+  ["anything", true],
+])("acme:%s is lent, as a secret", (name, secret) => {
+  const [{ inputs }] = resourcesOf(lend(stored, `acme:${name}`, secret).state);
+  expect(inputs).toEqual({ ...stored.inputs, [name]: seal("new") });
+});
+
+test.each([
+  ["a region", stored, "acme:region"],
+  ["another package's token", stored, "acme-extra:token"],
+  ["an explicit provider's token", { ...stored, urn: urn(PROVIDER, "eu") }, "acme:token"],
+])("%s is not lent", (_, home, key) => {
+  expect(lend(home, key).state).toEqual(stateOf(home));
+});
+
+test("giving back restores the provider and keeps what the refresh read", () => {
+  const loan = lend(stored, "acme:token");
+  const [borrower] = resourcesOf(loan.state);
+  const read = widget("web", { outputs: { size: 2 } });
+  expect(loan.giveBack(stateOf({ ...borrower, outputs: borrower.inputs }, read))).toEqual(stateOf(stored, read));
+});

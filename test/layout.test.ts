@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
+
+/** A layer may import those after it. */
+const LAYERS = [
+  ...["cli/", "index.ts", "report/", "fleet/", "upgrade/", "project/", "releases/", "pulumi/", "catalogue/", "system/"],
+  ...["repair/", "gate/", "path/", "patch/", "plan/", "state/"].map((folder) => `core/${folder}`),
+  ...["events.ts", "report.ts", "json.ts", "errors.ts"].map((file) => `core/${file}`),
+];
+
+const PURE_PACKAGES = ["jsonc-parser", "node:crypto", "node:util", "semver", "yaml", "zod"];
+
+const IMPORT = /^(?:import|export) (type )?(?:[^;"]*? from )?"([^"]+)"|\b(?:import|require)\(\s*"([^"]+)"/gm;
+
+const files = readdirSync(SOURCE, { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => ({ file: name.replaceAll("\\", "/"), text: readFileSync(join(SOURCE, name), "utf8") }));
+
+const imports = files.flatMap(({ file, text }) =>
+  [...text.matchAll(IMPORT)].map(([, typeOnly, declared, loaded]) => {
+    const name = declared ?? loaded;
+    const local = name.startsWith(".") && posix.join(posix.dirname(file), name).replace(/\.js$/, ".ts");
+    return { file, name, local, typeOnly: Boolean(typeOnly) };
+  }),
+);
+
+const layerOf = (file) => LAYERS.findIndex((layer) => file.startsWith(layer));
+const described = (found) => found.map(({ file, name }) => `${file} imports ${name}`);
+const foldersUsing = (isMeant) => [...new Set(imports.filter(isMeant).map(({ file }) => file.split("/")[0]))];
+
+test("every file belongs to a layer", () => {
+  expect(files.map(({ file }) => file).filter((file) => layerOf(file) < 0)).toEqual([]);
+});
+
+test("imports point down the layers", () => {
+  const local = imports.filter((each) => each.local);
+  expect(local.length).toBeGreaterThan(files.length);
+  expect(described(local.filter(({ file, local }) => layerOf(local) < layerOf(file)))).toEqual([]);
+});
+
+test("the core does no I/O, and reads no clock, chance or environment", () => {
+  const packages = imports.filter(({ file, local }) => file.startsWith("core/") && !local);
+  const impure = /\b(process\.\w|console\.\w|fetch\(|setTimeout\(|Date\.now|new Date\(\)|Math\.random|random[BU])/;
+  const core = files.filter(({ file }) => file.startsWith("core/"));
+
+  expect(described(packages.filter(({ name }) => !PURE_PACKAGES.includes(name)))).toEqual([]);
+  expect(core.filter(({ text }) => impure.test(text)).map(({ file }) => file)).toEqual([]);
+});
+
+test("only the command line knows yargs", () => {
+  expect(foldersUsing(({ name }) => name.startsWith("yargs"))).toEqual(["cli"]);
+});
+
+test("only src/pulumi loads the Pulumi SDK", () => {
+  expect(foldersUsing(({ name, typeOnly }) => name.startsWith("@pulumi/") && !typeOnly)).toEqual(["pulumi"]);
+});

@@ -1,0 +1,132 @@
+import { PassThrough } from "node:stream";
+import picocolors from "picocolors";
+import { expect, test } from "vitest";
+import { changeAnomaly } from "../../src/core/gate/anomalies.js";
+import { allow } from "../../src/core/gate/changes.js";
+import { parsePlans } from "../../src/core/plan/plan.js";
+import { rulesFor } from "../../src/core/plan/rules.js";
+import { reportOf, stackReport } from "../../src/core/report.js";
+import { logEvents } from "../../src/report/log.js";
+import { plainProgress } from "../../src/report/progress.js";
+import { renderFailure, renderReport } from "../../src/report/terminal-report.js";
+import { toJson } from "../../src/report/text.js";
+import { urn, WIDGET } from "../core/patch/fixtures.js";
+import { moveOf } from "../core/path/fixtures.js";
+
+const PLAIN = picocolors.createColors(false);
+const ESCAPES = "x\u001b[2J\u009b1m\u0007\r\u202e";
+const UNPRINTABLE = /(?!\n)[\p{Cc}\u202e]/u;
+const WEB = urn(WIDGET, "web");
+
+const reportWith = (status, fields) => reportOf([stackReport("app", "dev", status, fields)]);
+const render = (report) => renderReport(report, "upgrade", PLAIN).join("\n");
+const hopWith = (patches) => ({ provider: "acme", from: "1.0.0", version: "2.0.0", reason: "The target.", patches });
+
+test("a rehearsal shows the path, each edit, what is pending and what to do next", () => {
+  const edits = [
+    { path: "outputs.rule", before: [], after: null },
+    { path: "outputs.key", after: "[secret]" },
+  ];
+  const report = reportWith("rehearsed", {
+    hops: [hopWith([{ id: "fix", urn: WEB, reason: "It became one.", edits }])],
+    pendingChanges: [{ kind: "update", urn: WEB, paths: ["size"], because: "baseline" }],
+    notices: [{ kind: "not-checked", message: "Not checked: a thing." }],
+  });
+  const lines = render(report).split("\n");
+
+  expect(lines.map((line) => line.trim())).toEqual(
+    expect.arrayContaining([
+      "acme 1.0.0 → 2.0.0  The target.",
+      "patch fix: It became one.",
+      "outputs.rule: [] → null",
+      "outputs.key: (absent) → [secret]",
+      `update web (${WIDGET}): size (already there)`,
+    ]),
+  );
+  expect(lines.at(-2)).toMatch(/^rehearsed: .* 1 thing could not be checked/);
+  expect(lines.at(-1)).toContain("without --dry-run");
+});
+
+test("a patch of many resources lists a few and counts the rest", () => {
+  const patches = Array.from({ length: 50 }, (_, n) => ({
+    id: "fix",
+    urn: urn(WIDGET, `w${n}`),
+    reason: "",
+    edits: [],
+  }));
+  const text = render(reportWith("rehearsed", { hops: [hopWith(patches)] }));
+  expect(text).toContain("and 45 more resources");
+  expect(text).not.toContain("w5 ");
+});
+
+const EVERYWHERE = (() => {
+  const [text, where] = [ESCAPES, urn(ESCAPES, ESCAPES)];
+  const seen = { move: { ...moveOf(), plugin: { name: text } }, version: "2.0.0" };
+  const change = { kind: "update", urn: where, paths: [text] };
+  const notices = [{ kind: "path", urn: where, message: text }];
+  const edits = [{ path: text, before: text, after: { [text]: 1 } }];
+  const stack = stackReport(text, text, "blocked", {
+    reason: text,
+    hops: [{ ...hopWith([{ id: "fix", urn: where, reason: text, edits }]), provider: text, reason: text }],
+    anomalies: [changeAnomaly({ ...change, seen }), { ...change, kind: "removed-type", message: text, hint: text }],
+    pendingChanges: [{ ...change, because: "baseline" }],
+    advisories: [{ id: "note", provider: text, reason: text, source: text }],
+    notices,
+  });
+  return reportOf([stack], { notices, files: [text], targets: [{ provider: text, to: "2.0.0" }] });
+})();
+
+function printedBy(listen) {
+  const stream = new PassThrough();
+  const listener = listen(stream);
+  const task = { id: 1, name: "hop", stack: ESCAPES, label: ESCAPES };
+  listener({ type: "path", stack: ESCAPES, hops: EVERYWHERE.stacks[0].hops });
+  listener({ type: "task-started", task });
+  listener({ type: "retry", reason: ESCAPES, attempt: 1 });
+  listener({ type: "task-ended", task, ok: false, milliseconds: 1 });
+  listener({ type: "finished", report: EVERYWHERE });
+  return String(stream.read());
+}
+
+test.each([
+  ["a blocked report", () => render(EVERYWHERE)],
+  ["a rehearsed report", () => render({ ...EVERYWHERE, status: "rehearsed" })],
+  ["an upgraded report", () => render({ ...EVERYWHERE, status: "upgraded" })],
+  ["a failure", () => renderFailure({ code: "usage", message: ESCAPES, hint: ESCAPES }, PLAIN).join("\n")],
+  ["JSON", () => toJson(EVERYWHERE)],
+  ["progress", () => printedBy((stream) => plainProgress(stream, PLAIN))],
+  ["the log", () => printedBy((stream) => logEvents(stream, "debug"))],
+])("terminal escapes stay text in %s", (_, print) => {
+  expect(print()).toContain("x\\u001b[2J\\u009b1m");
+  expect(print()).not.toMatch(UNPRINTABLE);
+});
+
+test("escaping does not change what the JSON says", () => {
+  expect(JSON.parse(toJson(EVERYWHERE))).toEqual(EVERYWHERE);
+});
+
+const sighted = (kind, name, paths, provider = "acme") => ({
+  kind,
+  urn: urn(WIDGET, name),
+  paths,
+  seen: { move: { ...moveOf(), plugin: { name: provider } }, version: "2.0.0" },
+});
+
+test.each([
+  ["a replacement", [sighted("replace", "web", ["zone", 'tags["a.b"]'])]],
+  ["a delete", [sighted("delete", "web", [])]],
+  ["a name that means something in YAML", [sighted("update", `a: #b "c" \\ \n${ESCAPES}`, ["no"])]],
+  ["names that are no property paths", [sighted("output", "web", ["a..b", "list[x]", 'say "hi"', ""])]],
+  ["a change seen twice", [sighted("id-change", "web", []), sighted("id-change", "web", [])]],
+  ["two providers", [sighted("create", "a", []), sighted("create", "b", [], "other")]],
+])("the printed allowance for %s accepts it, pasted as it stands", (_, changes) => {
+  const text = render(reportWith("blocked", { anomalies: changes.map(changeAnomaly) }));
+  const [, pasted] = /add to upgrade-stack\.yaml\n(.*?)\n\n/s.exec(text);
+
+  for (const existing of ["", "formatVersion: 1\nprovider: acme\n"]) {
+    const plans = parsePlans(existing + pasted, "upgrade-stack.yaml");
+    const moves = changes.map(({ seen: { move } }) => ({ ...move, rules: rulesFor(plans, move.plugin) }));
+    expect(allow(changes, moves).rest).toEqual([]);
+    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], moves).accepted).toEqual([]);
+  }
+});
