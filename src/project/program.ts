@@ -14,7 +14,15 @@ import { nodeRuntime, nodeSdks } from "./node/runtime.js";
 import { otherRuntime } from "./other/runtime.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
 import { pythonRuntime, pythonSdks } from "./python/runtime.js";
-import type { Dependency, InstalledPackages, Runtime, Site, Tools, VersionChange } from "./runtime.js";
+import {
+  type Dependency,
+  foldersAt,
+  type InstalledPackages,
+  type Runtime,
+  type Site,
+  type Tools,
+  type VersionChange,
+} from "./runtime.js";
 import { yamlRuntime } from "./yaml/runtime.js";
 
 const RUNTIMES = new Map<string, Runtime>([
@@ -38,6 +46,11 @@ export class Program {
     const runtime = inline ? inlineRuntime : (RUNTIMES.get(project.runtime.name) ?? otherRuntime);
     const { processes, pulumi } = tools;
     return new Program({ processes, pulumi, project, ...(await runtime.locate(project)) }, runtime, inline);
+  }
+
+  /** For a project whose manifest cannot be read. It knows no dependencies. */
+  static withoutManifest(project: Project, { processes, pulumi }: Tools): Program {
+    return new Program({ processes, pulumi, project, ...foldersAt(project.folder) }, otherRuntime);
   }
 
   get project(): Project {

@@ -35,6 +35,8 @@ export interface PulumiOptions {
   processes: Processes;
   retry: Retry;
   redactor: Redactor;
+  /** Told of each folder in which the SDK has the engine log its events. A kill would leave it behind. */
+  onEventLog?: (folder: string) => void;
 }
 
 /** One Pulumi CLI. Everything that it runs, through the Automation API or beside it, is a supervised child. */
@@ -67,12 +69,14 @@ export class PulumiCli {
   async run(
     place: Place,
     args: readonly string[],
-    more: Pick<Command, "input" | "confidential"> = {},
+    more: Pick<Command, "input" | "confidential" | "holdsLock"> = {},
   ): Promise<Output> {
     const file = this.#command;
     // Language hosts are installed beside the binary.
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
     const env = { ...FIXED_ENV, ...path, ...place.env };
+    const eventLog = args.find((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
+    if (eventLog) this.options.onEventLog?.(dirname(eventLog));
     try {
       return await this.options.processes.run({
         file,
@@ -107,8 +111,9 @@ export class PulumiCli {
 
 /** The CLI tells these apart by their wording alone. */
 function classify(error: CommandError): UpgradeError {
-  const { complaint } = error;
-  const said = complaint.replace(/^error: /, "");
+  // Unmasked, since a secret can be an ordinary word.
+  const complaint = error.output.stderr;
+  const said = error.complaint.replace(/^error: /, "");
   if (/the stack is currently locked by|\[409\] Conflict: Another update/.test(complaint))
     return new UpgradeError("locked", said);
   if (/^error: (.*: )?no stack named/m.test(complaint))

@@ -45,7 +45,7 @@ export class StackStore {
     const input = typeof state === "string" ? state : JSON.stringify(state);
     const attempt = async (): Promise<void> => {
       await beforeEachTry?.();
-      await this.pulumi.run(this.place, ["stack", "import", "--stack", this.name], { input });
+      await this.pulumi.run(this.place, ["stack", "import", "--stack", this.name], { input, holdsLock: true });
     };
     await this.pulumi.options.retry(attempt, isLock).catch((error) => {
       if (!isLock(error)) throw error;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { access, readdir, readFile, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { messageOf, UpgradeError } from "../core/errors.js";
+import { writeWhole } from "./write-whole.js";
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -55,12 +55,12 @@ export async function firstExisting(paths: readonly string[]): Promise<string | 
 }
 
 /** All or nothing, keeping the file's mode and owner. */
-export function replaceFile(path: string, content: string | Buffer): Promise<void> {
-  return writeFileAtomic(path, content);
+export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
+  writeWhole(path, content);
 }
 
-export function writePrivate(path: string, content: string | Buffer): Promise<void> {
-  return writeFileAtomic(path, content, { mode: 0o600 });
+export async function writePrivate(path: string, content: string | Buffer): Promise<void> {
+  writeWhole(path, content, 0o600);
 }
 
 /** `null` for a file that is not there. */

@@ -31,7 +31,7 @@ function busy(folder: string, holder: ProcessIdentity | undefined): UpgradeError
 /** For commands that only read, and so take no lock. */
 export async function requireUnlocked(folder: string): Promise<void> {
   const holder = await holderOf(folder);
-  const liveness = holder ? await livenessOf(holder) : "unknown";
+  const liveness = holder ? livenessOf(holder) : "unknown";
   if (liveness === "gone") return;
   if (
     liveness === "running" ||
@@ -45,7 +45,7 @@ export async function requireUnlocked(folder: string): Promise<void> {
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const places = placesIn(folder);
   const holder = await holderOf(folder);
-  const liveness = holder && (await livenessOf(holder));
+  const liveness = holder && livenessOf(holder);
   if (liveness === "running") throw busy(folder, holder);
   // Only the one who removes the dead holder's record may remove its lock.
   if (liveness === "gone" && (await succeeds(rm(places.holder))))
@@ -56,7 +56,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     .lock(folder, { lockfilePath: places.lock, stale: STALE_MS, onCompromised: () => {} })
     .catch((error: NodeJS.ErrnoException) => Promise.reject(error.code === "ELOCKED" ? busy(folder, holder) : error));
   const unlock = async (): Promise<void> => {
-    await rm(places.holder, { force: true });
+    await succeeds(rm(places.holder));
     await succeeds(release());
   };
   await writeFile(places.holder, JSON.stringify(identify(process.pid))).catch(async (error) => {

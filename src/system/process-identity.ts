@@ -1,32 +1,32 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { z } from "zod";
+import { bootId, entryOf, sessionOf } from "./process-table.js";
 
-/** Process ids are reused, so one is known by its machine and its time of start too. */
-export const processIdentity = z.object({ pid: z.int().min(1), host: z.string(), startedAt: z.number() });
+/** Process ids are reused, so one is known by its machine and its birth too. No clock is involved, since clocks jump. */
+export const processIdentity = z.object({
+  pid: z.int().min(1),
+  host: z.string(),
+  boot: z.string().optional(),
+  birth: z.string().optional(),
+});
 
 export type ProcessIdentity = z.output<typeof processIdentity>;
 
-const START_TOLERANCE_MS = 30_000;
-const POLL_MS = 100;
+const POLL_MS = 50;
+const MAX_KILL_ROUNDS = 100;
 
 export function identify(pid: number): ProcessIdentity {
-  return { pid, host: hostname(), startedAt: pid === process.pid ? performance.timeOrigin : Date.now() };
+  return { pid, host: hostname(), boot: bootId(), birth: entryOf(pid)?.birth };
 }
 
-/** `unknown` on another machine, or where `ps` is missing. Such a process is never signalled. */
-export async function livenessOf({ pid, host, startedAt }: ProcessIdentity): Promise<"running" | "gone" | "unknown"> {
+/** `unknown` on another machine, or where processes cannot be looked up. Such a process is never signalled. */
+export function livenessOf({ pid, host, boot, birth }: ProcessIdentity): "running" | "gone" | "unknown" {
   if (host !== hostname()) return "unknown";
-  if (!signal(pid, 0)) return "gone";
-  const listing = await execa("ps", ["-o", "stat=", "-o", "lstart=", "-p", String(pid)], {
-    reject: false,
-    env: { LC_ALL: "C" },
-  });
-  const [, state, start = ""] = /^\s*(\S+)\s+(.+)$/.exec(listing.stdout ?? "") ?? [];
-  if (!state) return signal(pid, 0) ? "unknown" : "gone";
-  const isSame = Math.abs(Date.parse(start) - startedAt) < START_TOLERANCE_MS;
-  return isSame && !state.startsWith("Z") ? "running" : "gone";
+  if (boot !== bootId()) return "gone";
+  const entry = entryOf(pid);
+  if (!entry || birth === undefined) return signal(pid, 0) ? "unknown" : "gone";
+  return entry.birth === birth && !entry.isZombie ? "running" : "gone";
 }
 
 /** Whether there was a process to receive it. A negative id means that process group. */
@@ -41,20 +41,21 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
 /** Kills all that a child has started. Pulumi gives each plugin its own process group, but they share its session. */
 export async function killSession(leader: number): Promise<void> {
   signal(-leader, "SIGKILL");
-  await execa("pkill", ["-KILL", "-s", String(leader)], { reject: false });
+  for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
+    const members = sessionOf(leader);
+    if (members.length === 0) return;
+    for (const pid of members) signal(pid, "SIGKILL");
+    await sleep(POLL_MS);
+  }
 }
 
 /** Gives a child of a killed run some time to finish, then ends it. False if it may still be running here. */
 export async function outlast(child: ProcessIdentity, patienceMs: number): Promise<boolean> {
-  if (child.host !== hostname()) return true;
-  const deadline = Date.now() + patienceMs;
-  let liveness = await livenessOf(child);
-  while (liveness !== "gone" && Date.now() < deadline) {
-    await sleep(POLL_MS);
-    liveness = await livenessOf(child);
-  }
-  if (liveness === "unknown") return false;
-  // The id stays taken while its session has members, unless another process now has it.
-  if (liveness === "running" || !signal(child.pid, 0)) await killSession(child.pid);
+  if (child.host !== hostname() || child.boot !== bootId()) return true;
+  const deadline = performance.now() + patienceMs;
+  while (livenessOf(child) !== "gone" && performance.now() < deadline) await sleep(POLL_MS);
+  if (livenessOf(child) === "unknown") return false;
+  // The id stays taken while its session has members, so if another process has it now, none is left.
+  if (!signal(child.pid, 0) || entryOf(child.pid)?.birth === child.birth) await killSession(child.pid);
   return true;
 }

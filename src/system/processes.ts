@@ -17,6 +17,8 @@ export interface Command {
   input?: string;
   /** What it prints on stdout may hold secrets, so no error quotes that. */
   confidential?: boolean;
+  /** An interrupt would leave its lock behind, so on cancellation it first gets time to finish. */
+  holdsLock?: boolean;
 }
 
 export interface Output {
@@ -55,6 +57,7 @@ export interface ProcessOptions {
 
 /** Pulumi takes the first interrupt as "finish what is under way", and the second as "stop now". */
 const GRACE_MS = 4000;
+const LOCK_HOLDER_GRACE_MS = 30_000;
 const MAX_COMPLAINT_LINES = 30;
 
 /** Runs a run's children. None outlives it: each is stopped on cancellation or time-out, and waited for. */
@@ -118,10 +121,10 @@ export class Processes {
       );
     }
 
-    const supervision = this.#supervise(identify(child.pid), title);
+    const supervision = this.#supervise(identify(child.pid), title, command.holdsLock ? LOCK_HOLDER_GRACE_MS : 0);
     child.stdin.on("error", () => {}).end(supervision.reason() ? "" : command.input);
-    // What a dead child leaves behind would hold its pipes open.
-    child.once("exit", (code) => (code === 0 ? undefined : supervision.sweep()));
+    // What a child leaves behind would outlive the run, and hold its pipes open.
+    child.once("exit", supervision.sweep);
     const result = await child;
     await supervision.end();
 
@@ -133,7 +136,11 @@ export class Processes {
     throw new CommandError(title, this.#complaint(command, result), { stdout, stderr });
   }
 
-  #supervise(child: ProcessIdentity, title: string): { reason(): unknown; sweep(): void; end(): Promise<void> } {
+  #supervise(
+    child: ProcessIdentity,
+    title: string,
+    patienceMs: number,
+  ): { reason(): unknown; sweep(): void; end(): Promise<void> } {
     const { timeoutMs } = this.options;
     const timers: NodeJS.Timeout[] = [];
     let reason: unknown;
@@ -141,18 +148,17 @@ export class Processes {
     const sweep = (): void => {
       sweeping ??= killSession(child.pid);
     };
-    const stop = (why: unknown): void => {
+    const stop = (why: unknown, delayMs = patienceMs): void => {
       if (reason) return;
       reason = why;
-      signal(child.pid, "SIGINT");
-      timers.push(
-        setTimeout(() => signal(child.pid, "SIGINT"), GRACE_MS),
-        setTimeout(sweep, 2 * GRACE_MS),
-      );
+      const interrupt = (): boolean => signal(child.pid, "SIGINT");
+      if (delayMs === 0) interrupt();
+      else timers.push(setTimeout(interrupt, delayMs));
+      timers.push(setTimeout(interrupt, delayMs + GRACE_MS), setTimeout(sweep, delayMs + 2 * GRACE_MS));
     };
     const late = `\`${title}\` did not finish within ${timeoutMs / 1000} s.`;
     timers.push(
-      setTimeout(() => stop(new UpgradeError("timed-out", late, "If it is only slow, raise --timeout.")), timeoutMs),
+      setTimeout(() => stop(new UpgradeError("timed-out", late, "If it is only slow, raise --timeout."), 0), timeoutMs),
     );
 
     this.#running.set(child, stop);
@@ -162,9 +168,9 @@ export class Processes {
       stop(error);
     }
     const end = async (): Promise<void> => {
+      this.#running.delete(child);
       timers.forEach(clearTimeout);
       await sweeping;
-      this.#running.delete(child);
     };
     return { reason: () => reason, sweep, end };
   }

@@ -1,15 +1,23 @@
-import { writeFileSync } from "node:fs";
 import { lstat, mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../core/json.js";
-import { namesIn, readIfPresent, unlessMissing } from "./files.js";
+import { namesIn, readIfPresent } from "./files.js";
 import { identify, livenessOf, outlast, type ProcessIdentity, processIdentity } from "./process-identity.js";
+import { writeWhole } from "./write-whole.js";
 
 const PREFIX = "upgrade-stack-scratch-";
-const OWNER_FILE = "owner.json";
-const CHILDREN_FILE = "children.json";
+const RECORD_FILE = "owner.json";
+
+const scratchRecord = z.object({
+  owner: processIdentity,
+  children: z.array(processIdentity),
+  /** Names of other folders in the temporary folder. */
+  adopted: z.array(z.string().regex(/^\w[\w-]*$/)),
+});
+
+type ScratchRecord = z.output<typeof scratchRecord>;
 
 /** An orphan may be in the middle of writing a real stack, so it gets time to finish. */
 export const ORPHAN_PATIENCE_MS = 30_000;
@@ -18,12 +26,21 @@ export const ORPHAN_PATIENCE_MS = 30_000;
 export class Scratch {
   #count = 0;
 
-  private constructor(readonly root: string) {}
+  private constructor(
+    readonly root: string,
+    private readonly record: ScratchRecord,
+  ) {}
 
   static async create(): Promise<Scratch> {
     const root = await realpath(await mkdtemp(join(tmpdir(), PREFIX)));
-    writeFileSync(join(root, OWNER_FILE), JSON.stringify(identify(process.pid)));
-    return new Scratch(root);
+    const scratch = new Scratch(root, { owner: identify(process.pid), children: [], adopted: [] });
+    try {
+      scratch.#save();
+    } catch (error) {
+      await scratch.remove();
+      throw error;
+    }
+    return scratch;
   }
 
   async newFolder(purpose: string): Promise<string> {
@@ -33,29 +50,55 @@ export class Scratch {
   }
 
   recordChildren(children: ProcessIdentity[]): void {
-    try {
-      writeFileSync(join(this.root, CHILDREN_FILE), JSON.stringify(children));
-    } catch {
-      // A full disk must not stop a restore. The children that change anything are in the journal as well.
-    }
+    this.record.children = children;
+    this.#trySave();
   }
 
-  remove(): Promise<void> {
-    return rm(this.root, { recursive: true, force: true, maxRetries: 3 });
+  /** Takes on a folder that a library has made in the temporary folder, to be removed with this one. */
+  adopt(folder: string): void {
+    this.record.adopted.push(basename(folder));
+    this.#trySave();
+  }
+
+  /** It never rejects, since a finished upgrade must not be reported as failed. The next run tries again. */
+  async remove(): Promise<void> {
+    const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      for (const name of this.record.adopted) await erase(join(tmpdir(), name));
+      // The record goes last, so that a kill in the middle leaves a folder that can still be recognised.
+      for (const name of await namesIn(this.root)) if (name !== RECORD_FILE) await erase(join(this.root, name));
+      await erase(this.root);
+    } catch (error) {
+      process.emitWarning(`Could not remove ${this.root}: ${(error as NodeJS.ErrnoException).code}`);
+    }
   }
 
   /** Ends the children, and removes the folders, of this user's runs that were killed. */
   static async clearAbandoned(): Promise<void> {
     for (const name of (await namesIn(tmpdir())).filter((each) => each.startsWith(PREFIX))) {
       const root = join(tmpdir(), name);
-      const entry = await unlessMissing(lstat(root));
-      if (!entry?.isDirectory() || entry.uid !== process.getuid?.()) continue;
-      const read = async (file: string) => parseJson((await readIfPresent(join(root, file))) ?? "");
-      const owner = processIdentity.safeParse(await read(OWNER_FILE)).data;
-      if (!owner || (await livenessOf(owner)) !== "gone") continue;
-      const children = z.array(processIdentity).safeParse(await read(CHILDREN_FILE)).data ?? [];
-      await Promise.all(children.map((child) => outlast(child, ORPHAN_PATIENCE_MS)));
-      await new Scratch(root).remove();
+      const record = await ownRecordIn(root).catch(() => undefined);
+      if (!record || livenessOf(record.owner) !== "gone") continue;
+      await Promise.all(record.children.map((child) => outlast(child, ORPHAN_PATIENCE_MS)));
+      await new Scratch(root, record).remove();
     }
   }
+
+  #save(): void {
+    writeWhole(join(this.root, RECORD_FILE), JSON.stringify(this.record));
+  }
+
+  #trySave(): void {
+    try {
+      this.#save();
+    } catch {
+      // A full disk must not stop a restore. The children that change anything are in the journal as well.
+    }
+  }
+}
+
+async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {
+  const entry = await lstat(root);
+  if (!entry.isDirectory() || entry.uid !== process.getuid?.()) return undefined;
+  return scratchRecord.safeParse(parseJson((await readIfPresent(join(root, RECORD_FILE))) ?? "")).data;
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type Failure, toFailure, UpgradeError } from "../core/errors.js";
+import { type Failure, toFailure } from "../core/errors.js";
 import { objectionsTo } from "../core/gate/examine-preview.js";
 import type { Anomaly, Notice, Report, Status } from "../core/report.js";
 import { withSecretsProvider } from "../core/state/state.js";
@@ -11,7 +11,8 @@ import { backUp, type Changeset } from "./runs/backup.js";
 import type { Journal } from "./runs/journal.js";
 import type { StackRecord } from "./runs/record.js";
 import { restore, restoreFailure } from "./runs/restore.js";
-import { surveyStacks, unchangedSince } from "./runs/restore-state.js";
+import { filesWritten } from "./runs/restore-files.js";
+import { isYielded, surveyStacks, unchangedSince } from "./runs/restore-state.js";
 import type { Session } from "./session.js";
 
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "error"> {
@@ -48,15 +49,19 @@ async function importState(
   record: StackRecord,
 ): Promise<void> {
   const upgraded = withSecretsProvider(state, stack.state.deployment?.secrets_providers);
-  record.written = true;
+  const beforeEachTry = async (): Promise<void> => {
+    // Any earlier try met a lock, and so wrote nothing.
+    record.written = false;
+    await unchangedSince(stack.store, stack.raw)();
+    record.written = true;
+    journal.save();
+  };
   try {
     await session.task({ name: "commit", stack: stack.name, label: "Import the upgraded state" }, () =>
-      journal.step("import", stack.name, () => stack.store.import(upgraded, unchangedSince(stack.store, stack.raw))),
+      journal.step("import", stack.name, () => stack.store.import(upgraded, beforeEachTry)),
     );
   } catch (error) {
-    // The stack is then someone else's, and is left to them.
-    if (error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write"))
-      record.written = false;
+    if (isYielded(error)) record.written = false;
     throw error;
   }
 }
@@ -69,7 +74,11 @@ async function writeFiles(session: Session, journal: Journal, { targets, outcome
   const mayInstall = editsDependencies || (!program.inline && !(await program.isInstalled(targets)));
 
   const write = async (): Promise<void> => {
+    // An import can wait long for a lock.
+    await requireUnedited(program, files);
     record.packages.touched = mayInstall;
+    // Only what a package manager writes is not known beforehand.
+    for (const file of record.files) if (file.role === "config" || !mayInstall) file.after = file.intended;
     await journal.step("files", undefined, async () => {
       for (const { stack, configText = "" } of configs) await replaceFile(stack.configFile, configText);
       await program.setVersions(targets);
@@ -83,7 +92,8 @@ async function writeFiles(session: Session, journal: Journal, { targets, outcome
       await session.task({ name: "commit", label: "Update the project and install" }, write);
   } finally {
     // From here on, any other content is the user's own edit.
-    for (const file of record.files) file.after = await digestOf(resolve(project.folder, file.path));
+    for (const file of record.files)
+      if (file.after === undefined) file.after = await digestOf(resolve(project.folder, file.path));
   }
 }
 
@@ -114,6 +124,7 @@ async function confirm(
 async function undo(session: Session, journal: Journal, cause?: Failure): Promise<Omit<Committed, "run">> {
   await session.quiesce();
   session.processes.shield();
+  const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;
   try {
     const { notices } = await session.task({ name: "rollback", label: "Restore state, files and packages" }, async () =>
       restore(session, journal, await surveyStacks(session, journal)),
@@ -122,8 +133,10 @@ async function undo(session: Session, journal: Journal, cause?: Failure): Promis
       kind: "recovery",
       message: "What the run had written is restored, and the restore is verified.",
     };
-    return { status: cause ? "failed" : "rolled-back", files: [], notices: [restored, ...notices], error: cause };
+    const all = hadWritten ? [restored, ...notices] : notices;
+    return { status: cause ? "failed" : "rolled-back", files: [], notices: all, error: cause };
   } catch (error) {
+    journal.trySave();
     const notices: Notice[] = cause
       ? [{ kind: "recovery", message: `The rollback began after this error: ${cause.message}` }]
       : [];

@@ -53,7 +53,7 @@ export async function requireUnedited(program: Program, files: readonly FileChan
     if ((await digestOf(resolve(program.project.folder, path))) === before) continue;
     throw new UpgradeError(
       "concurrent-write",
-      `${path} was edited during the rehearsal. Nothing was written.`,
+      `${path} was edited during the run. The edit is intact.`,
       "Run the upgrade again.",
     );
   }

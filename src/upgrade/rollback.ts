@@ -1,6 +1,6 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
-import { type Report, reportOf, stackReport } from "../core/report.js";
+import { type Notice, type Report, reportOf, stackReport } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
 import { isSameStack } from "../core/state/stack-references.js";
 import { findProject } from "../project/project.js";
@@ -13,7 +13,8 @@ import { reporting } from "./reporting.js";
 import { Journal } from "./runs/journal.js";
 import type { RunRecord } from "./runs/record.js";
 import { restore, restoreFailure } from "./runs/restore.js";
-import { surveyStacks } from "./runs/restore-state.js";
+import { filesWritten } from "./runs/restore-files.js";
+import { isYielded, surveyStacks } from "./runs/restore-state.js";
 import type { StoredRun } from "./runs/store.js";
 import { type Host, runStoreOf, Session } from "./session.js";
 
@@ -40,7 +41,7 @@ export async function history(options: ProjectOptions): Promise<RunSummary[]> {
 /** Undoes a run, finished or not. It never rejects: a failure is in the report. */
 export function rollback(options: RollbackOptions, host: Host = {}): Promise<Report> {
   return reporting(options, () =>
-    Session.use(options, host, (session) =>
+    Session.use(options, { ...host, restoring: true }, (session) =>
       session.exclusively("write", async () => {
         const run = choose(await session.runs.list(), options);
         if (!run) return reportOf([], { notices: [{ kind: "recovery", message: "There is no run to roll back." }] });
@@ -102,49 +103,66 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     );
   }
   if (options.abandon) {
+    // The project is the user's again, so a later rollback must take anything unexpected as their edit.
+    for (const file of record.files) if (file.after === undefined) file.after = file.intended;
     journal.finish("abandoned");
     const message = `Run ${record.id} is closed, and nothing was restored. Its backup stays in ${directory}.`;
     return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
   }
 
-  const [surveyed, neededBy] = await session.all([
+  const [surveyed, { neededBy, notices }] = await session.all([
     surveyStacks(session, journal),
     stacksThatNeedFiles(session, record),
   ]);
   session.processes.throwIfStopped();
   session.processes.shield();
-  if (record.outcome !== "unfinished") {
+  const { outcome } = record;
+  if (outcome !== "unfinished") {
     record.outcome = "unfinished";
     journal.save();
   }
-  const cutOffStack = cutOff?.step === "import" || cutOff?.step === "restore-state" ? cutOff.stack : undefined;
   try {
     const label = `Restore run ${record.id}`;
     const restored = await session.task({ name: "rollback", label }, () =>
-      restore(session, journal, surveyed, { neededBy, cutOffStack }),
+      restore(session, journal, surveyed, neededBy),
     );
-    return reportOf(stacksAs("rolled-back"), { ...about, ...restored });
+    return reportOf(stacksAs("rolled-back"), { ...about, ...restored, notices: [...restored.notices, ...notices] });
   } catch (error) {
+    // Someone else had the stack and nothing has changed, so a finished run still stands.
+    const stands = outcome !== "unfinished" && isYielded(error) && surveyed.every(({ stack }) => stack.written);
+    if (stands) record.outcome = outcome;
+    journal.trySave();
+    if (stands) throw error;
     return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(error, journal) });
   }
 }
 
 /** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
-async function stacksThatNeedFiles(session: Session, record: RunRecord): Promise<string[]> {
+async function stacksThatNeedFiles(
+  session: Session,
+  record: RunRecord,
+): Promise<{ neededBy: string[]; notices: Notice[] }> {
+  const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
   // No run can have started after one that never finished.
-  const changedFiles = record.files.some(({ role, before, after }) => role === "dependencies" && before !== after);
-  if (!record.finishedAt || !changedFiles) return [];
+  if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
   const others = await otherStacks(
     session,
     record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),
   );
-  return others
-    .filter(({ state }) =>
-      record.targets.some(({ provider, to }) => {
-        const from = record.stacks[0]?.from[provider] ?? to;
-        const versions = (state && useOf(state, provider)?.versions) || [];
-        return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
+  const needing = others.filter(({ state }) =>
+    record.targets.some(({ provider, to }) => {
+      const from = record.stacks[0]?.from[provider] ?? to;
+      const versions = (state && useOf(state, provider)?.versions) || [];
+      return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
+    }),
+  );
+  const notices = others
+    .filter(({ state }) => !state)
+    .map(
+      ({ name }): Notice => ({
+        kind: "not-checked",
+        message: `The state of ${name} could not be read. If it is on the new version, do not deploy it with the restored files.`,
       }),
-    )
-    .map(({ name }) => name);
+    );
+  return { neededBy: needing.map(({ name }) => name), notices };
 }

@@ -1,3 +1,4 @@
+import { readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { UpgradeError } from "../core/errors.js";
@@ -21,6 +22,8 @@ import { RunStore } from "./runs/store.js";
 /** What a caller's own Automation API workspace brings. */
 export interface Host extends Pick<PulumiOptions, "command" | "stackClass"> {
   inline?: InlineProgram;
+  /** A package manager that is cut off can leave half a manifest, which must not keep it from being restored. */
+  restoring?: boolean;
 }
 
 export type Progress = (done: number, total: number) => void;
@@ -73,12 +76,17 @@ export class Session {
       redactor,
       emit,
     });
-    redactor.learn([processes.env.PULUMI_CONFIG_PASSPHRASE ?? "", processes.env.PULUMI_ACCESS_TOKEN ?? ""]);
-    const pulumi = new PulumiCli({ ...host, processes, redactor, retry: retrying(emit) });
-    const program = await Program.open(project, { processes, pulumi }, host.inline);
+    redactor.learn(await credentialsIn(processes.env));
+    const onEventLog = (folder: string): void => session.scratch.adopt(folder);
+    const pulumi = new PulumiCli({ ...host, processes, redactor, retry: retrying(emit), onEventLog });
+    const program = await Program.open(project, { processes, pulumi }, host.inline).catch(async (error) => {
+      if (host.restoring) return Program.withoutManifest(project, { processes, pulumi });
+      await runStoreOf(project, options).requireAllFinished();
+      throw error;
+    });
 
     await Scratch.clearAbandoned();
-    const session = new Session(options, program, catalogue, await Scratch.create(), emit);
+    const session: Session = new Session(options, program, catalogue, await Scratch.create(), emit);
     processes.watch((children) => session.scratch.recordChildren(children));
     try {
       return await work(session);
@@ -163,6 +171,17 @@ export function runStoreOf(project: Project, { cwd = ".", runsDir }: ProjectOpti
 function timeoutOf({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ProjectOptions): number {
   if (timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS) return timeoutSeconds;
   throw new UpgradeError("usage", "The timeout must be more than zero and at most a week.");
+}
+
+async function credentialsIn(env: Readonly<NodeJS.ProcessEnv>): Promise<string[]> {
+  const file = env.PULUMI_CONFIG_PASSPHRASE_FILE;
+  // Reading a pipe would leave nothing in it for Pulumi, which also reports a file that cannot be read.
+  const stored = file && stat(file).then((details) => (details.isFile() ? readFile(file, "utf8") : ""));
+  return [
+    env.PULUMI_CONFIG_PASSPHRASE ?? "",
+    env.PULUMI_ACCESS_TOKEN ?? "",
+    stored ? await stored.catch(() => "") : "",
+  ];
 }
 
 function environmentOf({ env = {} }: ProjectOptions, cwd: string): Environment {

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { readFile, rm, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
 import type { Target } from "../../core/report.js";
@@ -66,6 +66,7 @@ function describeStack(
     name: stack.name,
     from: Object.fromEntries(expectations.checks.map(({ move }) => [move.plugin.name, move.from])),
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
+    digest: createHash("sha256").update(stack.raw).digest("hex"),
     before: fingerprint(stack.state, salt),
     intended: fingerprint(state, salt),
     written: false,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { JournalStep } from "../../core/events.js";
+import { writeWhole } from "../../system/write-whole.js";
 import type { Session } from "../session.js";
 import type { RunRecord } from "./record.js";
 import { RECORD_FILE, type StoredRun } from "./store.js";
@@ -41,8 +41,9 @@ export class Journal implements StoredRun {
   }
 
   finish(outcome: Exclude<RunRecord["outcome"], "unfinished">): void {
-    this.#write({ ...this.record, outcome, finishedAt: new Date().toISOString() });
-    this.record.outcome = outcome;
+    const ending = { outcome, finishedAt: new Date().toISOString() };
+    this.#write({ ...this.record, ...ending });
+    Object.assign(this.record, ending);
   }
 
   /** Synchronous, so that nothing can overtake it. */
@@ -57,6 +58,6 @@ export class Journal implements StoredRun {
   }
 
   #write(record: RunRecord): void {
-    writeFileAtomic.sync(join(this.directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
+    writeWhole(join(this.directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, 0o600);
   }
 }

@@ -11,6 +11,8 @@ const stack = z.looseObject({
   from: z.record(z.string(), z.string()),
   /** The file, in the run's folder, with the export's exact bytes. */
   backup: z.string(),
+  /** That file's SHA-256. */
+  digest: z.string(),
   /** Fingerprints of the only two states that a rollback takes as its own. */
   before: z.string(),
   intended: z.string(),
@@ -26,7 +28,7 @@ const file = z.looseObject({
   mode: z.int().optional(),
   before: digest,
   intended: digest,
-  /** Absent until the run has finished with the file. */
+  /** What the run left there. Absent while a package manager may be writing the file; `before` once restored. */
   after: digest.optional(),
 });
 

@@ -1,13 +1,20 @@
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { UpgradeError } from "../../core/errors.js";
 import type { Notice } from "../../core/report.js";
-import { dependencyOn } from "../../project/program.js";
+import { dependencyOn, Program } from "../../project/program.js";
+import { readProject } from "../../project/project.js";
 import { digestOf, writePrivate } from "../../system/files.js";
+import { writeWhole } from "../../system/write-whole.js";
 import type { Session } from "../session.js";
 import type { Journal } from "./journal.js";
-import type { FileRecord } from "./record.js";
+import type { FileRecord, RunRecord } from "./record.js";
+import { readBackup } from "./store.js";
+
+/** The files that the run has changed, or may have. */
+export function filesWritten({ journal, files }: RunRecord): FileRecord[] {
+  return journal.some(({ step }) => step === "files") ? files.filter(({ before, after }) => before !== after) : [];
+}
 
 /** `neededBy` are the other stacks that are on the target now, and so need the manifest as it is. */
 export async function restoreFiles(
@@ -18,8 +25,7 @@ export async function restoreFiles(
   const { record, directory } = journal;
   const { folder } = session.project;
   const now = new Map<FileRecord, string | null>();
-  const hasWritten = record.journal.some(({ step }) => step === "files");
-  for (const file of record.files.filter(({ before, after }) => hasWritten && before !== after)) {
+  for (const file of filesWritten(record)) {
     const digest = await digestOf(resolve(folder, file.path));
     if (digest !== file.before) now.set(file, digest);
   }
@@ -33,6 +39,9 @@ export async function restoreFiles(
   const due = [...now.keys()].filter((file) => !kept.includes(file));
   const notices = explainKept(journal, kept, edited, neededBy);
 
+  const backups = new Map<FileRecord, Buffer>();
+  for (const file of due) if (file.backup) backups.set(file, await readBackup(journal, file.backup, file.before));
+
   await journal.step("restore-files", undefined, async () => {
     for (const file of due) {
       const path = resolve(folder, file.path);
@@ -42,23 +51,26 @@ export async function restoreFiles(
         await writePrivate(copy, await readFile(path));
         notices.push({ kind: "recovery", message: `${file.path} is restored. What it held is saved as ${copy}.` });
       }
-      await putBack(path, file, directory);
+      await putBack(path, backups.get(file), file.mode);
     }
   });
+  // Whatever they hold from now on is someone else's, even if a later run writes the very same.
+  for (const file of record.files) if (!kept.includes(file)) file.after = file.before;
   if (record.packages.touched && !keepsDependencies)
     await journal.step("restore-install", undefined, () => restorePackages(session, journal));
   return { restored: due.map(({ path }) => path), notices };
 }
 
-async function putBack(path: string, { backup, mode, before }: FileRecord, directory: string): Promise<void> {
-  if (!backup) return rm(path, { force: true });
-  if ((await digestOf(join(directory, backup))) !== before)
-    throw new UpgradeError("bad-input", `The backup ${join(directory, backup)} is missing or damaged.`);
+async function putBack(path: string, content: Buffer | undefined, mode: number | undefined): Promise<void> {
+  if (!content) return rm(path, { force: true });
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, await readFile(join(directory, backup)), { mode });
+  writeWhole(path, content, mode);
 }
 
-async function restorePackages({ program, project }: Session, { record: { packages } }: Journal): Promise<void> {
+async function restorePackages(session: Session, { record: { packages } }: Journal): Promise<void> {
+  // The session knows the files as they were before the restore.
+  const project = await readProject(session.project.file);
+  const program = await Program.open(project, session.program.site, session.program.inline);
   // The record may come from elsewhere, so only the project's own folders are removed.
   const absent = program
     .installFolders()

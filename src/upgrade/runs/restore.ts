@@ -3,7 +3,7 @@ import { type Failure, toFailure } from "../../core/errors.js";
 import type { Notice } from "../../core/report.js";
 import type { Session } from "../session.js";
 import type { Journal } from "./journal.js";
-import { restoreFiles } from "./restore-files.js";
+import { filesWritten, restoreFiles } from "./restore-files.js";
 import { restoreStack, type Surveyed } from "./restore-state.js";
 
 export interface Restored {
@@ -16,30 +16,29 @@ export async function restore(
   session: Session,
   journal: Journal,
   surveyed: readonly Surveyed[],
-  more: { neededBy?: readonly string[]; cutOffStack?: string } = {},
+  neededBy: readonly string[] = [],
 ): Promise<Restored> {
   const notices: Notice[] = [];
   const errors: unknown[] = [];
-  // What can be put back is, even if something else cannot.
-  const attempt = <T>(work: Promise<T>): Promise<T | undefined> => work.catch((error) => void errors.push(error));
-
-  for (const each of surveyed)
-    notices.push(
-      ...((await attempt(restoreStack(session, journal, each, each.stack.name === more.cutOffStack))) ?? []),
+  for (const each of surveyed) {
+    // One stack that cannot be put back does not hold up the others.
+    await restoreStack(session, journal, each).then(
+      (found) => notices.push(...found),
+      (error) => errors.push(error),
     );
-  const files = await attempt(restoreFiles(session, journal, more.neededBy ?? []));
-  if (errors.length > 0) {
-    journal.trySave();
-    throw errors[0];
   }
+  // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
+  if (errors.length > 0) throw errors[0];
+
+  const files = await restoreFiles(session, journal, neededBy).finally(() => journal.trySave());
   journal.finish("rolled-back");
-  return { files: files?.restored ?? [], notices: [...notices, ...(files?.notices ?? [])] };
+  return { files: files.restored, notices: [...notices, ...files.notices] };
 }
 
 /** Says where the backup is, and how to put it back by hand. */
 export function restoreFailure(error: unknown, { record, directory }: Journal): Failure {
   const { code, message, hint } = toFailure(error);
-  const changed = record.files.filter(({ before, intended, after = intended }) => before !== after);
+  const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
   const commands = [
     ...record.stacks
       .filter(({ written }) => written)

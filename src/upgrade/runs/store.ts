@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
 import { isObject, parseJson } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import type { Project } from "../../project/project.js";
-import { namesIn, readIfPresent } from "../../system/files.js";
+import { digestOf, namesIn, readIfPresent } from "../../system/files.js";
 import { type RunRecord, runRecord } from "./record.js";
 
 export const RECORD_FILE = "run.json";
@@ -56,6 +56,13 @@ export class RunStore {
     await writeFile(join(created === directory ? directory : this.folder, ".gitignore"), "*\n", { mode: 0o600 });
     return { id, directory };
   }
+}
+
+/** A damaged backup must never be put in the place of something whole. */
+export async function readBackup({ directory }: StoredRun, name: string, digest: string | null): Promise<Buffer> {
+  const file = join(directory, name);
+  if ((await digestOf(file)) === digest) return readFile(file);
+  throw new UpgradeError("bad-input", `The backup ${file} is missing or damaged.`, "Put an intact copy in its place.");
 }
 
 const RECOVERY_HINT = "Run `upgrade-stack rollback --yes` to restore what it changed.";
