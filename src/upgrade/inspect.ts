@@ -5,7 +5,7 @@ import type { StackConfig } from "../core/state/credentials.js";
 import { isSameStack } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
 import { configFileOf } from "../project/project.js";
-import { listStacks, type StackStore } from "../pulumi/stack-store.js";
+import type { StackStore } from "../pulumi/stack-store.js";
 import { exists, readIfPresent, writePrivate } from "../system/files.js";
 import type { Session } from "./session.js";
 
@@ -39,7 +39,7 @@ export async function selectStacks(session: Session): Promise<string[]> {
 async function listed(session: Session, all: boolean | undefined): Promise<string[]> {
   const fromEnvironment = session.processes.env.PULUMI_STACK;
   if (fromEnvironment && !all) return [fromEnvironment];
-  const stacks = await listStacks(session.pulumi, { cwd: session.project.folder });
+  const stacks = await session.stacks();
   const names = stacks.filter((stack) => all || stack.current).map((stack) => stack.name);
   if (names.length > 0) return names;
   if (stacks.length === 0)
@@ -102,7 +102,7 @@ export async function otherStacks(
   session: Session,
   names: readonly string[],
 ): Promise<{ name: string; state?: State }[]> {
-  const stacks = await listStacks(session.pulumi, { cwd: session.project.folder });
+  const stacks = await session.stacks();
   const others = stacks.map(({ name }) => name).filter((name) => !names.some((own) => isSameStack(own, name)));
   return forEachStack(session, others, async (name) => {
     const state = await session

@@ -3,6 +3,7 @@ import { UpgradeError } from "../core/errors.js";
 import type { Route } from "../core/path/route.js";
 import { resolveRef } from "../project/git.js";
 import { localPlugin } from "../project/project.js";
+import { checkLearnFile } from "./learn.js";
 import type { UpgradeOptions } from "./options.js";
 import type { Session } from "./session.js";
 
@@ -10,11 +11,12 @@ import type { Session } from "./session.js";
 const RUN_PROGRAM_CLI = "3.175.0";
 
 /** Refuses options that cannot work here. */
-export async function checkOptions(session: Session, { runProgram, baseline }: UpgradeOptions): Promise<void> {
+export async function checkOptions(session: Session, { runProgram, baseline, learn }: UpgradeOptions): Promise<void> {
   if (session.program.inline && (runProgram || baseline)) {
     throw new UpgradeError("usage", "runProgram and baseline need a program in files, not an inline one.");
   }
   if (baseline !== undefined) await resolveRef(session.program.site, baseline);
+  if (learn) await checkLearnFile(session.resolve(learn));
   const version = await session.pulumi.version();
   if (runProgram && semver.lt(version, RUN_PROGRAM_CLI)) {
     throw new UpgradeError("usage", `--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
@@ -22,8 +24,11 @@ export async function checkOptions(session: Session, { runProgram, baseline }: U
 }
 
 /** Makes sure that each hop will run the very release that it names. */
-export async function checkPlugins({ project, plugins }: Session, routes: readonly Route[]): Promise<void> {
-  for (const { move, legs } of routes) {
+export async function checkPlugins(
+  { project, plugins }: Session,
+  stacks: readonly { routes: Route[] }[],
+): Promise<void> {
+  for (const { move, legs } of stacks.flatMap(({ routes }) => routes)) {
     const { plugin } = move;
     const local = localPlugin(project, plugin.name);
     if (local) {

@@ -1,8 +1,8 @@
+import { UpgradeError } from "../core/errors.js";
 import type { Report } from "../core/report.js";
 import { forecastRoutes } from "./describe-routes.js";
 import { forEachStack, inspectStack, selectStacks } from "./inspect.js";
 import type { PathOptions, ProjectOptions } from "./options.js";
-import { Copies } from "./rehearsal/copies.js";
 import { reporting } from "./reporting.js";
 import { normalizeRequests, planRoutes } from "./routing.js";
 import { editsNeeded } from "./schema-diff.js";
@@ -15,7 +15,7 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
     const requests = normalizeRequests(options);
     return Session.use(options, {}, async (session) => {
       const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
-      draft.targets = await resolveTargets(session, new Copies(session), stacks, { ...options, targets: requests });
+      draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests }, refuseToRun);
       const routes = await planRoutes(
         session,
         stacks.map(({ state }) => state),
@@ -32,4 +32,9 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
       return draft.toReport({ notices: [...(await session.runs.warnings()), ...session.releases.notices] });
     });
   });
+}
+
+async function refuseToRun(): Promise<never> {
+  const message = "The project's files do not say which version the program is on, and `path` does not run it.";
+  throw new UpgradeError("usage", message, "Give --provider and --to.");
 }

@@ -14,36 +14,32 @@ import type { Session } from "./session.js";
 
 export type Versions = ReadonlyMap<string, string>;
 
-/** Decides which providers move, and to which exact versions. */
+/** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
 export async function resolveTargets(
   session: Session,
-  copies: Copies,
   stacks: readonly InspectedStack[],
-  request: { targets: readonly TargetRequest[] } & Pick<PathOptions, "allowDowngrade">,
+  { targets: requests = [], allowDowngrade }: PathOptions,
+  ask: (stack: InspectedStack) => Promise<Versions>,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
   const declared = await declaredVersions(session);
-  requireKnown(request.targets, states, declared);
+  requireKnown(requests, states, declared);
 
   const isUndeclared =
-    request.targets.length === 0
-      ? declared.size === 0
-      : request.targets.some(({ provider, to }) => !to && !declared.has(provider));
+    requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
   const mustAsk = deployed && (isUndeclared || session.program.inline);
-  const inProgram = mustAsk
-    ? new Map([...(await previewedVersions(session, copies, deployed)), ...declared])
-    : declared;
-  if (request.targets.length === 0) return bumped(states, inProgram, request.allowDowngrade);
+  const inProgram = mustAsk ? new Map([...(await ask(deployed)), ...declared]) : declared;
+  if (requests.length === 0) return bumped(states, inProgram, allowDowngrade);
 
   const targets: Target[] = [];
-  for (const { provider, to } of request.targets) {
+  for (const { provider, to } of requests) {
     const current = inProgram.get(provider);
     if (session.program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
     else if (to) targets.push({ provider, to: await resolveVersion(session, states, provider, to) });
     else if (current) targets.push({ provider, to: current });
     else if (deployed)
-      throw new UpgradeError("usage", `The program pins no version of ${provider}.`, "Name the target with --to.");
+      throw new UpgradeError("usage", `The program pins no ${provider}.`, "Name the target with --to.");
   }
   return targets;
 }

@@ -30,6 +30,7 @@ test.each([
   [[...TO_2, "--stack", "empty"], 0, "The stack is empty"],
   [[...TO_2, "--stack", "nowhere"], 6, "no stack named"],
   [[...TO_2, "--run-program"], 2, "--run-program needs Pulumi CLI 3.175.0"],
+  [[...TO_2, "--learn", "package.json"], 2, "package.json:"],
   [[...TO_2, "--via", "4.0.0"], 2, "does not lie between"],
 ])("%j exits %i", async (words, code, message) => {
   expect(await outcomeOf(...words)).toEqual([code, expect.stringContaining(message)]);

@@ -67,7 +67,10 @@ test("the search finds a stepping stone, or else says what is beyond repair and 
   });
 
   box.setRules([rejects, { versions: "1.1.0", set: { rules: { port: 80 } } }]);
+  const earlier = planText({ releases: ["0.9.0"] });
+  box.write("learned.yaml", earlier);
   const { json } = await box.cli(...TO_2, "--dry-run", "--learn", "learned.yaml", "--json");
+  expect(box.read("learned.yaml")).toContain(`${earlier}\n---\n`);
   expect([json.status, hopsOf(json)]).toEqual(["rehearsed", ["1.1.0", "2.0.0"]]);
   expect(hopsOf((await box.cli("path", ...TO_2, "--plans", "learned.yaml", "--json")).json)).toEqual([
     "1.1.0",

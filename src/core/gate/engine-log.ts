@@ -124,9 +124,15 @@ export function isAmong(error: EngineError, others: readonly EngineError[]): boo
   return others.map(essenceOf).includes(essenceOf(error));
 }
 
+/** Whole phrases only: "RateLimit" and "throttling" are also the names of resources and properties. */
+const TRANSIENT = [
+  /too many requests|rate[ _-]?(limit[ _-]?)?exceeded|rate[ -]limited|\bthrottled\b|ThrottlingException/i,
+  /service unavailable|bad gateway|gateway time-?out/i,
+  /connection reset|i\/o timeout|TLS handshake timeout|temporary failure in name resolution/i,
+  /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/,
+];
+
 /** Rate limits and network faults, which can pass by themselves. */
 export function isTransient({ message }: EngineError): boolean {
-  return /too many requests|rate ?limit|throttl|service unavailable|bad gateway|gateway time-?out|connection reset|i\/o timeout|tls handshake timeout|temporary failure in name resolution|\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/i.test(
-    message,
-  );
+  return TRANSIENT.some((pattern) => pattern.test(message));
 }

@@ -5,6 +5,8 @@ import { type Resource, resourcesOf, type State } from "./state.js";
 import { parseUrn, typeOf } from "./urn.js";
 
 const PROVIDER_TYPE = "pulumi:providers:";
+/** The engine's own provider and those that run dynamic resources. They have no releases. */
+const BUILT_IN = ["pulumi", "pulumi-nodejs", "pulumi-python"];
 export const BRIDGE_PLUGIN = "terraform-provider";
 
 /** A Terraform provider that runs behind Pulumi's bridge. */
@@ -75,7 +77,7 @@ export function providerResources(state: State, provider: string): Resource[] {
 
 export function providersIn(state: State): string[] {
   const names = resourcesOf(state).flatMap((resource) => packageProvidedBy(resource.type) ?? []);
-  return [...new Set(names)].filter((name) => name !== "pulumi").sort();
+  return [...new Set(names)].filter((name) => !BUILT_IN.includes(name)).sort();
 }
 
 /** Gives the version of `provider` that a resource is recorded on. A provider resource is on its own. */
