@@ -22,3 +22,8 @@ export interface CommandGroup {
 export function command<const T extends Record<string, Options>>(definition: Command<T>): Command {
   return definition as Command;
 }
+
+/** A command's flags, without its positional arguments. */
+export function optionsOf({ usage, flags }: Command): Record<string, Options> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => !new RegExp(`[[<]${name}\\b`).test(usage)));
+}

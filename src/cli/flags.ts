@@ -52,6 +52,10 @@ export const markdownFlag = {
   markdown: { ...text, describe: "Write the report to this file too, sized for a pull request comment" },
 } as const satisfies Record<string, Options>;
 
+export const gitCommitFlag = {
+  "git-commit": { type: "boolean", describe: "Commit the files that the upgrade changes, and no others" },
+} as const satisfies Record<string, Options>;
+
 export function projectOptions(
   flags: Partial<Flags<typeof globalFlags & typeof projectFlags & typeof allStacksFlag & typeof plansFlag>>,
 ): ProjectOptions {

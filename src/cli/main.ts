@@ -4,10 +4,12 @@ import { reportOf } from "../core/report.js";
 import { EXIT, exitCodeOf } from "./exit-codes.js";
 import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";
+import { isOn } from "./variables.js";
 
 async function main(words: readonly string[]): Promise<number> {
   // Enough to report a command line that cannot be parsed in the form that was asked for.
-  let terminal = new Terminal({ json: words.some((word) => /^(--json(=true)?|-[a-z]*j[a-z]*)$/.test(word)) });
+  const hasJsonFlag = words.some((word) => /^(--json(=true)?|-[a-z]*j[a-z]*)$/.test(word));
+  let terminal = new Terminal({ json: hasJsonFlag || isOn(process.env.UPGRADE_STACK_JSON) });
   try {
     const invocation = await parseCommandLine(words);
     if (!invocation) return EXIT.ok;

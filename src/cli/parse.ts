@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
 import yargs, { type Argv, type Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
-import type { Command, CommandGroup } from "./command.js";
+import { type Command, type CommandGroup, optionsOf } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { globalFlags } from "./flags.js";
+import { flagsFromVariables } from "./variables.js";
 
 export interface Invocation {
   command: Command;
@@ -11,7 +12,10 @@ export interface Invocation {
 }
 
 /** `undefined` if yargs has answered by itself, as for --help. */
-export async function parseCommandLine(words: readonly string[]): Promise<Invocation | undefined> {
+export async function parseCommandLine(
+  words: readonly string[],
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<Invocation | undefined> {
   let invocation: Invocation | undefined;
   const register = (parser: Argv, entry: Command | CommandGroup): Argv => {
     if ("commands" in entry) {
@@ -22,7 +26,7 @@ export async function parseCommandLine(words: readonly string[]): Promise<Invoca
     return parser.command(
       entry.usage,
       entry.summary,
-      (own) => declare(own, entry),
+      (own) => declare(own, entry, env),
       (flags) => {
         requireWellFormed(flags, { ...globalFlags, ...entry.flags });
         requireNothingLost(words, { ...globalFlags, ...entry.flags });
@@ -47,6 +51,7 @@ export async function parseCommandLine(words: readonly string[]): Promise<Invoca
     .group([...Object.keys(globalFlags), "help", "version"], "Options of every command:")
     .version(createRequire(import.meta.url)("../../package.json").version)
     .alias("help", "h")
+    .epilogue("Each flag has a variable: UPGRADE_STACK_DRY_RUN=true is --dry-run.")
     .wrap(Math.min(120, process.stdout.columns ?? 120))
     .strict()
     .exitProcess(false)
@@ -59,13 +64,15 @@ export async function parseCommandLine(words: readonly string[]): Promise<Invoca
   return invocation;
 }
 
-function declare(parser: Argv, { usage, flags }: Command): Argv {
-  for (const [name, { type, ...flag }] of Object.entries(flags)) {
-    const isPositional = new RegExp(`[[<]${name}\\b`).test(usage);
-    if (isPositional) parser.positional(name, { type: "string", describe: flag.describe });
-    else parser.option(name, { type, ...flag });
-  }
-  return parser;
+function declare(parser: Argv, command: Command, env: NodeJS.ProcessEnv): Argv {
+  const options = optionsOf(command);
+  for (const [name, { describe }] of Object.entries(command.flags))
+    if (!(name in options)) parser.positional(name, { type: "string", describe });
+  // yargs' own `env` would make an unknown flag of every variable that is meant for another command.
+  const addVariables = (given: Record<string, unknown>): void => {
+    Object.assign(given, flagsFromVariables({ ...globalFlags, ...options }, given, env));
+  };
+  return parser.options(options).middleware(addVariables, true);
 }
 
 /** yargs makes a list of a repeated flag, and `false` of `--no-NAME`, whatever the flag's type. */

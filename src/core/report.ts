@@ -149,6 +149,8 @@ export interface Report {
   files: string[];
   /** Present once a backup has been saved. */
   run?: { id: string; directory: string };
+  /** The commit that was asked for, or why git refused it. The upgrade stands either way. */
+  gitCommit?: { id: string; error?: undefined } | { id?: undefined; error: Failure };
   error?: Failure;
 }
 

@@ -38,7 +38,7 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
     case "upgraded":
       return {
         summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
-        next: `${files.length > 0 ? `Commit ${files.join(", ")}. ` : ""}To undo this, run \`upgrade-stack rollback ${run?.id}\`.`,
+        next: `${aboutFiles(report)}To undo this, run \`upgrade-stack rollback ${run?.id}\`.`,
       };
     case "rehearsed":
       if (occasion === "path")
@@ -69,4 +69,10 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
     default:
       return { summary: "There is nothing to do." };
   }
+}
+
+function aboutFiles({ files, gitCommit }: Report): string {
+  if (gitCommit?.id) return `Committed as ${gitCommit.id.slice(0, 12)}. `;
+  if (gitCommit?.error) return `The git commit failed, so commit ${files.join(", ")} yourself. `;
+  return files.length > 0 ? `Commit ${files.join(", ")}. ` : "";
 }

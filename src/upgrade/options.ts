@@ -55,6 +55,8 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   repair?: boolean;
   /** A file to which the stops and repairs that were found are written, as a plan. */
   learn?: string;
+  /** Commits the files that a confirmed upgrade has changed, and no others. A dry run ignores it. */
+  gitCommit?: boolean;
   /** Asked after a clean rehearsal, before anything is written. By default, yes. */
   approve?: (rehearsal: Report) => boolean | Promise<boolean>;
 }

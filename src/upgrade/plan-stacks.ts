@@ -62,7 +62,7 @@ async function inspect(session: Session, options: UpgradeOptions, draft: Draft):
   return stacks;
 }
 
-async function isProgramBehind({ program }: Session, targets: readonly Target[]): Promise<boolean> {
+export async function isProgramBehind({ program }: Session, targets: readonly Target[]): Promise<boolean> {
   const dependencies = await program.dependencies();
   return targets.some(({ provider, to }) => {
     const dependency = dependencyOn(dependencies, provider);

@@ -4,10 +4,11 @@ import { type Report, reportOf, type StackReport } from "../core/report.js";
 import { cancellation } from "../system/processes.js";
 import { type Committed, commit } from "./commit.js";
 import { dependencyDigests, plannedFiles } from "./file-changes.js";
+import { commitToGit, requireCommitted, requireRepository } from "./git-commit.js";
 import { learn } from "./learn.js";
 import { leftBehind } from "./left-behind.js";
 import type { ProjectOptions, UpgradeOptions } from "./options.js";
-import { type PlannedStack, planStacks } from "./plan-stacks.js";
+import { isProgramBehind, type PlannedStack, planStacks } from "./plan-stacks.js";
 import { checkPlugins } from "./preflight.js";
 import type { RunContext } from "./rehearsal/context.js";
 import { Copies } from "./rehearsal/copies.js";
@@ -32,6 +33,8 @@ export function upgrade(options: UpgradeOptions & ProjectOptions, host: Host = {
 
 async function run(session: Session, options: UpgradeOptions, draft: Draft): Promise<Report> {
   const { program } = session;
+  const usesGit = options.gitCommit && !options.dryRun;
+  if (usesGit) await requireRepository(session);
   const filesBefore = await dependencyDigests(program);
   const copies = new Copies(session);
   const planned = await planStacks(session, copies, options, draft);
@@ -39,6 +42,7 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   const due = planned.filter(({ report }) => report.status === "rehearsed");
   if (due.length === 0 || planned.some(({ report }) => report.status === "blocked")) return holdBack(draft).toReport();
 
+  if (usesGit && (await isProgramBehind(session, targets))) await requireCommitted(session, [...filesBefore.keys()]);
   await checkPlugins(session, due);
   const copy = copies.start(targets);
   const context: RunContext = { session, options, copies, targets, declared: await declaredVersions(session) };
@@ -58,9 +62,11 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   });
   if (options.dryRun) return rehearsed;
 
+  if (usesGit) await requireCommitted(session, rehearsed.files);
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   session.processes.throwIfStopped();
-  return concluded(rehearsed, await commit(session, { targets, outcomes, files }));
+  const report = concluded(rehearsed, await commit(session, { targets, outcomes, files }));
+  return usesGit ? commitToGit(session, report) : report;
 }
 
 /** One stack's failure does not keep the others from being rehearsed. */

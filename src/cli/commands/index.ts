@@ -1,4 +1,5 @@
 import type { Command, CommandGroup } from "../command.js";
+import { completionCommand } from "./completion.js";
 import { historyCommand } from "./history.js";
 import { patchCommand } from "./patch.js";
 import { pathCommand } from "./path.js";
@@ -15,4 +16,5 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   historyCommand,
   rollbackCommand,
   plansCommands,
+  completionCommand(() => COMMANDS),
 ];

@@ -4,6 +4,7 @@ import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import {
   allStacksFlag,
+  gitCommitFlag,
   markdownFlag,
   pathFlags,
   pathOptions,
@@ -32,6 +33,7 @@ export const upgradeCommand = command({
     repair: { type: "boolean", describe: "Repair a failing hop and search for a stop (on; --no-repair turns it off)" },
     learn: { ...text, describe: "Write the stops and repairs that were found to this plan file" },
     ...markdownFlag,
+    ...gitCommitFlag,
   },
   async run(flags, terminal) {
     let hasShown = false;
@@ -52,6 +54,7 @@ export const upgradeCommand = command({
         previewInPlace: flags["preview-in-place"],
         repair: flags.repair,
         learn: flags.learn,
+        gitCommit: flags["git-commit"],
       };
       const mustAsk = !options.dryRun && !flags.yes;
       if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
@@ -59,7 +62,8 @@ export const upgradeCommand = command({
       const { upgrade } = await import("../../upgrade/upgrade.js");
       return upgrade({ ...options, ...attendance, approve: mustAsk ? approve : undefined });
     });
-    const hasNews = report.status === "rolled-back" || report.status === "rollback-failed";
+    const hasNews =
+      report.status === "rolled-back" || report.status === "rollback-failed" || report.gitCommit?.error !== undefined;
     terminal.report(report, "upgrade", hasShown && !hasNews && process.stdout.isTTY);
     return exitCodeOf(report);
   },
