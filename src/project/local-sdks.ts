@@ -7,7 +7,7 @@ import { parseJson } from "../core/json.js";
 import { namesIn, readIfPresent } from "../system/files.js";
 import { Scratch } from "../system/scratch.js";
 import type { Dependency, Runtime, Site } from "./runtime.js";
-import { editFile, readSource } from "./text-edit.js";
+import { editFile, keepingFiles, readSource } from "./text-edit.js";
 import { isBridged, type Pin, pinsIn, withPins } from "./yaml/pins.js";
 
 /** What a language adds to the handling of generated SDKs. */
@@ -110,6 +110,15 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
       );
   }
 
+  /** A manager that copies a local package may keep its old copy, as long as the path is the same. */
+  async function refreshStale(site: Site): Promise<void> {
+    for (const pin of await bridgedPins(site)) {
+      const sdk = (await runtime.dependencies(site)).find(({ provider }) => provider === pin.provider);
+      if (!sdk || sdk.installed === (await generatedVersion(site, pin))) continue;
+      await keepingFiles(await runtime.files(site), () => sdks.refresh(site, [sdk.packageName]));
+    }
+  }
+
   return {
     ...runtime,
     dependencies,
@@ -129,6 +138,11 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
     async install(site) {
       await regenerate(site);
       await runtime.install(site);
+      await refreshStale(site);
+    },
+    async restorePackages(site, packages) {
+      await runtime.restorePackages(site, packages);
+      await refreshStale(site);
     },
   };
 }

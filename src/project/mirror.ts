@@ -6,8 +6,8 @@ import { UpgradeError } from "../core/errors.js";
 import { ancestorsOf, firstExisting, isWithin, MEGABYTE, unlessMissing } from "../system/files.js";
 import { repositoryRoot } from "./git.js";
 
-/** History, state and caches: large, and never read by a program. */
-const LEFT_OUT = /^(\.git|\.pulumi|\.upgrade-stack.*|__pycache__|\.terraform|\.turbo|\.nx)$/;
+/** History, state, environments and caches: large, and never a program's source. */
+const LEFT_OUT = /^(\.git|\.pulumi|\.upgrade-stack.*|\.venv|__pycache__|\.terraform|\.turbo|\.nx)$/;
 
 /** Larger files are data that a program at most reads, and are linked. Where installs write, the bar is higher. */
 const MAX_COPIED_BYTES = { inPackages: 64 * MEGABYTE, elsewhere: MEGABYTE };

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { glob } from "tinyglobby";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
-import { isWithin } from "../system/files.js";
+import { ancestorsOf, isWithin } from "../system/files.js";
 import { PROJECT_FILE_NAMES, type Project, readProject } from "./project.js";
 import type { Runtime, Site } from "./runtime.js";
 
@@ -33,7 +33,10 @@ export async function namingMovedNeighbours(
 
 /** What the others in the site's workspace resolve. One whose files cannot be read is no concern of this upgrade. */
 async function usesByNeighbours(site: Site, runtime: Runtime): Promise<Use[]> {
-  const options = { cwd: site.workspaceRoot, absolute: true, followSymbolicLinks: false, ignore: "**/node_modules" };
+  // A file that is included from outside the workspace may be included by others as well.
+  const included = (await runtime.files(site)).filter((file) => !isWithin(site.workspaceRoot, file));
+  const cwd = ancestorsOf(site.workspaceRoot).find((folder) => included.every((file) => isWithin(folder, file)));
+  const options = { cwd, absolute: true, followSymbolicLinks: false, ignore: "**/node_modules" };
   const files = await glob(`**/{${PROJECT_FILE_NAMES.join()}}`, options);
   const projects = (await Promise.all(files.sort().map((file) => readProject(file).catch(unlessBadInput))))
     .filter((project) => project !== undefined)
@@ -43,7 +46,7 @@ async function usesByNeighbours(site: Site, runtime: Runtime): Promise<Use[]> {
 
   const usesBy = async (project: Project): Promise<(Use & { file: string })[]> => {
     const folders = await runtime.locate(project);
-    if (folders.workspaceRoot !== site.workspaceRoot) return [];
+    if (folders.workspaceRoot !== site.workspaceRoot && included.length === 0) return [];
     const dependencies = await runtime.dependencies({ ...site, ...folders, project });
     return dependencies.map((dependency) => ({ ...dependency, folder: project.folder }));
   };

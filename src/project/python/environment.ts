@@ -75,11 +75,20 @@ export async function interpreterOf(site: Site): Promise<string | undefined> {
   return virtualenv && (await exists(pythonIn(virtualenv))) ? pythonIn(virtualenv) : undefined;
 }
 
-async function poetryVirtualenv({ processes, manifestFolder }: Site): Promise<string | undefined> {
-  return processes.run({ file: "poetry", args: ["env", "info", "--path"], cwd: manifestFolder }).then(
-    ({ stdout }) => stdout.trim(),
-    (error) => (error instanceof CommandError ? undefined : Promise.reject(error)),
-  );
+/** Poetry takes a second to answer, and an environment that it has made stays where it is. */
+const poetryVirtualenvs = new WeakMap<Site, string>();
+
+async function poetryVirtualenv(site: Site): Promise<string | undefined> {
+  if (poetryVirtualenvs.has(site)) return poetryVirtualenvs.get(site);
+  try {
+    const command = { file: "poetry", args: ["env", "info", "--path"], cwd: site.manifestFolder };
+    const virtualenv = (await site.processes.run(command)).stdout.trim();
+    poetryVirtualenvs.set(site, virtualenv);
+    return virtualenv;
+  } catch (error) {
+    if (error instanceof CommandError) return undefined;
+    throw error;
+  }
 }
 
 export async function inspect({ processes, manifestFolder }: Site, python: string): Promise<Inspection> {

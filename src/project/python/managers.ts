@@ -4,7 +4,7 @@ import type { Environment, Output } from "../../system/processes.js";
 import { otherRuntime } from "../other/runtime.js";
 import { runManager } from "../package-manager.js";
 import type { Site } from "../runtime.js";
-import { ambientPython, declaredVirtualenv, pythonIn } from "./environment.js";
+import { ambientPython, declaredVirtualenv, interpreterOf, pythonIn } from "./environment.js";
 import { exactly, inOwnStyle, type Requirement, type Style } from "./manifest.js";
 import { REQUIREMENTS } from "./requirements.js";
 import { toPython } from "./versions.js";
@@ -43,7 +43,9 @@ async function ensureVirtualenv(site: Site): Promise<void> {
 
 const pip: Manager = {
   async install(site) {
-    if (!(await exists(join(site.manifestFolder, REQUIREMENTS)))) return otherRuntime.install(site);
+    // Pipenv, PDM and the like leave no requirements.txt, and what they have installed is taken as it is.
+    if (!(await exists(join(site.manifestFolder, REQUIREMENTS))))
+      return (await interpreterOf(site)) ?? otherRuntime.install(site);
     await ensureVirtualenv(site);
     const virtualenv = declaredVirtualenv(site);
     return this.pip(site, virtualenv ? pythonIn(virtualenv) : ambientPython(site), ["install", "-r", REQUIREMENTS]);

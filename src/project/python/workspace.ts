@@ -25,14 +25,17 @@ export interface Manifest {
 type Layout = Pick<Site, "project" | "manifestFolder" | "workspaceRoot">;
 
 export async function locate(project: Project): Promise<Folders> {
-  const names = [REQUIREMENTS, PYPROJECT];
-  const nearest = await firstExisting(
-    ancestorsOf(project.programFolder).flatMap((folder) => names.map((name) => join(folder, name))),
-  );
-  const manifestFolder = nearest ? dirname(nearest) : project.programFolder;
-  const uv = await uvWorkspaceOf(manifestFolder);
-  const isUv = toolchainOf({ project, manifestFolder, workspaceRoot: uv.root }) === "uv";
-  const { root, members } = isUv ? uv : { root: manifestFolder, members: [] };
+  const nearest = async (...names: string[]): Promise<string | undefined> => {
+    const folders = ancestorsOf(project.programFolder);
+    const file = await firstExisting(folders.flatMap((folder) => names.map((name) => join(folder, name))));
+    return file && dirname(file);
+  };
+  const first = (await nearest(REQUIREMENTS, PYPROJECT)) ?? project.programFolder;
+  const uv = await uvWorkspaceOf(first);
+  const toolchain = toolchainOf({ project, manifestFolder: first, workspaceRoot: uv.root });
+  // For pip, a nearer pyproject.toml only configures other tools.
+  const manifestFolder = toolchain === "pip" ? ((await nearest(REQUIREMENTS)) ?? project.programFolder) : first;
+  const { root, members } = toolchain === "uv" ? uv : { root: manifestFolder, members: [] };
 
   const manifests = await manifestsOf({ project, manifestFolder, workspaceRoot: root });
   const shared = root === manifestFolder ? [] : await readPyproject(root);
