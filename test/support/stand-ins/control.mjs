@@ -8,7 +8,7 @@ import openStore from "./store.cjs";
 
 const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
-function writeLauncher(file, script, ...args) {
+export function writeLauncher(file, script, ...args) {
   const command = [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, `#!/bin/sh\nexec ${command.map(quote).join(" ")} "$@"\n`, { mode: 0o755 });

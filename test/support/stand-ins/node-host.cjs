@@ -1,11 +1,13 @@
 // A stand-in for pulumi-language-nodejs, which conda-forge does not carry. The SDK's own runner runs the program.
-const { spawn } = require("node:child_process");
+const { execFile, spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { existsSync, readdirSync, readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
+const { promisify } = require("node:util");
 const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
 const messages = require("@pulumi/pulumi/proto/language_pb");
 const { PluginDependency, PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
+const generatorFor = require("./sdk-generator.cjs");
 const serve = require("./serve.cjs");
 
 /** The runner's exit code when it has already reported the program's error. */
@@ -68,4 +70,14 @@ async function run(request) {
   return code === 0 ? response : response.setError(`Program exited with non-zero exit code: ${code ?? signal}`);
 }
 
-serve(LanguageRuntimeService, { getPluginInfo: () => new PluginInfo(), getRequiredPlugins, run });
+async function installDependencies(request) {
+  await promisify(execFile)("npm", ["install"], { cwd: request.getInfo().getProgramDirectory() });
+}
+
+serve(LanguageRuntimeService, {
+  getPluginInfo: () => new PluginInfo(),
+  getRequiredPlugins,
+  installDependencies,
+  run,
+  generatePackage: generatorFor("nodejs"),
+});

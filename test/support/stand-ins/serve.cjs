@@ -4,9 +4,10 @@ const grpc = require("@grpc/grpc-js");
 module.exports = function serve(service, handlers) {
   const methods = Object.entries(handlers).map(([name, handle]) => [
     name,
-    async ({ request }, reply) => {
+    // A streaming method has no callback, and streams nothing here.
+    async (call, reply = (error) => (error ? call.emit("error", error) : call.end())) => {
       try {
-        reply(null, await handle(request));
+        reply(null, await handle(call.request));
       } catch (error) {
         reply({ code: grpc.status.UNKNOWN, details: error.message });
       }
