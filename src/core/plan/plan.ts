@@ -90,7 +90,11 @@ export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisor
 export const planSchema = z
   .strictObject({
     formatVersion: z.literal(1, "must be 1; a later format needs a later upgrade-stack"),
-    provider: z.string().min(1).overwrite(providerName),
+    provider: z
+      .string()
+      .min(1)
+      .overwrite(providerName)
+      .refine((name) => /^[a-z0-9][\w-]*$/.test(name), "must be the name of a provider, such as gcp"),
     packaging: z
       .enum(["pulumi", "terraform"])
       .optional()

@@ -28,6 +28,7 @@ test("an unquoted 7.10 is shown as it was written", () => {
 
 test.each([
   ["formatVersion: 2\nprovider: acme\n", "needs a later upgrade-stack"],
+  ["formatVersion: 1\nprovider: acme.\n", "2:11: provider: must be the name of a provider"],
   ["formatVersion: 1\n", "1:1: provider: missing"],
   [`${HEAD}provider: again\n`, "plan.yaml:3:1: Map keys must be unique"],
   [`${HEAD}releases: ["7.10"]\n`, "must be a full version"],
