@@ -60,7 +60,11 @@ export function patchExport(options: ExportOptions & { out: string; schema?: str
     };
     for (const { move, legs } of routes) {
       const provider = move.plugin.name;
-      let patches = move.rules.patches;
+      // Only a hop may move a provider, since only a hop has it read the state.
+      let patches = move.rules.patches.map((patch) => ({
+        ...patch,
+        operations: patch.operations.filter((operation) => !operation.retargetProvider),
+      }));
       for (const leg of legs) {
         report.hops.push(
           describeHop(legs, leg, take(applyPatches(current, patches, provider, leg.version), provider, leg.version)),

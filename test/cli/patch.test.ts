@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { encrypted, seal } from "../../src/core/state/secrets.js";
 import { WIDGET, widget } from "../core/patch/fixtures.js";
-import { offline, PATCH, stateWith } from "./offline.js";
+import { offline, PATCH, PLAN, stateWith } from "./offline.js";
 
 const WITH_SCHEMA = [...PATCH, "--schema", "schema.json"];
 const schemaOf = (properties) => ({ name: "acme", resources: { [WIDGET]: { properties } } });
@@ -12,6 +12,7 @@ test("patch applies what is due and nothing else, to a private file, and again c
   const { json, read, path } = offline({
     "state.json": { ...stateWith({ rule: seal(["canary"]), ...rest }), future: true },
     "out.json": "a file that all may read",
+    "upgrade-stack.yaml": PLAN.replace("unwrapList }", "unwrapList }, retargetProvider: { version: 2.0.0 }"),
   });
   const first = await json(...PATCH);
 

@@ -9,7 +9,7 @@ import type { Anomaly } from "../report.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { type Fit, fitResource, type Mismatch } from "./fit.js";
-import { type Schema, successorOf } from "./schema.js";
+import { isCustomResource, type Schema, successorOf } from "./schema.js";
 
 export interface Repairs {
   patches: TargetedPatch[];
@@ -40,6 +40,7 @@ export function planRepairs(resources: readonly Resource[], release: Release): R
 
 function repairType(type: string, resources: readonly Resource[], release: Release): Repairs {
   const { provider, version, schema } = release;
+  if (isCustomResource(schema, type)) return { patches: [], anomalies: [] };
   const successor = own(schema.resources, type) ? type : successorOf(schema, type);
   if (!successor) return { patches: [], anomalies: resources.map((resource) => removedType(resource, release)) };
 

@@ -103,6 +103,12 @@ export function hasOutput(schema: Schema, type: string, path: Path): boolean {
   return !resource || reaches({ kind: "object", fields: resource.outputs }, path);
 }
 
+/** The API group of a Kubernetes custom resource is in no schema, so its absence says nothing. */
+export function isCustomResource(schema: Schema, type: string): boolean {
+  const group = /^kubernetes:[^/:.]+\.[^/:]+\//.exec(type)?.[0];
+  return group !== undefined && !Object.keys(schema.resources).some((token) => token.startsWith(group));
+}
+
 /** The one type that claims a missing type as its alias. */
 export function successorOf(schema: Schema, type: string): string | undefined {
   const claimants = Object.keys(schema.resources).filter((token) => schema.resources[token]?.aliases.includes(type));

@@ -62,7 +62,7 @@ export function parseState(json: string, source: string): State {
   const document = parseJsonFile(json, reject);
   if (isObject(document) && "checkpoint" in document) throw reject("this is a backend's checkpoint, not an export");
   if (!isObject(document) || !("deployment" in document)) throw reject('there is no "deployment" at the top');
-  if (!KNOWN_VERSIONS.includes(document.version ?? null)) throw reject('"version" must be 3 or 4');
+  if (!KNOWN_VERSIONS.includes(document.version ?? null)) throw reject('"version" must be the number 3 or 4');
 
   const deployment = document.deployment ?? {};
   if (!isObject(deployment)) throw reject('"deployment" must be an object');

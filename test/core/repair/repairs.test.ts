@@ -156,6 +156,15 @@ test.each([
 });
 
 test.each([
+  ["kubernetes:cert-manager.io/v1:Certificate", []],
+  ["kubernetes:networking.k8s.io/v1beta1:Ingress", ["removed-type"]],
+  ["kubernetes:extensions/v1beta1:Ingress", ["removed-type"]],
+])("a custom resource is not taken for a removed type: %s", (type, kinds) => {
+  const schema = schemaOf({}, { type: "kubernetes:networking.k8s.io/v1:Ingress" });
+  expect(repair([widget("web", { type })], schema).anomalies.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([
   [["rules"], true],
   [["rules", 0, "port"], true],
   [["rules", 0, "gone"], false],

@@ -18,7 +18,7 @@ test.each([
   ["warning: a new version is out\n{}", "not valid JSON at line 1, column 1"],
   ["[]", 'there is no "deployment" at the top'],
   ['{"version": 3, "checkpoint": {}}', "this is a backend's checkpoint, not an export"],
-  ['{"version": 5, "deployment": {}}', '"version" must be 3 or 4'],
+  ['{"version": 5, "deployment": {}}', '"version" must be the number 3 or 4'],
   ['{"version": 3, "deployment": []}', '"deployment" must be an object'],
   ['{"version": 3, "deployment": {"resources": {}}}', "deployment.resources must be a list"],
   ['{"version": 3, "deployment": {"resources": [null]}}', "deployment.resources[0] must be an object"],
