@@ -5,6 +5,7 @@ import { parseJson } from "../../core/json.js";
 import { exists, isWithin } from "../../system/files.js";
 import { CommandError } from "../../system/processes.js";
 import type { Site } from "../runtime.js";
+import { parseRequirement } from "./manifest.js";
 import { normalName } from "./versions.js";
 import { toolchainOf } from "./workspace.js";
 
@@ -21,6 +22,7 @@ def describe(package):
         "name": name,
         "version": package.version,
         "isFromIndex": package.read_text("direct_url.json") is None,
+        "requires": [each for each in package.requires or [] if "extra ==" not in each],
         "plugin": plugin.read_text() if plugin.is_file() else "",
     }
 
@@ -43,6 +45,7 @@ const inspection = z.object({
       name: z.string().transform(normalName),
       version: z.string(),
       isFromIndex: z.boolean(),
+      requires: z.array(z.string()).transform((all) => all.flatMap((each) => parseRequirement(each, 0)?.name ?? [])),
       plugin: z.string().transform((text) => plugin.safeParse(parseJson(text)).data),
     }),
   ),

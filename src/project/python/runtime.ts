@@ -1,13 +1,13 @@
 import { basename, join } from "node:path";
-import { own } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { exists, replaceFile } from "../../system/files.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { cannotEdit } from "../package-manager.js";
-import type { InstalledPackages, Runtime, Site, VersionChange } from "../runtime.js";
+import type { Runtime, Site, VersionChange } from "../runtime.js";
 import { prepareCopy } from "./copy.js";
-import { dependencies, distributions, lockfileOf, SDK_NAME } from "./dependencies.js";
-import { declaredVirtualenv, interpreterOf } from "./environment.js";
+import { dependencies, lockfileOf } from "./dependencies.js";
+import { declaredVirtualenv } from "./environment.js";
+import { install, installedPackages, restorePackages } from "./installed.js";
 import { managerOf } from "./managers.js";
 import { exactly, NOT_FROM_INDEX, type Style, withVersions } from "./manifest.js";
 import { pipReleases } from "./registry.js";
@@ -51,34 +51,6 @@ async function exactPinNotice(file: string): Promise<Notice> {
       ? `${basename(file)} pins the new version, but ${basename(source)} is unchanged. Move it before you compile again.`
       : `There is no lockfile, so ${basename(file)} pins the exact version.`;
   return { kind: "project", message };
-}
-
-async function install(site: Site): Promise<void> {
-  const manifests = await manifestsOf(site);
-  const sdks = manifests.flatMap(({ requirements }) => requirements).filter(({ name }) => SDK_NAME.test(name));
-  await managerOf(site).install(
-    site,
-    sdks.flatMap(({ part }) => part ?? []),
-  );
-}
-
-/** Packages that come from a path follow their files, and no index could give them back. */
-async function installedPackages(site: Site): Promise<InstalledPackages> {
-  const packages = await distributions(site);
-  return Object.fromEntries(packages.filter((each) => each.isFromIndex).map(({ name, version }) => [name, version]));
-}
-
-async function restorePackages(site: Site, packages: InstalledPackages): Promise<void> {
-  await install(site);
-  const python = await interpreterOf(site);
-  // An empty list means that there was no virtualenv to return to.
-  if (!python || Object.keys(packages).length === 0) return;
-  const now = await installedPackages(site);
-  const changed = Object.entries(packages).filter(([name, version]) => own(now, name) !== version);
-  const added = Object.keys(now).filter((name) => !own(packages, name));
-  const { pip } = managerOf(site);
-  if (changed.length > 0) await pip(site, python, ["install", "--no-deps", ...changed.map((pair) => pair.join("=="))]);
-  if (added.length > 0) await pip(site, python, ["uninstall", ...added]);
 }
 
 export const pythonRuntime: Runtime = {

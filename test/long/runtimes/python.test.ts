@@ -157,3 +157,22 @@ pulumi-cloudflare = { version = "${range}" } # DNS
   await box.run("poetry", "check", "--lock");
   await expectUpgraded(box);
 });
+
+test("a rollback with no lockfile returns to the releases that were installed, and spares the user's own", async () => {
+  const box = await pythonProject("uv", {
+    "Pulumi.yaml": "name: zone\nruntime: { name: python, options: { virtualenv: .venv } }\n",
+    "requirements.txt": "python-dateutil\npackaging\n",
+  });
+  const add = (...packages: string[]) =>
+    box.run("uv", "pip", "install", "--compile-bytecode", "--no-deps", ...packages);
+  await box.run("uv", "venv");
+  await add("pip", "python-dateutil==2.8.2", "packaging==23.2");
+  box.useEnv();
+  const program = await openProgram(box.dir);
+  const before = await program.installedPackages();
+  await add("python-dateutil==2.9.0", "six==1.16.0", "idna==3.7");
+
+  await program.restorePackages(before);
+
+  expect(await program.installedPackages()).toEqual({ ...before, idna: "3.7" });
+});
