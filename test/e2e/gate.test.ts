@@ -47,7 +47,7 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   expect(blocked.stdout).toMatch(/replace at acme 2\.0\.0\n +replaced \(acme:index:Widget\): size\n.*\n +Try: /);
   expect(blocked.stdout).toContain("blocked: 8 anomalies. Nothing was written.");
 
-  box.write("upgrade-stack.yaml", /upgrade-stack\.yaml\n( {2}formatVersion.*?)\n\n/s.exec(blocked.stdout)[1]);
+  box.write("upgrade-stack.yaml", /upgrade-stack\.yaml\n(---\n.*?)\n\n/s.exec(blocked.stdout)[1]);
   box.clearCalls();
   const { code, json } = await box.cli(...TO_2, "--yes", "--json");
 
