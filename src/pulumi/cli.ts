@@ -7,6 +7,7 @@ import { isTransient } from "../core/gate/engine-log.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { type Command, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
 import type { Retry } from "../system/retry.js";
+import { relayingEvents } from "./event-relay.js";
 
 export const OLDEST_CLI = "3.125.0";
 
@@ -75,8 +76,6 @@ export class PulumiCli {
     // Language hosts are installed beside the binary.
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
     const env = { ...FIXED_ENV, ...path, ...place.env };
-    const eventLog = args.find((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
-    if (eventLog) this.options.onEventLog?.(dirname(eventLog));
     try {
       return await this.options.processes.run({
         file,
@@ -102,8 +101,15 @@ export class PulumiCli {
       import("@pulumi/pulumi/automation/index.js"),
     ]);
     // The SDK's own runner hides the child's process id, and quotes its output in errors.
-    const run = (args: string[], cwd: string, env: Environment): Promise<Output> =>
-      this.run({ cwd, env }, args, { confidential: true }).finally(() => afterEach?.(args));
+    const supervise = (args: string[], cwd: string, env: Environment): Promise<Output> => {
+      const runWith = (words: string[]): Promise<Output> => this.run({ cwd, env }, words, { confidential: true });
+      const at = args.findIndex((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
+      const logFile = args[at];
+      if (!logFile) return runWith(args);
+      this.options.onEventLog?.(dirname(logFile));
+      return relayingEvents(this.options, logFile, (pipe) => runWith(args.with(at, pipe)));
+    };
+    const run: typeof supervise = (args, cwd, env) => supervise(args, cwd, env).finally(() => afterEach?.(args));
     const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;
     return LocalWorkspace.create({ workDir: place.cwd, envVars: { ...place.env }, pulumiCommand });
   }
