@@ -4,6 +4,9 @@ import { rollbackProject, upgradeProject } from "../../dist/index.js";
 
 const { command, step, fileSizeLimit } = JSON.parse(process.argv[2]);
 
+// The limit comes with a signal, which a full disk does not.
+process.on("SIGXFSZ", () => {});
+
 function onEvent(event) {
   if (event.type !== "journal" || event.step !== step) return;
   if (fileSizeLimit === undefined) process.kill(process.pid, "SIGKILL");
