@@ -19,6 +19,7 @@ const settings = z.object({
   runtime: z.preprocess((given) => (typeof given === "string" ? { name: given } : given), runtime),
   main: z.string().nullish(),
   stackConfigDir: z.string().nullish(),
+  backend: z.object({ url: z.string().nullish() }).nullish(),
   config: z.unknown().optional(),
   packages: z.record(z.string(), z.unknown()).nullish(),
   plugins: z.object({ providers: z.array(z.object({ name: z.string(), path: z.string() })).nullish() }).nullish(),

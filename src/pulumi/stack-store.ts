@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
+import { parse } from "yaml";
 import { z } from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { isTransient } from "../core/gate/engine-log.js";
-import { isObject, type Json, mapValues, parseJson } from "../core/json.js";
+import { type Json, parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
 import { textsIn } from "../core/state/secrets.js";
@@ -66,20 +68,15 @@ export class StackStore {
     return listing.data;
   }
 
-  async setSecret(configFile: string, key: string, value: string): Promise<void> {
-    const args = ["config", "set", "--secret", "--stack", this.name, "--config-file", configFile, "--", key];
+  /** The ciphertext of a config value under the key that `configFile` names. That file is written to. */
+  async encrypt(configFile: string, plaintext: string): Promise<string> {
+    const key = "scratch:value";
+    const args = ["config", "set", "--secret", "--stack", this.name, "--config-file", configFile, key];
     // The CLI drops one final line end from what it reads.
-    await this.pulumi.run(this.place, args, { input: `${value}\n` });
-  }
-
-  /** The variables that an ESC environment exports. */
-  async openEnvironment(environment: string): Promise<{ variables: Record<string, string>; files: string[] }> {
-    const { stdout } = await this.pulumi.read(this.place, ["env", "open", "--format", "json", "--", environment]);
-    const opened = parseJson(stdout);
-    const section = (name: string) => (isObject(opened) && isObject(opened[name]) ? opened[name] : {});
-    const variables = mapValues(section("environmentVariables"), String);
-    this.pulumi.options.redactor.learn(Object.values(variables));
-    return { variables, files: Object.keys(section("files")) };
+    await this.pulumi.run(this.place, args, { input: `${plaintext}\n` });
+    const ciphertext: unknown = parse(await readFile(configFile, "utf8"))?.config?.[key]?.secure;
+    if (typeof ciphertext === "string") return ciphertext;
+    throw new UpgradeError("command-failed", `Could not encrypt the config of ${this.name} for the rehearsal.`);
   }
 
   /** Leaves the user's selected stack as it is. */

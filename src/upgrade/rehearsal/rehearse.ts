@@ -56,9 +56,14 @@ export async function rehearse(
   const { expectations, notices, ...verdict } = await judge(context, walked, baseline);
   const judged = { ...report, ...verdict, notices: [...report.notices, ...notices] };
   if (!context.canPreview) {
-    const message = `Not checked: the preview. It needs ${elsewhere.join(", ")}, which only the real backend has.`;
-    judged.notices.push({ kind: "not-checked", message });
-    if (judged.status === "rehearsed" && (options.dryRun || !options.previewInPlace)) {
+    const isDeferred = judged.status === "rehearsed" && options.previewInPlace && !options.dryRun;
+    const why = `It needs ${elsewhere.join(", ")}, which only the real backend has.`;
+    judged.notices.push(
+      isDeferred
+        ? { kind: "project", message: `The preview is not rehearsed, so the one after the import decides. ${why}` }
+        : { kind: "not-checked", message: `Not checked: the preview. ${why}` },
+    );
+    if (judged.status === "rehearsed" && !isDeferred) {
       const reason =
         "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
       return { legs, report: { ...judged, status: "inconclusive", reason } };

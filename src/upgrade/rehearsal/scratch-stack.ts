@@ -4,13 +4,8 @@ import { isObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { lendCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
-import {
-  needsRealBackend,
-  parseStackName,
-  rootResource,
-  stackReferencesIn,
-} from "../../core/state/stack-references.js";
-import { type Resource, resourcesOf, type State, withResources, withSecretsProvider } from "../../core/state/state.js";
+import { parseStackName } from "../../core/state/stack-references.js";
+import { type Resource, resourcesOf, type State, withSecretsProvider } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import { Engine } from "../../pulumi/engine.js";
 import { StackStore } from "../../pulumi/stack-store.js";
@@ -18,6 +13,7 @@ import { type InspectedStack, scratchConfig } from "../inspect.js";
 import { previewProgram } from "../preview.js";
 import type { Progress, Session } from "../session.js";
 import { ScratchBackend } from "./scratch-backend.js";
+import { seedReferences } from "./scratch-references.js";
 import { type ScratchSettings, scratchSettings } from "./scratch-settings.js";
 
 export interface RefreshRequest {
@@ -51,9 +47,8 @@ export class ScratchStack {
     const created = await backend.addStack({ name: project.name, main: programFolder, config }, name);
     const settings = await scratchSettings(session, real, { ...created, backend, name });
     const store = new StackStore(session.pulumi, { cwd: created.folder, env: settings.env }, name);
-    const scratch = new ScratchStack(session, real, store, settings);
-    await scratch.#seedReferences(backend);
-    return scratch;
+    const notices = [...settings.notices, ...(await seedReferences(session, real, backend, settings))];
+    return new ScratchStack(session, real, store, { ...settings, notices });
   }
 
   /** The stack's config, in the form that this backend can read. */
@@ -84,7 +79,7 @@ export class ScratchStack {
   async preview(state: State, program: Program, configText = this.configText): Promise<EngineLog> {
     await this.#load(state);
     const place = { cwd: program.project.folder, env: this.settings.env };
-    const configFile = await scratchConfig(this.session, this.real.configFile, configText);
+    const configFile = await this.#configFile(configText);
     return previewProgram(this.session, { place, name: this.store.name, configFile }, program, state);
   }
 
@@ -97,7 +92,7 @@ export class ScratchStack {
     // The program's settings reach a provider only if that is a target too.
     const providers = program ? providerResources(state, provider).map(({ urn }) => urn) : [];
     const place = { ...this.store.place, ...(program && { cwd: program.project.folder }) };
-    const configFile = await scratchConfig(this.session, this.real.configFile, configText);
+    const configFile = await this.#configFile(configText);
 
     const done = new Set<string>();
     const engine = new Engine(this.session.pulumi, { place, name: this.store.name, configFile });
@@ -117,19 +112,7 @@ export class ScratchStack {
     this.#loaded = state;
   }
 
-  /** Gives each stack that the program refers to the outputs that the state recorded of it. */
-  async #seedReferences(backend: ScratchBackend): Promise<void> {
-    const { project: own, pulumi } = this.session;
-    const seeded = new Set([`${own.name}/${this.store.name}`]);
-    for (const { name, outputs } of stackReferencesIn(this.real.state).filter((each) => !needsRealBackend(each))) {
-      const { project = own.name, stack } = parseStackName(name);
-      if (seeded.has(`${project}/${stack}`)) continue;
-      seeded.add(`${project}/${stack}`);
-      const { folder } = await backend.addStack({ name: project }, stack);
-      const state = withResources(this.real.state, [rootResource(project, stack, outputs)]);
-      await new StackStore(pulumi, { cwd: folder, env: this.settings.env }, stack).import(
-        withSecretsProvider(state, this.settings.secretsProvider),
-      );
-    }
+  #configFile(configText: string | undefined): Promise<string> {
+    return scratchConfig(this.session, this.real.configFile, this.settings.withInherited(configText));
   }
 }
