@@ -13,7 +13,8 @@ const openStore = require("./store.cjs");
 const { plain } = require("./values.cjs");
 
 const [provider, version, folder, realBackend] = process.argv.slice(2);
-const backend = (process.env.PULUMI_BACKEND_URL || realBackend) === realBackend ? "real" : "rehearsal";
+const backendUrl = process.env.PULUMI_BACKEND_URL || realBackend;
+const backend = backendUrl.startsWith("file:") && backendUrl !== realBackend ? "rehearsal" : "real";
 const store = openStore(folder);
 let config = {};
 
