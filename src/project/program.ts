@@ -10,6 +10,7 @@ import { inlineRuntime } from "./inline/runtime.js";
 import { withLocalSdks } from "./local-sdks.js";
 import { checkContained, mirror } from "./mirror.js";
 import { namingMovedNeighbours } from "./neighbours.js";
+import { npmReleaseDates } from "./node/registry.js";
 import { nodeRuntime, nodeSdks } from "./node/runtime.js";
 import { otherRuntime } from "./other/runtime.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
@@ -75,6 +76,16 @@ export class Program {
 
   async published(provider: string): Promise<string[]> {
     return this.runtime.published(this.site, provider, dependencyOn(await this.dependencies(), provider));
+  }
+
+  /** A provider's SDKs come out together, so npm's dates serve every language. */
+  async releaseDates(provider: string): Promise<Record<string, number>> {
+    const isOnNpm = ["nodejs", "bun"].includes(this.project.runtime.name);
+    return npmReleaseDates(
+      this.site,
+      provider,
+      isOnNpm ? dependencyOn(await this.dependencies(), provider) : undefined,
+    );
   }
 
   installedPackages(): Promise<InstalledPackages> {
