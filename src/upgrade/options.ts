@@ -46,6 +46,8 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   dryRun?: boolean;
   /** A git ref whose program is the baseline. */
   baseline?: string;
+  /** The run that moved the manifest. The files that it saved are the baseline, unless they have been edited since. */
+  baselineRun?: string;
   acceptDrift?: boolean;
   /** Runs the program in each hop, for providers that get their settings from it. */
   runProgram?: boolean;

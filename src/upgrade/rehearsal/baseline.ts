@@ -6,7 +6,7 @@ import type { EngineError, EngineLog } from "../../core/gate/engine-log.js";
 import type { Change, Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
-import type { Program } from "../../project/program.js";
+import { dependencyOn, type Program } from "../../project/program.js";
 import { previewRealStack } from "../preview.js";
 import type { StackContext } from "./context.js";
 
@@ -96,10 +96,19 @@ export class Baseline {
     return useOf(this.context.stack.state, provider)?.versions ?? [];
   }
 
+  async #isOnTarget(program: Program): Promise<boolean> {
+    const dependencies = await program.dependencies();
+    return this.context.moves.some(
+      ({ plugin, from, to }) => from !== to && dependencyOn(dependencies, plugin.name)?.version === to,
+    );
+  }
+
   /** The same source on the SDK that the state was written with. */
   async #program(): Promise<Program> {
     const { session, copies, moves, declared, options } = this.context;
     if (options.baseline) return copies.installed([], options.baseline);
+    const saved = options.baselineRun ? await copies.before(options.baselineRun) : undefined;
+    if (saved && !(await this.#isOnTarget(saved))) return saved;
     const versions = moves.flatMap(({ plugin: { name: provider }, to }): Target[] => {
       const [current, recorded] = [declared.get(provider), this.#versionsOf(provider)];
       const newest = recorded.at(-1) ?? to;

@@ -1,5 +1,6 @@
 import type { Notice, Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
+import { copyBefore } from "../runs/saved-program.js";
 import type { Session } from "../session.js";
 
 interface Copy {
@@ -11,6 +12,7 @@ interface Copy {
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
 export class Copies {
   readonly #copies = new Map<string, Copy>();
+  readonly #saved = new Map<string, Promise<Program | undefined>>();
 
   constructor(private readonly session: Session) {}
 
@@ -25,6 +27,13 @@ export class Copies {
   /** With no versions, the project as it is. */
   async installed(versions: readonly Target[], gitRef?: string): Promise<Program> {
     return (await this.start(versions, gitRef).installed).program;
+  }
+
+  /** The project with the manifest and lockfile that a run saved; `undefined` if those cannot serve. */
+  before(run: string): Promise<Program | undefined> {
+    const copy = this.#saved.get(run) ?? this.session.background(copyBefore(this.session, run));
+    this.#saved.set(run, copy);
+    return copy;
   }
 
   #make(versions: readonly Target[], gitRef: string | undefined): Copy {
