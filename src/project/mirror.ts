@@ -46,7 +46,8 @@ export async function mirror({ packages, workspaceRoot, omitted, destination }: 
     if (!details) return;
     if (real !== path && roots.some((root) => isWithin(root.folder, real))) await symlink(inCopy(real), inCopy(path));
     else if (details.isFile() && details.size <= maxBytes)
-      await copyFile(real, inCopy(path), constants.COPYFILE_FICLONE);
+      // A run in a neighbouring project may have a temporary file here.
+      await unlessMissing(copyFile(real, inCopy(path), constants.COPYFILE_FICLONE));
     else if (details.isFile() || details.isDirectory()) await symlink(real, inCopy(path));
   };
   const copyFolder = async (folder: string): Promise<void> => {
