@@ -55,6 +55,17 @@ test("only the command line knows yargs", () => {
   expect(foldersUsing(({ name }) => name.startsWith("yargs"))).toEqual(["cli"]);
 });
 
+test("Temporal is loaded through one file, and only on demand", () => {
+  const outside = imports.filter(({ file }) => !file.startsWith("fleet/temporal/"));
+  const isTemporal = ({ name, local }) =>
+    local ? /^fleet\/temporal\/(?!load)/.test(local) : /^@temporalio/.test(name);
+
+  expect(described(outside.filter(isTemporal))).toEqual([]);
+  expect(files.find(({ file }) => file === "fleet/temporal/load.ts").text).not.toMatch(
+    /^import .*"(\.\/|@temporalio)/m,
+  );
+});
+
 test("only src/pulumi loads the Pulumi SDK", () => {
   expect(foldersUsing(({ name, typeOnly }) => name.startsWith("@pulumi/") && !typeOnly)).toEqual(["pulumi"]);
 });

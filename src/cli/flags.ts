@@ -70,7 +70,13 @@ export function projectOptions(
   };
 }
 
-export function pathOptions({ provider = [], to = [], via, forget, ...flags }: Flags<typeof pathFlags>): PathOptions {
+export function pathOptions({
+  provider = [],
+  to = [],
+  via,
+  forget,
+  ...flags
+}: Partial<Flags<typeof pathFlags>>): PathOptions {
   if (to.length > 0 && to.length !== provider.length) {
     throw new UpgradeError(
       "usage",

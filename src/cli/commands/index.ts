@@ -1,5 +1,6 @@
 import type { Command, CommandGroup } from "../command.js";
 import { completionCommand } from "./completion.js";
+import { fleetCommands } from "./fleet.js";
 import { historyCommand } from "./history.js";
 import { patchCommand } from "./patch.js";
 import { pathCommand } from "./path.js";
@@ -16,5 +17,6 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   historyCommand,
   rollbackCommand,
   plansCommands,
+  fleetCommands,
   completionCommand(() => COMMANDS),
 ];

@@ -1,0 +1,65 @@
+import semver from "semver";
+import { UpgradeError } from "../core/errors.js";
+import { parseVersionRequest, usableReleases } from "../core/path/requests.js";
+import type { Notice, Target } from "../core/report.js";
+import type { Upgrade } from "./fleet-file.js";
+import { type Inventory, usesOf } from "./inventory.js";
+import { millisecondsIn } from "./times.js";
+
+export interface Resolution {
+  targets: Target[];
+  notices: Notice[];
+}
+
+/** One version of each provider for the whole fleet. A release that is blocked for any stack is passed over. */
+export function resolveTargets(upgrades: readonly Upgrade[], inventory: Inventory, now: number): Resolution {
+  const used = upgrades.filter(({ provider }) => usesOf(inventory, provider).length > 0);
+  const unused = upgrades.filter((upgrade) => !used.includes(upgrade)).map(({ provider }) => provider);
+  const isAllRead = inventory.projects.every(({ error, stacks }) => !error && stacks.every((stack) => !stack.error));
+  // A mistyped name must not pass as "nothing to do".
+  if (used.length === 0 && isAllRead)
+    throw new UpgradeError("usage", `No stack of the fleet uses ${unused.join(" or ")}.`, "See `fleet status`.");
+
+  const resolution: Resolution = {
+    targets: [],
+    notices: unused.map((provider) => ({ kind: "path", message: `No stack that could be read uses ${provider}.` })),
+  };
+  for (const upgrade of used) {
+    const { provider, minimumReleaseAge } = upgrade;
+    const candidates = candidatesFor(upgrade, inventory);
+    const to = candidates.findLast((version) => isOldEnough(version, upgrade, inventory, now));
+    if (to) resolution.targets.push({ provider, to });
+    if (to === candidates.at(-1)) continue;
+    const message = `${provider} ${candidates.at(-1)} is passed over: it is not known to be ${minimumReleaseAge} old.`;
+    resolution.notices.push({ kind: "path", message });
+  }
+  return resolution;
+}
+
+/** Oldest first, and never none. */
+function candidatesFor({ provider, to }: Upgrade, inventory: Inventory): string[] {
+  const request = parseVersionRequest(to);
+  if ("exact" in request) return [request.exact];
+  const uses = usesOf(inventory, provider);
+  const known = [...(inventory.releases.get(provider)?.versions ?? []), ...uses.flatMap(({ versions }) => versions)];
+  const blocked = [...new Map(uses.flatMap((use) => use.blocked).map((rule) => [rule.versions, rule])).values()];
+  const candidates = usableReleases(known, { blocked }).filter((version) => semver.satisfies(version, request.range));
+  if (candidates.length > 0) return candidates;
+  throw new UpgradeError(
+    "usage",
+    `No usable release of ${provider} is known for ${JSON.stringify(to)}.`,
+    inventory.notices[0]?.message ?? "Name a full version.",
+  );
+}
+
+function isOldEnough(version: string, upgrade: Upgrade, { releases, notices }: Inventory, now: number): boolean {
+  const { provider, minimumReleaseAge } = upgrade;
+  if (minimumReleaseAge === undefined) return true;
+  const dates = releases.get(provider)?.dates;
+  if (dates) return (dates[version] ?? Number.POSITIVE_INFINITY) <= now - millisecondsIn(minimumReleaseAge);
+  throw new UpgradeError(
+    "command-failed",
+    `The age of the releases of ${provider} is unknown, so minimumReleaseAge cannot be kept.`,
+    notices.at(-1)?.message ?? "Name a full version, and leave minimumReleaseAge out.",
+  );
+}

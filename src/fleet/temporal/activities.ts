@@ -1,0 +1,109 @@
+import { setMaxListeners } from "node:events";
+import { ApplicationFailure, Context } from "@temporalio/activity";
+import { toFailure, UpgradeError } from "../../core/errors.js";
+import { cancellation } from "../../system/processes.js";
+import type { Outcome } from "../agenda.js";
+import { executeRun } from "../execute.js";
+import { type Fleet, type FleetOptions, openFleet } from "../fleet.js";
+import { concludePass, type Pass, preparePass } from "../pass.js";
+import { type FleetReport, failedReport, fleetReport, type RunResult } from "../report.js";
+import { RolloutStore } from "../rollout.js";
+import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from "./contract.js";
+import { Exchange } from "./exchange.js";
+
+const HEARTBEATS_PER_TIMEOUT = 10;
+const UNFINISHED = "No worker got its run to an end. `fleet status` shows whether one is left unfinished.";
+
+/** `home` is the fleet as the worker found it. Each activity reads the file again, so edits need no restart. */
+export function createActivities(
+  home: Fleet,
+  options: FleetOptions,
+  announce: (report: FleetReport) => Promise<void>,
+): Activities {
+  return {
+    prepare: (id, request) =>
+      attended(async (signal) => {
+        const exchange = new Exchange(home, id);
+        try {
+          const { targets, concurrency, failureBudget } = request;
+          const fleet = await openFleet({ ...options, targets, concurrency, failureBudget, signal });
+          const pass = await preparePass(fleet, request);
+          if (!pass.dryRun) await new RolloutStore(home).save({ ...pass.rollout, progress: "open" });
+          await exchange.write("pass", pass);
+          return pass.agenda;
+        } catch (error) {
+          if (signal.aborted) throw error;
+          await exchange.write("report", failedReport(toFailure(error)));
+          return undefined;
+        }
+      }),
+
+    upgrade: (id, run) =>
+      attended(async (signal) => {
+        const exchange = new Exchange(home, id);
+        const pass = await requirePass(exchange);
+        const { error, ...result } = await executeRun(await openFleet({ ...options, signal }), run, pass);
+        const { attempt } = Context.current().info;
+        // A missed heartbeat does not prove that the first worker has stopped, so its lock is waited for.
+        const isHeld = error?.code === "locked" && attempt > 1 && attempt < MAX_ATTEMPTS;
+        const statuses = result.stacks.map(({ status }) => status);
+        if (error && (isHeld || error.code === "cancelled") && !statuses.includes("rollback-failed"))
+          throw new UpgradeError(error.code, error.message);
+        await exchange.write(`run-${run.id}`, result);
+        return statuses;
+      }),
+
+    conclude: (id, request, ending) =>
+      attended(async () => {
+        const exchange = new Exchange(home, id);
+        const report = (await exchange.read("report")) ?? (await conclude(home, exchange, ending));
+        await exchange.keepOnlyReport();
+        if (request.scheduled) await announce(report);
+        return report.status;
+      }),
+  };
+}
+
+async function conclude(fleet: Fleet, exchange: Exchange, ending: Ending): Promise<FleetReport> {
+  const pass = await requirePass(exchange);
+  const results: RunResult[] = [];
+  for (const { id } of pass.agenda.waves.flatMap(({ runs }) => runs)) {
+    const result = await exchange.read(`run-${id}`);
+    if (result) results.push(result);
+  }
+  // A run's own account takes the place of this one.
+  const outcomes = new Map<string, Outcome>(
+    ending.outcomes.map(([id, outcome]) => [
+      id,
+      outcome.status === "failed" ? { ...outcome, reason: UNFINISHED } : outcome,
+    ]),
+  );
+  const error = ending.stopped ? toFailure(cancellation()) : undefined;
+  const report = fleetReport(fleet.file.name, pass, { outcomes, results, error });
+  if (!pass.dryRun) await new RolloutStore(fleet).approve(pass.rollout, ending.approved);
+  await concludePass(fleet, pass, report);
+  await exchange.write("report", report);
+  return report;
+}
+
+async function requirePass(exchange: Exchange): Promise<Pass> {
+  const pass = await exchange.read("pass");
+  if (pass) return pass;
+  throw new UpgradeError("usage", `${exchange.folder} holds no pass. All workers must share one --runs-dir.`);
+}
+
+/** Heartbeats while `work` runs. An error's message stays in the worker's log: Temporal gets its code. */
+async function attended<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const context = Context.current();
+  const timer = setInterval(() => context.heartbeat(), HEARTBEAT_TIMEOUT_MS / HEARTBEATS_PER_TIMEOUT);
+  setMaxListeners(0, context.cancellationSignal);
+  try {
+    return await work(context.cancellationSignal);
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    context.log.warn(message);
+    throw ApplicationFailure.retryable("The worker's log has the message.", code);
+  } finally {
+    clearInterval(timer);
+  }
+}

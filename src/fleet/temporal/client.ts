@@ -1,0 +1,163 @@
+import {
+  Client,
+  Connection,
+  ScheduleAlreadyRunning,
+  type ScheduleOptions,
+  WorkflowExecutionAlreadyStartedError,
+  type WorkflowHandleWithFirstExecutionRunId,
+  WorkflowNotFoundError,
+} from "@temporalio/client";
+import { toFailure, UpgradeError } from "../../core/errors.js";
+import { requireGatedWave } from "../approve.js";
+import type { FleetListener } from "../events.js";
+import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../fleet.js";
+import { type FleetReport, failedReport } from "../report.js";
+import { sleepUntil } from "../sleep.js";
+import { connectionOptions, serverFailure } from "./connection.js";
+import {
+  APPROVE_SIGNAL,
+  type PassRequest,
+  PROGRESS_QUERY,
+  type Progress,
+  type Server,
+  STOP_SIGNAL,
+  temporalName,
+} from "./contract.js";
+import { Exchange, requireSharedRuns } from "./exchange.js";
+
+const POLL_MS = 2000;
+const TIMES_SHOWN = 3;
+
+export interface Following extends FleetOptions {
+  /** Aborting tells the workflow to start nothing more, and stops following it. */
+  signal: AbortSignal;
+  onStarted(workflow: string): void;
+  onFleetEvent?: FleetListener;
+}
+
+/** Starts a pass and follows it to its report. It never rejects: a failure is in the report. */
+export async function upgradeOnTemporal(
+  server: Server,
+  request: PassRequest,
+  options: Following,
+): Promise<FleetReport> {
+  try {
+    const fleet = await openFleet(options);
+    requireSharedRuns(fleet);
+    const name = temporalName(fleet.file.name);
+    return await withClient(server, async (client) => {
+      const handle = await client.workflow
+        .start("fleetPass", { workflowId: name, taskQueue: name, args: [request] })
+        .catch((error) => {
+          if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+          throw new UpgradeError("locked", `The workflow ${name} is at work already.`, "Wait for it to end.");
+        });
+      options.onStarted(name);
+      return follow(client, handle, new Exchange(fleet, handle.firstExecutionRunId), options);
+    });
+  } catch (error) {
+    return failedReport(toFailure(error));
+  } finally {
+    options.onFleetEvent?.({ type: "ended" });
+  }
+}
+
+async function follow(
+  client: Client,
+  handle: WorkflowHandleWithFirstExecutionRunId,
+  exchange: Exchange,
+  { signal, onFleetEvent }: Following,
+): Promise<FleetReport> {
+  const ended = new AbortController();
+  const until = AbortSignal.any([ended.signal, signal]);
+  const relaying = onFleetEvent && client.withAbortSignal(until, () => relay(handle, exchange, onFleetEvent, until));
+  try {
+    await client.withAbortSignal(signal, () => handle.result());
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    await handle.signal(STOP_SIGNAL);
+    const hint = `Runs under way go on to their end. The report will be in ${exchange.folder}.`;
+    throw new UpgradeError("cancelled", "The workflow has been told to start nothing more.", hint);
+  } finally {
+    ended.abort();
+    await relaying;
+  }
+  const report = await exchange.read("report");
+  if (report) return report;
+  const hint = "Give this command the --runs-dir that the workers have.";
+  throw new UpgradeError("usage", `The pass has ended, but its report is not in ${exchange.folder}.`, hint);
+}
+
+/** Turns what the workflow says of itself into events, each once. */
+async function relay(
+  handle: WorkflowHandleWithFirstExecutionRunId,
+  exchange: Exchange,
+  emit: FleetListener,
+  until: AbortSignal,
+): Promise<void> {
+  const told = new Set<string>();
+  const isNews = (...key: string[]): boolean => told.size < told.add(key.join(" ")).size;
+  while (await sleepUntil(Date.now() + POLL_MS, until)) {
+    // No worker may be there to answer just now.
+    const progress = await handle.query<Progress>(PROGRESS_QUERY).catch(() => undefined);
+    const pass = told.size === 0 ? await exchange.read("pass").catch(() => undefined) : undefined;
+    if (pass && isNews("planned")) emit({ type: "planned", entries: pass.entries });
+    if (!progress || told.size === 0) continue;
+    const { working, outcomes, hold } = progress;
+    for (const [id, outcome] of outcomes) if (isNews("settled", id)) emit({ type: "settled", id, outcome });
+    for (const id of working) if (isNews("working", id)) emit({ type: "working", id, label: "Sent to a worker" });
+    if (hold && isNews(hold.kind, hold.wave)) emit({ type: "held", hold });
+  }
+}
+
+/** Returns the workflow's id. */
+export async function approveOnTemporal(server: Server, fleet: Fleet, wave: string): Promise<string> {
+  requireGatedWave(fleet, wave);
+  const name = temporalName(fleet.file.name);
+  await withClient(server, (client) =>
+    client.workflow
+      .getHandle(name)
+      .signal(APPROVE_SIGNAL, wave)
+      .catch((error) => {
+        if (!(error instanceof WorkflowNotFoundError)) throw error;
+        const hint = "To approve for the next pass, give --runs-dir in place of --temporal.";
+        throw new UpgradeError("usage", `The workflow ${name} is not running.`, hint);
+      }),
+  );
+  return name;
+}
+
+/** Creates the fleet's schedule, or brings its times up to date. */
+export async function scheduleOnTemporal(server: Server, fleet: Fleet): Promise<{ id: string; times: Date[] }> {
+  const { cron, timeZone } = scheduleOf(fleet);
+  const [, , day, , weekday] = cron.split(/\s+/);
+  if (day !== "*" && weekday !== "*") {
+    const hint = "To cron that means either, and to Temporal both. Restrict only one of them.";
+    throw new UpgradeError("usage", "The schedule restricts both the day of the month and the day of the week.", hint);
+  }
+  const id = temporalName(fleet.file.name);
+  const definition = {
+    spec: { cronExpressions: [cron], timezone: timeZone },
+    action: { type: "startWorkflow", workflowType: "scheduledPass", taskQueue: id, workflowId: `${id}-scheduled` },
+    policies: { overlap: "SKIP", catchupWindow: "10 minutes" },
+  } satisfies Partial<ScheduleOptions>;
+  return withClient(server, async ({ schedule }) => {
+    await schedule.create({ scheduleId: id, ...definition }).catch(async (error) => {
+      if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+      await schedule.getHandle(id).update(({ state }) => ({ ...definition, state }));
+    });
+    return { id, times: (await schedule.getHandle(id).describe()).info.nextActionTimes.slice(0, TIMES_SHOWN) };
+  });
+}
+
+async function withClient<T>(server: Server, work: (client: Client) => Promise<T>): Promise<T> {
+  let connection: Connection | undefined;
+  try {
+    connection = await Connection.connect(connectionOptions(server));
+    return await work(new Client({ connection, namespace: server.namespace }));
+  } catch (error) {
+    throw serverFailure(server, error);
+  } finally {
+    await connection?.close();
+  }
+}

@@ -1,0 +1,15 @@
+import { messageOf, UpgradeError } from "../../core/errors.js";
+import type { Server } from "./contract.js";
+
+/** Temporal's own variables. The key is a secret, so it has no flag. */
+export function connectionOptions({ address }: Server): { address: string; apiKey?: string; tls: boolean } {
+  const { TEMPORAL_API_KEY, TEMPORAL_TLS = "" } = process.env;
+  const apiKey = TEMPORAL_API_KEY || undefined;
+  return { address, apiKey, tls: apiKey !== undefined || /^(true|1)$/i.test(TEMPORAL_TLS) };
+}
+
+export function serverFailure({ address }: Server, error: unknown): UpgradeError {
+  if (error instanceof UpgradeError) return error;
+  const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
+  return new UpgradeError("system", `Temporal at ${address}: ${messageOf(error)}${cause}`);
+}

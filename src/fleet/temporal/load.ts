@@ -1,0 +1,19 @@
+import { UpgradeError } from "../../core/errors.js";
+
+// Temporal's packages are optional peers, and these two functions are the only way to them.
+
+export function loadClient(): Promise<typeof import("./client.js")> {
+  return import("./client.js").catch(explaining("@temporalio/client"));
+}
+
+export function loadWorker(): Promise<typeof import("./worker.js")> {
+  return import("./worker.js").catch(explaining("@temporalio/worker @temporalio/workflow @temporalio/activity"));
+}
+
+function explaining(packages: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    if (error.code !== "ERR_MODULE_NOT_FOUND" || !error.message.includes("@temporalio/")) throw error;
+    const hint = `Install them beside upgrade-stack: npm install ${packages}`;
+    throw new UpgradeError("usage", "Temporal's packages are not installed.", hint);
+  };
+}

@@ -1,0 +1,85 @@
+import {
+  CancellationScope,
+  condition,
+  defineQuery,
+  defineSignal,
+  executeChild,
+  proxyActivities,
+  setHandler,
+  workflowInfo,
+} from "@temporalio/workflow";
+import type { Status } from "../../core/report.js";
+import type { Outcome } from "../agenda.js";
+import type { Hold } from "../dispatcher.js";
+import { drive } from "../drive.js";
+import {
+  type Activities,
+  APPROVE_SIGNAL,
+  HEARTBEAT_TIMEOUT_MS,
+  MAX_ATTEMPTS,
+  type PassRequest,
+  PROGRESS_QUERY,
+  type Progress,
+  STOP_SIGNAL,
+} from "./contract.js";
+
+const activities = proxyActivities<Activities>({
+  // Each command of a run has its own time-out, so the heartbeat is what counts here.
+  startToCloseTimeout: "7 days",
+  heartbeatTimeout: HEARTBEAT_TIMEOUT_MS,
+  retry: { maximumAttempts: MAX_ATTEMPTS, initialInterval: "2 seconds", maximumInterval: "1 minute" },
+});
+
+/** One pass over a fleet. */
+export function fleetPass(request: PassRequest): Promise<Status> {
+  const pass = workflowInfo().runId;
+  const approved = new Set<string>();
+  const working = new Set<string>();
+  const outcomes = new Map<string, Outcome>();
+  let hold: Hold | undefined;
+  let stopped = false;
+  const stop = (): void => {
+    stopped = true;
+  };
+
+  setHandler(defineSignal<[string]>(APPROVE_SIGNAL), (wave) => void approved.add(wave));
+  setHandler(defineSignal(STOP_SIGNAL), stop);
+  setHandler(defineQuery<Progress>(PROGRESS_QUERY), () => ({ working: [...working], outcomes: [...outcomes], hold }));
+  // A cancellation is a stop: the runs under way get to their end, and the report is written.
+  CancellationScope.current().cancelRequested.catch(stop);
+
+  return CancellationScope.nonCancellable(async () => {
+    const agenda = await activities.prepare(pass, request);
+    if (agenda) {
+      await drive(agenda, {
+        now: () => Date.now(),
+        isStopped: () => stopped,
+        onOutcome(id, outcome) {
+          working.delete(id);
+          outcomes.set(id, outcome);
+        },
+        execute(run) {
+          for (const { id } of run.stacks) working.add(id);
+          return activities.upgrade(pass, run).catch(() => run.stacks.map((): Status => "failed"));
+        },
+        async waitOut(step) {
+          const isApproved = (): boolean => step.kind === "approval" && approved.has(step.wave);
+          if (request.wait === false) return isApproved();
+          const isOver = (): boolean => stopped || isApproved();
+          hold = step;
+          await (step.until === undefined
+            ? condition(isOver)
+            : condition(isOver, Math.max(1, step.until - Date.now())));
+          hold = undefined;
+          return step.kind === "soak" ? !stopped : isApproved();
+        },
+      });
+    }
+    return activities.conclude(pass, request, { outcomes: [...outcomes], approved: [...approved], stopped });
+  });
+}
+
+/** A schedule adds the time to its workflows' ids. The child has the fixed id that approvals go to. */
+export function scheduledPass(): Promise<Status> {
+  return executeChild(fleetPass, { workflowId: workflowInfo().taskQueue, args: [{ scheduled: true }] });
+}

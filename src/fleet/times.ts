@@ -1,0 +1,51 @@
+import { Cron } from "croner";
+
+export const DURATION = /^(\d{1,6})([smhd])$/;
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** The syntax that croner, Temporal and crontab all read. */
+const FIVE_FIELDS = /^([\d*,/-]+\s+){3}([\d*,/-]|[a-z]{3})+\s+([\d*,/-]|[a-z]{3})+$/i;
+
+export interface Times {
+  cron: string;
+  timeZone: string;
+  window?: string;
+}
+
+/** Zero for no duration. */
+export function millisecondsIn(duration: string | undefined): number {
+  const [, amount = 0, unit = "s"] = DURATION.exec(duration ?? "") ?? [];
+  return Number(amount) * (UNIT_MS[unit] ?? 0);
+}
+
+export function isCron(text: string): boolean {
+  try {
+    return FIVE_FIELDS.test(text) && new Cron(text).nextRun() !== null;
+  } catch {
+    return false;
+  }
+}
+
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export function nextTimes({ cron, timeZone }: Times, count: number, after: number): Date[] {
+  return new Cron(cron, { timezone: timeZone }).nextRuns(count, new Date(after));
+}
+
+/** When the maintenance window closes: `now` if it is closed, and `undefined` if there is none. */
+export function windowEnd({ cron, timeZone, window }: Times, now: number): number | undefined {
+  if (window === undefined) return undefined;
+  const times = new Cron(cron, { timezone: timeZone });
+  const length = millisecondsIn(window);
+  let end = now;
+  for (let start = times.nextRun(new Date(now - length)); start && start.getTime() <= now; start = times.nextRun(start))
+    end = start.getTime() + length;
+  return end;
+}

@@ -1,0 +1,142 @@
+import type { Status } from "../core/report.js";
+import type { FleetReport, FleetStackReport } from "../fleet/report.js";
+import { STYLE } from "./fleet-page-style.js";
+import {
+  type AnomalyGroup,
+  countsOf,
+  fleetVerdict,
+  groupAnomalies,
+  labelOf,
+  movesOf,
+  titleOf,
+} from "./fleet-summary.js";
+import { html, type Markup } from "./html.js";
+import { counted, groupBy, resourceLabel } from "./text.js";
+
+type Anchors = ReadonlyMap<FleetStackReport, string>;
+
+/** One page that needs nothing else: it loads nothing and runs nothing. */
+export function renderFleetPage(report: FleetReport): string {
+  const { fleet, status, stacks, error, notices } = report;
+  const anchors = new Map(stacks.map((stack, index) => [stack, `stack-${index + 1}`]));
+  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(", ");
+  const title = `${fleet?.name ?? "fleet"}${targets ? `: ${targets}` : ""}`;
+  const { summary, next } = fleetVerdict(report);
+  const cards = groupBy(stacks, ({ wave = "" }) => wave).map((wave) => waveCard(wave, report, anchors));
+
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${STYLE}</style>
+<header>
+<h1>${title} ${badge(status)}</h1>
+<p>${summary} ${next}</p>
+${fleet?.rollout && html`<p class="faint">Rollout ${fleet.rollout}</p>`}
+${error && html`<p class="card anomaly said">${error.message}\n${error.hint}</p>`}
+</header>
+${cards.length > 0 && html`<h2>Waves</h2><div class="cards">${cards}</div>`}
+${section(
+  "Anomalies",
+  groupAnomalies(report).map((group) => anomalyCard(group, anchors)),
+)}
+${stacks.length > 0 && stackTable(stacks, report, anchors)}
+${section(
+  "Notices",
+  notices.map(({ message }) => html`<p class="said">${message}</p>`),
+)}
+</html>
+`.source;
+}
+
+function section(title: string, parts: readonly Markup[]): Markup | false {
+  return parts.length > 0 && html`<h2>${title}</h2>${parts}`;
+}
+
+function badge(status: Status): Markup {
+  return html`<span class="badge ${status}">${status}</span>`;
+}
+
+function waveCard(stacks: [FleetStackReport, ...FleetStackReport[]], report: FleetReport, anchors: Anchors): Markup {
+  const tiles = stacks.map((stack) => {
+    const title = `${labelOf(stack)}: ${stack.status}`;
+    return html`<a class="${stack.status}" href="#${anchors.get(stack)}" title="${title}" aria-label="${title}"></a>`;
+  });
+  const counts = countsOf(stacks).map(({ status, count }) => `${count} ${status}`);
+  const versions = groupBy(
+    stacks.flatMap((stack) => movesOf(stack, report)),
+    String,
+  );
+  return html`<section class="card wave">
+<h3>${stacks[0].wave ?? "In no wave"}</h3>
+<div class="tiles">${tiles}</div>
+<p>${counts.join(", ")}</p>
+${versions.map((same) => html`<p class="faint">${same[0]} (${counted(same.length, "stack")})</p>`)}
+</section>`;
+}
+
+function anomalyCard(group: AnomalyGroup, anchors: Anchors): Markup {
+  const { anomaly, stacks } = group;
+  const links = stacks.map(
+    (stack, index) => html`${index > 0 && ", "}<a href="#${anchors.get(stack)}">${labelOf(stack)}</a>`,
+  );
+  return html`<section class="card anomaly">
+<h3>${titleOf(group)}</h3>
+<p class="said">${anomaly.message}</p>
+<p>${counted(stacks.length, "stack")}: ${links}</p>
+<p class="faint">Try: ${anomaly.hint}</p>
+</section>`;
+}
+
+function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, anchors: Anchors): Markup {
+  const filters = countsOf(stacks).map(
+    ({ status, count }) =>
+      html`<label><input type="radio" name="show" id="show-${status}"> ${status} (${count})</label>`,
+  );
+  const rows = stacks.map(
+    (stack) => html`<tr class="${stack.status}" id="${anchors.get(stack)}">
+<td title="${stack.folder}">${labelOf(stack)}</td>
+<td>${stack.wave}</td>
+<td>${movesOf(stack, report).map((move) => html`<p>${move}</p>`)}</td>
+<td>${badge(stack.status)}</td>
+<td>${stack.reason && html`<p class="said">${stack.reason}</p>`}${details(stack)}</td>
+</tr>`,
+  );
+  return html`<h2>Stacks</h2>
+<fieldset aria-label="Filter by status">
+<label><input type="radio" name="show" checked> all (${stacks.length})</label>${filters}
+</fieldset>
+<table>
+<thead><tr><th>Stack</th><th>Wave</th><th>Version</th><th>Status</th><th>Details</th></tr></thead>
+<tbody>${rows}</tbody>
+</table>`;
+}
+
+function details({ hops, anomalies, pendingChanges, advisories, notices, run }: FleetStackReport): Markup | false {
+  const change = ({ kind, urn, paths }: { kind: string; urn?: string; paths: string[] }): string =>
+    `${kind} ${resourceLabel(urn ?? "")} ${paths.join(", ")}`;
+  const lines = [
+    ...anomalies.map(change),
+    ...hops.map(({ provider, from, version, patches }) => {
+      const patched = patches.length > 0 ? `, patched by ${[...new Set(patches.map(({ id }) => id))].join(", ")}` : "";
+      return `${provider} ${from} → ${version}${patched}`;
+    }),
+    ...pendingChanges.map((pending) => `Pending: ${change(pending)}`),
+    ...advisories.map(({ id, reason }) => `${id}: ${reason}`),
+    ...notices.map(({ message }) => message),
+    ...(run ? [`Run ${run.id}`] : []),
+  ];
+  const counts = [
+    anomalies.length > 0 && counted(anomalies.length, "anomaly", "anomalies"),
+    counted(hops.length, "hop"),
+    pendingChanges.length > 0 && counted(pendingChanges.length, "pending change"),
+    notices.length > 0 && counted(notices.length, "notice"),
+  ];
+  const items = lines.map((line) => html`<li class="said">${line}</li>`);
+  return (
+    lines.length > 0 &&
+    html`<details><summary>${counts.filter(Boolean).join(", ")}</summary><ul>${items}</ul></details>`
+  );
+}

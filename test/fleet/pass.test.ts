@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeEach, expect, test, vi } from "vitest";
+import { approveWave } from "../../src/fleet/approve.js";
+import { concludePass, preparePass } from "../../src/fleet/pass.js";
+import { RolloutStore } from "../../src/fleet/rollout.js";
+import { survey } from "../../src/fleet/survey.js";
+import { fileOf, projectsOf } from "../support/fleet-facts.js";
+
+vi.mock("../../src/fleet/survey.js");
+
+const BLOCKED = { status: "blocked" };
+const POSTPONED = { status: "awaiting-approval", postponed: true };
+const settings = {
+  upgrades: [{ provider: "acme", to: "latest" }],
+  waves: [{ name: "live", approval: true, soak: "1h" }],
+  schedule: { cron: "0 3 * * *", apply: true },
+};
+let fleet;
+
+function newest(version: string) {
+  const releases = new Map([["acme", { versions: [version] }]]);
+  vi.mocked(survey).mockResolvedValue({ projects: projectsOf({ "a/dev": [] }), releases, notices: [] });
+}
+
+async function passEnding(...stacks) {
+  newest("2.0.0");
+  await concludePass(fleet, await preparePass(fleet, {}), { stacks });
+  newest("3.0.0");
+}
+
+beforeEach(() => {
+  fleet = { root: mkdtempSync(join(tmpdir(), "fleet-")), file: fileOf(settings), options: {} };
+  return () => rmSync(fleet.root, { recursive: true });
+});
+
+test.each([
+  [[POSTPONED], {}, "2.0.0"],
+  [[POSTPONED], { dryRun: true }, "2.0.0"],
+  [[BLOCKED], {}, "2.0.0"],
+  [[BLOCKED, POSTPONED], { scheduled: true }, "2.0.0"],
+  [[BLOCKED], { scheduled: true }, "3.0.0"],
+  [[POSTPONED], { restart: true }, "3.0.0"],
+  [[{ status: "upgraded" }], {}, "3.0.0"],
+])("after a pass to 2.0.0 that ends %j, one with %j goes to %s", async (stacks, options, to) => {
+  await passEnding(...stacks);
+
+  expect((await preparePass(fleet, options)).rollout.targets).toEqual([{ provider: "acme", to }]);
+});
+
+test("an approval holds for its own rollout only", async () => {
+  const needsApproval = async (options) => (await preparePass(fleet, options)).agenda.waves[0].needsApproval;
+  await expect(approveWave(fleet, "live")).rejects.toThrow("No rollout is under way");
+  await passEnding(POSTPONED);
+  await expect(approveWave(fleet, "life")).rejects.toThrow("No wave named life");
+
+  await approveWave(fleet, "live");
+
+  expect([await needsApproval({}), await needsApproval({ restart: true })]).toEqual([false, true]);
+});
+
+test("a schedule that does not say apply rehearses every wave at once, and records nothing", async () => {
+  newest("2.0.0");
+  fleet.file = fileOf({ ...settings, schedule: { cron: "0 3 * * *" } });
+
+  const pass = await preparePass(fleet, { scheduled: true });
+  await concludePass(fleet, pass, { stacks: [BLOCKED] });
+
+  expect(pass).toMatchObject({ dryRun: true, agenda: { waves: [{ soakMs: 0, needsApproval: false }] } });
+  expect(await new RolloutStore(fleet).unfinished()).toBeUndefined();
+});
+
+test.each([
+  ['{ "formatVersion": 2 }', "written by a later upgrade-stack"],
+  ["{", "not a valid record"],
+])("the stored progress %s is refused", async (text, message) => {
+  await passEnding(POSTPONED);
+  writeFileSync(join(new RolloutStore(fleet).folder, "rollout.json"), text);
+
+  await expect(preparePass(fleet, {})).rejects.toThrow(message);
+});
