@@ -127,8 +127,11 @@ export class Program {
     return targets.every(({ provider, to }) => dependencyOn(dependencies, provider)?.installed === to);
   }
 
-  /** A copy in `folder` that can be edited and installed without touching this one; of a commit, given a git ref. */
-  async copyTo(folder: string, gitRef?: string): Promise<Program> {
+  /**
+   * A copy in `folder` that can be edited and installed without touching this one; of a commit, given a git ref.
+   * `onSources` is called once all but the installed packages are there, which take far longer.
+   */
+  async copyTo(folder: string, gitRef?: string, onSources?: (copy: Project) => void): Promise<Program> {
     if (this.inline) return this;
     const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
     const inCopy = (path: string): string => join(folder, path);
@@ -144,6 +147,7 @@ export class Program {
     const { site, runtime } = await Program.open(await readProject(inCopy(file)), this.site);
     const copy = new Program({ ...site, copyRoot: folder }, runtime);
     await checkContained(folder, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
+    onSources?.(copy.project);
     await runtime.prepareCopy(this.site, copy.site);
     return copy;
   }

@@ -18,20 +18,25 @@ export async function dependencyDigests(program: Program): Promise<Digests> {
   return new Map(await Promise.all(entries));
 }
 
+export function editsBetween(before: Digests, after: Digests): Digests {
+  const paths = [...new Set([...before.keys(), ...after.keys()])];
+  const edited = paths.filter((path) => (before.get(path) ?? null) !== (after.get(path) ?? null));
+  return new Map(edited.map((path) => [path, after.get(path) ?? null]));
+}
+
 /** The files that a commit may write, with what the rehearsal made of each. */
-export async function plannedFiles(
+export function plannedFiles(
   real: Program,
   before: Digests,
-  upgraded: Program,
+  edits: Digests,
   outcomes: readonly Outcome[],
-): Promise<FileChange[]> {
-  const rehearsed = await dependencyDigests(upgraded);
-  const dependencies = [...new Set([...before.keys(), ...rehearsed.keys()])].map(
+): FileChange[] {
+  const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map(
     (path): FileChange => ({
       path,
       role: "dependencies",
       before: before.get(path) ?? null,
-      intended: rehearsed.get(path) ?? null,
+      intended: (edits.has(path) ? edits : before).get(path) ?? null,
     }),
   );
   const digest = (text: string | undefined): string | null =>

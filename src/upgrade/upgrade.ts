@@ -54,8 +54,9 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
 
   const outcomes = rehearsals.flatMap(({ outcome }) => outcome ?? []);
   if (outcomes.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();
-  const { program: upgraded, notices } = await copy.installed;
-  const files = await plannedFiles(program, filesBefore, upgraded, outcomes);
+  const { edits, notices } = await copy.installed;
+  copies.discard();
+  const files = plannedFiles(program, filesBefore, edits, outcomes);
   draft.notices.push(...notices, ...(await behind));
   const rehearsed = draft.toReport({
     files: files.filter(({ before, intended }) => before !== intended).map(({ path }) => path),

@@ -1,18 +1,29 @@
+import { rm } from "node:fs/promises";
 import type { Notice, Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
+import type { Project } from "../../project/project.js";
+import { type Digests, dependencyDigests, editsBetween } from "../file-changes.js";
 import { copyBefore } from "../runs/saved-program.js";
 import type { Session } from "../session.js";
 
+interface Installed {
+  program: Program;
+  notices: Notice[];
+  /** The files that moving the versions changed, as they are now. */
+  edits: Digests;
+}
+
 interface Copy {
-  /** Its files are there, but an install may still be under way. */
-  files: Promise<Program>;
-  installed: Promise<{ program: Program; notices: Notice[] }>;
+  /** Its sources are there, but its packages may not be yet. */
+  project: Promise<Project>;
+  installed: Promise<Installed>;
 }
 
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
 export class Copies {
   readonly #copies = new Map<string, Copy>();
   readonly #saved = new Map<string, Promise<Program | undefined>>();
+  readonly #folders: string[] = [];
 
   constructor(private readonly session: Session) {}
 
@@ -36,18 +47,31 @@ export class Copies {
     return copy;
   }
 
+  /** Removing a tree of packages takes seconds, which can pass while the run commits. No copy is usable afterwards. */
+  discard(): void {
+    for (const folder of this.#folders) this.session.background(rm(folder, { recursive: true, force: true }));
+  }
+
   #make(versions: readonly Target[], gitRef: string | undefined): Copy {
     const { session } = this;
-    const files = session.scratch.newFolder("project").then((folder) => session.program.copyTo(folder, gitRef));
-    const what = gitRef ?? (versions.map(({ provider, to }) => `${provider} ${to}`).join(", ") || "its dependencies");
-    const install = async (): Promise<{ program: Program; notices: Notice[] }> => {
-      const program = await files;
+    let onSources: (project: Project) => void = () => {};
+    const sources = new Promise<Project>((resolve) => {
+      onSources = resolve;
+    });
+    const install = async (): Promise<Installed> => {
+      const folder = await session.scratch.newFolder("project");
+      this.#folders.push(folder);
+      const program = await session.program.copyTo(folder, gitRef, onSources);
+      const fresh = await dependencyDigests(program);
       const notices = await program.setVersions(versions);
       if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
-      return { program, notices };
+      return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
     };
+
+    const what = gitRef ?? (versions.map(({ provider, to }) => `${provider} ${to}`).join(", ") || "its dependencies");
     const label = `Install ${what} in a copy of the project`;
     const installed = session.program.inline ? install() : session.task({ name: "install", label }, install);
-    return { files: session.background(files), installed: session.background(installed) };
+    const project = Promise.race([sources, installed.then(({ program }) => program.project)]);
+    return { project: session.background(project), installed: session.background(installed) };
   }
 }
