@@ -30,7 +30,9 @@ export async function selectStacks(session: Session): Promise<string[]> {
   const { stacks = [], allStacks, configFile } = session.options;
   if (allStacks && stacks.length > 0) throw new UpgradeError("usage", "Give --stack or --all-stacks, not both.");
   if (stacks.some((name) => !name.trim())) throw new UpgradeError("usage", "A stack's name is empty.");
-  const named = stacks.filter((name, index) => stacks.findIndex((other) => isSameStack(name, other)) === index);
+  const named = [...new Set(stacks)];
+  const [twin] = named.filter((name) => named.some((other) => other !== name && isSameStack(name, other)));
+  if (twin) throw new UpgradeError("usage", `${twin} may be named twice.`, "Name each stack once, or all in full.");
   const names = named.length > 0 ? named : await listed(session, allStacks);
   if (configFile && names.length > 1) throw new UpgradeError("usage", "--config-file goes with one stack only.");
   return names;
