@@ -64,6 +64,8 @@ function stateOf(count) {
 }
 
 export async function benchOffline() {
+  // Where this is set, reading the certificates triples Node's own start-up, which would flatter the ratios.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const cwd = mkdtempSync(join(tmpdir(), "bench-"));
   const node = (...words) => execFileSync(process.execPath, words, { cwd, stdio: ["ignore", "pipe", "inherit"] });
   const timed = (times, ...words) => median(times, () => seconds(() => node(...words)));

@@ -3,10 +3,9 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import colors from "picocolors";
-import { createEnvironment } from "../test/support/environment.mjs";
 import { deployFleet, releaseAcme, widgetProgram } from "../test/support/fleet.mjs";
 import { openProject } from "../test/support/project.mjs";
-import { demoCli } from "../test/support/toolchain/pulumi.mjs";
+import { heading, perform } from "./stage.mjs";
 
 const FLEET_FILE = `formatVersion: 1
 name: shop
@@ -20,8 +19,6 @@ failureBudget: 1
 
 // Commands stay in this process group, so Ctrl-C reaches them.
 const onScreen = { stdio: "inherit", detached: false };
-
-const heading = (text) => console.log(`\n${colors.bold(text)}`);
 
 async function demo(environment) {
   console.log(
@@ -59,14 +56,4 @@ async function demo(environment) {
   console.log(`\nCreates, updates and deletes on the way: ${environment.writes().length}. The report is in ${page}`);
 }
 
-let environment;
-try {
-  environment = await createEnvironment(await demoCli());
-  process.once("SIGINT", () => environment.close().finally(() => process.exit(130)));
-  await demo(environment);
-} catch (error) {
-  console.error(colors.red(`\n${error.message}`));
-  process.exitCode = 1;
-} finally {
-  await environment?.close();
-}
+await perform(demo);

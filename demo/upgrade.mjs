@@ -1,14 +1,12 @@
 // Shows a plain bump of @pulumi/gcp failing, and upgrade-stack making the same move, on a copy of the example.
 import colors from "picocolors";
-import { createEnvironment } from "../test/support/environment.mjs";
 import { deployGcpExample, EXAMPLE } from "../test/support/gcp-example.mjs";
-import { demoCli } from "../test/support/toolchain/pulumi.mjs";
+import { heading, perform } from "./stage.mjs";
 
 const FAULT = "missing expected {";
 // Commands stay in this process group, so Ctrl-C reaches them.
 const onScreen = { stdio: "inherit", detached: false };
 
-const heading = (text) => console.log(`\n${colors.bold(text)}`);
 const prompt = (command) => console.log(colors.cyan(`$ ${command}`));
 
 async function installGcp(project, version) {
@@ -49,14 +47,4 @@ async function demo(environment) {
   console.log(`\nThe project is on @pulumi/gcp ${installed}. Creates, updates and deletes on the way: ${writes}.`);
 }
 
-let environment;
-try {
-  environment = await createEnvironment(await demoCli(), { realRegistry: true });
-  process.once("SIGINT", () => environment.close().finally(() => process.exit(130)));
-  await demo(environment);
-} catch (error) {
-  console.error(colors.red(`\n${error.message}`));
-  process.exitCode = 1;
-} finally {
-  await environment?.close();
-}
+await perform(demo, { realRegistry: true });

@@ -7,7 +7,7 @@ import { type Rules, rulesFor } from "../core/plan/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import { firstExisting, MAX_YAML_BYTES, namesIn, readInput, unlessMissing } from "../system/files.js";
 
-export const SHIPPED_PLANS = fileURLToPath(new URL("../../plans", import.meta.url));
+const SHIPPED_PLANS = fileURLToPath(new URL("../../plans", import.meta.url));
 
 const PROJECT_PLAN_NAMES = ["upgrade-stack.yaml", "upgrade-stack.yml"];
 
@@ -24,7 +24,7 @@ export async function planFilesAt(path: string): Promise<string[]> {
 }
 
 /** The project's own plan file, if it has one, and then those that were named: later ones override. */
-export async function userPlanFiles(projectFolder: string, paths: readonly string[]): Promise<string[]> {
+async function userPlanFiles(projectFolder: string, paths: readonly string[]): Promise<string[]> {
   const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
   return [...(own ? [own] : []), ...(await Promise.all(paths.map(planFilesAt))).flat()];
 }

@@ -6,7 +6,7 @@ import { parseYamlFile } from "../core/plan/yaml-file.js";
 import { providerName } from "../core/state/providers.js";
 import { DURATION, isCron, isTimeZone } from "./times.js";
 
-export const MAX_CONCURRENCY = 1000;
+const MAX_CONCURRENCY = 1000;
 
 const name = z.string().regex(/^[A-Za-z0-9][\w.-]*$/, "must be made of letters, digits, dots, dashes and underscores");
 

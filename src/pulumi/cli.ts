@@ -9,7 +9,7 @@ import { type Command, CommandError, type Environment, type Output, type Process
 import type { Retry } from "../system/retry.js";
 import { relayingEvents } from "./event-relay.js";
 
-export const OLDEST_CLI = "3.125.0";
+const OLDEST_CLI = "3.125.0";
 
 /** Where a command runs, and against which backend. */
 export interface Place {

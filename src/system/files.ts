@@ -20,7 +20,7 @@ export async function readInput(path: string, maxBytes: number): Promise<string>
   }
 }
 
-export function isMissing(error: unknown): boolean {
+function isMissing(error: unknown): boolean {
   return error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ENOTDIR");
 }
 

@@ -1,4 +1,5 @@
 // A private Pulumi installation in a temporary folder. It needs no test runner: the demo uses it too.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -97,6 +98,8 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
 
     async close({ keep = false } = {}) {
       for (const child of running) killGroup(child);
+      // The bridge leaves its Terraform provider running after every Pulumi command.
+      spawnSync("pkill", ["-KILL", "-f", `^${root}/`]);
       for (const closer of closers) closer();
       if (!keep) await rm(root, { recursive: true, force: true, maxRetries: 5 });
     },

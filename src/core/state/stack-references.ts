@@ -4,7 +4,7 @@ import { resourcesOf, STACK_TYPE, type State } from "./state.js";
 const STACK_REFERENCE_TYPE = "pulumi:pulumi:StackReference";
 
 /** The organization of every stack on a self-managed backend. */
-export const SELF_MANAGED_ORGANIZATION = "organization";
+const SELF_MANAGED_ORGANIZATION = "organization";
 
 export interface StackName {
   organization?: string;
