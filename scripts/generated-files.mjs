@@ -1,4 +1,5 @@
 import { renderCatalogue } from "./catalogue-page.mjs";
+import { renderCommands } from "./commands-page.mjs";
 import { renderFleetSchema } from "./fleet-schema.mjs";
 import { renderPlanSchema } from "./plan-schema.mjs";
 
@@ -7,4 +8,5 @@ export const GENERATED_FILES = [
   { path: "plans/plan.schema.json", render: renderPlanSchema },
   { path: "fleet.schema.json", render: renderFleetSchema },
   { path: "docs/catalogue.md", render: renderCatalogue },
+  { path: "docs/commands.md", render: renderCommands },
 ];
