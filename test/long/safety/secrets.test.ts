@@ -102,6 +102,20 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
     );
   });
 
+  test("a time-out, a held lock and a full disk reveal nothing", async () => {
+    box.setRules([{ method: "Read", hang: true }]);
+    expect((await watched(box.start(...UPGRADE, ...DEBUG, "--timeout", "8"))).code).toBe(9);
+
+    box.setRules([]);
+    const unlock = box.lockStack();
+    expect((await watched(box.start(...UPGRADE, ...DEBUG))).json.error.code).toBe("locked");
+
+    unlock();
+    const report = await box.fillDiskAt("files");
+    expect(report.status).toBe("rollback-failed");
+    expect([JSON.stringify(report).includes(CANARY), box.filesContaining(CANARY)]).toEqual([false, []]);
+  });
+
   test("a kill leaves nothing in clear", async () => {
     await box.killAt("confirm");
 
