@@ -22,6 +22,8 @@ const inherited = (wanted) => Object.fromEntries(Object.entries(process.env).fil
 function loopbackOnly(url, cache) {
   return {
     NODE_PATH: join(checkout, "node_modules"),
+    // Of no use on loopback, and reading the certificates triples the start-up of every Node process.
+    NODE_EXTRA_CA_CERTS: undefined,
     HTTPS_PROXY: url,
     https_proxy: url,
     NO_PROXY: "127.0.0.1",
