@@ -1,45 +1,47 @@
-import { constants, type Dirent } from "node:fs";
-import { copyFile, mkdir, readdir, readlink, realpath, stat, symlink, utimes } from "node:fs/promises";
+import { mkdir, readdir, readlink, realpath, rm, symlink } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { exists, isWithin, unlessMissing } from "../system/files.js";
+import { exists, isWithin, namesIn, unlessMissing } from "../system/files.js";
+import type { Processes } from "../system/processes.js";
 
-/** Which paths of the original have a twin in the copy. */
-export interface Twins {
+export interface Copying {
+  processes: Processes;
+  /** Paths of the original have their twins below this folder. */
   copyRoot: string;
   /** Install folders that are being copied, and may not be there yet. */
   underWay: readonly string[];
 }
 
 /**
- * Copies a folder of installed packages. Files are cloned, never hard-linked, because install scripts write in place.
- * A link leads to its target's twin, if that has one.
+ * Copies a folder of installed packages. Files are never hard-linked, because install scripts write in place. They keep
+ * their times, or Python would compile every module again.
  */
-export async function copyPackages(from: string, to: string, twins: Twins): Promise<void> {
-  const entries = await unlessMissing(readdir(from, { withFileTypes: true }));
-  if (!entries) return;
+export async function copyPackages(from: string, to: string, copying: Copying): Promise<void> {
+  const names = (await namesIn(from)).filter((name) => name !== ".cache");
+  if (names.length === 0) return;
   await mkdir(to, { recursive: true });
-  await Promise.all(entries.map((entry) => copyEntry(entry, join(from, entry.name), join(to, entry.name), twins)));
+  // Node's own copy takes three times as long, and holds up every other file operation meanwhile.
+  await copying.processes.run({ file: "cp", args: ["-RPp", "--", ...names, to], cwd: from });
+  await redirectLinks(from, to, copying);
 }
 
-async function copyEntry(entry: Dirent, from: string, to: string, twins: Twins): Promise<void> {
-  if (entry.isFile()) return cloneFile(from, to);
-  if (entry.name === ".cache") return;
-  // Package managers replace a linked package, but write through a linked scope.
-  if (entry.isDirectory() || entry.name.startsWith("@")) return copyPackages(from, to, twins);
-  if (!entry.isSymbolicLink()) return;
-
-  const target = resolve(dirname(from), await readlink(from));
-  const twin = join(twins.copyRoot, target);
-  if (twins.underWay.some((folder) => isWithin(folder, target)) || (await exists(twin)))
-    return symlink(relative(dirname(to), twin), to);
-  const real = await unlessMissing(realpath(from));
-  if (real) await symlink(real, to);
+async function redirectLinks(from: string, to: string, copying: Copying): Promise<void> {
+  const redirections = (await readdir(to, { withFileTypes: true })).map(async (entry) => {
+    const [original, copy] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) await redirectLinks(original, copy, copying);
+    if (!entry.isSymbolicLink()) return;
+    await rm(copy);
+    // Package managers replace a linked package, but write through a linked scope.
+    await (entry.name.startsWith("@") ? copyPackages : linkToTwin)(original, copy, copying);
+  });
+  await Promise.all(redirections);
 }
 
-async function cloneFile(from: string, to: string): Promise<void> {
-  await copyFile(from, to, constants.COPYFILE_FICLONE);
-  if (!from.endsWith(".py")) return;
-  // Python compiles a module again unless its time is the one in the bytecode.
-  const { atime, mtime } = await stat(from);
-  await utimes(to, atime, Math.floor(mtime.getTime() / 1000));
+/** A target that has no twin is linked where it lies. */
+async function linkToTwin(original: string, copy: string, { copyRoot, underWay }: Copying): Promise<void> {
+  const target = resolve(dirname(original), await readlink(original));
+  const twin = join(copyRoot, target);
+  if (underWay.some((folder) => isWithin(folder, target)) || (await exists(twin)))
+    return symlink(relative(dirname(copy), twin), copy);
+  const real = await unlessMissing(realpath(original));
+  if (real) await symlink(real, copy);
 }

@@ -2,8 +2,10 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { LocalWorkspace, PulumiCommand, Stack } from "@pulumi/pulumi/automation/index.js";
 import semver from "semver";
+import type { ZodType } from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { isTransient } from "../core/gate/engine-log.js";
+import { parseJson } from "../core/json.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { type Command, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
 import type { Retry } from "../system/retry.js";
@@ -94,7 +96,14 @@ export class PulumiCli {
     return this.options.retry(() => this.run(place, args, { confidential: true }), isTransient);
   }
 
-  /** The SDK takes half a second to load, which commands that never get here are spared. */
+  /** What a command that changes nothing prints as JSON. `subject` names that in an error, which quotes none of it. */
+  async readJson<T>(place: Place, args: readonly string[], schema: ZodType<T>, subject: string): Promise<T> {
+    const parsed = schema.safeParse(parseJson((await this.read(place, args)).stdout));
+    if (parsed.success) return parsed.data;
+    throw new UpgradeError("command-failed", `Could not read ${subject}.`);
+  }
+
+  /** The SDK takes a second to load and blocks meanwhile, so nothing that comes before a refresh goes through it. */
   async workspace(place: Place, afterEach?: AfterCommand): Promise<LocalWorkspace> {
     const [version, { LocalWorkspace }] = await Promise.all([
       this.version(),

@@ -1,7 +1,6 @@
 import semver from "semver";
 import { z } from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
 import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";
 
@@ -34,12 +33,11 @@ export async function openEnvironment(
     throw new UpgradeError("usage", `Opening the environment ${name} needs Pulumi CLI ${ESC_PROJECTS_CLI} or later.`);
   const full = organization ? `${organization}/${knowsProjects && !hasProject ? "default/" : ""}${local}` : local;
 
-  const { stdout } = await pulumi.read(place, ["env", "open", "--format", "detailed", "--", full]).catch((error) => {
+  const args = ["env", "open", "--format", "detailed", "--", full];
+  const opened = await pulumi.readJson(place, args, environment, `the environment ${full}`).catch((error) => {
     if (!(error instanceof CommandError)) throw error;
     throw new UpgradeError("command-failed", `Could not open the environment ${full}: ${error.complaint}`);
   });
-  const opened = environment.safeParse(parseJson(stdout)).data;
-  if (!opened) throw new UpgradeError("command-failed", `Could not read the environment ${full}.`);
 
   const { environmentVariables, files } = opened.value ?? {};
   const variables = new Map<string, string>();

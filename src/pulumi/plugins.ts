@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import semver from "semver";
+import { z } from "zod";
 import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
 import { isTransient } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";
@@ -10,11 +11,15 @@ import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";
 import { SchemaCache } from "./schema-cache.js";
 
+const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), version: z.string().optional() }));
+
+type ListedPlugin = z.output<typeof pluginListing>[number];
+
 const isSet = (value: string | undefined): boolean => /^(1|true)$/i.test(value ?? "");
 
 /** The provider binaries on this machine, and their schemas. */
 export class Plugins {
-  #listed?: Promise<{ name: string; version: string }[]>;
+  #listed?: Promise<ListedPlugin[]>;
   readonly #ensured = new Map<string, Promise<void>>();
   readonly #schemas: SchemaCache;
 
@@ -31,14 +36,12 @@ export class Plugins {
       const cache = this.pulumi.env.PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR || join(this.pulumi.home, "dynamic_tf_plugins");
       return (await namesIn(join(cache, bridge.address))).filter((version) => semver.valid(version));
     }
-    return (await this.list()).filter((plugin) => plugin.name === name).map(({ version }) => version);
+    const installed = (await this.list()).filter((plugin) => plugin.kind === "resource" && plugin.name === name);
+    return installed.flatMap(({ version }) => version || []);
   }
 
-  list(): Promise<{ name: string; version: string }[]> {
-    this.#listed ??= this.pulumi.workspace(this.place).then(async (workspace) => {
-      const plugins = await workspace.listPlugins();
-      return plugins.flatMap(({ kind, name, version }) => (kind === "resource" && version ? [{ name, version }] : []));
-    });
+  list(): Promise<ListedPlugin[]> {
+    this.#listed ??= this.pulumi.readJson(this.place, ["plugin", "ls", "--json"], pluginListing, "the list of plugins");
     return this.#listed;
   }
 

@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import { z } from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { isTransient } from "../core/gate/engine-log.js";
 import { type Json, parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
@@ -14,6 +13,10 @@ const configListing = z.record(
   z.string(),
   z.object({ value: z.string().default(""), objectValue: z.unknown().optional(), secret: z.boolean().default(false) }),
 );
+
+const stackListing = z.array(z.object({ name: z.string(), current: z.boolean() }));
+
+export type ListedStack = z.output<typeof stackListing>[number];
 
 /**
  * A stack's state and config. They move over pipes: the Automation API's export cannot keep secrets encrypted, its
@@ -59,13 +62,12 @@ export class StackStore {
   /** With the project's defaults and the stack's environments merged in, and secrets decrypted. */
   async readConfig(configFile: string): Promise<StackConfig> {
     const args = ["config", "--show-secrets", "--json", "--stack", this.name, "--config-file", configFile];
-    const listing = configListing.safeParse(parseJson((await this.pulumi.read(this.place, args)).stdout));
-    if (!listing.success) throw new UpgradeError("command-failed", `Could not read the config of ${this.name}.`);
-    for (const { value } of Object.values(listing.data).filter(({ secret }) => secret)) {
+    const listing = await this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
+    for (const { value } of Object.values(listing).filter(({ secret }) => secret)) {
       // Of a structured value only parts may be secret, and the listing does not say which.
       this.pulumi.options.redactor.learn([value, ...textsIn(parseJson(value) ?? null).plain]);
     }
-    return listing.data;
+    return listing;
   }
 
   /** The ciphertext of a config value under the key that `configFile` names. That file is written to. */
@@ -101,7 +103,6 @@ function isLock(error: unknown): error is UpgradeError {
   return error instanceof UpgradeError && error.code === "locked";
 }
 
-export async function listStacks(pulumi: PulumiCli, place: Place): Promise<{ name: string; current: boolean }[]> {
-  const workspace = await pulumi.workspace(place);
-  return pulumi.options.retry(() => workspace.listStacks(), isTransient);
+export function listStacks(pulumi: PulumiCli, place: Place): Promise<ListedStack[]> {
+  return pulumi.readJson(place, ["stack", "ls", "--json"], stackListing, "the list of stacks");
 }

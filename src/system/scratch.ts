@@ -1,7 +1,9 @@
-import { lstat, mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
+import { lstat, mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { execa } from "execa";
 import { z } from "zod";
+import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { namesIn, readIfPresent } from "./files.js";
 import { identify, livenessOf, outlast, type ProcessIdentity, processIdentity } from "./process-identity.js";
@@ -62,14 +64,14 @@ export class Scratch {
 
   /** It never rejects, since a finished upgrade must not be reported as failed. The next run tries again. */
   async remove(): Promise<void> {
-    const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
     try {
-      for (const name of this.record.adopted) await erase(join(tmpdir(), name));
+      const adopted = this.record.adopted.map((name) => join(tmpdir(), name));
       // The record goes last, so that a kill in the middle leaves a folder that can still be recognised.
-      for (const name of await namesIn(this.root)) if (name !== RECORD_FILE) await erase(join(this.root, name));
-      await erase(this.root);
+      const contents = (await namesIn(this.root)).filter((name) => name !== RECORD_FILE);
+      await erase([...adopted, ...contents.map((name) => join(this.root, name))]);
+      await erase([this.root]);
     } catch (error) {
-      process.emitWarning(`Could not remove ${this.root}: ${(error as NodeJS.ErrnoException).code}`);
+      process.emitWarning(`Could not remove ${this.root}: ${messageOf(error)}`);
     }
   }
 
@@ -95,6 +97,12 @@ export class Scratch {
       // A full disk must not stop a restore. The children that change anything are in the journal as well.
     }
   }
+}
+
+/** Node's own removal takes three times as long over a tree of packages, and holds up every other file operation. */
+export async function erase(paths: readonly string[]): Promise<void> {
+  // In a session of its own, Ctrl-C does not cut it short.
+  await execa("rm", ["-rf", "--", ...paths], { detached: true });
 }
 
 async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {

@@ -9,7 +9,7 @@ import { findProject, type Project } from "../project/project.js";
 import { PulumiCli, type PulumiOptions } from "../pulumi/cli.js";
 import type { InlineProgram } from "../pulumi/engine.js";
 import { Plugins } from "../pulumi/plugins.js";
-import { listStacks, StackStore } from "../pulumi/stack-store.js";
+import { type ListedStack, listStacks, StackStore } from "../pulumi/stack-store.js";
 import { Releases } from "../releases/releases.js";
 import { lockFolder, requireUnlocked } from "../system/folder-lock.js";
 import { type Environment, Processes } from "../system/processes.js";
@@ -41,7 +41,7 @@ export class Session {
   readonly releases: Releases;
   readonly runs: RunStore;
   readonly #background: Promise<unknown>[] = [];
-  #stacks?: ReturnType<typeof listStacks>;
+  #stacks?: Promise<ListedStack[]>;
   #tasks = 0;
 
   private constructor(
@@ -115,7 +115,7 @@ export class Session {
   }
 
   /** The project's stacks on the real backend. */
-  stacks(): ReturnType<typeof listStacks> {
+  stacks(): Promise<ListedStack[]> {
     this.#stacks ??= listStacks(this.pulumi, { cwd: this.project.folder });
     return this.#stacks;
   }

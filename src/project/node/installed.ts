@@ -30,7 +30,7 @@ function recordOf({ workspaceRoot }: Site): string {
   return join(workspaceRoot, "node_modules", ".package-lock.json");
 }
 
-/** In a copy every package looks newer, and npm would unpack them all again. */
+/** A folder whose links a copy has redirected looks newer, and npm would unpack every package again. */
 export async function renewRecord(site: Site): Promise<void> {
   await unlessMissing(utimes(recordOf(site), new Date(), new Date()));
 }

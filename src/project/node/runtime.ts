@@ -56,11 +56,12 @@ async function restorePackages(site: Site, packages: InstalledPackages): Promise
 }
 
 async function prepareCopy(original: Site, copy: Site): Promise<void> {
-  const { copyRoot } = copy;
+  const { copyRoot, processes } = copy;
   if (!copyRoot || !(await managerOf(copy))?.reusesPackages) return;
   const underWay = installFolders(original);
   const wanted = underWay.filter((folder) => installFolders(copy).includes(join(copyRoot, folder)));
-  await Promise.all(wanted.map((folder) => copyPackages(folder, join(copyRoot, folder), { copyRoot, underWay })));
+  const copying = { processes, copyRoot, underWay };
+  await Promise.all(wanted.map((folder) => copyPackages(folder, join(copyRoot, folder), copying)));
   await renewRecord(copy);
 }
 

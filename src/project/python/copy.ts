@@ -35,7 +35,7 @@ async function cloneEnvironment(original: Site, python: string, copyRoot: string
   if (!isVirtual) return;
 
   const clone = (await inspect(original, pythonIn(virtualenv))).sitePackages;
-  await copyPackages(sitePackages, clone, { copyRoot, underWay: [] });
+  await copyPackages(sitePackages, clone, { processes: original.processes, copyRoot, underWay: [] });
   for (const name of (await namesIn(clone)).filter((each) => EDITABLE.test(each)))
     await editFile(join(clone, name), (text) => withTwins(text, copyRoot));
 }

@@ -1,7 +1,7 @@
-import { rm } from "node:fs/promises";
 import type { Notice, Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
 import type { Project } from "../../project/project.js";
+import { erase } from "../../system/scratch.js";
 import { type Digests, dependencyDigests, editsBetween } from "../file-changes.js";
 import { copyBefore } from "../runs/saved-program.js";
 import type { Session } from "../session.js";
@@ -47,9 +47,9 @@ export class Copies {
     return copy;
   }
 
-  /** Removing a tree of packages takes seconds, which can pass while the run commits. No copy is usable afterwards. */
+  /** Removing a tree of packages takes a while, which can pass while the run commits. No copy is usable afterwards. */
   discard(): void {
-    for (const folder of this.#folders) this.session.background(rm(folder, { recursive: true, force: true }));
+    this.session.background(erase(this.#folders));
   }
 
   #make(versions: readonly Target[], gitRef: string | undefined): Copy {
