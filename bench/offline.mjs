@@ -3,10 +3,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { checkout } from "../test/support/environment.mjs";
+import { builtCli } from "../test/support/environment.mjs";
 import { median, printRow, seconds } from "./measure.mjs";
 
-const CLI = join(checkout, "dist", "cli", "main.js");
 const TARGET = ["--provider", "gcp", "--to", "8.3.1"];
 const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS*1024))";
 const PARSE_AND_STRINGIFY = `
@@ -69,13 +68,13 @@ export async function benchOffline() {
   const cwd = mkdtempSync(join(tmpdir(), "bench-"));
   const node = (...words) => execFileSync(process.execPath, words, { cwd, stdio: ["ignore", "pipe", "inherit"] });
   const timed = (times, ...words) => median(times, () => seconds(() => node(...words)));
-  const patch = (count) => [CLI, "patch", ...TARGET, "--state", `${count}.json`, "--out", "out.json"];
+  const patch = (count) => [builtCli, "patch", ...TARGET, "--state", `${count}.json`, "--out", "out.json"];
   try {
     for (const count of [100, 5000, 50_000]) writeFileSync(join(cwd, `${count}.json`), stateOf(count));
 
     const against = await timed(21, "-e", "0");
-    printRow("`--help`, against `node -e 0`", { value: await timed(21, CLI, "--help"), against, target: 6 });
-    const path = await timed(21, CLI, "path", ...TARGET, "--state", "100.json");
+    printRow("`--help`, against `node -e 0`", { value: await timed(21, builtCli, "--help"), against, target: 6 });
+    const path = await timed(21, builtCli, "path", ...TARGET, "--state", "100.json");
     printRow("offline `path`, against `node -e 0`", { value: path, against, target: 6 });
 
     const large = await timed(3, ...patch(50_000));

@@ -1,7 +1,7 @@
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
-import { RULE_KINDS } from "../core/plan/plan.js";
-import { readPlans } from "./catalogue.js";
+import { RULE_KINDS } from "../core/plan/rules.js";
+import { readPlans } from "./plan-files.js";
 
 export interface PlanCheck {
   file: string;

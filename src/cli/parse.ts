@@ -1,6 +1,7 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import yargs, { type Argv, type Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
+import { packageFile } from "../system/package-file.js";
 import { type Command, type CommandGroup, optionsOf } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { globalFlags } from "./flags.js";
@@ -49,7 +50,7 @@ export async function parseCommandLine(
     .locale("en")
     .options(globalFlags)
     .group([...Object.keys(globalFlags), "help", "version"], "Options of every command:")
-    .version(createRequire(import.meta.url)("../../package.json").version)
+    .version(JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version)
     .alias("help", "h")
     .epilogue("Each flag has a variable: UPGRADE_STACK_DRY_RUN=true is --dry-run.")
     .wrap(Math.min(120, process.stdout.columns ?? 120))

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { glob } from "tinyglobby";
 import { UpgradeError } from "../core/errors.js";
-import { PROJECT_FILE_NAMES } from "../project/project.js";
+import { PROJECT_FILE_NAMES } from "../project/project-file.js";
 import type { Fleet } from "./fleet.js";
 
 /** Installed packages can ship example projects. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseVersionRequest } from "../core/path/requests.js";
 import { exactlyOneOf } from "../core/plan/fields.js";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { isObject, parseJson } from "../core/json.js";
 import type { Target } from "../core/report.js";

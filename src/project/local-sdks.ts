@@ -1,7 +1,7 @@
 import { cp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { isTransient } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";
 import { namesIn, readIfPresent } from "../system/files.js";

@@ -3,7 +3,8 @@ import { glob } from "tinyglobby";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import { ancestorsOf, isWithin } from "../system/files.js";
-import { PROJECT_FILE_NAMES, type Project, readProject } from "./project.js";
+import { type Project, readProject } from "./project.js";
+import { PROJECT_FILE_NAMES } from "./project-file.js";
 import type { Runtime, Site } from "./runtime.js";
 
 /** The version of one SDK that another project or package resolves. */

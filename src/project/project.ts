@@ -1,15 +1,13 @@
 import { realpath } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { type Document, parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseYamlFile } from "../core/plan/yaml-file.js";
 import { parseStackName } from "../core/state/stack-references.js";
-import { ancestorsOf, firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
+import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
+import { EXTENSIONS, findProjectFile } from "./project-file.js";
 import { editFile } from "./text-edit.js";
-
-const EXTENSIONS = [".yaml", ".yml", ".json"];
-export const PROJECT_FILE_NAMES = EXTENSIONS.map((extension) => `Pulumi${extension}`);
 
 const runtime = z.object({ name: z.string(), options: z.record(z.string(), z.unknown()).nullish() });
 
@@ -31,13 +29,6 @@ export interface Project extends z.output<typeof settings> {
   folder: string;
   /** Where the program and its providers run. */
   programFolder: string;
-}
-
-/** Looks in `start` and the folders above it, as Pulumi does. */
-export async function findProjectFile(start: string): Promise<string | undefined> {
-  return firstExisting(
-    ancestorsOf(resolve(start)).flatMap((folder) => PROJECT_FILE_NAMES.map((name) => join(folder, name))),
-  );
 }
 
 export async function findProject(start: string): Promise<Project> {
@@ -70,7 +61,7 @@ export function configFolderOf({ folder, stackConfigDir, config }: Project): str
 /** Where Pulumi looks for a stack's config. The file need not exist. */
 export async function configFileOf(project: Project, stack: string): Promise<string> {
   const base = join(configFolderOf(project), `Pulumi.${parseStackName(stack).stack}`);
-  const usual = base + project.file.slice(project.file.lastIndexOf("."));
+  const usual = base + extname(project.file);
   return (await firstExisting([usual, ...EXTENSIONS.map((extension) => base + extension)])) ?? usual;
 }
 

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";

@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
 import { isTransient } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { type Json, parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";

@@ -1,4 +1,5 @@
-import { type Plan, RULE_KINDS } from "../core/plan/plan.js";
+import type { Plan } from "../core/plan/plan.js";
+import { RULE_KINDS } from "../core/plan/rules.js";
 import type { RunSummary } from "../upgrade/rollback.js";
 import type { ProjectStatus } from "../upgrade/status.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";

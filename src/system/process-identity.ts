@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { bootId, entryOf, sessionOf } from "./process-table.js";
 
 /** Process ids are reused, so one is known by its machine and its birth too. No clock is involved, since clocks jump. */

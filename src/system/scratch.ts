@@ -2,7 +2,7 @@ import { lstat, mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { execa } from "execa";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { namesIn, readIfPresent } from "./files.js";

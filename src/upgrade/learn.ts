@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { readPlans } from "../catalogue/catalogue.js";
+import { readPlans } from "../catalogue/plan-files.js";
 import { UpgradeError } from "../core/errors.js";
 import { learnedPlan } from "../core/repair/learned-plan.js";
 import type { Notice } from "../core/report.js";

@@ -64,10 +64,7 @@ export class Session {
     const emit = guarded(options.onEvent);
     const timeoutMs = timeoutOf(options) * 1000;
     const project = await findProject(cwd);
-    const catalogue = await Catalogue.open(
-      project.folder,
-      options.plans?.map((path) => resolve(cwd, path)),
-    );
+    const catalogue = await Catalogue.open(project.folder, options);
 
     const redactor = new Redactor();
     const processes = new Processes({

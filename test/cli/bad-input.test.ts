@@ -1,7 +1,7 @@
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
-import { patchExport } from "../../src/upgrade/exported-state.js";
+import { patchExport } from "../../src/upgrade/patch-export.js";
 import { offline, PATCH, PLAN } from "./offline.js";
 
 const UPGRADE = ["--provider", "acme", "--to", "3.1.0"];

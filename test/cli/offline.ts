@@ -1,13 +1,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { provider, stateOf, WIDGET, widget } from "../core/patch/fixtures.js";
+import { builtCli } from "../support/environment.mjs";
 import { digest } from "../support/files.mjs";
 import { run } from "../support/run.mjs";
-
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 export const PLAN = `formatVersion: 1
 provider: acme
@@ -46,7 +44,7 @@ export function offline(files = {}) {
     writeFileSync(path(name), content.constructor === Object ? JSON.stringify(content) : content);
   }
   const cli = (...words) =>
-    run(process.execPath, [MAIN, ...words], { cwd: folder, env: { PATH: "", HOME: folder }, check: false });
+    run(process.execPath, [builtCli, ...words], { cwd: folder, env: { PATH: "", HOME: folder }, check: false });
   return {
     path,
     cli,

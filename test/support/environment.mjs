@@ -11,6 +11,7 @@ import { installStandIns } from "./stand-ins/control.mjs";
 import { startNpmRegistry } from "./stand-ins/npm-registry.mjs";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
+export const builtCli = join(checkout, "dist", "bin", "upgrade-stack.js");
 
 /** What the user's shell, `npm run` or vitest may have set that would change how Pulumi or the CLI behaves. */
 const NOT_INHERITED =

@@ -1,7 +1,7 @@
 // A Pulumi project in an environment: its files, its stacks, and the commands that run in it.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { checkout } from "./environment.mjs";
+import { builtCli } from "./environment.mjs";
 import { digest } from "./files.mjs";
 import { finish } from "./run.mjs";
 
@@ -35,9 +35,8 @@ export function openProject(environment, folder) {
 
   function start(...args) {
     const [words, options] = split(args);
-    const main = join(checkout, "dist", "cli", "main.js");
     if (!existsSync(main)) throw new Error(`${main} is missing. Run \`npm run build\`.`);
-    const child = spawn(process.execPath, [main, ...words], options);
+    const child = spawn(process.execPath, [builtCli, ...words], options);
     child.result = child.result.then((result) => ({ ...result, json: parseIfJson(result.stdout) }));
     return child;
   }

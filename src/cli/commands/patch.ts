@@ -13,7 +13,7 @@ export const patchCommand = command({
   },
   async run(flags, terminal) {
     const { cwd, plans, state, out, schema } = flags;
-    const { patchExport } = await import("../../upgrade/exported-state.js");
+    const { patchExport } = await import("../../upgrade/patch-export.js");
     const report = await patchExport({ ...pathOptions(flags), cwd, plans, state, out, schema });
     terminal.report(report, "patch");
     return exitCodeOf(report);

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import type { Json } from "../json.js";
 import { parsePattern } from "../state/property-path.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ANY, covers, patternOf } from "../state/property-path.js";
 import * as field from "./fields.js";
 

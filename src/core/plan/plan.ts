@@ -1,9 +1,10 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CHANGE_KINDS } from "../report.js";
 import { providerName } from "../state/providers.js";
 import { isUrn } from "../state/urn.js";
 import * as field from "./fields.js";
 import { condition, operation } from "./operations.js";
+import { RULE_KINDS } from "./rules.js";
 import { parseYamlFile } from "./yaml-file.js";
 
 const id = z.string().regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots and dashes");
@@ -84,8 +85,6 @@ const advisory = z
     types: ifHolding,
   })
   .check(field.exactlyOneOf(["at", "versions"]));
-
-export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
 
 export const planSchema = z
   .strictObject({

@@ -1,7 +1,9 @@
 import semver from "semver";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
-import { type Plan, RULE_KINDS } from "./plan.js";
+import type { Plan } from "./plan.js";
+
+export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, type Node, parseAllDocuments } from "yaml";
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf, UpgradeError } from "../errors.js";
 import { MAX_NESTING, nestsDeeperThan } from "../json.js";
 import { formatPath } from "../state/property-path.js";

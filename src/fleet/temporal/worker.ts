@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { packageFile } from "../../system/package-file.js";
 import { type FleetOptions, openFleet } from "../fleet.js";
 import type { FleetReport } from "../report.js";
 import { webhookOf } from "../webhook.js";
@@ -33,7 +33,7 @@ export async function runWorker(server: Server, options: WorkerOptions): Promise
       connection,
       namespace: server.namespace,
       taskQueue,
-      workflowsPath: fileURLToPath(new URL("./workflows.js", import.meta.url)),
+      workflowsPath: packageFile("dist/fleet/temporal/workflows.js"),
       activities: createActivities(fleet, options, (report) => announce(webhook, report)),
       maxConcurrentActivityTaskExecutions: slots,
       // The default sends a heartbeat only just in time, which a busy machine would miss.

@@ -1,7 +1,7 @@
 import { rm, utimes } from "node:fs/promises";
 import { join, relative } from "node:path";
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../../core/json.js";
 import { ancestorsOf, firstExisting, isWithin, readIfPresent, unlessMissing } from "../../system/files.js";
 import type { Site } from "../runtime.js";

@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { ancestorsOf, firstExisting, unlessMissing } from "../../system/files.js";
 import type { Project } from "../project.js";
 import type { Folders } from "../runtime.js";

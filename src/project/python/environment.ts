@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../../core/json.js";
 import { exists, isWithin } from "../../system/files.js";
 import { CommandError } from "../../system/processes.js";

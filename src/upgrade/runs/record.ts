@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { JOURNAL_STEPS } from "../../core/events.js";
 import { processIdentity } from "../../system/process-identity.js";
 

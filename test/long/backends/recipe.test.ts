@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { cloudSandbox } from "../../support/backends.mjs";
-import { checkout } from "../../support/environment.mjs";
+import { builtCli, checkout } from "../../support/environment.mjs";
 import { run } from "../../support/run.mjs";
 import { providerVersions } from "../../support/sandbox.mjs";
 import { actionlint } from "../../support/toolchain/services.mjs";
@@ -24,7 +24,7 @@ test("the recipe's commands rehearse a bot's bump, upgrade, and roll back from t
     secrets: { "acme:token": "hunter2" },
   };
   const box = { ...cloud, ...(await cloud.addProject("project", project)) };
-  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${join(checkout, "dist", "cli", "main.js")}" "$@"\n`;
+  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${builtCli}" "$@"\n`;
   writeFileSync(join(box.bin, "upgrade-stack"), launcher, { mode: 0o755 });
   const step = (job: string, name: string, env = {}) =>
     box.run("bash", "-e", "-c", stepOf(job, name).run, { env: { ...workflow.env, ...env }, check: false });

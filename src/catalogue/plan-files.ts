@@ -1,0 +1,37 @@
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { UpgradeError } from "../core/errors.js";
+import type { Plan } from "../core/plan/plan.js";
+import { firstExisting, MAX_YAML_BYTES, namesIn, readInput, unlessMissing } from "../system/files.js";
+
+const PROJECT_PLAN_NAMES = ["upgrade-stack.yaml", "upgrade-stack.yml"];
+
+/** The plan files or folders that the user named, and where relative ones start. */
+export interface NamedPlans {
+  cwd?: string;
+  plans?: readonly string[];
+}
+
+export async function readPlans(file: string): Promise<Plan[]> {
+  // The parser and the validator are most of the start-up of a command that needs neither.
+  const { parsePlans } = await import("../core/plan/plan.js");
+  return parsePlans(await readInput(file, MAX_YAML_BYTES), file);
+}
+
+/** A file, or the YAML files of a folder by name. */
+export async function planFilesAt(path: string): Promise<string[]> {
+  if (!(await unlessMissing(stat(path)))?.isDirectory()) return [path];
+  const names = (await namesIn(path)).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
+  if (names.length === 0) throw new UpgradeError("bad-input", `${path}: no .yaml file in this folder`);
+  return names.map((name) => join(path, name));
+}
+
+export async function namedPlanFiles({ cwd = ".", plans = [] }: NamedPlans): Promise<string[]> {
+  return (await Promise.all(plans.map((path) => planFilesAt(resolve(cwd, path))))).flat();
+}
+
+/** The project's own plan file, if it has one, and then those that were named: later ones override. */
+export async function userPlanFiles(projectFolder: string, named: NamedPlans): Promise<string[]> {
+  const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
+  return [...(own ? [own] : []), ...(await namedPlanFiles(named))];
+}
