@@ -1,10 +1,10 @@
 // Start-up time, and `patch` on large states.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtCli } from "../test/support/environment.mjs";
-import { median, printRow, seconds } from "./measure.mjs";
+import { inRounds, printRow, seconds } from "./measure.mjs";
 
 const TARGET = ["--provider", "gcp", "--to", "8.3.1"];
 const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS*1024))";
@@ -67,23 +67,35 @@ export async function benchOffline() {
   delete process.env.NODE_EXTRA_CA_CERTS;
   const cwd = mkdtempSync(join(tmpdir(), "bench-"));
   const node = (...words) => execFileSync(process.execPath, words, { cwd, stdio: ["ignore", "pipe", "inherit"] });
-  const timed = (times, ...words) => median(times, () => seconds(() => node(...words)));
+  const timed = (words) => () => seconds(() => node(...words));
   const patch = (count) => [builtCli, "patch", ...TARGET, "--state", `${count}.json`, "--out", "out.json"];
   try {
     for (const count of [100, 5000, 50_000]) writeFileSync(join(cwd, `${count}.json`), stateOf(count));
 
-    const against = await timed(21, "-e", "0");
-    printRow("`--help`, against `node -e 0`", { value: await timed(21, builtCli, "--help"), against, target: 6 });
-    const path = await timed(21, builtCli, "path", ...TARGET, "--state", "100.json");
-    printRow("offline `path`, against `node -e 0`", { value: path, against, target: 6 });
+    const path = [builtCli, "path", ...TARGET, "--state", "../100.json"];
+    mkdirSync(join(cwd, "plain"));
+    mkdirSync(join(cwd, "planned"));
+    writeFileSync(join(cwd, "planned", "upgrade-stack.yaml"), "formatVersion: 1\nprovider: gcp\n");
+    const starts = await inRounds(21, {
+      node: timed(["-e", "0"]),
+      help: timed([builtCli, "--help"]),
+      path: timed([...path, "--cwd", "plain"]),
+      planned: timed([...path, "--cwd", "planned"]),
+    });
+    printRow("`--help`, against `node -e 0`", { values: starts.help, against: starts.node, target: 6 });
+    printRow("offline `path`, against `node -e 0`", { values: starts.path, against: starts.node, target: 6 });
+    printRow("the same, with a plan of the project's own", { values: starts.planned, against: starts.node, target: 6 });
 
-    const large = await timed(3, ...patch(50_000));
-    const plain = await median(3, () => Number(node("-e", PARSE_AND_STRINGIFY, "50000.json")));
-    printRow("`patch` on 50,000 resources, against parse and stringify", { value: large, against: plain, target: 5 });
-    printRow("the same, against 5,000", { value: large, against: await timed(3, ...patch(5000)), target: 10 });
+    const { large, small, plain } = await inRounds(3, {
+      large: timed(patch(50_000)),
+      small: timed(patch(5000)),
+      plain: () => Number(node("-e", PARSE_AND_STRINGIFY, "50000.json")),
+    });
+    printRow("`patch` on 50,000 resources, against parse and stringify", { values: large, against: plain, target: 5 });
+    printRow("the same, against 5,000", { values: large, against: small, target: 10 });
     printRow("its peak memory, against the file's size", {
-      value: Number(spawnSync(process.execPath, ["--import", PRINT_PEAK, ...patch(50_000)], { cwd }).stderr),
-      against: statSync(join(cwd, "50000.json")).size,
+      values: [Number(spawnSync(process.execPath, ["--import", PRINT_PEAK, ...patch(50_000)], { cwd }).stderr)],
+      against: [statSync(join(cwd, "50000.json")).size],
       target: 12,
       format: (bytes) => `${Math.round(bytes / 2 ** 20)} MB`,
     });

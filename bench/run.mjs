@@ -1,4 +1,5 @@
-// `npm run bench`, or `npm run bench -- offline` for one part. BENCH_TRACE=1 prints each run's timeline.
+// `npm run bench`, or `npm run bench -- offline` for one part.
+// BENCH_ROUNDS sets how often each upgrade is timed, and BENCH_TRACE=1 prints each run's timeline.
 import { cpus } from "node:os";
 import { printHeader } from "./measure.mjs";
 import { benchOffline } from "./offline.mjs";

@@ -2,8 +2,9 @@
 import { createEnvironment } from "../test/support/environment.mjs";
 import { deployGcpExample, EXAMPLE } from "../test/support/gcp-example.mjs";
 import { cliOfVersion, NEWEST_CLI } from "../test/support/toolchain/pulumi.mjs";
-import { printRow, seconds } from "./measure.mjs";
+import { inRounds, printRow, seconds } from "./measure.mjs";
 
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const TWO_HOPS = ["7.0.0", "8.3.1"];
 const FOUR_HOPS = ["7.0.0", "7.38.0", "8.0.0", "8.3.1"];
 
@@ -76,28 +77,45 @@ async function compare(environment, project) {
     if (process.env.BENCH_TRACE) for (const event of events) trace(event, events[0].time);
     const commands = events.filter(({ msg }) => msg === "command");
     const calls = commands.filter(({ command }) => command.startsWith("pulumi")).length;
-    return { value: time, calls, own: ownSeconds(commands, time) };
+    return { time, calls, own: ownSeconds(commands, time) };
   };
-  const row = (name, run, against, target) =>
-    printRow(`${name} (${run.calls} Pulumi calls)`, { ...run, against, target });
 
   // Both sides get a warm package cache.
   await project.run("npm", "cache", "add", ...FOUR_HOPS.map((version) => `@pulumi/gcp@${version}`));
   await deploy(100);
-  const [hand2, hand4] = [await byHand(TWO_HOPS), await byHand(FOUR_HOPS)];
-  const [real2, real4] = [await byTool(TWO_HOPS, "--yes"), await byTool(FOUR_HOPS, "--yes")];
-  printRow("each further hop", { value: (real4.value - real2.value) / 2, against: hand4 / 4, target: 0.2 });
-  row("real run, 2 hops", real2, hand2, 0.8);
-  row("real run, 4 hops", real4, hand4, 0.5);
-  row("dry run, 2 hops", await byTool(TWO_HOPS, "--dry-run"), hand2, 0.5);
+  const { hand2, hand4, real2, real4, dry, edited } = await inRounds(ROUNDS, {
+    real2: () => byTool(TWO_HOPS, "--yes"),
+    hand2: () => byHand(TWO_HOPS),
+    dry: () => byTool(TWO_HOPS, "--dry-run"),
+    hand4: () => byHand(FOUR_HOPS),
+    real4: () => byTool(FOUR_HOPS, "--yes"),
+    edited() {
+      project.write(`${EXAMPLE}/index.ts`, programOf(100, "443"));
+      return byTool(TWO_HOPS, "--yes");
+    },
+  });
+  printRow("each further hop", {
+    values: real4.map(({ time }, round) => (time - real2[round].time) / 2),
+    against: hand4.map((time) => time / 4),
+    target: 0.2,
+  });
+  printRuns("real run, 2 hops", real2, hand2, 0.8);
+  printRuns("real run, 4 hops", real4, hand4, 0.5);
+  printRuns("dry run, 2 hops", dry, hand2, 0.5);
+  printRuns("real run, 2 hops, with an undeployed edit", edited, hand2);
+  printOwnTime("100", real2);
 
-  project.write(`${EXAMPLE}/index.ts`, programOf(100, "443"));
-  row("real run, 2 hops, with an undeployed edit", await byTool(TWO_HOPS, "--yes"), hand2);
-
-  printRow("the tool's own time, 100 resources", { value: real2.own, against: real2.value, target: 0.1 });
   await deploy(1000);
-  const large = await byTool(TWO_HOPS, "--yes");
-  printRow("the tool's own time, 1,000 resources", { value: large.own, against: large.value, target: 0.1 });
+  printOwnTime("1,000", [await byTool(TWO_HOPS, "--yes")]);
+}
+
+function printRuns(name, runs, against, target) {
+  printRow(`${name} (${runs[0].calls} Pulumi calls)`, { values: runs.map(({ time }) => time), against, target });
+}
+
+function printOwnTime(size, runs) {
+  const [values, against] = [runs.map(({ own }) => own), runs.map(({ time }) => time)];
+  printRow(`the tool's own time, ${size} resources`, { values, against, target: 0.1 });
 }
 
 function trace({ time, milliseconds, command, task }, start) {

@@ -26,6 +26,11 @@ export interface Target {
   to: string;
 }
 
+/** `aws 7.0.0 and eks 4.0.0` */
+export function nameTargets(targets: readonly Target[], separator = " and "): string {
+  return targets.map(({ provider, to }) => `${provider} ${to}`).join(separator);
+}
+
 /** One value that a patch changed. Secrets read `[secret]`; a missing side was absent. */
 export interface Edit {
   path: string;

@@ -25,7 +25,8 @@ export async function copyPackages(from: string, to: string, copying: Copying): 
 }
 
 async function redirectLinks(from: string, to: string, copying: Copying): Promise<void> {
-  const redirections = (await readdir(to, { withFileTypes: true })).map(async (entry) => {
+  const entries = (await readdir(to, { withFileTypes: true })).filter((entry) => !entry.isFile());
+  const redirections = entries.map(async (entry) => {
     const [original, copy] = [join(from, entry.name), join(to, entry.name)];
     if (entry.isDirectory()) await redirectLinks(original, copy, copying);
     if (!entry.isSymbolicLink()) return;

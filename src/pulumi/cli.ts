@@ -103,12 +103,13 @@ export class PulumiCli {
     throw new UpgradeError("command-failed", `Could not read ${subject}.`);
   }
 
-  /** The SDK takes a second to load and blocks meanwhile, so nothing that comes before a refresh goes through it. */
+  /** It takes a second and blocks meanwhile, so nothing that comes before a refresh goes through the SDK. */
+  loadSdk(): Promise<typeof import("@pulumi/pulumi/automation/index.js")> {
+    return import("@pulumi/pulumi/automation/index.js");
+  }
+
   async workspace(place: Place, afterEach?: AfterCommand): Promise<LocalWorkspace> {
-    const [version, { LocalWorkspace }] = await Promise.all([
-      this.version(),
-      import("@pulumi/pulumi/automation/index.js"),
-    ]);
+    const [version, { LocalWorkspace }] = await Promise.all([this.version(), this.loadSdk()]);
     // The SDK's own runner hides the child's process id, and quotes its output in errors.
     const supervise = (args: string[], cwd: string, env: Environment): Promise<Output> => {
       const runWith = (words: string[]): Promise<Output> => this.run({ cwd, env }, words, { confidential: true });

@@ -74,7 +74,7 @@ export class Engine {
     // Selecting would change the user's selection; every command names its stack anyway.
     workspace.selectStack = async () => {};
     workspace.serializeArgsForOp = async () => ["--config-file", configFile, ...flags];
-    const stackClass = this.pulumi.options.stackClass ?? (await import("@pulumi/pulumi/automation/index.js")).Stack;
+    const stackClass = this.pulumi.options.stackClass ?? (await this.pulumi.loadSdk()).Stack;
     const stack = await stackClass.select(name, workspace);
     // The SDK follows a refresh with a `stack history`, which costs as much as the refresh and is not needed.
     stack.info = async () => undefined;

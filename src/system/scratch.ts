@@ -1,10 +1,10 @@
-import { lstat, mkdir, mkdtemp, realpath } from "node:fs/promises";
+import { lstat, mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { execa } from "execa";
 import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
+import { erase } from "./erase.js";
 import { namesIn, readIfPresent } from "./files.js";
 import { identify, livenessOf, outlast, type ProcessIdentity, processIdentity } from "./process-identity.js";
 import { writeWhole } from "./write-whole.js";
@@ -69,7 +69,7 @@ export class Scratch {
       // The record goes last, so that a kill in the middle leaves a folder that can still be recognised.
       const contents = (await namesIn(this.root)).filter((name) => name !== RECORD_FILE);
       await erase([...adopted, ...contents.map((name) => join(this.root, name))]);
-      await erase([this.root]);
+      await rm(this.root, { recursive: true, force: true });
     } catch (error) {
       process.emitWarning(`Could not remove ${this.root}: ${messageOf(error)}`);
     }
@@ -97,12 +97,6 @@ export class Scratch {
       // A full disk must not stop a restore. The children that change anything are in the journal as well.
     }
   }
-}
-
-/** Node's own removal takes three times as long over a tree of packages, and holds up every other file operation. */
-export async function erase(paths: readonly string[]): Promise<void> {
-  // In a session of its own, Ctrl-C does not cut it short.
-  await execa("rm", ["-rf", "--", ...paths], { detached: true });
 }
 
 async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {

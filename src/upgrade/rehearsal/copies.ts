@@ -1,7 +1,8 @@
-import type { Notice, Target } from "../../core/report.js";
+import { cached } from "../../core/collections.js";
+import { type Notice, nameTargets, type Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
 import type { Project } from "../../project/project.js";
-import { erase } from "../../system/scratch.js";
+import { erase } from "../../system/erase.js";
 import { type Digests, dependencyDigests, editsBetween } from "../file-changes.js";
 import { copyBefore } from "../runs/saved-program.js";
 import type { Session } from "../session.js";
@@ -16,23 +17,38 @@ interface Installed {
 interface Copy {
   /** Its sources are there, but its packages may not be yet. */
   project: Promise<Project>;
+  program: Promise<Program>;
+}
+
+interface Installing extends Pick<Copy, "project"> {
   installed: Promise<Installed>;
 }
 
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
 export class Copies {
-  readonly #copies = new Map<string, Copy>();
+  readonly #installing = new Map<string, Installing>();
   readonly #saved = new Map<string, Promise<Program | undefined>>();
   readonly #folders: string[] = [];
+  readonly #spares: Copy[] = [];
 
   constructor(private readonly session: Session) {}
 
+  /** Begins a copy before its versions are known, for the first that is asked for. */
+  anticipate(): void {
+    this.#spares.push(this.#copy());
+  }
+
   /** Starts the copy and its install, which go on in the background. */
-  start(versions: readonly Target[], gitRef?: string): Copy {
-    const key = JSON.stringify([versions, gitRef]);
-    const copy = this.#copies.get(key) ?? this.#make(versions, gitRef);
-    this.#copies.set(key, copy);
-    return copy;
+  start(versions: readonly Target[], gitRef?: string): Installing {
+    return cached(this.#installing, JSON.stringify([versions, gitRef]), () => {
+      const { project, program } = (!gitRef && this.#spares.pop()) || this.#copy(gitRef);
+      const { session } = this;
+      const what = gitRef ?? (nameTargets(versions, ", ") || "its dependencies");
+      const label = `Install ${what} in a copy of the project`;
+      const work = async (): Promise<Installed> => install(await program, versions);
+      const installed = session.program.inline ? work() : session.task({ name: "install", label }, work);
+      return { project, installed: session.background(installed) };
+    });
   }
 
   /** With no versions, the project as it is. */
@@ -42,36 +58,32 @@ export class Copies {
 
   /** The project with the manifest and lockfile that a run saved; `undefined` if those cannot serve. */
   before(run: string): Promise<Program | undefined> {
-    const copy = this.#saved.get(run) ?? this.session.background(copyBefore(this.session, run));
-    this.#saved.set(run, copy);
-    return copy;
+    return cached(this.#saved, run, () => this.session.background(copyBefore(this.session, run)));
   }
 
-  /** Removing a tree of packages takes a while, which can pass while the run commits. No copy is usable afterwards. */
+  /** Removing a tree of packages takes seconds, which can pass while the run commits. No copy is usable afterwards. */
   discard(): void {
     this.session.background(erase(this.#folders));
   }
 
-  #make(versions: readonly Target[], gitRef: string | undefined): Copy {
+  #copy(gitRef?: string): Copy {
     const { session } = this;
     let onSources: (project: Project) => void = () => {};
     const sources = new Promise<Project>((resolve) => {
       onSources = resolve;
     });
-    const install = async (): Promise<Installed> => {
-      const folder = await session.scratch.newFolder("project");
+    const program = session.scratch.newFolder("project").then((folder) => {
       this.#folders.push(folder);
-      const program = await session.program.copyTo(folder, gitRef, onSources);
-      const fresh = await dependencyDigests(program);
-      const notices = await program.setVersions(versions);
-      if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
-      return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
-    };
-
-    const what = gitRef ?? (versions.map(({ provider, to }) => `${provider} ${to}`).join(", ") || "its dependencies");
-    const label = `Install ${what} in a copy of the project`;
-    const installed = session.program.inline ? install() : session.task({ name: "install", label }, install);
-    const project = Promise.race([sources, installed.then(({ program }) => program.project)]);
-    return { project: session.background(project), installed: session.background(installed) };
+      return session.program.copyTo(folder, gitRef, onSources);
+    });
+    const project = Promise.race([sources, program.then((copy) => copy.project)]);
+    return { project: session.background(project), program: session.background(program) };
   }
+}
+
+async function install(program: Program, versions: readonly Target[]): Promise<Installed> {
+  const fresh = await dependencyDigests(program);
+  const notices = await program.setVersions(versions);
+  if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
+  return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
 }

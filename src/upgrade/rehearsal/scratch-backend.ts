@@ -38,7 +38,9 @@ export class ScratchBackend {
     // Another language's host would scan, or even install, the program's dependencies on every refresh.
     await writeFile(join(folder, "Pulumi.yaml"), JSON.stringify({ ...project, runtime: "yaml" }));
     const env = { ...this.env, PULUMI_CONFIG_PASSPHRASE: this.passphrase };
-    await new StackStore(this.session.pulumi, { cwd: folder, env }, stack).create();
+    const { pulumi } = this.session;
+    // The SDK is needed next, and can load while the child is at work.
+    await this.session.all([new StackStore(pulumi, { cwd: folder, env }, stack).create(), pulumi.loadSdk()]);
     const salt: string = parse((await readIfPresent(join(folder, `Pulumi.${stack}.yaml`))) ?? "")?.encryptionsalt;
     return { folder, secretsProvider: { type: "passphrase", state: { salt } } };
   }
