@@ -1,5 +1,5 @@
-import { mkdir, readdir, readlink, realpath, rm, symlink } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
+import { chmod, mkdir, readdir, readlink, realpath, rm, symlink } from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { exists, isWithin, namesIn, unlessMissing } from "../system/files.js";
 import type { Processes } from "../system/processes.js";
 
@@ -9,6 +9,7 @@ export interface Copying {
   copyRoot: string;
   /** Install folders that are being copied, and may not be there yet. */
   underWay: readonly string[];
+  omitted?: readonly string[];
 }
 
 /**
@@ -16,15 +17,25 @@ export interface Copying {
  * their times, or Python would compile every module again.
  */
 export async function copyPackages(from: string, to: string, copying: Copying): Promise<void> {
-  const names = (await namesIn(from)).filter((name) => name !== ".cache");
+  await copyFiles(from, to, copying);
+  if (await exists(to)) await redirectLinks(from, to, copying);
+}
+
+async function copyFiles(from: string, to: string, copying: Copying): Promise<void> {
+  const { processes, omitted = [] } = copying;
+  const names = (await namesIn(from)).filter((name) => !omitted.includes(join(from, name)));
   if (names.length === 0) return;
   await mkdir(to, { recursive: true });
+  const partial = names.filter((name) => omitted.some((path) => path.startsWith(join(from, name, sep))));
+  const whole = names.filter((name) => !partial.includes(name));
   // Node's own copy takes three times as long, and holds up every other file operation meanwhile.
-  await copying.processes.run({ file: "cp", args: ["-RPp", "--", ...names, to], cwd: from });
-  await redirectLinks(from, to, copying);
+  if (whole.length > 0) await processes.run({ file: "cp", args: ["-RPp", "--", ...whole, to], cwd: from });
+  for (const name of partial) await copyFiles(join(from, name), join(to, name), copying);
 }
 
 async function redirectLinks(from: string, to: string, copying: Copying): Promise<void> {
+  // `cp` keeps a read-only folder so, and the copy could then be neither installed in nor removed.
+  await chmod(to, 0o755);
   const entries = (await readdir(to, { withFileTypes: true })).filter((entry) => !entry.isFile());
   const redirections = entries.map(async (entry) => {
     const [original, copy] = [join(from, entry.name), join(to, entry.name)];

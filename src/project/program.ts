@@ -34,6 +34,15 @@ const RUNTIMES = new Map<string, Runtime>([
   ["yaml", yamlRuntime],
 ]);
 
+export interface CopyOptions {
+  /** Copies this commit, in place of the files as they are. */
+  gitRef?: string;
+  /** The copy is going to be moved to these, and cannot run until it has been. */
+  targets?: readonly Target[];
+  /** Called once all but the installed packages are there, which take far longer. */
+  onSources?: (copy: Project) => void;
+}
+
 /** A project's program and its dependencies, whatever the language. */
 export class Program {
   private constructor(
@@ -127,11 +136,8 @@ export class Program {
     return targets.every(({ provider, to }) => dependencyOn(dependencies, provider)?.installed === to);
   }
 
-  /**
-   * A copy in `folder` that can be edited and installed without touching this one; of a commit, given a git ref.
-   * `onSources` is called once all but the installed packages are there, which take far longer.
-   */
-  async copyTo(folder: string, gitRef?: string, onSources?: (copy: Project) => void): Promise<Program> {
+  /** A copy in `folder` that can be edited and installed without touching this one. */
+  async copyTo(folder: string, { gitRef, targets = [], onSources }: CopyOptions = {}): Promise<Program> {
     if (this.inline) return this;
     const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
     const inCopy = (path: string): string => join(folder, path);
@@ -148,7 +154,7 @@ export class Program {
     const copy = new Program({ ...site, copyRoot: folder }, runtime);
     await checkContained(folder, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
     onSources?.(copy.project);
-    await runtime.prepareCopy(this.site, copy.site);
+    await runtime.prepareCopy(this.site, copy.site, targets);
     return copy;
   }
 }

@@ -1,4 +1,4 @@
-import type { Notice } from "../core/report.js";
+import type { Notice, Target } from "../core/report.js";
 import type { PulumiCli } from "../pulumi/cli.js";
 import type { Processes } from "../system/processes.js";
 import type { Project } from "./project.js";
@@ -72,7 +72,7 @@ export interface Runtime {
   restorePackages(site: Site, packages: InstalledPackages): Promise<void>;
 
   /** Readies a fresh copy: brings installed packages that can be reused, and cuts whatever would lead an install back. */
-  prepareCopy(original: Site, copy: Site): Promise<void>;
+  prepareCopy(original: Site, copy: Site, targets: readonly Target[]): Promise<void>;
 
   /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
   published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;

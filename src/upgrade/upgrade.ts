@@ -37,8 +37,6 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   if (usesGit) await requireRepository(session);
   const filesBefore = await dependencyDigests(program);
   const copies = new Copies(session);
-  // Without a version to go to, there is often nothing to do.
-  if (options.targets?.some(({ to }) => to)) copies.anticipate();
   const planned = await planStacks(session, copies, options, draft);
   const { targets } = draft;
   const due = planned.filter(({ report }) => report.status === "rehearsed");

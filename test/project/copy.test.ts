@@ -1,7 +1,9 @@
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   statSync,
@@ -17,9 +19,9 @@ import { run } from "../support/run.mjs";
 const NODE = { "infra/Pulumi.yaml": "name: web\nruntime: nodejs\n", "infra/package.json": {} };
 const REPOSITORY = { ".git/HEAD": "", ...NODE };
 
-async function copyOf(root: string, gitRef?: string) {
+async function copyOf(root: string, options = {}) {
   const destination = folderWith();
-  const copy = await (await openProgram(join(root, "infra"))).copyTo(destination, gitRef);
+  const copy = await (await openProgram(join(root, "infra"))).copyTo(destination, options);
   return { copy, twin: (path: string) => join(destination, root, path) };
 }
 
@@ -55,6 +57,48 @@ test("links lead to the copy's own files, and no installed file is shared", asyn
   for (const link of ["infra/absolute", "infra/node_modules/lib"]) expect(realpathSync(twin(link))).toBe(twin("lib"));
   expect(statSync(twin("infra/node_modules/left-pad/index.js")).nlink).toBe(1);
   expect(realpathSync(twin("infra/node_modules/left-pad"))).toBe(twin("infra/node_modules/left-pad"));
+});
+
+test("a linked scope and a read-only folder become the copy's own, and the cache stays behind", async () => {
+  const root = folderWith({
+    ...REPOSITORY,
+    ...{ "store/a/index.js": "", "infra/node_modules/fixed/index.js": "", "infra/node_modules/.cache/big": "" },
+  });
+  symlinkSync(join(root, "store"), join(root, "infra/node_modules/@scope"));
+  chmodSync(join(root, "infra/node_modules/fixed"), 0o555);
+
+  const { twin } = await copyOf(root);
+  chmodSync(join(root, "infra/node_modules/fixed"), 0o755);
+
+  expect(realpathSync(twin("infra/node_modules/@scope/a"))).toBe(twin("infra/node_modules/@scope/a"));
+  expect(statSync(twin("infra/node_modules/fixed")).mode & 0o200).toBe(0o200);
+  expect(readdirSync(twin("infra/node_modules"))).toEqual(["@scope", "fixed"]);
+});
+
+const WHOLE = ["index.js", "package.json"];
+
+test.each([
+  ["that npm will replace is left out, but for its manifest", "2.0.0", {}, ["package.json"]],
+  ["that stays is copied", "1.0.0", {}, WHOLE],
+  ["that a local package may keep is copied", "2.0.0", { dependencies: { kit: "file:../kit" } }, WHOLE],
+  ["of another manager is copied", "2.0.0", { packageManager: "yarn@1.22.22" }, WHOLE],
+])("an SDK %s", async (_, to, manifest, kept) => {
+  const sdk = (name) => ({
+    [`infra/node_modules/@pulumi/${name}/package.json`]: { version: "1.0.0", pulumi: { resource: true } },
+    [`infra/node_modules/@pulumi/${name}/index.js`]: "",
+  });
+  const dependencies = { "@pulumi/acme": "1.0.0", "@pulumi/other": "1.0.0", ...manifest.dependencies };
+  const root = folderWith({
+    ...{ ...REPOSITORY, ...sdk("acme"), ...sdk("other") },
+    ...{ "kit/package.json": {}, "infra/package.json": { ...manifest, dependencies } },
+  });
+
+  const { twin } = await copyOf(root, { targets: [{ provider: "acme", to }] });
+
+  expect(["acme", "other"].map((name) => readdirSync(twin(`infra/node_modules/@pulumi/${name}`)))).toEqual([
+    kept,
+    WHOLE,
+  ]);
 });
 
 test("the packages of another folder can be read, but not replaced through the copy", async () => {
@@ -120,6 +164,6 @@ test("a commit is copied as it was, and an unknown one is refused", async () => 
   await git("commit", "--message", "first");
   writeFileSync(join(root, "lib/size.json"), "2");
 
-  expect(readFileSync((await copyOf(root, "HEAD")).twin("lib/size.json"), "utf8")).toBe("1");
-  await expect(copyOf(root, "no-such-ref")).rejects.toMatchObject({ code: "usage" });
+  expect(readFileSync((await copyOf(root, { gitRef: "HEAD" })).twin("lib/size.json"), "utf8")).toBe("1");
+  await expect(copyOf(root, { gitRef: "no-such-ref" })).rejects.toMatchObject({ code: "usage" });
 });

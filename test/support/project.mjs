@@ -35,7 +35,7 @@ export function openProject(environment, folder) {
 
   function start(...args) {
     const [words, options] = split(args);
-    if (!existsSync(main)) throw new Error(`${main} is missing. Run \`npm run build\`.`);
+    if (!existsSync(builtCli)) throw new Error(`${builtCli} is missing. Run \`npm run build\`.`);
     const child = spawn(process.execPath, [builtCli, ...words], options);
     child.result = child.result.then((result) => ({ ...result, json: parseIfJson(result.stdout) }));
     return child;

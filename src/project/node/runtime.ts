@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import semver from "semver";
-import { isWithin } from "../../system/files.js";
+import type { Target } from "../../core/report.js";
+import { isWithin, namesIn } from "../../system/files.js";
 import { copyPackages } from "../copy-packages.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { otherRuntime } from "../other/runtime.js";
@@ -9,7 +10,7 @@ import { keepingFiles } from "../text-edit.js";
 import { declarationsOf } from "./declarations.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
 import { installedPackage, renewRecord } from "./installed.js";
-import { managerOf } from "./managers.js";
+import { managerOf, npm } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
 import { npmReleases } from "./registry.js";
 import { editorOf, setVersions } from "./set-versions.js";
@@ -55,14 +56,31 @@ async function restorePackages(site: Site, packages: InstalledPackages): Promise
   await keepingFiles(await files(site), () => write("version").then(() => install(site)));
 }
 
-async function prepareCopy(original: Site, copy: Site): Promise<void> {
+async function prepareCopy(original: Site, copy: Site, targets: readonly Target[]): Promise<void> {
   const { copyRoot, processes } = copy;
   if (!copyRoot || !(await managerOf(copy))?.reusesPackages) return;
   const underWay = installFolders(original);
   const wanted = underWay.filter((folder) => installFolders(copy).includes(join(copyRoot, folder)));
-  const copying = { processes, copyRoot, underWay };
+  const omitted = [...underWay.map((folder) => join(folder, ".cache")), ...(await aboutToGo(original, targets))];
+  const copying = { processes, copyRoot, underWay, omitted };
   await Promise.all(wanted.map((folder) => copyPackages(folder, join(copyRoot, folder), copying)));
   await renewRecord(copy);
+}
+
+/**
+ * The contents of the SDKs that npm is sure to replace, which are most of a project's files. Each keeps what npm knows
+ * it by. With local packages, another of them might stay on the old one.
+ */
+async function aboutToGo(site: Site, targets: readonly Target[]): Promise<string[]> {
+  if (site.localPackages.length > 0 || (await managerOf(site)) !== npm) return [];
+  const paths: string[] = [];
+  for (const { provider, packageName, installed } of await dependencies(site)) {
+    if (!targets.some((target) => target.provider === provider && target.to !== installed)) continue;
+    const folder = join(site.workspaceRoot, "node_modules", packageName);
+    const contents = (await namesIn(folder)).filter((name) => name !== MANIFEST && name !== "node_modules");
+    paths.push(...contents.map((name) => join(folder, name)));
+  }
+  return paths;
 }
 
 export const nodeRuntime: Runtime = {

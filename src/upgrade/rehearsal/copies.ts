@@ -17,38 +17,20 @@ interface Installed {
 interface Copy {
   /** Its sources are there, but its packages may not be yet. */
   project: Promise<Project>;
-  program: Promise<Program>;
-}
-
-interface Installing extends Pick<Copy, "project"> {
   installed: Promise<Installed>;
 }
 
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
 export class Copies {
-  readonly #installing = new Map<string, Installing>();
+  readonly #copies = new Map<string, Copy>();
   readonly #saved = new Map<string, Promise<Program | undefined>>();
   readonly #folders: string[] = [];
-  readonly #spares: Copy[] = [];
 
   constructor(private readonly session: Session) {}
 
-  /** Begins a copy before its versions are known, for the first that is asked for. */
-  anticipate(): void {
-    this.#spares.push(this.#copy());
-  }
-
   /** Starts the copy and its install, which go on in the background. */
-  start(versions: readonly Target[], gitRef?: string): Installing {
-    return cached(this.#installing, JSON.stringify([versions, gitRef]), () => {
-      const { project, program } = (!gitRef && this.#spares.pop()) || this.#copy(gitRef);
-      const { session } = this;
-      const what = gitRef ?? (nameTargets(versions, ", ") || "its dependencies");
-      const label = `Install ${what} in a copy of the project`;
-      const work = async (): Promise<Installed> => install(await program, versions);
-      const installed = session.program.inline ? work() : session.task({ name: "install", label }, work);
-      return { project, installed: session.background(installed) };
-    });
+  start(versions: readonly Target[], gitRef?: string): Copy {
+    return cached(this.#copies, JSON.stringify([versions, gitRef]), () => this.#make(versions, gitRef));
   }
 
   /** With no versions, the project as it is. */
@@ -66,24 +48,24 @@ export class Copies {
     this.session.background(erase(this.#folders));
   }
 
-  #copy(gitRef?: string): Copy {
+  #make(versions: readonly Target[], gitRef: string | undefined): Copy {
     const { session } = this;
     let onSources: (project: Project) => void = () => {};
     const sources = new Promise<Project>((resolve) => {
       onSources = resolve;
     });
-    const program = session.scratch.newFolder("project").then((folder) => {
+    const install = async (): Promise<Installed> => {
+      const folder = await session.scratch.newFolder("project");
       this.#folders.push(folder);
-      return session.program.copyTo(folder, gitRef, onSources);
-    });
-    const project = Promise.race([sources, program.then((copy) => copy.project)]);
-    return { project: session.background(project), program: session.background(program) };
+      const program = await session.program.copyTo(folder, { gitRef, targets: versions, onSources });
+      const fresh = await dependencyDigests(program);
+      const notices = await program.setVersions(versions);
+      if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
+      return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
+    };
+    const label = `Install ${gitRef ?? (nameTargets(versions, ", ") || "its dependencies")} in a copy of the project`;
+    const installed = session.program.inline ? install() : session.task({ name: "install", label }, install);
+    const project = Promise.race([sources, installed.then(({ program }) => program.project)]);
+    return { project: session.background(project), installed: session.background(installed) };
   }
-}
-
-async function install(program: Program, versions: readonly Target[]): Promise<Installed> {
-  const fresh = await dependencyDigests(program);
-  const notices = await program.setVersions(versions);
-  if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
-  return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
 }

@@ -20,7 +20,7 @@ export async function rehearse(folder: string, targets: Target[], guarded: strin
   const before = digest("/", guarded);
   const original = await openProgram(folder);
   const copyRoot = mkdtempSync(join(process.env.TMPDIR ?? "", "copy-"));
-  const copy = await original.copyTo(copyRoot);
+  const copy = await original.copyTo(copyRoot, { targets });
   const notices = await move(copy, targets);
   expect(digest("/", guarded)).toEqual(before);
   return { original, copy, copyRoot, notices };
