@@ -9,7 +9,7 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ...["cli/", "index.ts", "report/", "fleet/", "upgrade/", "project/", "releases/", "pulumi/", "catalogue/", "system/"],
   ...["repair/", "gate/", "path/", "patch/", "plan/", "state/"].map((folder) => `core/${folder}`),
-  ...["events.ts", "report.ts", "collections.ts", "json.ts", "errors.ts"].map((file) => `core/${file}`),
+  ...["events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map((file) => `core/${file}`),
 ];
 
 const PURE_PACKAGES = ["jsonc-parser", "node:crypto", "node:util", "semver", "yaml", "zod"];

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { toFailure } from "../core/errors.js";
 import { reportOf } from "../core/report.js";
+import { isOn } from "../core/text.js";
 import { EXIT, exitCodeOf } from "./exit-codes.js";
 import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";
-import { isOn } from "./variables.js";
 
 async function main(words: readonly string[]): Promise<number> {
   // Enough to report a command line that cannot be parsed in the form that was asked for.

@@ -1,5 +1,6 @@
 import type { Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
+import { isOn } from "../core/text.js";
 
 type Given = Record<string, unknown>;
 
@@ -23,10 +24,6 @@ export function flagsFromVariables(flags: Record<string, Options>, given: Given,
   return values;
 }
 
-export function isOn(text: string | undefined): boolean {
-  return /^(true|1)$/i.test(text?.trim() ?? "");
-}
-
 function variableOf(flag: string): string {
   return `UPGRADE_STACK_${flag.toUpperCase().replaceAll("-", "_")}`;
 }
@@ -36,7 +33,6 @@ function valueFor({ type, array }: Options, variable: string, text: string): unk
     const items = text.split(text.includes("\n") ? "\n" : ",");
     return items.map((item) => item.trim()).filter(Boolean);
   }
-  if (type === "number") return Number(text);
   if (type !== "boolean") return text;
   // A mistyped UPGRADE_STACK_DRY_RUN must not mean a real run.
   if (isOn(text) || /^(false|0)$/i.test(text.trim())) return isOn(text);

@@ -51,3 +51,24 @@ export function messageOf(error: unknown): string {
 export function isInterruption(error: unknown): boolean {
   return error instanceof UpgradeError && (error.code === "cancelled" || error.code === "timed-out");
 }
+
+/** For `catch`: falls back on any error but an interruption. */
+export function unlessInterrupted<T>(fallback: (error: unknown) => T): (error: unknown) => T {
+  return (error) => {
+    if (isInterruption(error)) throw error;
+    return fallback(error);
+  };
+}
+
+/** Whole phrases only: "RateLimit" and "throttling" are also the names of resources and properties. */
+const TRANSIENT = [
+  /too many requests|rate[ _-]?(limit[ _-]?)?exceeded|rate[ -]limited|\bthrottled\b|ThrottlingException/i,
+  /service unavailable|bad gateway|gateway time-?out/i,
+  /connection reset|i\/o timeout|TLS handshake timeout|temporary failure in name resolution/i,
+  /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/,
+];
+
+/** Rate limits and network faults, which can pass by themselves. */
+export function isTransient({ message }: { message: string }): boolean {
+  return TRANSIENT.some((pattern) => pattern.test(message));
+}

@@ -8,6 +8,16 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Anything but an object counts as an empty one. */
+export function objectOr(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** What lies at the end of a chain of keys, if all of them are there. */
+export function dig(value: unknown, ...keys: string[]): Json | undefined {
+  return keys.reduce<Json | undefined>((inner, key) => own(objectOr(inner), key), objectOr(value));
+}
+
 /** Absent, null, or a string, list or object with nothing in it. */
 export function isEmpty(value: Json | undefined): boolean {
   if (value === undefined || value === null || value === "") return true;

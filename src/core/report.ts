@@ -121,6 +121,8 @@ export interface Notice {
   kind: NoticeKind;
   message: string;
   urn?: string;
+  /** The stack that a `left-behind` notice is about, if it is one only. */
+  stack?: string;
 }
 
 export interface Advisory {
@@ -157,6 +159,11 @@ export interface Report {
   /** The commit that was asked for, or why git refused it. The upgrade stands either way. */
   gitCommit?: { id: string; error?: undefined } | { id?: undefined; error: Failure };
   error?: Failure;
+}
+
+/** `web/dev` */
+export function nameStack({ project, name }: Pick<StackReport, "project" | "name">): string {
+  return `${project}/${name}`;
 }
 
 export function stackReport(

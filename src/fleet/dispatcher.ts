@@ -1,11 +1,11 @@
-import type { Status } from "../core/report.js";
+import { addTo } from "../core/collections.js";
+import { nameStack, type Status } from "../core/report.js";
 import { type Agenda, isFailure, type Outcome, type PlannedRun, type PlannedStack } from "./agenda.js";
-import { addTo } from "./graph.js";
 
 /** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
 export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
 
-export type Step = { kind: "start"; run: PlannedRun } | { kind: "wait" } | { kind: "done" } | Hold;
+export type NextStep = { kind: "start"; run: PlannedRun } | { kind: "wait" } | { kind: "done" } | Hold;
 
 const WINDOW_CLOSED: Outcome = { status: "skipped", reason: "The maintenance window is closed.", postponed: true };
 
@@ -43,7 +43,7 @@ export class Dispatcher {
     for (const { id, folder, label, wave } of agenda.failed) this.#blame(id, label, { folder, wave, label });
   }
 
-  next(now: number): Step {
+  next(now: number): NextStep {
     for (;;) {
       const run = this.#ready.at(-1);
       if (!run && this.#busy.size > 0) return { kind: "wait" };
@@ -86,7 +86,7 @@ export class Dispatcher {
   }
 
   /** Looks at the top of the ready runs, which stays there only if its wave is held. */
-  #consider(run: PlannedRun, now: number): Step | undefined {
+  #consider(run: PlannedRun, now: number): NextStep | undefined {
     const { deadline = Number.POSITIVE_INFINITY } = this.agenda;
     if (now >= deadline) this.halt(WINDOW_CLOSED);
     const stacks = run.stacks.filter((stack) => this.#admit(run, stack));
@@ -178,5 +178,5 @@ export class Dispatcher {
 }
 
 function labelOf({ project }: PlannedRun, { name }: PlannedStack): string {
-  return `${project}/${name}`;
+  return nameStack({ project, name });
 }

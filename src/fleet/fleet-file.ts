@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseVersionRequest } from "../core/path/requests.js";
-import { exactlyOneOf } from "../core/plan/fields.js";
+import { exactlyOneOf, provider } from "../core/plan/fields.js";
 import { parseYamlFile } from "../core/plan/yaml-file.js";
-import { providerName } from "../core/state/providers.js";
 import { DURATION, isCron, isTimeZone } from "./times.js";
 
 const MAX_CONCURRENCY = 1000;
@@ -31,10 +30,7 @@ const reference = z
   .check(exactlyOneOf(["env", "file"]));
 
 const upgrade = z.strictObject({
-  provider: z
-    .string()
-    .overwrite(providerName)
-    .refine((text) => /^[a-z0-9][\w-]*$/.test(text), "must be the name of a provider, such as gcp"),
+  provider,
   to: z.string().refine(isVersionRequest, "must be a version, a range or latest"),
   minimumReleaseAge: duration.optional().describe("Passes over releases that are younger than this."),
 });

@@ -50,9 +50,3 @@ export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => Iterable
   }
   return found;
 }
-
-export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}

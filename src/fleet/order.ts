@@ -1,6 +1,7 @@
+import { addTo } from "../core/collections.js";
 import type { Notice } from "../core/report.js";
 import type { PlannedRun, PlannedStack } from "./agenda.js";
-import { addTo, components } from "./graph.js";
+import { components } from "./graph.js";
 
 export interface DueStack extends PlannedStack, Pick<PlannedRun, "folder" | "project" | "workspace"> {
   /** Equal for stacks whose variables come from the same places. A run has one environment. */

@@ -1,8 +1,8 @@
-import type { Notice } from "../core/report.js";
+import { addTo } from "../core/collections.js";
+import { type Notice, nameStack } from "../core/report.js";
 import { isSameStack, parseStackName } from "../core/state/stack-references.js";
 import type { Agenda, FailedStack, Outcome, PlannedWave } from "./agenda.js";
 import type { FleetFile } from "./fleet-file.js";
-import { addTo } from "./graph.js";
 import { type ProjectFacts, stackId, UNKNOWN_STACKS } from "./inventory.js";
 import { type DueStack, orderWave } from "./order.js";
 import { variablesOf, waveOf } from "./selection.js";
@@ -62,7 +62,7 @@ export function planFleet(file: FleetFile, projects: readonly ProjectFacts[], go
       // A restart does not cut a soak short, so runs from before the rollout count too.
       const finishedAt = upgradeOf({ ...goal, startedAt: "" }, facts.runs, name)?.finishedAt;
       if (finishedAt) wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(finishedAt));
-      if (stack.error) failed.push({ id, folder, label: `${project}/${name}`, wave: index });
+      if (stack.error) failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
       if (found.outcome) continue;
       const references = stack.references.flatMap((to) => referenced(project, to)).filter((other) => other !== id);
       const environment = JSON.stringify(variablesOf(file, project, name));
@@ -80,7 +80,7 @@ export function planFleet(file: FleetFile, projects: readonly ProjectFacts[], go
     for (const cycle of ordered.cycles) {
       const outcome: Outcome = { status: "failed", reason: describeCycle(cycle) };
       for (const { id, folder, project, name } of cycle) {
-        failed.push({ id, folder, label: `${project}/${name}`, wave: index });
+        failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
         const entry = entries.get(id);
         if (entry) entry.outcome = outcome;
       }
@@ -106,7 +106,7 @@ function referenceResolver(projects: readonly ProjectFacts[]): (project: string,
 }
 
 function describeCycle(cycle: readonly DueStack[]): string {
-  const names = cycle.slice(0, MAX_NAMED_IN_CYCLE).map(({ project, name }) => `${project}/${name}`);
+  const names = cycle.slice(0, MAX_NAMED_IN_CYCLE).map(nameStack);
   const more = cycle.length > names.length ? ` and ${cycle.length - names.length} more` : "";
   return `A cycle of stack references joins ${names.join(", ")}${more}. Put one of them in another wave.`;
 }

@@ -1,7 +1,7 @@
+import { addTo } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
 import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../core/report.js";
 import { isSuccess, type Outcome, type PlannedRun } from "./agenda.js";
-import { addTo } from "./graph.js";
 import type { Pass } from "./pass.js";
 import type { Entry } from "./plan.js";
 
@@ -69,8 +69,8 @@ export function fleetReport(
 function noticesOf(results: readonly RunResult[], stacks: readonly FleetStackReport[]): Notice[] {
   const projects = new Map<string, FleetStackReport[]>();
   for (const stack of stacks) addTo(projects, stack.folder, stack);
-  const isOnListed = (folder: string, { kind, message }: Notice): boolean =>
-    kind === "left-behind" && (projects.get(folder) ?? []).some(({ name }) => message.startsWith(`${name} `));
+  const isOnListed = (folder: string, { stack }: Notice): boolean =>
+    (projects.get(folder) ?? []).some(({ name }) => name === stack);
   const ofRuns = results.flatMap(({ run: { folder, project }, notices }) =>
     notices
       .filter((notice) => !isOnListed(folder, notice))

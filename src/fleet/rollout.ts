@@ -2,10 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { UpgradeError } from "../core/errors.js";
-import { isObject, parseJson } from "../core/json.js";
 import type { Target } from "../core/report.js";
-import { readIfPresent, writePrivate } from "../system/files.js";
+import { writePrivate } from "../system/files.js";
+import { readRecord } from "../system/records.js";
 import type { Fleet } from "./fleet.js";
 
 const rollout = z.object({
@@ -68,15 +67,8 @@ export class RolloutStore {
     await writePrivate(join(this.folder, name), `${JSON.stringify(document, null, 2)}\n`);
   }
 
-  async #read<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
-    const file = join(this.folder, name);
-    const text = await readIfPresent(file);
-    if (text === undefined) return undefined;
-    const json = parseJson(text);
-    const document = schema.safeParse(json).data;
-    if (document) return document;
-    if (isObject(json) && Number(json.formatVersion) > 1)
-      throw new UpgradeError("bad-input", `${file}: written by a later upgrade-stack`, "Use that release here.");
-    throw new UpgradeError("bad-input", `${file}: not a valid record`, "Remove it, and the next pass starts afresh.");
+  #read<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    const hint = "Remove it, and the next pass starts afresh.";
+    return readRecord(join(this.folder, name), schema, { what: "record", hint });
   }
 }

@@ -9,6 +9,7 @@ import type { Notice } from "../core/report.js";
 import { type Plugin, providersIn, useOf } from "../core/state/providers.js";
 import { stackReferencesIn } from "../core/state/stack-references.js";
 import { type State, typesIn } from "../core/state/state.js";
+import { firstLine } from "../core/text.js";
 import { findProject } from "../project/project.js";
 import { listStacks, StackStore } from "../pulumi/stack-store.js";
 import { cancellation } from "../system/processes.js";
@@ -108,7 +109,7 @@ class Survey {
       known.dates = await session.program.releaseDates(plugin.name);
     } catch (error) {
       if (isInterruption(error)) throw error;
-      const cause = messageOf(error).split("\n", 1).join();
+      const cause = firstLine(messageOf(error));
       this.#notices.push({ kind: "path", message: `The registry gave no release dates of ${plugin.name}. ${cause}` });
     }
   }

@@ -2,7 +2,6 @@ import { cp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
-import { isTransient } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";
 import { namesIn, readIfPresent } from "../system/files.js";
 import { Scratch } from "../system/scratch.js";
@@ -58,7 +57,7 @@ async function generate(site: Site, pin: Pin, language: string): Promise<void> {
       "--",
       ...(pin.addArguments ?? []),
     ];
-    await pulumi.options.retry(() => pulumi.run({ cwd: project.folder }, args), isTransient);
+    await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
     const folder = folderOf(site, pin);
     for (const name of await namesIn(folder))
       if (name !== "node_modules") await rm(join(folder, name), { recursive: true });

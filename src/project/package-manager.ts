@@ -1,11 +1,10 @@
 import { UpgradeError } from "../core/errors.js";
-import { isTransient } from "../core/gate/engine-log.js";
 import type { Command, Output } from "../system/processes.js";
 import type { Tools, VersionChange } from "./runtime.js";
 
 /** Runs a package manager, again after a passing network fault. Every such command can be repeated. */
-export function runManager({ processes, pulumi }: Tools, command: Command): Promise<Output> {
-  return pulumi.options.retry(() => processes.run(command), isTransient);
+export function runManager({ processes }: Tools, command: Command): Promise<Output> {
+  return processes.retry(() => processes.run(command));
 }
 
 /** The refusal of a declaration that only the user can move. Once it is on the target, nothing needs editing. */

@@ -4,11 +4,8 @@ import type { LocalWorkspace, PulumiCommand, Stack } from "@pulumi/pulumi/automa
 import semver from "semver";
 import type { ZodType } from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { isTransient } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";
-import type { Redactor } from "../core/state/redactor.js";
 import { type Command, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
-import type { Retry } from "../system/retry.js";
 import { relayingEvents } from "./event-relay.js";
 
 const OLDEST_CLI = "3.125.0";
@@ -36,8 +33,6 @@ export interface PulumiOptions {
   /** A caller's own Stack class, whose copy of the SDK is the one that an inline program has loaded. */
   stackClass?: typeof Stack;
   processes: Processes;
-  retry: Retry;
-  redactor: Redactor;
   /** Told of each folder in which the SDK has the engine log its events. A kill would leave it behind. */
   onEventLog?: (folder: string) => void;
 }
@@ -48,8 +43,12 @@ export class PulumiCli {
 
   constructor(readonly options: PulumiOptions) {}
 
+  get processes(): Processes {
+    return this.options.processes;
+  }
+
   get env(): Readonly<NodeJS.ProcessEnv> {
-    return this.options.processes.env;
+    return this.processes.env;
   }
 
   get home(): string {
@@ -79,7 +78,7 @@ export class PulumiCli {
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
     const env = { ...FIXED_ENV, ...path, ...place.env };
     try {
-      return await this.options.processes.run({
+      return await this.processes.run({
         file,
         args: ["--non-interactive", ...args],
         cwd: place.cwd,
@@ -93,7 +92,7 @@ export class PulumiCli {
 
   /** For commands that change nothing, which can simply be tried again. */
   read(place: Place, args: readonly string[]): Promise<Output> {
-    return this.options.retry(() => this.run(place, args, { confidential: true }), isTransient);
+    return this.processes.retry(() => this.run(place, args, { confidential: true }));
   }
 
   /** What a command that changes nothing prints as JSON. `subject` names that in an error, which quotes none of it. */
@@ -117,7 +116,7 @@ export class PulumiCli {
       const logFile = args[at];
       if (!logFile) return runWith(args);
       this.options.onEventLog?.(dirname(logFile));
-      return relayingEvents(this.options, logFile, (pipe) => runWith(args.with(at, pipe)));
+      return relayingEvents(this.processes, logFile, (pipe) => runWith(args.with(at, pipe)));
     };
     const run: typeof supervise = (args, cwd, env) => supervise(args, cwd, env).finally(() => afterEach?.(args));
     const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;

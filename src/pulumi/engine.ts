@@ -1,7 +1,7 @@
 import type { PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
-import { UpgradeError } from "../core/errors.js";
-import { type EngineEvent, type EngineLog, isTransient, readEngineLog } from "../core/gate/engine-log.js";
-import { isObject, type Json, own, parseJson } from "../core/json.js";
+import { isTransient, UpgradeError } from "../core/errors.js";
+import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
+import { dig, isObject, type Json, parseJson } from "../core/json.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { AfterCommand, Place, PulumiCli } from "./cli.js";
@@ -86,7 +86,7 @@ export class Engine {
     flags: readonly string[],
     operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
   ): Promise<EngineLog> {
-    const { redactor, retry } = this.pulumi.options;
+    const { redactor, retry } = this.pulumi.processes;
     const attempt = async (): Promise<EngineLog> => {
       const streamed: EngineEvent[] = [];
       let logged: EngineEvent[] | undefined;
@@ -137,10 +137,8 @@ function batchesOf(urns: readonly string[]): string[][] {
 
 function withPlannedOutputs(log: EngineLog, plan: Json | undefined): EngineLog {
   const { urn, changed, unverified } = log.stackOutputs;
-  const dig = (value: Json | undefined, key: string): Json | undefined =>
-    isObject(value) ? own(value, key) : undefined;
-  const diff = ["resourcePlans", urn, "goal", "outputDiff"].reduce(dig, plan);
+  const diff = dig(plan, "resourcePlans", urn, "goal", "outputDiff");
   if (!isObject(diff)) return log;
-  const updated = unverified.filter((name) => dig(diff.updates, name) !== undefined);
+  const updated = unverified.filter((name) => dig(diff, "updates", name) !== undefined);
   return { ...log, stackOutputs: { urn, changed: [...changed, ...updated].sort(), unverified: [] } };
 }

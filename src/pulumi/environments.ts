@@ -46,7 +46,7 @@ export async function openEnvironment(
     if (typeof value === "object" && value !== null) continue;
     const text = String(value ?? "");
     variables.set(variable, text);
-    if (secret || environmentVariables?.secret) pulumi.options.redactor.learn([text]);
+    if (secret || environmentVariables?.secret) pulumi.processes.redactor.learn([text]);
   }
   return { variables, files: Object.keys(files?.value ?? {}) };
 }

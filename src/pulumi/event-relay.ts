@@ -11,7 +11,7 @@ import type { Processes } from "../system/processes.js";
  * secrets in clear. So the engine is given a named pipe, and only what is safe goes on to the file.
  */
 export async function relayingEvents<T>(
-  { processes, redactor }: { processes: Processes; redactor: Redactor },
+  processes: Processes,
   logFile: string,
   runEngine: (pipe: string) => Promise<T>,
 ): Promise<T> {
@@ -25,7 +25,7 @@ export async function relayingEvents<T>(
   const relay = async (): Promise<void> => {
     for await (const line of createInterface({ input })) {
       try {
-        appendFileSync(logFile, scrubbed(line, redactor));
+        appendFileSync(logFile, scrubbed(line, processes.redactor));
       } catch (error) {
         // The rest must still be read, or the engine would wait for ever.
         failure ??= error;

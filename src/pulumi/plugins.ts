@@ -1,11 +1,12 @@
 import { delimiter, join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
-import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
-import { isTransient } from "../core/gate/engine-log.js";
+import { cached } from "../core/collections.js";
+import { isInterruption, messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { compactSchema, type Schema } from "../core/repair/schema.js";
 import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
+import { isOn } from "../core/text.js";
 import { firstExisting, namesIn } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";
@@ -14,8 +15,6 @@ import { SchemaCache } from "./schema-cache.js";
 const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), version: z.string().optional() }));
 
 type ListedPlugin = z.output<typeof pluginListing>[number];
-
-const isSet = (value: string | undefined): boolean => /^(1|true)$/i.test(value ?? "");
 
 /** The provider binaries on this machine, and their schemas. */
 export class Plugins {
@@ -47,16 +46,13 @@ export class Plugins {
 
   /** Downloads the plugin unless it is there. */
   ensure(plugin: Plugin, version: string): Promise<void> {
-    const key = `${plugin.name} ${version}`;
-    const ensured = this.#ensured.get(key) ?? this.#acquire(plugin, version);
-    this.#ensured.set(key, ensured);
-    return ensured;
+    return cached(this.#ensured, `${plugin.name} ${version}`, () => this.#acquire(plugin, version));
   }
 
   async isAvailable(plugin: Plugin, version: string): Promise<boolean> {
     return this.ensure(plugin, version).then(
       () => true,
-      (error) => (isInterruption(error) ? Promise.reject(error) : false),
+      unlessInterrupted(() => false),
     );
   }
 
@@ -65,15 +61,13 @@ export class Plugins {
     const key = [plugin.bridge?.address ?? plugin.name, plugin.bridge?.version, version].filter(Boolean).join("@");
     return this.#schemas.get(key, async () => {
       if (!(await this.isAvailable(plugin, version))) return undefined;
-      return this.#fetchSchema(plugin, version).catch((error) =>
-        isInterruption(error) ? Promise.reject(error) : undefined,
-      );
+      return this.#fetchSchema(plugin, version).catch(unlessInterrupted(() => undefined));
     });
   }
 
   /** A binary on PATH is used whatever version is asked for. */
   async ambientCopy(plugin: Plugin): Promise<string | undefined> {
-    if (isSet(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
+    if (isOn(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
     const folders = (this.pulumi.env.PATH ?? "").split(delimiter).filter(Boolean);
     return firstExisting(folders.map((folder) => join(folder, `pulumi-resource-${plugin.name}`)));
   }
@@ -89,11 +83,11 @@ export class Plugins {
           ? "Check that the release exists."
           : `Check that the release exists, and run \`pulumi plugin install resource ${plugin.name} ${version}\`.`,
       );
-    if (isSet(this.pulumi.env.PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION)) {
+    if (isOn(this.pulumi.env.PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION)) {
       throw missing("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION forbids downloading it.");
     }
     try {
-      await this.pulumi.options.retry(() => this.#download(plugin, version), isTransient);
+      await this.pulumi.processes.retry(() => this.#download(plugin, version));
     } catch (error) {
       throw isInterruption(error) ? error : missing(`could not be downloaded. ${messageOf(error)}`);
     }

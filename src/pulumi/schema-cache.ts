@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { cached } from "../core/collections.js";
 import { parseJson } from "../core/json.js";
 import type { Schema } from "../core/repair/schema.js";
 import { readIfPresent, replaceFile } from "../system/files.js";
@@ -14,15 +15,13 @@ export class SchemaCache {
   constructor(private readonly folder: string) {}
 
   get(key: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
-    const loaded =
-      this.#loaded.get(key) ?? this.#load(join(this.folder, `${encodeURIComponent(key)}.${FORMAT}.json`), fetch);
-    this.#loaded.set(key, loaded);
-    return loaded;
+    const file = join(this.folder, `${encodeURIComponent(key)}.${FORMAT}.json`);
+    return cached(this.#loaded, key, () => this.#load(file, fetch));
   }
 
   async #load(file: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
-    const cached = parseJson((await readIfPresent(file)) ?? "");
-    if (cached) return cached as unknown as Schema;
+    const stored = parseJson((await readIfPresent(file)) ?? "");
+    if (stored) return stored as unknown as Schema;
     const schema = await fetch();
     if (!schema) return undefined;
     await mkdir(this.folder, { recursive: true })

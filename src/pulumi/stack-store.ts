@@ -52,7 +52,7 @@ export class StackStore {
       await beforeEachTry?.();
       await this.pulumi.run(this.place, ["stack", "import", "--stack", this.name], { input, holdsLock: true });
     };
-    await this.pulumi.options.retry(attempt, isLock).catch((error) => {
+    await this.pulumi.processes.retry(attempt, isLock).catch((error) => {
       if (!isLock(error)) throw error;
       const hint = `Wait for its holder. If that process is gone, clear the lock with \`pulumi cancel --stack ${this.name}\`.`;
       throw new UpgradeError("locked", error.message, hint);
@@ -65,7 +65,7 @@ export class StackStore {
     const listing = await this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
     for (const { value } of Object.values(listing).filter(({ secret }) => secret)) {
       // Of a structured value only parts may be secret, and the listing does not say which.
-      this.pulumi.options.redactor.learn([value, ...textsIn(parseJson(value) ?? null).plain]);
+      this.pulumi.processes.redactor.learn([value, ...textsIn(parseJson(value) ?? null).plain]);
     }
     return listing;
   }
@@ -95,7 +95,7 @@ export class StackStore {
   }
 
   #learnSecrets(value: Json): void {
-    this.pulumi.options.redactor.learn(textsIn(value).secret);
+    this.pulumi.processes.redactor.learn(textsIn(value).secret);
   }
 }
 

@@ -1,8 +1,10 @@
-import { isInterruption, messageOf } from "../core/errors.js";
+import { cached } from "../core/collections.js";
+import { messageOf, unlessInterrupted } from "../core/errors.js";
 import { releasesIn } from "../core/path/requests.js";
 import type { Rules } from "../core/plan/rules.js";
 import type { Notice } from "../core/report.js";
 import type { Plugin } from "../core/state/providers.js";
+import { firstLine } from "../core/text.js";
 
 /** Places that know of releases, besides the plans. */
 export interface ReleaseSources {
@@ -19,8 +21,7 @@ export class Releases {
   constructor(private readonly sources?: ReleaseSources) {}
 
   async of(plugin: Plugin, rules: Rules): Promise<string[]> {
-    const found = this.#found.get(plugin.name) ?? this.#find(plugin);
-    this.#found.set(plugin.name, found);
+    const found = cached(this.#found, plugin.name, () => this.#find(plugin));
     return [...releasesIn(rules), ...(await found)];
   }
 
@@ -29,13 +30,12 @@ export class Releases {
     // A package of the same name in a language's registry would be another provider, with other version numbers.
     const published = plugin.bridge
       ? []
-      : this.sources.published(plugin.name).catch((error) => this.#unreachable(plugin, error));
+      : this.sources.published(plugin.name).catch(unlessInterrupted((error) => this.#unreachable(plugin, error)));
     return (await Promise.all([this.sources.installed(plugin), published])).flat();
   }
 
   #unreachable({ name }: Plugin, error: unknown): string[] {
-    if (isInterruption(error)) throw error;
-    const cause = messageOf(error).split("\n", 1).join();
+    const cause = firstLine(messageOf(error));
     const message = `The registry gave no releases of ${name}, so only plans and installed plugins were consulted. ${cause}`;
     this.notices.push({ kind: "path", message });
     return [];

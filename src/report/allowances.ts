@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
+import { groupBy } from "../core/collections.js";
 import type { Anomaly } from "../core/report.js";
-import { groupBy, printable } from "./text.js";
+import { sha256 } from "../core/text.js";
+import { printable } from "./text.js";
 
 /** The plan that would accept these anomalies, as lines of YAML for the project's upgrade-stack.yaml. */
 export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
@@ -11,7 +12,7 @@ export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
     `provider: ${quoted(group[0].provider)}`,
     "allowances:",
     ...groupBy(group, (rule) => JSON.stringify(rule)).flatMap(([rule]) => [
-      `  - id: ${rule.operation}-${createHash("sha256").update(JSON.stringify(rule)).digest("hex").slice(0, 8)}`,
+      `  - id: ${rule.operation}-${sha256(JSON.stringify(rule)).slice(0, 8)}`,
       "    reason: Say why this is safe.",
       `    at: ${quoted(rule.at)}`,
       `    urn: ${quoted(rule.urn)}`,

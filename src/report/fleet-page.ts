@@ -1,17 +1,10 @@
-import type { Status } from "../core/report.js";
+import { type Group, groupBy } from "../core/collections.js";
+import { nameStack, nameTargets, type Status } from "../core/report.js";
 import type { FleetReport, FleetStackReport } from "../fleet/report.js";
 import { STYLE } from "./fleet-page-style.js";
-import {
-  type AnomalyGroup,
-  countsOf,
-  fleetVerdict,
-  groupAnomalies,
-  labelOf,
-  movesOf,
-  titleOf,
-} from "./fleet-summary.js";
+import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./fleet-summary.js";
 import { html, type Markup } from "./html.js";
-import { counted, groupBy, resourceLabel } from "./text.js";
+import { counted, resourceLabel } from "./text.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;
 
@@ -19,7 +12,7 @@ type Anchors = ReadonlyMap<FleetStackReport, string>;
 export function renderFleetPage(report: FleetReport): string {
   const { fleet, status, stacks, error, notices } = report;
   const anchors = new Map(stacks.map((stack, index) => [stack, `stack-${index + 1}`]));
-  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(", ");
+  const targets = nameTargets(report.targets, ", ");
   const title = `${fleet?.name ?? "fleet"}${targets ? `: ${targets}` : ""}`;
   const { summary, next } = fleetVerdict(report);
   const cards = groupBy(stacks, ({ wave = "" }) => wave).map((wave) => waveCard(wave, report, anchors));
@@ -59,9 +52,9 @@ function badge(status: Status): Markup {
   return html`<span class="badge ${status}">${status}</span>`;
 }
 
-function waveCard(stacks: [FleetStackReport, ...FleetStackReport[]], report: FleetReport, anchors: Anchors): Markup {
+function waveCard(stacks: Group<FleetStackReport>, report: FleetReport, anchors: Anchors): Markup {
   const tiles = stacks.map((stack) => {
-    const title = `${labelOf(stack)}: ${stack.status}`;
+    const title = `${nameStack(stack)}: ${stack.status}`;
     return html`<a class="${stack.status}" href="#${anchors.get(stack)}" title="${title}" aria-label="${title}"></a>`;
   });
   const counts = countsOf(stacks).map(({ status, count }) => `${count} ${status}`);
@@ -80,7 +73,7 @@ ${versions.map((same) => html`<p class="faint">${same[0]} (${counted(same.length
 function anomalyCard(group: AnomalyGroup, anchors: Anchors): Markup {
   const { anomaly, stacks } = group;
   const links = stacks.map(
-    (stack, index) => html`${index > 0 && ", "}<a href="#${anchors.get(stack)}">${labelOf(stack)}</a>`,
+    (stack, index) => html`${index > 0 && ", "}<a href="#${anchors.get(stack)}">${nameStack(stack)}</a>`,
   );
   return html`<section class="card anomaly">
 <h3>${titleOf(group)}</h3>
@@ -97,7 +90,7 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
   );
   const rows = stacks.map(
     (stack) => html`<tr class="${stack.status}" id="${anchors.get(stack)}">
-<td title="${stack.folder}">${labelOf(stack)}</td>
+<td title="${stack.folder}">${nameStack(stack)}</td>
 <td>${stack.wave}</td>
 <td>${movesOf(stack, report).map((move) => html`<p>${move}</p>`)}</td>
 <td>${badge(stack.status)}</td>

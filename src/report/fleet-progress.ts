@@ -1,9 +1,8 @@
 import { createLogUpdate } from "log-update";
-import type { Status } from "../core/report.js";
+import { nameStack, type Status } from "../core/report.js";
 import { isFailure } from "../fleet/agenda.js";
 import { heldBy } from "../fleet/drive.js";
 import type { FleetEvent, FleetListener } from "../fleet/events.js";
-import { labelOf } from "./fleet-summary.js";
 import { paintStatus } from "./terminal-report.js";
 import { type Colors, printable, table } from "./text.js";
 
@@ -28,7 +27,7 @@ export class Board {
     const row = "id" in event ? this.rows.get(event.id) : undefined;
     if (event.type === "planned") {
       for (const entry of event.entries)
-        this.rows.set(entry.id, { wave: entry.wave ?? "", label: labelOf(entry), status: entry.outcome?.status });
+        this.rows.set(entry.id, { wave: entry.wave ?? "", label: nameStack(entry), status: entry.outcome?.status });
     }
     if (event.type === "working" && row) row.task = event.label;
     if (event.type === "settled" && row) Object.assign(row, { status: event.outcome.status, task: undefined });

@@ -1,7 +1,8 @@
+import { groupBy } from "../core/collections.js";
 import { type Anomaly, STATUSES, type Status } from "../core/report.js";
 import { typeOf } from "../core/state/urn.js";
 import type { FleetReport, FleetStackReport } from "../fleet/report.js";
-import { counted, groupBy } from "./text.js";
+import { counted } from "./text.js";
 
 /** One finding, however many stacks show it. */
 export interface AnomalyGroup {
@@ -9,10 +10,6 @@ export interface AnomalyGroup {
   anomaly: Anomaly;
   type: string;
   stacks: FleetStackReport[];
-}
-
-export function labelOf({ project, name }: { project: string; name: string }): string {
-  return `${project}/${name}`;
 }
 
 /** Gravest first. */

@@ -1,9 +1,11 @@
+import { groupBy } from "../core/collections.js";
+import { nameStack, nameTargets } from "../core/report.js";
 import type { Pass } from "../fleet/pass.js";
 import type { FleetReport } from "../fleet/report.js";
 import type { FleetStatus, ProviderStanding } from "../fleet/status.js";
-import { type AnomalyGroup, fleetVerdict, groupAnomalies, labelOf, movesOf, titleOf } from "./fleet-summary.js";
+import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./fleet-summary.js";
 import { advisoryLines, noticeLines, paintStatus } from "./terminal-report.js";
-import { type Colors, counted, groupBy, indent, printable, printableLines, table } from "./text.js";
+import { type Colors, counted, indent, printable, printableLines, table } from "./text.js";
 
 const MAX_NAMED = 10;
 
@@ -13,7 +15,7 @@ function section(title: string, lines: readonly string[], colors: Colors): strin
 
 function named(stacks: readonly { project: string; name: string }[]): string {
   const more = stacks.length - MAX_NAMED;
-  return printable(stacks.slice(0, MAX_NAMED).map(labelOf).join(", ")) + (more > 0 ? ` and ${more} more` : "");
+  return printable(stacks.slice(0, MAX_NAMED).map(nameStack).join(", ")) + (more > 0 ? ` and ${more} more` : "");
 }
 
 /** Every stack on a line, then what they have in common. The verdict comes last. */
@@ -21,7 +23,7 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
   const { stacks } = report;
   const rows = stacks.map((stack) => [
     stack.wave ?? "",
-    labelOf(stack),
+    nameStack(stack),
     movesOf(stack, report).join(", "),
     stack.status,
   ]);
@@ -34,11 +36,11 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
     ({ reason = "" }) => reason,
   ).flatMap((group) => [named(group), ...indent(printableLines(group[0].reason ?? ""))]);
   const notices = stacks.flatMap((stack) =>
-    stack.notices.map((notice) => ({ ...notice, message: `${labelOf(stack)}: ${notice.message}` })),
+    stack.notices.map((notice) => ({ ...notice, message: `${nameStack(stack)}: ${notice.message}` })),
   );
   const pending = stacks
     .filter(({ pendingChanges }) => pendingChanges.length > 0)
-    .map((stack) => `${printable(labelOf(stack))}: ${counted(stack.pendingChanges.length, "change")}`);
+    .map((stack) => `${printable(nameStack(stack))}: ${counted(stack.pendingChanges.length, "change")}`);
   const advisories = groupBy(
     stacks.flatMap((stack) => stack.advisories),
     ({ provider, id }) => `${provider} ${id}`,
@@ -71,7 +73,7 @@ function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
 
 /** What someone is asked to agree to. */
 export function renderPass({ rollout, agenda }: Pass): string[] {
-  const targets = rollout.targets.map(({ provider, to }) => `${provider} ${to}`).join(" and ");
+  const targets = nameTargets(rollout.targets);
   const waves = agenda.waves
     .filter(({ runs }) => runs.length > 0)
     .map(({ name, runs }) => {
@@ -83,7 +85,7 @@ export function renderPass({ rollout, agenda }: Pass): string[] {
 
 export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colors): string[] {
   const rows = stacks.flatMap((stack) => {
-    const start = [labelOf(stack), stack.wave ?? ""];
+    const start = [nameStack(stack), stack.wave ?? ""];
     if (stack.providers.length === 0) return [[...start, stack.error ? "(unreadable)" : "(none)"]];
     return stack.providers.map(({ provider, state, program = "?", newest = "?", behind, faults }) => [
       ...start,
@@ -105,10 +107,10 @@ export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colo
     ...indent([`${printable([...new Set(group.flatMap(({ types }) => types))].join(", "))} in ${named(group)}`]),
   ]);
   const hazards = uses.flatMap((use) =>
-    use.hazards.map((hazard) => printable(`${labelOf(use)}: ${use.provider}: ${hazard}`)),
+    use.hazards.map((hazard) => printable(`${nameStack(use)}: ${use.provider}: ${hazard}`)),
   );
   const errors = stacks.flatMap((stack) =>
-    stack.error ? [printable(labelOf(stack)), ...indent(printableLines(stack.error.message))] : [],
+    stack.error ? [printable(nameStack(stack)), ...indent(printableLines(stack.error.message))] : [],
   );
   return [
     ...table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line)),

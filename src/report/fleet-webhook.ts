@@ -1,6 +1,7 @@
+import { nameStack, nameTargets } from "../core/report.js";
 import { isFailure } from "../fleet/agenda.js";
 import type { FleetReport } from "../fleet/report.js";
-import { fleetVerdict, labelOf } from "./fleet-summary.js";
+import { fleetVerdict } from "./fleet-summary.js";
 import { clipped } from "./markdown-text.js";
 import { printable } from "./text.js";
 
@@ -10,14 +11,14 @@ const MAX_LINE_CHARACTERS = 300;
 /** A message for Slack's incoming webhooks and their like. What providers said stays out of it, and out of the chat. */
 export function webhookMessage(report: FleetReport): { text: string; mrkdwn: false } {
   const { summary, next } = fleetVerdict(report);
-  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(", ");
+  const targets = nameTargets(report.targets, ", ");
   const failed = report.stacks.filter(({ status }) => isFailure(status));
   const waits = report.stacks.flatMap(({ postponed, reason }) => (postponed && reason ? [reason] : []));
   const lines = [
     `upgrade-stack: ${report.fleet?.name ?? "fleet"}: ${report.status}${targets ? ` (${targets})` : ""}`,
     summary,
     ...(report.error ? [`Error: ${report.error.code}. The job's log has the message.`] : []),
-    ...failed.slice(0, MAX_LISTED).map((stack) => `• ${labelOf(stack)}: ${stack.status}`),
+    ...failed.slice(0, MAX_LISTED).map((stack) => `• ${nameStack(stack)}: ${stack.status}`),
     ...(failed.length > MAX_LISTED ? [`• and ${failed.length - MAX_LISTED} more`] : []),
     ...new Set(waits),
     ...(next ? [next] : []),

@@ -1,9 +1,12 @@
+import { groupBy } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
 import {
   type Advisory,
   type Anomaly,
   type Hop,
   type Notice,
+  nameStack,
+  nameTargets,
   type PendingChange,
   type Report,
   STATUSES,
@@ -13,7 +16,7 @@ import {
 import { parseUrn, typeOf } from "../core/state/urn.js";
 import { suggestedPlan } from "./allowances.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
-import { counted, groupBy } from "./text.js";
+import { counted } from "./text.js";
 import { verdictOf } from "./verdict.js";
 
 /** A little under GitHub's limits: 65,536 characters for a comment, and 1 MiB for a step's summary. */
@@ -53,7 +56,7 @@ export interface MarkdownOptions {
 export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const { maxBytes = MAX_COMMENT_BYTES, verdict = verdictOf(report, "upgrade") } = options;
   const stacks = report.stacks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
-  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(", ");
+  const targets = nameTargets(report.targets, ", ");
   const heading = `## ${ICONS[report.status]} ${report.status}: ${targets ? `upgrade to ${prose(targets)}` : "upgrade"}`;
   const plan = suggestedPlan(stacks.flatMap(({ anomalies }) => anomalies).slice(0, MAX_LISTED));
   const pieces = [
@@ -119,7 +122,7 @@ function overview(stacks: readonly StackReport[]): Piece[] {
     .slice(0, MAX_TABLE_ROWS)
     .map(({ project, name, status, anomalies, pendingChanges }) =>
       tableRow([
-        code(`${project}/${name}`),
+        code(nameStack({ project, name })),
         `${ICONS[status]} ${status}`,
         `${anomalies.length}`,
         `${pendingChanges.length}`,
@@ -135,7 +138,7 @@ function overview(stacks: readonly StackReport[]): Piece[] {
 
 function stackPieces(stack: StackReport, { error }: Report): Piece[] {
   const { project, name, status, reason = "" } = stack;
-  return section(`### ${code(`${project}/${name}`)}: ${status}`, [
+  return section(`### ${code(nameStack({ project, name }))}: ${status}`, [
     ...paragraph(reason === error?.message ? "" : prose(reason)),
     ...anomalyPieces(stack.anomalies),
     ...section("#### The next `up` will do this", list(stack.pendingChanges.map(pendingItem))),

@@ -1,18 +1,20 @@
+import { type Group, groupBy } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
 import type { Json } from "../core/json.js";
-import type {
-  Advisory,
-  Anomaly,
-  AppliedPatch,
-  Hop,
-  Notice,
-  PendingChange,
-  Report,
-  StackReport,
-  Status,
+import {
+  type Advisory,
+  type Anomaly,
+  type AppliedPatch,
+  type Hop,
+  type Notice,
+  nameStack,
+  type PendingChange,
+  type Report,
+  type StackReport,
+  type Status,
 } from "../core/report.js";
 import { suggestedPlan } from "./allowances.js";
-import { type Colors, counted, groupBy, indent, printable, printableLines, resourceLabel } from "./text.js";
+import { type Colors, counted, indent, printable, printableLines, resourceLabel } from "./text.js";
 import { type Occasion, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
@@ -85,7 +87,7 @@ function stackLines(stack: StackReport, report: Report, colors: Colors): string[
     ),
   ];
   if (isAlone && body.length === 0) return [];
-  const title = colors.bold(printable(`${stack.project}/${stack.name}`));
+  const title = colors.bold(printable(nameStack(stack)));
   return [isAlone ? title : `${title}: ${paintStatus(stack.status, colors)}`, ...indent(body)];
 }
 
@@ -96,7 +98,7 @@ function hopLines({ provider, from, version, reason, patches }: Hop, colors: Col
   ];
 }
 
-function patchLines(group: [AppliedPatch, ...AppliedPatch[]], colors: Colors): string[] {
+function patchLines(group: Group<AppliedPatch>, colors: Colors): string[] {
   const [{ id, reason }] = group;
   const listed = group
     .slice(0, MAX_LISTED)
@@ -144,7 +146,7 @@ export function noticeLines(notices: readonly Notice[]): string[] {
   });
 }
 
-function anomalyLines(group: [Anomaly, ...Anomaly[]], colors: Colors): string[] {
+function anomalyLines(group: Group<Anomaly>, colors: Colors): string[] {
   const [{ kind, provider, hop, message, hint }] = group;
   // A removed type is dealt with by URN, so there the whole of it is shown.
   const label = (urn: string): string => (kind === "removed-type" ? printable(urn) : resourceLabel(urn));

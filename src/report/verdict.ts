@@ -1,4 +1,4 @@
-import type { Report } from "../core/report.js";
+import { nameTargets, type Report } from "../core/report.js";
 import { counted } from "./text.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
@@ -7,7 +7,7 @@ export type Occasion = "upgrade" | "approval" | "path" | "patch" | "rollback";
 /** One sentence on how things stand, and what to do next. Both are plain text. */
 export function verdictOf(report: Report, occasion: Occasion): { summary: string; next?: string } {
   const { status, stacks, files, run } = report;
-  const targets = report.targets.map(({ provider, to }) => `${provider} ${to}`).join(" and ");
+  const targets = nameTargets(report.targets);
   const names = stacks
     .filter((stack) => stack.status === status)
     .map(({ name }) => name)

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { access, readdir, readFile, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { messageOf, UpgradeError } from "../core/errors.js";
+import { sha256 } from "../core/text.js";
 import { writeWhole } from "./write-whole.js";
 
 export const MEGABYTE = 1024 * 1024;
@@ -66,7 +66,7 @@ export async function writePrivate(path: string, content: string | Buffer): Prom
 /** `null` for a file that is not there. */
 export async function digestOf(path: string): Promise<string | null> {
   const content = await unlessMissing(readFile(path));
-  return content ? createHash("sha256").update(content).digest("hex") : null;
+  return content ? sha256(content) : null;
 }
 
 /** The folder itself, then each one above it. */

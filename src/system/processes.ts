@@ -5,6 +5,7 @@ import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { MAX_STATE_BYTES } from "./files.js";
 import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
+import { type Retry, retrying } from "./retry.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -66,8 +67,12 @@ export class Processes {
   readonly #watchers = new Set<(children: ProcessIdentity[]) => void>();
   readonly #cancel = (): void => this.stopAll();
   #stopped = false;
+  readonly redactor: Redactor;
+  readonly retry: Retry;
 
   constructor(private readonly options: ProcessOptions) {
+    this.redactor = options.redactor;
+    this.retry = retrying(options.emit);
     options.signal?.addEventListener("abort", this.#cancel);
     this.#stopped = options.signal?.aborted ?? false;
   }
@@ -178,7 +183,7 @@ export class Processes {
   #complaint(command: Command, result: Output & { exitCode?: number; signal?: string; isMaxBuffer: boolean }): string {
     if (result.isMaxBuffer) return "it printed more than the limit of 500 MB";
     const said = [result.stderr, command.confidential ? "" : result.stdout].map((text) => text.trim()).filter(Boolean);
-    const lines = this.options.redactor.redact(said.join("\n")).split("\n");
+    const lines = this.redactor.redact(said.join("\n")).split("\n");
     return lines.slice(0, MAX_COMPLAINT_LINES).join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
   }
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { relative, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
+import { sha256 } from "../core/text.js";
 import type { Program } from "../project/program.js";
 import { digestOf } from "../system/files.js";
 import type { Outcome } from "./rehearsal/rehearse.js";
@@ -39,8 +39,7 @@ export function plannedFiles(
       intended: (edits.has(path) ? edits : before).get(path) ?? null,
     }),
   );
-  const digest = (text: string | undefined): string | null =>
-    text === undefined ? null : createHash("sha256").update(text).digest("hex");
+  const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
   const configs = outcomes.map(
     ({ stack, configText }): FileChange => ({
       path: relative(real.project.folder, stack.configFile),

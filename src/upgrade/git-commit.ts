@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { toFailure, UpgradeError } from "../core/errors.js";
 import type { Notice, Report } from "../core/report.js";
 import { exists, isWithin, unlessMissing } from "../system/files.js";
-import { CommandError } from "../system/processes.js";
+import { CommandError, type Output } from "../system/processes.js";
 import type { Session } from "./session.js";
 
 /** While one of these exists, git refuses a commit of some files only. */
@@ -112,10 +112,10 @@ async function uncommitted(session: Session, files: readonly string[]): Promise<
 }
 
 /** What follows `--` are paths, never patterns. The switch for that would reach hooks too, so each is marked. */
-async function git({ processes, project, pulumi }: Session, words: readonly string[], input?: string): Promise<string> {
+async function git({ processes, project }: Session, words: readonly string[], input?: string): Promise<string> {
   const firstPath = words.includes("--") ? words.indexOf("--") + 1 : words.length;
   const args = words.map((word, index) => (index < firstPath ? word : `:(literal)${word}`));
   const isIndexBusy = (error: unknown): boolean => error instanceof CommandError && /index\.lock/.test(error.complaint);
-  const run = () => processes.run({ file: "git", args, cwd: project.folder, input });
-  return (await pulumi.options.retry(run, isIndexBusy)).stdout;
+  const run = (): Promise<Output> => processes.run({ file: "git", args, cwd: project.folder, input });
+  return (await processes.retry(run, isIndexBusy)).stdout;
 }

@@ -1,6 +1,6 @@
 import { extname, join } from "node:path";
 import pLimit from "p-limit";
-import { isInterruption, UpgradeError } from "../core/errors.js";
+import { UpgradeError, unlessInterrupted } from "../core/errors.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { isSameStack } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
@@ -110,7 +110,7 @@ export async function otherStacks(
     const state = await session
       .store(name)
       .exportEncrypted()
-      .catch((error) => (isInterruption(error) ? Promise.reject(error) : undefined));
+      .catch(unlessInterrupted(() => undefined));
     return { name, state };
   });
 }

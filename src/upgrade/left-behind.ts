@@ -20,7 +20,7 @@ export async function leftBehind(
       return targets.flatMap(({ provider, to }) => {
         const [from] = useOf(state, provider)?.versions ?? [];
         const message = `${name} stays on ${provider} ${from}, and its next \`up\` would jump straight to ${to}. Upgrade it first: upgrade-stack --stack ${name}`;
-        return from && semver.lt(from, to) ? [{ kind: "left-behind", message }] : [];
+        return from && semver.lt(from, to) ? [{ kind: "left-behind", stack: name, message }] : [];
       });
     });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { EngineLog } from "../core/gate/engine-log.js";
 import { containsSecret } from "../core/state/secrets.js";
-import { resourcesOf, STACK_TYPE, type State } from "../core/state/state.js";
+import { type State, stackOutputsOf } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
 import { Engine, type EngineTarget } from "../pulumi/engine.js";
 import { type InspectedStack, scratchConfig } from "./inspect.js";
@@ -14,7 +14,7 @@ export async function previewProgram(
   program: Program,
   state: State,
 ): Promise<EngineLog> {
-  const hasSecretOutputs = containsSecret(resourcesOf(state).find(({ type }) => type === STACK_TYPE)?.outputs);
+  const hasSecretOutputs = containsSecret(stackOutputsOf(state));
   const planFile = hasSecretOutputs ? join(await session.scratch.newFolder("plan"), "plan.json") : undefined;
   return new Engine(session.pulumi, target).preview({ program: program.inline, planFile });
 }

@@ -6,7 +6,7 @@ import { blockOn, newestIn, parseVersionRequest } from "../core/path/requests.js
 import { forgetting, planRoute, type Route } from "../core/path/route.js";
 import { narrowToTypes, type Rules } from "../core/plan/rules.js";
 import type { Target } from "../core/report.js";
-import { type Plugin, providerName, requireMovable, useOf } from "../core/state/providers.js";
+import { isProviderName, type Plugin, providerName, requireMovable, useOf } from "../core/state/providers.js";
 import { resourcesOf, type State, typesIn } from "../core/state/state.js";
 import type { Releases } from "../releases/releases.js";
 import type { PathOptions, TargetRequest } from "./options.js";
@@ -23,7 +23,7 @@ export function normalizeRequests({ targets = [], via = [] }: PathOptions): Targ
   const requests = targets.map(({ provider, to }) => ({ provider: providerName(provider), to }));
   for (const [index, { provider, to }] of requests.entries()) {
     if (to !== undefined) parseVersionRequest(to);
-    if (!/^[a-z0-9][\w-]*$/.test(provider)) {
+    if (!isProviderName(provider)) {
       throw new UpgradeError(
         "usage",
         `${JSON.stringify(targets[index]?.provider)} is not the name of a provider.`,

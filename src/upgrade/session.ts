@@ -13,7 +13,6 @@ import { type ListedStack, listStacks, StackStore } from "../pulumi/stack-store.
 import { Releases } from "../releases/releases.js";
 import { lockFolder, requireUnlocked } from "../system/folder-lock.js";
 import { type Environment, Processes } from "../system/processes.js";
-import { retrying } from "../system/retry.js";
 import { Scratch } from "../system/scratch.js";
 import type { ProjectOptions } from "./options.js";
 import { guarded } from "./reporting.js";
@@ -76,7 +75,7 @@ export class Session {
     });
     redactor.learn(await credentialsIn(processes.env));
     const onEventLog = (folder: string): void => session.scratch.adopt(folder);
-    const pulumi = new PulumiCli({ ...host, processes, redactor, retry: retrying(emit), onEventLog });
+    const pulumi = new PulumiCli({ ...host, processes, onEventLog });
     const program = await Program.open(project, { processes, pulumi }, host.inline).catch(async (error) => {
       if (host.restoring) return Program.withoutManifest(project, { processes, pulumi });
       await runStoreOf(project, options).requireAllFinished();

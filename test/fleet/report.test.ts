@@ -16,6 +16,7 @@ function canaryReport(more) {
 test("stacks are listed by wave, and each that is behind its program is named once", () => {
   const notices = ["prod", "excluded"].map((name) => ({
     kind: "left-behind",
+    stack: name,
     message: `${name} stays on acme 1.0.0.`,
   }));
   const report = canaryReport({ notices });

@@ -1,3 +1,4 @@
+import { nameTargets } from "../../core/report.js";
 import { printable } from "../../report/text.js";
 import { command } from "../command.js";
 import { EXIT } from "../exit-codes.js";
@@ -21,7 +22,7 @@ export const fleetApprove = command({
       return EXIT.ok;
     }
     const { id, targets } = await approveWave(fleet, wave);
-    const versions = targets.map(({ provider, to }) => `${provider} ${to}`).join(" and ");
+    const versions = nameTargets(targets);
     terminal.result({ formatVersion: 1, wave, rollout: id, targets }, () => [
       printable(`Approved ${wave} for ${versions}. The next pass takes it up.`),
     ]);

@@ -1,3 +1,4 @@
+import { addTo } from "../collections.js";
 import type { Move } from "../path/route.js";
 import type { Allowance } from "../plan/plan.js";
 import { crosses } from "../plan/rules.js";
@@ -87,7 +88,7 @@ export function subtract<C extends Change>(changes: readonly C[], known: readonl
   const byUrn = new Map<string, (Change & { excuse: Excuse })[]>();
   for (const { because, allowance, ...change } of known) {
     const excuse = { because, ...(allowance && { allowance }) };
-    byUrn.set(change.urn, [...(byUrn.get(change.urn) ?? []), { ...change, excuse }]);
+    addTo(byUrn, change.urn, { ...change, excuse });
   }
   return sift(
     changes,

@@ -3,6 +3,7 @@ import { type JsonObject, own } from "../json.js";
 import { packageProvidedBy, versionIn } from "../state/providers.js";
 import { containsSecret } from "../state/secrets.js";
 import { STACK_TYPE } from "../state/state.js";
+import { firstLine } from "../text.js";
 
 /** The parts of the engine's events that the gate reads. */
 export interface EngineEvent {
@@ -99,7 +100,7 @@ function errorsIn(events: readonly EngineEvent[], failure: string): EngineError[
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
     .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
-  const causes = errors.filter(({ message }) => !NOISE.test(message.split("\n", 1).join()));
+  const causes = errors.filter(({ message }) => !NOISE.test(firstLine(message)));
   if (causes.length > 0) return causes;
 
   // A crash leaves only noise as errors. Its cause is in what the process printed.
@@ -122,17 +123,4 @@ function essenceOf({ message }: EngineError): string {
 
 export function isAmong(error: EngineError, others: readonly EngineError[]): boolean {
   return others.map(essenceOf).includes(essenceOf(error));
-}
-
-/** Whole phrases only: "RateLimit" and "throttling" are also the names of resources and properties. */
-const TRANSIENT = [
-  /too many requests|rate[ _-]?(limit[ _-]?)?exceeded|rate[ -]limited|\bthrottled\b|ThrottlingException/i,
-  /service unavailable|bad gateway|gateway time-?out/i,
-  /connection reset|i\/o timeout|TLS handshake timeout|temporary failure in name resolution/i,
-  /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/,
-];
-
-/** Rate limits and network faults, which can pass by themselves. */
-export function isTransient({ message }: EngineError): boolean {
-  return TRANSIENT.some((pattern) => pattern.test(message));
 }

@@ -1,4 +1,5 @@
 import semver from "semver";
+import { distinctBy } from "../collections.js";
 import type { Move } from "../path/route.js";
 import type { Anomaly, AppliedPatch, Notice } from "../report.js";
 import { defaultProviderName } from "../state/pin.js";
@@ -30,7 +31,7 @@ export function usagesIn({ steps }: EngineLog, expected: readonly string[] = [])
     const component = parseUrn(urn).qualifiedType.split("$").at(-2);
     return [{ urn, provider, version: stated.get(providerUrn) ?? named, component }];
   });
-  return [...new Map(usages.map((usage) => [usage.urn, usage])).values()];
+  return distinctBy(usages, ({ urn }) => urn);
 }
 
 export interface VersionCheck {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseJson, without } from "../json.js";
+import { type JsonObject, objectOr, parseJson, without } from "../json.js";
 import { valueAt, withValueAt } from "../state/properties.js";
 import type { Path } from "../state/property-path.js";
 import { isSecret, reveal, seal, unseal } from "../state/secrets.js";
@@ -14,8 +14,7 @@ export function dropRawStateDelta(resource: Resource): Resource {
 
 function metaOf(resource: Resource): JsonObject {
   const text = unseal(resource.outputs?.__meta);
-  const meta = typeof text === "string" ? parseJson(text) : undefined;
-  return isObject(meta) ? meta : {};
+  return typeof text === "string" ? objectOr(parseJson(text)) : {};
 }
 
 export function schemaVersionOf(resource: Resource): number | null {

@@ -2,11 +2,18 @@ import semver from "semver";
 import * as z from "zod";
 import type { Json } from "../json.js";
 import { parsePattern } from "../state/property-path.js";
+import { isProviderName, providerName } from "../state/providers.js";
 
 export const version = z
   .string()
   .refine((text) => semver.valid(text) !== null, "must be a full version, such as 7.10.0")
   .overwrite((text) => semver.valid(text) ?? text);
+
+export const provider = z
+  .string()
+  .min(1)
+  .overwrite(providerName)
+  .refine(isProviderName, "must be the name of a provider, such as gcp");
 
 export const range = z
   .string()

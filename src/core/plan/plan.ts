@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { CHANGE_KINDS } from "../report.js";
-import { providerName } from "../state/providers.js";
 import { isUrn } from "../state/urn.js";
 import * as field from "./fields.js";
 import { condition, operation } from "./operations.js";
@@ -89,11 +88,7 @@ const advisory = z
 export const planSchema = z
   .strictObject({
     formatVersion: z.literal(1, "must be 1; a later format needs a later upgrade-stack"),
-    provider: z
-      .string()
-      .min(1)
-      .overwrite(providerName)
-      .refine((name) => /^[a-z0-9][\w-]*$/.test(name), "must be the name of a provider, such as gcp"),
+    provider: field.provider,
     packaging: z
       .enum(["pulumi", "terraform"])
       .optional()

@@ -1,3 +1,4 @@
+import { addTo } from "../collections.js";
 import { isEmpty, isObject, type Json, kindOf, own, without } from "../json.js";
 import { passes } from "../patch/conditions.js";
 import { convert } from "../patch/conversions.js";
@@ -154,9 +155,7 @@ class Fitter {
   }
 
   private keep({ value = null }: Slot, pattern: Pattern): void {
-    const values = this.kept.get(formatPath(pattern));
-    if (values) values.push(value);
-    else this.kept.set(formatPath(pattern), [value]);
+    addTo(this.kept, formatPath(pattern), value);
   }
 
   private mismatch(slot: Slot, pattern: Pattern, found: string, wanted: string): void {

@@ -1,5 +1,8 @@
 import { Document } from "yaml";
+import { distinctBy } from "../collections.js";
 import type { Leg } from "../path/route.js";
+
+const idOf = ({ id }: { id: string }): string => id;
 
 /** The stops and repairs that rehearsals found, as a plan file. It names types, never resources or their values. */
 export function learnedPlan(legs: readonly Leg[]): string | undefined {
@@ -19,12 +22,14 @@ export function learnedPlan(legs: readonly Leg[]): string | undefined {
       .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));
     if (stops.length + patches.length === 0) return [];
     const packaging = own[0]?.move.plugin.bridge ? "terraform" : "pulumi";
-    const plan = { formatVersion: 1, provider, packaging, stops: distinct(stops), patches: distinct(patches) };
+    const plan = {
+      formatVersion: 1,
+      provider,
+      packaging,
+      stops: distinctBy(stops, idOf),
+      patches: distinctBy(patches, idOf),
+    };
     return [new Document(plan, { aliasDuplicateObjects: false }).toString({ lineWidth: 120 })];
   });
   return documents.length > 0 ? documents.join("---\n") : undefined;
-}
-
-function distinct<Rule extends { id: string }>(rules: Rule[]): Rule[] {
-  return [...new Map(rules.map((rule) => [rule.id, rule])).values()];
 }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { cached, distinctBy, groupBy } from "../collections.js";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { editResource } from "../patch/edit-resource.js";
@@ -8,6 +8,7 @@ import type { Operation } from "../plan/operations.js";
 import type { Anomaly } from "../report.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
+import { sha256 } from "../text.js";
 import { type Fit, fitResource, type Mismatch } from "./fit.js";
 import { isCustomResource, type Schema, successorOf } from "./schema.js";
 
@@ -25,13 +26,7 @@ interface Release {
 
 /** Works out from a release's schema how to make resources fit it, with one patch per type where it can. */
 export function planRepairs(resources: readonly Resource[], release: Release): Repairs {
-  const repairs = [...new Set(resources.map(({ type }) => type))].map((type) =>
-    repairType(
-      type,
-      resources.filter((resource) => resource.type === type),
-      release,
-    ),
-  );
+  const repairs = groupBy(resources, ({ type }) => type).map((group) => repairType(group[0].type, group, release));
   return {
     patches: repairs.flatMap(({ patches }) => patches),
     anomalies: repairs.flatMap(({ anomalies }) => anomalies),
@@ -45,26 +40,23 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
   if (!successor) return { patches: [], anomalies: resources.map((resource) => removedType(resource, release)) };
 
   // Old copies that await deletion share a URN with the live resource, and so its patch.
-  const byUrn = new Map<string, { copies: Resource[]; fits: Fit[] }>();
-  for (const resource of resources) {
-    const { copies = [], fits = [] } = byUrn.get(resource.urn) ?? {};
-    const fit = fitResource({ ...resource, type: successor }, schema);
-    byUrn.set(resource.urn, { copies: [...copies, resource], fits: [...fits, fit] });
-  }
-  const allFits = [...byUrn.values()].flatMap(({ fits }) => fits);
+  const byUrn = groupBy(resources, ({ urn }) => urn).map((copies) => ({
+    urn: copies[0].urn,
+    copies,
+    fits: copies.map((copy) => fitResource({ ...copy, type: successor }, schema)),
+  }));
+  const allFits = byUrn.flatMap(({ fits }) => fits);
   const retype = successor === type ? [] : [{ renameType: { to: successor } }];
   const shared = operationsFor(allFits);
 
   const patches = new Map<string, { operations: Operation[]; urns: string[] }>();
-  for (const [urn, { copies, fits }] of byUrn) {
+  for (const { urn, copies, fits } of byUrn) {
     const needed = operationsFor(fits);
     // What mends one resource must not touch a value of another that is to be left alone.
     const canShare = copies.every((copy) => haveSameEffect(copy, shared, needed));
     const operations = [...(canShare ? shared : needed), ...retype];
-    const id = idOf(type, version, operations);
-    const urns: string[] = patches.get(id)?.urns ?? [];
-    urns.push(urn);
-    if (operations.length > 0) patches.set(id, { operations, urns });
+    if (operations.length === 0) continue;
+    cached(patches, idOf(type, version, operations), () => ({ operations, urns: [] })).urns.push(urn);
   }
   const reason = `Derived from the schema of ${provider} ${version}.`;
   return {
@@ -78,7 +70,10 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
 /** Outer values first: the paths of inner ones assume that they have been converted. */
 function operationsFor(fits: readonly Fit[]): Operation[] {
   const repairs = fits.flatMap((fit) => fit.repairs).sort((a, b) => a.depth - b.depth);
-  return [...new Map(repairs.map(({ operation }) => [JSON.stringify(operation), operation])).values()];
+  return distinctBy(
+    repairs.map(({ operation }) => operation),
+    (operation) => JSON.stringify(operation),
+  );
 }
 
 function haveSameEffect(resource: Resource, first: readonly Operation[], second: readonly Operation[]): boolean {
@@ -89,8 +84,8 @@ function haveSameEffect(resource: Resource, first: readonly Operation[], second:
 }
 
 function idOf(type: string, version: string, operations: readonly Operation[]): string {
-  const digest = createHash("sha256").update(JSON.stringify([type, version, operations]));
-  return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.digest("hex").slice(0, 6)}`;
+  const digest = sha256(JSON.stringify([type, version, operations]));
+  return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.slice(0, 6)}`;
 }
 
 function removedType({ urn, type }: Resource, { provider, version }: Release): Anomaly {

@@ -1,5 +1,5 @@
 import { UpgradeError } from "../errors.js";
-import { isObject, type Json, type JsonObject, mapValues, own } from "../json.js";
+import { isObject, type Json, mapValues, objectOr, own } from "../json.js";
 import { parseJsonFile } from "../state/json-file.js";
 import type { Path } from "../state/property-path.js";
 
@@ -24,8 +24,6 @@ export interface Schema {
   resources: Record<string, ResourceSchema>;
   types: Record<string, Shape>;
 }
-
-const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 
 function badSchema(source: string, cause: string): UpgradeError {
   return new UpgradeError("bad-input", `${source}: ${cause}`, "Give the output of `pulumi package get-schema`.");

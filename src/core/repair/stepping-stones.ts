@@ -1,4 +1,5 @@
 import semver from "semver";
+import { distinctBy } from "../collections.js";
 import { isBetween } from "../path/compute-path.js";
 import { describeHop, type Leg } from "../path/route.js";
 
@@ -51,7 +52,5 @@ export class StoneSearch {
 }
 
 function newestOfEachMinor(releases: readonly string[]): string[] {
-  return [
-    ...new Map(releases.map((version) => [`${semver.major(version)}.${semver.minor(version)}`, version])).values(),
-  ];
+  return distinctBy(releases, (version) => `${semver.major(version)}.${semver.minor(version)}`);
 }

@@ -1,5 +1,6 @@
 import { visit } from "jsonc-parser";
 import { type Json, MAX_NESTING, nestsDeeperThan } from "../json.js";
+import { lineAndColumn } from "../text.js";
 
 /** Reads the JSON of a user's file. A cause names the place but quotes nothing, since the text may hold secrets. */
 export function parseJsonFile(text: string, reject: (cause: string) => Error): Json {
@@ -21,8 +22,8 @@ function placeOfSyntaxError(text: string, error: unknown): string {
   const offset = stated ? Number(stated) : firstErrorIn(text);
   if (offset === undefined) return "";
   if (offset >= text.trimEnd().length) return ": it ends too early";
-  const lines = text.slice(0, offset).split("\n");
-  return ` at line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}`;
+  const { line, column } = lineAndColumn(text, offset);
+  return ` at line ${line}, column ${column}`;
 }
 
 /** For an unexpected token, `JSON.parse` gives no position. */

@@ -41,6 +41,10 @@ export function providerName(given: string): string {
     .replace(/^pulumi-/, "");
 }
 
+export function isProviderName(name: string): boolean {
+  return /^[a-z0-9][\w-]*$/.test(name);
+}
+
 export function providerType(provider: string): string {
   return PROVIDER_TYPE + provider;
 }

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../json.js";
+import { type JsonObject, objectOr } from "../json.js";
 import { resourcesOf, STACK_TYPE, type State } from "./state.js";
 
 const STACK_REFERENCE_TYPE = "pulumi:pulumi:StackReference";
@@ -35,7 +35,7 @@ export function stackReferencesIn(state: State): StackReference[] {
     .filter((resource) => resource.type === STACK_REFERENCE_TYPE && !resource.delete)
     .map(({ id = "", inputs, outputs }) => ({
       name: typeof inputs?.name === "string" ? inputs.name : id,
-      outputs: isObject(outputs?.outputs) ? outputs.outputs : {},
+      outputs: objectOr(outputs?.outputs),
     }));
 }
 

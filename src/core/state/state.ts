@@ -48,6 +48,10 @@ export function resourcesOf(state: State): Resource[] {
   return state.deployment?.resources ?? [];
 }
 
+export function stackOutputsOf(state: State): JsonObject {
+  return resourcesOf(state).find(({ type }) => type === STACK_TYPE)?.outputs ?? {};
+}
+
 export function withResources(state: State, resources: Resource[]): State {
   return state.deployment ? { ...state, deployment: { ...state.deployment, resources } } : state;
 }

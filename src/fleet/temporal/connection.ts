@@ -1,11 +1,12 @@
 import { messageOf, UpgradeError } from "../../core/errors.js";
+import { isOn } from "../../core/text.js";
 import type { Server } from "./contract.js";
 
 /** Temporal's own variables. The key is a secret, so it has no flag. */
 export function connectionOptions({ address }: Server): { address: string; apiKey?: string; tls: boolean } {
-  const { TEMPORAL_API_KEY, TEMPORAL_TLS = "" } = process.env;
+  const { TEMPORAL_API_KEY, TEMPORAL_TLS } = process.env;
   const apiKey = TEMPORAL_API_KEY || undefined;
-  return { address, apiKey, tls: apiKey !== undefined || /^(true|1)$/i.test(TEMPORAL_TLS) };
+  return { address, apiKey, tls: apiKey !== undefined || isOn(TEMPORAL_TLS) };
 }
 
 export function serverFailure({ address }: Server, error: unknown): UpgradeError {

@@ -1,7 +1,10 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import * as z from "zod";
 import { UpgradeError } from "../../core/errors.js";
-import { namesIn, readIfPresent, writePrivate } from "../../system/files.js";
+import { dig } from "../../core/json.js";
+import { namesIn, writePrivate } from "../../system/files.js";
+import { readRecord } from "../../system/records.js";
 import type { Fleet } from "../fleet.js";
 import type { Pass } from "../pass.js";
 import type { FleetReport, RunResult } from "../report.js";
@@ -37,11 +40,8 @@ export class Exchange {
   }
 
   async read<K extends keyof Documents>(name: K): Promise<Documents[K] | undefined> {
-    const file = join(this.folder, `${name}.json`);
-    const text = await readIfPresent(file);
-    const document: (Documents[K] & { formatVersion: number }) | undefined = text && JSON.parse(text);
-    if (!document || document.formatVersion === 1) return document;
-    throw new UpgradeError("bad-input", `${file}: written by a later upgrade-stack`, "Use that release here.");
+    const document = z.custom<Documents[K]>((json) => dig(json, "formatVersion") === 1);
+    return readRecord(join(this.folder, `${name}.json`), document, { what: "record", hint: "Start the pass again." });
   }
 
   async keepOnlyReport(): Promise<void> {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import semver from "semver";
 import { glob } from "tinyglobby";
+import { distinctBy } from "../../core/collections.js";
 import type { Notice } from "../../core/report.js";
 import { exists, readIfPresent } from "../../system/files.js";
 import { cannotEdit, runManager } from "../package-manager.js";
@@ -30,9 +31,9 @@ async function dependencies(site: Site): Promise<Dependency[]> {
     semver.compare(a.version, b.version),
   );
   const vendored = await readIfPresent(join(vendorOf(site), "modules.txt"));
-  const newest = new Map(requirements.map((requirement) => [requirement.base, requirement]));
+  const newest = distinctBy(requirements, ({ base }) => base);
   const shared = await workspaceRequirements(site);
-  return [...newest.values()].map(({ provider, base, path, version: own }) => {
+  return newest.map(({ provider, base, path, version: own }) => {
     // A workspace builds with the highest version that any member asks for.
     const version = semver.rsort([own, ...shared.filter((each) => each.path === path).map((each) => each.version)])[0];
     const settled = requirements.filter((each) => each.base === base).length === 1;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parseAllDocuments } from "yaml";
-import { isObject, own } from "../../core/json.js";
+import { dig } from "../../core/json.js";
 import { splice } from "../text-edit.js";
 
 /** A dependency of one package of the workspace. `member` is that package's path from the root, which is ".". */
@@ -15,8 +15,8 @@ export interface Edge {
 export type LockfileReader = (text: string) => (edge: Edge) => string | undefined;
 
 function textAt(value: unknown, ...path: string[]): string | undefined {
-  const found = path.reduce((inner, key) => (isObject(inner) ? own(inner, key) : undefined), value);
-  const first: unknown = Array.isArray(found) ? found[0] : found;
+  const found = dig(value, ...path);
+  const first = Array.isArray(found) ? found[0] : found;
   return typeof first === "string" ? first : undefined;
 }
 

@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import semver from "semver";
 import { UpgradeError } from "../../core/errors.js";
+import { lineAndColumn } from "../../core/text.js";
 import { moveRange } from "../ranges.js";
 import { splice } from "../text-edit.js";
 
@@ -12,8 +13,8 @@ function parseManifest(text: string, file: string): Node {
   // A space in place of the byte order mark keeps the offsets true.
   const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { disallowComments: true });
   if (tree && errors.length === 0) return tree;
-  const lines = text.slice(0, errors[0]?.offset).split("\n");
-  throw new UpgradeError("bad-input", `${file}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: not valid JSON`);
+  const { line, column } = lineAndColumn(text, errors[0]?.offset);
+  throw new UpgradeError("bad-input", `${file}:${line}:${column}: not valid JSON`);
 }
 
 export function manifestField(text: string, file: string, path: string[]): unknown {

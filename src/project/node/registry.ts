@@ -1,5 +1,5 @@
 import semver from "semver";
-import { isObject, type Json, parseJson } from "../../core/json.js";
+import { type Json, objectOr, parseJson } from "../../core/json.js";
 import type { Dependency, Site } from "../runtime.js";
 
 /** Pulumi's SDKs share their plugin's version. */
@@ -15,9 +15,7 @@ export async function npmReleaseDates(
   dependency?: Dependency,
 ): Promise<Record<string, number>> {
   const times = await view(site, dependency?.packageName ?? `@pulumi/${provider}`, "time");
-  const dates = Object.entries(isObject(times) ? times : {}).map(
-    ([key, time]) => [key, Date.parse(String(time))] as const,
-  );
+  const dates = Object.entries(objectOr(times)).map(([key, time]) => [key, Date.parse(String(time))] as const);
   return Object.fromEntries(dates.filter(([key, date]) => semver.valid(key) && !Number.isNaN(date)));
 }
 

@@ -1,4 +1,3 @@
-import { isTransient } from "../../core/gate/engine-log.js";
 import { npmReleases } from "../node/registry.js";
 import { foldersAt, type Runtime } from "../runtime.js";
 
@@ -11,7 +10,7 @@ export const otherRuntime: Runtime = {
   setVersions: async () => [],
   install: async ({ pulumi, project }) => {
     const workspace = await pulumi.workspace({ cwd: project.folder });
-    await pulumi.options.retry(() => workspace.install(), isTransient);
+    await pulumi.processes.retry(() => workspace.install());
   },
   installedPackages: async () => ({}),
   restorePackages: async () => {},

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
+import { distinctBy } from "../../core/collections.js";
 import { parseJson } from "../../core/json.js";
 import { exists, isWithin } from "../../system/files.js";
 import { CommandError } from "../../system/processes.js";
@@ -98,6 +99,5 @@ export async function inspect({ processes, manifestFolder }: Site, python: strin
   const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
   const found = inspection.parse(parseJson(stdout.trim().split("\n").at(-1) ?? ""));
   // Of two with one name, the first is the one that is imported.
-  const packages = new Map(found.packages.toReversed().map((each) => [each.name, each]));
-  return { ...found, packages: [...packages.values()] };
+  return { ...found, packages: distinctBy(found.packages.toReversed(), ({ name }) => name) };
 }

@@ -1,3 +1,4 @@
+import { addTo } from "../../core/collections.js";
 import { fromPython, normalName } from "./versions.js";
 
 /** The versions of each package in uv.lock or poetry.lock. Both tools open an entry with its name and version. */
@@ -5,7 +6,7 @@ export function lockedVersions(text: string): Map<string, string[]> {
   const versions = new Map<string, string[]>();
   for (const [, name = "", given = ""] of text.matchAll(/^\[\[package\]\]\s+name = "(.+)"\s+version = "(.+)"/gm)) {
     const version = fromPython(given);
-    if (version) versions.set(normalName(name), [...(versions.get(normalName(name)) ?? []), version]);
+    if (version) addTo(versions, normalName(name), version);
   }
   return versions;
 }

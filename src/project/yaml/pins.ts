@@ -1,5 +1,6 @@
 import semver from "semver";
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Scalar, visit, type YAMLMap } from "yaml";
+import { distinctBy } from "../../core/collections.js";
 import { BRIDGE_PLUGIN, packageOf } from "../../core/state/providers.js";
 import { splice } from "../text-edit.js";
 
@@ -43,7 +44,7 @@ export function pinsIn(text: string): Pin[] {
     pins.push(...pinAt(String(key), node, addArguments));
   }
   // Aliases lead several resources to one place.
-  return [...new Map(pins.map((pin) => [pin.start, pin])).values()];
+  return distinctBy(pins, ({ start }) => start);
 
   function resolved(node: unknown): unknown {
     return isAlias(node) ? node.resolve(document) : node;

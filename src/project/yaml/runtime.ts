@@ -1,8 +1,8 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
-import { isTransient } from "../../core/gate/engine-log.js";
 import { namesIn } from "../../system/files.js";
+import type { Output } from "../../system/processes.js";
 import { npmReleases } from "../node/registry.js";
 import { type Dependency, foldersAt, type Runtime, type Site } from "../runtime.js";
 import { editFile, keepingFiles, readSource } from "../text-edit.js";
@@ -51,8 +51,8 @@ async function install(site: Site): Promise<void> {
     for (const { file } of generated.filter((each) => each.version !== version)) await rm(file);
     if (generated.some((each) => each.version === version)) continue;
     // The command prints the project file anew, in its own layout.
-    const add = () => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
-    await keepingFiles([project.file], () => pulumi.options.retry(add, isTransient));
+    const add = (): Promise<Output> => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
+    await keepingFiles([project.file], () => pulumi.processes.retry(add));
   }
 }
 

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { isObject, type Json, type JsonObject, own } from "../../core/json.js";
+import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
 import type { StackStore } from "../../pulumi/stack-store.js";
 import { type InspectedStack, scratchConfig } from "../inspect.js";
 import type { Session } from "../session.js";
@@ -25,7 +25,7 @@ export async function reencryptConfig(
       limit(async () => to.store.encrypt(await scratchConfig(session, "key.yaml", JSON.stringify(to.key)), plaintext)),
     );
   const byFullKey = new Map(
-    Object.entries(isObject(inFile) ? inFile : {}).map(([key, value]) => [fullKey(session.project.name, key), value]),
+    Object.entries(objectOr(inFile)).map(([key, value]) => [fullKey(session.project.name, key), value]),
   );
 
   const entries = await session.all(
@@ -57,10 +57,9 @@ async function sealed(value: Json, written: Json | undefined, encrypt: Encrypt):
     return Promise.all(value.map((item, index) => sealed(item, items[index], encrypt)));
   }
   if (!isObject(value)) return value;
-  const fields = isObject(written) ? written : {};
   const entries = Object.entries(value).map(async ([key, item]) => [
     key,
-    await sealed(item, own(fields, key), encrypt),
+    await sealed(item, dig(written, key), encrypt),
   ]);
   return Object.fromEntries(await Promise.all(entries));
 }

@@ -1,4 +1,4 @@
-import { isInterruption } from "../../core/errors.js";
+import { unlessInterrupted } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import {
@@ -7,7 +7,7 @@ import {
   rootResource,
   stackReferencesIn,
 } from "../../core/state/stack-references.js";
-import { resourcesOf, STACK_TYPE, withResources, withSecretsProvider } from "../../core/state/state.js";
+import { stackOutputsOf, withResources, withSecretsProvider } from "../../core/state/state.js";
 import { StackStore } from "../../pulumi/stack-store.js";
 import type { InspectedStack } from "../inspect.js";
 import type { Session } from "../session.js";
@@ -45,11 +45,9 @@ export async function seedReferences(
 
 /** Today's outputs, which the confirming preview will see. `undefined` if the stack cannot be opened. */
 async function outputsOf(session: Session, name: string): Promise<JsonObject | undefined> {
-  try {
-    const state = await session.store(name).exportDecrypted();
-    return resourcesOf(state).find(({ type }) => type === STACK_TYPE)?.outputs ?? {};
-  } catch (error) {
-    if (isInterruption(error)) throw error;
-    return undefined;
-  }
+  const state = await session
+    .store(name)
+    .exportDecrypted()
+    .catch(unlessInterrupted(() => undefined));
+  return state && stackOutputsOf(state);
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { isObject, type Json, objectOr } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import { openEnvironment } from "../../pulumi/environments.js";
@@ -27,13 +27,13 @@ export async function environmentVariables(
     for (const file of opened.files) files.add(file);
   }
 
-  const inline = fieldsOf(fieldsOf(declared).values);
+  const inline = objectOr(objectOr(declared).values);
   const computed: string[] = [];
-  for (const [variable, value] of Object.entries(fieldsOf(inline.environmentVariables))) {
+  for (const [variable, value] of Object.entries(objectOr(inline.environmentVariables))) {
     if (typeof value !== "object" && !String(value).includes("$")) variables.set(variable, String(value));
     else computed.push(variable);
   }
-  for (const file of Object.keys(fieldsOf(inline.files))) files.add(file);
+  for (const file of Object.keys(objectOr(inline.files))) files.add(file);
   for (const variable of [...computed, ...files]) variables.delete(variable);
 
   const missing = (names: readonly string[], why: string): Notice[] =>
@@ -50,20 +50,16 @@ export async function environmentVariables(
   return { variables: Object.fromEntries(variables), notices };
 }
 
-function fieldsOf(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
-}
-
 /** An import is a name, or `{ name: { merge } }`. One that is not merged exports nothing. */
 function importsOf(declared: Json | undefined): string[] {
   const imports = isObject(declared) ? declared.imports : declared;
   return (Array.isArray(imports) ? imports : []).flatMap((entry) =>
-    isObject(entry) ? Object.keys(entry).filter((name) => fieldsOf(entry[name]).merge !== false) : [String(entry)],
+    isObject(entry) ? Object.keys(entry).filter((name) => objectOr(entry[name]).merge !== false) : [String(entry)],
   );
 }
 
 /** `undefined` is the user's default organization, for stacks and environments alike. */
 function organizationOf({ name, state }: InspectedStack): string | undefined {
-  const { owner } = fieldsOf(state.deployment?.secrets_providers?.state);
+  const { owner } = objectOr(state.deployment?.secrets_providers?.state);
   return parseStackName(name).organization ?? (typeof owner === "string" ? owner : undefined);
 }

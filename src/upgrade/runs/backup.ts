@@ -1,9 +1,10 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { readFile, rm, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
 import type { Target } from "../../core/report.js";
 import { fingerprint } from "../../core/state/fingerprint.js";
 import { parseStackName } from "../../core/state/stack-references.js";
+import { sha256 } from "../../core/text.js";
 import { exists, writePrivate } from "../../system/files.js";
 import type { FileChange } from "../file-changes.js";
 import type { Outcome } from "../rehearsal/rehearse.js";
@@ -66,7 +67,7 @@ function describeStack(
     name: stack.name,
     from: Object.fromEntries(expectations.checks.map(({ move }) => [move.plugin.name, move.from])),
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
-    digest: createHash("sha256").update(stack.raw).digest("hex"),
+    digest: sha256(stack.raw),
     before: fingerprint(stack.state, salt),
     intended: fingerprint(state, salt),
     written: false,

@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
-import { isObject, parseJson } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import type { Project } from "../../project/project.js";
-import { digestOf, namesIn, readIfPresent } from "../../system/files.js";
+import { digestOf, namesIn } from "../../system/files.js";
+import { readRecord } from "../../system/records.js";
 import { type RunRecord, runRecord } from "./record.js";
 
 export const RECORD_FILE = "run.json";
@@ -72,18 +72,7 @@ function describeUnfinished({ record }: StoredRun): string {
 }
 
 async function readRun(directory: string): Promise<StoredRun | undefined> {
-  const file = join(directory, RECORD_FILE);
-  const text = await readIfPresent(file);
-  if (text === undefined) return undefined;
-  const json = parseJson(text);
-  const record = runRecord.safeParse(json).data;
-  if (record) return { directory, record };
-  if (isObject(json) && Number(json.formatVersion) > 1) {
-    throw new UpgradeError("bad-input", `${file}: written by a later upgrade-stack`, "Use that release here.");
-  }
-  throw new UpgradeError(
-    "bad-input",
-    `${file}: not a valid run record`,
-    "If that run needs no rollback, move its folder away.",
-  );
+  const hint = "If that run needs no rollback, move its folder away.";
+  const record = await readRecord(join(directory, RECORD_FILE), runRecord, { what: "run record", hint });
+  return record && { directory, record };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { isAmong, isTransient, readEngineLog } from "../../../src/core/gate/engine-log.js";
+import { isTransient } from "../../../src/core/errors.js";
+import { isAmong, readEngineLog } from "../../../src/core/gate/engine-log.js";
 import { numbered, SUMMARY, step, WEB } from "./fixtures.js";
 
 const said = (message, severity = "error", urn = "") => ({ diagnosticEvent: { message, severity, urn } });

@@ -1,0 +1,20 @@
+import { createHash } from "node:crypto";
+
+export function firstLine(text: string): string {
+  return text.split("\n", 1).join();
+}
+
+/** Both count from 1. */
+export function lineAndColumn(text: string, offset: number | undefined): { line: number; column: number } {
+  const lines = text.slice(0, offset).split("\n");
+  return { line: lines.length, column: (lines.at(-1) ?? "").length + 1 };
+}
+
+/** Whether a variable's value turns something on. */
+export function isOn(value: string | undefined): boolean {
+  return /^(true|1)$/i.test(value?.trim() ?? "");
+}
+
+export function sha256(content: string | Buffer): string {
+  return createHash("sha256").update(content).digest("hex");
+}
