@@ -1,15 +1,14 @@
 import type { LocalWorkspace, Stack } from "@pulumi/pulumi/automation/index.js";
 import type { Report } from "./core/report.js";
-import type { ProjectOptions, UpgradeOptions } from "./upgrade/options.js";
-import { type RollbackOptions, rollback } from "./upgrade/rollback.js";
+import type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./upgrade/options.js";
+import { rollback } from "./upgrade/rollback.js";
 import type { Host } from "./upgrade/session.js";
 import { upgrade } from "./upgrade/upgrade.js";
 
 export type { Failure } from "./core/errors.js";
 export type { UpgradeEvent } from "./core/events.js";
 export type { Advisory, Anomaly, Hop, Notice, PendingChange, Report, StackReport, Status } from "./core/report.js";
-export type { ProjectOptions, UpgradeOptions } from "./upgrade/options.js";
-export type { RollbackOptions } from "./upgrade/rollback.js";
+export type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./upgrade/options.js";
 
 type Placement = "cwd" | "env" | "stacks" | "allStacks";
 

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { components } from "../src/fleet/graph.js";
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 
@@ -68,4 +69,11 @@ test("Temporal is loaded through one file, and only on demand", () => {
 
 test("only src/pulumi loads the Pulumi SDK", () => {
   expect(foldersUsing(({ name, typeOnly }) => name.startsWith("@pulumi/") && !typeOnly)).toEqual(["pulumi"]);
+});
+
+test("no files import each other in a circle, even for types", () => {
+  const names = files.map(({ file }) => file);
+  const importedBy = (name) => imports.flatMap(({ file, local }) => (file === name && local ? [local] : []));
+
+  expect(components(names, importedBy).filter(({ length }) => length > 1)).toEqual([]);
 });

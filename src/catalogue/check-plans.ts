@@ -1,6 +1,6 @@
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
-import { RULE_KINDS } from "../core/plan/rules.js";
+import { RULE_KINDS } from "../core/plan/rule-kinds.js";
 import { readPlans } from "./plan-files.js";
 
 export interface PlanCheck {

@@ -1,10 +1,10 @@
-import { appendFile, mkdir, stat, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { messageOf, toFailure, UpgradeError } from "../core/errors.js";
+import { appendFile, stat } from "node:fs/promises";
+import { messageOf, toFailure } from "../core/errors.js";
 import { type Report, reportOf } from "../core/report.js";
 import { MAX_SUMMARY_BYTES, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
 import { printable } from "../report/text.js";
 import { unlessMissing } from "../system/files.js";
+import { openReportFile } from "./report-file.js";
 import type { Terminal } from "./terminal.js";
 
 /**
@@ -12,37 +12,26 @@ import type { Terminal } from "./terminal.js";
  * A file that cannot be written stops the command before `work`; after it, the outcome stands and this is a warning.
  */
 export async function withMarkdown<T extends Report>(
-  { markdown, cwd = "." }: { markdown?: string; cwd?: string },
+  { markdown, cwd }: { markdown?: string; cwd?: string },
   terminal: Terminal,
   work: () => Promise<T>,
   verdictOf?: (report: T) => MarkdownOptions["verdict"],
 ): Promise<T> {
-  const file = markdown && resolve(cwd, markdown);
+  const writeFile = await openReportFile("--markdown", markdown, cwd);
   const summary = process.env.GITHUB_STEP_SUMMARY;
   const warn = (error: unknown): void =>
     terminal.warn([printable(`The Markdown report could not be written: ${messageOf(error)}`)]);
   const publish = async (report: Report, verdict?: MarkdownOptions["verdict"]): Promise<void> => {
-    if (file) await writeFile(file, renderMarkdown(report, { verdict })).catch(warn);
+    await writeFile?.(renderMarkdown(report, { verdict })).catch(warn);
     if (summary) await appendSummary(summary, report, verdict).catch(warn);
   };
 
-  if (file) await startEmpty(file);
   const report = await work().catch(async (error) => {
     await publish(reportOf([], { error: toFailure(error) }));
     throw error;
   });
   await publish(report, verdictOf?.(report));
   return report;
-}
-
-/** A run that is killed must not leave an earlier run's verdict behind. */
-async function startEmpty(file: string): Promise<void> {
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, "");
-  } catch (error) {
-    throw new UpgradeError("usage", `--markdown cannot be written: ${messageOf(error)}`);
-  }
 }
 
 /** GitHub drops a step's whole summary if it is too large, so what is there already counts. */

@@ -16,6 +16,11 @@ export class Terminal {
 
   constructor(private readonly flags: Partial<Flags<typeof globalFlags>>) {}
 
+  /** Whether progress can be redrawn in place. */
+  get isLive(): boolean {
+    return process.stderr.isTTY && !this.flags["non-interactive"] && process.env.TERM !== "dumb";
+  }
+
   colorsFor(stream: NodeJS.WriteStream): Colors {
     const { color = "auto" } = this.flags;
     const { NO_COLOR, TERM } = process.env;
@@ -74,8 +79,7 @@ export class Terminal {
     const level = this.flags["log-level"];
     if (level) return (await import("../report/log.js")).logEvents(process.stderr, level);
     const { liveProgress, plainProgress } = await import("../report/progress.js");
-    const isLive = process.stderr.isTTY && !this.flags["non-interactive"] && process.env.TERM !== "dumb";
-    return (isLive ? liveProgress : plainProgress)(process.stderr, this.colorsFor(process.stderr));
+    return (this.isLive ? liveProgress : plainProgress)(process.stderr, this.colorsFor(process.stderr));
   }
 }
 

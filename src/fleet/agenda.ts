@@ -2,7 +2,7 @@ import type { Status, Target } from "../core/report.js";
 
 /** Names, versions and times only: Temporal keeps all of this in a workflow's history. */
 export interface Agenda {
-  waves: PlannedWave[];
+  waves: AgendaWave[];
   /** The stacks that failed before any run: unreadable, or in a cycle. */
   failed: FailedStack[];
   concurrency: number;
@@ -11,28 +11,28 @@ export interface Agenda {
   deadline?: number;
 }
 
-export interface PlannedWave {
+export interface AgendaWave {
   name: string;
   soakMs: number;
   needsApproval: boolean;
   /** When an earlier pass of the rollout last upgraded one of its stacks. */
   upgradedAt?: number;
-  runs: PlannedRun[];
+  runs: AgendaRun[];
 }
 
-export interface PlannedRun {
+export interface AgendaRun {
   id: number;
   folder: string;
   project: string;
   /** Runs of one workspace share a lockfile, and so take turns. */
   workspace: string;
   /** Each after those that it references. */
-  stacks: PlannedStack[];
+  stacks: AgendaStack[];
   /** The runs of the same wave that must end first. */
   after: number[];
 }
 
-export interface PlannedStack {
+export interface AgendaStack {
   id: string;
   name: string;
   targets: Target[];

@@ -1,11 +1,11 @@
 import { addTo } from "../core/collections.js";
 import { nameStack, type Status } from "../core/report.js";
-import { type Agenda, isFailure, type Outcome, type PlannedRun, type PlannedStack } from "./agenda.js";
+import { type Agenda, type AgendaRun, type AgendaStack, isFailure, type Outcome } from "./agenda.js";
 
 /** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
 export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
 
-export type NextStep = { kind: "start"; run: PlannedRun } | { kind: "wait" } | { kind: "done" } | Hold;
+export type NextStep = { kind: "start"; run: AgendaRun } | { kind: "wait" } | { kind: "done" } | Hold;
 
 const WINDOW_CLOSED: Outcome = { status: "skipped", reason: "The maintenance window is closed.", postponed: true };
 
@@ -21,14 +21,14 @@ export class Dispatcher {
   /** By folder: the project's first stack that did not get through. */
   readonly #heldProjects = new Map<string, { wave: number; label: string }>();
   readonly #approved = new Set<string>();
-  readonly #followers = new Map<number, PlannedRun[]>();
+  readonly #followers = new Map<number, AgendaRun[]>();
   readonly #awaited = new Map<number, number>();
   /** The workspaces with a run under way. */
   readonly #busy = new Set<string>();
   /** By workspace, the runs that wait for their turn. Only one is woken at a time, or a monorepo would be quadratic. */
-  readonly #parked = new Map<string, PlannedRun[]>();
+  readonly #parked = new Map<string, AgendaRun[]>();
   /** The next run is the last. */
-  #ready: PlannedRun[] = [];
+  #ready: AgendaRun[] = [];
   #wave = -1;
   #failures = 0;
   /** When the soak of all the waves so far ends, and when that of the waves before this one does. */
@@ -58,7 +58,7 @@ export class Dispatcher {
   }
 
   /** `statuses` are in the order of the run's stacks. */
-  finish(run: PlannedRun, statuses: readonly Status[], now: number): void {
+  finish(run: AgendaRun, statuses: readonly Status[], now: number): void {
     const results = run.stacks.map((stack, index) => ({ stack, status: statuses[index] ?? "failed" }));
     const culprit = results.find(({ status }) => isFailure(status));
     for (const { stack, status } of results) {
@@ -86,7 +86,7 @@ export class Dispatcher {
   }
 
   /** Looks at the top of the ready runs, which stays there only if its wave is held. */
-  #consider(run: PlannedRun, now: number): NextStep | undefined {
+  #consider(run: AgendaRun, now: number): NextStep | undefined {
     const { deadline = Number.POSITIVE_INFINITY } = this.agenda;
     if (now >= deadline) this.halt(WINDOW_CLOSED);
     const stacks = run.stacks.filter((stack) => this.#admit(run, stack));
@@ -104,7 +104,7 @@ export class Dispatcher {
   }
 
   /** Settles a stack that cannot be run. */
-  #admit(run: PlannedRun, stack: PlannedStack): boolean {
+  #admit(run: AgendaRun, stack: AgendaStack): boolean {
     if (this.outcomes.has(stack.id)) return false;
     const culprit = stack.references.map((id) => this.#culprits.get(id)).find(Boolean);
     const held = this.#heldProjects.get(run.folder);
@@ -151,7 +151,7 @@ export class Dispatcher {
       this.halt({ status: "skipped", reason: `The failure budget of ${this.agenda.failureBudget} is spent.` });
   }
 
-  #release({ id, workspace }: PlannedRun): void {
+  #release({ id, workspace }: AgendaRun): void {
     const parked = this.#parked.get(workspace)?.pop();
     if (parked) this.#ready.push(parked);
     for (const follower of this.#followers.get(id)?.toReversed() ?? []) {
@@ -161,12 +161,12 @@ export class Dispatcher {
     }
   }
 
-  #settle({ id }: PlannedStack, outcome: Outcome): void {
+  #settle({ id }: AgendaStack, outcome: Outcome): void {
     this.outcomes.set(id, outcome);
     this.onOutcome(id, outcome);
   }
 
-  #holdBack(run: PlannedRun, stack: PlannedStack, culprit: string): void {
+  #holdBack(run: AgendaRun, stack: AgendaStack, culprit: string): void {
     this.#blame(stack.id, culprit, { folder: run.folder, wave: this.#wave, label: labelOf(run, stack) });
   }
 
@@ -177,6 +177,6 @@ export class Dispatcher {
   }
 }
 
-function labelOf({ project }: PlannedRun, { name }: PlannedStack): string {
+function labelOf({ project }: AgendaRun, { name }: AgendaStack): string {
   return nameStack({ project, name });
 }

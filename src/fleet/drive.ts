@@ -1,12 +1,12 @@
 import type { Status } from "../core/report.js";
-import type { Agenda, Outcome, PlannedRun } from "./agenda.js";
+import type { Agenda, AgendaRun, Outcome } from "./agenda.js";
 import { Dispatcher, type Hold } from "./dispatcher.js";
 
 /** What differs between running in this process and running on Temporal. */
 export interface Runner {
   now(): number;
   /** The status of each of the run's stacks, in their order. It never rejects. */
-  execute(run: PlannedRun): Promise<Status[]>;
+  execute(run: AgendaRun): Promise<Status[]>;
   /** True once the soak is over or the wave is approved. False ends the pass here. */
   waitOut(hold: Hold): Promise<boolean>;
   isStopped(): boolean;

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { type Failure, toFailure } from "../core/errors.js";
 import { type Notice, type Report, reportOf, stackReport } from "../core/report.js";
-import { history, rollback } from "../upgrade/rollback.js";
+import { history } from "../upgrade/history.js";
+import { rollback } from "../upgrade/rollback.js";
 import { upgrade } from "../upgrade/upgrade.js";
-import type { PlannedRun } from "./agenda.js";
-import { type Fleet, projectOptions } from "./fleet.js";
+import type { AgendaRun } from "./agenda.js";
+import { type Fleet, optionsForProject } from "./fleet.js";
 import type { Pass } from "./pass.js";
 import type { RunResult } from "./report.js";
 import { isPartOf, upgradedEarlier, upgradeOf } from "./triage.js";
@@ -16,7 +17,7 @@ export interface Executed extends RunResult {
 }
 
 /** Upgrades a run's stacks. It can be repeated after a kill at any point, and never rejects. */
-export async function executeRun(fleet: Fleet, run: PlannedRun, terms: Terms): Promise<Executed> {
+export async function executeRun(fleet: Fleet, run: AgendaRun, terms: Terms): Promise<Executed> {
   const report = await attempt(fleet, run, terms).catch((error) => reportOf([], { error: toFailure(error) }));
   const { error } = report;
   const stacks = run.stacks.map(({ name }) => {
@@ -30,16 +31,16 @@ export async function executeRun(fleet: Fleet, run: PlannedRun, terms: Terms): P
   return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
 }
 
-async function attempt(fleet: Fleet, run: PlannedRun, { rollout, dryRun, commit }: Terms): Promise<Report> {
+async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }: Terms): Promise<Report> {
   const stacks = run.stacks.map(({ name }) => name);
-  const options = await projectOptions(fleet, run, stacks[0]);
+  const options = await optionsForProject(fleet, run, stacks[0]);
   const runs = (await history(options)).filter((each) => isPartOf(rollout, each));
 
   // Only the rollout's own: someone else's unfinished run is theirs to settle, and `upgrade` says so.
   const cutOff = dryRun ? undefined : runs.find(({ outcome }) => outcome === "unfinished");
   const notices: Notice[] = [];
   if (cutOff) {
-    const undone = await rollback({ ...(await projectOptions(fleet, run, cutOff.stacks[0]?.name)), run: cutOff.id });
+    const undone = await rollback({ ...(await optionsForProject(fleet, run, cutOff.stacks[0]?.name)), run: cutOff.id });
     if (undone.status !== "rolled-back") return undone;
     notices.push(
       { kind: "recovery", message: `Run ${cutOff.id} was cut off, and has been rolled back.` },

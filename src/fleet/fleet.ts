@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../upgrade/options.js";
-import { normalizeRequests } from "../upgrade/routing.js";
+import { normalizeRequests } from "../upgrade/requests.js";
 import { type FleetFile, fleetSchema, parseFleetFile, type Reference, type Schedule } from "./fleet-file.js";
 import { variablesOf } from "./selection.js";
 
@@ -76,7 +76,7 @@ export function scheduleOf({ file }: Fleet): Schedule {
 }
 
 /** How to work on one project, and with `stack`, under that stack's environment. */
-export async function projectOptions(
+export async function optionsForProject(
   fleet: Fleet,
   { folder, project }: { folder: string; project: string },
   stack?: string,

@@ -1,7 +1,7 @@
 import type { Failure } from "../core/errors.js";
 import type { Rules } from "../core/plan/rules.js";
 import type { Notice } from "../core/report.js";
-import type { RunSummary } from "../upgrade/rollback.js";
+import type { RunSummary } from "../upgrade/options.js";
 
 /** A rule of a plan that concerns types which the stack holds, on its version or a later one. */
 export interface Fault {

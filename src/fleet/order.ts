@@ -1,15 +1,15 @@
 import { addTo } from "../core/collections.js";
 import type { Notice } from "../core/report.js";
-import type { PlannedRun, PlannedStack } from "./agenda.js";
+import type { AgendaRun, AgendaStack } from "./agenda.js";
 import { components } from "./graph.js";
 
-export interface DueStack extends PlannedStack, Pick<PlannedRun, "folder" | "project" | "workspace"> {
+export interface DueStack extends AgendaStack, Pick<AgendaRun, "folder" | "project" | "workspace"> {
   /** Equal for stacks whose variables come from the same places. A run has one environment. */
   environment: string;
 }
 
 export interface Ordered {
-  runs: PlannedRun[];
+  runs: AgendaRun[];
   /** Stacks that reference each other in a circle, and so are in no run. */
   cycles: DueStack[][];
   notices: Notice[];

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { UpgradeError } from "../core/errors.js";
 import { parseVersionRequest } from "../core/path/requests.js";
-import { type Agenda, isFailure, type PlannedWave } from "./agenda.js";
+import type { Agenda, AgendaWave } from "./agenda.js";
 import { type Fleet, scheduleOf } from "./fleet.js";
 import type { Upgrade } from "./fleet-file.js";
 import { type FleetPlan, planFleet } from "./plan.js";
-import type { FleetReport } from "./report.js";
 import { newRollout, type Rollout, RolloutStore } from "./rollout.js";
 import { type Curiosity, survey } from "./survey.js";
-import { resolveTargets } from "./targets.js";
+import { fleetTargets } from "./targets.js";
 import { windowEnd } from "./times.js";
 
 export interface PassOptions {
@@ -55,7 +54,7 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
   const pinned = schedule && earlier?.progress === "stuck" ? undefined : earlier;
 
   const inventory = await survey(fleet, curiosityFor(pinned ? [] : upgrades));
-  const { targets, notices } = pinned ? { ...pinned, notices: [] } : resolveTargets(upgrades, inventory, Date.now());
+  const { targets, notices } = pinned ? { ...pinned, notices: [] } : fleetTargets(upgrades, inventory, Date.now());
   const rollout =
     earlier && isDeepStrictEqual(earlier.targets, targets) ? earlier : newRollout(requests, targets, Date.now());
 
@@ -74,21 +73,9 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
   };
 }
 
-/** Records how a pass ended, for the next one. */
-export async function concludePass(
-  fleet: Fleet,
-  { rollout, dryRun }: Pass,
-  { stacks, error }: FleetReport,
-): Promise<void> {
-  if (dryRun) return;
-  const isOpen = error !== undefined || stacks.some(({ postponed }) => postponed);
-  const progress = isOpen ? "open" : stacks.some(({ status }) => isFailure(status)) ? "stuck" : "complete";
-  await new RolloutStore(fleet).save({ ...rollout, progress });
-}
-
 /** A rehearsal changes nothing, so nothing is gained by waiting, or by stopping at the first finding. */
 function ungated(agenda: Agenda): Agenda {
-  const waves = agenda.waves.map((wave): PlannedWave => ({ ...wave, soakMs: 0, needsApproval: false }));
+  const waves = agenda.waves.map((wave): AgendaWave => ({ ...wave, soakMs: 0, needsApproval: false }));
   return { ...agenda, waves, failureBudget: Number.MAX_SAFE_INTEGER };
 }
 

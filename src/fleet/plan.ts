@@ -1,7 +1,7 @@
 import { addTo } from "../core/collections.js";
 import { type Notice, nameStack } from "../core/report.js";
 import { isSameStack, parseStackName } from "../core/state/stack-references.js";
-import type { Agenda, FailedStack, Outcome, PlannedWave } from "./agenda.js";
+import type { Agenda, AgendaWave, FailedStack, Outcome } from "./agenda.js";
 import type { FleetFile } from "./fleet-file.js";
 import { type ProjectFacts, stackId, UNKNOWN_STACKS } from "./inventory.js";
 import { type DueStack, orderWave } from "./order.js";
@@ -37,7 +37,7 @@ export function planFleet(file: FleetFile, projects: readonly ProjectFacts[], go
   const failed: FailedStack[] = [];
   const due = new Map<number, DueStack[]>();
   const waves = file.waves.map(
-    ({ name, soak, approval }): PlannedWave => ({
+    ({ name, soak, approval }): AgendaWave => ({
       name,
       soakMs: millisecondsIn(soak),
       needsApproval: approval,

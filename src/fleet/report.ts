@@ -1,7 +1,7 @@
 import { addTo } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
 import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../core/report.js";
-import { isSuccess, type Outcome, type PlannedRun } from "./agenda.js";
+import { type AgendaRun, isSuccess, type Outcome } from "./agenda.js";
 import type { Pass } from "./pass.js";
 import type { Entry } from "./plan.js";
 
@@ -18,7 +18,7 @@ export interface FleetReport extends Report {
 
 /** A run as it was dispatched, and what came of it. */
 export interface RunResult {
-  run: PlannedRun;
+  run: AgendaRun;
   /** One for each of the run's stacks. */
   stacks: (StackReport & Pick<Report, "run">)[];
   notices: Notice[];

@@ -5,6 +5,7 @@ import * as z from "zod";
 import type { Target } from "../core/report.js";
 import { writePrivate } from "../system/files.js";
 import { readRecord } from "../system/records.js";
+import { RUNS_FOLDER } from "../upgrade/runs/store.js";
 import type { Fleet } from "./fleet.js";
 
 const rollout = z.object({
@@ -34,7 +35,7 @@ export class RolloutStore {
   readonly folder: string;
 
   constructor({ root, file, options }: Fleet) {
-    this.folder = join(options.runsDir ?? join(root, ".upgrade-stack"), `fleet-${file.name}`);
+    this.folder = join(options.runsDir ?? join(root, RUNS_FOLDER), `fleet-${file.name}`);
   }
 
   async create(): Promise<void> {

@@ -6,21 +6,21 @@ import { releasesIn } from "../core/path/requests.js";
 import { hazardsOf } from "../core/path/standing.js";
 import type { Rules } from "../core/plan/rules.js";
 import type { Notice } from "../core/report.js";
-import { type Plugin, providersIn, useOf } from "../core/state/providers.js";
+import { type Plugin, type ProviderUse, usesIn } from "../core/state/providers.js";
 import { stackReferencesIn } from "../core/state/stack-references.js";
 import { type State, typesIn } from "../core/state/state.js";
 import { firstLine } from "../core/text.js";
 import { findProject } from "../project/project.js";
-import { listStacks, StackStore } from "../pulumi/stack-store.js";
+import { StackStore } from "../pulumi/stack-store.js";
 import { cancellation } from "../system/processes.js";
-import { forEachStack } from "../upgrade/inspect.js";
-import { history } from "../upgrade/rollback.js";
+import { history } from "../upgrade/history.js";
+import { declaredVersions } from "../upgrade/program-versions.js";
 import { rulesOf } from "../upgrade/routing.js";
+import { forEachStack } from "../upgrade/select-stacks.js";
 import { Session } from "../upgrade/session.js";
-import { declaredVersions } from "../upgrade/targets.js";
 import { discoverProjects } from "./discover.js";
 import { faultsOf } from "./faults.js";
-import { type Fleet, projectOptions } from "./fleet.js";
+import { type Fleet, optionsForProject } from "./fleet.js";
 import type { Inventory, KnownReleases, ProjectFacts, ProviderFacts, StackFacts } from "./inventory.js";
 import { isIncluded } from "./selection.js";
 
@@ -53,9 +53,9 @@ class Survey {
     const facts: ProjectFacts = { folder, project: folder, workspace: folder, stacks: [], runs: [] };
     try {
       facts.project = (await findProject(resolve(root, folder))).name;
-      const options = await projectOptions(this.fleet, facts);
+      const options = await optionsForProject(this.fleet, facts);
       return await Session.use(options, {}, async (session) => {
-        const listed = await listStacks(session.pulumi, { cwd: session.project.folder });
+        const listed = await session.stacks();
         const names = listed.map(({ name }) => name).filter((name) => isIncluded(file, facts.project, name));
         const stacks = await forEachStack(session, names, (name) => this.#stack(session, facts, name));
         this.#notices.push(...session.releases.notices);
@@ -69,11 +69,11 @@ class Survey {
 
   async #stack(session: Session, project: ProjectFacts, name: string): Promise<StackFacts> {
     try {
-      const { env } = await projectOptions(this.fleet, project, name);
+      const { env } = await optionsForProject(this.fleet, project, name);
       const state = await new StackStore(session.pulumi, { cwd: session.project.folder, env }, name).exportEncrypted();
       const declared = await declaredVersions(session);
       const providers = await session.all(
-        providersIn(state).map((provider) => this.#provider(session, state, provider, declared.get(provider))),
+        usesIn(state).map((use) => this.#provider(session, state, use, declared.get(use.plugin.name))),
       );
       return { name, providers, references: stackReferencesIn(state).map((reference) => reference.name) };
     } catch (error) {
@@ -81,8 +81,13 @@ class Survey {
     }
   }
 
-  async #provider(session: Session, state: State, provider: string, program?: string): Promise<ProviderFacts> {
-    const { plugin, versions } = useOf(state, provider) ?? { plugin: { name: provider }, versions: [] };
+  async #provider(
+    session: Session,
+    state: State,
+    { plugin, versions }: ProviderUse,
+    program?: string,
+  ): Promise<ProviderFacts> {
+    const provider = plugin.name;
     const rules = await rulesOf(session, plugin, [state]);
     await this.#learnReleases(session, plugin, rules);
     return {
@@ -90,7 +95,7 @@ class Survey {
       versions,
       program,
       blocked: rules.blocked,
-      faults: faultsOf(rules, [...new Set(typesIn(state))], versions[0]),
+      faults: faultsOf(rules, typesIn(state), versions[0]),
       hazards: hazardsOf(state, { provider, inState: versions, inProgram: program, rules }),
     };
   }

@@ -1,6 +1,6 @@
-import semver from "semver";
+import { distinctBy } from "../core/collections.js";
 import { UpgradeError } from "../core/errors.js";
-import { parseVersionRequest, usableReleases } from "../core/path/requests.js";
+import { candidatesFor } from "../core/path/requests.js";
 import type { Notice, Target } from "../core/report.js";
 import type { Upgrade } from "./fleet-file.js";
 import { type Inventory, usesOf } from "./inventory.js";
@@ -12,7 +12,7 @@ export interface Resolution {
 }
 
 /** One version of each provider for the whole fleet. A release that is blocked for any stack is passed over. */
-export function resolveTargets(upgrades: readonly Upgrade[], inventory: Inventory, now: number): Resolution {
+export function fleetTargets(upgrades: readonly Upgrade[], inventory: Inventory, now: number): Resolution {
   const used = upgrades.filter(({ provider }) => usesOf(inventory, provider).length > 0);
   const unused = upgrades.filter((upgrade) => !used.includes(upgrade)).map(({ provider }) => provider);
   const isAllRead = inventory.projects.every(({ error, stacks }) => !error && stacks.every((stack) => !stack.error));
@@ -26,7 +26,7 @@ export function resolveTargets(upgrades: readonly Upgrade[], inventory: Inventor
   };
   for (const upgrade of used) {
     const { provider, minimumReleaseAge } = upgrade;
-    const candidates = candidatesFor(upgrade, inventory);
+    const candidates = fleetCandidates(upgrade, inventory);
     const to = candidates.findLast((version) => isOldEnough(version, upgrade, inventory, now));
     if (to) resolution.targets.push({ provider, to });
     if (to === candidates.at(-1)) continue;
@@ -36,20 +36,15 @@ export function resolveTargets(upgrades: readonly Upgrade[], inventory: Inventor
   return resolution;
 }
 
-/** Oldest first, and never none. */
-function candidatesFor({ provider, to }: Upgrade, inventory: Inventory): string[] {
-  const request = parseVersionRequest(to);
-  if ("exact" in request) return [request.exact];
+function fleetCandidates(upgrade: Upgrade, inventory: Inventory): string[] {
+  const { provider } = upgrade;
   const uses = usesOf(inventory, provider);
   const known = [...(inventory.releases.get(provider)?.versions ?? []), ...uses.flatMap(({ versions }) => versions)];
-  const blocked = [...new Map(uses.flatMap((use) => use.blocked).map((rule) => [rule.versions, rule])).values()];
-  const candidates = usableReleases(known, { blocked }).filter((version) => semver.satisfies(version, request.range));
-  if (candidates.length > 0) return candidates;
-  throw new UpgradeError(
-    "usage",
-    `No usable release of ${provider} is known for ${JSON.stringify(to)}.`,
-    inventory.notices[0]?.message ?? "Name a full version.",
+  const blocked = distinctBy(
+    uses.flatMap((use) => use.blocked),
+    (rule) => rule.versions,
   );
+  return candidatesFor(upgrade, known, { blocked }, inventory.notices[0]?.message);
 }
 
 function isOldEnough(version: string, upgrade: Upgrade, { releases, notices }: Inventory, now: number): boolean {

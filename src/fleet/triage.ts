@@ -1,6 +1,6 @@
 import semver from "semver";
 import type { Target } from "../core/report.js";
-import type { RunSummary } from "../upgrade/rollback.js";
+import type { RunSummary } from "../upgrade/options.js";
 import type { Outcome } from "./agenda.js";
 import type { ProjectFacts, StackFacts } from "./inventory.js";
 

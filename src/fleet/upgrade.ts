@@ -3,12 +3,13 @@ import { toFailure } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import { lockFolder } from "../system/folder-lock.js";
 import { cancellation } from "../system/processes.js";
-import type { PlannedRun } from "./agenda.js";
+import type { AgendaRun } from "./agenda.js";
+import { concludePass } from "./conclude.js";
 import { drive } from "./drive.js";
 import type { FleetListener } from "./events.js";
 import { executeRun } from "./execute.js";
 import { type Fleet, type FleetOptions, openFleet } from "./fleet.js";
-import { concludePass, isDryRun, type Pass, type PassOptions, preparePass } from "./pass.js";
+import { isDryRun, type Pass, type PassOptions, preparePass } from "./pass.js";
 import { type FleetReport, failedReport, fleetReport, type RunResult } from "./report.js";
 import { RolloutStore } from "./rollout.js";
 import { sleepUntil } from "./sleep.js";
@@ -74,7 +75,7 @@ async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Pro
   return fleetReport(fleet.file.name, pass, { outcomes, results, error });
 }
 
-function relay({ stacks }: PlannedRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
+function relay({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
   return (event) => {
     onEvent?.(event);
     if (event.type !== "task-started") return;

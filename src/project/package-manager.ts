@@ -1,9 +1,9 @@
 import { UpgradeError } from "../core/errors.js";
-import type { Command, Output } from "../system/processes.js";
+import type { ChildCommand, Output } from "../system/processes.js";
 import type { Tools, VersionChange } from "./runtime.js";
 
 /** Runs a package manager, again after a passing network fault. Every such command can be repeated. */
-export function runManager({ processes }: Tools, command: Command): Promise<Output> {
+export function runManager({ processes }: Tools, command: ChildCommand): Promise<Output> {
   return processes.retry(() => processes.run(command));
 }
 

@@ -5,7 +5,7 @@ import semver from "semver";
 import type { ZodType } from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
-import { type Command, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
+import { type ChildCommand, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
 import { relayingEvents } from "./event-relay.js";
 
 const OLDEST_CLI = "3.125.0";
@@ -71,7 +71,7 @@ export class PulumiCli {
   async run(
     place: Place,
     args: readonly string[],
-    more: Pick<Command, "input" | "confidential" | "holdsLock"> = {},
+    more: Pick<ChildCommand, "input" | "confidential" | "holdsLock"> = {},
   ): Promise<Output> {
     const file = this.#command;
     // Language hosts are installed beside the binary.

@@ -1,13 +1,9 @@
 import type { Plan } from "../core/plan/plan.js";
-import { RULE_KINDS } from "../core/plan/rules.js";
-import type { RunSummary } from "../upgrade/rollback.js";
+import { RULE_KINDS } from "../core/plan/rule-kinds.js";
+import type { RunSummary } from "../upgrade/options.js";
 import type { ProjectStatus } from "../upgrade/status.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";
-import { type Colors, indent, printable, printableLines, table } from "./text.js";
-
-function headed(header: string[], rows: string[][], colors: Colors): string[] {
-  return table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line));
-}
+import { type Colors, headed, indent, printable, printableLines } from "./text.js";
 
 export function renderHistory(runs: readonly RunSummary[], colors: Colors): string[] {
   if (runs.length === 0) return ["This project has no runs."];

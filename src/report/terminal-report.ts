@@ -14,7 +14,7 @@ import {
   type Status,
 } from "../core/report.js";
 import { suggestedPlan } from "./allowances.js";
-import { type Colors, counted, indent, printable, printableLines, resourceLabel } from "./text.js";
+import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./text.js";
 import { type Occasion, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
@@ -60,10 +60,6 @@ export function paintStatus(status: Status, colors: Colors): string {
   return colors.bold(
     (good.includes(status) ? colors.green : bad.includes(status) ? colors.red : colors.yellow)(status),
   );
-}
-
-function section(title: string, lines: readonly string[], colors: Colors): string[] {
-  return lines.length > 0 ? [colors.bold(title), ...indent(lines)] : [];
 }
 
 function stackLines(stack: StackReport, report: Report, colors: Colors): string[] {

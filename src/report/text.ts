@@ -54,3 +54,13 @@ export function table(
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }
+
+/** A table under a bold header. */
+export function headed(header: string[], rows: readonly string[][], colors: Colors): string[] {
+  return table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line));
+}
+
+/** Nothing, if there are no lines. */
+export function section(title: string, lines: readonly string[], colors: Colors): string[] {
+  return lines.length > 0 ? [colors.bold(title), ...indent(lines)] : [];
+}

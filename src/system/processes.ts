@@ -9,7 +9,7 @@ import { type Retry, retrying } from "./retry.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
-export interface Command {
+export interface ChildCommand {
   file: string;
   args: readonly string[];
   cwd: string;
@@ -105,7 +105,7 @@ export class Processes {
     if (this.#stopped) throw cancellation();
   }
 
-  async run(command: Command): Promise<Output> {
+  async run(command: ChildCommand): Promise<Output> {
     this.throwIfStopped();
     const { file, args, cwd, env } = command;
     const title = [basename(file), ...args.slice(0, 2).filter((word) => !word.startsWith("-"))].join(" ");
@@ -180,7 +180,10 @@ export class Processes {
     return { reason: () => reason, sweep, end };
   }
 
-  #complaint(command: Command, result: Output & { exitCode?: number; signal?: string; isMaxBuffer: boolean }): string {
+  #complaint(
+    command: ChildCommand,
+    result: Output & { exitCode?: number; signal?: string; isMaxBuffer: boolean },
+  ): string {
     if (result.isMaxBuffer) return "it printed more than the limit of 500 MB";
     const said = [result.stderr, command.confidential ? "" : result.stdout].map((text) => text.trim()).filter(Boolean);
     const lines = this.redactor.redact(said.join("\n")).split("\n");

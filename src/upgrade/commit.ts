@@ -4,10 +4,10 @@ import { objectionsTo } from "../core/gate/examine-preview.js";
 import type { Anomaly, Notice, Report, Status } from "../core/report.js";
 import { withSecretsProvider } from "../core/state/state.js";
 import { digestOf, replaceFile } from "../system/files.js";
+import type { Changeset, StackChange } from "./changeset.js";
 import { requireUnedited } from "./file-changes.js";
 import { previewRealStack } from "./preview.js";
-import type { Outcome } from "./rehearsal/rehearse.js";
-import { backUp, type Changeset } from "./runs/backup.js";
+import { backUp } from "./runs/backup.js";
 import type { Journal } from "./runs/journal.js";
 import type { StackRecord } from "./runs/record.js";
 import { restore, restoreFailure } from "./runs/restore.js";
@@ -28,11 +28,11 @@ export async function commit(session: Session, changeset: Changeset): Promise<Co
   const run = { id: journal.record.id, directory: journal.directory };
   try {
     for (const [index, record] of journal.record.stacks.entries()) {
-      const outcome = changeset.outcomes[index];
-      if (outcome?.state) await importState(session, journal, outcome, record);
+      const change = changeset.stackChanges[index];
+      if (change?.state) await importState(session, journal, change, record);
     }
     await writeFiles(session, journal, changeset);
-    const objection = await confirm(session, journal, changeset.outcomes);
+    const objection = await confirm(session, journal, changeset.stackChanges);
     if (objection) return { run, objection, ...(await undo(session, journal)) };
     journal.finish("upgraded");
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
@@ -45,7 +45,7 @@ export async function commit(session: Session, changeset: Changeset): Promise<Co
 async function importState(
   session: Session,
   journal: Journal,
-  { stack, state = stack.state }: Outcome,
+  { stack, state = stack.state }: StackChange,
   record: StackRecord,
 ): Promise<void> {
   const upgraded = withSecretsProvider(state, stack.state.deployment?.secrets_providers);
@@ -66,11 +66,15 @@ async function importState(
   }
 }
 
-async function writeFiles(session: Session, journal: Journal, { targets, outcomes, files }: Changeset): Promise<void> {
+async function writeFiles(
+  session: Session,
+  journal: Journal,
+  { targets, stackChanges, files }: Changeset,
+): Promise<void> {
   const { program, project } = session;
   const { record } = journal;
   const editsDependencies = files.some(({ role, before, intended }) => role === "dependencies" && before !== intended);
-  const configs = outcomes.filter(({ stack, configText }) => configText !== stack.configText);
+  const configs = stackChanges.filter(({ stack, configText }) => configText !== stack.configText);
   const mayInstall = editsDependencies || (!program.inline && !(await program.isInstalled(targets)));
 
   const write = async (): Promise<void> => {
@@ -100,9 +104,9 @@ async function writeFiles(session: Session, journal: Journal, { targets, outcome
 async function confirm(
   session: Session,
   journal: Journal,
-  outcomes: readonly Outcome[],
+  stackChanges: readonly StackChange[],
 ): Promise<Committed["objection"]> {
-  for (const { stack, configText, expectations } of outcomes) {
+  for (const { stack, configText, expectations } of stackChanges) {
     const anomalies = await session.task<Anomaly[]>(
       {
         name: "confirm",

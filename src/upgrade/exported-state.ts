@@ -12,7 +12,8 @@ import { MAX_STATE_BYTES, readInput } from "../system/files.js";
 import { forecastRoutes, type RoutedStack } from "./describe-routes.js";
 import type { PathOptions, ProjectOptions } from "./options.js";
 import { type Draft, reporting } from "./reporting.js";
-import { normalizeRequests, planRoutes, resolveVersion } from "./routing.js";
+import { normalizeRequests } from "./requests.js";
+import { planRoutes, resolveVersion } from "./routing.js";
 
 /** These commands work on a file, with no Pulumi, backend or network. */
 export interface ExportOptions extends PathOptions, Pick<ProjectOptions, "cwd" | "plans" | "onEvent"> {

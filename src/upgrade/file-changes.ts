@@ -3,10 +3,7 @@ import { UpgradeError } from "../core/errors.js";
 import { sha256 } from "../core/text.js";
 import type { Program } from "../project/program.js";
 import { digestOf } from "../system/files.js";
-import type { Outcome } from "./rehearsal/rehearse.js";
-import type { FileRecord } from "./runs/record.js";
-
-export type FileChange = Pick<FileRecord, "path" | "role" | "before" | "intended">;
+import type { FileChange, StackChange } from "./changeset.js";
 
 /** Path, relative to the project's folder, to digest. */
 export type Digests = ReadonlyMap<string, string | null>;
@@ -29,7 +26,7 @@ export function plannedFiles(
   real: Program,
   before: Digests,
   edits: Digests,
-  outcomes: readonly Outcome[],
+  stackChanges: readonly StackChange[],
 ): FileChange[] {
   const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map(
     (path): FileChange => ({
@@ -40,7 +37,7 @@ export function plannedFiles(
     }),
   );
   const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
-  const configs = outcomes.map(
+  const configs = stackChanges.map(
     ({ stack, configText }): FileChange => ({
       path: relative(real.project.folder, stack.configFile),
       role: "config",

@@ -2,7 +2,7 @@ import semver from "semver";
 import { isInterruption, messageOf } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
-import { otherStacks } from "./inspect.js";
+import { otherStacks } from "./select-stacks.js";
 import type { Session } from "./session.js";
 
 /** The project's other stacks share its program, so their next `up` would make the direct jump. */

@@ -1,5 +1,5 @@
 import type { Listener } from "../core/events.js";
-import type { Report } from "../core/report.js";
+import type { Report, Target } from "../core/report.js";
 
 export interface RunOptions {
   /** Plan files or folders, which add rules or override them by id. */
@@ -61,4 +61,25 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   gitCommit?: boolean;
   /** Asked after a clean rehearsal, before anything is written. By default, yes. */
   approve?: (rehearsal: Report) => boolean | Promise<boolean>;
+}
+
+/** A run, as `history` lists it. */
+export interface RunSummary {
+  id: string;
+  outcome: "unfinished" | "upgraded" | "rolled-back" | "abandoned";
+  startedAt: string;
+  finishedAt?: string;
+  targets: Target[];
+  /** `from` has the version that each provider started on. */
+  stacks: { name: string; from: Record<string, string> }[];
+  directory: string;
+}
+
+export interface RollbackOptions extends ProjectOptions {
+  /** By default, the unfinished run, or else the latest upgrade. */
+  run?: string;
+  /** Closes an unfinished run and restores nothing. */
+  abandon?: boolean;
+  /** Asked before anything is written. By default, yes. */
+  approve?: (run: RunSummary) => boolean | Promise<boolean>;
 }

@@ -2,20 +2,16 @@ import type { Route } from "../core/path/route.js";
 import { type StackReport, stackReport, type Target } from "../core/report.js";
 import { dependencyOn, isPinned } from "../project/program.js";
 import { describeRoutes } from "./describe-routes.js";
-import {
-  forEachStack,
-  type InspectedStack,
-  inspectStack,
-  requireNoPendingOperations,
-  selectStacks,
-} from "./inspect.js";
+import { type InspectedStack, inspectStack, requireNoPendingOperations } from "./inspect.js";
 import type { UpgradeOptions } from "./options.js";
 import { checkOptions } from "./preflight.js";
+import { previewedVersions } from "./program-versions.js";
 import type { Copies } from "./rehearsal/copies.js";
 import type { Draft } from "./reporting.js";
 import { planRoutes } from "./routing.js";
+import { forEachStack, selectStacks } from "./select-stacks.js";
 import type { Session } from "./session.js";
-import { previewedVersions, resolveTargets } from "./targets.js";
+import { resolveTargets } from "./targets.js";
 
 export interface PlannedStack {
   stack: InspectedStack;

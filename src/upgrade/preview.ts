@@ -4,7 +4,8 @@ import { containsSecret } from "../core/state/secrets.js";
 import { type State, stackOutputsOf } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
 import { Engine, type EngineTarget } from "../pulumi/engine.js";
-import { type InspectedStack, scratchConfig } from "./inspect.js";
+import { copyOfConfig } from "./config-copy.js";
+import type { InspectedStack } from "./inspect.js";
 import type { Session } from "./session.js";
 
 /** Previews a program against a stack, real or scratch, that holds `state`. */
@@ -25,7 +26,7 @@ export async function previewRealStack(
   program: Program,
   configText: string | undefined,
 ): Promise<EngineLog> {
-  const configFile = await scratchConfig(session, stack.configFile, configText);
+  const configFile = await copyOfConfig(session, stack.configFile, configText);
   return previewProgram(
     session,
     { place: { cwd: program.project.folder }, name: stack.name, configFile },

@@ -2,13 +2,11 @@ import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
 import { type Notice, type Report, reportOf, stackReport } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
-import { isSameStack } from "../core/state/stack-references.js";
-import { findProject } from "../project/project.js";
 import { outlast } from "../system/process-identity.js";
 import { cancellation } from "../system/processes.js";
 import { ORPHAN_PATIENCE_MS } from "../system/scratch.js";
-import { otherStacks } from "./inspect.js";
-import type { ProjectOptions } from "./options.js";
+import { concerns, summarize } from "./history.js";
+import type { RollbackOptions } from "./options.js";
 import { reporting } from "./reporting.js";
 import { Journal } from "./runs/journal.js";
 import type { RunRecord } from "./runs/record.js";
@@ -16,27 +14,8 @@ import { restore, restoreFailure } from "./runs/restore.js";
 import { filesWritten } from "./runs/restore-files.js";
 import { isYielded, surveyStacks } from "./runs/restore-state.js";
 import type { StoredRun } from "./runs/store.js";
-import { type Host, runStoreOf, Session } from "./session.js";
-
-export interface RunSummary extends Pick<RunRecord, "id" | "outcome" | "startedAt" | "finishedAt" | "targets"> {
-  directory: string;
-  stacks: { name: string; from: Record<string, string> }[];
-}
-
-export interface RollbackOptions extends ProjectOptions {
-  /** By default, the unfinished run, or else the latest upgrade. */
-  run?: string;
-  /** Closes an unfinished run and restores nothing. */
-  abandon?: boolean;
-  /** Asked before anything is written. By default, yes. */
-  approve?: (run: RunSummary) => boolean | Promise<boolean>;
-}
-
-/** A project's runs, newest first. It needs no Pulumi. */
-export async function history(options: ProjectOptions): Promise<RunSummary[]> {
-  const runs = await runStoreOf(await findProject(options.cwd ?? "."), options).list();
-  return runs.filter((run) => concerns(run, options)).map(summarize);
-}
+import { otherStacks } from "./select-stacks.js";
+import { type Host, Session } from "./session.js";
 
 /** Undoes a run, finished or not. It never rejects: a failure is in the report. */
 export function rollback(options: RollbackOptions, host: Host = {}): Promise<Report> {
@@ -49,25 +28,6 @@ export function rollback(options: RollbackOptions, host: Host = {}): Promise<Rep
       }),
     ),
   );
-}
-
-function summarize({
-  directory,
-  record: { id, outcome, startedAt, finishedAt, targets, stacks },
-}: StoredRun): RunSummary {
-  return {
-    id,
-    outcome,
-    startedAt,
-    finishedAt,
-    targets,
-    stacks: stacks.map(({ name, from }) => ({ name, from })),
-    directory,
-  };
-}
-
-function concerns({ record }: StoredRun, { stacks = [] }: ProjectOptions): boolean {
-  return stacks.every((name) => record.stacks.some((stack) => isSameStack(stack.name, name)));
 }
 
 function choose(runs: readonly StoredRun[], options: RollbackOptions): StoredRun | undefined {

@@ -1,50 +1,20 @@
-import semver from "semver";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { UpgradeError } from "../core/errors.js";
 import { isBetween, majorsWithoutStop } from "../core/path/compute-path.js";
-import { blockOn, newestIn, parseVersionRequest } from "../core/path/requests.js";
+import { blockOn, candidatesFor, parseVersionRequest } from "../core/path/requests.js";
 import { forgetting, planRoute, type Route } from "../core/path/route.js";
 import { narrowToTypes, type Rules } from "../core/plan/rules.js";
 import type { Target } from "../core/report.js";
-import { isProviderName, type Plugin, providerName, requireMovable, useOf } from "../core/state/providers.js";
+import { type Plugin, requireMovable, useOf } from "../core/state/providers.js";
 import { resourcesOf, type State, typesIn } from "../core/state/state.js";
 import type { Releases } from "../releases/releases.js";
-import type { PathOptions, TargetRequest } from "./options.js";
+import type { PathOptions } from "./options.js";
+import { parseVia } from "./requests.js";
 
 /** What is known about providers. With plans alone, routing works offline. */
 export interface Knowledge {
   catalogue: Catalogue;
   releases: Releases;
-}
-
-/** Checks what can be checked before any stack is read. */
-export function normalizeRequests({ targets = [], via = [] }: PathOptions): TargetRequest[] {
-  via.forEach(parseVia);
-  const requests = targets.map(({ provider, to }) => ({ provider: providerName(provider), to }));
-  for (const [index, { provider, to }] of requests.entries()) {
-    if (to !== undefined) parseVersionRequest(to);
-    if (!isProviderName(provider)) {
-      throw new UpgradeError(
-        "usage",
-        `${JSON.stringify(targets[index]?.provider)} is not the name of a provider.`,
-        "Write gcp, @pulumi/gcp or pulumi-gcp.",
-      );
-    }
-    if (requests.findIndex((other) => other.provider === provider) < index)
-      throw new UpgradeError("usage", `${provider} is named twice.`);
-  }
-  return requests;
-}
-
-function parseVia(given: string): { provider?: string; version: string } {
-  const at = given.lastIndexOf("@");
-  const version = semver.valid(given.slice(at + 1));
-  if (version) return { provider: at > 0 ? providerName(given.slice(0, at)) : undefined, version };
-  throw new UpgradeError(
-    "usage",
-    `--via ${JSON.stringify(given)} is not a full version.`,
-    "Write 7.2.1, or gcp@7.2.1.",
-  );
 }
 
 export async function rulesOf({ catalogue }: Knowledge, plugin: Plugin, states: readonly State[]): Promise<Rules> {
@@ -64,14 +34,8 @@ export async function resolveVersion(
   const plugin = uses[0]?.plugin ?? { name: provider };
   const rules = await rulesOf(knowledge, plugin, states);
   const releases = [...(await knowledge.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
-  const newest = newestIn(request.range, releases, rules);
-  if (newest) return newest;
-  const [unreachable] = knowledge.releases.notices;
-  throw new UpgradeError(
-    "usage",
-    `No usable release of ${provider} is known for ${JSON.stringify(to)}.`,
-    unreachable?.message ?? "Name a full version.",
-  );
+  const candidates = candidatesFor({ provider, to }, releases, rules, knowledge.releases.notices[0]?.message);
+  return candidates.at(-1) ?? candidates[0];
 }
 
 /** One route per target that the stack uses, for each stack. */

@@ -1,9 +1,6 @@
-import { readFile, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
-import { UpgradeError } from "../core/errors.js";
 import type { Listener, TaskName } from "../core/events.js";
-import { Redactor } from "../core/state/redactor.js";
 import { Program } from "../project/program.js";
 import { findProject, type Project } from "../project/project.js";
 import { PulumiCli, type PulumiOptions } from "../pulumi/cli.js";
@@ -12,8 +9,9 @@ import { Plugins } from "../pulumi/plugins.js";
 import { type ListedStack, listStacks, StackStore } from "../pulumi/stack-store.js";
 import { Releases } from "../releases/releases.js";
 import { lockFolder, requireUnlocked } from "../system/folder-lock.js";
-import { type Environment, Processes } from "../system/processes.js";
+import type { Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch.js";
+import { childrenFor } from "./children.js";
 import type { ProjectOptions } from "./options.js";
 import { guarded } from "./reporting.js";
 import { RunStore } from "./runs/store.js";
@@ -26,13 +24,6 @@ export interface Host extends Pick<PulumiOptions, "command" | "stackClass"> {
 }
 
 export type Progress = (done: number, total: number) => void;
-
-const DEFAULT_TIMEOUT_SECONDS = 3600;
-/** Timers overflow not far beyond. */
-const MAX_TIMEOUT_SECONDS = 7 * 24 * 3600;
-
-/** These hold paths, and commands do not all run in the user's folder. */
-const PATH_VARIABLES = ["PULUMI_CONFIG_PASSPHRASE_FILE", "PULUMI_HOME", "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR"];
 
 /** The tools of one command on one project. Closing it leaves no child process and no scratch file. */
 export class Session {
@@ -55,30 +46,19 @@ export class Session {
       installed: (plugin) => this.plugins.installedVersions(plugin),
       published: (provider) => program.published(provider),
     });
-    this.runs = runStoreOf(this.project, options);
+    this.runs = new RunStore(this.project, options);
   }
 
   static async use<T>(options: ProjectOptions, host: Host, work: (session: Session) => Promise<T>): Promise<T> {
-    const cwd = resolve(options.cwd ?? ".");
     const emit = guarded(options.onEvent);
-    const timeoutMs = timeoutOf(options) * 1000;
-    const project = await findProject(cwd);
+    const project = await findProject(resolve(options.cwd ?? "."));
     const catalogue = await Catalogue.open(project.folder, options);
-
-    const redactor = new Redactor();
-    const processes = new Processes({
-      env: environmentOf(options, cwd),
-      timeoutMs,
-      signal: options.signal,
-      redactor,
-      emit,
-    });
-    redactor.learn(await credentialsIn(processes.env));
+    const processes = await childrenFor(options, emit);
     const onEventLog = (folder: string): void => session.scratch.adopt(folder);
     const pulumi = new PulumiCli({ ...host, processes, onEventLog });
     const program = await Program.open(project, { processes, pulumi }, host.inline).catch(async (error) => {
       if (host.restoring) return Program.withoutManifest(project, { processes, pulumi });
-      await runStoreOf(project, options).requireAllFinished();
+      await new RunStore(project, options).requireAllFinished();
       throw error;
     });
 
@@ -165,32 +145,4 @@ export class Session {
       this.emit({ type: "task-ended", task, ok, milliseconds: Date.now() - started });
     }
   }
-}
-
-export function runStoreOf(project: Project, { cwd = ".", runsDir }: ProjectOptions): RunStore {
-  return new RunStore(runsDir ? resolve(cwd, runsDir) : join(project.folder, ".upgrade-stack"), project);
-}
-
-function timeoutOf({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ProjectOptions): number {
-  if (timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS) return timeoutSeconds;
-  throw new UpgradeError("usage", "The timeout must be more than zero and at most a week.");
-}
-
-async function credentialsIn(env: Readonly<NodeJS.ProcessEnv>): Promise<string[]> {
-  const file = env.PULUMI_CONFIG_PASSPHRASE_FILE;
-  // Reading a pipe would leave nothing in it for Pulumi, which also reports a file that cannot be read.
-  const stored = file && stat(file).then((details) => (details.isFile() ? readFile(file, "utf8") : ""));
-  return [
-    env.PULUMI_CONFIG_PASSPHRASE ?? "",
-    env.PULUMI_ACCESS_TOKEN ?? "",
-    stored ? await stored.catch(() => "") : "",
-  ];
-}
-
-function environmentOf({ env = {} }: ProjectOptions, cwd: string): Environment {
-  const paths = PATH_VARIABLES.flatMap((name) => {
-    const path = env[name] ?? process.env[name];
-    return path ? [[name, resolve(cwd, path)]] : [];
-  });
-  return { ...env, ...Object.fromEntries(paths) };
 }

@@ -1,11 +1,13 @@
 import { UpgradeError } from "../core/errors.js";
 import type { Report } from "../core/report.js";
 import { forecastRoutes } from "./describe-routes.js";
-import { forEachStack, inspectStack, selectStacks } from "./inspect.js";
+import { inspectStack } from "./inspect.js";
 import type { PathOptions, ProjectOptions } from "./options.js";
 import { reporting } from "./reporting.js";
-import { normalizeRequests, planRoutes } from "./routing.js";
+import { normalizeRequests } from "./requests.js";
+import { planRoutes } from "./routing.js";
 import { editsNeeded } from "./schema-diff.js";
+import { forEachStack, selectStacks } from "./select-stacks.js";
 import { Session } from "./session.js";
 import { resolveTargets } from "./targets.js";
 

@@ -2,14 +2,15 @@ import { advisoriesFor } from "../core/path/compute-path.js";
 import { newestIn } from "../core/path/requests.js";
 import { hazardsOf } from "../core/path/standing.js";
 import type { Advisory, Notice } from "../core/report.js";
-import { providersIn, useOf } from "../core/state/providers.js";
+import { type ProviderUse, usesIn } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
-import { forEachStack, inspectStack, selectStacks } from "./inspect.js";
+import { inspectStack } from "./inspect.js";
 import type { ProjectOptions } from "./options.js";
+import { declaredVersions, previewedVersions, type Versions } from "./program-versions.js";
 import { Copies } from "./rehearsal/copies.js";
 import { rulesOf } from "./routing.js";
+import { forEachStack, selectStacks } from "./select-stacks.js";
 import { Session } from "./session.js";
-import { declaredVersions, previewedVersions, type Versions } from "./targets.js";
 
 export interface ProviderStatus {
   provider: string;
@@ -40,15 +41,12 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
     const stacks = await forEachStack(session, await selectStacks(session), async (name) => {
       const stack = options.thorough ? await inspectStack(session, name) : undefined;
       const state = stack?.state ?? (await session.store(name).exportEncrypted());
-      const mustAsk =
-        stack &&
-        providersIn(state).some((provider) => !declared.has(provider) && useOf(state, provider)?.versions.length);
+      const uses = usesIn(state);
+      const mustAsk = stack && uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
       const inProgram = mustAsk
         ? new Map([...(await previewedVersions(session, copies, stack)), ...declared])
         : declared;
-      const providers = await session.all(
-        providersIn(state).map((provider) => providerStatus(session, state, provider, inProgram)),
-      );
+      const providers = await session.all(uses.map((use) => providerStatus(session, state, use, inProgram)));
       return { project: session.project.name, name, providers };
     });
 
@@ -72,10 +70,10 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
 async function providerStatus(
   session: Session,
   state: State,
-  provider: string,
+  { plugin, versions }: ProviderUse,
   inProgram: Versions,
 ): Promise<ProviderStatus> {
-  const { plugin, versions } = useOf(state, provider) ?? { plugin: { name: provider }, versions: [] };
+  const provider = plugin.name;
   const rules = await rulesOf(session, plugin, [state]);
   const program = inProgram.get(provider);
   const heading = program ?? versions.at(-1);

@@ -1,18 +1,14 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
-import { usagesIn } from "../core/gate/program-versions.js";
 import { parseVersionRequest } from "../core/path/requests.js";
 import type { Target } from "../core/report.js";
 import { providersIn, useOf } from "../core/state/providers.js";
-import { resourcesOf, type State, withResources } from "../core/state/state.js";
+import { resourcesOf, type State } from "../core/state/state.js";
 import type { InspectedStack } from "./inspect.js";
 import type { PathOptions, TargetRequest } from "./options.js";
-import type { Copies } from "./rehearsal/copies.js";
-import { ScratchStack } from "./rehearsal/scratch-stack.js";
+import { declaredVersions, type Versions } from "./program-versions.js";
 import { resolveVersion } from "./routing.js";
 import type { Session } from "./session.js";
-
-export type Versions = ReadonlyMap<string, string>;
 
 /** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
 export async function resolveTargets(
@@ -42,29 +38,6 @@ export async function resolveTargets(
       throw new UpgradeError("usage", `The program pins no ${provider}.`, "Name the target with --to.");
   }
   return targets;
-}
-
-export async function declaredVersions(session: Session): Promise<Versions> {
-  const dependencies = await session.program.dependencies();
-  return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
-}
-
-/**
- * Where no manifest tells, the program does: it names a version with each resource. It is previewed against an empty
- * stack, because the real state may be just what its providers cannot read.
- */
-export async function previewedVersions(session: Session, copies: Copies, stack: InspectedStack): Promise<Versions> {
-  const label = "Ask the program which versions it uses";
-  const preview = await session.task({ name: "inspect", label }, async () => {
-    const program = await copies.installed([]);
-    const scratch = await ScratchStack.create(session, stack, program.project.programFolder);
-    return scratch.preview(withResources(stack.state, []), program);
-  });
-  const usages = usagesIn(preview).flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
-  const [error] = preview.errors;
-  if (error && usages.length === 0)
-    throw new UpgradeError("command-failed", `The program does not run: ${error.message}`);
-  return new Map(usages.sort(([, a], [, b]) => semver.compare(a, b)));
 }
 
 function bumped(states: readonly State[], inProgram: Versions, allowDowngrade: boolean | undefined): Target[] {

@@ -10,13 +10,13 @@ import { leftBehind } from "./left-behind.js";
 import type { ProjectOptions, UpgradeOptions } from "./options.js";
 import { isProgramBehind, type PlannedStack, planStacks } from "./plan-stacks.js";
 import { checkPlugins } from "./preflight.js";
+import { declaredVersions } from "./program-versions.js";
 import type { RunContext } from "./rehearsal/context.js";
 import { Copies } from "./rehearsal/copies.js";
 import { type Rehearsal, rehearse } from "./rehearsal/rehearse.js";
 import { type Draft, reporting } from "./reporting.js";
-import { normalizeRequests } from "./routing.js";
+import { normalizeRequests } from "./requests.js";
 import { type Host, Session } from "./session.js";
-import { declaredVersions } from "./targets.js";
 
 /** Upgrades stacks of one project, all or none. It never rejects: a failure is in the report. */
 export function upgrade(options: UpgradeOptions & ProjectOptions, host: Host = {}): Promise<Report> {
@@ -52,11 +52,11 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   for (const each of due) rehearsals.push(await rehearseOne(context, each, draft));
   draft.notices = [...session.releases.notices, ...(await learn(session, options.learn, rehearsals))];
 
-  const outcomes = rehearsals.flatMap(({ outcome }) => outcome ?? []);
-  if (outcomes.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();
+  const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
+  if (stackChanges.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();
   const { edits, notices } = await copy.installed;
   copies.discard();
-  const files = plannedFiles(program, filesBefore, edits, outcomes);
+  const files = plannedFiles(program, filesBefore, edits, stackChanges);
   draft.notices.push(...notices, ...(await behind));
   const rehearsed = draft.toReport({
     files: files.filter(({ before, intended }) => before !== intended).map(({ path }) => path),
@@ -66,7 +66,7 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   if (usesGit) await requireCommitted(session, rehearsed.files);
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   session.processes.throwIfStopped();
-  const report = concluded(rehearsed, await commit(session, { targets, outcomes, files }));
+  const report = concluded(rehearsed, await commit(session, { targets, stackChanges, files }));
   return usesGit ? commitToGit(session, report) : report;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resolveTargets } from "../../src/fleet/targets.js";
+import { fleetTargets } from "../../src/fleet/targets.js";
 import { projectsOf, use } from "../support/fleet-facts.js";
 
 const DAY = 86_400_000;
@@ -9,7 +9,7 @@ const versions = ["1.5.0", "2.0.0", "2.1.0", "3.0.0-beta.1"];
 function resolve(upgrade, { dates = undefined, blocked = [] } = {}) {
   const projects = projectsOf({ "a/dev": [], "b/dev": [] }, { "b/dev": { providers: [use("1.0.0", { blocked })] } });
   const inventory = { projects, releases: new Map([["acme", { versions, dates }]]), notices: [] };
-  return resolveTargets([{ provider: "acme", ...upgrade }], inventory, NOW);
+  return fleetTargets([{ provider: "acme", ...upgrade }], inventory, NOW);
 }
 
 test.each([

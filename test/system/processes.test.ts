@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
+import type { Command } from "../../src/cli/command.js";
 import { Redactor } from "../../src/core/state/redactor.js";
 import { entryOf } from "../../src/system/process-table.js";
-import { type Command, Processes } from "../../src/system/processes.js";
+import { Processes } from "../../src/system/processes.js";
 import { folderWith } from "../support/program.js";
 import { until } from "../support/shims.mjs";
 

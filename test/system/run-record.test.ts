@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { history } from "../../src/upgrade/rollback.js";
+import { history } from "../../src/upgrade/history.js";
 import { folderWith } from "../support/program.js";
 
 /** Written by a real run that was killed. Users keep such files, so this one must never be changed to pass. */

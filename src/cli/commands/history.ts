@@ -8,7 +8,7 @@ export const historyCommand = command({
   flags: { stack: projectFlags.stack, "runs-dir": projectFlags["runs-dir"] },
   async run(flags, terminal) {
     const [{ history }, { renderHistory }] = await Promise.all([
-      import("../../upgrade/rollback.js"),
+      import("../../upgrade/history.js"),
       import("../../report/listings.js"),
     ]);
     const runs = await history(projectOptions(flags));

@@ -1,6 +1,6 @@
 import type { Command, CommandGroup } from "../command.js";
 import { completionCommand } from "./completion.js";
-import { fleetCommands } from "./fleet.js";
+import { fleetCommands } from "./fleet/index.js";
 import { historyCommand } from "./history.js";
 import { patchCommand } from "./patch.js";
 import { pathCommand } from "./path.js";

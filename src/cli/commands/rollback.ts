@@ -1,4 +1,4 @@
-import type { RunSummary } from "../../upgrade/rollback.js";
+import type { RunSummary } from "../../upgrade/options.js";
 import { command } from "../command.js";
 import { EXIT, exitCodeOf } from "../exit-codes.js";
 import { projectFlags, projectOptions, yesFlag } from "../flags.js";

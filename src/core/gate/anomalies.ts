@@ -2,7 +2,7 @@ import type { Move } from "../path/route.js";
 import type { Anomaly, Change, ChangeKind } from "../report.js";
 import { formatPath, parsePattern } from "../state/property-path.js";
 import type { RefreshFindings } from "./compare-refresh.js";
-import type { EngineError } from "./engine-log.js";
+import type { EngineError } from "./engine-errors.js";
 
 /** The hop at which something was seen. What a preview shows belongs to the last. */
 export interface Sighting {

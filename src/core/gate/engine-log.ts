@@ -3,13 +3,13 @@ import { type JsonObject, own } from "../json.js";
 import { packageProvidedBy, versionIn } from "../state/providers.js";
 import { containsSecret } from "../state/secrets.js";
 import { STACK_TYPE } from "../state/state.js";
-import { firstLine } from "../text.js";
+import { type Diagnostic, type EngineError, errorsIn } from "./engine-errors.js";
 
 /** The parts of the engine's events that the gate reads. */
 export interface EngineEvent {
   sequence: number;
   summaryEvent?: object;
-  diagnosticEvent?: { urn?: string; message: string; severity: string };
+  diagnosticEvent?: Diagnostic;
   resourcePreEvent?: { metadata: StepMetadata };
   resOutputsEvent?: { metadata: StepMetadata };
 }
@@ -23,11 +23,6 @@ interface StepMetadata {
   keys?: string[] | null;
   diffs?: string[] | null;
   detailedDiff?: Record<string, { diffKind: string }> | null;
-}
-
-export interface EngineError {
-  urn?: string;
-  message: string;
 }
 
 export interface Step {
@@ -56,13 +51,14 @@ export interface EngineLog {
 /** `failure` is what the process said, if it failed. */
 export function readEngineLog(events: readonly EngineEvent[], failure?: string): EngineLog {
   const results = events.flatMap((event) => event.resOutputsEvent?.metadata ?? []);
+  const diagnostics = events.flatMap((event) => event.diagnosticEvent ?? []);
   const sequence = events.map((event) => event.sequence);
   // An import learns its differences only when it has run.
   const imports = new Map(results.filter(({ op }) => op === "import").map((step) => [step.urn, step]));
   const steps = events.flatMap((event) => event.resourcePreEvent?.metadata ?? []);
   return {
     steps: steps.map((step) => toStep((step.op === "import" && imports.get(step.urn)) || step)),
-    errors: failure === undefined ? [] : errorsIn(events, failure),
+    errors: failure === undefined ? [] : errorsIn(diagnostics, failure),
     complete: events.some((event) => event.summaryEvent) && sequence.every((number, index) => number === index),
     stackOutputs: compareStackOutputs(results.findLast(({ type }) => type === STACK_TYPE)),
   };
@@ -87,40 +83,4 @@ function compareStackOutputs(root: StepMetadata | undefined): EngineLog["stackOu
     changed: names.filter(differs),
     unverified: names.filter((name) => !differs(name) && containsSecret(own(before, name))),
   };
-}
-
-/** What follows a failure without explaining it. */
-const NOISE =
-  /^(preview|update|refresh) failed$|connection is closing|transport is closing|error reading from server|connection refused|context canceled|resource monitor shut down|program exited with|non-zero exit code/i;
-
-const MAX_OUTPUT_LINES = 12;
-
-function errorsIn(events: readonly EngineEvent[], failure: string): EngineError[] {
-  const diagnostics = events.flatMap((event) => event.diagnosticEvent ?? []);
-  const errors = diagnostics
-    .filter(({ severity }) => severity === "error")
-    .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
-  const causes = errors.filter(({ message }) => !NOISE.test(firstLine(message)));
-  if (causes.length > 0) return causes;
-
-  // A crash leaves only noise as errors. Its cause is in what the process printed.
-  const printed = diagnostics.filter(({ severity }) => severity === "info#err").map(({ message }) => message.trimEnd());
-  const first = errors.find(({ urn }) => urn) ?? errors[0];
-  const lines = [first?.message ?? failure, ...printed.filter(Boolean).slice(0, MAX_OUTPUT_LINES)];
-  return [{ urn: first?.urn, message: lines.join("\n") }];
-}
-
-/** Errors name versions, times, ports and scratch folders, which differ between two runs of one fault. */
-function essenceOf({ message }: EngineError): string {
-  return message
-    .split("\n")
-    .filter((line) => !/^\s+at /.test(line))
-    .join(" ")
-    .replace(/(^|[\s'"(])\/[^\s'")]+/g, "$1")
-    .replace(/\S*\d\S*/g, "")
-    .replace(/\s+/g, " ");
-}
-
-export function isAmong(error: EngineError, others: readonly EngineError[]): boolean {
-  return others.map(essenceOf).includes(essenceOf(error));
 }

@@ -6,7 +6,7 @@ import { providerResources, recordedVersions, referenceTo } from "../state/provi
 import { dropResources, followTypes } from "../state/references.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
 import { chainRenames, isOfType, type Renames } from "../state/urn.js";
-import { Pass } from "./pass.js";
+import { Application } from "./application.js";
 
 /** A patch that can be limited to given resources, as repairs and `--forget` are. */
 export interface TargetedPatch extends Patch {
@@ -53,19 +53,19 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string): Pat
   const isCandidate = (resource: Resource): boolean =>
     urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && owed.has(versionOf(resource));
 
-  const pass = new Pass(patch);
+  const application = new Application(patch);
   const edited = resourcesOf(sofar.state).map((resource) =>
-    isCandidate(resource) ? pass.visit(resource, settings.get(resource.provider ?? "")) : resource,
+    isCandidate(resource) ? application.visit(resource, settings.get(resource.provider ?? "")) : resource,
   );
-  if (pass.matched.length === 0 && pass.unreadable.length === 0) return sofar;
+  if (application.matched.length === 0 && application.unreadable.length === 0) return sofar;
 
-  const kept = dropResources(pass.followIds(edited), pass.forgotten);
-  const { resources, renames } = followTypes(kept, pass.retyped);
+  const kept = dropResources(application.followIds(edited), application.forgotten);
+  const { resources, renames } = followTypes(kept, application.retyped);
   return {
-    state: pass.retarget(withResources(sofar.state, resources), provider, versionOf),
-    applied: sofar.applied.concat(pass.applied),
-    notices: sofar.notices.concat(pass.notices),
-    unreadable: sofar.unreadable.concat(pass.unreadable),
+    state: application.retarget(withResources(sofar.state, resources), provider, versionOf),
+    applied: sofar.applied.concat(application.applied),
+    notices: sofar.notices.concat(application.notices),
+    unreadable: sofar.unreadable.concat(application.unreadable),
     renames: chainRenames(sofar.renames, renames),
   };
 }

@@ -1,7 +1,9 @@
 import semver from "semver";
+import type { Group } from "../collections.js";
 import { UpgradeError } from "../errors.js";
 import type { BlockedRelease } from "../plan/plan.js";
 import { inRange, type Rules } from "../plan/rules.js";
+import type { Target } from "../report.js";
 
 /** One version, or the newest usable one of a range. */
 export type VersionRequest = { exact: string } | { range: string };
@@ -44,4 +46,18 @@ export function releasesIn(rules: Rules): string[] {
     ...rules.stops.map((stop) => stop.version),
     ...rules.blocked.flatMap((rule) => rule.use ?? []),
   ];
+}
+
+/** The releases that a request can mean, oldest first. `hint` says why none may be known. */
+export function candidatesFor(
+  { provider, to }: Target,
+  releases: readonly string[],
+  rules: Pick<Rules, "blocked">,
+  hint = "Name a full version.",
+): Group<string> {
+  const request = parseVersionRequest(to);
+  if ("exact" in request) return [request.exact];
+  const [oldest, ...newer] = usableReleases(releases, rules).filter((each) => semver.satisfies(each, request.range));
+  if (oldest) return [oldest, ...newer];
+  throw new UpgradeError("usage", `No usable release of ${provider} is known for ${JSON.stringify(to)}.`, hint);
 }

@@ -3,7 +3,7 @@ import { CHANGE_KINDS } from "../report.js";
 import { isUrn } from "../state/urn.js";
 import * as field from "./fields.js";
 import { condition, operation } from "./operations.js";
-import { RULE_KINDS } from "./rules.js";
+import { RULE_KINDS } from "./rule-kinds.js";
 import { parseYamlFile } from "./yaml-file.js";
 
 const id = z.string().regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots and dashes");

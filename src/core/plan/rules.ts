@@ -2,8 +2,7 @@ import semver from "semver";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
 import type { Plan } from "./plan.js";
-
-export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
+import { RULE_KINDS } from "./rule-kinds.js";
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;

@@ -116,6 +116,10 @@ export function useOf(state: State, provider: string): ProviderUse | undefined {
   return { plugin: pluginOf(first, provider), versions: semver.sort([...versions]) };
 }
 
+export function usesIn(state: State): ProviderUse[] {
+  return providersIn(state).flatMap((provider) => useOf(state, provider) ?? []);
+}
+
 function pluginOf(resource: Resource, name: string): Plugin {
   const internal = internalsOf(resource) ?? resource.inputs;
   const server = typeof internal?.pluginDownloadURL === "string" ? internal.pluginDownloadURL : undefined;

@@ -16,9 +16,9 @@ import { sleepUntil } from "../sleep.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import {
   APPROVE_SIGNAL,
+  type PassProgress,
   type PassRequest,
   PROGRESS_QUERY,
-  type Progress,
   type Server,
   STOP_SIGNAL,
   temporalName,
@@ -99,7 +99,7 @@ async function relay(
   const isNews = (...key: string[]): boolean => told.size < told.add(key.join(" ")).size;
   while (await sleepUntil(Date.now() + POLL_MS, until)) {
     // No worker may be there to answer just now.
-    const progress = await handle.query<Progress>(PROGRESS_QUERY).catch(() => undefined);
+    const progress = await handle.query<PassProgress>(PROGRESS_QUERY).catch(() => undefined);
     const pass = told.size === 0 ? await exchange.read("pass").catch(() => undefined) : undefined;
     if (pass && isNews("planned")) emit({ type: "planned", entries: pass.entries });
     if (!progress || told.size === 0) continue;

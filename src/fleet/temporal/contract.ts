@@ -1,5 +1,5 @@
 import type { Status } from "../../core/report.js";
-import type { Agenda, Outcome, PlannedRun } from "../agenda.js";
+import type { Agenda, AgendaRun, Outcome } from "../agenda.js";
 import type { Hold } from "../dispatcher.js";
 import type { Overrides } from "../fleet.js";
 import type { PassOptions } from "../pass.js";
@@ -14,14 +14,14 @@ export interface Server {
 
 export type PassRequest = PassOptions & Overrides;
 
-export interface Progress {
+export interface PassProgress {
   /** The stacks whose run is with a worker, or waiting for one. */
   working: string[];
   outcomes: [id: string, Outcome][];
   hold?: Hold;
 }
 
-export interface Ending extends Pick<Progress, "outcomes"> {
+export interface Ending extends Pick<PassProgress, "outcomes"> {
   approved: string[];
   stopped: boolean;
 }
@@ -30,7 +30,7 @@ export interface Ending extends Pick<Progress, "outcomes"> {
 export interface Activities {
   /** `undefined` if the pass cannot start; its report says why. */
   prepare(pass: string, request: PassRequest): Promise<Agenda | undefined>;
-  upgrade(pass: string, run: PlannedRun): Promise<Status[]>;
+  upgrade(pass: string, run: AgendaRun): Promise<Status[]>;
   conclude(pass: string, request: PassRequest, ending: Ending): Promise<Status>;
 }
 

@@ -17,9 +17,9 @@ import {
   APPROVE_SIGNAL,
   HEARTBEAT_TIMEOUT_MS,
   MAX_ATTEMPTS,
+  type PassProgress,
   type PassRequest,
   PROGRESS_QUERY,
-  type Progress,
   STOP_SIGNAL,
 } from "./contract.js";
 
@@ -44,7 +44,11 @@ export function fleetPass(request: PassRequest): Promise<Status> {
 
   setHandler(defineSignal<[string]>(APPROVE_SIGNAL), (wave) => void approved.add(wave));
   setHandler(defineSignal(STOP_SIGNAL), stop);
-  setHandler(defineQuery<Progress>(PROGRESS_QUERY), () => ({ working: [...working], outcomes: [...outcomes], hold }));
+  setHandler(defineQuery<PassProgress>(PROGRESS_QUERY), () => ({
+    working: [...working],
+    outcomes: [...outcomes],
+    hold,
+  }));
   // A cancellation is a stop: the runs under way get to their end, and the report is written.
   CancellationScope.current().cancelRequested.catch(stop);
 

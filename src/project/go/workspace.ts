@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { ancestorsOf, exists, firstExisting, isWithin, readIfPresent } from "../../system/files.js";
-import type { Command } from "../../system/processes.js";
+import type { ChildCommand } from "../../system/processes.js";
 import type { Project } from "../project.js";
 import type { Folders, Site } from "../runtime.js";
 import { directives, replacementsIn } from "./manifest.js";
@@ -47,7 +47,7 @@ export async function sourceFiles({ manifestFolder }: Site): Promise<string[]> {
 }
 
 /** A `go` command for this module. A GOWORK in the shell would lead a copy back to the original. */
-export async function goCommand({ manifestFolder, workspaceRoot }: Site, ...args: string[]): Promise<Command> {
+export async function goCommand({ manifestFolder, workspaceRoot }: Site, ...args: string[]): Promise<ChildCommand> {
   const work = join(workspaceRoot, GO_WORK);
   return { file: "go", args, cwd: manifestFolder, env: { GOWORK: (await exists(work)) ? work : "off" } };
 }

@@ -17,7 +17,7 @@ import {
 import { PNPM_WORKSPACE } from "./workspace.js";
 
 /** A package on its way to `version`, which is to be declared as `range`. */
-export interface Move {
+export interface Bump {
   name: string;
   version: string;
   range: string;
@@ -32,7 +32,7 @@ export interface Manager {
   /** Installs, and brings the lockfile in line with the manifests. */
   install(site: Site): Promise<unknown>;
   /** Records the final ranges in a lockfile that was made for exact ones, and keeps the versions. */
-  loosen(site: Site, moves: readonly Move[]): Promise<unknown>;
+  loosen(site: Site, bumps: readonly Bump[]): Promise<unknown>;
   /** Takes up the new contents of packages that are given by path. */
   refresh(site: Site, names: readonly string[]): Promise<unknown>;
 }
@@ -75,11 +75,11 @@ const yarnClassic: Manager = {
   read: readYarnLockfile,
   reusesPackages: true,
   install: (site) => run(site, "yarn", ["install", "--non-interactive"]),
-  async loosen(site, moves) {
+  async loosen(site, bumps) {
     // Yarn 1 takes the newest release for every new range, and has no command that says otherwise.
-    const seed = (text: string, { name, version, range }: Move): string =>
+    const seed = (text: string, { name, version, range }: Bump): string =>
       withYarnRequest(text, `${name}@${version}`, `${name}@${range}`);
-    await editFile(join(site.workspaceRoot, "yarn.lock"), (text) => moves.reduce(seed, text));
+    await editFile(join(site.workspaceRoot, "yarn.lock"), (text) => bumps.reduce(seed, text));
     await this.install(site);
   },
   refresh: (site, names) =>
@@ -95,8 +95,8 @@ const yarnBerry: Manager = {
   read: readYarnLockfile,
   reusesPackages: true,
   install: (site) => berry(site, "install"),
-  async loosen(site, moves) {
-    for (const { name, version, range } of moves)
+  async loosen(site, bumps) {
+    for (const { name, version, range } of bumps)
       await berry(site, "set", "resolution", `${name}@npm:${range}`, `npm:${version}`);
   },
   refresh: (site) => berry(site, "install"),

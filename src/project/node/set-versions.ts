@@ -6,17 +6,17 @@ import type { Site, VersionChange } from "../runtime.js";
 import { readSource } from "../text-edit.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 import { lockfileOf } from "./dependencies.js";
-import { type Move, managerOf, npm, npmInstall } from "./managers.js";
+import { type Bump, managerOf, npm, npmInstall } from "./managers.js";
 import { isRegistryRange, MANIFEST, manifestField, restyle } from "./manifest.js";
 
-export interface Edit extends Move {
+export interface DeclaredBump extends Bump {
   declaration: Declaration;
 }
 
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepublish", "prepare"];
 
 /** Returns a function that writes the edits over the files as they are now, whatever a manager does to them meanwhile. */
-export async function editorOf(edits: readonly Edit[]): Promise<(style: "version" | "range") => Promise<void>> {
+export async function editorOf(edits: readonly DeclaredBump[]): Promise<(style: "version" | "range") => Promise<void>> {
   const files = [...new Set(edits.map(({ declaration }) => declaration.file))];
   const originals = await Promise.all(files.map(async (file) => ({ file, text: (await readSource(file)) ?? "" })));
   return async (style) => {
@@ -32,7 +32,7 @@ export async function editorOf(edits: readonly Edit[]): Promise<(style: "version
 
 export async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
   const [declarations, manager] = [await declarationsOf(site), await managerOf(site)];
-  const edits = changes.map((change): Edit => {
+  const edits = changes.map((change): DeclaredBump => {
     const declaration = declarations.get(change.dependency.packageName);
     if (!manager) throw cannotEdit(change, "is locked by a package manager other than npm, pnpm, Yarn and Bun");
     if (!declaration || !isRegistryRange(declaration.range))
@@ -69,7 +69,7 @@ export async function setVersions(site: Site, changes: readonly VersionChange[])
  * npm pins and records the ranges in one go when it is told the packages and their common prefix. Told any, it skips
  * the project's install scripts and the rest of a workspace.
  */
-async function savePrefix(site: Site, edits: readonly Edit[]): Promise<string | undefined> {
+async function savePrefix(site: Site, edits: readonly DeclaredBump[]): Promise<string | undefined> {
   const file = join(site.manifestFolder, MANIFEST);
   const text = (await readSource(file)) ?? "{}";
   if (site.manifestFolder !== site.workspaceRoot) return undefined;

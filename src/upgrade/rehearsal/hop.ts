@@ -1,6 +1,6 @@
 import { UpgradeError } from "../../core/errors.js";
 import { compareRefresh, type RefreshFindings } from "../../core/gate/compare-refresh.js";
-import type { EngineError } from "../../core/gate/engine-log.js";
+import type { EngineError } from "../../core/gate/engine-errors.js";
 import type { Patched } from "../../core/patch/apply-patches.js";
 import { patchConfig } from "../../core/patch/patch-config.js";
 import { type Leg, prepareHop } from "../../core/path/route.js";

@@ -7,7 +7,7 @@ import type { Baseline } from "./baseline.js";
 import type { StackContext } from "./context.js";
 import { type Candidate, lostOutputs } from "./lost-outputs.js";
 import { renamesOf, sighted } from "./sightings.js";
-import type { Arrived } from "./walk.js";
+import type { Arrived } from "./walked.js";
 
 interface Findings {
   anomalies: Anomaly[];

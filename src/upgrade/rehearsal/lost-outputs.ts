@@ -4,7 +4,7 @@ import { hasOutput } from "../../core/repair/schema.js";
 import type { Notice } from "../../core/report.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import { sighted } from "./sightings.js";
-import type { Arrived } from "./walk.js";
+import type { Arrived } from "./walked.js";
 
 /** A change that blocks the upgrade unless something explains it. */
 export interface Candidate extends SightedChange {

@@ -1,6 +1,6 @@
 import { UpgradeError } from "../../core/errors.js";
 import { errorAnomaly } from "../../core/gate/anomalies.js";
-import { type EngineError, isAmong } from "../../core/gate/engine-log.js";
+import { type EngineError, isAmong } from "../../core/gate/engine-errors.js";
 import { usableReleases } from "../../core/path/requests.js";
 import { describeHop, type Leg, type Move } from "../../core/path/route.js";
 import { planRepairs, type Repairs } from "../../core/repair/repairs.js";
@@ -12,7 +12,7 @@ import { editsNeeded } from "../schema-diff.js";
 import type { Baseline } from "./baseline.js";
 import type { StackContext } from "./context.js";
 import type { Attempt } from "./hop.js";
-import type { Stopped } from "./walk.js";
+import type { Stopped } from "./walked.js";
 
 export interface Setback {
   /** The hop that failed. Absent if there was none to make, and only the program moves. */

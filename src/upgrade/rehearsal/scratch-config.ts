@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
 import type { StackStore } from "../../pulumi/stack-store.js";
-import { type InspectedStack, scratchConfig } from "../inspect.js";
+import { copyOfConfig } from "../config-copy.js";
+import type { InspectedStack } from "../inspect.js";
 import type { Session } from "../session.js";
 
 /** Each is a CLI process that mostly derives a key. */
@@ -22,7 +23,7 @@ export async function reencryptConfig(
   const limit = pLimit(SECRETS_AT_ONCE);
   const encrypt: Encrypt = (plaintext) =>
     session.background(
-      limit(async () => to.store.encrypt(await scratchConfig(session, "key.yaml", JSON.stringify(to.key)), plaintext)),
+      limit(async () => to.store.encrypt(await copyOfConfig(session, "key.yaml", JSON.stringify(to.key)), plaintext)),
     );
   const byFullKey = new Map(
     Object.entries(objectOr(inFile)).map(([key, value]) => [fullKey(session.project.name, key), value]),

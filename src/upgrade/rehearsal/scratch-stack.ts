@@ -1,5 +1,6 @@
 import { UpgradeError } from "../../core/errors.js";
-import type { EngineError, EngineLog } from "../../core/gate/engine-log.js";
+import type { EngineError } from "../../core/gate/engine-errors.js";
+import type { EngineLog } from "../../core/gate/engine-log.js";
 import { isObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { lendCredentials } from "../../core/state/credentials.js";
@@ -9,7 +10,8 @@ import { type Resource, resourcesOf, type State, withSecretsProvider } from "../
 import type { Program } from "../../project/program.js";
 import { Engine } from "../../pulumi/engine.js";
 import { StackStore } from "../../pulumi/stack-store.js";
-import { type InspectedStack, scratchConfig } from "../inspect.js";
+import { copyOfConfig } from "../config-copy.js";
+import type { InspectedStack } from "../inspect.js";
 import { previewProgram } from "../preview.js";
 import type { Progress, Session } from "../session.js";
 import { ScratchBackend } from "./scratch-backend.js";
@@ -113,6 +115,6 @@ export class ScratchStack {
   }
 
   #configFile(configText: string | undefined): Promise<string> {
-    return scratchConfig(this.session, this.real.configFile, this.settings.withInherited(configText));
+    return copyOfConfig(this.session, this.real.configFile, this.settings.withInherited(configText));
   }
 }

@@ -1,33 +1,15 @@
 import { refreshAnomalies } from "../../core/gate/anomalies.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Leg } from "../../core/path/route.js";
-import type { Anomaly, Notice } from "../../core/report.js";
+import type { Anomaly } from "../../core/report.js";
 import { packageOf } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
 import { typeOf } from "../../core/state/urn.js";
 import type { Baseline } from "./baseline.js";
 import type { StackContext } from "./context.js";
-import { type Attempt, configAt, hop, type MadeHop } from "./hop.js";
+import { configAt, hop, type MadeHop } from "./hop.js";
 import { Remedies, type Setback } from "./remedies.js";
-
-interface Walked {
-  /** The path as it was last tried, with any repairs and stepping stones. */
-  legs: readonly Leg[];
-  attempts: readonly Attempt[];
-  notices: Notice[];
-}
-
-export interface Arrived extends Walked {
-  hops: readonly MadeHop[];
-  state: State;
-  /** Absent if it cannot be rehearsed. */
-  preview?: EngineLog;
-  anomalies?: undefined;
-}
-
-export interface Stopped extends Walked {
-  anomalies: Anomaly[];
-}
+import type { Arrived, Stopped } from "./walked.js";
 
 /** Makes the hops and the preview. After a failure it changes the path, if it can, and goes on from what still holds. */
 export async function walk(

@@ -1,26 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { readFile, rm, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
-import type { Target } from "../../core/report.js";
 import { fingerprint } from "../../core/state/fingerprint.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import { sha256 } from "../../core/text.js";
 import { exists, writePrivate } from "../../system/files.js";
-import type { FileChange } from "../file-changes.js";
-import type { Outcome } from "../rehearsal/rehearse.js";
+import type { Changeset, StackChange } from "../changeset.js";
 import type { Session } from "../session.js";
 import { Journal } from "./journal.js";
 import type { RunRecord, StackRecord } from "./record.js";
 
-/** All that a real run is to write. */
-export interface Changeset {
-  targets: readonly Target[];
-  outcomes: readonly Outcome[];
-  files: readonly FileChange[];
-}
-
 /** Opens a run: saves everything that it may change. If that fails, no trace of the run is left. */
-export async function backUp(session: Session, { targets, outcomes, files }: Changeset): Promise<Journal> {
+export async function backUp(session: Session, { targets, stackChanges, files }: Changeset): Promise<Journal> {
   const startedAt = new Date();
   const salt = randomBytes(16).toString("hex");
   const packages = await describePackages(session);
@@ -33,7 +24,7 @@ export async function backUp(session: Session, { targets, outcomes, files }: Cha
     outcome: "unfinished",
     targets: [...targets],
     salt,
-    stacks: outcomes.map((outcome, index) => describeStack(outcome, index, salt)),
+    stacks: stackChanges.map((change, index) => describeStack(change, index, salt)),
     files: files.map((file, index) => ({ ...file, backup: file.before && `file-${index + 1}-${basename(file.path)}` })),
     packages,
     journal: [],
@@ -43,7 +34,7 @@ export async function backUp(session: Session, { targets, outcomes, files }: Cha
   try {
     await journal.step("backup", undefined, async () => {
       for (const [index, { backup }] of record.stacks.entries())
-        await writePrivate(join(directory, backup), outcomes[index]?.stack.raw ?? "");
+        await writePrivate(join(directory, backup), stackChanges[index]?.stack.raw ?? "");
       for (const file of record.files) {
         if (!file.backup) continue;
         const path = resolve(session.project.folder, file.path);
@@ -59,7 +50,7 @@ export async function backUp(session: Session, { targets, outcomes, files }: Cha
 }
 
 function describeStack(
-  { stack, state = stack.state, expectations }: Outcome,
+  { stack, state = stack.state, expectations }: StackChange,
   index: number,
   salt: string,
 ): StackRecord {

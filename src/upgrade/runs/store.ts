@@ -1,13 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
 import type { Notice } from "../../core/report.js";
 import type { Project } from "../../project/project.js";
 import { digestOf, namesIn } from "../../system/files.js";
 import { readRecord } from "../../system/records.js";
+import type { ProjectOptions } from "../options.js";
 import { type RunRecord, runRecord } from "./record.js";
 
+export const RUNS_FOLDER = ".upgrade-stack";
 export const RECORD_FILE = "run.json";
 
 export interface StoredRun {
@@ -17,10 +19,14 @@ export interface StoredRun {
 
 /** The folder of a project's runs: one folder each, with its record and its backups. */
 export class RunStore {
+  private readonly folder: string;
+
   constructor(
-    private readonly folder: string,
     private readonly project: Project,
-  ) {}
+    { cwd = ".", runsDir }: ProjectOptions,
+  ) {
+    this.folder = runsDir ? resolve(cwd, runsDir) : join(project.folder, RUNS_FOLDER);
+  }
 
   /** Newest first. */
   async list(): Promise<StoredRun[]> {

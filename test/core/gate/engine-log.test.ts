@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { isTransient } from "../../../src/core/errors.js";
-import { isAmong, readEngineLog } from "../../../src/core/gate/engine-log.js";
+import { isAmong } from "../../../src/core/gate/engine-errors.js";
+import { readEngineLog } from "../../../src/core/gate/engine-log.js";
 import { numbered, SUMMARY, step, WEB } from "./fixtures.js";
 
 const said = (message, severity = "error", urn = "") => ({ diagnosticEvent: { message, severity, urn } });

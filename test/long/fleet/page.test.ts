@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { renderFleetPage } from "../../../src/report/fleet-page.js";
+import { renderFleetPage } from "../../../src/report/fleet/page.js";
 import { fleetReportOf, replacement, stackLine } from "../../support/fleet-facts.js";
 import { folderOnPath } from "../../support/toolchain/cache.mjs";
 

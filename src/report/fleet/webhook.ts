@@ -1,9 +1,9 @@
-import { nameStack, nameTargets } from "../core/report.js";
-import { isFailure } from "../fleet/agenda.js";
-import type { FleetReport } from "../fleet/report.js";
-import { fleetVerdict } from "./fleet-summary.js";
-import { clipped } from "./markdown-text.js";
-import { printable } from "./text.js";
+import { nameStack, nameTargets } from "../../core/report.js";
+import { isFailure } from "../../fleet/agenda.js";
+import type { FleetReport } from "../../fleet/report.js";
+import { clipped } from "../markdown-text.js";
+import { printable } from "../text.js";
+import { fleetVerdict } from "./summary.js";
 
 const MAX_LISTED = 20;
 const MAX_LINE_CHARACTERS = 300;

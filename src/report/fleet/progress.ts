@@ -1,10 +1,10 @@
 import { createLogUpdate } from "log-update";
-import { nameStack, type Status } from "../core/report.js";
-import { isFailure } from "../fleet/agenda.js";
-import { heldBy } from "../fleet/drive.js";
-import type { FleetEvent, FleetListener } from "../fleet/events.js";
-import { paintStatus } from "./terminal-report.js";
-import { type Colors, printable, table } from "./text.js";
+import { nameStack, type Status } from "../../core/report.js";
+import { isFailure } from "../../fleet/agenda.js";
+import { heldBy } from "../../fleet/drive.js";
+import type { FleetEvent, FleetListener } from "../../fleet/events.js";
+import { paintStatus } from "../terminal-report.js";
+import { type Colors, printable, table } from "../text.js";
 
 const FRAME_MS = 200;
 /** The header, the count, a wave's wait and the cursor's own line. */

@@ -1,10 +1,10 @@
-import { type Group, groupBy } from "../core/collections.js";
-import { nameStack, nameTargets, type Status } from "../core/report.js";
-import type { FleetReport, FleetStackReport } from "../fleet/report.js";
-import { STYLE } from "./fleet-page-style.js";
-import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./fleet-summary.js";
-import { html, type Markup } from "./html.js";
-import { counted, resourceLabel } from "./text.js";
+import { type Group, groupBy } from "../../core/collections.js";
+import { nameStack, nameTargets, type Status } from "../../core/report.js";
+import type { FleetReport, FleetStackReport } from "../../fleet/report.js";
+import { html, type Markup } from "../html.js";
+import { counted, resourceLabel } from "../text.js";
+import { STYLE } from "./page-style.js";
+import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;
 

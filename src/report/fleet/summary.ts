@@ -1,8 +1,8 @@
-import { groupBy } from "../core/collections.js";
-import { type Anomaly, STATUSES, type Status } from "../core/report.js";
-import { typeOf } from "../core/state/urn.js";
-import type { FleetReport, FleetStackReport } from "../fleet/report.js";
-import { counted } from "./text.js";
+import { groupBy } from "../../core/collections.js";
+import { type Anomaly, STATUSES, type Status } from "../../core/report.js";
+import { typeOf } from "../../core/state/urn.js";
+import type { FleetReport, FleetStackReport } from "../../fleet/report.js";
+import { counted } from "../text.js";
 
 /** One finding, however many stacks show it. */
 export interface AnomalyGroup {

@@ -11,7 +11,7 @@ import { describeEdits } from "./describe-edits.js";
 import { editResource, replaceIds } from "./edit-resource.js";
 
 /** One patch on its way over a state: edits the resources shown to it, and keeps track of what must follow. */
-export class Pass {
+export class Application {
   readonly matched: Resource[] = [];
   readonly applied: AppliedPatch[] = [];
   readonly notices: Notice[] = [];

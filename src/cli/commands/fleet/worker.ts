@@ -1,10 +1,10 @@
-import { UpgradeError } from "../../core/errors.js";
-import { command } from "../command.js";
-import { EXIT } from "../exit-codes.js";
-import { text } from "../flags.js";
-import { fleetFlags, fleetOptions, temporalFlags, wholeNumber } from "./fleet-flags.js";
+import { UpgradeError } from "../../../core/errors.js";
+import { command } from "../../command.js";
+import { EXIT } from "../../exit-codes.js";
+import { text } from "../../flags.js";
+import { fleetFlags, fleetOptions, temporalFlags, wholeNumber } from "./flags.js";
 
-export const fleetWorker = command({
+export const fleetWorkerCommand = command({
   usage: "worker",
   summary: "Run the fleet's upgrades for a Temporal server, until stopped",
   flags: {
@@ -18,8 +18,8 @@ export const fleetWorker = command({
     const slots = wholeNumber("concurrency", flags.concurrency, 1) ?? 1;
     const { signal, onEvent } = await terminal.attend();
     const [{ runWorker }, { announce }] = await Promise.all([
-      import("../../fleet/temporal/load.js").then(({ loadWorker }) => loadWorker()),
-      import("./fleet-output.js"),
+      import("../../../fleet/temporal/load.js").then(({ loadWorker }) => loadWorker()),
+      import("./output.js"),
     ]);
     await runWorker(
       { address, namespace },

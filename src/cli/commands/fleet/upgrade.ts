@@ -1,19 +1,12 @@
-import { UpgradeError } from "../../core/errors.js";
-import type { Pass } from "../../fleet/pass.js";
-import type { FleetReport } from "../../fleet/report.js";
-import { command } from "../command.js";
-import { exitCodeOf } from "../exit-codes.js";
-import { pathFlags, pathOptions, text, yesFlag } from "../flags.js";
-import {
-  fleetFlags,
-  fleetOptions,
-  refuseWithTemporal,
-  reportFlags,
-  temporalFlags,
-  wholeNumber,
-} from "./fleet-flags.js";
+import { UpgradeError } from "../../../core/errors.js";
+import type { Pass } from "../../../fleet/pass.js";
+import type { FleetReport } from "../../../fleet/report.js";
+import { command } from "../../command.js";
+import { exitCodeOf } from "../../exit-codes.js";
+import { pathFlags, pathOptions, text, yesFlag } from "../../flags.js";
+import { fleetFlags, fleetOptions, refuseWithTemporal, reportFlags, temporalFlags, wholeNumber } from "./flags.js";
 
-export const fleetUpgrade = command({
+export const fleetUpgradeCommand = command({
   usage: "upgrade",
   summary: "Upgrade the fleet wave by wave, or continue where the last pass stopped",
   flags: {
@@ -46,13 +39,13 @@ export const fleetUpgrade = command({
     if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
 
     const { signal, onEvent } = await terminal.attend();
-    const { listeners, publishing } = await import("./fleet-output.js");
+    const { listeners, publishing } = await import("./output.js");
     const options = { ...fleetOptions(flags), ...request, ...listeners(flags, terminal, onEvent), signal };
 
     const here = async (): Promise<FleetReport> => {
       const [{ upgradeFleet }, { renderPass }] = await Promise.all([
-        import("../../fleet/upgrade.js"),
-        import("../../report/fleet-terminal.js"),
+        import("../../../fleet/upgrade.js"),
+        import("../../../report/fleet/terminal.js"),
       ]);
       const confirm = (pass: Pass): Promise<boolean> => {
         terminal.warn(renderPass(pass));
@@ -61,7 +54,7 @@ export const fleetUpgrade = command({
       return upgradeFleet({ ...options, confirm: mustAsk ? confirm : undefined });
     };
     const onTemporal = async (address: string): Promise<FleetReport> => {
-      const { upgradeOnTemporal } = await (await import("../../fleet/temporal/load.js")).loadClient();
+      const { upgradeOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
       if (mustAsk && !(await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`)))
         throw new UpgradeError("cancelled", "Cancelled.");
       const onStarted = (id: string): void =>

@@ -1,16 +1,16 @@
-import { groupBy } from "../core/collections.js";
-import { nameStack, nameTargets } from "../core/report.js";
-import type { Pass } from "../fleet/pass.js";
-import type { FleetReport } from "../fleet/report.js";
-import type { FleetStatus, ProviderStanding } from "../fleet/status.js";
-import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./fleet-summary.js";
-import { advisoryLines, noticeLines, paintStatus } from "./terminal-report.js";
-import { type Colors, counted, indent, printable, printableLines, table } from "./text.js";
+import { groupBy } from "../../core/collections.js";
+import { nameStack, nameTargets } from "../../core/report.js";
+import type { Pass } from "../../fleet/pass.js";
+import type { FleetReport } from "../../fleet/report.js";
+import type { FleetStatus, ProviderStanding } from "../../fleet/status.js";
+import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
+import { type Colors, counted, headed, indent, printable, printableLines, section, table } from "../text.js";
+import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./summary.js";
 
 const MAX_NAMED = 10;
 
-function section(title: string, lines: readonly string[], colors: Colors): string[] {
-  return lines.length > 0 ? ["", colors.bold(title), ...indent(lines)] : [];
+function paragraph(title: string, lines: readonly string[], colors: Colors): string[] {
+  return lines.length > 0 ? ["", ...section(title, lines, colors)] : [];
 }
 
 function named(stacks: readonly { project: string; name: string }[]): string {
@@ -48,15 +48,15 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
   const { summary, next } = fleetVerdict(report);
   return [
     ...lines,
-    ...section(
+    ...paragraph(
       "Anomalies",
       groupAnomalies(report).flatMap((group) => anomalyLines(group, colors)),
       colors,
     ),
-    ...section("Reasons", reasons, colors),
-    ...section("Advisories", advisories, colors),
-    ...section("Pending for the next `up`", pending, colors),
-    ...section("Notices", noticeLines([...report.notices, ...notices]), colors),
+    ...paragraph("Reasons", reasons, colors),
+    ...paragraph("Advisories", advisories, colors),
+    ...paragraph("Pending for the next `up`", pending, colors),
+    ...paragraph("Notices", noticeLines([...report.notices, ...notices]), colors),
     "",
     `${paintStatus(report.status, colors)}: ${summary}`,
     ...(next ? [next] : []),
@@ -113,11 +113,11 @@ export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colo
     stack.error ? [printable(nameStack(stack)), ...indent(printableLines(stack.error.message))] : [],
   );
   return [
-    ...table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line)),
-    ...section("Known faults", faults, colors),
-    ...section("A `pulumi up` could do harm", hazards, colors),
-    ...section("Could not be read", errors, colors),
-    ...section("Notices", noticeLines(notices), colors),
+    ...headed(header, rows, colors),
+    ...paragraph("Known faults", faults, colors),
+    ...paragraph("A `pulumi up` could do harm", hazards, colors),
+    ...paragraph("Could not be read", errors, colors),
+    ...paragraph("Notices", noticeLines(notices), colors),
   ];
 }
 

@@ -1,19 +1,12 @@
-import { toFailure } from "../../core/errors.js";
-import type { FleetReport } from "../../fleet/report.js";
-import { renderFailure } from "../../report/terminal-report.js";
-import { command } from "../command.js";
-import { EXIT, exitCodeOf } from "../exit-codes.js";
-import { text } from "../flags.js";
-import {
-  fleetFlags,
-  fleetOptions,
-  refuseWithTemporal,
-  reportFlags,
-  temporalFlags,
-  wholeNumber,
-} from "./fleet-flags.js";
+import { toFailure } from "../../../core/errors.js";
+import type { FleetReport } from "../../../fleet/report.js";
+import { renderFailure } from "../../../report/terminal-report.js";
+import { command } from "../../command.js";
+import { EXIT, exitCodeOf } from "../../exit-codes.js";
+import { text } from "../../flags.js";
+import { fleetFlags, fleetOptions, refuseWithTemporal, reportFlags, temporalFlags, wholeNumber } from "./flags.js";
 
-export const fleetSchedule = command({
+export const fleetScheduleCommand = command({
   usage: "schedule",
   summary: "Rehearse the fleet at its cron times, and upgrade it if the file says so",
   flags: {
@@ -28,8 +21,8 @@ export const fleetSchedule = command({
     const { temporal: address, namespace } = flags;
     const count = wholeNumber("next", flags.next, 1);
     const [{ openFleet, scheduleOf }, { nextTimes }] = await Promise.all([
-      import("../../fleet/fleet.js"),
-      import("../../fleet/times.js"),
+      import("../../../fleet/fleet.js"),
+      import("../../../fleet/times.js"),
     ]);
     const fleet = await openFleet(fleetOptions(flags));
     const schedule = scheduleOf(fleet);
@@ -44,7 +37,7 @@ export const fleetSchedule = command({
     }
     if (address) {
       refuseWithTemporal(flags, ["once", "dry-run", "plans", "timeout", "markdown", "html"]);
-      const { scheduleOnTemporal } = await (await import("../../fleet/temporal/load.js")).loadClient();
+      const { scheduleOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
       const { id, times } = await scheduleOnTemporal({ address, namespace }, fleet);
       terminal.result({ formatVersion: 1, schedule: id, timeZone, times }, () => [
         `The Temporal schedule ${id} runs next at:`,
@@ -55,10 +48,10 @@ export const fleetSchedule = command({
 
     const { signal, onEvent } = await terminal.attend();
     const [{ upgradeFleet }, { runSchedule }, { webhookOf }, { announce, listeners, publishing }] = await Promise.all([
-      import("../../fleet/upgrade.js"),
-      import("../../fleet/scheduler.js"),
-      import("../../fleet/webhook.js"),
-      import("./fleet-output.js"),
+      import("../../../fleet/upgrade.js"),
+      import("../../../fleet/scheduler.js"),
+      import("../../../fleet/webhook.js"),
+      import("./output.js"),
     ]);
     const webhook = await webhookOf(fleet);
     const job = async (): Promise<FleetReport> => {

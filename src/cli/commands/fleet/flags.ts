@@ -1,7 +1,15 @@
 import type { Options } from "yargs";
-import { UpgradeError } from "../../core/errors.js";
-import type { FleetOptions } from "../../fleet/fleet.js";
-import { type Flags, type globalFlags, markdownFlag, plansFlag, projectFlags, projectOptions, text } from "../flags.js";
+import { UpgradeError } from "../../../core/errors.js";
+import type { FleetOptions } from "../../../fleet/fleet.js";
+import {
+  type Flags,
+  type globalFlags,
+  markdownFlag,
+  plansFlag,
+  projectFlags,
+  projectOptions,
+  text,
+} from "../../flags.js";
 
 export const fileFlags = {
   file: { ...text, describe: "The fleet file (default: fleet.yaml, or else every project under this folder)" },

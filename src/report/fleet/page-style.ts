@@ -1,5 +1,5 @@
-import { STATUSES } from "../core/report.js";
-import { Markup } from "./html.js";
+import { STATUSES } from "../../core/report.js";
+import { Markup } from "../html.js";
 
 /** The filter needs no script, so the page can forbid scripts altogether. */
 const FILTERS = STATUSES.map(

@@ -1,0 +1,1 @@
+export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;

@@ -1,0 +1,10 @@
+import { extname, join } from "node:path";
+import { writePrivate } from "../system/files.js";
+import type { Session } from "./session.js";
+
+/** The CLI writes to the config file that it is given, so it is only ever given a copy. */
+export async function copyOfConfig(session: Session, configFile: string, text: string | undefined): Promise<string> {
+  const copy = join(await session.scratch.newFolder("config"), `Pulumi.stack${extname(configFile)}`);
+  await writePrivate(copy, text ?? "{}\n");
+  return copy;
+}

@@ -1,0 +1,34 @@
+import semver from "semver";
+import { UpgradeError } from "../core/errors.js";
+import { usagesIn } from "../core/gate/program-versions.js";
+import { withResources } from "../core/state/state.js";
+import type { InspectedStack } from "./inspect.js";
+import type { Copies } from "./rehearsal/copies.js";
+import { ScratchStack } from "./rehearsal/scratch-stack.js";
+import type { Session } from "./session.js";
+
+/** Provider to the version that the program is on. */
+export type Versions = ReadonlyMap<string, string>;
+
+export async function declaredVersions(session: Session): Promise<Versions> {
+  const dependencies = await session.program.dependencies();
+  return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
+}
+
+/**
+ * Where no manifest tells, the program does: it names a version with each resource. It is previewed against an empty
+ * stack, because the real state may be just what its providers cannot read.
+ */
+export async function previewedVersions(session: Session, copies: Copies, stack: InspectedStack): Promise<Versions> {
+  const label = "Ask the program which versions it uses";
+  const preview = await session.task({ name: "inspect", label }, async () => {
+    const program = await copies.installed([]);
+    const scratch = await ScratchStack.create(session, stack, program.project.programFolder);
+    return scratch.preview(withResources(stack.state, []), program);
+  });
+  const usages = usagesIn(preview).flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
+  const [error] = preview.errors;
+  if (error && usages.length === 0)
+    throw new UpgradeError("command-failed", `The program does not run: ${error.message}`);
+  return new Map(usages.sort(([, a], [, b]) => semver.compare(a, b)));
+}
