@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Failure, toFailure } from "../core/errors.js";
-import { objectionsTo } from "../core/gate/examine-preview.js";
-import type { Anomaly, Notice, Report, Status } from "../core/report.js";
+import { confirmPreview, type Findings } from "../core/gate/examine-preview.js";
+import type { Notice, Report, Status } from "../core/report.js";
 import { withSecretsProvider } from "../core/state/state.js";
 import { digestOf, replaceFile } from "../system/files.js";
 import type { Changeset, StackChange } from "./changeset.js";
@@ -17,8 +17,8 @@ import type { Session } from "./session.js";
 
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "error"> {
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
-  /** The stack whose confirming preview objected, and to what. */
-  objection?: { stack: string; anomalies: Anomaly[] };
+  /** What the confirming previews showed, by stack. They end with the first that objects. */
+  confirmations: ReadonlyMap<string, Findings>;
 }
 
 /** Steps 6 and 7: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
@@ -32,13 +32,17 @@ export async function commit(session: Session, changeset: Changeset): Promise<Co
       if (change?.state) await importState(session, journal, change, record);
     }
     await writeFiles(session, journal, changeset);
-    const objection = await confirm(session, journal, changeset.stackChanges);
-    if (objection) return { run, objection, ...(await undo(session, journal)) };
+    const confirmations = new Map<string, Findings>();
+    for (const change of changeset.stackChanges) {
+      const findings = await confirm(session, journal, change);
+      confirmations.set(change.stack.name, findings);
+      if (findings.anomalies.length > 0) return { run, confirmations, ...(await undo(session, journal)) };
+    }
     journal.finish("upgraded");
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
-    return { status: "upgraded", run, files, notices: [] };
+    return { status: "upgraded", run, confirmations, files, notices: [] };
   } catch (error) {
-    return { run, ...(await undo(session, journal, toFailure(error))) };
+    return { run, confirmations: new Map(), ...(await undo(session, journal, toFailure(error))) };
   }
 }
 
@@ -101,31 +105,26 @@ async function writeFiles(
   }
 }
 
-async function confirm(
+function confirm(
   session: Session,
   journal: Journal,
-  stackChanges: readonly StackChange[],
-): Promise<Committed["objection"]> {
-  for (const { stack, configText, expectations } of stackChanges) {
-    const anomalies = await session.task<Anomaly[]>(
-      {
-        name: "confirm",
-        stack: stack.name,
-        label: "Confirm with a preview of the real stack",
-        succeeded: ({ length }) => length === 0,
-      },
-      () =>
-        journal.step("confirm", stack.name, async () =>
-          objectionsTo(await previewRealStack(session, stack, session.program, configText), expectations),
-        ),
-    );
-    if (anomalies.length > 0) return { stack: stack.name, anomalies };
-  }
-  return undefined;
+  { stack, configText, expectations }: StackChange,
+): Promise<Findings> {
+  const label = "Confirm with a preview of the real stack";
+  const succeeded = ({ anomalies }: Findings): boolean => anomalies.length === 0;
+  return session.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
+    journal.step("confirm", stack.name, async () =>
+      confirmPreview(await previewRealStack(session, stack, session.program, configText), expectations),
+    ),
+  );
 }
 
 /** `cause` is the error that ended the commit; without one, the confirming preview objected. */
-async function undo(session: Session, journal: Journal, cause?: Failure): Promise<Omit<Committed, "run">> {
+async function undo(
+  session: Session,
+  journal: Journal,
+  cause?: Failure,
+): Promise<Omit<Committed, "run" | "confirmations">> {
   await session.quiesce();
   session.processes.shield();
   const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;

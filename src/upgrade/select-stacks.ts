@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { UpgradeError, unlessInterrupted } from "../core/errors.js";
-import { isSameStack } from "../core/state/stack-references.js";
+import { isSameStack, meantBy } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
 import type { Session } from "./session.js";
 
@@ -48,8 +48,9 @@ export async function otherStacks(
   session: Session,
   names: readonly string[],
 ): Promise<{ name: string; state?: State }[]> {
-  const stacks = await session.stacks();
-  const others = stacks.map(({ name }) => name).filter((name) => !names.some((own) => isSameStack(own, name)));
+  const all = (await session.stacks()).map(({ name }) => name);
+  const own = names.map((name) => meantBy(name, all));
+  const others = all.filter((name) => !own.includes(name));
   return forEachStack(session, others, async (name) => {
     const state = await session
       .store(name)

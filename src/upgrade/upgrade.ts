@@ -1,8 +1,9 @@
 import { type Failure, isInterruption, toFailure } from "../core/errors.js";
 import { forecast } from "../core/path/route.js";
-import { type Report, reportOf, type StackReport } from "../core/report.js";
+import type { Report } from "../core/report.js";
 import { cancellation } from "../system/processes.js";
-import { type Committed, commit } from "./commit.js";
+import { commit } from "./commit.js";
+import { concluded } from "./conclude.js";
 import { dependencyDigests, plannedFiles } from "./file-changes.js";
 import { commitToGit, requireCommitted, requireRepository } from "./git-commit.js";
 import { learn } from "./learn.js";
@@ -99,18 +100,4 @@ function holdBack(draft: Draft): Draft {
     stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack,
   );
   return draft;
-}
-
-function concluded(rehearsed: Report, { status, objection, notices, ...rest }: Committed): Report {
-  const stacks = rehearsed.stacks.map((stack): StackReport => {
-    if (stack.status !== "rehearsed") return stack;
-    if (objection?.stack === stack.name) return { ...stack, status, anomalies: objection.anomalies };
-    return { ...stack, status, ...(objection && { reason: `The confirming preview of ${objection.stack} objected.` }) };
-  });
-  // What the upgrade would have meant for the project holds only if it stands.
-  return reportOf(stacks, {
-    ...rest,
-    targets: rehearsed.targets,
-    notices: status === "upgraded" ? rehearsed.notices : notices,
-  });
 }

@@ -13,6 +13,12 @@ export interface Expectations {
   known: readonly PendingChange[];
 }
 
+export interface Findings {
+  anomalies: Anomaly[];
+  pendingChanges: PendingChange[];
+  notices: Notice[];
+}
+
 /** The last hop of the provider that a resource belongs to, or else the last hop of all. */
 function sightingOf(urn: string | undefined, { checks }: Expectations): Sighting[] {
   const owner = checks.find(({ move }) => urn && move.plugin.name === packageOf(typeOf(urn))) ?? checks.at(-1);
@@ -34,11 +40,15 @@ export function examinePreview(
   };
 }
 
-/** What the confirming preview shows that the rehearsal did not accept. */
-export function objectionsTo(preview: EngineLog, expectations: Expectations): Anomaly[] {
+/** Judges the changes that the confirming preview shows and the rehearsal did not accept. */
+export function confirmPreview(preview: EngineLog, expectations: Expectations): Findings {
   const [error] = preview.errors;
-  if (error) return sightingOf(error.urn, expectations).map((seen) => errorAnomaly(error, seen, "provider"));
-  const { changes, anomalies } = examinePreview(preview, expectations);
+  if (error) {
+    const anomalies = sightingOf(error.urn, expectations).map((seen) => errorAnomaly(error, seen, "provider"));
+    return { anomalies, pendingChanges: [], notices: [] };
+  }
+  const { changes, anomalies, notices } = examinePreview(preview, expectations);
   const moves = expectations.checks.map(({ move }) => move);
-  return [...anomalies, ...subtract(allow(changes, moves).rest, expectations.known).rest.map(changeAnomaly)];
+  const { accepted, rest } = allow(subtract(changes, expectations.known).rest, moves);
+  return { anomalies: [...anomalies, ...rest.map(changeAnomaly)], pendingChanges: accepted, notices };
 }

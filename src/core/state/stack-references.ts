@@ -24,6 +24,13 @@ export function isSameStack(first: string, second: string): boolean {
   return (["organization", "project", "stack"] as const).every((part) => !a[part] || !b[part] || a[part] === b[part]);
 }
 
+/** The one of a backend's stacks that a name means. The default organization's are listed without it. */
+export function meantBy(name: string, listed: readonly string[]): string | undefined {
+  const candidates = listed.filter((each) => isSameStack(each, name));
+  const { organization } = parseStackName(name);
+  return candidates.find((each) => parseStackName(each).organization === organization) ?? candidates[0];
+}
+
 export interface StackReference {
   name: string;
   /** The other stack's outputs as of the last deployment of this one. */

@@ -1,19 +1,13 @@
 import { changeAnomaly, driftAnomaly } from "../../core/gate/anomalies.js";
 import { allow, asKnown, subtract } from "../../core/gate/changes.js";
-import { type Expectations, examinePreview } from "../../core/gate/examine-preview.js";
-import type { Anomaly, Notice, PendingChange, Status } from "../../core/report.js";
+import { type Expectations, examinePreview, type Findings } from "../../core/gate/examine-preview.js";
+import type { Status } from "../../core/report.js";
 import { resourcesOn } from "../../core/state/providers.js";
 import type { Baseline } from "./baseline.js";
 import type { StackContext } from "./context.js";
 import { type Candidate, lostOutputs } from "./lost-outputs.js";
 import { renamesOf, sighted } from "./sightings.js";
 import type { Arrived } from "./walked.js";
-
-interface Findings {
-  anomalies: Anomaly[];
-  pendingChanges: PendingChange[];
-  notices: Notice[];
-}
 
 export interface Verdict extends Findings {
   status: Extract<Status, "rehearsed" | "blocked" | "inconclusive">;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { changesIn } from "../../../src/core/gate/changes.js";
-import { examinePreview, objectionsTo } from "../../../src/core/gate/examine-preview.js";
+import { confirmPreview, examinePreview } from "../../../src/core/gate/examine-preview.js";
 import { encrypted } from "../../../src/core/state/secrets.js";
 import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
@@ -10,6 +10,7 @@ const expecting = (check = {}, known = []) => ({
   checks: [{ move: moveOf(), patches: [], hasResources: true, ...check }],
   known,
 });
+const objectionsTo = (preview, expectations) => confirmPreview(preview, expectations).anomalies;
 const kindsOf = (findings) => findings.map(({ kind }) => kind);
 const HALVES = [step("create-replacement"), step("delete-replaced")];
 const DETAILS = { "tags.a": { diffKind: "update" }, zone: { diffKind: "update-replace" } };

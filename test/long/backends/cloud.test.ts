@@ -147,12 +147,19 @@ test("a reference into an organization is inconclusive, until --preview-in-place
   expect(objected.json.stacks[0].anomalies).toMatchObject([{ kind: "replace", paths: ["size"] }]);
   expect((await box.state()).deployment.resources).toEqual(before.deployment.resources);
 
-  box.setRules([]);
+  // What only the real stack's preview shows is reported too, and so is a namesake in another organization.
+  await box.pulumi("stack", "init", `${CLOUD_USER}/fixture/dev`, "--no-select");
+  await box.up(`${CLOUD_USER}/fixture/dev`);
+  box.setRules([{ versions: "2.0.0", backend: "real", name: "web", update: "size" }]);
+  const allowance = { id: "size", reason: "Safe.", at: "2.0.0", type: "acme:*", operation: "update", paths: ["size"] };
+  box.write("upgrade-stack.yaml", { formatVersion: 1, provider: "acme", allowances: [allowance] });
   const { code, json, stdout } = await box.cli(...TO_2, "--yes", "--preview-in-place", { env: { SIZE: "2" } });
   expect([code, json.status], stdout).toEqual([0, "upgraded"]);
   expect(json.stacks[0].pendingChanges).toMatchObject([
     { urn: expect.stringMatching(/::edited$/), because: "baseline" },
+    { urn: expect.stringMatching(/::web$/), because: "allowance", allowance: "size" },
   ]);
+  expect(json.notices).toMatchObject([{ kind: "left-behind", stack: "dev" }]);
   expect(json.stacks[0].notices).toMatchObject([
     { kind: "project", message: expect.stringContaining("corp/network/prod") },
   ]);
