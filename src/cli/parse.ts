@@ -17,6 +17,7 @@ export async function parseCommandLine(
   words: readonly string[],
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<Invocation | undefined> {
+  requireBareVersion(words);
   let invocation: Invocation | undefined;
   const register = (parser: Argv, entry: Command | CommandGroup): Argv => {
     if ("commands" in entry) {
@@ -74,6 +75,13 @@ function declare(parser: Argv, command: Command, env: NodeJS.ProcessEnv): Argv {
     Object.assign(given, flagsFromVariables({ ...globalFlags, ...options }, given, env));
   };
   return parser.options(options).middleware(addVariables, true);
+}
+
+/** Given in place of `--to`, it would print this tool's version and pass for a success. */
+function requireBareVersion(words: readonly string[]): void {
+  const flat = words.flatMap((word) => word.split("="));
+  if (flat.some((word, index) => flat[index - 1] === "--version" && /^(v?\d|latest$)/.test(word)))
+    throw new UpgradeError("usage", "--version takes no value.", "Name the provider's version with --to.");
 }
 
 /** yargs makes a list of a repeated flag, and `false` of `--no-NAME`, whatever the flag's type. */

@@ -5,7 +5,7 @@ import type { Agenda, AgendaWave, FailedStack, Outcome } from "./agenda.js";
 import type { FleetFile } from "./fleet-file.js";
 import { type ProjectFacts, stackId, UNKNOWN_STACKS } from "./inventory.js";
 import { type DueStack, orderWave } from "./order.js";
-import { variablesOf, waveOf } from "./selection.js";
+import { emptyWaves, variablesOf, waveOf } from "./selection.js";
 import { millisecondsIn } from "./times.js";
 import { type Goal, triage, upgradeOf } from "./triage.js";
 
@@ -70,7 +70,7 @@ export function planFleet(file: FleetFile, projects: readonly ProjectFacts[], go
     }
   }
 
-  const notices: Notice[] = [];
+  const notices = emptyWaves(file, [...entries.values()]);
   let count = 0;
   for (const [index, wave] of waves.entries()) {
     const ordered = orderWave(due.get(index) ?? [], count);

@@ -1,3 +1,4 @@
+import type { Notice } from "../core/report.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import type { FleetFile, Reference } from "./fleet-file.js";
 
@@ -40,4 +41,13 @@ export function variablesOf({ environment }: FleetFile, project: string, stack?:
     .filter(({ stacks }) => !stacks || (stack !== undefined && matches(stacks, project, stack)))
     .flatMap(({ variables }) => Object.entries(variables));
   return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)));
+}
+
+/** A mistyped pattern would otherwise take the canary away without a word. */
+export function emptyWaves({ waves }: FleetFile, stacks: readonly { wave?: string }[]): Notice[] {
+  const taken = new Set(stacks.map(({ wave }) => wave));
+  return waves.flatMap(({ name, stacks: patterns }): Notice[] => {
+    const message = `The wave ${name} takes no stack, so it guards nothing. Check its patterns: ${patterns?.join(", ")}.`;
+    return patterns && !taken.has(name) ? [{ kind: "project", message }] : [];
+  });
 }

@@ -5,7 +5,7 @@ import type { Notice } from "../core/report.js";
 import { type FleetOptions, openFleet } from "./fleet.js";
 import type { FleetFile } from "./fleet-file.js";
 import { type Fault, type Inventory, type ProviderFacts, UNKNOWN_STACKS } from "./inventory.js";
-import { waveOf } from "./selection.js";
+import { emptyWaves, waveOf } from "./selection.js";
 import { survey } from "./survey.js";
 
 export interface ProviderStanding {
@@ -60,7 +60,7 @@ export function statusOf(file: FleetFile, { projects, releases, notices }: Inven
       .filter(({ outcome }) => outcome === "unfinished")
       .map(({ id }): Notice => ({ kind: "recovery", message: `Run ${id} of ${folder} has not finished.` })),
   );
-  return { formatVersion: 1, stacks, notices: [...unfinished, ...notices] };
+  return { formatVersion: 1, stacks, notices: [...unfinished, ...emptyWaves(file, stacks), ...notices] };
 }
 
 function standingOf(facts: ProviderFacts, releases: readonly string[]): ProviderStanding {

@@ -140,5 +140,12 @@ function classify(error: CommandError): UpgradeError {
       "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to this stack's passphrase.",
     );
   }
+  if (/^error: PULUMI_ACCESS_TOKEN must be set/m.test(complaint)) {
+    return new UpgradeError(
+      "command-failed",
+      "Pulumi is not logged in to a backend.",
+      "Run `pulumi login`, or set PULUMI_BACKEND_URL or, for Pulumi Cloud, PULUMI_ACCESS_TOKEN.",
+    );
+  }
   return error;
 }

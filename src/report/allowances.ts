@@ -6,8 +6,9 @@ import { printable } from "./text.js";
 /** The plan that would accept these anomalies, as lines of YAML for the project's upgrade-stack.yaml. */
 export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
   const rules = anomalies.flatMap(({ provider = "", allowance }) => (allowance ? [{ provider, ...allowance }] : []));
-  return groupBy(rules, ({ provider }) => provider).flatMap((group, index) => [
-    ...(index > 0 ? ["---"] : []),
+  return groupBy(rules, ({ provider }) => provider).flatMap((group) => [
+    // With this, the plan can follow whatever the file holds.
+    "---",
     "formatVersion: 1",
     `provider: ${quoted(group[0].provider)}`,
     "allowances:",

@@ -5,6 +5,9 @@ import type { ProjectStatus } from "../upgrade/status.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";
 import { type Colors, headed, indent, printable, printableLines } from "./text.js";
 
+const ADVICE =
+  "Before the next `pulumi up`, run upgrade-stack, or put the program on the state's version. Move off a blocked release with --to.";
+
 export function renderHistory(runs: readonly RunSummary[], colors: Colors): string[] {
   if (runs.length === 0) return ["This project has no runs."];
   const rows = runs.map(({ id, outcome, stacks, targets }) => [
@@ -39,6 +42,7 @@ export function renderStatus({ stacks, notices }: ProjectStatus, colors: Colors)
   return [
     ...headed(["STACK", "PROVIDER", "STATE", "PROGRAM", "NEWEST"], rows, colors),
     ...remarks,
+    ...(entries.some(({ hazards }) => hazards.length > 0) ? ["", ADVICE] : []),
     ...(notices.length > 0 ? ["", ...noticeLines(notices)] : []),
   ];
 }

@@ -29,8 +29,8 @@ export function renderReport(report: Report, occasion: Occasion, colors: Colors)
     ...stacks,
     section("Notices", noticeLines(report.notices), colors),
     section("Files to change", report.status === "rehearsed" ? report.files.map(printable) : [], colors),
-    // YAML knows `---` only at the start of a line. With it, the plan can follow whatever the file holds.
-    plan.length > 0 ? [colors.bold("To accept these changes, add to upgrade-stack.yaml"), "---", ...plan] : [],
+    // YAML knows `---` only at the start of a line.
+    plan.length > 0 ? [colors.bold("To accept these changes, add to upgrade-stack.yaml"), ...plan] : [],
   ];
   return [
     ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
@@ -41,14 +41,21 @@ export function renderReport(report: Report, occasion: Occasion, colors: Colors)
 export function renderVerdict(report: Report, occasion: Occasion, colors: Colors): string[] {
   const { summary, next } = verdictOf(report, occasion);
   const isForecast = occasion === "path" && report.status === "rehearsed";
-  const label = isForecast || occasion === "patch" ? "" : `${paintStatus(report.status, colors)}: `;
+  const isPlain = isForecast || occasion === "patch" || (report.status === "failed" && isCancellation(report.error));
+  const label = isPlain ? "" : `${paintStatus(report.status, colors)}: `;
   return [label + printable(summary), ...(next ? [printable(next)] : [])];
 }
 
-export function renderFailure({ message, hint }: Failure, colors: Colors): string[] {
+/** What the user has asked for is no error. */
+function isCancellation(failure: Failure | undefined): boolean {
+  return failure?.code === "cancelled";
+}
+
+export function renderFailure(failure: Failure, colors: Colors): string[] {
+  const { message, hint } = failure;
   const [first, ...rest] = printableLines(message);
   return [
-    `${colors.red(colors.bold("error"))}: ${first}`,
+    `${isCancellation(failure) ? "" : `${colors.red(colors.bold("error"))}: `}${first}`,
     ...indent(rest),
     ...indent(hint ? printableLines(hint) : []),
   ];

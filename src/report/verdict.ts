@@ -42,7 +42,10 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
       };
     case "rehearsed":
       if (occasion === "path")
-        return { summary: `This is the path to ${targets}.${caveat}`, next: "Rehearse it with --dry-run." };
+        return {
+          summary: `This is the path to ${targets}.${caveat}`,
+          next: "To rehearse it, run the upgrade with --dry-run.",
+        };
       if (occasion === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
       return {
         summary: `The rehearsal is clean, and nothing was written.${caveat}`,
@@ -67,7 +70,11 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
     case "failed":
       return { summary: run ? "Everything is as it was." : "Nothing was written." };
     default:
-      return { summary: "There is nothing to do." };
+      if (occasion === "rollback") return { summary: "There is nothing to do." };
+      return {
+        summary: `There is nothing to do${targets ? ` for ${targets}` : ""}.`,
+        next: "`upgrade-stack status` shows the newest releases. To move to one, name it with --provider and --to.",
+      };
   }
 }
 

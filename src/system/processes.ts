@@ -119,9 +119,10 @@ export class Processes {
       maxBuffer: MAX_STATE_BYTES,
     });
     if (child.pid === undefined) {
+      const { code } = await child;
       throw new UpgradeError(
         "command-failed",
-        `Could not start ${file}: ${(await child).code}.`,
+        `Could not start ${file}: ${code === "ENOENT" ? "not found" : code}.`,
         `Check that ${basename(file)} is installed and on PATH.`,
       );
     }

@@ -1,20 +1,16 @@
-import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
-import { type Notice, type Report, reportOf, stackReport } from "../core/report.js";
-import { useOf } from "../core/state/providers.js";
+import { type Report, reportOf, stackReport } from "../core/report.js";
 import { outlast } from "../system/process-identity.js";
 import { cancellation } from "../system/processes.js";
 import { ORPHAN_PATIENCE_MS } from "../system/scratch.js";
 import { concerns, summarize } from "./history.js";
 import type { RollbackOptions } from "./options.js";
 import { reporting } from "./reporting.js";
+import { programLeftAhead, stacksThatNeedFiles } from "./rollback-effects.js";
 import { Journal } from "./runs/journal.js";
-import type { RunRecord } from "./runs/record.js";
 import { restore, restoreFailure } from "./runs/restore.js";
-import { filesWritten } from "./runs/restore-files.js";
 import { isYielded, surveyStacks } from "./runs/restore-state.js";
 import type { StoredRun } from "./runs/store.js";
-import { otherStacks } from "./select-stacks.js";
 import { type Host, Session } from "./session.js";
 
 /** Undoes a run, finished or not. It never rejects: a failure is in the report. */
@@ -70,9 +66,10 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
   }
 
-  const [surveyed, { neededBy, notices }] = await session.all([
+  const [surveyed, { neededBy, notices }, ahead] = await session.all([
     surveyStacks(session, journal),
     stacksThatNeedFiles(session, record),
+    programLeftAhead(session, record),
   ]);
   session.processes.throwIfStopped();
   session.processes.shield();
@@ -86,7 +83,11 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     const restored = await session.task({ name: "rollback", label }, () =>
       restore(session, journal, surveyed, neededBy),
     );
-    return reportOf(stacksAs("rolled-back"), { ...about, ...restored, notices: [...restored.notices, ...notices] });
+    return reportOf(stacksAs("rolled-back"), {
+      ...about,
+      ...restored,
+      notices: [...restored.notices, ...notices, ...ahead],
+    });
   } catch (error) {
     // Someone else had the stack and nothing has changed, so a finished run still stands.
     const stands = outcome !== "unfinished" && isYielded(error) && surveyed.every(({ stack }) => stack.written);
@@ -95,34 +96,4 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     if (stands) throw error;
     return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(error, journal) });
   }
-}
-
-/** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
-async function stacksThatNeedFiles(
-  session: Session,
-  record: RunRecord,
-): Promise<{ neededBy: string[]; notices: Notice[] }> {
-  const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
-  // No run can have started after one that never finished.
-  if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
-  const others = await otherStacks(
-    session,
-    record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),
-  );
-  const needing = others.filter(({ state }) =>
-    record.targets.some(({ provider, to }) => {
-      const from = record.stacks[0]?.from[provider] ?? to;
-      const versions = (state && useOf(state, provider)?.versions) || [];
-      return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
-    }),
-  );
-  const notices = others
-    .filter(({ state }) => !state)
-    .map(
-      ({ name }): Notice => ({
-        kind: "not-checked",
-        message: `The state of ${name} could not be read. If it is on the new version, do not deploy it with the restored files.`,
-      }),
-    );
-  return { neededBy: needing.map(({ name }) => name), notices };
 }

@@ -27,6 +27,8 @@ test.each([
   ["--yes --dry-run yes", "Unknown argument: yes"],
   ["--yes -- --dry-run", "Nothing may follow `--`"],
   ["--yes --dryrun", "Unknown argument: dryrun"],
+  ["--provider gcp --version 8.3.1", "--version takes no value"],
+  ["--provider gcp --version=latest", "--version takes no value"],
   ["pth", "Unknown argument: pth"],
   ["plans", "needs a subcommand"],
   ["patch --state a", "Missing required argument: out"],

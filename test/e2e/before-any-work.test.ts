@@ -37,6 +37,19 @@ test.each([
   expect(await outcomeOf(...words)).toEqual([code, expect.stringContaining(message)]);
 });
 
+test("a forgotten --to is pointed out", async () => {
+  const { code, stdout } = await box.cli("--provider", "acme", "--dry-run");
+
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/nothing to do for acme 1\.0\.0.*--to/s)]);
+});
+
+test("with no backend, the error says to log in", async () => {
+  const env = { PULUMI_BACKEND_URL: undefined, PULUMI_HOME: `${box.root}/logged-out` };
+  const { code, json } = await box.cli(...TO_2, "--dry-run", "--json", { env });
+
+  expect([code, json.error.hint]).toEqual([1, expect.stringContaining("pulumi login")]);
+});
+
 test("a blocked release is refused, and a good one named", async () => {
   box.write(
     "upgrade-stack.yaml",

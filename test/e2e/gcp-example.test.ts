@@ -87,4 +87,9 @@ test("after a plain bump has broken the preview, it upgrades to the installed ve
   expect(providerVersions(await project.state(), "gcp")).toEqual(["8.3.1"]);
   expect(manifests()).toEqual(bumped);
   expect(box.writes()).toEqual([]);
+
+  const { json } = await project.cli("rollback", "--yes", "--json");
+
+  expect(json.notices).toMatchObject([{ message: expect.stringMatching(/still on gcp 8\.3\.1.*back on 6\.67\.1/) }]);
+  expect(manifests()).toEqual(bumped);
 });

@@ -15,7 +15,7 @@ test("history lists a finished run, and rollback restores its state, files and p
 
   const { code, json } = await box.cli(...ROLLBACK, run.id);
 
-  expect([code, json.status], json.error?.message).toEqual([0, "rolled-back"]);
+  expect([code, json.status, json.notices], json.error?.message).toEqual([0, "rolled-back", []]);
   expect(await box.contents()).toEqual(box.original);
   expect((await box.cli("history", "--json")).json.runs).toMatchObject([{ id: run.id, outcome: "rolled-back" }]);
   expect(box.writes()).toEqual([]);

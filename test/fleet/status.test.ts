@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { faultsOf } from "../../src/fleet/faults.js";
+import { planFleet } from "../../src/fleet/plan.js";
 import { statusOf } from "../../src/fleet/status.js";
-import { fileOf, projectsOf, use } from "../support/fleet-facts.js";
+import { fileOf, GOAL, projectsOf, use } from "../support/fleet-facts.js";
 
 test("how far behind a stack is leaves out prereleases and the releases blocked for it", () => {
   const providers = [use("1.0.0", { blocked: [{ versions: "3.1.0" }] })];
@@ -33,4 +34,13 @@ test("a fault counts if the stack holds its type and is not past it", () => {
     { id: "ahead", types: ["acme:index:Widget"] },
     { id: "on-it", types: ["acme:index:Widget"] },
   ]);
+});
+
+test("a wave whose patterns match nothing is named, in the status and before a pass", () => {
+  const waves = [{ name: "canary", stacks: ["dve"] }, { name: "live", stacks: ["*"] }, { name: "rest" }];
+  const [file, projects] = [fileOf({ waves }), projectsOf({ "a/dev": [] })];
+  const notices = [{ kind: "project", message: expect.stringMatching(/canary takes no stack.*dve/) }];
+
+  expect(statusOf(file, { projects, releases: new Map(), notices: [] }).notices).toEqual(notices);
+  expect(planFleet(file, projects, GOAL).notices).toEqual(notices);
 });

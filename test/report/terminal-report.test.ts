@@ -7,6 +7,7 @@ import { parsePlans } from "../../src/core/plan/plan.js";
 import { rulesFor } from "../../src/core/plan/rules.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
 import { logEvents } from "../../src/report/log.js";
+import { renderMarkdown } from "../../src/report/markdown.js";
 import { plainProgress } from "../../src/report/progress.js";
 import { renderFailure, renderReport } from "../../src/report/terminal-report.js";
 import { toJson } from "../../src/report/text.js";
@@ -45,6 +46,15 @@ test("a rehearsal shows the path, each edit, what is pending and what to do next
   );
   expect(lines.at(-2)).toMatch(/^rehearsed: .* 1 thing could not be checked/);
   expect(lines.at(-1)).toContain("without --dry-run");
+});
+
+test("a cancellation is not called an error", () => {
+  const error = { code: "cancelled", message: "Cancelled." };
+
+  expect([...renderFailure(error, PLAIN), render(reportOf([], { error }))]).toEqual([
+    "Cancelled.",
+    "Nothing was written.",
+  ]);
 });
 
 test("a patch of many resources lists a few and counts the rest", () => {
@@ -110,6 +120,15 @@ const sighted = (kind, name, paths, provider = "acme") => ({
   urn: urn(WIDGET, name),
   paths,
   seen: { move: { ...moveOf(), plugin: { name: provider } }, version: "2.0.0" },
+});
+
+test("the Markdown report's allowance can follow an existing plan too", () => {
+  const report = reportWith("blocked", { anomalies: [changeAnomaly(sighted("delete", "web", []))] });
+  const [, pasted] = /```yaml\n(.*?)```/s.exec(renderMarkdown(report));
+
+  const plans = parsePlans(`formatVersion: 1\nprovider: acme\n${pasted}`, "upgrade-stack.yaml");
+
+  expect(plans.map(({ allowances }) => allowances.length)).toEqual([0, 1]);
 });
 
 test.each([

@@ -70,7 +70,7 @@ export function driftAnomaly({ kind, urn, paths }: Change, seen: Sighting): Anom
 export function errorAnomaly({ urn, message }: EngineError, seen: Sighting, culprit: "provider" | "program"): Anomaly {
   const hint =
     culprit === "provider"
-      ? "Try a stop with --via, or patch the state with a rule in upgrade-stack.yaml."
+      ? "Add a stop with --via, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md)."
       : `Edit the program for ${seen.move.plugin.name} ${seen.move.to}, move its dependency there, and run again.`;
   return { kind: "error", urn, paths: [], ...placeOf(seen), message, hint };
 }

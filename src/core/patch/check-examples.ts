@@ -33,7 +33,8 @@ function checkExample(patch: Patch, provider: string, example: Example): string 
     outputs: toExample(result.outputs ?? {}),
   };
   const expected = example.after ? { ...before, ...example.after } : undefined;
-  if (!isDeepStrictEqual(actual, expected)) return `gives ${JSON.stringify(actual ?? null)}`;
+  if (!isDeepStrictEqual(actual, expected))
+    return `gives ${JSON.stringify(actual ?? null)}, not ${JSON.stringify(expected ?? null)}`;
   const twice = applyPatches(once.state, [patch], provider, patch.at);
   return twice.applied.length > 0 ? "applying the patch a second time changes the result" : undefined;
 }

@@ -70,7 +70,7 @@ function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] 
   ) {
     return [{ offset, message: `${where}YAML reads ${found.source} as a number; put it in quotes: "${found.source}"` }];
   }
-  return [{ offset, message: where + issue.message }];
+  return [{ offset, message: where + issue.message.replace("Invalid discriminator value. Expected", "must be") }];
 }
 
 /** A schema may read a lone map as a list of one, which puts an index in the path that the file does not have. */

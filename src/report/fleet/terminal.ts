@@ -72,7 +72,7 @@ function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
 }
 
 /** What someone is asked to agree to. */
-export function renderPass({ rollout, agenda }: Pass): string[] {
+export function renderPass({ rollout, agenda, notices }: Pass): string[] {
   const targets = nameTargets(rollout.targets);
   const waves = agenda.waves
     .filter(({ runs }) => runs.length > 0)
@@ -80,7 +80,11 @@ export function renderPass({ rollout, agenda }: Pass): string[] {
       const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
       return `${name}: ${named(stacks)}`;
     });
-  return [printable(`To be upgraded to ${targets}, each after a clean rehearsal:`), ...indent(waves)];
+  return [
+    printable(`To be upgraded to ${targets}, each after a clean rehearsal:`),
+    ...indent(waves),
+    ...noticeLines(notices),
+  ];
 }
 
 export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colors): string[] {
