@@ -22,10 +22,12 @@ interface Uncommitted {
 
 /** Refuses a repository in which the commit is sure to fail. */
 export async function requireRepository(session: Session): Promise<void> {
-  const refuse = (hint: string) => (error: unknown) => {
-    if (!(error instanceof CommandError)) throw error;
-    throw new UpgradeError("usage", `--git-commit cannot work here: ${error.complaint.split("\n").at(-1)}`, hint);
-  };
+  const refuse =
+    (hint: string) =>
+    (error: unknown): never => {
+      if (!(error instanceof CommandError)) throw error;
+      throw new UpgradeError("usage", `--git-commit cannot work here: ${error.complaint.split("\n").at(-1)}`, hint);
+    };
   await git(session, ["rev-parse", "--show-toplevel"]).catch(refuse("Run in a git work tree, or leave it out."));
   for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"])
     await git(session, ["var", role]).catch(refuse("Set user.name and user.email with `git config`."));

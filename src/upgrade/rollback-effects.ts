@@ -1,5 +1,4 @@
 import semver from "semver";
-import { unlessInterrupted } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
 import { declaredVersions } from "./program-versions.js";
@@ -8,15 +7,10 @@ import { filesWritten } from "./runs/restore-files.js";
 import { otherStacks } from "./select-stacks.js";
 import type { Session } from "./session.js";
 
-function movedProgram(record: RunRecord): boolean {
-  return record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
-}
-
 /** A bump that was not the run's own stays, so the next `up` would make the jump that the upgrade was to avoid. */
 export async function programLeftAhead(session: Session, record: RunRecord): Promise<Notice[]> {
-  if (movedProgram(record)) return [];
-  // A manifest that cannot be read must not stand in the way of a rollback.
-  const declared = await declaredVersions(session).catch(unlessInterrupted(() => undefined));
+  // The rollback is done, and stands even if the manifest cannot be read.
+  const declared = await declaredVersions(session).catch(() => undefined);
   return record.targets.flatMap(({ provider, to }): Notice[] => {
     const from = record.stacks.map((stack) => stack.from[provider] ?? to).find((version) => version !== to);
     const message = `The program is still on ${provider} ${to}, and the state is back on ${from}. Revert the bump, or upgrade again, before the next \`pulumi up\`.`;
@@ -29,8 +23,9 @@ export async function stacksThatNeedFiles(
   session: Session,
   record: RunRecord,
 ): Promise<{ neededBy: string[]; notices: Notice[] }> {
+  const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
   // No run can have started after one that never finished.
-  if (!record.finishedAt || !movedProgram(record)) return { neededBy: [], notices: [] };
+  if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
   const others = await otherStacks(
     session,
     record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),

@@ -1,5 +1,5 @@
 import { UpgradeError } from "../core/errors.js";
-import { type Report, reportOf, stackReport } from "../core/report.js";
+import { type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
 import { outlast } from "../system/process-identity.js";
 import { cancellation } from "../system/processes.js";
 import { ORPHAN_PATIENCE_MS } from "../system/scratch.js";
@@ -45,7 +45,7 @@ function choose(runs: readonly StoredRun[], options: RollbackOptions): StoredRun
 async function undoRun(session: Session, journal: Journal, options: RollbackOptions): Promise<Report> {
   const { record, directory } = journal;
   const about = { targets: record.targets, run: { id: record.id, directory } };
-  const stacksAs = (status: Report["status"]) =>
+  const stacksAs = (status: Status): StackReport[] =>
     record.stacks.map(({ name }) => stackReport(record.project, name, status));
   const cutOff = record.outcome === "unfinished" ? record.journal.at(-1) : undefined;
   if (options.approve && !(await options.approve(summarize(journal)))) throw cancellation();
@@ -66,10 +66,9 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
   }
 
-  const [surveyed, { neededBy, notices }, ahead] = await session.all([
+  const [surveyed, { neededBy, notices }] = await session.all([
     surveyStacks(session, journal),
     stacksThatNeedFiles(session, record),
-    programLeftAhead(session, record),
   ]);
   session.processes.throwIfStopped();
   session.processes.shield();
@@ -83,6 +82,7 @@ async function undoRun(session: Session, journal: Journal, options: RollbackOpti
     const restored = await session.task({ name: "rollback", label }, () =>
       restore(session, journal, surveyed, neededBy),
     );
+    const ahead = neededBy.length > 0 ? [] : await programLeftAhead(session, record);
     return reportOf(stacksAs("rolled-back"), {
       ...about,
       ...restored,

@@ -1,4 +1,4 @@
-import { type JsonObject, objectOr, parseJson, without } from "../json.js";
+import { type Json, type JsonObject, objectOr, parseJson, without } from "../json.js";
 import { valueAt, withValueAt } from "../state/properties.js";
 import type { Path } from "../state/property-path.js";
 import { isSecret, reveal, seal, unseal } from "../state/secrets.js";
@@ -35,7 +35,7 @@ export function withSchemaVersion(resource: Resource, version: number | null): R
 /** `__defaults` names the sibling inputs that were filled in by default, so it follows a move or a removal. */
 export function followInDefaults(properties: JsonObject, from: Path, to?: Path): JsonObject {
   const listBeside = (path: Path): Path => [...path.slice(0, -1), "__defaults"];
-  const namesAt = (within: JsonObject, path: Path) => reveal(valueAt(within, listBeside(path)) ?? null);
+  const namesAt = (within: JsonObject, path: Path): Json => reveal(valueAt(within, listBeside(path)) ?? null);
 
   const names = namesAt(properties, from);
   if (!Array.isArray(names) || !names.includes(from.at(-1) ?? "")) return properties;

@@ -11,6 +11,11 @@ interface Problem {
   message: string;
 }
 
+interface Parsed<T> {
+  values: T[];
+  problems: Problem[];
+}
+
 /** Reads every document of a YAML file. All problems come in one error, each with its line and column. */
 export function parseYamlFile<T>(text: string, source: string, schema: z.ZodType<T>): T[] {
   const lineCounter = new LineCounter();
@@ -27,8 +32,11 @@ export function parseYamlFile<T>(text: string, source: string, schema: z.ZodType
   throw new UpgradeError("bad-input", lines.join("\n"));
 }
 
-function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): { values: T[]; problems: Problem[] } {
-  const reject = (message: string, offset = document.range[0]) => ({ values: [], problems: [{ offset, message }] });
+function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): Parsed<T> {
+  const reject = (message: string, offset = document.range[0]): Parsed<T> => ({
+    values: [],
+    problems: [{ offset, message }],
+  });
   // Later syntax errors mostly follow from the first.
   const [syntaxError] = document.errors;
   if (syntaxError) return reject(syntaxError.message, syntaxError.pos[0]);

@@ -37,7 +37,7 @@ export class Baseline {
     const refreshed = await this.refreshed();
     if (refreshed.missing !== undefined) return refreshed;
     const { state } = this.context.stack;
-    const content = (of: State) => resourcesOf(of).map(({ urn, inputs, outputs }) => [urn, inputs, outputs]);
+    const content = (of: State): unknown[] => resourcesOf(of).map(({ urn, inputs, outputs }) => [urn, inputs, outputs]);
     const losses = compareRefresh(state, refreshed.value)
       .losses.filter(({ secret }) => !secret)
       .map(asChange);
