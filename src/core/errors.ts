@@ -37,6 +37,10 @@ export class UpgradeError extends Error {
   }
 }
 
+export function cancellation(): UpgradeError {
+  return new UpgradeError("cancelled", "Cancelled.");
+}
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof UpgradeError) return { code: error.code, message: error.message, hint: error.hint };
   if (error instanceof Error && "syscall" in error) return { code: "system", message: error.message };

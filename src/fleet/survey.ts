@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { relative, resolve } from "node:path";
 import pLimit from "p-limit";
-import { isInterruption, messageOf, toFailure } from "../core/errors.js";
+import { cancellation, isInterruption, messageOf, toFailure } from "../core/errors.js";
 import { releasesIn } from "../core/path/requests.js";
 import { hazardsOf } from "../core/path/standing.js";
 import type { Rules } from "../core/plan/rules.js";
@@ -12,7 +12,6 @@ import { type State, typesIn } from "../core/state/state.js";
 import { firstLine } from "../core/text.js";
 import { findProject } from "../project/project.js";
 import { StackStore } from "../pulumi/stack-store.js";
-import { cancellation } from "../system/processes.js";
 import { history } from "../upgrade/history.js";
 import { declaredVersions } from "../upgrade/program-versions.js";
 import { rulesOf } from "../upgrade/routing.js";

@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { toFailure } from "../core/errors.js";
+import { cancellation, toFailure } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import { lockFolder } from "../system/folder-lock.js";
-import { cancellation } from "../system/processes.js";
 import type { AgendaRun } from "./agenda.js";
 import { concludePass } from "./conclude.js";
 import { drive } from "./drive.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { execa } from "execa";
-import { UpgradeError } from "../core/errors.js";
+import { cancellation, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { MAX_STATE_BYTES } from "./files.js";
@@ -190,8 +190,4 @@ export class Processes {
     const lines = this.redactor.redact(said.join("\n")).split("\n");
     return lines.slice(0, MAX_COMPLAINT_LINES).join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
   }
-}
-
-export function cancellation(): UpgradeError {
-  return new UpgradeError("cancelled", "Cancelled.");
 }

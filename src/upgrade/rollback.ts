@@ -1,7 +1,6 @@
-import { UpgradeError } from "../core/errors.js";
+import { cancellation, UpgradeError } from "../core/errors.js";
 import { type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
 import { outlast } from "../system/process-identity.js";
-import { cancellation } from "../system/processes.js";
 import { ORPHAN_PATIENCE_MS } from "../system/scratch.js";
 import { concerns, summarize } from "./history.js";
 import type { RollbackOptions } from "./options.js";

@@ -1,7 +1,6 @@
-import { type Failure, isInterruption, toFailure } from "../core/errors.js";
+import { cancellation, type Failure, isInterruption, toFailure } from "../core/errors.js";
 import { forecast } from "../core/path/route.js";
 import type { Report } from "../core/report.js";
-import { cancellation } from "../system/processes.js";
 import { commit } from "./commit.js";
 import { concluded } from "./conclude.js";
 import { dependencyDigests, plannedFiles } from "./file-changes.js";

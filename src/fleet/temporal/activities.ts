@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { ApplicationFailure, Context } from "@temporalio/activity";
-import { toFailure, UpgradeError } from "../../core/errors.js";
-import { cancellation } from "../../system/processes.js";
+import { cancellation, toFailure, UpgradeError } from "../../core/errors.js";
 import type { Outcome } from "../agenda.js";
 import { concludePass } from "../conclude.js";
 import { executeRun } from "../execute.js";

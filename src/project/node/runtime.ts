@@ -68,7 +68,7 @@ async function prepareCopy(original: Site, copy: Site, targets: readonly Target[
 }
 
 /**
- * The contents of the SDKs that npm is sure to replace, which are most of a project's files. Each keeps what npm knows
+ * The contents of the SDKs that npm is sure to replace, which are thousands of files. Each keeps what npm knows
  * it by. With local packages, another of them might stay on the old one.
  */
 async function aboutToGo(site: Site, targets: readonly Target[]): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { UpgradeError } from "../../../core/errors.js";
+import { cancellation } from "../../../core/errors.js";
 import type { Pass } from "../../../fleet/pass.js";
 import type { FleetReport } from "../../../fleet/report.js";
 import { command } from "../../command.js";
@@ -55,8 +55,7 @@ export const fleetUpgradeCommand = command({
     };
     const onTemporal = async (address: string): Promise<FleetReport> => {
       const { upgradeOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
-      if (mustAsk && !(await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`)))
-        throw new UpgradeError("cancelled", "Cancelled.");
+      if (mustAsk && !(await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`))) throw cancellation();
       const onStarted = (id: string): void =>
         terminal.warn([`Started the workflow ${id}, for \`fleet worker\` to run.`]);
       return upgradeOnTemporal({ address, namespace }, request, { ...options, onStarted });
