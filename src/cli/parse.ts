@@ -58,12 +58,16 @@ export async function parseCommandLine(
     .strict()
     .exitProcess(false)
     .fail((message, error) => {
-      throw error instanceof UpgradeError
-        ? error
-        : new UpgradeError("usage", message ?? error.message, "See `upgrade-stack --help`.");
+      throw error instanceof UpgradeError ? error : new UpgradeError("usage", message ?? error.message, hintFor(words));
     });
   await COMMANDS.reduce(register, parser).parseAsync();
   return invocation;
+}
+
+function hintFor([first = "-"]: readonly string[]): string {
+  const names = COMMANDS.flatMap(({ usage }) => usage.match(/^\w+/) ?? []);
+  if (first.startsWith("-") || names.includes(first)) return "See `upgrade-stack --help`.";
+  return `An upgrade needs no command: \`upgrade-stack --provider gcp --to 8.3.1\`. The commands are ${names.join(", ")}.`;
 }
 
 function declare(parser: Argv, command: Command, env: NodeJS.ProcessEnv): Argv {

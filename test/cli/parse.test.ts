@@ -57,3 +57,11 @@ test.each([
 ])("%s, with the error %s, exits %i", (status, code, exit) => {
   expect(exitCodeOf({ status, error: code && { code, message: "" } })).toBe(exit);
 });
+
+test.each([
+  ["upgrade --provider gcp", /An upgrade needs no command.*The commands are path, patch, /],
+  ["path --force", /--help/],
+  ["--force", /--help/],
+])("the hint for %s fits the mistake", async (line, hint) => {
+  await expect(read(line)).rejects.toMatchObject({ hint: expect.stringMatching(hint) });
+});
