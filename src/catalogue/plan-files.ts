@@ -30,8 +30,8 @@ export async function namedPlanFiles({ cwd = ".", plans = [] }: NamedPlans): Pro
   return (await Promise.all(plans.map((path) => planFilesAt(resolve(cwd, path))))).flat();
 }
 
-/** The project's own plan file, if it has one, and then those that were named: later ones override. */
-export async function userPlanFiles(projectFolder: string, named: NamedPlans): Promise<string[]> {
+/** The project's own plan file, if it has one. */
+export async function ownPlanFiles(projectFolder: string): Promise<string[]> {
   const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
-  return [...(own ? [own] : []), ...(await namedPlanFiles(named))];
+  return own ? [own] : [];
 }

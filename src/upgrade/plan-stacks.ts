@@ -1,10 +1,10 @@
 import type { Route } from "../core/path/route.js";
+import { idleRules } from "../core/plan/idle-rules.js";
 import { type StackReport, stackReport, type Target } from "../core/report.js";
 import { dependencyOn, isPinned } from "../project/program.js";
 import { describeRoutes } from "./describe-routes.js";
 import { type InspectedStack, inspectStack, requireNoPendingOperations } from "./inspect.js";
 import type { UpgradeOptions } from "./options.js";
-import { checkOptions } from "./preflight.js";
 import { previewedVersions } from "./program-versions.js";
 import type { Copies } from "./rehearsal/copies.js";
 import type { Draft } from "./reporting.js";
@@ -27,9 +27,7 @@ export async function planStacks(
   options: UpgradeOptions,
   draft: Draft,
 ): Promise<PlannedStack[]> {
-  const stacks = await session.task({ name: "inspect", label: "Export the state" }, () =>
-    inspect(session, options, draft),
-  );
+  const stacks = await session.task({ name: "inspect", label: "Export the state" }, () => inspect(session, draft));
   const targets = await resolveTargets(session, stacks, options, (stack) => previewedVersions(session, copies, stack));
   draft.targets = targets;
 
@@ -44,12 +42,12 @@ export async function planStacks(
     return { stack, routes, report: mustRehearse ? { ...report, status: "rehearsed" } : report };
   });
   draft.stacks = planned.map(({ report }) => report);
-  draft.notices = session.releases.notices;
+  draft.notices = [...idleRules(session.catalogue.ownPlans, states), ...session.releases.notices];
   return planned;
 }
 
-async function inspect(session: Session, options: UpgradeOptions, draft: Draft): Promise<InspectedStack[]> {
-  const [names] = await session.all([selectStacks(session), checkOptions(session, options)]);
+async function inspect(session: Session, draft: Draft): Promise<InspectedStack[]> {
+  const [names] = await session.all([selectStacks(session), session.pulumi.version()]);
   draft.stacks = names.map((name) => stackReport(session.project.name, name, "failed"));
   const reading = forEachStack(session, names, (name) => inspectStack(session, name));
   session.background(session.plugins.list());

@@ -17,8 +17,8 @@ export async function checkOptions(session: Session, { runProgram, baseline, lea
   }
   if (baseline !== undefined) await resolveRef(session.program.site, baseline);
   if (learn) await checkLearnFile(session.resolve(learn));
-  const version = await session.pulumi.version();
-  if (runProgram && semver.lt(version, RUN_PROGRAM_CLI)) {
+  const version = runProgram && (await session.pulumi.version());
+  if (version && semver.lt(version, RUN_PROGRAM_CLI)) {
     throw new UpgradeError("usage", `--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
   }
 }

@@ -1,4 +1,5 @@
 import { UpgradeError } from "../core/errors.js";
+import { idleRules } from "../core/plan/idle-rules.js";
 import type { Report } from "../core/report.js";
 import { forecastRoutes } from "./describe-routes.js";
 import { inspectStack } from "./inspect.js";
@@ -18,12 +19,8 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
     return Session.use(options, {}, async (session) => {
       const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
       draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests }, refuseToRun);
-      const routes = await planRoutes(
-        session,
-        stacks.map(({ state }) => state),
-        draft.targets,
-        options,
-      );
+      const states = stacks.map(({ state }) => state);
+      const routes = await planRoutes(session, states, draft.targets, options);
       for (const [index, { name, state }] of stacks.entries()) {
         const own = routes[index] ?? [];
         const report = forecastRoutes({ project: session.project.name, name, state, routes: own }, draft.targets);
@@ -31,7 +28,8 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
           report.notices.push(...(await editsNeeded(session, state, move)));
         draft.stacks.push(report);
       }
-      return draft.toReport({ notices: [...(await session.runs.warnings()), ...session.releases.notices] });
+      const idle = idleRules(session.catalogue.ownPlans, states);
+      return draft.toReport({ notices: [...(await session.runs.warnings()), ...idle, ...session.releases.notices] });
     });
   });
 }

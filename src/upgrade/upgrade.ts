@@ -9,7 +9,7 @@ import { learn } from "./learn.js";
 import { leftBehind } from "./left-behind.js";
 import type { ProjectOptions, UpgradeOptions } from "./options.js";
 import { isProgramBehind, type PlannedStack, planStacks } from "./plan-stacks.js";
-import { checkPlugins } from "./preflight.js";
+import { checkOptions, checkPlugins } from "./preflight.js";
 import { declaredVersions } from "./program-versions.js";
 import type { RunContext } from "./rehearsal/context.js";
 import { Copies } from "./rehearsal/copies.js";
@@ -35,6 +35,7 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   const { program } = session;
   const usesGit = options.gitCommit && !options.dryRun;
   if (usesGit) await requireRepository(session);
+  await checkOptions(session, options);
   const filesBefore = await dependencyDigests(program);
   const copies = new Copies(session);
   const planned = await planStacks(session, copies, options, draft);
@@ -50,7 +51,9 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   const behind = session.background(leftBehind(session, names, targets));
   const rehearsals: Rehearsal[] = [];
   for (const each of due) rehearsals.push(await rehearseOne(context, each, draft));
-  draft.notices = [...session.releases.notices, ...(await learn(session, options.learn, rehearsals))];
+  // A search for stepping stones may have asked the registry since.
+  draft.notices = [...new Set([...draft.notices, ...session.releases.notices])];
+  draft.notices.push(...(await learn(session, options.learn, rehearsals)));
 
   const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
   if (stackChanges.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();

@@ -49,3 +49,19 @@ test("--plans overrides the project's plan, and files are found from --cwd", asy
   const { document } = await json(...PATH, "--to", "latest", "-C", "deep", "--plans", "more");
   expect(document.stacks[0].hops.map(({ version }) => version)).toEqual(["2.2.0", "3.10.2"]);
 });
+
+test.each([
+  ["provider: amce", "The project's plan for amce does not apply: no stack of this run uses that provider."],
+  ["provider: acme\npackaging: terraform", expect.stringContaining("plan for acme (packaging: terraform) does not")],
+  [
+    "provider: acme\nblocked: [{ id: bad, versions: 2.0.0, types: [acme:index:Wigdet], reason: No. }]",
+    "The project's rule bad does not apply: no stack of this run holds acme:index:Wigdet.",
+  ],
+])("the project's own plan is pointed out where it matches nothing: %j", async (body, message) => {
+  const plan = `formatVersion: 1\n${body}\n`;
+  const own = await offline({ "upgrade-stack.yaml": plan }).json(...PATH, "--to", "2.0.0");
+  const shared = await offline({ "shared.yaml": plan }).json(...PATH, "--to", "2.0.0", "--plans", "shared.yaml");
+
+  expect([own.code, own.document.notices]).toEqual([0, [{ kind: "project", message }]]);
+  expect([shared.code, shared.document.notices]).toEqual([0, []]);
+});

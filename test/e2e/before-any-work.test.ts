@@ -43,6 +43,22 @@ test("a forgotten --to is pointed out", async () => {
   expect([code, stdout]).toEqual([0, expect.stringMatching(/nothing to do for acme 1\.0\.0.*--to/s)]);
 });
 
+test("a bad option is refused before any step is shown as failed", async () => {
+  const { code, stdout, stderr } = await box.cli(...TO_2, "--dry-run", "--baseline", "nowhere");
+
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining('"nowhere" is not a commit here')]);
+  expect(stderr).not.toContain("Export the state");
+});
+
+test("a mistyped provider in the project's plan is pointed out, by an upgrade and by path", async () => {
+  box.write("upgrade-stack.yaml", "formatVersion: 1\nprovider: amce\n");
+
+  for (const command of ["--dry-run", "path"]) {
+    const { json } = await box.cli(command, "--provider", "acme", "--to", "1.0.0", "--json");
+    expect(json.notices).toEqual([{ kind: "project", message: expect.stringContaining("plan for amce") }]);
+  }
+});
+
 test("with no backend, the error says to log in", async () => {
   const env = { PULUMI_BACKEND_URL: undefined, PULUMI_HOME: `${box.root}/logged-out` };
   const { code, json } = await box.cli(...TO_2, "--dry-run", "--json", { env });

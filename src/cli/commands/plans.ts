@@ -7,12 +7,13 @@ import { plansFlag, text } from "../flags.js";
 
 /** The shipped plans, the project's own if `cwd` is in one, and those named. */
 async function filesInForce(named: NamedPlans): Promise<string[]> {
-  const [{ shippedPlanFiles }, { userPlanFiles }, { projectFolderAround }] = await Promise.all([
+  const [{ shippedPlanFiles }, { ownPlanFiles, namedPlanFiles }, { projectFolderAround }] = await Promise.all([
     import("../../catalogue/shipped-plans.js"),
     import("../../catalogue/plan-files.js"),
     import("../../project/project-file.js"),
   ]);
-  return [...(await shippedPlanFiles()), ...(await userPlanFiles(await projectFolderAround(named.cwd ?? "."), named))];
+  const own = await ownPlanFiles(await projectFolderAround(named.cwd ?? "."));
+  return [...(await shippedPlanFiles()), ...own, ...(await namedPlanFiles(named))];
 }
 
 const list = command({

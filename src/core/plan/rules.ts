@@ -9,11 +9,12 @@ export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
 
 /** Merges the plans for a provider. A later plan's rule replaces an earlier one of the same id. */
 export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
-  const packaging = plugin.bridge ? "terraform" : "pulumi";
   const none: Rules = { releases: [], stops: [], blocked: [], patches: [], allowances: [], advisories: [] };
-  return plans
-    .filter((plan) => plan.provider === plugin.name && (plan.packaging ?? packaging) === packaging)
-    .reduce(overlay, none);
+  return plans.filter((plan) => isPlanFor(plan, plugin)).reduce(overlay, none);
+}
+
+export function isPlanFor({ provider, packaging }: Plan, plugin: Plugin): boolean {
+  return provider === plugin.name && (!packaging || packaging === (plugin.bridge ? "terraform" : "pulumi"));
 }
 
 function overlay(rules: Rules, plan: Plan): Rules {
@@ -35,13 +36,17 @@ function overlay(rules: Rules, plan: Plan): Rules {
 
 /** Leaves out the stops, blocked releases and advisories that concern types which a stack does not hold. */
 export function narrowToTypes(rules: Rules, held: readonly string[]): Rules {
-  const applies = ({ types }: { types?: string[] }): boolean => !types || held.some((type) => isOfType(types, type));
+  const applies = (rule: { types?: string[] }): boolean => concerns(rule, held);
   return {
     ...rules,
     stops: rules.stops.filter(applies),
     blocked: rules.blocked.filter(applies),
     advisories: rules.advisories.filter(applies),
   };
+}
+
+export function concerns({ types }: { types?: string[] }, held: readonly string[]): boolean {
+  return !types || held.some((type) => isOfType(types, type));
 }
 
 export function inRange(version: string, range: string): boolean {

@@ -1,0 +1,27 @@
+import type { Notice } from "../report.js";
+import { usesIn } from "../state/providers.js";
+import { type State, typesIn } from "../state/state.js";
+import type { Plan } from "./plan.js";
+import { concerns, isPlanFor } from "./rules.js";
+
+/**
+ * What a project's own plans say of providers and types that its stacks do not have, and so may have mistyped. A patch
+ * or an allowance that misses shows as an anomaly, but nothing else would tell of a block that does not hold.
+ */
+export function idleRules(plans: readonly Plan[], states: readonly State[]): Notice[] {
+  const held = plans.length > 0 ? states.flatMap(typesIn) : [];
+  if (held.length === 0) return [];
+  const plugins = states.flatMap(usesIn).map(({ plugin }) => plugin);
+  const messages = plans.flatMap((plan) => {
+    const name = [plan.provider, plan.packaging && `(packaging: ${plan.packaging})`].filter(Boolean).join(" ");
+    if (!plugins.some((plugin) => isPlanFor(plan, plugin)))
+      return `The project's plan for ${name} does not apply: no stack of this run uses that provider.`;
+    return [...plan.stops, ...plan.blocked, ...plan.advisories]
+      .filter((rule) => !concerns(rule, held))
+      .map(
+        ({ id, types }) =>
+          `The project's rule ${id} does not apply: no stack of this run holds ${types?.join(" or ")}.`,
+      );
+  });
+  return messages.map((message) => ({ kind: "project", message }));
+}
