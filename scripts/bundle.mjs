@@ -1,5 +1,5 @@
 // Bundles the compiled command line, because Node takes longer to load its modules one by one than `path` takes to run.
-import { chmodSync } from "node:fs";
+import { chmodSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 import { licensePlugin } from "rolldown-license-plugin";
 
@@ -12,24 +12,42 @@ const notices = licensePlugin({
   },
 });
 
+/** Gives `code` to the files that match `importer`, in place of their imports that match `name`. */
+function replacing({ name, importer, code }) {
+  const id = `\0${name.source}`;
+  return {
+    name: `replace ${name}`,
+    resolveId: (imported, from) => (name.test(imported) && importer.test(from) ? id : null),
+    load: (loaded) => (loaded === id ? code : null),
+  };
+}
+
 // yargs only ever measures our help, which is ASCII. Its tables of emoji widths would be half of `--help`.
-const ASCII_WIDTH = "\0ascii-width";
-const asciiHelp = {
-  name: "ascii-help",
-  resolveId: (name, importer) =>
-    name === "string-width" && /node_modules\/(yargs|cliui)\//.test(importer) ? ASCII_WIDTH : null,
-  load: (id) => (id === ASCII_WIDTH ? "export default (text) => text.length;" : null),
-};
+const asciiHelp = replacing({
+  name: /^string-width$/,
+  importer: /node_modules\/(yargs|cliui)\//,
+  code: "export default (text) => text.length;",
+});
+
+// Only a program serializes closures, and the command runs none in its own process. They need TypeScript and much of npm.
+const noClosures = replacing({
+  name: /^\.\/closure\//,
+  importer: /node_modules\/@pulumi\/pulumi\/runtime\/index\.js$/,
+  code: "module.exports = {};",
+});
 
 await build({
   input: { "upgrade-stack": "dist/cli/main.js" },
   platform: "node",
   // These load files of their own at run time.
-  external: [/^@pulumi\//, /^@temporalio\//, "pino"],
+  external: [/^@temporalio\//, "pino"],
   // jsonc-parser's main build hides its imports.
   resolve: { mainFields: ["module", "main"] },
-  // As deep as dist/system, so that `packageFile` finds the same folder.
-  output: { dir: "dist/bin" },
-  plugins: [asciiHelp, notices],
+  // yargs resolves modules only for a config file's `extends`, and is given no such file.
+  transform: { define: { "import.meta.resolve": "undefined" } },
+  // As deep as dist/system, so that `packageFile` finds the same folder. Node loads CommonJS faster.
+  output: { dir: "dist/bin", format: "cjs", strict: true },
+  plugins: [asciiHelp, noClosures, notices],
 });
+writeFileSync("dist/bin/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/bin/upgrade-stack.js", 0o755);

@@ -25,4 +25,6 @@ async function main(words: readonly string[]): Promise<number> {
 // A reader that goes away, as `head` or a closed terminal does, must not end a run half way.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-process.exitCode = await main(process.argv.slice(2));
+main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});
