@@ -22,7 +22,7 @@ export interface Committed extends Pick<Report, "run" | "files" | "notices" | "e
 }
 
 /** Steps 6 and 7: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
-export async function commit(session: Session, changeset: Changeset): Promise<Committed> {
+export async function commit(session: Session, changeset: Changeset, onWritten: () => void): Promise<Committed> {
   await requireUnedited(session.program, changeset.files);
   const journal = await backUp(session, changeset);
   const run = { id: journal.record.id, directory: journal.directory };
@@ -32,6 +32,7 @@ export async function commit(session: Session, changeset: Changeset): Promise<Co
       if (change?.state) await importState(session, journal, change, record);
     }
     await writeFiles(session, journal, changeset);
+    onWritten();
     const confirmations = new Map<string, Findings>();
     for (const change of changeset.stackChanges) {
       const findings = await confirm(session, journal, change);

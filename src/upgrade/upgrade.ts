@@ -58,7 +58,6 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
   if (stackChanges.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();
   const { edits, notices } = await copy.installed;
-  copies.discard();
   const files = plannedFiles(program, filesBefore, edits, stackChanges);
   draft.notices.push(...notices, ...(await behind));
   const rehearsed = draft.toReport({
@@ -69,7 +68,9 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   if (usesGit) await requireCommitted(session, rehearsed.files);
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   session.processes.throwIfStopped();
-  const report = concluded(rehearsed, await commit(session, { targets, stackChanges, files }));
+  // The install needs the disk, but a preview leaves it idle.
+  const committed = await commit(session, { targets, stackChanges, files }, () => copies.discard());
+  const report = concluded(rehearsed, committed);
   return usesGit ? commitToGit(session, report) : report;
 }
 

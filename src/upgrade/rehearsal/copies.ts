@@ -43,7 +43,7 @@ export class Copies {
     return cached(this.#saved, run, () => this.session.background(copyBefore(this.session, run)));
   }
 
-  /** Removing a tree of packages takes seconds, which can pass while the run commits. No copy is usable afterwards. */
+  /** Removing a tree of packages takes seconds, which can pass while the run goes on. No copy is usable afterwards. */
   discard(): void {
     this.session.background(erase(this.#folders));
   }
