@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readPlans } from "../../src/catalogue/plan-files.js";
@@ -8,6 +8,17 @@ import { folderWith } from "../support/program.js";
 import { run } from "../support/run.mjs";
 
 const say = (main, words) => run(process.execPath, [main, ...words], { check: false });
+
+/** A copy of the built package, as a user has it: without the optional peers. */
+function installedWith(files) {
+  const folder = folderWith(files);
+  for (const path of ["package.json", "plans", "dist"])
+    cpSync(join(checkout, path), join(folder, path), { recursive: true });
+  mkdirSync(join(folder, "node_modules"));
+  for (const name of readdirSync(join(checkout, "node_modules")).filter((each) => each !== "@temporalio"))
+    symlinkSync(join(checkout, "node_modules", name), join(folder, "node_modules", name));
+  return folder;
+}
 
 test.each(["--help", "--version", "fleet upgrade --help", "patch", "--one --two", "--color pink"])(
   "the bundle answers %s as the modules do",
@@ -22,8 +33,8 @@ test.each(["--help", "--version", "fleet upgrade --help", "patch", "--one --two"
 
 test("the bundle carries the licences of what it holds", () => {
   const notices = readFileSync(join(checkout, "dist/bin/THIRD-PARTY-LICENSES.txt"), "utf8");
-  for (const name of ["yargs", "zod", "yaml", "semver", "execa"])
-    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(\\w+\\)\n\n.*\\w`, "m"));
+  for (const name of ["@pulumi/pulumi", "yargs", "zod", "yaml", "semver", "execa"])
+    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(.+\\)\n\n\\s*\\w`, "m"));
 });
 
 test("each compiled plan is what its file gives", async () => {
@@ -36,10 +47,7 @@ test("each compiled plan is what its file gives", async () => {
 test("an edit to an installed plan counts without a build", async () => {
   const type = "pulumi:providers:gcp";
   const provider = { urn: `urn:pulumi:dev::web::${type}::default`, type, id: "1", inputs: { version: "6.67.1" } };
-  const installed = folderWith({ "state.json": { version: 3, deployment: { resources: [provider] } } });
-  for (const path of ["package.json", "plans", "dist/bin", "dist/plans"])
-    cpSync(join(checkout, path), join(installed, path), { recursive: true });
-  symlinkSync(join(checkout, "node_modules"), join(installed, "node_modules"));
+  const installed = installedWith({ "state.json": { version: 3, deployment: { resources: [provider] } } });
   const stops = async () => {
     const words = ["path", "--provider", "gcp", "--to", "8.3.1", "--state", join(installed, "state.json"), "--json"];
     const { stdout } = await say(join(installed, "dist/bin/upgrade-stack.js"), words);
@@ -54,4 +62,18 @@ test("an edit to an installed plan counts without a build", async () => {
   );
 
   expect(await stops()).toEqual(["7.1.0", "8.3.1"]);
+});
+
+test.each([
+  ["dist/bin/upgrade-stack.js", ["worker"], "@temporalio/worker"],
+  ["dist/bin/upgrade-stack.js", ["approve", "production"], "@temporalio/client"],
+  ["dist/cli/main.js", ["worker"], "@temporalio/worker"],
+])("without Temporal's packages, %s fleet %s says to install %s", async (main, words, missing) => {
+  const installed = installedWith({ "fleet.yaml": { formatVersion: 1, name: "shop" } });
+  const flags = ["--temporal", "127.0.0.1:1", "--file", join(installed, "fleet.yaml")];
+
+  const { code, stderr } = await say(join(installed, main), ["fleet", ...words, ...flags]);
+
+  expect(stderr).toContain(`npm install ${missing}`);
+  expect(code).toBe(2);
 });

@@ -12,7 +12,8 @@ export function loadWorker(): Promise<typeof import("./worker.js")> {
 
 function explaining(packages: string): (error: NodeJS.ErrnoException) => never {
   return (error) => {
-    if (error.code !== "ERR_MODULE_NOT_FOUND" || !error.message.includes("@temporalio/")) throw error;
+    // The library's `import` puts ERR_ before the code, and the bundle's `require` does not.
+    if (!error.code?.endsWith("MODULE_NOT_FOUND") || !error.message.includes("@temporalio/")) throw error;
     const hint = `Install them beside upgrade-stack: npm install ${packages}`;
     throw new UpgradeError("usage", "Temporal's packages are not installed.", hint);
   };
