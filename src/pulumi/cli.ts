@@ -102,7 +102,7 @@ export class PulumiCli {
     throw new UpgradeError("command-failed", `Could not read ${subject}.`);
   }
 
-  /** It takes a second and blocks meanwhile, so nothing that comes before a refresh goes through the SDK. */
+  /** Loading it blocks, for up to a second, so nothing that comes before a refresh goes through the SDK. */
   loadSdk(): Promise<typeof import("@pulumi/pulumi/automation/index.js")> {
     return import("@pulumi/pulumi/automation/index.js");
   }
