@@ -4,7 +4,7 @@ import { deployGcpExample, EXAMPLE } from "../test/support/gcp-example.mjs";
 import { cliOfVersion, NEWEST_CLI } from "../test/support/toolchain/pulumi.mjs";
 import { inRounds, printRow, seconds } from "./measure.mjs";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
 const TWO_HOPS = ["7.0.0", "8.3.1"];
 const FOUR_HOPS = ["7.0.0", "7.38.0", "8.0.0", "8.3.1"];
 
