@@ -34,7 +34,9 @@ test.each(["--help", "--version", "fleet upgrade --help", "patch", "--one --two"
 test("the bundle carries the licences of what it holds", () => {
   const notices = readFileSync(join(checkout, "dist/bin/THIRD-PARTY-LICENSES.txt"), "utf8");
   for (const name of ["@pulumi/pulumi", "yargs", "zod", "yaml", "semver", "execa"])
-    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(.+\\)\n\n\\s*\\w`, "m"));
+    expect(notices).toMatch(
+      new RegExp(`^${name} [\\d.]+ \\((MIT|ISC|Apache-2\\.0)\\)\n\n\\s*(Copyright|.*License)`, "m"),
+    );
 });
 
 test("each compiled plan is what its file gives", async () => {
