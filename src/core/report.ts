@@ -58,16 +58,30 @@ export const CHANGE_KINDS = ["create", "update", "replace", "delete", "output", 
 
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
+/** What a property holds and would hold. A value that only the next `up` can tell reads `[unknown]`. */
+export interface ValueChange extends Edit {
+  /** The provider computes it, so a program cannot set it. */
+  output?: boolean;
+}
+
 export interface Change {
   kind: ChangeKind;
   urn: string;
   paths: string[];
+  values?: ValueChange[];
 }
 
 export interface PendingChange extends Change {
   /** Why it does not block: it was there before the upgrade, it is accepted drift, or a rule allows it. */
   because: "baseline" | "drift" | "allowance";
   allowance?: string;
+}
+
+/** An allowance that has accepted something. */
+export interface UsedAllowance {
+  id: string;
+  reason: string;
+  changes: Change[];
 }
 
 export type AnomalyKind =
@@ -94,6 +108,7 @@ export interface Anomaly {
   kind: AnomalyKind;
   urn?: string;
   paths: string[];
+  values?: ValueChange[];
   provider?: string;
   /** The version of the hop at which it was seen. */
   hop?: string;
@@ -141,6 +156,8 @@ export interface StackReport {
   hops: Hop[];
   anomalies: Anomaly[];
   pendingChanges: PendingChange[];
+  /** Absent if none was used. */
+  allowances?: UsedAllowance[];
   notices: Notice[];
   advisories: Advisory[];
 }

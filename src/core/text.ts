@@ -4,6 +4,16 @@ export function firstLine(text: string): string {
   return text.split("\n", 1).join();
 }
 
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** The first items, and in place of the others their number. */
+export function atMost(limit: number, items: readonly string[], noun: string): string[] {
+  const more = items.length - limit;
+  return more > 0 ? [...items.slice(0, limit), `… and ${counted(more, `more ${noun}`)}`] : [...items];
+}
+
 /** Both count from 1. */
 export function lineAndColumn(text: string, offset: number | undefined): { line: number; column: number } {
   const lines = text.slice(0, offset).split("\n");

@@ -34,10 +34,10 @@ export async function editFile(file: string, edit: (text: string) => string): Pr
 }
 
 /** Undoes what `action` does to the files, whether it succeeds or not. */
-export async function keepingFiles(files: readonly string[], action: () => Promise<unknown>): Promise<void> {
+export async function keepingFiles<T>(files: readonly string[], action: () => Promise<T>): Promise<T> {
   const saved = await Promise.all(files.map(async (file) => ({ file, bytes: await unlessMissing(readFile(file)) })));
   try {
-    await action();
+    return await action();
   } finally {
     for (const { file, bytes } of saved) {
       if (!bytes) await rm(file, { force: true });

@@ -13,7 +13,8 @@ const OLDEST_CLI = "3.125.0";
 /** Where a command runs, and against which backend. */
 export interface Place {
   cwd: string;
-  env?: Environment;
+  /** A variable that is `undefined` is not inherited. */
+  env?: Partial<Environment>;
 }
 
 /** Runs when a command of the Automation API has ended, before the SDK clears up after it. */
@@ -26,6 +27,9 @@ const FIXED_ENV: Environment = {
   // Any value at all, even "false", makes the engine take the newest plugin in place of the one named.
   PULUMI_ENABLE_LEGACY_PLUGIN_SEARCH: "",
 };
+
+/** These would stand in for flags of the tool's own commands, or have secrets written to a file. */
+const NOT_INHERITED = /^PULUMI_(OPTION_.*|CONTINUE_ON_ERROR|SKIP_CHECKPOINTS|DEBUG_GRPC)$/;
 
 export interface PulumiOptions {
   /** The binary; `pulumi` on PATH unless a caller's workspace says otherwise. */
@@ -76,7 +80,13 @@ export class PulumiCli {
     const file = this.#command;
     // Language hosts are installed beside the binary.
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
-    const env = { ...FIXED_ENV, ...path, ...place.env };
+    const dropped = Object.keys({ ...this.env, ...place.env }).filter((name) => NOT_INHERITED.test(name));
+    const env = {
+      ...FIXED_ENV,
+      ...path,
+      ...place.env,
+      ...Object.fromEntries(dropped.map((name) => [name, undefined])),
+    };
     try {
       return await this.processes.run({
         file,
@@ -111,7 +121,8 @@ export class PulumiCli {
     const [version, { LocalWorkspace }] = await Promise.all([this.version(), this.loadSdk()]);
     // The SDK's own runner hides the child's process id, and quotes its output in errors.
     const supervise = (args: string[], cwd: string, env: Environment): Promise<Output> => {
-      const runWith = (words: string[]): Promise<Output> => this.run({ cwd, env }, words, { confidential: true });
+      const runWith = (words: string[]): Promise<Output> =>
+        this.run({ cwd, env: { ...env, ...place.env } }, words, { confidential: true });
       const at = args.findIndex((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
       const logFile = args[at];
       if (!logFile) return runWith(args);
@@ -120,7 +131,7 @@ export class PulumiCli {
     };
     const run: typeof supervise = (args, cwd, env) => supervise(args, cwd, env).finally(() => afterEach?.(args));
     const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;
-    return LocalWorkspace.create({ workDir: place.cwd, envVars: { ...place.env }, pulumiCommand });
+    return LocalWorkspace.create({ workDir: place.cwd, pulumiCommand });
   }
 }
 

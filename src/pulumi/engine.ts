@@ -1,7 +1,8 @@
 import type { PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
 import { isTransient, UpgradeError } from "../core/errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
-import { dig, isObject, type Json, parseJson } from "../core/json.js";
+import { withPlannedStackOutputs } from "../core/gate/secret-values.js";
+import { type Json, parseJson } from "../core/json.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { AfterCommand, Place, PulumiCli } from "./cli.js";
@@ -15,6 +16,17 @@ export interface EngineTarget {
   /** Always a scratch file, since the CLI writes to it unasked. */
   configFile: string;
 }
+
+export interface Previewed {
+  log: EngineLog;
+  plan: Json | undefined;
+}
+
+/**
+ * For the second try after a crash. With one call at a time, the first to fail is the one that caused it. The bridge
+ * passes on what a Terraform provider prints only if told to log.
+ */
+const AFTER_CRASH = { flags: ["--parallel=1"], env: { TF_LOG_PROVIDER: "ERROR", TF_LOG_PATH: undefined } };
 
 /** Well within the command lines of Linux and macOS. */
 const MAX_TARGET_CHARACTERS = 100_000;
@@ -52,25 +64,29 @@ export class Engine {
     return logs;
   }
 
-  /** `planFile` is where to save the plan that shows whether secret stack outputs change. */
-  async preview(options: { program?: InlineProgram; planFile?: string }): Promise<EngineLog> {
+  /** `planFile` is where to save the plan, which has the secrets that events mask. */
+  async preview(options: { program?: InlineProgram; planFile?: string }): Promise<Previewed> {
     const { program, planFile } = options;
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
     const log = await this.#observe(["--refresh=false"], (stack, onEvent) =>
       stack.preview({ program, plan: planFile, color: "never", onEvent }),
     );
+    // A program's state migrations refuse to run while a plan is saved.
+    if (planFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
+      return this.preview({ program });
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
         "command-failed",
         "The preview ended without its summary or lost events, so it cannot be trusted.",
       );
     }
-    return planFile ? withPlannedOutputs(log, parseJson((await readIfPresent(planFile)) ?? "")) : log;
+    const plan = planFile ? parseJson((await readIfPresent(planFile)) ?? "") : undefined;
+    return { log: withPlannedStackOutputs(log, plan), plan };
   }
 
-  async #open(flags: readonly string[], afterEach: AfterCommand): Promise<Stack> {
+  async #open(flags: readonly string[], env: Place["env"], afterEach: AfterCommand): Promise<Stack> {
     const { place, name, configFile } = this.target;
-    const workspace = await this.pulumi.workspace(place, afterEach);
+    const workspace = await this.pulumi.workspace({ ...place, env: { ...place.env, ...env } }, afterEach);
     // Selecting would change the user's selection; every command names its stack anyway.
     workspace.selectStack = async () => {};
     workspace.serializeArgsForOp = async () => ["--config-file", configFile, ...flags];
@@ -87,10 +103,11 @@ export class Engine {
     operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
   ): Promise<EngineLog> {
     const { redactor, retry } = this.pulumi.processes;
+    let afterCrash: typeof AFTER_CRASH | undefined;
     const attempt = async (): Promise<EngineLog> => {
       const streamed: EngineEvent[] = [];
       let logged: EngineEvent[] | undefined;
-      const stack = await this.#open(flags, async (args) => {
+      const stack = await this.#open([...flags, ...(afterCrash?.flags ?? [])], afterCrash?.env, async (args) => {
         logged = await eventsInFile(args);
       });
       const failure = await operation(stack, (event) => streamed.push(event)).then(
@@ -99,7 +116,12 @@ export class Engine {
       );
       const log = readEngineLog(logged ?? streamed, failure);
       const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
-      if (errors.length > 0 && errors.every(isTransient)) throw new TransientError(errors[0]?.message ?? "");
+      const [first] = errors;
+      if (first?.crashed && !afterCrash) {
+        afterCrash = AFTER_CRASH;
+        throw new TransientError("The provider crashed.");
+      }
+      if (first && !first.crashed && errors.every(isTransient)) throw new TransientError(first.message);
       return { ...log, errors };
     };
     return retry(attempt, (error) => error instanceof TransientError);
@@ -133,12 +155,4 @@ function batchesOf(urns: readonly string[]): string[][] {
     room -= size;
   }
   return batches;
-}
-
-function withPlannedOutputs(log: EngineLog, plan: Json | undefined): EngineLog {
-  const { urn, changed, unverified } = log.stackOutputs;
-  const diff = dig(plan, "resourcePlans", urn, "goal", "outputDiff");
-  if (!isObject(diff)) return log;
-  const updated = unverified.filter((name) => dig(diff, "updates", name) !== undefined);
-  return { ...log, stackOutputs: { urn, changed: [...changed, ...updated].sort(), unverified: [] } };
 }

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { cached } from "../core/collections.js";
 import { parseJson } from "../core/json.js";
-import type { Schema } from "../core/repair/schema.js";
+import type { Schema } from "../core/state/schema.js";
 import { readIfPresent, replaceFile } from "../system/files.js";
 
 /** Raise this when the compact form of a schema changes. */

@@ -3,6 +3,7 @@ import type { Failure } from "../core/errors.js";
 import {
   type Advisory,
   type Anomaly,
+  type Change,
   type Hop,
   type Notice,
   nameStack,
@@ -12,11 +13,13 @@ import {
   STATUSES,
   type StackReport,
   type Status,
+  type UsedAllowance,
 } from "../core/report.js";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 import { suggestedPlan } from "./allowances.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
 import { counted } from "./text.js";
+import { describeValue } from "./values.js";
 import { verdictOf } from "./verdict.js";
 
 /** A little under GitHub's limits: 65,536 characters for a comment, and 1 MiB for a step's summary. */
@@ -112,7 +115,13 @@ function withSublist(item: string, children: readonly string[]): string {
 function failurePieces({ message, hint = "" }: Failure): Piece[] {
   // A hint of several lines holds commands to copy.
   const advice = hint.includes("\n") ? codeBlock(clipped(hint, MAX_MESSAGE_CHARACTERS)) : prose(hint);
-  return [...paragraph(codeBlock(clipped(message, MAX_MESSAGE_CHARACTERS))), ...paragraph(advice)];
+  return [...paragraph(messageBlock(message)), ...paragraph(advice)];
+}
+
+function messageBlock(message: string): string {
+  const shown = clipped(message, MAX_MESSAGE_CHARACTERS);
+  const more = message.split("\n").length - shown.split("\n").length;
+  return codeBlock(more > 0 ? `${shown}\n… and ${counted(more, "more line")}; --json has all` : shown);
 }
 
 function overview(stacks: readonly StackReport[]): Piece[] {
@@ -142,6 +151,7 @@ function stackPieces(stack: StackReport, { error }: Report): Piece[] {
     ...paragraph(reason === error?.message ? "" : prose(reason)),
     ...anomalyPieces(stack.anomalies),
     ...section("#### The next `up` will do this", list(stack.pendingChanges.map(pendingItem))),
+    ...section("#### Allowances used", list((stack.allowances ?? []).map(allowanceItem))),
     ...section("#### Notices", noticePieces(stack.notices)),
     ...section("#### Advisories", list(stack.advisories.map(advisoryItem))),
     ...section("#### Path", list(stack.hops.map(hopItem))),
@@ -156,8 +166,8 @@ function anomalyPieces(anomalies: readonly Anomaly[]): Piece[] {
     // A removed type is dealt with by URN, so there the whole of it is shown.
     const label = kind === "removed-type" ? code : resource;
     return section(`#### Anomaly: ${kind}${hop ? ` at ${prose(`${provider} ${hop}`)}` : ""}`, [
-      ...list(group.flatMap(({ urn, paths }) => (urn ? [label(urn) + properties(paths)] : []))),
-      ...paragraph(kind === "error" ? codeBlock(clipped(message, MAX_MESSAGE_CHARACTERS)) : prose(message)),
+      ...list(group.flatMap((anomaly) => (anomaly.urn ? [withValues(label(anomaly.urn), anomaly)] : []))),
+      ...paragraph(kind === "error" || message.includes("\n") ? messageBlock(message) : prose(message)),
       ...paragraph(`**Try:** ${prose(hint)}`),
     ]);
   });
@@ -173,9 +183,20 @@ function properties(paths: readonly string[]): string {
   return paths.length > 0 ? `: ${capped(paths.map(code)).join(", ")}` : "";
 }
 
-function pendingItem({ kind, urn, paths, because, allowance = "" }: PendingChange): string {
+function withValues(item: string, { paths, values }: Pick<Change, "paths" | "values">, suffix = ""): string {
+  const described = values?.map((value) => describeValue(value, { path: code, before: code, after: code }));
+  return described ? withSublist(item + suffix, described) : item + properties(paths) + suffix;
+}
+
+function allowanceItem({ id, reason, changes }: UsedAllowance): string {
+  const accepted = changes.map(({ kind, urn, paths }) => `${kind} ${resource(urn)}${properties(paths)}`);
+  return withSublist(`${code(id)}: ${prose(reason)}`, accepted);
+}
+
+function pendingItem(change: PendingChange): string {
+  const { kind, urn, because, allowance = "" } = change;
   const why = { baseline: "already there", drift: "accepted drift", allowance: `allowed by ${code(allowance)}` };
-  return `${kind} ${resource(urn)}${properties(paths)} (${why[because]})`;
+  return withValues(`${kind} ${resource(urn)}`, change, ` (${why[because]})`);
 }
 
 function noticePieces(notices: readonly Notice[]): Piece[] {

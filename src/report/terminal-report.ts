@@ -1,6 +1,5 @@
 import { type Group, groupBy } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
-import type { Json } from "../core/json.js";
 import {
   type Advisory,
   type Anomaly,
@@ -12,14 +11,16 @@ import {
   type Report,
   type StackReport,
   type Status,
+  type UsedAllowance,
+  type ValueChange,
 } from "../core/report.js";
 import { suggestedPlan } from "./allowances.js";
 import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./text.js";
+import { describeValue } from "./values.js";
 import { type Occasion, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
 const MAX_LISTED = 5;
-const MAX_VALUE_WIDTH = 100;
 
 /** Everything that a person needs to approve an upgrade, or to see why it did not happen. The verdict comes last. */
 export function renderReport(report: Report, occasion: Occasion, colors: Colors): string[] {
@@ -79,7 +80,12 @@ function stackLines(stack: StackReport, report: Report, colors: Colors): string[
       colors,
     ),
     ...section("Advisories", stack.advisories.flatMap(advisoryLines), colors),
-    ...section("The next `up` will do this", stack.pendingChanges.map(pendingLine), colors),
+    ...section(
+      "The next `up` will do this",
+      stack.pendingChanges.flatMap((change) => pendingLines(change, colors)),
+      colors,
+    ),
+    ...section("Allowances used", (stack.allowances ?? []).flatMap(allowanceLines), colors),
     ...section("Notices", noticeLines(stack.notices), colors),
     ...section(
       "Anomalies",
@@ -105,23 +111,12 @@ function patchLines(group: Group<AppliedPatch>, colors: Colors): string[] {
   const [{ id, reason }] = group;
   const listed = group
     .slice(0, MAX_LISTED)
-    .flatMap(({ urn, edits }) => [
-      resourceLabel(urn),
-      ...edits.map(
-        ({ path, before, after }) =>
-          `  ${printable(path)}: ${colors.red(shown(before))} → ${colors.green(shown(after))}`,
-      ),
-    ]);
+    .flatMap(({ urn, edits }) => [resourceLabel(urn), ...valueLines(edits, colors)]);
   const more =
     group.length > MAX_LISTED
       ? [colors.dim(`and ${counted(group.length - MAX_LISTED, "more resource")}; --json lists all`)]
       : [];
   return [`patch ${colors.bold(id)}: ${printableLines(reason).join(" ")}`, ...indent([...listed, ...more])];
-}
-
-function shown(value: Json | undefined): string {
-  const text = value === undefined ? "(absent)" : JSON.stringify(value).replaceAll('"[secret]"', "[secret]");
-  return printable(text.length > MAX_VALUE_WIDTH ? `${text.slice(0, MAX_VALUE_WIDTH)}…` : text);
 }
 
 export function advisoryLines({ id, reason, source }: Advisory): string[] {
@@ -130,9 +125,18 @@ export function advisoryLines({ id, reason, source }: Advisory): string[] {
 
 const propertiesOf = (paths: readonly string[]): string => (paths.length > 0 ? `: ${printable(paths.join(", "))}` : "");
 
-function pendingLine({ kind, urn, paths, because, allowance }: PendingChange): string {
+function valueLines(values: readonly ValueChange[] = [], { red, green }: Colors): string[] {
+  return indent(values.map((value) => describeValue(value, { path: String, before: red, after: green })));
+}
+
+function allowanceLines({ id, reason, changes }: UsedAllowance): string[] {
+  const accepted = changes.map(({ kind, urn, paths }) => `${kind} ${resourceLabel(urn)}${propertiesOf(paths)}`);
+  return [`${id}: ${printableLines(reason).join(" ")}`, ...indent(accepted)];
+}
+
+function pendingLines({ kind, urn, paths, values, because, allowance }: PendingChange, colors: Colors): string[] {
   const why = { baseline: "already there", drift: "accepted drift", allowance: `allowed by ${allowance}` }[because];
-  return `${kind} ${resourceLabel(urn)}${propertiesOf(paths)} (${why})`;
+  return [`${kind} ${resourceLabel(urn)}${values ? "" : propertiesOf(paths)} (${why})`, ...valueLines(values, colors)];
 }
 
 export function noticeLines(notices: readonly Notice[]): string[] {
@@ -156,7 +160,9 @@ function anomalyLines(group: Group<Anomaly>, colors: Colors): string[] {
   return [
     `${colors.red(colors.bold(kind))}${hop ? printable(` at ${provider} ${hop}`) : ""}`,
     ...indent([
-      ...group.flatMap(({ urn, paths }) => (urn ? [colors.bold(label(urn)) + propertiesOf(paths)] : [])),
+      ...group.flatMap(({ urn, paths, values }) =>
+        urn ? [colors.bold(label(urn)) + (values ? "" : propertiesOf(paths)), ...valueLines(values, colors)] : [],
+      ),
       ...printableLines(message),
       `Try: ${printable(hint)}`,
     ]),

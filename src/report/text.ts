@@ -1,6 +1,8 @@
 import type picocolors from "picocolors";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 
+export { counted } from "../core/text.js";
+
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** Control characters, and the marks that reorder or break a line of text. */
@@ -49,10 +51,6 @@ export function table(
       index,
     ),
   );
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
 }
 
 /** A table under a bold header. */

@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { cancellation, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
+import { atMost } from "../core/text.js";
 import { MAX_STATE_BYTES } from "./files.js";
 import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
 import { type Retry, retrying } from "./retry.js";
@@ -13,7 +14,8 @@ export interface ChildCommand {
   file: string;
   args: readonly string[];
   cwd: string;
-  env?: Environment;
+  /** A variable that is `undefined` is not inherited. */
+  env?: Partial<Environment>;
   /** The only way that a secret may reach a child, apart from its environment. */
   input?: string;
   /** What it prints on stdout may hold secrets, so no error quotes that. */
@@ -188,6 +190,6 @@ export class Processes {
     if (result.isMaxBuffer) return "it printed more than the limit of 500 MB";
     const said = [result.stderr, command.confidential ? "" : result.stdout].map((text) => text.trim()).filter(Boolean);
     const lines = this.redactor.redact(said.join("\n")).split("\n");
-    return lines.slice(0, MAX_COMPLAINT_LINES).join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
+    return atMost(MAX_COMPLAINT_LINES, lines, "line").join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
   }
 }

@@ -1,4 +1,4 @@
-import type { Expectations } from "../core/gate/examine-preview.js";
+import type { Expectations } from "../core/gate/judge.js";
 import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import type { InspectedStack } from "./inspect.js";

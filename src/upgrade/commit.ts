@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Failure, toFailure } from "../core/errors.js";
-import { confirmPreview, type Findings } from "../core/gate/examine-preview.js";
+import { confirmPreview, type Judged } from "../core/gate/judge.js";
 import type { Notice, Report, Status } from "../core/report.js";
 import { withSecretsProvider } from "../core/state/state.js";
 import { digestOf, replaceFile } from "../system/files.js";
@@ -18,7 +18,7 @@ import type { Session } from "./session.js";
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "error"> {
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
   /** What the confirming previews showed, by stack. They end with the first that objects. */
-  confirmations: ReadonlyMap<string, Findings>;
+  confirmations: ReadonlyMap<string, Judged>;
 }
 
 /** Steps 6 and 7: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
@@ -33,7 +33,7 @@ export async function commit(session: Session, changeset: Changeset, onWritten: 
     }
     await writeFiles(session, journal, changeset);
     onWritten();
-    const confirmations = new Map<string, Findings>();
+    const confirmations = new Map<string, Judged>();
     for (const change of changeset.stackChanges) {
       const findings = await confirm(session, journal, change);
       confirmations.set(change.stack.name, findings);
@@ -110,9 +110,9 @@ function confirm(
   session: Session,
   journal: Journal,
   { stack, configText, expectations }: StackChange,
-): Promise<Findings> {
+): Promise<Judged> {
   const label = "Confirm with a preview of the real stack";
-  const succeeded = ({ anomalies }: Findings): boolean => anomalies.length === 0;
+  const succeeded = ({ anomalies }: Judged): boolean => anomalies.length === 0;
   return session.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
     journal.step("confirm", stack.name, async () =>
       confirmPreview(await previewRealStack(session, stack, session.program, configText), expectations),

@@ -1,4 +1,5 @@
-import type { Findings } from "../core/gate/examine-preview.js";
+import { distinctBy } from "../core/collections.js";
+import type { Judged } from "../core/gate/judge.js";
 import { type Report, reportOf, type StackReport } from "../core/report.js";
 import type { Committed } from "./commit.js";
 
@@ -18,14 +19,11 @@ export function concluded(rehearsed: Report, { status, confirmations, notices, .
   });
 }
 
-/** Mostly the rehearsal has seen them all. Where it could not preview, they are new. */
-function withFindings(stack: StackReport, findings: Findings | undefined): StackReport {
-  if (!findings) return stack;
-  const noticed = new Set(stack.notices.map((notice) => JSON.stringify(notice)));
-  return {
-    ...stack,
-    anomalies: findings.anomalies,
-    pendingChanges: [...stack.pendingChanges, ...findings.pendingChanges],
-    notices: [...stack.notices, ...findings.notices.filter((notice) => !noticed.has(JSON.stringify(notice)))],
-  };
+/** The real stack's preview outranks the rehearsal's, which has mostly given the same notices. */
+function withFindings(stack: StackReport, confirmed: Judged | undefined): StackReport {
+  if (!confirmed) return stack;
+  const { allowances, ...rehearsed } = stack;
+  const notices = distinctBy([...stack.notices, ...confirmed.notices], (notice) => JSON.stringify(notice));
+  const used = distinctBy([...(allowances ?? []), ...(confirmed.allowances ?? [])], ({ id }) => id);
+  return { ...rehearsed, ...confirmed, notices, ...(used.length > 0 && { allowances: used }) };
 }

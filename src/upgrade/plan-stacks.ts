@@ -5,7 +5,7 @@ import { dependencyOn, isPinned } from "../project/program.js";
 import { describeRoutes } from "./describe-routes.js";
 import { type InspectedStack, inspectStack, requireNoPendingOperations } from "./inspect.js";
 import type { UpgradeOptions } from "./options.js";
-import { previewedVersions } from "./program-versions.js";
+import { previewedUsages } from "./program-versions.js";
 import type { Copies } from "./rehearsal/copies.js";
 import type { Draft } from "./reporting.js";
 import { planRoutes } from "./routing.js";
@@ -28,7 +28,7 @@ export async function planStacks(
   draft: Draft,
 ): Promise<PlannedStack[]> {
   const stacks = await session.task({ name: "inspect", label: "Export the state" }, () => inspect(session, draft));
-  const targets = await resolveTargets(session, stacks, options, (stack) => previewedVersions(session, copies, stack));
+  const targets = await resolveTargets(session, stacks, options, (stack) => previewedUsages(session, copies, stack));
   draft.targets = targets;
 
   const states = stacks.map(({ state }) => state);

@@ -1,36 +1,29 @@
 import { join } from "node:path";
+import { asAtHome } from "../core/gate/copy-paths.js";
 import type { EngineLog } from "../core/gate/engine-log.js";
 import { containsSecret } from "../core/state/secrets.js";
-import { type State, stackOutputsOf } from "../core/state/state.js";
+import { stackOutputsOf } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
-import { Engine, type EngineTarget } from "../pulumi/engine.js";
+import { Engine } from "../pulumi/engine.js";
+import type { Scratch } from "../system/scratch.js";
 import { copyOfConfig } from "./config-copy.js";
 import type { InspectedStack } from "./inspect.js";
 import type { Session } from "./session.js";
 
-/** Previews a program against a stack, real or scratch, that holds `state`. */
-export async function previewProgram(
-  session: Session,
-  target: EngineTarget,
-  program: Program,
-  state: State,
-): Promise<EngineLog> {
-  const hasSecretOutputs = containsSecret(stackOutputsOf(state));
-  const planFile = hasSecretOutputs ? join(await session.scratch.newFolder("plan"), "plan.json") : undefined;
-  return new Engine(session.pulumi, target).preview({ program: program.inline, planFile });
+export async function newPlanFile(scratch: Scratch): Promise<string> {
+  return join(await scratch.newFolder("plan"), "plan.json");
 }
 
+/** Previews the project, or a copy of it, against the real backend. */
 export async function previewRealStack(
   session: Session,
   stack: InspectedStack,
-  program: Program,
+  { project, site, inline }: Program,
   configText: string | undefined,
 ): Promise<EngineLog> {
   const configFile = await copyOfConfig(session, stack.configFile, configText);
-  return previewProgram(
-    session,
-    { place: { cwd: program.project.folder }, name: stack.name, configFile },
-    program,
-    stack.state,
-  );
+  const planFile = containsSecret(stackOutputsOf(stack.state)) ? await newPlanFile(session.scratch) : undefined;
+  const engine = new Engine(session.pulumi, { place: { cwd: project.folder }, name: stack.name, configFile });
+  const { log } = await engine.preview({ program: inline, planFile });
+  return site.copyRoot ? asAtHome(log, site.copyRoot) : log;
 }

@@ -1,6 +1,7 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
-import { usagesIn } from "../core/gate/program-versions.js";
+import { type Usage, usagesIn } from "../core/gate/program-versions.js";
+import type { Standing } from "../core/path/standing.js";
 import { withResources } from "../core/state/state.js";
 import type { InspectedStack } from "./inspect.js";
 import type { Copies } from "./rehearsal/copies.js";
@@ -16,19 +17,32 @@ export async function declaredVersions(session: Session): Promise<Versions> {
 }
 
 /**
- * Where no manifest tells, the program does: it names a version with each resource. It is previewed against an empty
+ * Where no manifest tells, or not for every resource, the program does: it names a version with each resource. It is previewed against an empty
  * stack, because the real state may be just what its providers cannot read.
  */
-export async function previewedVersions(session: Session, copies: Copies, stack: InspectedStack): Promise<Versions> {
+export async function previewedUsages(session: Session, copies: Copies, stack: InspectedStack): Promise<Usage[]> {
   const label = "Ask the program which versions it uses";
   const preview = await session.task({ name: "inspect", label }, async () => {
     const program = await copies.installed([]);
     const scratch = await ScratchStack.create(session, stack, program.project.programFolder);
     return scratch.preview(withResources(stack.state, []), program);
   });
-  const usages = usagesIn(preview).flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
+  const usages = usagesIn(preview).filter(({ version }) => version);
   const [error] = preview.errors;
   if (error && usages.length === 0)
     throw new UpgradeError("command-failed", `The program does not run: ${error.message}`);
-  return new Map(usages.sort(([, a], [, b]) => semver.compare(a, b)));
+  return usages;
+}
+
+/** The newest that the program asks for of each provider, unless its manifest says. */
+export function versionsIn(usages: readonly Usage[], declared: Versions): Versions {
+  const asked = usages.flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
+  return new Map([...asked.sort(([, a], [, b]) => semver.compare(a, b)), ...declared]);
+}
+
+/** For `versionsBehind`. */
+export function askedOf(usages: readonly Usage[] | undefined, provider: string): Standing["asked"] {
+  return (
+    usages && new Map(usages.filter((each) => each.provider === provider).map(({ urn, version }) => [urn, version]))
+  );
 }

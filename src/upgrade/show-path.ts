@@ -1,4 +1,3 @@
-import { UpgradeError } from "../core/errors.js";
 import { idleRules } from "../core/plan/idle-rules.js";
 import type { Report } from "../core/report.js";
 import { forecastRoutes } from "./describe-routes.js";
@@ -18,7 +17,7 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
     const requests = normalizeRequests(options);
     return Session.use(options, {}, async (session) => {
       const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
-      draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests }, refuseToRun);
+      draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests });
       const states = stacks.map(({ state }) => state);
       const routes = await planRoutes(session, states, draft.targets, options);
       for (const [index, { name, state }] of stacks.entries()) {
@@ -32,9 +31,4 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
       return draft.toReport({ notices: [...(await session.runs.warnings()), ...idle, ...session.releases.notices] });
     });
   });
-}
-
-async function refuseToRun(): Promise<never> {
-  const message = "The project's files do not say which version the program is on, and `path` does not run it.";
-  throw new UpgradeError("usage", message, "Give --provider and --to.");
 }

@@ -1,3 +1,4 @@
+import type { Usage } from "../core/gate/program-versions.js";
 import { advisoriesFor } from "../core/path/compute-path.js";
 import { newestIn } from "../core/path/requests.js";
 import { hazardsOf } from "../core/path/standing.js";
@@ -6,7 +7,7 @@ import { type ProviderUse, usesIn } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
 import { inspectStack } from "./inspect.js";
 import type { ProjectOptions } from "./options.js";
-import { declaredVersions, previewedVersions, type Versions } from "./program-versions.js";
+import { askedOf, declaredVersions, previewedUsages, type Versions, versionsIn } from "./program-versions.js";
 import { Copies } from "./rehearsal/copies.js";
 import { rulesOf } from "./routing.js";
 import { forEachStack, selectStacks } from "./select-stacks.js";
@@ -42,11 +43,11 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
       const stack = options.thorough ? await inspectStack(session, name) : undefined;
       const state = stack?.state ?? (await session.store(name).exportEncrypted());
       const uses = usesIn(state);
-      const mustAsk = stack && uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
-      const inProgram = mustAsk
-        ? new Map([...(await previewedVersions(session, copies, stack)), ...declared])
-        : declared;
-      const providers = await session.all(uses.map((use) => providerStatus(session, state, use, inProgram)));
+      const isUntold = ({ plugin, versions }: ProviderUse): boolean =>
+        versions.length > (declared.has(plugin.name) ? 1 : 0);
+      const usages = stack && uses.some(isUntold) ? await previewedUsages(session, copies, stack) : undefined;
+      const inProgram = versionsIn(usages ?? [], declared);
+      const providers = await session.all(uses.map((use) => providerStatus(session, state, use, inProgram, usages)));
       return { project: session.project.name, name, providers };
     });
 
@@ -72,6 +73,7 @@ async function providerStatus(
   state: State,
   { plugin, versions }: ProviderUse,
   inProgram: Versions,
+  usages: readonly Usage[] | undefined,
 ): Promise<ProviderStatus> {
   const provider = plugin.name;
   const rules = await rulesOf(session, plugin, [state]);
@@ -82,7 +84,13 @@ async function providerStatus(
     state: versions,
     program,
     newest: newestIn("*", [...(await session.releases.of(plugin, rules)), ...versions], rules),
-    hazards: hazardsOf(state, { provider, inState: versions, inProgram: program, rules }),
+    hazards: hazardsOf(state, {
+      provider,
+      inState: versions,
+      inProgram: program,
+      asked: askedOf(usages, provider),
+      rules,
+    }),
     advisories: heading ? advisoriesFor(provider, versions, heading, rules) : [],
   };
 }

@@ -1,12 +1,14 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
+import type { Usage } from "../core/gate/program-versions.js";
 import { parseVersionRequest } from "../core/path/requests.js";
+import { versionsBehind } from "../core/path/standing.js";
 import type { Target } from "../core/report.js";
 import { providersIn, useOf } from "../core/state/providers.js";
 import { resourcesOf, type State } from "../core/state/state.js";
 import type { InspectedStack } from "./inspect.js";
 import type { PathOptions, TargetRequest } from "./options.js";
-import { declaredVersions, type Versions } from "./program-versions.js";
+import { askedOf, declaredVersions, type Versions, versionsIn } from "./program-versions.js";
 import { resolveVersion } from "./routing.js";
 import type { Session } from "./session.js";
 
@@ -15,7 +17,7 @@ export async function resolveTargets(
   session: Session,
   stacks: readonly InspectedStack[],
   { targets: requests = [], allowDowngrade }: PathOptions,
-  ask: (stack: InspectedStack) => Promise<Versions>,
+  ask?: (stack: InspectedStack) => Promise<Usage[]>,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
@@ -25,8 +27,8 @@ export async function resolveTargets(
   const isUndeclared =
     requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
   const mustAsk = deployed && (isUndeclared || session.program.inline);
-  const inProgram = mustAsk ? new Map([...(await ask(deployed)), ...declared]) : declared;
-  if (requests.length === 0) return bumped(states, inProgram, allowDowngrade);
+  const inProgram = versionsIn(mustAsk ? await (ask ?? refuseToRun)(deployed) : [], declared);
+  if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, ask);
 
   const targets: Target[] = [];
   for (const { provider, to } of requests) {
@@ -40,15 +42,32 @@ export async function resolveTargets(
   return targets;
 }
 
-function bumped(states: readonly State[], inProgram: Versions, allowDowngrade: boolean | undefined): Target[] {
-  return [...inProgram]
-    .filter(([provider, to]) =>
-      states.some((state) => {
-        const newest = useOf(state, provider)?.versions.at(-1);
-        return newest && (semver.gt(to, newest) || (allowDowngrade && to !== newest));
-      }),
-    )
-    .map(([provider, to]) => ({ provider, to }));
+function refuseToRun(): never {
+  const message = "The project's files do not say which version the program is on, and `path` does not run it.";
+  throw new UpgradeError("usage", message, "Give --provider and --to.");
+}
+
+/** The providers that the program is ahead of any stack on, in whole or in part. */
+async function bumped(
+  stacks: readonly InspectedStack[],
+  inProgram: Versions,
+  allowDowngrade: boolean | undefined,
+  ask: ((stack: InspectedStack) => Promise<Usage[]>) | undefined,
+): Promise<Target[]> {
+  const isBehind = async (stack: InspectedStack, provider: string, to: string): Promise<boolean> => {
+    const inState = useOf(stack.state, provider)?.versions ?? [];
+    const newest = inState.at(-1);
+    if (newest !== to) return Boolean(newest && (semver.gt(to, newest) || allowDowngrade));
+    const asked = inState.length > 1 ? askedOf(await ask?.(stack), provider) : undefined;
+    return versionsBehind(stack.state, { provider, inState, inProgram: to, asked }).length > 0;
+  };
+  const targets: Target[] = [];
+  for (const [provider, to] of inProgram) {
+    let isDue = false;
+    for (const stack of stacks) isDue ||= await isBehind(stack, provider, to);
+    if (isDue) targets.push({ provider, to });
+  }
+  return targets;
 }
 
 /** A mistyped name must not pass as "nothing to do". */

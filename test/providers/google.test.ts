@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { providerVersions, resourceNamed, WIDGET } from "../support/sandbox.mjs";
-import { bridgedSandbox, GOOGLE, yamlSandbox } from "../support/yaml-sandbox.mjs";
+import { addPackage, addressOf, googleSandbox, yamlSandbox } from "../support/yaml-sandbox.mjs";
 
 async function upgrade(box, provider, to) {
   const { code, json, stdout, stderr } = await box.cli("--provider", provider, "--to", to, "--yes", "--json");
@@ -14,7 +14,7 @@ async function previewedSteps(box) {
 }
 
 test("a labelled template that a plain bump would replace is upgraded on the real Google provider", async () => {
-  const box = await bridgedSandbox({
+  const box = await googleSandbox({
     version: "4.84.0",
     resources: {
       template: {
@@ -32,7 +32,7 @@ test("a labelled template that a plain bump would replace is upgraded on the rea
   const deployed = resourceNamed(await box.state(), "template");
 
   const bumped = box.copyProject("bumped");
-  await bumped.addGoogle("6.4.0");
+  await addPackage(bumped, "google", "6.4.0");
   await bumped.pulumi("stack", "select", "dev");
   expect(await previewedSteps(bumped)).toContainEqual(expect.objectContaining({ op: "replace", urn: deployed.urn }));
 
@@ -46,7 +46,7 @@ test("a labelled template that a plain bump would replace is upgraded on the rea
   const state = await box.state();
   expect(providerVersions(state, "google")).toEqual(["6.4.0"]);
   expect(resourceNamed(state, "template").id).toBe(deployed.id);
-  expect(parse(box.read("Pulumi.yaml")).packages.google.parameters).toEqual([GOOGLE, "6.4.0"]);
+  expect(parse(box.read("Pulumi.yaml")).packages.google.parameters).toEqual([addressOf("google"), "6.4.0"]);
   // The YAML host takes the version from this file, not from Pulumi.yaml.
   expect(box.read("sdks/google/google-6.4.0.yaml")).toBe(bumped.read("sdks/google/google-6.4.0.yaml"));
   expect(box.exists("sdks/google/google-4.84.0.yaml")).toBe(false);

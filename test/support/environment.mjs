@@ -87,7 +87,7 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
     bin,
     env,
     registry,
-    ...installStandIns({ folder: standIns, pulumiHome: home, backendUrl }),
+    ...installStandIns({ folder: standIns, pulumiHome: home }),
     filesContaining: (text) => filesContaining(root, text, standIns),
 
     /** Starts a command as the leader of a process group, which a test can signal as a terminal would. */

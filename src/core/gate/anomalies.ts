@@ -1,78 +1,113 @@
+import { groupBy } from "../collections.js";
 import type { Move } from "../path/route.js";
-import type { Anomaly, Change, ChangeKind } from "../report.js";
-import { formatPath, parsePattern } from "../state/property-path.js";
+import type { Anomaly, ChangeKind, ValueChange } from "../report.js";
+import { packageOf } from "../state/providers.js";
+import { typeOf } from "../state/urn.js";
+import { asChanges, type Difference, type Masking } from "./changes.js";
 import type { RefreshFindings } from "./compare-refresh.js";
-import type { EngineError } from "./engine-errors.js";
+import type { Step } from "./engine-log.js";
 
-/** The hop at which something was seen. What a preview shows belongs to the last. */
+/** The hop at which something was seen. */
 export interface Sighting {
   move: Move;
   version: string;
 }
 
-export type SightedChange = Change & { seen: Sighting };
+export type SightedDifference = Difference & { seen?: Sighting };
+
+/** What a preview shows belongs to the last hop of the resource's provider, or else to the last hop of all. */
+export function lastHopOf(urn: string | undefined, moves: readonly Move[]): Sighting | undefined {
+  const move = moves.find(({ plugin }) => urn && plugin.name === packageOf(typeOf(urn))) ?? moves.at(-1);
+  return move && { move, version: move.to };
+}
+
+export function placeOf(seen: Sighting | undefined): Pick<Anomaly, "provider" | "hop"> {
+  return seen ? { provider: seen.move.plugin.name, hop: seen.version } : {};
+}
 
 const ALLOW = "If it is expected, add the allowance to upgrade-stack.yaml.";
 
 const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
   create: {
     message: "The next `up` would create this resource.",
-    hint: `If it exists under another name or type, give it an alias or import it. ${ALLOW}`,
+    hint: "If it exists under another name or type, give it an alias or import it.",
   },
   update: {
     message: "The next `up` would update this resource.",
-    hint: `Set these properties in the program to their present values. ${ALLOW}`,
+    hint: "Set these properties in the program to their present values, or list them in `ignoreChanges`.",
   },
   replace: {
     message: "The next `up` would replace this resource.",
-    hint: `Look these properties up in the provider's migration guide, try a stop with --via, or patch them. ${ALLOW}`,
+    hint: "Set these properties in the program to their present values, or list them in `ignoreChanges`. The provider's migration guide says whether the state needs a patch instead.",
   },
   delete: {
     message: "The next `up` would delete this resource.",
-    hint: `If it was renamed, give it an alias. To stop managing it and leave it in the cloud, use --forget URN. ${ALLOW}`,
+    hint: "If it was renamed, give it an alias. To stop managing it and leave it in the cloud, use --forget URN.",
   },
   output: {
     message: "These stack outputs would change.",
-    hint: `Check the stacks that read them. ${ALLOW}`,
+    hint: "Deal with any other anomalies first, since these may follow from them. Then check the stacks that read them.",
   },
   "id-change": {
     message: "The refresh changed this resource's id.",
-    hint: `Check that it is still the same resource, and what else holds the old id. ${ALLOW}`,
+    hint: "Check that it is still the same resource, and what else holds the old id.",
   },
   "output-lost": {
     message: "The refresh lost these outputs.",
-    hint: `The provider may be unable to read them back; a patch can carry them over. ${ALLOW}`,
+    hint: "The provider may be unable to read them back; a patch can carry them over.",
   },
 };
 
-function placeOf({ move, version }: Sighting): Pick<Anomaly, "provider" | "hop"> {
-  return { provider: move.plugin.name, hop: version };
+function hintFor(kind: ChangeKind, values: readonly ValueChange[]): string {
+  const outputs = values.filter(({ output }) => output);
+  if (values.length > 0 && values.every(({ output, after }) => !output && after === "[unknown]"))
+    return "These values come from another resource that would change. Deal with that one first.";
+  if (outputs.length === 0) return WORDS[kind].hint;
+  return outputs.length < values.length
+    ? `${WORDS[kind].hint} Leave out those that are marked as outputs, which the provider computes.`
+    : "The provider computes these outputs, so a program cannot give them. Look for their cause in its migration guide and its settings.";
 }
 
-export function changeAnomaly({ kind, urn, paths, seen }: SightedChange): Anomaly {
-  // Stack outputs and some providers have names that a plan takes only in quotes.
-  const patterns = paths.map((path) => (parsePattern(path) ? path : formatPath([path])));
-  const allowance = { at: seen.move.to, urn, operation: kind, paths: patterns };
-  return { kind, urn, paths, ...placeOf(seen), ...WORDS[kind], allowance };
+export function changeAnomalies<D extends SightedDifference>(
+  differences: readonly D[],
+  { moves, ...masking }: Masking & { moves: readonly Move[] },
+  isOutput?: (difference: D) => boolean,
+): Anomaly[] {
+  // Each lost output is an anomaly of its own, since hops lose them one by one.
+  const groups = groupBy(differences, ({ kind, leaf }) => (kind === "output-lost" ? `${leaf?.shownPath}` : ""));
+  return groups
+    .flatMap((group) => asChanges(group, masking, isOutput))
+    .map(({ first, ...change }) => {
+      const { kind, urn, paths, values = [] } = change;
+      const seen = first.seen ?? lastHopOf(urn, moves);
+      const allowance = seen && { at: seen.move.to, urn, operation: kind, paths };
+      const hint = `${hintFor(kind, values)} ${ALLOW}`;
+      return { ...change, ...placeOf(seen), message: WORDS[kind].message, hint, allowance };
+    });
 }
 
-export function driftAnomaly({ kind, urn, paths }: Change, seen: Sighting): Anomaly {
-  return {
+export function driftAnomalies(
+  differences: readonly Difference[],
+  { moves, ...masking }: Masking & { moves: readonly Move[] },
+): Anomaly[] {
+  return asChanges(differences, masking).map(({ first, ...change }) => ({
+    ...change,
     kind: "drift",
-    urn,
-    paths,
-    ...placeOf(seen),
-    message: `${WORDS[kind].message} A refresh on the old version brings this too: something was changed outside Pulumi.`,
-    hint: "Put the outside change into the program, or accept that the next `up` undoes it, with --accept-drift.",
-  };
+    ...placeOf(lastHopOf(change.urn, moves)),
+    message: `${WORDS[change.kind].message} A refresh on the old version brings this too: something was changed outside Pulumi.`,
+    hint: "Put the outside change into the program, or list the property in `ignoreChanges` if something else manages it. With --accept-drift, the upgrade goes ahead and the next `up` undoes the change.",
+  }));
 }
 
-export function errorAnomaly({ urn, message }: EngineError, seen: Sighting, culprit: "provider" | "program"): Anomaly {
-  const hint =
-    culprit === "provider"
-      ? "Add a stop with --via, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md)."
-      : `Edit the program for ${seen.move.plugin.name} ${seen.move.to}, move its dependency there, and run again.`;
-  return { kind: "error", urn, paths: [], ...placeOf(seen), message, hint };
+export function unknownStepAnomaly({ op, urn }: Step, moves: readonly Move[]): Anomaly {
+  return {
+    kind: "error",
+    urn,
+    paths: [],
+    ...placeOf(lastHopOf(urn, moves)),
+    message: `The preview has the operation "${op}" for this resource. upgrade-stack does not know it, and cannot tell what it would do.`,
+    hint: "Update upgrade-stack, or run it with an earlier Pulumi CLI.",
+  };
 }
 
 /** What no baseline or allowance can excuse. */

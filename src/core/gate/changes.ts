@@ -1,22 +1,51 @@
-import { addTo } from "../collections.js";
-import type { Move } from "../path/route.js";
-import type { Allowance } from "../plan/plan.js";
-import { crosses } from "../plan/rules.js";
-import type { Change, ChangeKind, Notice, PendingChange } from "../report.js";
-import { covers } from "../state/property-path.js";
+import { distinctBy, groupBy } from "../collections.js";
+import { type Json, own } from "../json.js";
+import type { Change, ChangeKind, Notice, ValueChange } from "../report.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
-import { isOfType, type Renames, typeOf } from "../state/urn.js";
+import { mapTexts, mask } from "../state/secrets.js";
 import type { EngineLog, Step } from "./engine-log.js";
+import { isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
+
+/** The least that can be judged: one operation on one resource, for one leaf. */
+export interface Difference {
+  kind: ChangeKind;
+  urn: string;
+  /** Absent for what concerns the whole resource. */
+  leaf?: Leaf;
+  /** The step names no property, so the leaf is only what tells it from another such step. */
+  isUnnamed?: boolean;
+  /** An update that a replacement brings with it, without being its cause. */
+  comesWithReplace?: boolean;
+}
+
+/** The engine's operations that change nothing in the cloud, or only ever come with one that does. */
+const HARMLESS = [
+  "same",
+  "read",
+  "read-replacement",
+  "refresh",
+  "discard",
+  "discard-replaced",
+  "remove-pending-replace",
+  "import-replacement",
+];
+
+const HARMFUL = ["create", "update", "replace", "delete", "import", "create-replacement", "delete-replaced"];
+
+export function unknownSteps({ steps }: EngineLog): Step[] {
+  return steps.filter(({ op }) => !HARMLESS.includes(op) && !HARMFUL.includes(op));
+}
 
 /** What the next `up` would do, as a preview shows it. */
-export function changesIn(preview: EngineLog): Change[] {
-  const replaced = new Set(preview.steps.filter(({ op }) => op === "replace").map(({ urn }) => urn));
-  const changes = preview.steps.flatMap((step) => {
-    const kind = isDefaultProvider(step.urn) ? undefined : kindOf(step, replaced.has(step.urn));
-    return kind ? [{ kind, urn: step.urn, paths: step.paths }] : [];
-  });
-  const { urn, changed } = preview.stackOutputs;
-  return changed.length > 0 ? [...changes, { kind: "output", urn, paths: changed }] : changes;
+export function differencesIn({ steps, stackOutputs }: EngineLog): Difference[] {
+  const replaced = new Set(steps.filter(({ op }) => op === "replace").map(({ urn }) => urn));
+  return [
+    ...steps.flatMap((step) => {
+      const kind = isDefaultProvider(step.urn) ? undefined : kindOf(step, replaced.has(step.urn));
+      return kind ? differencesOf(step, kind) : [];
+    }),
+    ...leavesOf(stackOutputs).map((leaf): Difference => ({ kind: "output", urn: stackOutputs.urn, leaf })),
+  ];
 }
 
 function kindOf({ op, type, paths }: Step, isReplaced: boolean): ChangeKind | undefined {
@@ -39,6 +68,62 @@ function kindOf({ op, type, paths }: Step, isReplaced: boolean): ChangeKind | un
   }
 }
 
+function differencesOf(step: Step, kind: ChangeKind): Difference[] {
+  const { urn, paths, causes } = step;
+  if (kind === "create" || kind === "delete") return [{ kind, urn }];
+  if (paths.length === 0)
+    return [{ kind, urn }, ...leavesOf(step, editedInputs(step)).map((leaf) => ({ kind, urn, leaf, isUnnamed: true }))];
+
+  const others = paths.filter((path) => !causes.includes(path));
+  const forcing = leavesOf(step, causes);
+  const updated = leavesOf(step, others);
+  // An output that is merely computed anew follows from the other changes.
+  const telling = updated.filter(({ isInput, after }) => isInput || !isUnknown(after));
+  return [
+    ...forcing.map((leaf): Difference => ({ kind, urn, leaf })),
+    ...(telling.length + forcing.length > 0 ? telling : updated).map(
+      (leaf): Difference => ({ kind: "update", urn, leaf, comesWithReplace: kind === "replace" }),
+    ),
+  ];
+}
+
+function editedInputs({ old, new: next }: Step): string[] {
+  return Object.keys({ ...old.inputs, ...next.inputs }).filter(
+    (name) => !name.startsWith("__") && !isSameValue(own(old.inputs, name), own(next.inputs, name)),
+  );
+}
+
+/** How the gate's findings are shown. */
+export interface Masking {
+  /** Masks the secrets that a provider has copied into plain text. */
+  redact(text: string): string;
+}
+
+/** The differences of each resource and operation as one change, with nothing secret in it. */
+export function asChanges<D extends Difference>(
+  differences: readonly D[],
+  masking: Masking,
+  isOutput: (difference: D) => boolean = () => false,
+): (Change & { first: D })[] {
+  return groupBy(differences, ({ kind, urn }) => `${kind} ${urn}`).map((group) => {
+    const [first] = group;
+    const shown = group.flatMap((each) => (each.leaf ? [valueChangeOf(each.leaf, masking, isOutput(each))] : []));
+    const values = distinctBy(shown, ({ path }) => path);
+    const paths = group.some(({ isUnnamed }) => isUnnamed) ? [] : values.map(({ path }) => path);
+    return { kind: first.kind, urn: first.urn, paths, ...(values.length > 0 && { values }), first };
+  });
+}
+
+function valueChangeOf({ shownPath, before, after }: Leaf, { redact }: Masking, output: boolean): ValueChange {
+  const shown = (value: Json): Json => mapTexts(mask(value), (text) => (text === UNKNOWN ? "[unknown]" : redact(text)));
+  return {
+    path: shownPath,
+    ...(before !== undefined && { before: shown(before) }),
+    ...(after !== undefined && { after: shown(after) }),
+    ...(output && { output }),
+  };
+}
+
 /** The steps that are worth a word but change nothing in the cloud, and what the preview could not show. */
 export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
   const notices = steps.flatMap(({ op, urn, type, paths }): Notice[] => {
@@ -52,67 +137,4 @@ export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
   if (unverified.length === 0) return notices;
   const message = `Not checked: whether these secret stack outputs change: ${unverified.join(", ")}.`;
   return [...notices, { kind: "not-checked", urn, message }];
-}
-
-export interface Sifted<C extends Change> {
-  accepted: PendingChange[];
-  rest: C[];
-}
-
-type Excuse = Pick<PendingChange, "because" | "allowance">;
-
-/** Parts each change by property. `path` is `undefined` for a change that names none. */
-function sift<C extends Change>(
-  changes: readonly C[],
-  excuseFor: (change: C, path?: string) => Excuse | undefined,
-): Sifted<C> {
-  const sifted: Sifted<C> = { accepted: [], rest: [] };
-  for (const change of changes) {
-    const { kind, urn, paths } = change;
-    const excuses = (paths.length > 0 ? paths : [undefined]).map((path) => excuseFor(change, path));
-    for (const excuse of new Set(excuses)) {
-      const share = paths.filter((_, index) => excuses[index] === excuse);
-      if (excuse) sifted.accepted.push({ kind, urn, paths: share, ...excuse });
-      else sifted.rest.push({ ...change, paths: share });
-    }
-  }
-  return sifted;
-}
-
-function includes(paths: readonly string[], path: string | undefined): boolean {
-  return path === undefined ? paths.length === 0 : paths.some((each) => covers(each, path));
-}
-
-/** Takes away what is known to be there without the upgrade. */
-export function subtract<C extends Change>(changes: readonly C[], known: readonly (Change & Excuse)[]): Sifted<C> {
-  const byUrn = new Map<string, (Change & { excuse: Excuse })[]>();
-  for (const { because, allowance, ...change } of known) {
-    const excuse = { because, ...(allowance && { allowance }) };
-    addTo(byUrn, change.urn, { ...change, excuse });
-  }
-  return sift(
-    changes,
-    ({ urn, kind }, path) => byUrn.get(urn)?.find((each) => each.kind === kind && includes(each.paths, path))?.excuse,
-  );
-}
-
-/** Changes seen on the old version, under the URNs that the upgrade has given their resources. */
-export function asKnown(
-  changes: readonly Change[],
-  because: PendingChange["because"],
-  renames: Renames,
-): PendingChange[] {
-  return changes.map(({ kind, urn, paths }) => ({ kind, urn: renames.get(urn) ?? urn, paths, because }));
-}
-
-export function allow<C extends Change>(changes: readonly C[], moves: readonly Move[]): Sifted<C> {
-  const inForce = moves
-    .flatMap(({ from, to, rules }) => rules.allowances.filter(({ at }) => at === to || crosses(from, to, at)))
-    .map((rule) => ({ rule, excuse: { because: "allowance" as const, allowance: rule.id } }));
-  return sift(changes, (change, path) => inForce.find(({ rule }) => permits(rule, change, path))?.excuse);
-}
-
-function permits(rule: Allowance, { kind, urn }: Change, path: string | undefined): boolean {
-  const isMeant = rule.type ? isOfType([rule.type], typeOf(urn)) : rule.urn === urn;
-  return isMeant && rule.operation === kind && includes(rule.paths, path);
 }

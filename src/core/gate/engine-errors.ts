@@ -1,8 +1,10 @@
-import { firstLine } from "../text.js";
+import { atMost, firstLine } from "../text.js";
 
 export interface EngineError {
   urn?: string;
   message: string;
+  /** The provider's process ended. Every call to it then fails, so `urn` is sure only if they were made one by one. */
+  crashed?: boolean;
 }
 
 export interface Diagnostic {
@@ -13,23 +15,55 @@ export interface Diagnostic {
 
 /** What follows a failure without explaining it. */
 const NOISE =
-  /^(preview|update|refresh) failed$|connection is closing|transport is closing|error reading from server|connection refused|context canceled|resource monitor shut down|program exited with|non-zero exit code/i;
+  /^(preview|update|refresh) failed$|connection is closing|transport is closing|connection refused|context canceled|resource monitor shut down|program exited with|non-zero exit code/i;
 
-const MAX_OUTPUT_LINES = 12;
+const CONNECTION_LOST =
+  /error reading from server|transport: error while dialing|exited prematurely|plugin did not respond/i;
+
+/** Plugins listen on this machine. A cloud's own gRPC service fails in the same words. */
+const REMOTE_ADDRESS = /(->|dial tcp )(?!127\.0\.0\.1:|\/)/;
+
+const MAX_PRINTED_LINES = 200;
+const MAX_CRASH_LINES = 25;
+
+function isLostPlugin({ message }: EngineError): boolean {
+  return CONNECTION_LOST.test(message) && !REMOTE_ADDRESS.test(firstLine(message));
+}
 
 /** Causes first. `failure` is what the process said. */
 export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): EngineError[] {
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
     .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
-  const causes = errors.filter(({ message }) => !NOISE.test(firstLine(message)));
-  if (causes.length > 0) return causes;
+  const printed = diagnostics
+    .filter(({ severity }) => severity === "info#err")
+    .flatMap(({ message }) => message.trimEnd() || []);
 
-  // A crash leaves only noise as errors. Its cause is in what the process printed.
-  const printed = diagnostics.filter(({ severity }) => severity === "info#err").map(({ message }) => message.trimEnd());
+  const causes = errors.filter((error) => isLostPlugin(error) || !NOISE.test(firstLine(error.message)));
+  const [cause] = causes;
+  if (cause && isLostPlugin(cause)) return [crashOf(cause, printed)];
+  if (cause) return causes.filter((error) => !isLostPlugin(error));
+
+  // A compiler or a language host prints its complaints, and leaves only noise as errors.
   const first = errors.find(({ urn }) => urn) ?? errors[0];
-  const lines = [first?.message ?? failure, ...printed.filter(Boolean).slice(0, MAX_OUTPUT_LINES)];
-  return [{ urn: first?.urn, message: lines.join("\n") }];
+  const lead = first?.message ?? (printed.length > 0 ? [] : failure);
+  return [{ urn: first?.urn, message: [lead, atMost(MAX_PRINTED_LINES, printed, "line")].flat().join("\n") }];
+}
+
+function crashOf({ urn, message }: EngineError, printed: readonly string[]): EngineError {
+  // Behind the bridge, each line comes as an entry of a log.
+  const lines = [...message.split("\n"), ...printed].map((line) => line.replace(/^\S+ \[ERROR\] provider\S*: ?/, ""));
+  const panic = lines.findIndex((line) => /^(panic|fatal error): /.test(line));
+  return { urn, message: atMost(MAX_CRASH_LINES, lines.slice(Math.max(panic, 0)), "line").join("\n"), crashed: true };
+}
+
+export function isProtectionError({ message }: EngineError): boolean {
+  return /as it is currently marked for protection|cannot be deleted\s+because it is protected/.test(message);
+}
+
+/** The engine's words for inputs that a provider refuses. */
+export function isInputError({ message }: EngineError): boolean {
+  return / has a problem: /.test(firstLine(message));
 }
 
 /** Errors name versions, times, ports and scratch folders, which differ between two runs of one fault. */

@@ -3,7 +3,8 @@ import { distinctBy } from "../collections.js";
 import type { Move } from "../path/route.js";
 import type { Anomaly, AppliedPatch, Notice } from "../report.js";
 import { defaultProviderName } from "../state/pin.js";
-import { packageProvidedBy, urnOfReference } from "../state/providers.js";
+import { packageProvidedBy, recordedVersions, resourcesOn, urnOfReference, useOf } from "../state/providers.js";
+import { resourcesOf, type State } from "../state/state.js";
 import { parseUrn, typeOf } from "../state/urn.js";
 import type { EngineLog } from "./engine-log.js";
 
@@ -34,6 +35,31 @@ export function usagesIn({ steps }: EngineLog, expected: readonly string[] = [])
   return distinctBy(usages, ({ urn }) => urn);
 }
 
+/** A package that only has components names its provider with no resource, but the provider has a step of its own. */
+function versionsLoaded({ steps }: EngineLog, provider: string): string[] {
+  return steps.flatMap(({ type, version }) => (packageProvidedBy(type) === provider && version) || []);
+}
+
+/** Why a preview that was meant to be on the old version cannot count as that. */
+export function whyNotOld(preview: EngineLog, { plugin, from, to }: Move, start: State): string | undefined {
+  const provider = plugin.name;
+  const old = from === to ? [to] : (useOf(start, provider)?.versions ?? []).filter((version) => version !== to);
+  // A component may hold its resources on something older still.
+  const isOld = (version: string): boolean =>
+    old.includes(version) || (semver.lt(version, to) && old.some((each) => semver.lt(version, each)));
+  const versionOf = recordedVersions(start, provider);
+  const recorded = new Map(resourcesOf(start).map((resource) => [resource.urn, versionOf(resource)]));
+
+  const usages = usagesIn(preview, [...old, to]).filter((usage) => usage.provider === provider);
+  const moved = usages.filter(({ urn, version }) => !version || version !== recorded.get(urn));
+  const ran = usages.length > 0 ? moved.map(({ version }) => version) : versionsLoaded(preview, provider);
+  const showsNothing = usages.length === 0 && old.some((version) => resourcesOn(start, provider, version).length > 0);
+  if (showsNothing && preview.errors.length === 0) return `The baseline has no resource of ${provider}.`;
+  const wrong = ran.filter((version) => !version || !isOld(version));
+  if (wrong.length === 0) return undefined;
+  return `The baseline ran on ${provider} ${wrong[0] ?? "of no stated version"}, and the state was written by ${old.join(" and ")}. Name a commit that is on it with --baseline.`;
+}
+
 export interface VersionCheck {
   move: Move;
   /** The patches that resources received, under their present URNs, with the version that each is for. */
@@ -59,8 +85,13 @@ export function checkVersions(
     hint,
   });
 
-  if (!usages.some(({ version }) => version === move.to) && (hasResources || usages.length > 0)) {
-    const seen = [...new Set(usages.map(({ version }) => version ?? "an unpinned version"))].join(", ") || "none of it";
+  const versions = usages.length > 0 ? usages.map(({ version }) => version) : versionsLoaded(preview, provider);
+  if (versions.length === 0 && !hasResources) {
+    const message = `Not checked: which version of ${provider} the program runs on. No resource names it.`;
+    return { anomalies: [], notices: [{ kind: "not-checked", message }] };
+  }
+  if (!versions.includes(move.to)) {
+    const seen = [...new Set(versions.map((version) => version ?? "an unpinned version"))].join(", ") || "none of it";
     const hint = `Put the program, and any component package that brings its own ${provider}, on ${move.to}, and install.`;
     return {
       anomalies: [stale(`No resource of the program is on ${provider} ${move.to}; it uses ${seen}.`, hint)],
@@ -72,11 +103,8 @@ export function checkVersions(
   const notices: Notice[] = [];
   for (const { urn, version, component } of usages.filter((usage) => usage.version !== move.to)) {
     if (!version) {
-      notices.push({
-        kind: "not-checked",
-        urn,
-        message: `Not checked: the program pins no version of ${provider} for this resource.`,
-      });
+      const message = `The program pins no version of ${provider} for this resource, so nothing shows what the preview ran on.`;
+      anomalies.push(stale(message, `Give it, or its provider, the option \`version: ${move.to}\`.`, urn));
       continue;
     }
     const cause = component

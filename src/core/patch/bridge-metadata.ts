@@ -4,7 +4,7 @@ import type { Path } from "../state/property-path.js";
 import { isSecret, reveal, seal, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 
-const RAW_STATE_DELTA = "__pulumi_raw_state_delta";
+export const RAW_STATE_DELTA = "__pulumi_raw_state_delta";
 
 /** The delta describes the outputs as the provider wrote them. Left beside edited ones, it makes the bridge fail. */
 export function dropRawStateDelta(resource: Resource): Resource {

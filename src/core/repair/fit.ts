@@ -5,9 +5,9 @@ import { convert } from "../patch/conversions.js";
 import type { Operands, Operation } from "../plan/operations.js";
 import { childSlots, type Slot } from "../state/properties.js";
 import { ANY, formatPath, type Pattern } from "../state/property-path.js";
+import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape } from "../state/schema.js";
 import { isEncrypted, SIGNATURE, unlessEncrypted, unseal } from "../state/secrets.js";
 import { type Resource, SIDES, type Side } from "../state/state.js";
-import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape } from "./schema.js";
 
 export interface Mismatch {
   urn: string;

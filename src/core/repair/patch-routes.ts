@@ -3,9 +3,9 @@ import { applyPatches, type TargetedPatch } from "../patch/apply-patches.js";
 import { describeHop, type Move, type Route } from "../path/route.js";
 import type { Anomaly, AppliedPatch, Hop, Notice } from "../report.js";
 import { isReadable, recordedVersions } from "../state/providers.js";
+import type { Schema } from "../state/schema.js";
 import { resourcesOf, type State } from "../state/state.js";
 import { encryptedAnomaly, planRepairs } from "./repairs.js";
-import type { Schema } from "./schema.js";
 
 export interface PatchedRoutes {
   state: State;

@@ -6,11 +6,11 @@ import { editResource } from "../patch/edit-resource.js";
 import { patchFor } from "../path/route.js";
 import type { Operation } from "../plan/operations.js";
 import type { Anomaly } from "../report.js";
+import { isCustomResource, type Schema, successorOf } from "../state/schema.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { sha256 } from "../text.js";
 import { type Fit, fitResource, type Mismatch } from "./fit.js";
-import { isCustomResource, type Schema, successorOf } from "./schema.js";
 
 export interface Repairs {
   patches: TargetedPatch[];

@@ -2,9 +2,9 @@ import { isEmpty, own } from "../json.js";
 import type { Notice } from "../report.js";
 import { childSlots, type Slot } from "../state/properties.js";
 import { formatPath } from "../state/property-path.js";
+import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape, successorOf } from "../state/schema.js";
 import { isEncrypted, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
-import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape, successorOf } from "./schema.js";
 
 interface Schemas {
   old: Schema;
@@ -25,6 +25,8 @@ export function sourceEdits(resources: readonly Resource[], schemas: Schemas): N
 
 /** `project:///index.ts#12,3` as `index.ts:12:3`. */
 function positionOf({ sourcePosition }: Resource): string | undefined {
+  // For a YAML program the state records a line of the language host.
+  if (sourcePosition?.includes("/pulumiyaml/")) return undefined;
   return sourcePosition
     ?.replace(/^project:\/+/, "")
     .replace(/#(\d+)(?:,(\d+))?$/, (_, line, column) => (column ? `:${line}:${column}` : `:${line}`));

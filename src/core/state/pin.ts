@@ -74,10 +74,15 @@ function renamed(provider: Resource, version: string): string {
 
 function withVersion(provider: Resource, version: string): Resource {
   if (versionIn(provider.inputs) === version) return provider;
-  // Checksums are those of the old binary.
-  const stamp = (properties?: JsonObject): JsonObject => ({ ...without(properties ?? {}, "pluginChecksums"), version });
   const internal = internalsOf(provider);
   const parameters = bridgeParameters(provider);
+  // YAML gives an explicit provider the bridge's version, and would give it that again.
+  const namesBridge = parameters && !isDefaultProvider(provider.urn) && provider.inputs?.version === internal?.version;
+  // Checksums are those of the old binary.
+  const stamp = (properties: JsonObject = {}): JsonObject => ({
+    ...without(properties, "pluginChecksums"),
+    ...(!namesBridge && { version }),
+  });
   const inputs = stamp(provider.inputs);
   if (parameters) {
     const json = JSON.stringify({ ...parameters, remote: { ...parameters.remote, version } });

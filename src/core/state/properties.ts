@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, own, without } from "../json.js";
+import { isEmpty, isObject, type Json, type JsonObject, own, without } from "../json.js";
 import { ANY, type Path, type Pattern, type Segment } from "./property-path.js";
 import { isSecret, seal, unseal } from "./secrets.js";
 
@@ -11,9 +11,13 @@ export interface Slot {
   publicPath: Path;
 }
 
+export function rootSlot(value: Json | undefined): Slot {
+  return { path: [], value, publicPath: [] };
+}
+
 /** Every slot that a pattern names. Secrets on the way are looked through. */
 export function slotsAt(properties: JsonObject, pattern: Pattern): Slot[] {
-  let slots: Slot[] = [{ path: [], value: properties, publicPath: [] }];
+  let slots: Slot[] = [rootSlot(properties)];
   for (const step of pattern) slots = slots.flatMap((slot) => childSlots(slot, step));
   return slots;
 }
@@ -41,6 +45,19 @@ export function childSlots(parent: Slot, step: Pattern[number] = ANY): Slot[] {
   }
   const vacant = container === undefined || container === null;
   return vacant && typeof step === "string" ? [slot(step, undefined)] : [];
+}
+
+/** Providers use false, 0 and "" for "not set" as freely as null. */
+export function isBlank(stored: Json | undefined): boolean {
+  const value = unseal(stored);
+  if (typeof value === "object" && value !== null) return Object.values(value).every(isBlank);
+  return isEmpty(value) || value === false || value === 0;
+}
+
+/** The strings, numbers and booleans in a slot that are not blank. Those within a secret are sealed one by one. */
+export function scalarsIn(slot: Slot): Slot[] {
+  if (typeof unseal(slot.value) === "object") return childSlots(slot).flatMap(scalarsIn);
+  return isBlank(slot.value) ? [] : [slot];
 }
 
 /** A copy with the slot set, or removed for `undefined`. Missing parents are made; secrets on the way stay secret. */

@@ -1,6 +1,6 @@
 import semver from "semver";
 import { UpgradeError } from "../errors.js";
-import { isObject, type JsonObject, parseJson } from "../json.js";
+import { isObject, type Json, type JsonObject, parseJson } from "../json.js";
 import { type Resource, resourcesOf, type State } from "./state.js";
 import { parseUrn, typeOf } from "./urn.js";
 
@@ -70,8 +70,13 @@ export function urnOfReference(reference: string): string {
   return reference.slice(0, reference.lastIndexOf("::"));
 }
 
+/** Behind the bridge the parameters pick the provider, and `version` may be the bridge's own. */
 export function versionIn(inputs: JsonObject | undefined): string | undefined {
-  return (typeof inputs?.version === "string" && semver.clean(inputs.version)) || undefined;
+  return cleanVersion(bridgeParameters({ inputs })?.remote.version) ?? cleanVersion(inputs?.version);
+}
+
+export function cleanVersion(version: Json | undefined): string | undefined {
+  return (typeof version === "string" && semver.clean(version)) || undefined;
 }
 
 export function providerResources(state: State, provider: string): Resource[] {
@@ -124,17 +129,19 @@ function pluginOf(resource: Resource, name: string): Plugin {
   const internal = internalsOf(resource) ?? resource.inputs;
   const server = typeof internal?.pluginDownloadURL === "string" ? internal.pluginDownloadURL : undefined;
   const address = bridgeParameters(resource)?.remote.url;
-  const version = versionIn(internal);
+  const version = cleanVersion(internal?.version);
   return { name, server, bridge: typeof address === "string" && version ? { version, address } : undefined };
 }
 
-export function internalsOf(provider: Resource): JsonObject | undefined {
+export function internalsOf(provider: Pick<Resource, "inputs">): JsonObject | undefined {
   const internal = provider.inputs?.__internal;
   return isObject(internal) ? internal : undefined;
 }
 
 /** The decoded parameters that make the bridge load a provider from a registry. */
-export function bridgeParameters(provider: Resource): (JsonObject & { remote: JsonObject }) | undefined {
+export function bridgeParameters(
+  provider: Pick<Resource, "inputs">,
+): (JsonObject & { remote: JsonObject }) | undefined {
   const internal = internalsOf(provider);
   if (internal?.name !== BRIDGE_PLUGIN || typeof internal.parameterization !== "string") return undefined;
   const parameters = parseJson(Buffer.from(internal.parameterization, "base64").toString());

@@ -49,7 +49,12 @@ export function containsSecret(value: Json | undefined): boolean {
   return isSecret(value) || Object.values(value).some(containsSecret);
 }
 
-function replaceSecrets(value: Json, replace: (secret: Json) => Json): Json {
+export function containsEncrypted(value: Json | undefined): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return isEncrypted(value) || Object.values(value).some(containsEncrypted);
+}
+
+export function replaceSecrets(value: Json, replace: (secret: Json) => Json): Json {
   if (isSecret(value)) return replace(value);
   if (Array.isArray(value)) return value.map((item) => replaceSecrets(item, replace));
   return isObject(value) ? mapValues(value, (child) => replaceSecrets(child, replace)) : value;
@@ -61,6 +66,14 @@ export function mask(value: Json): Json {
 
 export function reveal(value: Json): Json {
   return replaceSecrets(value, (secret) => reveal(unseal(secret)));
+}
+
+/** Changes each string, within secrets too. */
+export function mapTexts(value: Json, change: (text: string) => string): Json {
+  if (typeof value === "string") return change(value);
+  if (isSecret(value)) return isEncrypted(value) ? value : seal(mapTexts(unseal(value), change));
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  return isObject(value) ? mapValues(value, (child) => mapTexts(child, change)) : value;
 }
 
 /** The strings in a value, parted by whether a secret holds them. */

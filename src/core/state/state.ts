@@ -20,6 +20,7 @@ export interface Resource {
   /** An old copy that awaits deletion. It shares its URN with the live one. */
   delete?: boolean;
   pendingReplacement?: boolean;
+  protect?: boolean;
   external?: boolean;
   sourcePosition?: string;
 }
@@ -54,6 +55,16 @@ export function stackOutputsOf(state: State): JsonObject {
 
 export function withResources(state: State, resources: Resource[]): State {
   return state.deployment ? { ...state, deployment: { ...state.deployment, resources } } : state;
+}
+
+/** The very same state if nothing in it is protected. */
+export function withoutProtection(state: State): State {
+  const resources = resourcesOf(state);
+  if (!resources.some(({ protect }) => protect)) return state;
+  return withResources(
+    state,
+    resources.map(({ protect, ...resource }) => resource),
+  );
 }
 
 /** An import encrypts with the provider that the state names, so this says whose key protects it. */

@@ -1,10 +1,12 @@
 import { type Group, groupBy } from "../../core/collections.js";
+import type { Anomaly } from "../../core/report.js";
 import { nameStack, nameTargets, type Status } from "../../core/report.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/report.js";
 import { html, type Markup } from "../html.js";
 import { counted, resourceLabel } from "../text.js";
+import { describeValue } from "../values.js";
 import { STYLE } from "./page-style.js";
-import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./summary.js";
+import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;
 
@@ -77,6 +79,7 @@ function anomalyCard(group: AnomalyGroup, anchors: Anchors): Markup {
   );
   return html`<section class="card anomaly">
 <h3>${titleOf(group)}</h3>
+${valuesOf(group).map((line) => html`<p class="said">${line}</p>`)}
 <p class="said">${anomaly.message}</p>
 <p>${counted(stacks.length, "stack")}: ${links}</p>
 <p class="faint">Try: ${anomaly.hint}</p>
@@ -107,9 +110,10 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
 </table>`;
 }
 
-function details({ hops, anomalies, pendingChanges, advisories, notices, run }: FleetStackReport): Markup | false {
-  const change = ({ kind, urn, paths }: { kind: string; urn?: string; paths: string[] }): string =>
-    `${kind} ${resourceLabel(urn ?? "")} ${paths.join(", ")}`;
+function details(stack: FleetStackReport): Markup | false {
+  const { hops, anomalies, pendingChanges, allowances = [], advisories, notices, run } = stack;
+  const change = ({ kind, urn, paths, values }: Pick<Anomaly, "kind" | "urn" | "paths" | "values">): string =>
+    `${kind} ${resourceLabel(urn ?? "")} ${(values?.map((value) => describeValue(value)) ?? paths).join(", ")}`;
   const lines = [
     ...anomalies.map(change),
     ...hops.map(({ provider, from, version, patches }) => {
@@ -117,6 +121,7 @@ function details({ hops, anomalies, pendingChanges, advisories, notices, run }: 
       return `${provider} ${from} → ${version}${patched}`;
     }),
     ...pendingChanges.map((pending) => `Pending: ${change(pending)}`),
+    ...allowances.map(({ id, reason }) => `Allowed by ${id}: ${reason}`),
     ...advisories.map(({ id, reason }) => `${id}: ${reason}`),
     ...notices.map(({ message }) => message),
     ...(run ? [`Run ${run.id}`] : []),

@@ -1,8 +1,9 @@
 import { groupBy } from "../../core/collections.js";
-import { type Anomaly, STATUSES, type Status } from "../../core/report.js";
+import { type Anomaly, nameStack, STATUSES, type Status } from "../../core/report.js";
 import { typeOf } from "../../core/state/urn.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/report.js";
-import { counted } from "../text.js";
+import { counted, printable } from "../text.js";
+import { describeValue } from "../values.js";
 
 /** One finding, however many stacks show it. */
 export interface AnomalyGroup {
@@ -34,6 +35,12 @@ export function groupAnomalies({ stacks }: FleetReport): AnomalyGroup[] {
 export function titleOf({ anomaly: { kind, provider, hop, paths }, type }: AnomalyGroup): string {
   const what = [type, paths.join(", ")].filter(Boolean).join(": ");
   return `${kind}${what ? ` of ${what}` : ""}${hop ? ` at ${provider} ${hop}` : ""}`;
+}
+
+/** Stacks can have other values, so it says whose these are. */
+export function valuesOf({ anomaly: { values = [] }, stacks: [first, ...others] }: AnomalyGroup): string[] {
+  const whose = first && others.length > 0 ? ` (in ${printable(nameStack(first))})` : "";
+  return values.map((value) => describeValue(value) + whose);
 }
 
 /** `acme 1.0.0 → 2.0.0` for each provider of the rollout that the stack uses; with no arrow if it did not move. */

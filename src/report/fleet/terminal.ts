@@ -5,7 +5,7 @@ import type { FleetReport } from "../../fleet/report.js";
 import type { FleetStatus, ProviderStanding } from "../../fleet/status.js";
 import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
 import { type Colors, counted, headed, indent, printable, printableLines, section, table } from "../text.js";
-import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf } from "./summary.js";
+import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
 
 const MAX_NAMED = 10;
 
@@ -67,7 +67,12 @@ function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
   const { anomaly, stacks } = group;
   return [
     colors.red(printable(titleOf(group))),
-    ...indent([`In ${named(stacks)}`, ...printableLines(anomaly.message), `Try: ${printable(anomaly.hint)}`]),
+    ...indent([
+      `In ${named(stacks)}`,
+      ...valuesOf(group),
+      ...printableLines(anomaly.message),
+      `Try: ${printable(anomaly.hint)}`,
+    ]),
   ];
 }
 

@@ -1,3 +1,4 @@
+import type { MadeHop, Upgrade } from "../../core/gate/observations.js";
 import type { Move } from "../../core/path/route.js";
 import type { Target } from "../../core/report.js";
 import type { InspectedStack } from "../inspect.js";
@@ -23,4 +24,11 @@ export interface StackContext extends RunContext {
   moves: readonly Move[];
   /** False if the program refers to stacks that a scratch backend cannot hold. */
   canPreview: boolean;
+  /** The preview is left to the real stack. */
+  isInPlace: boolean;
+}
+
+/** What the gate needs to know of the hops so far. */
+export function upgradeOf({ session, stack, moves }: StackContext, hops: readonly MadeHop[]): Upgrade {
+  return { start: stack.state, moves, hops, redact: (text) => session.processes.redactor.redact(text) };
 }

@@ -1,25 +1,13 @@
 import { UpgradeError } from "../../core/errors.js";
-import { compareRefresh, type RefreshFindings } from "../../core/gate/compare-refresh.js";
+import { compareRefresh } from "../../core/gate/compare-refresh.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
-import type { Patched } from "../../core/patch/apply-patches.js";
+import type { Attempt, MadeHop } from "../../core/gate/observations.js";
 import { patchConfig } from "../../core/patch/patch-config.js";
 import { type Leg, prepareHop } from "../../core/path/route.js";
 import { resourcesOn } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import type { StackContext } from "./context.js";
-
-export interface Attempt {
-  leg: Leg;
-  /** The state as the provider was given it. */
-  patched: Patched;
-}
-
-export interface MadeHop extends Attempt {
-  state: State;
-  findings: RefreshFindings;
-  errors?: undefined;
-}
 
 export interface FailedHop extends Attempt {
   errors: EngineError[];

@@ -1,13 +1,13 @@
+import { judge, type Rehearsed } from "../../core/gate/judge.js";
 import type { Leg, Route } from "../../core/path/route.js";
 import type { StackReport } from "../../core/report.js";
 import { needsRealBackend, stackReferencesIn } from "../../core/state/stack-references.js";
 import type { StackChange } from "../changeset.js";
 import type { InspectedStack } from "../inspect.js";
-import { Baseline } from "./baseline.js";
-import type { RunContext } from "./context.js";
+import { type RunContext, upgradeOf } from "./context.js";
 import { describeWalk } from "./describe-walk.js";
 import { configAt } from "./hop.js";
-import { judge } from "./judge.js";
+import { Observer } from "./observer.js";
 import { ScratchStack } from "./scratch-stack.js";
 import { walk } from "./walk.js";
 
@@ -31,33 +31,36 @@ export async function rehearse(
   const elsewhere = stackReferencesIn(stack.state)
     .filter(needsRealBackend)
     .map(({ name }) => name);
-  const context = { ...run, stack, scratch, moves: routes.map(({ move }) => move), canPreview: elsewhere.length === 0 };
-  const baseline = new Baseline(context);
+  const canPreview = elsewhere.length === 0;
+  const isInPlace = Boolean(options.previewInPlace && !options.dryRun);
+  const context = { ...run, stack, scratch, moves: routes.map(({ move }) => move), canPreview, isInPlace };
+  const observer = new Observer(context);
 
   const walked = await walk(
     context,
     routes.flatMap(({ legs }) => legs),
-    baseline,
+    observer,
   );
   const { legs } = walked;
   const report = describeWalk(context, walked, planned);
   if (walked.anomalies) return { legs, report: { ...report, status: "blocked", anomalies: walked.anomalies } };
 
-  const { expectations, notices, ...verdict } = await judge(context, walked, baseline);
+  const rehearsed: Rehearsed = {
+    ...upgradeOf(context, walked.hops),
+    preview: walked.preview ?? (options.previewInPlace ? "in-place" : "none"),
+    acceptDrift: options.acceptDrift ?? false,
+  };
+  const { expectations, notices, ...verdict } = await observer.decide((seen) => judge(rehearsed, seen));
   const judged = { ...report, ...verdict, notices: [...report.notices, ...notices] };
-  if (!context.canPreview) {
-    const isDeferred = judged.status === "rehearsed" && options.previewInPlace && !options.dryRun;
-    const why = `It needs ${elsewhere.join(", ")}, which only the real backend has.`;
-    judged.notices.push(
-      isDeferred
-        ? { kind: "project", message: `The preview is not rehearsed, so the one after the import decides. ${why}` }
-        : { kind: "not-checked", message: `Not checked: the preview. ${why}` },
-    );
-    if (judged.status === "rehearsed" && !isDeferred) {
-      const reason =
-        "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
-      return { legs, report: { ...judged, status: "inconclusive", reason } };
-    }
+  const why = canPreview ? "" : ` It needs ${elsewhere.join(", ")}, which only the real backend has.`;
+  if (isInPlace && judged.status === "rehearsed") {
+    const message = `The preview is not rehearsed, so the one after the import decides.${why}`;
+    judged.notices.push({ kind: "project", message });
+  } else if (!walked.preview) {
+    judged.notices.push({ kind: "not-checked", message: `Not checked: the preview.${why}` });
+    const reason =
+      "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
+    if (judged.status === "rehearsed") return { legs, report: { ...judged, status: "inconclusive", reason } };
   }
   if (judged.status !== "rehearsed") return { legs, report: judged };
   const state = legs.length > 0 ? walked.state : undefined;

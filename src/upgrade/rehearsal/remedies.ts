@@ -1,56 +1,81 @@
 import { UpgradeError } from "../../core/errors.js";
-import { errorAnomaly } from "../../core/gate/anomalies.js";
-import { type EngineError, isAmong } from "../../core/gate/engine-errors.js";
+import { errorAnomaly, failingMove } from "../../core/gate/error-anomaly.js";
+import { type Blame, type Failed, judgeFailure } from "../../core/gate/judge-failure.js";
+import type { Attempt, MadeHop } from "../../core/gate/observations.js";
+import type { TargetedPatch } from "../../core/patch/apply-patches.js";
 import { usableReleases } from "../../core/path/requests.js";
 import { describeHop, type Leg, type Move } from "../../core/path/route.js";
+import { failingTypes, repairsThatHelped } from "../../core/repair/did-help.js";
 import { planRepairs, type Repairs } from "../../core/repair/repairs.js";
 import { StoneSearch } from "../../core/repair/stepping-stones.js";
 import type { Anomaly, Notice } from "../../core/report.js";
 import { resourcesOn } from "../../core/state/providers.js";
-import { typeOf } from "../../core/state/urn.js";
 import { editsNeeded } from "../schema-diff.js";
-import type { Baseline } from "./baseline.js";
-import type { StackContext } from "./context.js";
-import type { Attempt } from "./hop.js";
+import { type StackContext, upgradeOf } from "./context.js";
+import type { Observer } from "./observer.js";
 import type { Stopped } from "./walked.js";
 
-export interface Setback {
-  /** The hop that failed. Absent if there was none to make, and only the program moves. */
+export interface Setback extends Pick<Failed, "errors" | "during"> {
+  /** The hop that failed, or whose provider failed in the preview. Absent for an error of the program. */
   attempt: Attempt | undefined;
-  errors: EngineError[];
-  during: "refresh" | "preview";
-  culprit: "provider" | "program";
+  /** Those that had been made. */
+  hops: readonly MadeHop[];
+  /** The path that was being tried. */
+  legs: readonly Leg[];
 }
 
 /** A preview stops at its first errors, so each round may bring only one more type to light. */
 const MAX_REPAIR_ROUNDS = 8;
 
-/** What can be tried when a hop fails: first repairs from the schema, then releases in between. */
+/** What can be tried when a provider fails: first repairs from the schema, then releases in between. */
 export class Remedies {
   readonly #searches = new Map<Move, StoneSearch>();
   #rounds = 0;
-  /** The last failure of a planned hop, which is the one to report. */
-  #fault?: Setback;
+  /** The repairs that are being tried, and the failure that they are to cure. */
+  #trial?: { repairs: readonly TargetedPatch[]; leg: Leg; setback: Setback };
+  /** The repairs that did not help, each with the version that its hop started from. */
+  readonly #dropped = new Set<string>();
+  /** The last failure of a planned hop that no repair of ours has caused, which is the one to report. */
+  #fault?: { setback: Setback; blame: Blame };
   #beyondRepair: Anomaly[] = [];
   readonly #notices = new Map<string, Notice>();
 
   constructor(
     private readonly context: StackContext,
-    private readonly baseline: Baseline,
+    private readonly observer: Observer,
   ) {}
 
-  /** The path to try next, or `undefined` if there is none. */
-  async after(setback: Setback, legs: readonly Leg[]): Promise<readonly Leg[] | undefined> {
-    const attempt = this.context.options.repair === false ? undefined : setback.attempt;
-    if (attempt?.leg.searched) return this.#search(legs, attempt.leg);
+  /** The path to try next, or else how things stand. */
+  async after(setback: Setback): Promise<readonly Leg[] | Stopped> {
+    const { legs } = setback;
+    const trial = this.#trial;
+    this.#trial = undefined;
+    // The failure of another hop says nothing against a repair.
+    if (trial && (setback.attempt?.leg ?? trial.leg) === trial.leg) {
+      const helped = repairsThatHelped(trial.repairs, trial.setback, setback);
+      const dropped = trial.repairs.filter((repair) => !helped.includes(repair));
+      this.#drop(dropped, legs, trial.leg);
+      if (helped.length === 0) return this.#withoutRepair(trial.setback);
+      const extra = trial.leg.extra.filter((repair) => !dropped.includes(repair));
+      if (dropped.length > 0) return legs.with(legs.indexOf(trial.leg), { ...trial.leg, extra });
+    }
 
-    this.#fault = setback;
-    const repaired = attempt && (await this.#repair(attempt, setback));
-    if (repaired) return legs.map((leg) => (leg === attempt.leg ? repaired : leg));
-    await this.#requireHealthyBefore(setback);
-    // No release on the way can bring back a type, or mend a program.
-    const isHopeless = setback.culprit === "program" || this.#beyondRepair.some(({ kind }) => kind === "removed-type");
-    return attempt && !isHopeless ? this.#search(legs, attempt.leg) : undefined;
+    const attempt = this.context.options.repair === false ? undefined : setback.attempt;
+    if (attempt?.leg.searched) return (await this.#search(legs, attempt.leg)) ?? this.#giveUp(setback);
+    const repairs = attempt ? await this.#repairsFor(attempt, setback) : [];
+    if (!attempt || repairs.length === 0) return this.#withoutRepair(setback);
+    const leg = { ...attempt.leg, extra: [...attempt.leg.extra, ...repairs] };
+    this.#trial = { repairs, leg, setback };
+    return legs.with(legs.indexOf(attempt.leg), leg);
+  }
+
+  /** For a refresh that has lost a resource or a secret. `undefined` unless a repair of ours may have done that. */
+  async afterDamage(legs: readonly Leg[], leg: Leg): Promise<readonly Leg[] | Stopped | undefined> {
+    const trial = this.#trial;
+    if (trial?.leg !== leg) return undefined;
+    this.#trial = undefined;
+    this.#drop(trial.repairs, legs, leg);
+    return this.#withoutRepair(trial.setback);
   }
 
   successes(legs: readonly Leg[]): Notice[] {
@@ -59,41 +84,70 @@ export class Remedies {
     return count > 0 && !this.context.options.learn ? [{ kind: "repair", message }] : [];
   }
 
-  async giveUp(last: Setback, tried: readonly Leg[], hops: readonly Attempt[]): Promise<Stopped> {
+  #drop(repairs: readonly TargetedPatch[], legs: readonly Leg[], leg: Leg): void {
+    for (const { id } of repairs) this.#dropped.add(`${describeHop(legs, leg).from} ${id}`);
+  }
+
+  async #withoutRepair(setback: Setback): Promise<readonly Leg[] | Stopped> {
+    const { stack, moves, options } = this.context;
+    const { attempt, during, hops, legs } = setback;
+    const failed = { ...upgradeOf(this.context, hops), errors: setback.errors, during };
+    const blame = await this.observer.decide((seen) => judgeFailure(failed, seen));
+    if (blame.errors.length + blame.drift.length === 0) {
+      throw new UpgradeError(
+        "already-failing",
+        `The ${during} of ${stack.name} fails on the old version too: ${errorAnomaly(setback.errors, { moves }).message}`,
+        "This is not the upgrade's doing. Check the credentials and the program; if the program supplies the provider's settings, add --run-program.",
+      );
+    }
+    this.#fault = { setback, blame };
+    // No release on the way can bring back a type, mend a program or undo drift.
+    const isHopeless =
+      (during === "preview" && !failingMove(blame.errors, moves)) ||
+      this.#beyondRepair.some(({ kind }) => kind === "removed-type");
+    const maySearch = attempt && !isHopeless && options.repair !== false;
+    return (maySearch && (await this.#search(legs, attempt.leg))) || this.#giveUp(setback);
+  }
+
+  async #giveUp(last: Setback): Promise<Stopped> {
     const { session, stack, moves } = this.context;
-    const { attempt, errors, culprit } = this.#fault ?? last;
-    const legs = tried.filter((leg) => !leg.searched || leg !== last.attempt?.leg);
-    const move = attempt?.leg.move ?? moves.at(-1);
-    const [error] = errors;
-    const seen = move && { move, version: attempt?.leg.version ?? move.to };
+    const { setback, blame } = this.#fault ?? { setback: last, blame: { errors: last.errors, drift: [] } };
+    const { attempt, during } = setback;
+    const legs = last.legs.filter((leg) => !leg.searched || leg !== last.attempt?.leg);
+    const attempts = [...last.hops, ...setback.hops, ...(attempt ? [attempt] : [])];
 
     const notices = [...this.#notices.values()];
-    const stones = move && this.#searches.get(move)?.tried;
+    const stones = attempt && this.#searches.get(attempt.leg.move)?.tried;
     if (attempt && stones?.length) {
       const message = `No stepping stone leads to ${attempt.leg.version}; tried ${stones.join(", ")}. The last release that worked is ${describeHop(legs, attempt.leg).from}.`;
       notices.push({ kind: "repair", message });
     }
+    if (blame.errors.length === 0) return { legs, attempts, anomalies: blame.drift, notices };
+
     // A provider that rejects what the program gives it needs edits to the program too.
-    if (last.during === "preview")
+    if (during === "preview")
       for (const each of moves) notices.push(...(await editsNeeded(session, stack.state, each)));
-    const anomalies = [...(error && seen ? [errorAnomaly(error, seen, culprit)] : []), ...this.#beyondRepair];
-    return { legs, attempts: attempt ? [...hops, attempt] : hops, anomalies, notices };
+    const error = errorAnomaly(blame.errors, {
+      moves,
+      refreshing: during === "refresh" ? attempt?.leg : undefined,
+      patches: [...new Set([...setback.hops, ...(attempt ? [attempt] : [])])].flatMap(({ patched }) => patched.applied),
+    });
+    return { legs, attempts, anomalies: [error, ...(attempt ? this.#beyondRepair : []), ...blame.drift], notices };
   }
 
-  async #repair({ leg, patched }: Attempt, { errors, culprit }: Setback): Promise<Leg | undefined> {
+  async #repairsFor({ leg, patched }: Attempt, { errors, legs }: Setback): Promise<TargetedPatch[]> {
     const { session, stack } = this.context;
     const { move, version } = leg;
     const provider = move.plugin.name;
     const all = resourcesOn(patched.state, provider, version);
-    const failingTypes = new Set(errors.flatMap(({ urn }) => (urn ? [typeOf(urn)] : [])));
-    const failing = all.filter(({ type }) => failingTypes.has(type));
+    const failing = all.filter(({ type }) => failingTypes(errors).includes(type));
 
     const label = `Compare the state with the schema of ${provider} ${version}`;
     const repairs = await session.task<Repairs | undefined>(
       { name: "repair", stack: stack.name, label, succeeded: Boolean },
       async () => {
         const schema = await session.plugins.schema(move.plugin, version);
-        // An SDK that chokes on an old output does not say whose it is.
+        // A provider that fails as a whole does not say on which resource.
         return schema && planRepairs(failing.length > 0 ? failing : all, { provider, version, schema });
       },
     );
@@ -101,21 +155,11 @@ export class Remedies {
       const message = `No repair was tried: the schema of ${provider} ${version} could not be had.`;
       this.#notices.set(message, { kind: "repair", message });
     }
-    this.#beyondRepair = culprit === "provider" && failing.length > 0 ? (repairs?.anomalies ?? []) : [];
-    const fresh = repairs?.patches.filter(({ id }) => !leg.extra.some((tried) => tried.id === id)) ?? [];
-    return fresh.length > 0 && this.#rounds++ < MAX_REPAIR_ROUNDS
-      ? { ...leg, extra: [...leg.extra, ...fresh] }
-      : undefined;
-  }
-
-  async #requireHealthyBefore({ errors: [error], during }: Setback): Promise<void> {
-    const before = await (during === "refresh" ? this.baseline.refreshed() : this.baseline.changes());
-    if (!error || before.missing === undefined || !isAmong(error, before.errors)) return;
-    throw new UpgradeError(
-      "already-failing",
-      `The ${during} of ${this.context.stack.name} fails on the old version too: ${error.message}`,
-      "This is not the upgrade's doing. Check the credentials and the program; if the program supplies the provider's settings, add --run-program.",
-    );
+    this.#beyondRepair = failing.length > 0 ? (repairs?.anomalies ?? []) : [];
+    const isTried = ({ id }: TargetedPatch): boolean =>
+      leg.extra.some((tried) => tried.id === id) || this.#dropped.has(`${describeHop(legs, leg).from} ${id}`);
+    const fresh = repairs?.patches.filter((repair) => !isTried(repair)) ?? [];
+    return fresh.length > 0 && this.#rounds++ < MAX_REPAIR_ROUNDS ? fresh : [];
   }
 
   async #search(legs: readonly Leg[], failed: Leg): Promise<readonly Leg[] | undefined> {

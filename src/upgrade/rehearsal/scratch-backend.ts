@@ -21,13 +21,18 @@ export class ScratchBackend {
 
   private constructor(
     private readonly session: Session,
-    readonly env: Environment,
+    readonly url: string,
+    readonly env: Partial<Environment>,
   ) {}
 
   static async create(session: Session): Promise<ScratchBackend> {
     const url = decodeURIComponent(pathToFileURL(await session.scratch.newFolder("backend")).href);
-    return new ScratchBackend(session, {
-      PULUMI_BACKEND_URL: url,
+    const real = session.processes.env.PULUMI_BACKEND_URL ?? "";
+    return new ScratchBackend(session, url, {
+      // Programs and providers read this variable too, so the project file names the backend, and nothing overrides it.
+      PULUMI_BACKEND_URL: undefined,
+      // This is how Pulumi tells providers of a service that is not Pulumi's own.
+      ...(/^https?:/.test(real) && { PULUMI_API: real }),
       PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS: "true",
     });
   }
@@ -36,7 +41,10 @@ export class ScratchBackend {
   async addStack(project: { name: string; main?: string; config?: unknown }, stack: string): Promise<NewStack> {
     const folder = await this.session.scratch.newFolder("stack");
     // Another language's host would scan, or even install, the program's dependencies on every refresh.
-    await writeFile(join(folder, "Pulumi.yaml"), JSON.stringify({ ...project, runtime: "yaml" }));
+    await writeFile(
+      join(folder, "Pulumi.yaml"),
+      JSON.stringify({ ...project, runtime: "yaml", backend: { url: this.url } }),
+    );
     const env = { ...this.env, PULUMI_CONFIG_PASSPHRASE: this.passphrase };
     const { pulumi } = this.session;
     // The SDK is needed next, and can load while the child is at work.

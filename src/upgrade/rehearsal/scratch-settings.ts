@@ -12,7 +12,7 @@ import { environmentVariables } from "./scratch-variables.js";
 
 /** What stands in for the real stack's key, config and environments on the scratch backend. */
 export interface ScratchSettings {
-  env: Environment;
+  env: Partial<Environment>;
   secretsProvider: SecretsProvider;
   /** What the stack's own file holds, which is all that a patch can change. */
   configText: string | undefined;

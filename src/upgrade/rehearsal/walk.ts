@@ -1,13 +1,13 @@
 import { refreshAnomalies } from "../../core/gate/anomalies.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
+import { failingMove } from "../../core/gate/error-anomaly.js";
+import type { MadeHop } from "../../core/gate/observations.js";
 import type { Leg } from "../../core/path/route.js";
 import type { Anomaly } from "../../core/report.js";
-import { packageOf } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
-import { typeOf } from "../../core/state/urn.js";
-import type { Baseline } from "./baseline.js";
 import type { StackContext } from "./context.js";
-import { configAt, hop, type MadeHop } from "./hop.js";
+import { configAt, hop } from "./hop.js";
+import type { Observer } from "./observer.js";
 import { Remedies, type Setback } from "./remedies.js";
 import type { Arrived, Stopped } from "./walked.js";
 
@@ -15,9 +15,9 @@ import type { Arrived, Stopped } from "./walked.js";
 export async function walk(
   context: StackContext,
   planned: readonly Leg[],
-  baseline: Baseline,
+  observer: Observer,
 ): Promise<Arrived | Stopped> {
-  const remedies = new Remedies(context, baseline);
+  const remedies = new Remedies(context, observer);
   let legs = planned;
   let hops: MadeHop[] = [];
   for (;;) {
@@ -25,12 +25,18 @@ export async function walk(
     if (changed >= 0) hops = hops.slice(0, changed);
 
     const outcome = await advance(context, legs, hops);
-    if ("anomalies" in outcome) return { legs, attempts: hops, notices: [], anomalies: outcome.anomalies };
     if ("state" in outcome) return { legs, attempts: hops, notices: remedies.successes(legs), hops, ...outcome };
-
-    const next = await remedies.after(outcome, legs);
-    if (next) legs = next;
-    else return remedies.giveUp(outcome, legs, hops);
+    const next =
+      "anomalies" in outcome
+        ? ((await remedies.afterDamage(legs, outcome.leg)) ?? {
+            legs,
+            attempts: hops,
+            notices: [],
+            anomalies: outcome.anomalies,
+          })
+        : await remedies.after({ ...outcome, legs, hops: [...hops] });
+    if ("anomalies" in next) return next;
+    legs = next;
   }
 }
 
@@ -39,20 +45,22 @@ async function advance(
   context: StackContext,
   legs: readonly Leg[],
   hops: MadeHop[],
-): Promise<{ state: State; preview?: EngineLog } | { anomalies: Anomaly[] } | Setback> {
+): Promise<
+  { state: State; preview?: EngineLog } | { leg: Leg; anomalies: Anomaly[] } | Omit<Setback, "legs" | "hops">
+> {
   const stateSoFar = (): State => hops.at(-1)?.state ?? context.stack.state;
   for (const leg of legs.slice(hops.length)) {
     const made = await hop(context, stateSoFar(), leg);
-    if (made.errors) return { attempt: made, errors: made.errors, during: "refresh", culprit: "provider" };
+    if (made.errors) return { attempt: made, errors: made.errors, during: "refresh" };
     hops.push(made);
     const anomalies = refreshAnomalies(made.findings, leg);
-    if (anomalies.length > 0) return { anomalies };
+    if (anomalies.length > 0) return { leg, anomalies };
   }
 
-  const { session, stack, scratch, copies, targets, canPreview } = context;
+  const { session, stack, scratch, copies, targets, moves, canPreview, isInPlace } = context;
   const state = stateSoFar();
   const program = await copies.installed(targets);
-  if (!canPreview) return { state };
+  if (!canPreview || isInPlace) return { state };
   const preview = await session.task<EngineLog>(
     {
       name: "preview",
@@ -66,7 +74,6 @@ async function advance(
   if (errors.length === 0) return { state, preview };
 
   // A provider's error in the preview fails that provider's last hop.
-  const failing = errors.flatMap(({ urn }) => (urn ? [packageOf(typeOf(urn))] : []));
-  const blamed = hops.findLast(({ leg }) => failing.includes(leg.move.plugin.name));
-  return { attempt: blamed ?? hops.at(-1), errors, during: "preview", culprit: blamed ? "provider" : "program" };
+  const move = failingMove(errors, moves);
+  return { attempt: hops.findLast(({ leg }) => leg.move === move), errors, during: "preview" };
 }

@@ -1,8 +1,8 @@
 import type { EngineLog } from "../../core/gate/engine-log.js";
+import type { Attempt, MadeHop } from "../../core/gate/observations.js";
 import type { Leg } from "../../core/path/route.js";
 import type { Anomaly, Notice } from "../../core/report.js";
 import type { State } from "../../core/state/state.js";
-import type { Attempt, MadeHop } from "./hop.js";
 
 interface Walked {
   /** The path as it was last tried, with any repairs and stepping stones. */
@@ -14,7 +14,7 @@ interface Walked {
 export interface Arrived extends Walked {
   hops: readonly MadeHop[];
   state: State;
-  /** Absent if it cannot be rehearsed. */
+  /** Absent if it is not rehearsed. */
   preview?: EngineLog;
   anomalies?: undefined;
 }

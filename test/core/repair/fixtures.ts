@@ -1,6 +1,6 @@
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
 import { planRepairs } from "../../../src/core/repair/repairs.js";
-import { compactSchema } from "../../../src/core/repair/schema.js";
+import { compactSchema } from "../../../src/core/state/schema.js";
 import { resourcesOf } from "../../../src/core/state/state.js";
 import { provider, stateOf, WIDGET } from "../patch/fixtures.js";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
 import { parsePlans } from "../../../src/core/plan/plan.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
-import { compactSchema, hasOutput } from "../../../src/core/repair/schema.js";
+import { compactSchema, hasOutput } from "../../../src/core/state/schema.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";

@@ -14,7 +14,7 @@ export function writeLauncher(file, script, ...args) {
   writeFileSync(file, `#!/bin/sh\nexec ${command.map(quote).join(" ")} "$@"\n`, { mode: 0o755 });
 }
 
-export function installStandIns({ folder, pulumiHome, backendUrl }) {
+export function installStandIns({ folder, pulumiHome }) {
   const store = openStore(folder);
   const pluginFolder = (name, version) => join(pulumiHome, "plugins", `resource-${name}-v${version}`);
 
@@ -34,7 +34,7 @@ export function installStandIns({ folder, pulumiHome, backendUrl }) {
 
   return {
     installPlugin(name, version, into = pluginFolder(name, version)) {
-      writeLauncher(join(into, `pulumi-resource-${name}`), "provider.cjs", name, version, folder, backendUrl);
+      writeLauncher(join(into, `pulumi-resource-${name}`), "provider.cjs", name, version, folder);
     },
     removePlugin: (name, version) => rmSync(pluginFolder(name, version), { recursive: true }),
     setRules(rules) {

@@ -1,5 +1,5 @@
 // A stand-in for any provider plugin at any version: honest, until a rule says otherwise.
-// Usage: provider.cjs NAME VERSION STORE_FOLDER REAL_BACKEND_URL
+// Usage: provider.cjs NAME VERSION STORE_FOLDER
 const { isDeepStrictEqual } = require("node:util");
 const { PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
 const { ResourceProviderService } = require("@pulumi/pulumi/proto/provider_grpc_pb");
@@ -12,9 +12,9 @@ const serve = require("./serve.cjs");
 const openStore = require("./store.cjs");
 const { plain } = require("./values.cjs");
 
-const [provider, version, folder, realBackend] = process.argv.slice(2);
-const backendUrl = process.env.PULUMI_BACKEND_URL || realBackend;
-const backend = backendUrl.startsWith("file:") && backendUrl !== realBackend ? "rehearsal" : "real";
+const [provider, version, folder] = process.argv.slice(2);
+// Only a throwaway backend is run without backups.
+const backend = process.env.PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS ? "rehearsal" : "real";
 const store = openStore(folder);
 let config = {};
 
@@ -35,6 +35,7 @@ async function receive(method, request, properties = {}) {
     name: urn && name.join("::"),
     preview: request.getPreview?.() ?? false,
     backend,
+    backendUrl: process.env.PULUMI_BACKEND_URL,
     pid: process.pid,
   };
   store.log(entry);

@@ -1,10 +1,10 @@
 // Package managers and language hosts for the runtime tests. Each function returns a folder to put on PATH.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../run.mjs";
-import { cached, need } from "./cache.mjs";
+import { cached } from "./cache.mjs";
 import { OLDEST_CLI } from "./pulumi.mjs";
-import { condaPackage } from "./sources.mjs";
+import { condaPackage, pythonProgram } from "./sources.mjs";
 
 const NODE_MANAGERS = {
   pnpm: "pnpm@10.34.10",
@@ -23,16 +23,8 @@ export async function nodeManager(name) {
 }
 
 export async function pythonTool(name) {
-  const entry = await cached(`${name}-${PYTHON_TOOLS[name]}`, async (folder) => {
-    need("python3", name);
-    await run("python3", ["-m", "venv", join(folder, "venv")]);
-    await run(join(folder, "venv", "bin", "python"), ["-m", "pip", "install", `${name}==${PYTHON_TOOLS[name]}`]);
-    // The entry is about to be renamed, which breaks the scripts that pip wrote.
-    const command = name === "uv" ? "uv" : `python -m ${name}`;
-    mkdirSync(join(folder, "bin"));
-    const launcher = `#!/bin/sh\nexec "$(dirname "$0")"/../venv/bin/${command} "$@"\n`;
-    writeFileSync(join(folder, "bin", name), launcher, { mode: 0o755 });
-  });
+  const launch = name === "uv" ? "uv" : `python -m ${name}`;
+  const entry = await pythonProgram({ command: name, requirement: name, version: PYTHON_TOOLS[name], launch });
   return join(entry, "bin");
 }
 

@@ -1,11 +1,18 @@
 // What the real-provider tier needs besides the newest CLI.
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { run } from "../run.mjs";
+import { cached, need } from "./cache.mjs";
 import { condaPackage, goProgram } from "./sources.mjs";
 
 export const YAML_HOST = "1.36.0";
 export const BRIDGE = "0.14.0";
-/** The upstream versions of pulumi-gcp 6.67.1, 7.0.0, 7.38.0 and 8.3.1. */
-export const GOOGLE_VERSIONS = ["4.84.0", "5.0.0", "5.42.0", "6.4.0"];
+export const TERRAFORM_PROVIDERS = {
+  // The upstream versions of pulumi-gcp 6.67.1, 7.0.0, 7.38.0 and 8.3.1.
+  google: ["4.84.0", "5.0.0", "5.42.0", "6.4.0"],
+  kubernetes: ["1.13.3", "2.38.0", "3.1.0"],
+  aws: ["4.67.0", "5.100.0", "6.14.1"],
+};
 
 export async function yamlHost() {
   const binary = "pulumi-language-yaml";
@@ -29,7 +36,30 @@ export async function bridge() {
   return join(entry, "bin", binary);
 }
 
-/** A folder laid out like the bridge's plugin cache, with one version of the Google provider in it. */
-export async function googleProvider(version) {
-  return join(await condaPackage("terraform-provider-google", version, "plugins"), "plugins");
+/** The program of a Terraform provider. */
+export async function terraformProvider(name, version) {
+  // The oldest build predates the layout of a plugin cache.
+  const keep = name === "kubernetes" && version === "1.13.3" ? "bin" : "plugins";
+  const folder = await condaPackage(`terraform-provider-${name}`, version, keep);
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  const program = entries.find((entry) => entry.isFile() && entry.name.startsWith("terraform-provider-"));
+  return join(program.parentPath, program.name);
+}
+
+/** Pulumi's own Kubernetes plugin. Its `main` embeds files that the module lacks, so it is built with one of ours. */
+export async function kubernetesPlugin() {
+  const binary = "pulumi-resource-kubernetes";
+  const [module, version] = ["github.com/pulumi/pulumi-kubernetes/provider/v4", "v4.0.0-20260115033456-f47bc2d6f199"];
+  const entry = await cached(`${binary}-${version}`, async (folder, scratch) => {
+    need("go", binary);
+    const go = async (...args) => (await run("go", args, { cwd: scratch })).stdout.trim();
+    await go("mod", "init", "plugin.test/kubernetes");
+    await go("get", `${module}/pkg/provider@${version}`);
+    const sources = join(await go("list", "-m", "-f", "{{.Dir}}", module), "cmd", binary);
+    for (const name of ["schema.json", "terraform-mapping.json"])
+      copyFileSync(join(sources, name), join(scratch, name));
+    copyFileSync(new URL("kubernetes-plugin.go", import.meta.url), join(scratch, "main.go"));
+    await go("build", "-o", join(folder, binary), "-ldflags", "-s -w", ".");
+  });
+  return join(entry, binary);
 }

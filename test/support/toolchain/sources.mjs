@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../run.mjs";
 import { cached, need } from "./cache.mjs";
@@ -24,5 +24,18 @@ export function goProgram({ binary, version, path, moduleVersion = version, vers
     await go("get", "-tool", `${path}@v${moduleVersion}`);
     const flags = versionSymbol ? `-s -w -X ${versionSymbol}=v${version}` : "-s -w";
     await go("build", "-o", join(folder, "bin", binary), "-ldflags", flags, path);
+  });
+}
+
+/** A cache entry whose `bin/<command>` runs a package from PyPI. `launch` is what to run in the virtualenv's `bin`. */
+export function pythonProgram({ command, requirement, version, launch }) {
+  return cached(`${command}-${version}`, async (folder) => {
+    need("python3", command);
+    await run("python3", ["-m", "venv", join(folder, "venv")]);
+    await run(join(folder, "venv", "bin", "python"), ["-m", "pip", "install", `${requirement}==${version}`]);
+    // The entry is about to be renamed, which breaks the scripts that pip wrote.
+    mkdirSync(join(folder, "bin"));
+    const launcher = `#!/bin/sh\nexec "$(dirname "$0")"/../venv/bin/${launch} "$@"\n`;
+    writeFileSync(join(folder, "bin", command), launcher, { mode: 0o755 });
   });
 }

@@ -1,24 +1,15 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { finish } from "../run.mjs";
+import { freePorts } from "../servers.mjs";
 import { condaPackage } from "./sources.mjs";
 
 const VERSION = "1.7.0";
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 /** The real Temporal server, in memory and on loopback. It ends with the environment. */
 export async function startTemporal(environment) {
   const binary = join(await condaPackage("temporalio-cli", VERSION, "bin"), "bin", "temporal");
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const address = `127.0.0.1:${port}`;
   const options = { cwd: environment.root, env: { TEMPORAL_VERSION_CHECK_DISABLED: "1", GOGC: "100" } };
   const flags = ["--headless", "--ip", "127.0.0.1", "--port", String(port)];

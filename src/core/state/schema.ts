@@ -1,7 +1,8 @@
 import { UpgradeError } from "../errors.js";
 import { isObject, type Json, mapValues, objectOr, own } from "../json.js";
-import { parseJsonFile } from "../state/json-file.js";
-import type { Path } from "../state/property-path.js";
+import { parseJsonFile } from "./json-file.js";
+import type { Path } from "./property-path.js";
+import type { Side } from "./state.js";
 
 export type Fields = Record<string, Shape>;
 
@@ -88,7 +89,7 @@ export function nameOf(schema: Schema, shape: Shape): string {
   return [...new Set(resolved.options.map((option) => resolve(schema, option).kind))].join(" or ");
 }
 
-export function hasOutput(schema: Schema, type: string, path: Path): boolean {
+export function hasProperty(schema: Schema, type: string, side: Side, path: Path): boolean {
   const reaches = (shape: Shape | undefined, rest: Path): boolean => {
     const [segment, ...deeper] = rest;
     if (!shape || segment === undefined) return shape !== undefined;
@@ -98,7 +99,7 @@ export function hasOutput(schema: Schema, type: string, path: Path): boolean {
   };
   const resource = own(schema.resources, type);
   // A type that the schema does not list, as a Kubernetes custom resource, may well have it.
-  return !resource || reaches({ kind: "object", fields: resource.outputs }, path);
+  return !resource || reaches({ kind: "object", fields: resource[side] }, path);
 }
 
 /** The API group of a Kubernetes custom resource is in no schema, so its absence says nothing. */

@@ -1,0 +1,69 @@
+import { distinctBy, groupBy } from "../collections.js";
+import type { Move } from "../path/route.js";
+import type { Anomaly, AppliedPatch } from "../report.js";
+import { isDefaultProvider, packageOf } from "../state/providers.js";
+import { STACK_TYPE } from "../state/state.js";
+import { parseUrn, typeOf } from "../state/urn.js";
+import { atMost } from "../text.js";
+import { lastHopOf, placeOf, type Sighting } from "./anomalies.js";
+import { type EngineError, isInputError } from "./engine-errors.js";
+
+const MAX_ERRORS = 10;
+const MAX_NAMES = 5;
+
+/** The provider that fails on the state that it was given. Without one, the error is the program's. */
+export function failingMove(errors: readonly EngineError[], moves: readonly Move[]): Move | undefined {
+  const failing = errors.flatMap((error) => (error.urn && !isInputError(error) ? packageOf(typeOf(error.urn)) : []));
+  const move = moves.findLast(({ plugin }) => failing.includes(plugin.name));
+  // A crash in a function that the program calls names no resource.
+  return move ?? (errors.some(({ crashed }) => crashed) ? moves.at(-1) : undefined);
+}
+
+interface Circumstances {
+  moves: readonly Move[];
+  /** The hop whose refresh failed. Absent for a preview. */
+  refreshing?: Sighting;
+  /** What the state was patched with on the way. */
+  patches?: readonly AppliedPatch[];
+}
+
+/** One anomaly for a failed refresh or preview: the first error, and then the others. */
+export function errorAnomaly(
+  errors: readonly EngineError[],
+  { moves, refreshing, patches = [] }: Circumstances,
+): Anomaly {
+  const [first = { message: "Pulumi failed without an error." }, ...later] = errors;
+  const seen = refreshing ?? lastHopOf(first.urn, moves);
+  const place = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(seen) };
+  if (first.crashed) return { ...place, ...describeCrash(first, patches) };
+
+  // The program reports a resource's error once more, as its own.
+  const news = later.filter(({ message }) => message === first.message || !message.includes(first.message));
+  const others = distinctBy(news, ({ urn, message }) => `${urn} ${message}`).map(({ urn, message }) =>
+    urn && typeOf(urn) !== STACK_TYPE ? `${parseUrn(urn).name}: ${message}` : message,
+  );
+  const message = atMost(MAX_ERRORS, [first.message, ...others], "error").join("\n");
+  return { ...place, message, hint: refreshing || failingMove(errors, moves) ? PATCH_HINT : editHint(first, seen) };
+}
+
+const PATCH_HINT = "Add a stop with --via, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
+
+function editHint({ urn }: EngineError, seen: Sighting | undefined): string {
+  const target = seen ? `${seen.move.plugin.name} ${seen.move.to}` : "the target";
+  return urn && isDefaultProvider(urn)
+    ? `This provider takes its settings from the stack's config. Change that for ${target}, with \`pulumi config set\` or \`pulumi config rm\`, and run again.`
+    : `Edit the program for ${target}, and run again.`;
+}
+
+function describeCrash({ message }: EngineError, patches: readonly AppliedPatch[]): Pick<Anomaly, "message" | "hint"> {
+  const crash = `The provider crashed, and did so again on a second try:\n${message}`;
+  if (patches.length === 0) return { message: `${crash}\nNo patch had been applied.`, hint: PATCH_HINT };
+  const applied = groupBy(patches, ({ id }) => id).map((group) => {
+    const names = group.map(({ urn }) => parseUrn(urn).name);
+    return `  ${group[0].id}, to ${atMost(MAX_NAMES, names, "resource").join(", ")}`;
+  });
+  return {
+    message: [crash, "These patches had been applied:", ...applied].join("\n"),
+    hint: `Check first whether one of these patches left a state that the provider cannot read; \`disable\` in a plan turns one off. ${PATCH_HINT}`,
+  };
+}

@@ -1,0 +1,112 @@
+import { addTo, groupBy } from "../collections.js";
+import type { Move } from "../path/route.js";
+import type { Allowance } from "../plan/plan.js";
+import { crosses } from "../plan/rules.js";
+import type { PendingChange, UsedAllowance } from "../report.js";
+import { covers, type Path } from "../state/property-path.js";
+import { containsEncrypted } from "../state/secrets.js";
+import { isOfType, typeOf } from "../state/urn.js";
+import { asChanges, type Difference, type Masking } from "./changes.js";
+import { isSameValue, type Leaf } from "./leaves.js";
+
+/** Why a difference does not block the upgrade. */
+export interface Excuse {
+  because: PendingChange["because"];
+  allowance?: Allowance;
+  /** The program gives the leaf another value on every run, such as the time. */
+  varies?: boolean;
+}
+
+export type Excused<D extends Difference = Difference> = D & { excuse: Excuse };
+
+export interface Sifted<D extends Difference> {
+  excused: Excused<D>[];
+  rest: D[];
+}
+
+function sift<D extends Difference>(differences: readonly D[], excuseFor: (each: D) => Excuse | undefined): Sifted<D> {
+  const sifted: Sifted<D> = { excused: [], rest: [] };
+  for (const difference of differences) {
+    const excuse = excuseFor(difference);
+    if (excuse) sifted.excused.push({ ...difference, excuse });
+    else sifted.rest.push(difference);
+  }
+  return sifted;
+}
+
+/** Looks up those of `known` that are the same operation on the same leaf, whatever its value. */
+export function byLeaf<K extends Difference>(known: readonly K[]): (difference: Difference) => K[] {
+  const byResource = new Map<string, K[]>();
+  for (const each of known) addTo(byResource, `${each.kind} ${each.urn}`, each);
+  return ({ kind, urn, leaf }) => byResource.get(`${kind} ${urn}`)?.filter((each) => isSameLeaf(each.leaf, leaf)) ?? [];
+}
+
+/** A value with a secret that cannot be read stands for whatever changes within it. */
+function isSameLeaf(first: Leaf | undefined, second: Leaf | undefined): boolean {
+  if (!first || !second) return first === second;
+  const [outer, inner] = first.path.length <= second.path.length ? [first, second] : [second, first];
+  return leadsTo(outer.path, inner.path) && (outer.path.length === inner.path.length || containsEncrypted(outer.after));
+}
+
+function leadsTo(outer: Path, inner: Path): boolean {
+  return outer.every((segment, index) => segment === inner[index]);
+}
+
+export function hasSameValue(first: Difference, second: Difference): boolean {
+  return isSameValue(first.leaf?.after, second.leaf?.after);
+}
+
+/** Takes away what is known to be there without the upgrade: the same leaf, with the same new value. */
+export function subtract<D extends Difference>(differences: readonly D[], known: readonly Excused[]): Sifted<D> {
+  const knownAt = byLeaf(known);
+  return sift(differences, (each) => knownAt(each).find((one) => one.excuse.varies || hasSameValue(one, each))?.excuse);
+}
+
+export function allow<D extends Difference>(differences: readonly D[], moves: readonly Move[]): Sifted<D> {
+  const inForce = moves.flatMap(({ from, to, rules }) =>
+    rules.allowances.filter(({ at }) => at === to || crosses(from, to, at)),
+  );
+  return sift(differences, (difference) => {
+    const allowance = inForce.find((rule) => permits(rule, difference));
+    return allowance && { because: "allowance", allowance };
+  });
+}
+
+function permits(rule: Allowance, { kind, urn, leaf, isUnnamed }: Difference): boolean {
+  const isMeant = rule.type ? isOfType([rule.type], typeOf(urn)) : rule.urn === urn;
+  const isWithin =
+    leaf && !isUnnamed ? rule.paths.some((path) => covers(path, leaf.shownPath)) : rule.paths.length === 0;
+  return isMeant && rule.operation === kind && isWithin;
+}
+
+/**
+ * A replacement that blocks, or is allowed, speaks for the updates that come with it. One that was there before must
+ * not hide what the upgrade adds to them.
+ */
+export function withoutImplied<D extends Difference>({ excused, rest }: Sifted<D>): D[] {
+  const decided = [...rest, ...excused.filter(({ excuse }) => excuse.allowance)];
+  const replaced = new Set(decided.filter(({ kind }) => kind === "replace").map(({ urn }) => urn));
+  return rest.filter(({ urn, comesWithReplace }) => !comesWithReplace || !replaced.has(urn));
+}
+
+export function isFromPreview({ kind }: Difference): boolean {
+  return kind !== "output-lost" && kind !== "id-change";
+}
+
+/** What the next `up` will do. */
+export function pendingChangesOf(excused: readonly Excused[], masking: Masking): PendingChange[] {
+  const pending = excused.filter((each) => isFromPreview(each) && !each.comesWithReplace);
+  return groupBy(pending, ({ excuse }) => `${excuse.because} ${excuse.allowance?.id}`).flatMap((group) => {
+    const { because, allowance } = group[0].excuse;
+    const why = { because, ...(allowance && { allowance: allowance.id }) };
+    return asChanges(group, masking).map(({ first, ...change }) => ({ ...change, ...why }));
+  });
+}
+
+export function allowancesUsed(excused: readonly Excused[], masking: Masking): UsedAllowance[] {
+  return groupBy(excused, ({ excuse }) => excuse.allowance?.id ?? "").flatMap((group) => {
+    const { allowance } = group[0].excuse;
+    const changes = asChanges(group, masking).map(({ first, ...change }) => change);
+    return allowance ? [{ id: allowance.id, reason: allowance.reason, changes }] : [];
+  });
+}

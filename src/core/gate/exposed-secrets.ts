@@ -1,0 +1,55 @@
+import { type Json, type JsonObject, without } from "../json.js";
+import { RAW_STATE_DELTA } from "../patch/bridge-metadata.js";
+import { childSlots, isBlank, rootSlot, type Slot, scalarsIn, valueAt } from "../state/properties.js";
+import { formatPath } from "../state/property-path.js";
+import { containsSecret, isSecret, textsIn } from "../state/secrets.js";
+import { asJson, type Resource, resourcesOf, SIDES, type State } from "../state/state.js";
+
+/** Shorter secrets turn up in plain values by chance. */
+const SHORTEST_TRACED_SECRET = 8;
+
+/** Tells whether a state shows a text outside its secrets: as a value, or, if it is long enough, within one. */
+export function clearTextOf(state: State): (text: string) => boolean {
+  let plain: Set<string> | undefined;
+  return (text) => {
+    plain ??= textsIn(asJson(resourcesOf(state))).plain;
+    return plain.has(text) || (text.length >= SHORTEST_TRACED_SECRET && [...plain].some((each) => each.includes(text)));
+  };
+}
+
+/** Where a refresh has turned a resource's secrets into plain text. What was in clear already is not exposed. */
+export function exposedPaths(old: Resource, fresh: Resource, wasInClear: (text: string) => boolean): string[] {
+  // The bridge seals this description of shapes whole, property names and all, if any of it is secret.
+  const held = { inputs: old.inputs ?? {}, outputs: without(old.outputs ?? {}, RAW_STATE_DELTA) };
+  if (!containsSecret(held)) return [];
+  const secrets = textsIn(held).secret;
+  const stillSecret = textsIn(asJson(fresh)).secret;
+
+  const isNews = (value: Json | undefined): boolean => typeof value !== "string" || !wasInClear(value);
+  const isUnsealed = (properties: JsonObject, { path }: Slot): boolean => {
+    const now = valueAt(properties, path);
+    // Items of a list can change places, so there only the secret's own text counts.
+    const isSamePlace = path.every((segment) => typeof segment === "string") || secrets.has(now as string);
+    return isSamePlace && !containsSecret(now) && scalarsIn(rootSlot(now)).some(({ value }) => isNews(value));
+  };
+  // A short secret counts too if a plain value is just that and no secret holds it any more: it has moved.
+  const shows = (value: string, secret: string): boolean =>
+    secret.length >= SHORTEST_TRACED_SECRET ? value.includes(secret) : value === secret && !stillSecret.has(secret);
+  const holdsSecret = ({ path, value }: Slot): boolean =>
+    typeof value === "string" &&
+    // This lists the names of properties, and a weak secret can be one.
+    path.at(-2) !== "__defaults" &&
+    [...secrets].some((secret) => shows(value, secret) && !wasInClear(secret));
+
+  const exposed = SIDES.flatMap((side) => [
+    ...wholeValues(rootSlot(held[side])).filter((slot) => isSecret(slot.value) && isUnsealed(fresh[side] ?? {}, slot)),
+    ...wholeValues(rootSlot(fresh[side])).filter((slot) => !isBlank(slot.value) && holdsSecret(slot)),
+  ]);
+  return [...new Set(exposed.map(({ path }) => formatPath(path)))];
+}
+
+/** The secrets of a value, each whole, and its plain scalars. */
+function wholeValues(slot: Slot): Slot[] {
+  const isWhole = isSecret(slot.value) || typeof slot.value !== "object" || slot.value === null;
+  return isWhole ? [slot] : childSlots(slot).flatMap(wholeValues);
+}
