@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
+import { isProviderLog } from "../core/gate/engine-errors.js";
 import { isObject, parseJson } from "../core/json.js";
 import type { Redactor } from "../core/state/redactor.js";
 import type { Processes } from "../system/processes.js";
@@ -47,7 +48,9 @@ export async function relayingEvents<T>(
 function scrubbed(line: string, redactor: Redactor): string {
   const event = parseJson(line);
   if (!isObject(event)) return "";
-  for (const said of [event.diagnosticEvent, event.stdoutEvent].filter(isObject))
-    said.message = said.severity === "debug" ? "" : redactor.redact(String(said.message));
+  for (const said of [event.diagnosticEvent, event.stdoutEvent].filter(isObject)) {
+    const message = String(said.message);
+    said.message = said.severity === "debug" && !isProviderLog(message) ? "" : redactor.redact(message);
+  }
   return `${JSON.stringify(event)}\n`;
 }

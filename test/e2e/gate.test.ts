@@ -44,7 +44,9 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   const blocked = await box.cli(...TO_2, "--dry-run");
 
   expect(blocked.code, blocked.stderr).toBe(7);
-  expect(blocked.stdout).toMatch(/replace at acme 2\.0\.0\n +replaced \(acme:index:Widget\): size\n.*\n +Try: /);
+  expect(blocked.stdout).toMatch(
+    /replace at acme 2\.0\.0\n +replaced \(acme:index:Widget\)\n +size: 1 .*\n.*\n +Try: /,
+  );
   expect(blocked.stdout).toContain("blocked: 8 anomalies. Nothing was written.");
 
   box.write("upgrade-stack.yaml", /upgrade-stack\.yaml\n(---\n.*?)\n\n/s.exec(blocked.stdout)[1]);
@@ -52,7 +54,10 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   const { code, json } = await box.cli(...TO_2, "--yes", "--json");
 
   expect([code, json.status], JSON.stringify(json)).toEqual([0, "upgraded"]);
-  expect(brief(json.stacks[0].pendingChanges)).toEqual(expected);
+  expect(brief(json.stacks[0].allowances.flatMap(({ changes }) => changes))).toEqual(expected);
+  expect(brief(json.stacks[0].pendingChanges)).toEqual(
+    expected.filter((line) => !/^(id-change|output-lost)/.test(line)),
+  );
   expect(new Set(json.stacks[0].pendingChanges.map(({ because }) => because))).toEqual(new Set(["allowance"]));
   expect(json.stacks[0].notices).toMatchObject([
     { kind: "output-removed", message: expect.stringContaining("retired") },

@@ -66,3 +66,47 @@ test("a preview whose events are lost is a failure, never a pass", async () => {
     expect.stringContaining("without its summary"),
   ]);
 });
+
+test("--preview-in-place leaves any stack's preview to the real backend, whose changes are the pending ones", async () => {
+  const program = (size) => `new acme.Widget("edited", { size: ${size} }); new acme.Widget("drifted", { size: 1 });`;
+  const box = await sandbox({ providers: ONE_HOP, program: program(1) });
+  box.setProgram(program(2));
+  box.cloud.drift("drifted", { size: 9 });
+  box.setRules([{ versions: "2.0.0", backend: "rehearsal", method: "Check", fail: "only the real backend will do" }]);
+
+  const { json } = await box.cli(...TO_2, "--yes", "--preview-in-place", "--accept-drift", "--json");
+
+  expect([json.status, brief(json.stacks[0].pendingChanges)]).toEqual([
+    "upgraded",
+    ["update drifted size", "update edited size"],
+  ]);
+});
+
+test("a change that only the rehearsal shows is not pending after a real run", async () => {
+  const box = await sandbox({ providers: ONE_HOP });
+  box.setRules([{ backend: "rehearsal", update: "size" }]);
+
+  const { json } = await box.cli(...TO_2, "--yes", "--json");
+
+  expect([json.status, json.stacks[0].pendingChanges]).toEqual(["upgraded", []]);
+});
+
+test("a program whose state migrations refuse a saved plan is previewed without one", async () => {
+  const box = await sandbox({
+    providers: ONE_HOP,
+    program: `new acme.Widget("web", { size: 1 }); exports.key = pulumi.secret("always the same");`,
+  });
+  // A stand-in for CLI 3.261 and later, whose callbacks need an SDK that does not run on Node 20.
+  const real = (await box.run("sh", "-c", "command -v pulumi")).stdout.trim();
+  const refusal = "error: state migration for web cannot change state while generating an update plan";
+  const shim = `#!/bin/sh\ncase " $* " in *" --save-plan"*) echo "${refusal}" >&2; exit 1;; esac\nexec "${real}" "$@"\n`;
+  box.write(`${box.bin}/pulumi`, shim);
+  await box.run("chmod", "+x", `${box.bin}/pulumi`);
+
+  const { json } = await box.cli(...TO_2, "--yes", "--json");
+
+  expect([json.status, json.stacks[0].notices]).toMatchObject([
+    "upgraded",
+    [{ kind: "not-checked", message: expect.stringContaining("secret stack outputs change: key") }],
+  ]);
+});

@@ -1,8 +1,9 @@
 import { PassThrough } from "node:stream";
 import picocolors from "picocolors";
 import { expect, test } from "vitest";
-import { changeAnomaly } from "../../src/core/gate/anomalies.js";
-import { allow } from "../../src/core/gate/changes.js";
+import { changeAnomalies } from "../../src/core/gate/anomalies.js";
+import { allow } from "../../src/core/gate/excuses.js";
+import { leavesOf } from "../../src/core/gate/leaves.js";
 import { parsePlans } from "../../src/core/plan/plan.js";
 import { rulesFor } from "../../src/core/plan/rules.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
@@ -21,6 +22,7 @@ const WEB = urn(WIDGET, "web");
 
 const reportWith = (status, fields) => reportOf([stackReport("app", "dev", status, fields)]);
 const render = (report) => renderReport(report, "upgrade", PLAIN).join("\n");
+const anomaliesOf = (differences) => changeAnomalies(differences, { moves: [], redact: String });
 const hopWith = (patches) => ({ provider: "acme", from: "1.0.0", version: "2.0.0", reason: "The target.", patches });
 
 test("a rehearsal shows the path, each edit, what is pending and what to do next", () => {
@@ -72,14 +74,18 @@ test("a patch of many resources lists a few and counts the rest", () => {
 const EVERYWHERE = (() => {
   const [text, where] = [ESCAPES, urn(ESCAPES, ESCAPES)];
   const seen = { move: { ...moveOf(), plugin: { name: text } }, version: "2.0.0" };
-  const change = { kind: "update", urn: where, paths: [text] };
+  const change = { kind: "update", urn: where, paths: [text], values: [{ path: text, before: text, after: [text] }] };
   const notices = [{ kind: "path", urn: where, message: text }];
   const edits = [{ path: text, before: text, after: { [text]: 1 } }];
   const stack = stackReport(text, text, "blocked", {
     reason: text,
     hops: [{ ...hopWith([{ id: "fix", urn: where, reason: text, edits }]), provider: text, reason: text }],
-    anomalies: [changeAnomaly({ ...change, seen }), { ...change, kind: "removed-type", message: text, hint: text }],
+    anomalies: [
+      { ...anomaliesOf([{ ...change, seen }])[0], ...change },
+      { ...change, kind: "removed-type", message: text, hint: text },
+    ],
     pendingChanges: [{ ...change, because: "baseline" }],
+    allowances: [{ id: "fine", reason: text, changes: [change] }],
     advisories: [{ id: "note", provider: text, reason: text, source: text }],
     notices,
   });
@@ -115,15 +121,32 @@ test("escaping does not change what the JSON says", () => {
   expect(JSON.parse(toJson(EVERYWHERE))).toEqual(EVERYWHERE);
 });
 
-const sighted = (kind, name, paths, provider = "acme") => ({
-  kind,
-  urn: urn(WIDGET, name),
-  paths,
-  seen: { move: { ...moveOf(), plugin: { name: provider } }, version: "2.0.0" },
+function sighted(kind, name, paths, provider = "acme") {
+  const seen = { move: { ...moveOf(), plugin: { name: provider } }, version: "2.0.0" };
+  const leaves = paths.length > 0 ? leavesOf({ paths, old: {}, new: {} }) : [undefined];
+  return leaves.map((leaf) => ({ kind, urn: urn(WIDGET, name), leaf, seen }));
+}
+
+test.each([
+  ["the terminal", render, "spec.on: false → true"],
+  ["Markdown", renderMarkdown, "`spec.on`: `false` → `true`"],
+])("%s shows each leaf's values, and the allowances that were used", (_, print, line) => {
+  const change = {
+    kind: "update",
+    urn: WEB,
+    paths: ["spec.on"],
+    values: [{ path: "spec.on", before: false, after: true }],
+  };
+  const allowances = [{ id: "new-ids", reason: "Harmless.", changes: [{ kind: "id-change", urn: WEB, paths: [] }] }];
+  const anomalies = [{ ...change, message: "Why.", hint: "How." }];
+
+  expect(print(reportWith("blocked", { anomalies }))).toContain(line);
+  expect(print(reportWith("upgraded", { pendingChanges: [{ ...change, because: "baseline" }] }))).toContain(line);
+  expect(print(reportWith("upgraded", { allowances }))).toMatch(/Allowances used.*new-ids.*Harmless.*id-change/s);
 });
 
 test("the Markdown report's allowance can follow an existing plan too", () => {
-  const report = reportWith("blocked", { anomalies: [changeAnomaly(sighted("delete", "web", []))] });
+  const report = reportWith("blocked", { anomalies: anomaliesOf(sighted("delete", "web", [])) });
   const [, pasted] = /```yaml\n(.*?)```/s.exec(renderMarkdown(report));
 
   const plans = parsePlans(`formatVersion: 1\nprovider: acme\n${pasted}`, "upgrade-stack.yaml");
@@ -138,14 +161,15 @@ test.each([
   ["names that are no property paths", [sighted("output", "web", ["a..b", "list[x]", 'say "hi"', ""])]],
   ["a change seen twice", [sighted("id-change", "web", []), sighted("id-change", "web", [])]],
   ["two providers", [sighted("create", "a", []), sighted("create", "b", [], "other")]],
-])("the printed allowance for %s accepts it, pasted as it stands", (_, changes) => {
-  const text = render(reportWith("blocked", { anomalies: changes.map(changeAnomaly) }));
+])("the printed allowance for %s accepts it, pasted as it stands", (_, groups) => {
+  const changes = groups.flat();
+  const text = render(reportWith("blocked", { anomalies: anomaliesOf(changes) }));
   const [, pasted] = /add to upgrade-stack\.yaml\n(.*?)\n\n/s.exec(text);
 
   for (const existing of ["", "formatVersion: 1\nprovider: acme\n"]) {
     const plans = parsePlans(existing + pasted, "upgrade-stack.yaml");
     const moves = changes.map(({ seen: { move } }) => ({ ...move, rules: rulesFor(plans, move.plugin) }));
     expect(allow(changes, moves).rest).toEqual([]);
-    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], moves).accepted).toEqual([]);
+    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], moves).excused).toEqual([]);
   }
 });

@@ -1,7 +1,7 @@
 // YAML projects on the real YAML host. They need the real-provider tier's toolchain.
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { stringify } from "yaml";
+import { parseDocument, stringify } from "yaml";
 import { deployStacks, openProject } from "./project.mjs";
 import { ACME, emptySandbox, NEWEST_CLI } from "./sandbox.mjs";
 import { startComputeApi } from "./stand-ins/compute-api.mjs";
@@ -29,6 +29,12 @@ export function addYamlProject(box, { name = "fixture", folder = "project", prog
   const all = { "Pulumi.yaml": `name: ${name}\nruntime: yaml\n${body}`, ...files };
   for (const [path, content] of Object.entries(all)) project.write(path, content);
   return project;
+}
+
+export function editProgram(project, edit) {
+  const document = parseDocument(project.read("Pulumi.yaml"));
+  edit(document);
+  project.write("Pulumi.yaml", String(document));
 }
 
 /** A deployed YAML project on stand-in providers. `program` is the rest of Pulumi.yaml, as text or as an object. */

@@ -23,8 +23,15 @@ const CONNECTION_LOST =
 /** Plugins listen on this machine. A cloud's own gRPC service fails in the same words. */
 const REMOTE_ADDRESS = /(->|dial tcp )(?!127\.0\.0\.1:|\/)/;
 
+/** How the bridge passes on a line that a Terraform provider has printed. The engine takes it for a debug message. */
+const PROVIDER_LOG = /^\S+ \[ERROR\] provider\.[^\s:]+(: |$|\n)/;
+
 const MAX_PRINTED_LINES = 200;
-const MAX_CRASH_LINES = 25;
+const MAX_CRASH_LINES = 15;
+
+export function isProviderLog(message: string): boolean {
+  return PROVIDER_LOG.test(message);
+}
 
 function isLostPlugin({ message }: EngineError): boolean {
   return CONNECTION_LOST.test(message) && !REMOTE_ADDRESS.test(firstLine(message));
@@ -36,8 +43,8 @@ export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): E
     .filter(({ severity }) => severity === "error")
     .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
   const printed = diagnostics
-    .filter(({ severity }) => severity === "info#err")
-    .flatMap(({ message }) => message.trimEnd() || []);
+    .filter(({ severity, message }) => severity === "info#err" || isProviderLog(message))
+    .flatMap(({ message }) => message.trimEnd().replace(PROVIDER_LOG, "") || []);
 
   const causes = errors.filter((error) => isLostPlugin(error) || !NOISE.test(firstLine(error.message)));
   const [cause] = causes;
@@ -51,8 +58,7 @@ export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): E
 }
 
 function crashOf({ urn, message }: EngineError, printed: readonly string[]): EngineError {
-  // Behind the bridge, each line comes as an entry of a log.
-  const lines = [...message.split("\n"), ...printed].map((line) => line.replace(/^\S+ \[ERROR\] provider\S*: ?/, ""));
+  const lines = [...message.split("\n"), ...printed];
   const panic = lines.findIndex((line) => /^(panic|fatal error): /.test(line));
   return { urn, message: atMost(MAX_CRASH_LINES, lines.slice(Math.max(panic, 0)), "line").join("\n"), crashed: true };
 }

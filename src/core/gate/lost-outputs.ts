@@ -53,8 +53,8 @@ export function stillLost<L extends Loss>(losses: readonly L[], final: State): L
 }
 
 /** Keys that start with two underscores are the provider's bookkeeping, which comes and goes. */
-function ownOutputs(outputs: JsonObject = {}): JsonObject {
-  return Object.fromEntries(Object.entries(outputs).filter(([key]) => !key.startsWith("__")));
+function ownOutputs(outputs: JsonObject | undefined): JsonObject {
+  return Object.fromEntries(Object.entries(outputs ?? {}).filter(([key]) => !key.startsWith("__")));
 }
 
 /** Longer lists can be reordered, so their items cannot be paired. */

@@ -12,7 +12,11 @@ export function onOldVersion(observed: Observed<EngineLog>, { start, moves }: Up
 
 export function unlessFailed(observed: Observed<EngineLog>): Observed<EngineLog> {
   const [error] = observed.value?.errors ?? [];
-  return error ? { missing: `The preview fails on the old version: ${error.message}` } : observed;
+  return error
+    ? {
+        missing: `The preview fails on the old version. If the program has been edited for the target, name a commit from before that with --baseline.\n${error.message}`,
+      }
+    : observed;
 }
 
 export function refreshedState({ refresh }: Observations): Need | Observed<State> {

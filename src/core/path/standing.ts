@@ -19,7 +19,7 @@ export interface Standing {
 
 /**
  * The versions that the next `up` would move resources off, as after an `up` that failed half way. A component or a
- * `version:` option can hold resources on an older one for good. Only the program can tell; if it was not asked, the
+ * `version:` option can hold resources on another one for good. Only the program can tell; if it was not asked, the
  * resources within components are taken to be held.
  */
 export function versionsBehind(
@@ -33,7 +33,7 @@ export function versionsBehind(
   return inState.filter(
     (version) =>
       inProgram &&
-      semver.lt(version, inProgram) &&
+      version !== inProgram &&
       resourcesOn(state, provider, version).some(({ urn }) => !isHeld(urn, version)),
   );
 }

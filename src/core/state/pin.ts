@@ -79,8 +79,8 @@ function withVersion(provider: Resource, version: string): Resource {
   // YAML gives an explicit provider the bridge's version, and would give it that again.
   const namesBridge = parameters && !isDefaultProvider(provider.urn) && provider.inputs?.version === internal?.version;
   // Checksums are those of the old binary.
-  const stamp = (properties: JsonObject = {}): JsonObject => ({
-    ...without(properties, "pluginChecksums"),
+  const stamp = (properties?: JsonObject): JsonObject => ({
+    ...without(properties ?? {}, "pluginChecksums"),
     ...(!namesBridge && { version }),
   });
   const inputs = stamp(provider.inputs);

@@ -25,10 +25,10 @@ export class Observer {
   }
 
   #observe({ needs }: Need): Promise<NonNullable<Observations[keyof Observations]>> {
-    const { stack, isInPlace, canPreview } = this.context;
+    const { session, stack, isInPlace, canPreview } = this.context;
     const baseline = (program: Program): Promise<EngineLog> =>
       isInPlace || !canPreview
-        ? previewRealStack(this.context.session, stack, program, stack.configText)
+        ? previewRealStack(session, stack, program, stack.configText)
         : this.context.scratch.preview(stack.state, program);
     switch (needs) {
       case "baseline":
@@ -36,14 +36,16 @@ export class Observer {
       case "secondBaseline":
         // In another folder, so that a value which is derived from the folder shows itself too.
         return this.#onOldVersion("Preview on the old version again", async () =>
-          baseline(await this.#program(new Copies(this.context.session))),
+          baseline(await this.#program(new Copies(session))),
         );
       case "refresh":
         return this.#onOldVersion("Refresh on the old version", () => this.#refresh());
       case "refreshedBaseline":
         return this.#onOldVersion("Preview the refreshed state on the old version", () => this.#previewRefreshed());
       case "schemas":
-        return this.#schemas();
+        return session.task({ name: "inspect", stack: stack.name, label: "Read the target's schema" }, () =>
+          this.#schemas(),
+        );
     }
   }
 

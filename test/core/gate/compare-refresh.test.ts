@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { refreshAnomalies } from "../../../src/core/gate/anomalies.js";
-import { compareRefresh, stillLost } from "../../../src/core/gate/compare-refresh.js";
+import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
+import { stillLost } from "../../../src/core/gate/lost-outputs.js";
 import { seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, widget } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
@@ -26,7 +27,16 @@ test.each([
     "an id changes",
     [widget("web")],
     [widget("web", { id: "new" })],
-    { idChanges: [{ kind: "id-change", urn: WEB, paths: [] }] },
+    {
+      idChanges: [
+        {
+          kind: "id-change",
+          urn: WEB,
+          leaf: expect.objectContaining({ before: "web", after: "new" }),
+          isUnnamed: true,
+        },
+      ],
+    },
   ],
 ])("in a refresh, %s", (_, before, after, findings) => {
   expect(compareRefresh(stateOf(...before), stateOf(...after))).toEqual({ ...NOTHING, ...findings });
@@ -46,6 +56,12 @@ test.each([
   [{ a: { b: seal("pin") } }, { a: seal({ b: "pin" }) }, []],
   [{ a: [seal("pin"), "open"] }, { a: ["open", seal("pin")] }, []],
   [{ a: seal(KEY), b: KEY }, { a: seal(KEY), b: KEY, c: KEY }, []],
+  [{ __inputs: { a: seal("pin") } }, { __inputs: { a: "pin" } }, ["__inputs.a"]],
+  [{ a: seal("pin"), __inputs: seal({ a: "pin" }) }, { a: seal("pin"), __inputs: { a: "pin" } }, ["__inputs"]],
+  [{ a: seal(KEY) }, { a: seal(KEY), __meta: `{"private":"${KEY}"}` }, ["__meta"]],
+  [{ a: seal("password") }, { a: seal("password"), __defaults: ["password"] }, []],
+  [{ __pulumi_raw_state_delta: seal({ a: "long_name" }) }, { __pulumi_raw_state_delta: { a: "long_name" } }, []],
+  [{ a: seal({ r: "us-east-1" }), arn: "x:us-east-1:y" }, { a: seal({ r: "us-east-1" }), region: "us-east-1" }, []],
 ])("from %j to %j exposes %j", (before, after, paths) => {
   const { exposed } = compareRefresh(holding(before), holding(after));
   expect(exposed).toEqual(paths.length > 0 ? [{ urn: WEB, paths }] : []);
@@ -61,6 +77,23 @@ test.each([
   [{ a: "x" }, { a: "y" }, []],
   [{ a: [{ b: 1 }, { c: 1 }] }, { a: [{ c: 1 }, { b: 1 }] }, []],
   [{ a: [{ b: 1 }] }, { a: { b: 1 } }, []],
+  [{ a: [seal("x"), seal("y"), seal("z")] }, { a: [seal("z"), seal("y")] }, [["a[0]", true]]],
+  [
+    {
+      a: [
+        { n: 1, k: seal("x") },
+        { n: 2, k: seal("y") },
+      ],
+    },
+    { a: [{ n: 2, k: seal("y") }, { n: 1 }] },
+    [["a[0].k", true]],
+  ],
+  [{ a: [{ n: 1, k: seal("x") }] }, { a: { n: 1 } }, [["a[0].k", true]]],
+  [{ a: { n: 1, k: seal("x") } }, { a: [{ n: 1, k: "" }] }, [["a.k", true]]],
+  [{ a: seal([{ k: "x" }, { k: "y" }]) }, { a: seal([{ k: "y" }, {}]) }, [["a", true]]],
+  [{ a: [seal("x"), seal("y")] }, { a: [seal("y"), seal("rotated")] }, []],
+  [{ a: [{ k: seal("x") }] }, { a: { k: seal("x") } }, []],
+  [{ keys: [seal("x")] }, { key: seal("x") }, []],
 ])("from %j to %j loses %j", (before, after, expected) => {
   const { losses } = compareRefresh(holding(before), holding(after));
   expect(losses.map(({ shownPath, secret }) => [shownPath, secret])).toEqual(expected);
@@ -69,6 +102,17 @@ test.each([
 test("an output that a later hop brings back is not lost", () => {
   const { losses } = compareRefresh(holding({ a: 1, b: 1 }), holding({}));
   expect(stillLost(losses, holding({ a: 1 }))).toMatchObject([{ shownPath: "b" }]);
+});
+
+test("a secret that is lost from a list stays lost though another takes its place", () => {
+  const after = holding({ a: [seal("y")] });
+  expect(stillLost(compareRefresh(holding({ a: [seal("x"), seal("y")] }), after).losses, after)).toHaveLength(1);
+});
+
+test("what another resource has in clear is not exposed", () => {
+  const env = seal({ region: "us-east-1" });
+  const stateWith = (outputs) => stateOf(provider("1.0.0", { region: "us-east-1" }), widget("web", { outputs }));
+  expect(compareRefresh(stateWith({ env }), stateWith({ env, region: "us-east-1" })).exposed).toEqual([]);
 });
 
 test("no allowance is offered for a vanished resource or an exposed secret", () => {

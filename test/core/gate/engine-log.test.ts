@@ -2,9 +2,7 @@ import { expect, test } from "vitest";
 import { isTransient } from "../../../src/core/errors.js";
 import { isAmong } from "../../../src/core/gate/engine-errors.js";
 import { readEngineLog } from "../../../src/core/gate/engine-log.js";
-import { numbered, SUMMARY, step, WEB } from "./fixtures.js";
-
-const said = (message, severity = "error", urn = "") => ({ diagnosticEvent: { message, severity, urn } });
+import { failureOf, numbered, SUMMARY, said, step, WEB } from "./fixtures.js";
 
 test.each([
   ["a summary", numbered([step("same"), SUMMARY]), true],
@@ -24,11 +22,38 @@ test.each([
   [
     "what a crashed provider printed",
     [said("panic: nil map", "info#err"), said("error reading from server: EOF", "error", WEB)],
-    { urn: WEB, message: "error reading from server: EOF\npanic: nil map" },
+    { urn: WEB, message: "panic: nil map", crashed: true },
+  ],
+  [
+    "what a crashed Terraform provider logged, and not the calls that failed after it",
+    [
+      said("error reading from server: read unix @->/tmp/plugin1: read: connection reset by peer", "error", WEB),
+      said("2026-01-01T00:00:00.000Z [ERROR] provider.terraform-provider-aws: panic: nil map", "debug"),
+      said("no state: transport: error while dialing: dial unix /tmp/plugin1: connection refused", "error", "other"),
+    ],
+    { urn: WEB, message: "panic: nil map", crashed: true },
+  ],
+  [
+    "no crash for a cloud's own connection",
+    [said("error reading from server: read tcp 10.0.0.1:5->192.0.2.1:443: connection reset", "error", WEB)],
+    { urn: WEB, message: expect.stringContaining("192.0.2.1") },
+  ],
+  [
+    "what a compiler printed, and how much more there is",
+    Array.from({ length: 203 }, () => said("wrong", "info#err")),
+    { message: `${"wrong\n".repeat(200)}… and 3 more lines` },
   ],
   ["the process's own words, if there is nothing else", [said("old", "warning")], { message: "exit 255" }],
 ])("a failure gives %s", (_, events, error) => {
   expect(readEngineLog(numbered(events), "exit 255").errors).toEqual([error]);
+});
+
+test.each([
+  ["replace", 'unable to replace resource "web"\nas it is currently marked for protection.'],
+  ["delete", 'resource "web" cannot be deleted\nbecause it is protected.'],
+])("the engine's objection to a %s of a protected resource is no error where it shows the step", (op, message) => {
+  expect(failureOf(said(message, "error", WEB), step(op), said("preview failed")).errors).toEqual([]);
+  expect(failureOf(said(message, "error", WEB)).errors).toHaveLength(1);
 });
 
 test.each([

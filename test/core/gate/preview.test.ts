@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { changesIn } from "../../../src/core/gate/changes.js";
-import { confirmPreview, examinePreview } from "../../../src/core/gate/examine-preview.js";
+import { differencesIn } from "../../../src/core/gate/changes.js";
+import { confirmPreview } from "../../../src/core/gate/judge.js";
 import { encrypted } from "../../../src/core/state/secrets.js";
 import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
@@ -8,7 +8,8 @@ import { previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtur
 
 const expecting = (check = {}, known = []) => ({
   checks: [{ move: moveOf(), patches: [], hasResources: true, ...check }],
-  known,
+  excused: known.map((difference) => ({ ...difference, excuse: { because: "baseline" } })),
+  redact: String,
 });
 const objectionsTo = (preview, expectations) => confirmPreview(preview, expectations).anomalies;
 const kindsOf = (findings) => findings.map(({ kind }) => kind);
@@ -57,8 +58,8 @@ test.each([
     ["not-checked"],
   ],
 ])("%s is a notice at most", (_, events, notices) => {
-  const found = examinePreview(previewOf(step("same"), ...events), expecting());
-  expect({ ...found, notices: kindsOf(found.notices) }).toEqual({ changes: [], anomalies: [], notices });
+  const found = confirmPreview(previewOf(step("same"), ...events), expecting());
+  expect({ ...found, notices: kindsOf(found.notices) }).toEqual({ pendingChanges: [], anomalies: [], notices });
 });
 
 const INNER = urn(`my:index:Cluster$${WIDGET}`, "inner");
@@ -72,10 +73,9 @@ test.each([
   ["on an earlier major", [inner("default_1_9_0")], {}, ["stale-version"], []],
   ["behind a patch that it received", [inner("default_2_1_0")], patched, ["stale-version"], []],
   ["on an earlier minor", [inner("default_2_4_0")], patched, [], ["version"]],
-  ["on no stated version", [inner("default")], {}, [], ["not-checked"]],
 ])("a component's resource %s", (_, events, check, anomalies, notices) => {
   const preview = previewOf(step("same", { on: "default_2_5_0" }), ...events);
-  const found = examinePreview(preview, expecting({ move: moveOf("1.0.0", "2.5.0"), ...check }));
+  const found = confirmPreview(preview, expecting({ move: moveOf("1.0.0", "2.5.0"), ...check }));
   expect([kindsOf(found.anomalies), kindsOf(found.notices)]).toEqual([anomalies, notices]);
   for (const { message } of found.anomalies) expect(message).toContain("my:index:Cluster");
 });
@@ -85,18 +85,35 @@ test.each([
   [[step("same", { on: "default_2_0_01" })], true, ["stale-version"]],
   [[], true, ["stale-version"]],
   [[], false, []],
-])("a preview with no resource on the target (%#)", (events, hasResources, expected) => {
+  [[step("same"), inner("default")], true, ["stale-version"]],
+  [[providerStep("same", "default_1_0_0", "1.0.0")], false, ["stale-version"]],
+])("a preview that does not show the target (%#)", (events, hasResources, expected) => {
   expect(kindsOf(objectionsTo(previewOf(...events), expecting({ hasResources })))).toEqual(expected);
 });
 
 test("the confirming preview objects only to what the rehearsal did not accept", () => {
-  const known = changesIn(previewOf(step("update", { diffs: ["size"] })));
+  const known = differencesIn(previewOf(step("update", { diffs: ["size"] })));
   const preview = previewOf(step("update", { diffs: ["size", "zone"] }));
   expect(objectionsTo(preview, expecting({}, known))).toMatchObject([{ kind: "update", paths: ["zone"] }]);
 });
 
-test("an error is an anomaly, whatever is allowed", () => {
+test("errors are one anomaly, whatever is allowed", () => {
   const move = moveOf("1.0.0", "2.0.0", { allowances: [{ at: "2.0.0", urn: WEB, operation: "update" }] });
   const preview = { ...previewOf(step("update")), errors: [{ urn: WEB, message: "first" }, { message: "second" }] };
-  expect(objectionsTo(preview, expecting({ move }))).toMatchObject([{ kind: "error", urn: WEB, message: "first" }]);
+  expect(objectionsTo(preview, expecting({ move }))).toMatchObject([
+    { kind: "error", urn: WEB, message: "first\nsecond" },
+  ]);
+});
+
+test("errors beyond ten are counted", () => {
+  const errors = Array.from({ length: 13 }, (_, index) => ({ urn: urn(WIDGET, `w${index}`), message: "refused" }));
+  const [{ message }] = objectionsTo({ ...previewOf(), errors }, expecting());
+  expect(message).toMatch(/^refused\nw1: refused\n.*w9: refused\n… and 3 more errors$/s);
+});
+
+test("behind the bridge, an explicit provider is on the version in its parameters", () => {
+  const parameterization = Buffer.from('{"remote":{"url":"acme","version":"2.0.0"}}').toString("base64");
+  const inputs = { version: "0.14.0", __internal: { name: "terraform-provider", version: "0.14.0", parameterization } };
+  const explicit = step("same", { urn: urn(PROVIDER, "eu"), type: PROVIDER, new: { inputs } });
+  expect(objectionsTo(previewOf(explicit, step("same", { on: "eu" })), expecting())).toEqual([]);
 });

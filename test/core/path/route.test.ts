@@ -43,7 +43,9 @@ test.each([
   [["2.0.0"], "2.0.0", {}, []],
   [["2.0.0"], "2.5.0", {}, []],
   [["2.0.0"], undefined, {}, []],
-  [["1.0.0", "2.0.0"], "2.0.0", {}, []],
+  [["1.0.0", "2.0.0"], "2.0.0", {}, ["part of the state on 1.0.0"]],
+  [["1.0.0", "2.0.0"], "1.0.0", {}, ["part of the state on 2.0.0"]],
+  [["2.0.0", "2.5.0"], "2.5.0", {}, []],
   [["1.0.0"], "2.0.0", {}, ["another major"]],
   [["2.0.0"], "1.0.0", {}, ["another major"]],
   [["2.0.0"], "2.5.0", { patches: [removal("2.2.0")] }, ["is due"]],
@@ -55,4 +57,15 @@ test.each([
 ])("the hazards of state on %j and a program on %s (%#)", (inState, inProgram, plan, expected) => {
   const hazards = hazardsOf(stackOn(...inState), { provider: "acme", inState, inProgram, rules: rulesOf(plan) });
   expect(hazards).toEqual(expected.map((words) => expect.stringContaining(words)));
+});
+
+test.each([
+  ["asks for the old version", "1.0.0", 0],
+  ["asks for its own version", "2.0.0", 1],
+])("a resource on an older major for which the program %s (%#)", (_, version, count) => {
+  const inState = ["1.0.0", "2.0.0"];
+  const standing = { provider: "acme", inState, inProgram: "2.0.0", rules: rulesOf() };
+  expect(hazardsOf(stackOn(...inState), { ...standing, asked: new Map([[widget("w0").urn, version]]) })).toHaveLength(
+    count,
+  );
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
 import { parsePlans } from "../../../src/core/plan/plan.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
-import { compactSchema, hasOutput } from "../../../src/core/state/schema.js";
+import { compactSchema, hasProperty } from "../../../src/core/state/schema.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
@@ -170,5 +170,5 @@ test.each([
   [["rules", 0, "gone"], false],
   [["gone"], false],
 ])("the target has the output %j: %s", (path, expected) => {
-  expect(hasOutput(schemaOf({ rules: listOf(RULE) }), WIDGET, path)).toBe(expected);
+  expect(hasProperty(schemaOf({ rules: listOf(RULE) }), WIDGET, "outputs", path)).toBe(expected);
 });

@@ -54,6 +54,14 @@ test("a bridged provider moves the Terraform version, and the bridge stays", () 
   expect(useOf(stateOf(pinned), "acme").plugin.bridge).toEqual({ version: "0.8.0", address: "example/acme" });
 });
 
+test("an explicit provider that names the bridge's version stands on its parameters, and keeps that name", () => {
+  const __internal = bridge({ remote: { url: "example/acme", version: "1.0.0" } });
+  const explicit = named("eu", { version: "0.8.0", __internal });
+  const [pinned] = pin(explicit);
+  expect([explicit, pinned].map((each) => useOf(stateOf(each), "acme").versions)).toEqual([["1.0.0"], ["2.0.0"]]);
+  expect(pinned.inputs.version).toBe("0.8.0");
+});
+
 test("an unused provider does not say where the stack stands", () => {
   const [nine, ten] = [provider("1.9.0"), provider("1.10.0")];
   const state = stateOf(provider("0.5.0"), ten, nine, widget("a", {}, ten), widget("b", {}, nine));

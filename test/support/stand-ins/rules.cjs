@@ -1,4 +1,5 @@
 // The rules that make the provider stand-in misbehave. The format is in ../README.md.
+const { writeSync } = require("node:fs");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { isDeepStrictEqual } = require("node:util");
 const satisfies = require("semver/functions/satisfies");
@@ -63,7 +64,10 @@ async function enforce(store, call) {
   for (const rule of rules) {
     if (rule.delay) await sleep(rule.delay);
     while (rule.hang && store.rules().some((current) => isDeepStrictEqual(current, rule))) await sleep(100);
-    if (rule.crash) process.exit(2);
+    if (rule.crash) {
+      if (rule.crash !== true) writeSync(2, `${rule.crash}\n`);
+      process.exit(2);
+    }
     if (rule.token && values.plain(call.config.token) !== rule.token) throw new Error("401: the token is not valid");
     if (rule.fail) {
       throw new Error(rule.fail.replace(/\{\{(.+?)\}\}/g, (_, path) => JSON.stringify(values.plain(get(call, path)))));

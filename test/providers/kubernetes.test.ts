@@ -1,0 +1,147 @@
+// The real Terraform provider behind the real bridge, and Pulumi's own plugin, each on a real API server.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { deployStacks } from "../support/project.mjs";
+import { brief, hopsOf, nameOf } from "../support/reports.mjs";
+import { providerVersions } from "../support/sandbox.mjs";
+import { startCluster } from "../support/servers.mjs";
+import { kubernetesPlugin } from "../support/toolchain/providers.mjs";
+import {
+  addPackage,
+  addYamlProject,
+  editProgram,
+  emptyBridgedSandbox,
+  emptyYamlSandbox,
+  linkPlugin,
+} from "../support/yaml-sandbox.mjs";
+
+const PROGRAM = readFileSync(new URL("programs/kubernetes.yaml", import.meta.url), "utf8");
+const PASSWORD = "hunter2-hunter2";
+const AUTOMOUNT = "spec.template.spec.automountServiceAccountToken";
+
+async function outcomeOf(project, to, ...words) {
+  const { code, json, stdout, stderr } = await project.cli("--provider", "kubernetes", "--to", to, "--json", ...words);
+  expect(stdout + stderr).not.toContain(PASSWORD);
+  return { code, stdout, json, ...json.stacks[0] };
+}
+
+test.each(["default", "explicit"])("with a %s provider, the report leads from 1.13.3 to 3.1.0", async (kind) => {
+  const box = await emptyBridgedSandbox("kubernetes");
+  const { host, token } = await startCluster(box);
+  const settings = { host, insecure: true, loadConfigFile: false };
+  const program = parse(PROGRAM);
+  const isExplicit = kind === "explicit";
+  if (isExplicit) {
+    const properties = { ...settings, token: { "fn::secret": token } };
+    program.resources.cluster = { type: "pulumi:providers:kubernetes", defaultProvider: true, properties };
+  }
+  const project = addYamlProject(box, { program });
+  await addPackage(project, "kubernetes", "1.13.3");
+  const config = Object.fromEntries(Object.entries(settings).map(([name, value]) => [`kubernetes:${name}`, value]));
+  await deployStacks(project, {
+    ...(!isExplicit && { config }),
+    secrets: { dbPassword: PASSWORD, ...(!isExplicit && { "kubernetes:token": token }) },
+  });
+  expect((await project.cli("status", "--check")).code).toBe(0);
+
+  const refused = await outcomeOf(project, "3.1.0", "--dry-run");
+  expect(refused.anomalies, refused.stdout).toMatchObject([
+    {
+      kind: "error",
+      message: expect.stringContaining("loadConfigFile"),
+      hint: expect.stringContaining(isExplicit ? "Edit the program" : "pulumi config rm"),
+    },
+  ]);
+  if (isExplicit)
+    editProgram(project, (document) => document.deleteIn("resources.cluster.properties.loadConfigFile".split(".")));
+  else await project.pulumi("config", "rm", "kubernetes:loadConfigFile");
+
+  const blocked = await outcomeOf(project, "3.1.0", "--dry-run");
+  const shown = blocked.anomalies.flatMap(({ kind, urn, values }) =>
+    values.map(({ path, before, after }) => [kind, nameOf(urn), path, before, after]),
+  );
+  expect([blocked.code, shown.sort()], blocked.stdout).toEqual([
+    7,
+    [
+      ["replace", "migrate", "spec.backoffLimit", 0, 6],
+      ["replace", "migrate", AUTOMOUNT, false, true],
+      ["replace", "migrate", "spec.ttlSecondsAfterFinished", "0", undefined],
+      ["update", "creds", "waitForServiceAccountToken", undefined, true],
+      ["update", "svc", "waitForLoadBalancer", undefined, true],
+      ["update", "web", AUTOMOUNT, false, true],
+    ],
+  ]);
+  for (const { allowance, paths } of blocked.anomalies) expect(allowance.paths).toEqual(paths);
+  expect(brief(blocked.notices)).toContain("output-removed migrate");
+
+  editProgram(project, (document) => {
+    for (const [, name, path, before = false] of shown)
+      document.setIn(["resources", name, "properties", ...path.split(".")], before);
+  });
+  const upgraded = await outcomeOf(project, "3.1.0", "--yes");
+  expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
+    "upgraded",
+    ["2.38.0", "3.1.0"],
+    [],
+  ]);
+  const { steps } = JSON.parse((await project.pulumi("preview", "--json")).stdout);
+  expect(steps.filter(({ op, urn }) => op !== "same" && !urn.includes("pulumi:providers"))).toEqual([]);
+  expect((await project.cli("status", "--check")).code).toBe(0);
+});
+
+describe("on Pulumi's own plugin, whose two versions are one program", () => {
+  const WEB = "/apis/apps/v1/namespaces/default/deployments/web";
+  const labels = { app: "web" };
+  const web = {
+    type: "kubernetes:apps/v1:Deployment",
+    properties: {
+      metadata: { name: "web", namespace: "default", annotations: { "pulumi.com/skipAwait": "true" } },
+      spec: {
+        replicas: 2,
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: { containers: [{ name: "web", image: "nginx:1.25" }] } },
+      },
+    },
+    options: { version: "4.23.0" },
+  };
+
+  test("what controllers do is never blamed on the upgrade", async () => {
+    const box = await emptyYamlSandbox();
+    const cluster = await startCluster(box);
+    box.env.KUBECONFIG = cluster.kubeconfig;
+    for (const version of ["4.23.0", "4.24.1"])
+      linkPlugin(box, `resource-kubernetes-v${version}`, await kubernetesPlugin());
+    const project = addYamlProject(box, { program: { resources: { web } } });
+    await deployStacks(project, {});
+    const report = (status) => cluster.patch(`${WEB}/status`, { status }, "controller");
+    const available = { type: "Available", status: "False", reason: "MinimumReplicasUnavailable" };
+    await report({ replicas: 2, unavailableReplicas: 2, conditions: [available] });
+    await project.pulumi("refresh", "--yes", "--skip-preview");
+
+    await report({ readyReplicas: 2, unavailableReplicas: null, conditions: [{ type: "Available", status: "True" }] });
+    const ready = await outcomeOf(project, "4.24.1", "--dry-run");
+    expect([ready.status, ready.notices.map(({ message }) => message)], ready.stdout).toEqual([
+      "rehearsed",
+      expect.arrayContaining(["unavailableReplicas", "reason"].map((name) => expect.stringContaining(name))),
+    ]);
+
+    await cluster.patch(WEB, { spec: { replicas: 5 } }, "autoscaler");
+    const scaled = await outcomeOf(project, "4.24.1", "--dry-run");
+    expect(scaled.anomalies, scaled.stdout).toMatchObject([
+      {
+        kind: "drift",
+        values: [{ path: "spec.replicas", before: 5, after: 2 }],
+        hint: expect.stringContaining("ignoreChanges"),
+      },
+    ]);
+
+    editProgram(project, (document) =>
+      document.setIn(["resources", "web", "options", "ignoreChanges"], ["spec.replicas"]),
+    );
+    const cured = await outcomeOf(project, "4.24.1", "--yes");
+    expect([cured.status, cured.pendingChanges], cured.stdout).toEqual(["upgraded", []]);
+    expect(providerVersions(await project.state(), "kubernetes")).toEqual(["4.24.1"]);
+    expect((await cluster.get(WEB)).spec.replicas).toBe(5);
+  });
+});
