@@ -140,10 +140,10 @@ test("a failure is reported as it first was, with no repair that did not help", 
   const box = await sandbox({
     providers: ONE_HOP,
     program: `
-      const web = new acme.Widget("web", { size: 1, address: undefined });
+      const web = new acme.Widget("web", { size: 1, status: undefined });
       for (const name of ["a", "b", "c"]) new acme.Widget(name, { size: 1 });
-      web.address.apply((address) => { if (address === undefined) throw "there is no address"; });`,
-    rules: [{ method: "Create", set: { address: "10.0.0.1" } }],
+      web.status.apply(({ address }) => { if (address === undefined) throw "there is no address"; });`,
+    rules: [{ method: "Create", set: { status: { address: "10.0.0.1" } } }],
     // This invites a repair, which breaks the hop.
     schemas: [{ schema: schemaOf({ [WIDGET]: { size: { type: "string" } } }) }],
   });
@@ -161,7 +161,7 @@ test("a failure is reported as it first was, with no repair that did not help", 
     return { ...outcome, patches, reads: box.calls({ method: "Read", version: "2.0.0", name: "web" }).length };
   };
 
-  expect(await failureWith({ rename: { address: "ip" } })).toMatchObject({
+  expect(await failureWith({ rename: { "status.address": "status.ip" } })).toMatchObject({
     code: 7,
     anomalies: [{ kind: "error", message: expect.stringContaining("there is no address") }],
     patches: [],

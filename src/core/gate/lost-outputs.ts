@@ -4,6 +4,7 @@ import { childSlots, isBlank, rootSlot, type Slot, scalarsIn, valueAt } from "..
 import { formatPath, type Path } from "../state/property-path.js";
 import { containsSecret, isSecret, unseal } from "../state/secrets.js";
 import { type Resource, resourcesOf, type State } from "../state/state.js";
+import { isSpecial } from "./leaves.js";
 
 /** An output, or a part of one, that held something before a refresh and nothing after it. */
 export interface Loss {
@@ -29,6 +30,8 @@ export function lossesOf({ urn, type, outputs }: Resource, fresh: Resource): Los
     if (isBlank(slot.value)) return [];
     const now = { ...slot, value: valueAt(after, slot.path) };
     if (isBlank(now.value)) return [slot];
+    // The engine keeps only the hash of an asset over a refresh.
+    if (isSpecial(unseal(now.value))) return [];
     return canBePaired(slot.value, now.value)
       ? childSlots(slot).flatMap(visit)
       : fewerSecrets(slot, now).filter(isGone);

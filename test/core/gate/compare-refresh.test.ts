@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { refreshAnomalies } from "../../../src/core/gate/anomalies.js";
 import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
 import { stillLost } from "../../../src/core/gate/lost-outputs.js";
-import { seal } from "../../../src/core/state/secrets.js";
+import { SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, widget } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
 import { WEB } from "./fixtures.js";
@@ -93,6 +93,7 @@ test.each([
   [{ a: seal([{ k: "x" }, { k: "y" }]) }, { a: seal([{ k: "y" }, {}]) }, [["a", true]]],
   [{ a: [seal("x"), seal("y")] }, { a: [seal("y"), seal("rotated")] }, []],
   [{ a: [{ k: seal("x") }] }, { a: { k: seal("x") } }, []],
+  [{ code: { [SIGNATURE]: "archive", hash: "h", path: "p" } }, { code: { [SIGNATURE]: "archive", hash: "h" } }, []],
   [{ keys: [seal("x")] }, { key: seal("x") }, []],
 ])("from %j to %j loses %j", (before, after, expected) => {
   const { losses } = compareRefresh(holding(before), holding(after));
