@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { cancellation, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
-import { MAX_STATE_BYTES } from "./files.js";
+import { isWithin, MAX_STATE_BYTES } from "./files.js";
 import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
 import { type Retry, retrying } from "./retry.js";
 
@@ -65,6 +65,7 @@ const MAX_COMPLAINT_LINES = 30;
 export class Processes {
   readonly #running = new Map<ProcessIdentity, (reason: UpgradeError) => void>();
   readonly #watchers = new Set<(children: ProcessIdentity[]) => void>();
+  readonly #variablesWithin = new Map<string, Environment>();
   readonly #cancel = (): void => this.stopAll();
   #stopped = false;
   readonly redactor: Redactor;
@@ -80,6 +81,11 @@ export class Processes {
   /** The variables that children see. */
   get env(): Readonly<NodeJS.ProcessEnv> {
     return { ...process.env, ...this.options.env };
+  }
+
+  /** Children that start in `folder`, or below it, get these variables too. */
+  setVariablesWithin(folder: string, env: Environment): void {
+    this.#variablesWithin.set(folder, env);
   }
 
   /** Told of each new child before it is given its input, so that none can write state unrecorded. */
@@ -109,10 +115,11 @@ export class Processes {
     this.throwIfStopped();
     const { file, args, cwd, env } = command;
     const title = [basename(file), ...args.slice(0, 2).filter((word) => !word.startsWith("-"))].join(" ");
+    const [, local] = [...this.#variablesWithin].find(([folder]) => isWithin(folder, cwd)) ?? [];
     // In a session of its own, a child gets no Ctrl-C from the terminal, only the orderly stop below.
     const child = execa(file, args, {
       cwd,
-      env: { ...this.options.env, ...env },
+      env: { ...this.options.env, ...env, ...local },
       detached: true,
       reject: false,
       stripFinalNewline: false,
