@@ -31,6 +31,15 @@ export const projectFlags = {
   timeout: { ...text, describe: "How long any one command may take, as 90, 90s, 10m or 1h (default 1h)" },
 } as const satisfies Record<string, Options>;
 
+export const copyFlags = {
+  "copy-exclude": {
+    ...repeatable,
+    describe: "Leave this path out of the rehearsal's copy of the project (repeatable)",
+  },
+  "copy-include": { ...repeatable, describe: "Add this path to the copy (repeatable)" },
+  "copy-limit": { ...text, describe: "The largest copy to make, as 500MB or 20GB (default 5GB)" },
+} as const satisfies Record<string, Options>;
+
 export const allStacksFlag = {
   "all-stacks": { type: "boolean", describe: "Every stack of the project" },
 } as const satisfies Record<string, Options>;
@@ -57,7 +66,9 @@ export const gitCommitFlag = {
 } as const satisfies Record<string, Options>;
 
 export function projectOptions(
-  flags: Partial<Flags<typeof globalFlags & typeof projectFlags & typeof allStacksFlag & typeof plansFlag>>,
+  flags: Partial<
+    Flags<typeof globalFlags & typeof projectFlags & typeof allStacksFlag & typeof plansFlag & typeof copyFlags>
+  >,
 ): ProjectOptions {
   return {
     cwd: flags.cwd,
@@ -67,6 +78,9 @@ export function projectOptions(
     runsDir: flags["runs-dir"],
     plans: flags.plans,
     timeoutSeconds: flags.timeout === undefined ? undefined : secondsIn(flags.timeout),
+    copyExclude: flags["copy-exclude"],
+    copyInclude: flags["copy-include"],
+    copyLimitBytes: flags["copy-limit"] === undefined ? undefined : bytesIn(flags["copy-limit"]),
   };
 }
 
@@ -86,6 +100,12 @@ export function pathOptions({
   }
   const targets = provider.map((name, index) => ({ provider: name, to: to[index] }));
   return { targets, via, forget, allowDowngrade: flags["allow-downgrade"] };
+}
+
+function bytesIn(size: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:I?B)?$/.exec(size.trim().toUpperCase()) ?? [];
+  if (Number(amount) > 0) return Number(amount) * 1024 ** ("KMGT".indexOf(unit) + 1);
+  throw new UpgradeError("usage", `--copy-limit ${JSON.stringify(size)} is not a size.`, "Write 500MB or 20GB.");
 }
 
 function secondsIn(duration: string): number {

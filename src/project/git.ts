@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { ancestorsOf, firstExisting } from "../system/files.js";
@@ -8,6 +8,15 @@ import type { Site } from "./runtime.js";
 export async function repositoryRoot(folder: string): Promise<string | undefined> {
   const marker = await firstExisting(ancestorsOf(folder).map((each) => join(each, ".git")));
   return marker && dirname(marker);
+}
+
+/** The repository around a folder or, if that is a submodule, the outermost one that it is part of. */
+export async function superprojectRoot(folder: string): Promise<string | undefined> {
+  const root = await repositoryRoot(folder);
+  if (!root || root === dirname(root)) return root;
+  const pointer = await readFile(join(root, ".git"), "utf8").catch(() => "");
+  const isSubmodule = /^gitdir: .*\/modules\//.test(pointer);
+  return (isSubmodule && (await superprojectRoot(dirname(root)))) || root;
 }
 
 /** The id of the commit that a ref names. */
@@ -23,15 +32,4 @@ export async function resolveRef({ processes, project }: Site, ref: string): Pro
       "A shallow clone may need `git fetch` first.",
     );
   }
-}
-
-/** Writes a commit's files under `destination`, at their own absolute paths. The repository is only read. */
-export async function checkOut(site: Site, ref: string, destination: string): Promise<void> {
-  const commit = await resolveRef(site, ref);
-  const cwd = (await repositoryRoot(site.project.folder)) ?? site.project.folder;
-  const tree = join(destination, cwd);
-  await mkdir(tree, { recursive: true });
-  const env = { GIT_INDEX_FILE: join(destination, ".index") };
-  await site.processes.run({ file: "git", args: ["read-tree", commit], cwd, env });
-  await site.processes.run({ file: "git", args: ["checkout-index", "--all", `--prefix=${tree}/`], cwd, env });
 }

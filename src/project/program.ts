@@ -1,14 +1,13 @@
-import { realpath } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/engine.js";
-import { isWithin, unlessMissing } from "../system/files.js";
-import { checkOut } from "./git.js";
+import { exists, isWithin } from "../system/files.js";
+import { type CopyScope, checkContained } from "./copy/bounds.js";
+import { mirror } from "./copy/mirror.js";
 import { goRuntime } from "./go/runtime.js";
 import { inlineRuntime } from "./inline/runtime.js";
 import { withLocalSdks } from "./local-sdks.js";
-import { checkContained, mirror } from "./mirror.js";
 import { namingMovedNeighbours } from "./neighbours.js";
 import { npmReleaseDates } from "./node/registry.js";
 import { nodeRuntime, nodeSdks } from "./node/runtime.js";
@@ -35,7 +34,8 @@ const RUNTIMES = new Map<string, Runtime>([
 ]);
 
 export interface CopyOptions {
-  /** Copies this commit, in place of the files as they are. */
+  scope?: CopyScope;
+  /** The tracked files are this commit's, in place of the ones that are there. */
   gitRef?: string;
   /** The copy is going to be moved to these, and cannot run until it has been. */
   targets?: readonly Target[];
@@ -50,6 +50,8 @@ export class Program {
     private readonly runtime: Runtime,
     /** A function of the calling process, in place of files. */
     readonly inline?: InlineProgram,
+    /** What a copy lacks of its original. */
+    readonly notices: readonly Notice[] = [],
   ) {}
 
   static async open(project: Project, tools: Tools, inline?: InlineProgram): Promise<Program> {
@@ -136,26 +138,41 @@ export class Program {
     return targets.every(({ provider, to }) => dependencyOn(dependencies, provider)?.installed === to);
   }
 
-  /** A copy in `folder` that can be edited and installed without touching this one. */
-  async copyTo(folder: string, { gitRef, targets = [], onSources }: CopyOptions = {}): Promise<Program> {
+  /** A copy in `copyRoot` that can be edited and installed without touching this one. */
+  async copyTo(copyRoot: string, { scope = {}, gitRef, targets = [], onSources }: CopyOptions = {}): Promise<Program> {
     if (this.inline) return this;
-    const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
-    const inCopy = (path: string): string => join(folder, path);
-    const configFolder = await unlessMissing(realpath(configFolderOf(project)));
-    const packages = [project.folder, project.programFolder, manifestFolder, ...localPackages];
-    if (configFolder) packages.push(configFolder);
-    packages.push(...new Set((await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each))));
-    if (gitRef) await checkOut(this.site, gitRef, folder);
-    else await mirror({ packages, workspaceRoot, omitted: this.installFolders(), destination: folder });
+    const inCopy = (path: string): string => join(copyRoot, path);
+    const packages = await this.runtime.packagesForCopy?.(this.site, targets);
+    const { added = [], omitted = [] } = packages ?? {};
+    const folders = await this.#folders();
+    const request = { folders, added, omitted, installFolders: this.installFolders(), copyRoot, scope, gitRef };
+    const { notices, copyPackages } = await mirror(this.site, request);
 
-    const { file, main } = project;
+    const { file, main } = this.project;
     if (main && isAbsolute(main)) await changeSettings(inCopy(file), (settings) => settings.set("main", inCopy(main)));
     const { site, runtime } = await Program.open(await readProject(inCopy(file)), this.site);
-    const copy = new Program({ ...site, copyRoot: folder }, runtime);
-    await checkContained(folder, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
+    const copy = new Program({ ...site, copyRoot }, runtime, undefined, notices);
+    await checkContained(copyRoot, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
     onSources?.(copy.project);
-    await runtime.prepareCopy(this.site, copy.site, targets);
+    await copyPackages();
+    await packages?.prepare(copy.site);
     return copy;
+  }
+
+  /** The folders that the program and its package manager work in. */
+  async #folders(): Promise<string[]> {
+    const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
+    const config = (await exists(configFolderOf(project))) ? [configFolderOf(project)] : [];
+    const included = (await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each));
+    return [
+      workspaceRoot,
+      project.folder,
+      project.programFolder,
+      manifestFolder,
+      ...localPackages,
+      ...config,
+      ...included,
+    ];
   }
 }
 

@@ -46,6 +46,16 @@ export interface VersionChange {
 /** Package name to installed version. It is plain data, for a journal to keep. */
 export type InstalledPackages = Record<string, string>;
 
+/** How a copy of the project comes by its installed packages. */
+export interface PackagesForCopy {
+  /** Paths that are copied wherever they lie. */
+  added: readonly string[];
+  /** Paths that `prepare` or an install makes anew. */
+  omitted: readonly string[];
+  /** Readies the fresh copy, and cuts whatever would lead an install back. */
+  prepare(copy: Site): Promise<void>;
+}
+
 /** How one kind of project keeps its dependencies. Each has a folder here. */
 export interface Runtime {
   locate(project: Project): Promise<Folders>;
@@ -56,7 +66,7 @@ export interface Runtime {
   /** Every file that `setVersions` or `install` can write, make or remove, apart from the installed packages. */
   files(site: Site): Promise<string[]>;
 
-  /** Where `install` puts packages. A copy of the project leaves these out. */
+  /** Where `install` puts packages. */
   installFolders(site: Site): string[];
 
   /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
@@ -71,8 +81,8 @@ export interface Runtime {
   /** Returns to earlier packages, once the files are back. Those may leave a choice, or may not have been followed. */
   restorePackages(site: Site, packages: InstalledPackages): Promise<void>;
 
-  /** Readies a fresh copy: brings installed packages that can be reused, and cuts whatever would lead an install back. */
-  prepareCopy(original: Site, copy: Site, targets: readonly Target[]): Promise<void>;
+  /** For a runtime whose installed packages need more than a plain copy. */
+  packagesForCopy?(site: Site, targets: readonly Target[]): Promise<PackagesForCopy>;
 
   /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
   published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;

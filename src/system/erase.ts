@@ -13,9 +13,11 @@ const detached = execa({ detached: true });
  */
 export async function erase(paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
-  await detached("find", [...paths, "-type", "f", "-print0"])
+  // A program may have left a folder that not even its owner can write in.
+  const unlocking = ["-type", "d", "!", "-perm", "-700", "-exec", "chmod", "u+rwx", "{}", ";"];
+  await detached("find", [...paths, ...unlocking, "-o", "-type", "f", "-print0"])
     .pipe("xargs", ["-0", "-P", `${REMOVERS}`, "-n", `${FILES_PER_REMOVER}`, "rm", "-f"], { detached: true })
-    // That was only for speed.
+    // The removal below reports what is left.
     .catch(() => {});
   await detached("rm", ["-rf", ...paths]);
 }

@@ -10,6 +10,12 @@ export interface RunOptions {
   configFile?: string;
   /** How long any one Pulumi or package manager command may take. By default, an hour. */
   timeoutSeconds?: number;
+  /** Files and folders that the rehearsal's copy of the project goes without. */
+  copyExclude?: readonly string[];
+  /** Files and folders that the copy holds too: ones outside the repository, or within an excluded folder. */
+  copyInclude?: readonly string[];
+  /** A larger copy is refused. By default, 5 GB. */
+  copyLimitBytes?: number;
   /** Aborting stops the work and restores whatever was changed. */
   signal?: AbortSignal;
   onEvent?: Listener;

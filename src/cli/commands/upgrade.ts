@@ -4,6 +4,7 @@ import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import {
   allStacksFlag,
+  copyFlags,
   gitCommitFlag,
   markdownFlag,
   pathFlags,
@@ -32,6 +33,7 @@ export const upgradeCommand = command({
     },
     repair: { type: "boolean", describe: "Repair a failing hop and search for a stop (on; --no-repair turns it off)" },
     learn: { ...text, describe: "Write the stops and repairs that were found to this plan file" },
+    ...copyFlags,
     ...markdownFlag,
     ...gitCommitFlag,
   },

@@ -99,6 +99,5 @@ export const goRuntime: Runtime = {
   install,
   installedPackages: async () => ({}),
   restorePackages: async () => {},
-  prepareCopy: async () => {},
   published: goReleases,
 };

@@ -1,11 +1,11 @@
+import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import type { Target } from "../../core/report.js";
-import { isWithin, namesIn } from "../../system/files.js";
-import { copyPackages } from "../copy-packages.js";
+import { isWithin, namesIn, unlessMissing } from "../../system/files.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { otherRuntime } from "../other/runtime.js";
-import type { InstalledPackages, Runtime, Site } from "../runtime.js";
+import type { InstalledPackages, PackagesForCopy, Runtime, Site } from "../runtime.js";
 import { keepingFiles } from "../text-edit.js";
 import { declarationsOf } from "./declarations.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
@@ -56,15 +56,11 @@ async function restorePackages(site: Site, packages: InstalledPackages): Promise
   await keepingFiles(await files(site), () => write("version").then(() => install(site)));
 }
 
-async function prepareCopy(original: Site, copy: Site, targets: readonly Target[]): Promise<void> {
-  const { copyRoot, processes } = copy;
-  if (!copyRoot || !(await managerOf(copy))?.reusesPackages) return;
-  const underWay = installFolders(original);
-  const wanted = underWay.filter((folder) => installFolders(copy).includes(join(copyRoot, folder)));
-  const omitted = [...underWay.map((folder) => join(folder, ".cache")), ...(await aboutToGo(original, targets))];
-  const copying = { processes, copyRoot, underWay, omitted };
-  await Promise.all(wanted.map((folder) => copyPackages(folder, join(copyRoot, folder), copying)));
-  await renewRecord(copy);
+async function packagesForCopy(site: Site, targets: readonly Target[]): Promise<PackagesForCopy> {
+  const folder = join(site.workspaceRoot, "node_modules");
+  const isReused = (await managerOf(site))?.reusesPackages ?? true;
+  const omitted = isReused ? [join(folder, ".cache"), ...(await aboutToGo(site, targets))] : [folder];
+  return { added: [], omitted, prepare: renewRecord };
 }
 
 /**
@@ -77,6 +73,8 @@ async function aboutToGo(site: Site, targets: readonly Target[]): Promise<string
   for (const { provider, packageName, installed } of await dependencies(site)) {
     if (!targets.some((target) => target.provider === provider && target.to !== installed)) continue;
     const folder = join(site.workspaceRoot, "node_modules", packageName);
+    // A linked package is replaced as a link, and its sources stay.
+    if ((await unlessMissing(realpath(folder))) !== folder) continue;
     const contents = (await namesIn(folder)).filter((name) => name !== MANIFEST && name !== "node_modules");
     paths.push(...contents.map((name) => join(folder, name)));
   }
@@ -92,7 +90,7 @@ export const nodeRuntime: Runtime = {
   install,
   installedPackages,
   restorePackages,
-  prepareCopy,
+  packagesForCopy,
   published: npmReleases,
 };
 

@@ -14,6 +14,5 @@ export const otherRuntime: Runtime = {
   },
   installedPackages: async () => ({}),
   restorePackages: async () => {},
-  prepareCopy: async () => {},
   published: npmReleases,
 };

@@ -29,6 +29,7 @@ def describe(package):
 
 print(json.dumps({
     "isVirtual": sys.prefix != sys.base_prefix,
+    "prefix": sys.prefix,
     "seesSystem": sys.base_prefix in site.PREFIXES,
     "sitePackages": sysconfig.get_path("purelib"),
     "packages": [describe(each) for each in importlib.metadata.distributions() if each.metadata["Name"]],
@@ -39,6 +40,7 @@ const named = z.object({ name: z.string().optional() });
 const plugin = named.extend({ resource: z.boolean().optional(), parameterization: named.optional() });
 const inspection = z.object({
   isVirtual: z.boolean(),
+  prefix: z.string(),
   seesSystem: z.boolean(),
   sitePackages: z.string(),
   packages: z.array(

@@ -4,7 +4,7 @@ import { exists, replaceFile } from "../../system/files.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { cannotEdit } from "../package-manager.js";
 import type { Runtime, Site, VersionChange } from "../runtime.js";
-import { prepareCopy } from "./copy.js";
+import { packagesForCopy } from "./copy.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
 import { declaredVirtualenv } from "./environment.js";
 import { install, installedPackages, restorePackages } from "./installed.js";
@@ -65,7 +65,7 @@ export const pythonRuntime: Runtime = {
   install,
   installedPackages,
   restorePackages,
-  prepareCopy,
+  packagesForCopy,
   published: pipReleases,
 };
 

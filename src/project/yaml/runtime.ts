@@ -73,6 +73,5 @@ export const yamlRuntime: Runtime = {
   install,
   installedPackages: async () => ({}),
   restorePackages: async () => {},
-  prepareCopy: async () => {},
   published: npmReleases,
 };

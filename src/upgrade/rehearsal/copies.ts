@@ -57,9 +57,14 @@ export class Copies {
     const install = async (): Promise<Installed> => {
       const folder = await session.scratch.newFolder("project");
       this.#folders.push(folder);
-      const program = await session.program.copyTo(folder, { gitRef, targets: versions, onSources });
+      const program = await session.program.copyTo(folder, {
+        scope: session.options,
+        gitRef,
+        targets: versions,
+        onSources,
+      });
       const fresh = await dependencyDigests(program);
-      const notices = await program.setVersions(versions);
+      const notices = [...program.notices, ...(await program.setVersions(versions))];
       if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
       return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
     };

@@ -1,0 +1,149 @@
+import { readdirSync } from "node:fs";
+import { rm, symlink } from "node:fs/promises";
+import { join, relative, sep } from "node:path";
+import type { Notice } from "../../core/report.js";
+import { isWithin } from "../../system/files.js";
+import { repositoryRoot, resolveRef } from "../git.js";
+import type { PackagesForCopy, Site } from "../runtime.js";
+import {
+  type Bounds,
+  boundsOf,
+  type CopyScope,
+  realOrGiven,
+  sharedFolders,
+  temporaryFolder,
+  withRealParent,
+} from "./bounds.js";
+import { linkText } from "./links.js";
+import { type Entry, Listing, type ListingRules } from "./listing.js";
+import { bytesOf, fromRaw, RAW, type RawPath, toRaw } from "./raw-path.js";
+import { hideFromGit, resetTo } from "./repository.js";
+import { requireRoom } from "./size.js";
+import { gitPathsIn, variablesInCopy } from "./variables.js";
+import { writeEntries } from "./write.js";
+
+/** Folders further up than the project's own parent are seldom needed, so they get this share of the limit. */
+const SHARE_FOR_DISTANT_FOLDERS = 0.1;
+
+export interface MirrorRequest extends Pick<PackagesForCopy, "added" | "omitted"> {
+  /** The folders that the program and its package manager work in. */
+  folders: readonly string[];
+  installFolders: readonly string[];
+  copyRoot: string;
+  scope: CopyScope;
+  /** The copy's tracked files are this commit's. */
+  gitRef?: string;
+}
+
+export interface Mirrored {
+  notices: Notice[];
+  /** Copies the installed packages, which take far longer than the rest. */
+  copyPackages(): Promise<void>;
+}
+
+/**
+ * Copies the repository around a project, and all that its links lead to, each file at its own absolute path below
+ * `copyRoot`. Relative paths therefore keep working, and none leads back to the original.
+ */
+export async function mirror(site: Site, request: MirrorRequest): Promise<Mirrored> {
+  const { processes } = site;
+  const { folders, added, installFolders, copyRoot, scope, gitRef } = request;
+  const commit = gitRef && (await resolveRef(site, gitRef));
+  const bounds = await boundsOf(folders, scope);
+  const rules = rulesFor(site, bounds, request);
+  const listing = new Listing(rules);
+  const around = await Promise.all(bounds.surroundings.map((each) => affordable(each, rules, listing)));
+  const roots = [...bounds.repositories, ...around.flatMap(({ taken }) => taken.toReversed()), ...bounds.needed];
+  for (const path of [...roots, ...added]) listing.follow(sep, toRaw(path));
+  for (const path of gitPathsIn(processes.env)) listing.follow(sep, toRaw(path), "own");
+
+  const write = async (entries: readonly Entry[]): Promise<void> => writeEntries(processes, copyRoot, entries);
+  const measured = async (): Promise<Entry[]> => {
+    const entries = await listing.read();
+    await requireRoom(listing, { ...bounds, copyRoot, surroundings: around[0]?.taken[0] });
+    return entries;
+  };
+  const entries = await measured();
+  processes.setVariablesWithin(copyRoot, variablesInCopy(processes.env, copyRoot));
+  // A commit may have installed packages among its files.
+  const slow = commit ? [] : installFolders.map((folder) => toRaw(realOrGiven(folder)) + sep);
+  const isSlow = ({ path }: Entry): boolean => slow.some((folder) => (path + sep).startsWith(folder));
+  await write(entries.filter((entry) => !isSlow(entry)));
+
+  const repository = (await repositoryRoot(site.project.folder)) ?? site.project.folder;
+  const relinked = new Set(entries.filter(({ kind }) => kind === "link").map(({ path }) => fromRaw(path)));
+  const isExcluded = (path: string): boolean =>
+    bounds.excluded.some((each) => isWithin(each, path)) && listing.isOmitted(toRaw(path));
+  if (relinked.size + bounds.excluded.length > 0)
+    await hideFromGit(processes, copyRoot, repository, (path) => relinked.has(path) || isExcluded(path));
+  if (commit) {
+    await resetTo(processes, copyRoot, repository, commit);
+    await redirectLinks(listing, rules.copyRoot, toRaw(repository));
+    await write(await measured());
+  }
+
+  const name = (path: string): string => relative(bounds.cwd, path);
+  const gaps = [
+    ...around.flatMap(({ refused }) => (refused ? [`${name(refused)}, which is large and in no git repository`] : [])),
+    ...listing.unfollowed.map((link) => `the folder that the link ${name(fromRaw(link))} leads to`),
+  ];
+  const notices = gaps.map(
+    (gap): Notice => ({
+      kind: "project",
+      message: `The rehearsal's copy holds only a part of ${gap}. If the program needs more of it, name that with --copy-include.`,
+    }),
+  );
+  return { notices, copyPackages: () => write(entries.filter(isSlow)) };
+}
+
+function rulesFor(
+  { processes, pulumi }: Site,
+  bounds: Bounds,
+  { added, omitted, copyRoot }: MirrorRequest,
+): ListingRules {
+  const rawSet = (paths: readonly string[]): Set<RawPath> => new Set(paths.map(toRaw));
+  const isShared = sharedFolders();
+  return {
+    copyRoot: toRaw(copyRoot),
+    kept: rawSet([...bounds.needed, ...added].flatMap((path) => [withRealParent(path), realOrGiven(path)])),
+    omitted: rawSet([...bounds.excluded, ...omitted.map(withRealParent)]),
+    passedOver: rawSet([copyRoot, temporaryFolder(), realOrGiven(pulumi.home)]),
+    isShared: (folder) => isShared(fromRaw(folder)),
+    maxBytes: bounds.limitBytes,
+    throwIfStopped: () => processes.throwIfStopped(),
+  };
+}
+
+/** With no repository to mark the edge, the copy takes a project's parent, and each further one while those are small. */
+async function affordable(
+  parents: readonly string[],
+  rules: ListingRules,
+  whole: Listing,
+): Promise<{ taken: string[]; refused?: string }> {
+  const excluded = parents.findIndex((folder) => whole.isOmitted(toRaw(folder)));
+  const [nearest, ...further] = excluded < 0 ? parents : parents.slice(0, excluded);
+  if (!nearest) return { taken: [] };
+  const maxBytes = rules.maxBytes * SHARE_FOR_DISTANT_FOLDERS;
+  const trial = new Listing({ ...rules, maxBytes, omitted: new Set([...rules.omitted, toRaw(nearest)]) });
+  const taken = [nearest];
+  for (const folder of further) {
+    trial.follow(sep, toRaw(folder));
+    await trial.read();
+    if (trial.bytes > maxBytes) return { taken, refused: folder };
+    taken.push(folder);
+  }
+  return { taken };
+}
+
+/** The links that a commit brings into the copy may lead anywhere. */
+async function redirectLinks(listing: Listing, copyRoot: RawPath, folder: RawPath): Promise<void> {
+  for (const entry of readdirSync(bytesOf(copyRoot + folder), { encoding: RAW, withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) await redirectLinks(listing, copyRoot, path);
+    const text = entry.isSymbolicLink() ? linkText(copyRoot + path) : undefined;
+    const redirected = text === undefined || text.startsWith(copyRoot + sep) ? text : listing.follow(folder, text);
+    if (redirected === undefined || redirected === text) continue;
+    await rm(bytesOf(copyRoot + path));
+    await symlink(bytesOf(redirected), bytesOf(copyRoot + path));
+  }
+}

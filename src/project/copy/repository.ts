@@ -1,0 +1,51 @@
+import { join, resolve } from "node:path";
+import { unlessInterrupted } from "../../core/errors.js";
+import type { Processes } from "../../system/processes.js";
+import { checkContained } from "./bounds.js";
+
+type Git = (args: readonly string[], input?: string) => Promise<string>;
+
+/** Git in the copy of a repository, once it has shown that all it would write is in the copy. It runs no hooks. */
+async function gitInCopy(processes: Processes, copyRoot: string, repository: string): Promise<Git> {
+  const cwd = join(copyRoot, repository);
+  const git: Git = async (args, input) =>
+    (await processes.run({ file: "git", args: ["-c", "core.hooksPath=/dev/null", ...args], cwd, input })).stdout;
+  const places = await git(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "index"]);
+  const paths = places.trimEnd().split("\n");
+  await checkContained(
+    copyRoot,
+    paths.map((path) => resolve(cwd, path)),
+  );
+  return git;
+}
+
+/** Keeps the tracked files that only the copy has changed out of `git status`. A program need not use git at all. */
+export async function hideFromGit(
+  processes: Processes,
+  copyRoot: string,
+  repository: string,
+  isChanged: (path: string) => boolean,
+): Promise<void> {
+  const hide = async (git: Git): Promise<void> => {
+    const changed = (await git(["ls-files", "-z"]))
+      .split("\0")
+      .filter((path) => path && isChanged(join(repository, path)));
+    if (changed.length > 0) await git(["update-index", "-z", "--skip-worktree", "--stdin"], changed.join("\0"));
+  };
+  await gitInCopy(processes, copyRoot, repository)
+    .then(hide)
+    .catch(unlessInterrupted(() => {}));
+}
+
+/** Puts the copy's HEAD and tracked files on a commit. Its ignored and untracked files stay. */
+export async function resetTo(
+  processes: Processes,
+  copyRoot: string,
+  repository: string,
+  commit: string,
+): Promise<void> {
+  const git = await gitInCopy(processes, copyRoot, repository);
+  // Without this, git would write every file again, and lose its mode and time.
+  await git(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+  await git(["reset", "--quiet", "--hard", "--recurse-submodules", commit]);
+}
