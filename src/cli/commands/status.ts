@@ -1,6 +1,6 @@
 import { command } from "../command.js";
 import { EXIT } from "../exit-codes.js";
-import { allStacksFlag, plansFlag, projectFlags, projectOptions } from "../flags.js";
+import { allStacksFlag, copyFlags, plansFlag, projectFlags, projectOptions } from "../flags.js";
 
 export const statusCommand = command({
   usage: "status",
@@ -10,6 +10,7 @@ export const statusCommand = command({
     ...projectFlags,
     ...allStacksFlag,
     ...plansFlag,
+    ...copyFlags,
   },
   async run(flags, terminal) {
     const attendance = await terminal.attend();

@@ -22,7 +22,7 @@ export async function copyBefore(session: Session, id: string): Promise<Program 
     { name: "install", label: `Install what run ${id} saved, in a copy of the project` },
     async () => {
       const folder = await session.scratch.newFolder("project");
-      const copy = await session.program.copyTo(folder);
+      const copy = await session.program.copyTo(folder, { scope: session.options });
       for (const { path, backup } of files.filter(({ before, after }) => before !== after)) {
         const inCopy = join(folder, pathOf(path));
         if (backup) await replaceFile(inCopy, await readFile(join(run.directory, backup)));

@@ -2,6 +2,7 @@ import type { Options } from "yargs";
 import { UpgradeError } from "../../../core/errors.js";
 import type { FleetOptions } from "../../../fleet/fleet.js";
 import {
+  copyFlags,
   type Flags,
   type globalFlags,
   markdownFlag,
@@ -20,6 +21,7 @@ export const fleetFlags = {
   ...fileFlags,
   ...plansFlag,
   timeout: projectFlags.timeout,
+  ...copyFlags,
 } as const satisfies Record<string, Options>;
 
 export const reportFlags = {
@@ -33,8 +35,8 @@ export const temporalFlags = {
 } as const satisfies Record<string, Options>;
 
 export function fleetOptions(flags: Partial<Flags<typeof globalFlags & typeof fleetFlags>>): FleetOptions {
-  const { cwd, runsDir, plans, timeoutSeconds } = projectOptions(flags);
-  return { cwd, runsDir, plans, timeoutSeconds, file: flags.file };
+  const { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes } = projectOptions(flags);
+  return { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes, file: flags.file };
 }
 
 export function wholeNumber(flag: string, given: string | undefined, least: number, most = 1000): number | undefined {

@@ -3,7 +3,7 @@ import type { FleetReport } from "../../../fleet/report.js";
 import { renderFailure } from "../../../report/terminal-report.js";
 import { command } from "../../command.js";
 import { EXIT, exitCodeOf } from "../../exit-codes.js";
-import { text } from "../../flags.js";
+import { copyFlags, text } from "../../flags.js";
 import { fleetFlags, fleetOptions, refuseWithTemporal, reportFlags, temporalFlags, wholeNumber } from "./flags.js";
 
 export const fleetScheduleCommand = command({
@@ -36,7 +36,7 @@ export const fleetScheduleCommand = command({
       return EXIT.ok;
     }
     if (address) {
-      refuseWithTemporal(flags, ["once", "dry-run", "plans", "timeout", "markdown", "html"]);
+      refuseWithTemporal(flags, ["once", "dry-run", "plans", "timeout", "markdown", "html", ...Object.keys(copyFlags)]);
       const { scheduleOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
       const { id, times } = await scheduleOnTemporal({ address, namespace }, fleet);
       terminal.result({ formatVersion: 1, schedule: id, timeZone, times }, () => [

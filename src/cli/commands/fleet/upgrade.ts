@@ -3,7 +3,7 @@ import type { Pass } from "../../../fleet/pass.js";
 import type { FleetReport } from "../../../fleet/report.js";
 import { command } from "../../command.js";
 import { exitCodeOf } from "../../exit-codes.js";
-import { pathFlags, pathOptions, text, yesFlag } from "../../flags.js";
+import { copyFlags, pathFlags, pathOptions, text, yesFlag } from "../../flags.js";
 import { fleetFlags, fleetOptions, refuseWithTemporal, reportFlags, temporalFlags, wholeNumber } from "./flags.js";
 
 export const fleetUpgradeCommand = command({
@@ -34,7 +34,7 @@ export const fleetUpgradeCommand = command({
       commit: flags["git-commit"],
     };
     const { temporal: address, namespace } = flags;
-    if (address) refuseWithTemporal(flags, ["plans", "timeout"]);
+    if (address) refuseWithTemporal(flags, ["plans", "timeout", ...Object.keys(copyFlags)]);
     const mustAsk = !request.dryRun && !flags.yes;
     if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
 
