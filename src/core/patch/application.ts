@@ -1,7 +1,10 @@
+import { cached } from "../collections.js";
 import type { JsonObject } from "../json.js";
+import type { Operation } from "../plan/operations.js";
 import type { Patch } from "../plan/plan.js";
 import type { AppliedPatch, Edit, Notice } from "../report.js";
 import { pinProvider } from "../state/pin.js";
+import { formatPath, type Path } from "../state/property-path.js";
 import { EncryptedValueError } from "../state/secrets.js";
 import type { Resource, State } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
@@ -9,6 +12,7 @@ import { dropRawStateDelta } from "./bridge-metadata.js";
 import { holds } from "./conditions.js";
 import { describeEdits } from "./describe-edits.js";
 import { editResource, replaceIds } from "./edit-resource.js";
+import { Secrecy } from "./secrecy.js";
 
 /** One patch on its way over a state: edits the resources shown to it, and keeps track of what must follow. */
 export class Application {
@@ -19,13 +23,18 @@ export class Application {
   readonly forgotten = new Set<string>();
   readonly retyped = new Set<string>();
   readonly #newIds = new Map<string, string>();
+  readonly #operationsByType = new Map<string, Operation[]>();
 
-  constructor(private readonly patch: Patch) {}
+  /** `all` are the provider's patches, due or not: a later one may make a secret of what this one edits. */
+  constructor(
+    private readonly patch: Patch,
+    private readonly all: readonly Patch[],
+  ) {}
 
   visit(resource: Resource, settings: JsonObject | undefined): Resource {
     const { detect = [], when = [], operations } = this.patch;
-    const discarded: string[] = [];
-    const around = { settings, onDiscard: (path: string) => discarded.push(path) };
+    const discarded: Path[] = [];
+    const around = { settings, onDiscard: (path: Path) => discarded.push(path) };
     const edited = this.#unlessEncrypted(resource, () =>
       [...detect, ...when].every((condition) => holds(condition, resource))
         ? operations.reduce((sofar, operation) => editResource(sofar, operation, around), resource)
@@ -35,10 +44,12 @@ export class Application {
 
     this.matched.push(resource);
     if (operations.some((operation) => operation.forget)) return this.#forget(resource);
-    for (const path of new Set(discarded)) this.#discard(resource, `discards what was in ${path}`);
+    const secrecy = this.#secrecy(resource, edited);
+    const shown = discarded.map((path) => formatPath([...path.slice(0, 1), ...secrecy.publicPath(path.slice(1))]));
+    for (const path of new Set(shown)) this.#discard(resource, `discards what was in ${path}`);
     if (edited.type !== resource.type) this.retyped.add(resource.urn);
     if (resource.id && edited.id && edited.id !== resource.id) this.#newIds.set(resource.id, edited.id);
-    return this.#settle(resource, edited);
+    return this.#settle(resource, edited, secrecy);
   }
 
   /** Gives rewritten ids to the other resources that the patch names as holding copies. */
@@ -51,7 +62,7 @@ export class Application {
           .filter(({ types }) => types && isOfType(types, resource.type))
           .reduce((sofar, copy) => replaceIds(sofar, copy, this.#newIds), resource),
       );
-      return this.#settle(resource, edited ?? resource);
+      return edited && edited !== resource ? this.#settle(resource, edited, this.#secrecy(resource, edited)) : resource;
     });
   }
 
@@ -76,8 +87,16 @@ export class Application {
     }
   }
 
-  #settle(before: Resource, after: Resource): Resource {
-    const edits = before === after ? [] : describeEdits(before, after);
+  #secrecy(before: Resource, after: Resource): Secrecy {
+    const isRelated = (patch: Patch): boolean => patch === this.patch || isOfType(patch.types, before.type);
+    const operations = cached(this.#operationsByType, before.type, () =>
+      this.all.filter(isRelated).flatMap((patch) => patch.operations),
+    );
+    return new Secrecy([before, after], operations);
+  }
+
+  #settle(before: Resource, after: Resource, secrecy: Secrecy): Resource {
+    const edits = before === after ? [] : describeEdits(before, after, secrecy);
     if (edits.length === 0) return before;
     this.#record(before, edits);
     return after.outputs === before.outputs && after.type === before.type ? after : dropRawStateDelta(after);

@@ -31,10 +31,10 @@ export function applyPatches(
   version: string,
 ): Patched {
   const untouched: Patched = { state, applied: [], notices: [], unreadable: [], renames: new Map() };
-  return patches
+  const all = patches.toSorted((a, b) => semver.compare(a.at, b.at));
+  return all
     .filter((patch) => semver.lte(patch.at, version))
-    .sort((a, b) => semver.compare(a.at, b.at))
-    .reduce((sofar, patch) => applyPatch(sofar, patch, provider), untouched);
+    .reduce((sofar, patch) => applyPatch(sofar, patch, provider, all), untouched);
 }
 
 /** Whether a resource recorded on a version is owed the patch, if it passes the patch's conditions. */
@@ -44,7 +44,7 @@ export function isOwed(patch: Patch, recorded: string): boolean {
   return patch.detect !== undefined || semver.lt(recorded, patch.at);
 }
 
-function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string): Patched {
+function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string, all: readonly Patch[]): Patched {
   const versionOf = recordedVersions(sofar.state, provider);
   const providers = providerResources(sofar.state, provider);
   const settings = new Map(providers.map((each) => [referenceTo(each), each.inputs]));
@@ -53,7 +53,7 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string): Pat
   const isCandidate = (resource: Resource): boolean =>
     urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && owed.has(versionOf(resource));
 
-  const application = new Application(patch);
+  const application = new Application(patch, all);
   const edited = resourcesOf(sofar.state).map((resource) =>
     isCandidate(resource) ? application.visit(resource, settings.get(resource.provider ?? "")) : resource,
   );

@@ -2,37 +2,51 @@ import { isDeepStrictEqual } from "node:util";
 import { isObject, type Json, own } from "../json.js";
 import type { Edit } from "../report.js";
 import { formatPath, type Path } from "../state/property-path.js";
-import { isSecret, mask } from "../state/secrets.js";
+import { isSecret, MASK } from "../state/secrets.js";
 import { type Resource, SIDES } from "../state/state.js";
+import { Secrecy } from "./secrecy.js";
 
 /** The differences between two forms of a resource, fit to be shown. */
-export function describeEdits(before: Resource, after: Resource): Edit[] {
+export function describeEdits(before: Resource, after: Resource, secrecy: Secrecy): Edit[] {
+  const hidesId = secrecy.covers(["id"]) || secrecy.isHeldBy(before.id) || secrecy.isHeldBy(after.id);
   return [
     ...differences(before.type, after.type, ["type"]),
-    ...differences(before.id, after.id, ["id"]),
+    ...differences(before.id, after.id, ["id"]).map((edit) =>
+      hidesId ? { ...edit, before: MASK, after: MASK } : edit,
+    ),
     ...SIDES.flatMap((side) =>
-      before[side] === after[side] ? [] : differences(before[side] ?? {}, after[side] ?? {}, [side]),
+      before[side] === after[side] ? [] : differences(before[side] ?? {}, after[side] ?? {}, [side], secrecy),
     ),
   ];
 }
 
-export function differences(before: Json | undefined, after: Json | undefined, path: Path): Edit[] {
-  if (before === after) return [];
-  if (isObject(before) && isObject(after) && !isSecret(before) && !isSecret(after)) {
-    const keys = [...Object.keys(before), ...Object.keys(after).filter((key) => !Object.hasOwn(before, key))];
-    return keys
-      .filter((key) => own(before, key) !== own(after, key))
-      .flatMap((key) => differences(own(before, key), own(after, key), [...path, key]));
-  }
-  if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
-    return before.flatMap((item, index) => differences(item, after[index], [...path, index]));
-  }
-  if (isDeepStrictEqual(before, after)) return [];
-  return [
-    {
-      path: formatPath(path),
-      ...(before !== undefined && { before: mask(before) }),
-      ...(after !== undefined && { after: mask(after) }),
-    },
-  ];
+/** The edits that lead from one value to another, named from `root`. `secrecy` counts its paths from the values. */
+export function differences(
+  before: Json | undefined,
+  after: Json | undefined,
+  root: Path,
+  secrecy: Secrecy = new Secrecy(),
+): Edit[] {
+  const compare = (old: Json | undefined, current: Json | undefined, path: Path): Edit[] => {
+    if (old === current) return [];
+    const isHidden = isSecret(old) || isSecret(current) || secrecy.covers(path);
+    if (!isHidden && isObject(old) && isObject(current)) {
+      const keys = [...Object.keys(old), ...Object.keys(current).filter((key) => !Object.hasOwn(old, key))];
+      return keys
+        .filter((key) => own(old, key) !== own(current, key))
+        .flatMap((key) => compare(own(old, key), own(current, key), [...path, key]));
+    }
+    if (!isHidden && Array.isArray(old) && Array.isArray(current) && old.length === current.length)
+      return old.flatMap((item, index) => compare(item, current[index], [...path, index]));
+    if (isDeepStrictEqual(old, current)) return [];
+    const shown = (value: Json): Json => (isHidden ? MASK : secrecy.mask(value, path));
+    return [
+      {
+        path: formatPath([...root, ...path]),
+        ...(old !== undefined && { before: shown(old) }),
+        ...(current !== undefined && { after: shown(current) }),
+      },
+    ];
+  };
+  return compare(before, after, []);
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../json.js";
 import type { Operands, Operation } from "../plan/operations.js";
 import { slotsAt, withValueAt } from "../state/properties.js";
-import { formatPath, patternOf } from "../state/property-path.js";
+import { type Path, patternOf } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";
 import { isSecret, seal, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
@@ -15,7 +15,8 @@ export type IdCopy = Operands<"rewriteId">["copies"][number];
 
 export interface ResourceSurroundings {
   settings: JsonObject | undefined;
-  onDiscard(path: string): void;
+  /** The path starts with `inputs` or `outputs`. */
+  onDiscard(path: Path): void;
 }
 
 /**
@@ -34,7 +35,7 @@ export function editResource(resource: Resource, operation: Operation, around: R
     const edit = (properties: JsonObject): JsonObject =>
       editProperties(properties, operation, {
         settings: around.settings,
-        onDiscard: (path) => around.onDiscard(formatPath([side, ...path])),
+        onDiscard: (path) => around.onDiscard([side, ...path]),
       });
     const after = packageProvidedBy(resource.type) ? editSettings(before, edit) : edit(before);
     if (after !== before) edited = { ...edited, [side]: after };

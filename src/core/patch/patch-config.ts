@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import semver from "semver";
-import { isMap, parseDocument } from "yaml";
 import { isObject, type Json, type JsonObject, mapValues, own } from "../json.js";
 import type { Patch } from "../plan/plan.js";
 import type { Edit } from "../report.js";
 import { providerType } from "../state/providers.js";
 import { EncryptedValueError, encrypted, isEncrypted, textsIn } from "../state/secrets.js";
+import type { Resource } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
 import { isOwed } from "./apply-patches.js";
 import { holds } from "./conditions.js";
+import { readConfigText } from "./config-text.js";
 import { differences } from "./describe-edits.js";
 import { editProperties, sideChoice } from "./property-operations.js";
+import { Secrecy } from "./secrecy.js";
 
 export interface PatchedConfig {
   text: string;
@@ -21,32 +23,34 @@ export interface PatchedConfig {
 
 /**
  * Applies the patches for a provider's settings to a stack's config file, which is where default providers get theirs.
- * Secrets move as the ciphertext that they are.
+ * Secrets move as the ciphertext that they are. What `providers` hold as a secret is masked, even if the file has it plain.
  */
 export function patchConfig(
   text: string,
   patches: readonly Patch[],
   move: { provider: string; from: string; version: string },
+  providers: readonly Resource[] = [],
 ): PatchedConfig {
   const result: PatchedConfig = { text, applied: [], unapplied: [] };
   const type = providerType(move.provider);
-  const due = patches
-    .filter((patch) => isOfType(patch.types, type) && semver.lte(patch.at, move.version) && isOwed(patch, move.from))
-    .sort((a, b) => semver.compare(a.at, b.at));
-  const document = due.length > 0 ? parseDocument(text) : undefined;
-  if (!document || document.errors.length > 0) return result;
+  const all = patches.filter((patch) => isOfType(patch.types, type)).sort((a, b) => semver.compare(a.at, b.at));
+  const due = all.filter((patch) => semver.lte(patch.at, move.version) && isOwed(patch, move.from));
+  const config = due.length > 0 ? readConfigText(text) : undefined;
+  if (!config) return result;
 
   const prefix = `${move.provider}:`;
-  const entries = Object.entries<Json>(isMap(document.get("config")) ? document.toJS().config : {});
+  const entries = Object.entries(config.values);
   const original: JsonObject = Object.fromEntries(
     entries.filter(([key]) => key.startsWith(prefix)).map(([key, value]) => [key.slice(prefix.length), asState(value)]),
   );
 
+  const operations = all.flatMap((patch) => patch.operations);
   let settings = original;
   for (const patch of due) {
     try {
       const { edited, discarded } = applyToSettings(settings, patch, type);
-      const edits = differences(settings, edited, ["config"]);
+      const forms = [...providers, { inputs: settings }, { inputs: edited }];
+      const edits = differences(settings, edited, ["config"], new Secrecy(forms, operations));
       if (edits.length > 0) result.applied.push({ patch, edits, discarded });
       settings = edited;
     } catch (error) {
@@ -56,13 +60,10 @@ export function patchConfig(
   }
   if (result.applied.length === 0) return result;
 
-  for (const name of Object.keys({ ...original, ...settings })) {
-    const value = own(settings, name);
-    if (value === undefined || value === null) document.deleteIn(["config", prefix + name]);
-    else if (!isDeepStrictEqual(value, own(original, name))) document.setIn(["config", prefix + name], asConfig(value));
-  }
-  const printed = document.toString({ lineWidth: 0 });
-  return { ...result, text: text.includes("\r\n") ? printed.replaceAll("\n", "\r\n") : printed };
+  const changes = Object.keys({ ...original, ...settings })
+    .filter((name) => !isDeepStrictEqual(own(settings, name), own(original, name)))
+    .map((name) => [prefix + name, asConfig(own(settings, name) ?? null) ?? undefined] as const);
+  return { ...result, text: config.edited(new Map(changes)) };
 }
 
 function applyToSettings(settings: JsonObject, patch: Patch, type: string): { edited: JsonObject; discarded: boolean } {

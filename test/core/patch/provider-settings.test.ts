@@ -38,6 +38,46 @@ describe("in stack config", () => {
     expect(patched(before.replaceAll("\n", "\r\n"), PLURAL).text).toBe(after.replaceAll("\n", "\r\n"));
   });
 
+  const json = (name: string, value: unknown, indent: string) =>
+    JSON.stringify({ config: { "app:role": "mine", [name]: value }, encryptionsalt: "v1:salt" }, null, indent);
+  const role = { token: { secure: "v1:abc" } };
+
+  test.each([
+    ["four spaces", "    ", (text) => `${text}\n`],
+    ["tabs", "\t", (text) => text],
+    ["a byte order mark and CRLF", "  ", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}\r\n`],
+  ])("JSON with %s stays so", (_, indent, dress) => {
+    expect(patched(dress(json("acme:role", role, indent)), PLURAL).text).toBe(
+      dress(json("acme:roles", [role], indent)),
+    );
+  });
+
+  test("JSON on one line stays on one", () => {
+    const { text } = patched(json("acme:role", role, ""), PLURAL);
+    expect([JSON.parse(text), text.includes("\n")]).toEqual([JSON.parse(json("acme:roles", [role], "")), false]);
+  });
+
+  const SET = { set: { path: "zone", value: { id: "b" } } };
+
+  test.each([
+    [
+      "its byte order mark, indentation and spelling",
+      "\uFEFF---\nconfig:\n    acme:zone: a  # why\n\n    # Ours.\n    app:id:   012345678901234567890\n",
+      "\uFEFF---\nconfig:\n    acme:zone:  # why\n        id: b\n\n    # Ours.\n    app:id:   012345678901234567890\n",
+    ],
+    [
+      "what follows a nested value",
+      "config:\n  acme:zone:\n    - a\n  # Ours.\n  app:id: 1\nsalt: s\n",
+      "config:\n  acme:zone:\n    id: b\n  # Ours.\n  app:id: 1\nsalt: s\n",
+    ],
+    ["a last line with no end", "config:\n  app:id: 1", "config:\n  app:id: 1\n  acme:zone:\n    id: b\n"],
+    ["its other keys, with no config", "salt: s\n", "salt: s\nconfig:\n  acme:zone:\n    id: b\n"],
+    ["its other keys, with an empty config", "config:\nsalt: s\n", "config:\n  acme:zone:\n    id: b\nsalt: s\n"],
+    ["a map in braces", "config: { app:id: 01 } # why\n", 'config: { app:id: 01, "acme:zone": {"id":"b"} } # why\n'],
+  ])("YAML keeps %s", (_, text, expected) => {
+    expect(patched(text, SET).text).toBe(expected);
+  });
+
   test("a discard is flagged", () => {
     expect(patched(before, { remove: { path: "role" } })).toMatchObject({
       text: lines(...head),
