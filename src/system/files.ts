@@ -1,3 +1,4 @@
+import { createReadStream } from "node:fs";
 import { access, readdir, readFile, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { messageOf, UpgradeError } from "../core/errors.js";
@@ -13,8 +14,18 @@ export const MAX_YAML_BYTES = 2 * MEGABYTE;
 /** Reads a file that the user named. Whatever is wrong with it is bad input. */
 export async function readInput(path: string, maxBytes: number): Promise<string> {
   try {
-    if ((await stat(path)).size > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+    const requireWithinLimit = (bytes: number): void => {
+      if (bytes > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
+    };
+    const { size } = await stat(path);
+    requireWithinLimit(size);
+    // A pipe has no size, so it is read to one byte past the limit.
+    const chunks: Buffer[] = await createReadStream(path, {
+      end: maxBytes,
+      highWaterMark: size || undefined,
+    }).toArray();
+    requireWithinLimit(chunks.reduce((sum, { length }) => sum + length, 0));
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
   } catch (error) {
     throw new UpgradeError("bad-input", `${path}: ${isMissing(error) ? "no such file" : messageOf(error)}`);
   }

@@ -1,4 +1,5 @@
 import semver from "semver";
+import { distinctBy } from "../collections.js";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
 import type { Plan } from "./plan.js";
@@ -19,11 +20,12 @@ export function isPlanFor({ provider, packaging }: Plan, plugin: Plugin): boolea
 
 function overlay(rules: Rules, plan: Plan): Rules {
   const withdrawn = new Set([...plan.disable, ...RULE_KINDS.flatMap((kind) => plan[kind].map((rule) => rule.id))]);
-  const merge = <Rule extends { id: string }>(earlier: Rule[], later: Rule[]): Rule[] => [
+  const merge = <Rule extends { id: string }>(earlier: Rule[], later: Rule[]): Rule[] => {
+    const replaced = new Set(later.map(({ id }) => id));
+    const kept = earlier.filter(({ id }) => replaced.has(id) || !withdrawn.has(id));
     // A replacement keeps its place, because patches run in order.
-    ...earlier.flatMap((rule) => (withdrawn.has(rule.id) ? later.filter(({ id }) => id === rule.id) : [rule])),
-    ...later.filter((rule) => !earlier.some(({ id }) => id === rule.id)),
-  ];
+    return distinctBy([...kept, ...later], ({ id }) => id);
+  };
   return {
     releases: [...rules.releases, ...plan.releases],
     stops: merge(rules.stops, plan.stops),

@@ -1,10 +1,22 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, type Node, parseAllDocuments } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseAllDocuments,
+  visit,
+} from "yaml";
 import type * as z from "zod";
 import { messageOf, UpgradeError } from "../errors.js";
 import { MAX_NESTING, nestsDeeperThan } from "../json.js";
 import { formatPath } from "../state/property-path.js";
 
 const MAX_PROBLEMS_SHOWN = 10;
+/** Keys in one map, or anchors in one document. Each is looked up by a search through the others. */
+const MAX_NAMES = 10_000;
 
 interface Problem {
   offset: number;
@@ -19,7 +31,8 @@ interface Parsed<T> {
 /** Reads every document of a YAML file. All problems come in one error, each with its line and column. */
 export function parseYamlFile<T>(text: string, source: string, schema: z.ZodType<T>): T[] {
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false });
+  // The parser's own check compares each key with every other.
+  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
   const results = documents.map((document) => parseDocument(document, schema));
   const problems = results.flatMap((result) => result.problems);
   if (problems.length === 0) return results.flatMap((result) => result.values);
@@ -43,6 +56,8 @@ function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): Pars
 
   let data: unknown;
   try {
+    const problem = problemWithNames(document);
+    if (problem) return reject(problem.message, problem.offset);
     data = document.toJS();
   } catch (error) {
     return reject(messageOf(error));
@@ -56,6 +71,28 @@ function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): Pars
   return { values: [], problems: problems.sort((a, b) => a.offset - b.offset) };
 }
 
+function problemWithNames(document: Document.Parsed): Problem | undefined {
+  const problems: Problem[] = [];
+  const add = (node: Node, message: string): symbol => {
+    problems.push({ offset: node.range?.[0] ?? 0, message });
+    return visit.BREAK;
+  };
+  let anchors = 0;
+  visit(document, {
+    Node(_, node) {
+      if (("anchor" in node && node.anchor) || isAlias(node)) anchors++;
+      if (anchors > MAX_NAMES) return add(node, `more than ${MAX_NAMES} anchors and aliases`);
+      if (!isMap(node)) return undefined;
+      if (node.items.length > MAX_NAMES) return add(node, `more than ${MAX_NAMES} keys in one map`);
+      const seen = new Set<unknown>();
+      const keys = node.items.map(({ key }) => key).filter(isScalar);
+      const repeated = keys.find(({ value }) => seen.size === seen.add(value).size);
+      return repeated && add(repeated, "Map keys must be unique");
+    },
+  });
+  return problems[0];
+}
+
 function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] {
   const path = asWritten(document, issue.path);
   const found = document.getIn(path, true);
@@ -64,8 +101,9 @@ function explain(document: Document.Parsed, issue: z.core.$ZodIssue): Problem[] 
 
   if (issue.code === "unrecognized_keys") {
     const keys = isMap(found) ? found.items.map((pair) => pair.key).filter(isScalar) : [];
+    const offsets = new Map(keys.map((key) => [String(key.value), key.range?.[0]]));
     return issue.keys.map((name) => ({
-      offset: keys.find((key) => String(key.value) === name)?.range?.[0] ?? offset,
+      offset: offsets.get(name) ?? offset,
       message: `${where}unknown key ${JSON.stringify(name)}`,
     }));
   }
