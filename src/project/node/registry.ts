@@ -5,7 +5,7 @@ import type { Dependency, Site } from "../runtime.js";
 /** Pulumi's SDKs share their plugin's version. */
 export async function npmReleases(site: Site, provider: string, dependency?: Dependency): Promise<string[]> {
   const versions = await view(site, dependency?.packageName ?? `@pulumi/${provider}`, "versions");
-  return [versions].flat().flatMap((version) => (typeof version === "string" && semver.valid(version)) || []);
+  return versions.flatMap((version) => (typeof version === "string" && semver.valid(version)) || []);
 }
 
 /** Version to time of publication. */
@@ -15,13 +15,15 @@ export async function npmReleaseDates(
   dependency?: Dependency,
 ): Promise<Record<string, number>> {
   const times = await view(site, dependency?.packageName ?? `@pulumi/${provider}`, "time");
-  const dates = Object.entries(objectOr(times)).map(([key, time]) => [key, Date.parse(String(time))] as const);
+  const dates = times
+    .flatMap((each) => Object.entries(objectOr(each)))
+    .map(([key, time]) => [key, Date.parse(String(time))] as const);
   return Object.fromEntries(dates.filter(([key, date]) => semver.valid(key) && !Number.isNaN(date)));
 }
 
-/** Asks through npm, which knows the project's registry and credentials. */
-async function view(site: Site, name: string, field: string): Promise<Json | undefined> {
+/** Asks through npm, which knows the project's registry and credentials. From 12 on, it puts its answer in a list. */
+async function view(site: Site, name: string, field: string): Promise<Json[]> {
   const args = ["view", "--json", "--fetch-retries=0", "--fetch-timeout=20000", "--", name, field];
   const { stdout } = await site.processes.run({ file: "npm", args, cwd: site.manifestFolder, confidential: true });
-  return parseJson(stdout);
+  return [parseJson(stdout) ?? []].flat().flat();
 }
