@@ -1,7 +1,11 @@
 import { cached } from "../core/collections.js";
+import { idleRules } from "../core/plan/idle-rules.js";
+import { unexplainedAllowances } from "../core/plan/placeholders.js";
 import type { Plan } from "../core/plan/plan.js";
 import { type Rules, rulesFor } from "../core/plan/rules.js";
+import type { Notice } from "../core/report.js";
 import type { Plugin } from "../core/state/providers.js";
+import type { State } from "../core/state/state.js";
 import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans } from "./plan-files.js";
 import { shippedPlansFor } from "./shipped-plans.js";
 
@@ -18,6 +22,11 @@ export class Catalogue {
   static async open(projectFolder: string, named: NamedPlans): Promise<Catalogue> {
     const read = async (files: string[]): Promise<Plan[]> => (await Promise.all(files.map(readPlans))).flat();
     return new Catalogue(await read(await ownPlanFiles(projectFolder)), await read(await namedPlanFiles(named)));
+  }
+
+  /** What may be amiss in the user's plans, for a run on these states. */
+  noticesFor(states: readonly State[]): Notice[] {
+    return [...idleRules(this.ownPlans, states), ...unexplainedAllowances([...this.ownPlans, ...this.namedPlans])];
   }
 
   async rulesFor(plugin: Plugin): Promise<Rules> {

@@ -1,5 +1,6 @@
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
+import { unexplainedAllowances } from "../core/plan/placeholders.js";
 import { RULE_KINDS } from "../core/plan/rule-kinds.js";
 import { readPlans } from "./plan-files.js";
 
@@ -8,6 +9,8 @@ export interface PlanCheck {
   rules: number;
   examples: number;
   problems: string[];
+  /** What does not keep the file from being used. */
+  notices: string[];
 }
 
 /** Validates a plan file and runs its patches' examples. */
@@ -22,9 +25,10 @@ export async function checkPlanFile(file: string): Promise<PlanCheck> {
       rules: plans.flatMap((plan) => RULE_KINDS.flatMap((kind) => plan[kind].map(({ id }) => id))).length,
       examples: plans.flatMap(({ patches }) => patches.flatMap(({ examples }) => examples)).length,
       problems: failures.map((failure) => `${file}: ${failure}`),
+      notices: unexplainedAllowances(plans).map(({ message }) => `${file}: ${message}`),
     };
   } catch (error) {
     if (!(error instanceof UpgradeError)) throw error;
-    return { file, rules: 0, examples: 0, problems: error.message.split("\n") };
+    return { file, rules: 0, examples: 0, problems: error.message.split("\n"), notices: [] };
   }
 }

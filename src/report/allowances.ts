@@ -1,4 +1,5 @@
 import { groupBy } from "../core/collections.js";
+import { PLACEHOLDER_REASON } from "../core/plan/placeholders.js";
 import type { Anomaly } from "../core/report.js";
 import { sha256 } from "../core/text.js";
 import { printable } from "./text.js";
@@ -14,7 +15,7 @@ export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
     "allowances:",
     ...groupBy(group, (rule) => JSON.stringify(rule)).flatMap(([rule]) => [
       `  - id: ${rule.operation}-${sha256(JSON.stringify(rule)).slice(0, 8)}`,
-      "    reason: Say why this is safe.",
+      `    reason: ${PLACEHOLDER_REASON}`,
       `    at: ${quoted(rule.at)}`,
       `    urn: ${quoted(rule.urn)}`,
       `    operation: ${rule.operation}`,

@@ -1,7 +1,11 @@
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
+import { suggestedPlan } from "../../src/report/allowances.js";
 import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
 import { patchExport } from "../../src/upgrade/patch-export.js";
+import { urn, WIDGET } from "../core/patch/fixtures.js";
+import { builtCli } from "../support/environment.mjs";
+import { run } from "../support/run.mjs";
 import { offline, PATCH, PLAN } from "./offline.js";
 
 const UPGRADE = ["--provider", "acme", "--to", "3.1.0"];
@@ -9,6 +13,7 @@ const UPGRADE = ["--provider", "acme", "--to", "3.1.0"];
 test.each([
   ["an unknown flag", [...PATCH, "--force"], {}, "Unknown argument: force"],
   ["a version with an escape", PATCH.with(6, "\u009b2J"), {}, '"\\u009b2J" is not a version'],
+  ["a size with no unit", [...UPGRADE, "--copy-limit", "20"], {}, '--copy-limit "20" is not a size'],
   ["no terminal and no --yes", UPGRADE, {}, "no terminal to ask"],
   ["a broken state", PATCH, { "state.json": '{\n"key": canary}' }, "state.json: not valid JSON at line 2, column 8"],
   ["a misspelt plan", PATCH, { "upgrade-stack.yaml": `${PLAN}stop: 1` }, 'upgrade-stack.yaml:20:1: unknown key "stop"'],
@@ -85,6 +90,50 @@ test.each([
   const folder = offline();
   truncateSync(folder.path(name), limit + 1);
   expect((await patchIn(folder)).error.message).toContain(`${name}: larger than the limit of ${words}`);
+});
+
+test("a piped state is read like a file, up to the same limit", async () => {
+  const folder = offline();
+  const piped = (source: string) =>
+    run("sh", ["-c", `${source} | "$@"`, "sh", process.execPath, builtCli, ...PATCH.with(2, "/dev/stdin")], {
+      cwd: folder.path("."),
+      check: false,
+    });
+
+  expect((await piped("cat state.json")).code).toBe(0);
+  expect(await piped("yes")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("larger than the limit of 500 MB"),
+  });
+});
+
+const many = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join("\n");
+
+test.each([
+  ["100,000 keys in one map", many(100_000, (n) => `k${n}: 1`), ":1:1: more than 10000 keys in one map"],
+  ["40,000 anchors", many(40_000, (n) => `- [&a${n} 1, *a${n}]`), ":5001:11: more than 10000 anchors and aliases"],
+  ["a key that is given twice", `${PLAN}provider: gcp`, ":20:1: Map keys must be unique"],
+])("a plan with %s is refused", async (_, plan, message) => {
+  const { error } = await patchIn(offline({ "upgrade-stack.yaml": plan }));
+  expect(error).toMatchObject({ code: "bad-input", message: expect.stringContaining(message) });
+});
+
+test("an allowance with the printed placeholder for its reason is accepted, with a notice", async () => {
+  const allowance = { at: "2.0.0", urn: urn(WIDGET, "web"), operation: "update", paths: ["size"] };
+  const pasted = suggestedPlan([{ provider: "acme", allowance }]).join("\n");
+  const folder = offline({
+    "pasted.yaml": pasted,
+    "explained.yaml": pasted.replace(/reason: .*/, "reason: It is cosmetic."),
+  });
+  const message = expect.stringMatching(/allowance update-\w+ for acme still has the placeholder/);
+
+  expect(await patchIn(folder, { plans: ["pasted.yaml"] })).toMatchObject({
+    status: "upgraded",
+    notices: [{ message }],
+  });
+  expect((await patchIn(folder, { plans: ["explained.yaml"] })).notices).toEqual([]);
+  expect(await folder.cli("plans", "check", "pasted.yaml")).toMatchObject({ code: 0, stdout: message });
 });
 
 test("a state with a BOM and CRLF is read like any other", async () => {
