@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { UpgradeError } from "../core/errors.js";
-import { idleRules } from "../core/plan/idle-rules.js";
 import type { Report } from "../core/report.js";
 import { parseState } from "../core/state/parse-state.js";
 import { providersIn } from "../core/state/providers.js";
@@ -52,7 +51,7 @@ export async function readRoutes(options: ExportOptions, draft: Draft): Promise<
     draft.targets.push({ provider, to: await resolveVersion(knowledge, [state], provider, to) });
   }
   const [routes = []] = await planRoutes(knowledge, [state], draft.targets, options);
-  draft.notices = idleRules(catalogue.ownPlans, [state]);
+  draft.notices = catalogue.noticesFor([state]);
   const { project, stack } = parseUrn(first?.urn ?? "");
   return { project, name: stack, state, routes };
 }

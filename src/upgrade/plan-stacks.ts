@@ -1,5 +1,4 @@
 import type { Route } from "../core/path/route.js";
-import { idleRules } from "../core/plan/idle-rules.js";
 import { type StackReport, stackReport, type Target } from "../core/report.js";
 import { dependencyOn, isPinned } from "../project/program.js";
 import { describeRoutes } from "./describe-routes.js";
@@ -42,7 +41,7 @@ export async function planStacks(
     return { stack, routes, report: mustRehearse ? { ...report, status: "rehearsed" } : report };
   });
   draft.stacks = planned.map(({ report }) => report);
-  draft.notices = [...idleRules(session.catalogue.ownPlans, states), ...session.releases.notices];
+  draft.notices = [...session.catalogue.noticesFor(states), ...session.releases.notices];
   return planned;
 }
 

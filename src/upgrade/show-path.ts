@@ -1,5 +1,4 @@
 import { UpgradeError } from "../core/errors.js";
-import { idleRules } from "../core/plan/idle-rules.js";
 import type { Report } from "../core/report.js";
 import { forecastRoutes } from "./describe-routes.js";
 import { inspectStack } from "./inspect.js";
@@ -28,7 +27,7 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
           report.notices.push(...(await editsNeeded(session, state, move)));
         draft.stacks.push(report);
       }
-      const idle = idleRules(session.catalogue.ownPlans, states);
+      const idle = session.catalogue.noticesFor(states);
       return draft.toReport({ notices: [...(await session.runs.warnings()), ...idle, ...session.releases.notices] });
     });
   });

@@ -60,7 +60,7 @@ const check = command({
     const problems = files.flatMap((file) => file.problems);
     const total = (key: "rules" | "examples"): number => files.reduce((sum, file) => sum + file[key], 0);
     terminal.result({ formatVersion: 1, files }, () => [
-      ...problems.map(printable),
+      ...[...problems, ...files.flatMap((file) => file.notices)].map(printable),
       `${counted(files.length, "file")}, ${counted(total("rules"), "rule")}, ${counted(total("examples"), "example")}: ${counted(problems.length, "problem")}.`,
     ]);
     return problems.length > 0 ? EXIT.usage : EXIT.ok;

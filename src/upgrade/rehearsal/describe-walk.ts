@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { patchConfig } from "../../core/patch/patch-config.js";
 import { describeHop, type Leg } from "../../core/path/route.js";
 import type { AppliedPatch, Notice, StackReport } from "../../core/report.js";
+import { providerResources } from "../../core/state/providers.js";
 import type { StackContext } from "./context.js";
 import type { Arrived, Stopped } from "./walked.js";
 
@@ -39,7 +40,12 @@ function describeConfigPatches(
   let text = stack.configText ?? "";
   for (const leg of legs) {
     const { provider, from, version } = describeHop(legs, leg);
-    const patched = patchConfig(text, leg.move.rules.patches, { provider, from, version });
+    const patched = patchConfig(
+      text,
+      leg.move.rules.patches,
+      { provider, from, version },
+      providerResources(stack.state, provider),
+    );
     text = patched.text;
     patches.set(
       leg,
