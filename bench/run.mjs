@@ -1,11 +1,12 @@
 // `npm run bench`, or `npm run bench -- offline` for one part.
 // BENCH_ROUNDS sets how often each upgrade is timed, and BENCH_TRACE=1 prints each run's timeline.
 import { cpus } from "node:os";
+import { benchCopy } from "./copy.mjs";
 import { printHeader } from "./measure.mjs";
 import { benchOffline } from "./offline.mjs";
 import { benchUpgrades } from "./upgrade.mjs";
 
-const PARTS = { upgrades: benchUpgrades, offline: benchOffline };
+const PARTS = { upgrades: benchUpgrades, offline: benchOffline, copy: benchCopy };
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 printHeader();
