@@ -84,8 +84,8 @@ test.each(Object.entries(LAYOUTS))("in %s, git answers as at home and writes onl
   expect(digest("/", [made.root, elsewhere])).toEqual(before);
 });
 
-test("a redirected link and an excluded folder do not show as changes", async () => {
-  const { root, git } = await repository();
+test("a redirected link, an excluded folder and a backend's state do not show as changes", async () => {
+  const { root, git } = await repository({ "infra/.pulumi/meta.yaml": "" });
   symlinkSync(join(root, "infra"), join(root, "absolute"));
   await git("add", ".");
   await git("commit", "--message", "Link");

@@ -70,7 +70,7 @@ export async function boundsOf(folders: readonly string[], scope: CopyScope): Pr
 /** Tells the home folder, `/tmp` and the like, which hold everything and not one piece of work. */
 export function sharedFolders(): (folder: string) => boolean {
   const homes = [homedir(), realOrGiven(homedir())].flatMap(ancestorsOf);
-  const shared = new Set([...homes, temporaryFolder(), realOrGiven("/tmp")]);
+  const shared = new Set([...homes, temporaryFolder(), realOrGiven("/tmp"), "/dev", "/proc", "/sys"]);
   return (folder) => shared.has(folder);
 }
 

@@ -22,8 +22,8 @@ export interface ListingRules {
   passedOver: ReadonlySet<RawPath>;
   /** Folders that hold everything, which no link brings in. */
   isShared(folder: RawPath): boolean;
-  /** A listing that is well past this size is given up. */
-  maxBytes: number;
+  /** Past this size, the listing reads only so many more paths. */
+  limit: { bytes: number; morePaths: number };
   throwIfStopped(): void;
 }
 
@@ -32,8 +32,6 @@ const NOT_THE_PROGRAMS = /^\.(pulumi|upgrade-stack(\..*)?)$/;
 const KERNEL_FILES = /^\/(proc|sys|dev(?!\/shm))\//;
 const BLOCK_BYTES = 4096;
 const PATHS_PER_TURN = 1000;
-/** Enough to tell which folders are the largest, in a second or two. */
-const MAX_PATHS_PAST_LIMIT = 100_000;
 
 /** `own` is the project's repository, whose history is borrowed. Any other may be part of an archive. */
 type Repository = "own" | "other";
@@ -57,13 +55,19 @@ export class Listing {
   }
 
   get isComplete(): boolean {
-    return this.#pathsPastLimit <= MAX_PATHS_PAST_LIMIT;
+    return this.#pathsPastLimit <= this.rules.limit.morePaths;
   }
 
   isOmitted(path: RawPath): boolean {
     const { kept, omitted } = this.rules;
     const nearest = ancestorsOf(path).find((each) => kept.has(each) || omitted.has(each));
     return nearest !== undefined && !kept.has(nearest);
+  }
+
+  /** Whether the copy goes without a path that a walk would otherwise have met. */
+  isLeftOut(path: RawPath): boolean {
+    if (this.#listed.has(path) || path === sep) return false;
+    return this.#isSkipped(path) || this.isLeftOut(dirname(path));
   }
 
   /** Adds what `path` leads to from `folder`, and returns the path that leads from the folder's copy to the copy of that. */
@@ -103,7 +107,7 @@ export class Listing {
   async #list(path: RawPath, within: Repository, isInGitFolder = false): Promise<boolean> {
     if (this.#listed.has(path) || !this.isComplete) return false;
     this.#listed.add(path);
-    if (this.bytes > this.rules.maxBytes) this.#pathsPastLimit++;
+    if (this.bytes > this.rules.limit.bytes) this.#pathsPastLimit++;
     // Calls that block are several times as fast, so other work gets its turn here.
     if (this.#listed.size % PATHS_PER_TURN === 0) await setImmediate().then(this.rules.throwIfStopped);
 

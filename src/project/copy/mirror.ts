@@ -1,5 +1,4 @@
-import { readdirSync } from "node:fs";
-import { rm, symlink } from "node:fs/promises";
+import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Notice } from "../../core/report.js";
 import { isWithin } from "../../system/files.js";
@@ -24,6 +23,8 @@ import { writeEntries } from "./write.js";
 
 /** Folders further up than the project's own parent are seldom needed, so they get this share of the limit. */
 const SHARE_FOR_DISTANT_FOLDERS = 0.1;
+/** Enough to tell which folders of a refused copy are the largest, in a second or two. */
+const PATHS_TO_NAME_THE_LARGEST = 100_000;
 
 export interface MirrorRequest extends Pick<PackagesForCopy, "added" | "omitted"> {
   /** The folders that the program and its package manager work in. */
@@ -57,7 +58,7 @@ export async function mirror(site: Site, request: MirrorRequest): Promise<Mirror
   for (const path of [...roots, ...added]) listing.follow(sep, toRaw(path));
   for (const path of gitPathsIn(processes.env)) listing.follow(sep, toRaw(path), "own");
 
-  const write = async (entries: readonly Entry[]): Promise<void> => writeEntries(processes, copyRoot, entries);
+  const write = (entries: readonly Entry[]): Promise<void> => writeEntries(processes, copyRoot, entries);
   const measured = async (): Promise<Entry[]> => {
     const entries = await listing.read();
     await requireRoom(listing, { ...bounds, copyRoot, surroundings: around[0]?.taken[0] });
@@ -66,34 +67,40 @@ export async function mirror(site: Site, request: MirrorRequest): Promise<Mirror
   const entries = await measured();
   processes.setVariablesWithin(copyRoot, variablesInCopy(processes.env, copyRoot));
   // A commit may have installed packages among its files.
-  const slow = commit ? [] : installFolders.map((folder) => toRaw(realOrGiven(folder)) + sep);
-  const isSlow = ({ path }: Entry): boolean => slow.some((folder) => (path + sep).startsWith(folder));
-  await write(entries.filter((entry) => !isSlow(entry)));
+  const isPackage = withinAny(
+    commit ? [] : installFolders.filter((each) => !folders.some((folder) => isWithin(each, folder))),
+  );
+  await write(entries.filter((entry) => !isPackage(entry)));
 
-  const repository = (await repositoryRoot(site.project.folder)) ?? site.project.folder;
-  const relinked = new Set(entries.filter(({ kind }) => kind === "link").map(({ path }) => fromRaw(path)));
-  const isExcluded = (path: string): boolean =>
-    bounds.excluded.some((each) => isWithin(each, path)) && listing.isOmitted(toRaw(path));
-  if (relinked.size + bounds.excluded.length > 0)
-    await hideFromGit(processes, copyRoot, repository, (path) => relinked.has(path) || isExcluded(path));
+  const repository = await repositoryRoot(site.project.folder);
+  const links = new Set(entries.filter(({ kind }) => kind === "link").map(({ path }) => path));
+  const isChanged = (path: string): boolean => links.has(toRaw(path)) || listing.isLeftOut(toRaw(path));
+  if (repository) await hideFromGit(processes, copyRoot, repository, isChanged);
   if (commit) {
-    await resetTo(processes, copyRoot, repository, commit);
-    await redirectLinks(listing, rules.copyRoot, toRaw(repository));
+    await resetTo(processes, copyRoot, repository ?? site.project.folder, commit);
+    redirectLinks(listing, rules.copyRoot, sep);
     await write(await measured());
   }
 
-  const name = (path: string): string => relative(bounds.cwd, path);
+  const refused = around.flatMap((each) => each.refused ?? []);
+  const notices = describeGaps(bounds.cwd, refused, listing.unfollowed.map(fromRaw));
+  return { notices, copyPackages: () => write(entries.filter(isPackage)) };
+}
+
+function withinAny(folders: readonly string[]): (entry: Entry) => boolean {
+  const prefixes = folders.map((folder) => toRaw(realOrGiven(folder)) + sep);
+  return ({ path }) => prefixes.some((prefix) => (path + sep).startsWith(prefix));
+}
+
+function describeGaps(cwd: string, folders: readonly string[], links: readonly string[]): Notice[] {
   const gaps = [
-    ...around.flatMap(({ refused }) => (refused ? [`${name(refused)}, which is large and in no git repository`] : [])),
-    ...listing.unfollowed.map((link) => `the folder that the link ${name(fromRaw(link))} leads to`),
+    ...folders.map((folder) => `${relative(cwd, folder)}, which is large and in no git repository`),
+    ...links.map((link) => `the folder that the link ${relative(cwd, link)} leads to`),
   ];
-  const notices = gaps.map(
-    (gap): Notice => ({
-      kind: "project",
-      message: `The rehearsal's copy holds only a part of ${gap}. If the program needs more of it, name that with --copy-include.`,
-    }),
-  );
-  return { notices, copyPackages: () => write(entries.filter(isSlow)) };
+  return gaps.map((gap) => ({
+    kind: "project",
+    message: `The rehearsal's copy holds only a part of ${gap}. If the program needs more of it, name that with --copy-include.`,
+  }));
 }
 
 function rulesFor(
@@ -109,7 +116,7 @@ function rulesFor(
     omitted: rawSet([...bounds.excluded, ...omitted.map(withRealParent)]),
     passedOver: rawSet([copyRoot, temporaryFolder(), realOrGiven(pulumi.home)]),
     isShared: (folder) => isShared(fromRaw(folder)),
-    maxBytes: bounds.limitBytes,
+    limit: { bytes: bounds.limitBytes, morePaths: PATHS_TO_NAME_THE_LARGEST },
     throwIfStopped: () => processes.throwIfStopped(),
   };
 }
@@ -123,27 +130,27 @@ async function affordable(
   const excluded = parents.findIndex((folder) => whole.isOmitted(toRaw(folder)));
   const [nearest, ...further] = excluded < 0 ? parents : parents.slice(0, excluded);
   if (!nearest) return { taken: [] };
-  const maxBytes = rules.maxBytes * SHARE_FOR_DISTANT_FOLDERS;
-  const trial = new Listing({ ...rules, maxBytes, omitted: new Set([...rules.omitted, toRaw(nearest)]) });
+  const limit = { bytes: rules.limit.bytes * SHARE_FOR_DISTANT_FOLDERS, morePaths: 0 };
+  const trial = new Listing({ ...rules, limit, omitted: new Set([...rules.omitted, toRaw(nearest)]) });
   const taken = [nearest];
   for (const folder of further) {
     trial.follow(sep, toRaw(folder));
     await trial.read();
-    if (trial.bytes > maxBytes) return { taken, refused: folder };
+    if (trial.bytes > limit.bytes) return { taken, refused: folder };
     taken.push(folder);
   }
   return { taken };
 }
 
 /** The links that a commit brings into the copy may lead anywhere. */
-async function redirectLinks(listing: Listing, copyRoot: RawPath, folder: RawPath): Promise<void> {
+function redirectLinks(listing: Listing, copyRoot: RawPath, folder: RawPath): void {
   for (const entry of readdirSync(bytesOf(copyRoot + folder), { encoding: RAW, withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) await redirectLinks(listing, copyRoot, path);
+    if (entry.isDirectory()) redirectLinks(listing, copyRoot, path);
     const text = entry.isSymbolicLink() ? linkText(copyRoot + path) : undefined;
     const redirected = text === undefined || text.startsWith(copyRoot + sep) ? text : listing.follow(folder, text);
     if (redirected === undefined || redirected === text) continue;
-    await rm(bytesOf(copyRoot + path));
-    await symlink(bytesOf(redirected), bytesOf(copyRoot + path));
+    rmSync(bytesOf(copyRoot + path));
+    symlinkSync(bytesOf(redirected), bytesOf(copyRoot + path));
   }
 }

@@ -9,9 +9,12 @@ import { bytesOf, type RawPath, toRaw } from "./raw-path.js";
 /** Even paths of the greatest length then fit on a command line. */
 const PATHS_PER_CALL = 200;
 
-/** What `cp` says of a file that has gone since it was listed, or that this user cannot read. */
-const OUT_OF_REACH =
-  /^\S*cp: (can(not|'t) (stat|open|access|read symbolic link) .*: (No such file or directory|Not a directory|Permission denied)|skipping file .* replaced while being copied)$/;
+/** What `cp` says of a file that has gone since it was listed, that this user cannot read, or cannot give away. */
+const HARMLESS = [
+  /cp: (?!can(not|'t) create).*: (No such file or directory|Not a directory|Permission denied)$/,
+  /cp: skipping file .* replaced while being copied$/,
+  /cp: (failed to|can't) preserve ownership /,
+];
 
 /** Makes each entry at its own absolute path below `copyRoot`. */
 export async function writeEntries(processes: Processes, copyRoot: string, entries: readonly Entry[]): Promise<void> {
@@ -52,7 +55,7 @@ async function copyTrees(processes: Processes, copyRoot: string, trees: readonly
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
     const lines = error.output.stderr.trim().split("\n");
-    const fault = lines.find((line) => !OUT_OF_REACH.test(line));
+    const fault = lines.find((line) => !HARMLESS.some((pattern) => pattern.test(line)));
     if (fault !== undefined)
       throw new UpgradeError("system", `Could not copy the project: ${fault || error.complaint}`);
   } finally {

@@ -58,8 +58,10 @@ async function restorePackages(site: Site, packages: InstalledPackages): Promise
 
 async function packagesForCopy(site: Site, targets: readonly Target[]): Promise<PackagesForCopy> {
   const folder = join(site.workspaceRoot, "node_modules");
+  // With the program's own left in place, the copy could pass for installed.
+  const reinstalled = [folder, join(site.manifestFolder, "node_modules")];
   const isReused = (await managerOf(site))?.reusesPackages ?? true;
-  const omitted = isReused ? [join(folder, ".cache"), ...(await aboutToGo(site, targets))] : [folder];
+  const omitted = isReused ? [join(folder, ".cache"), ...(await aboutToGo(site, targets))] : reinstalled;
   return { added: [], omitted, prepare: renewRecord };
 }
 
