@@ -23,6 +23,8 @@ export class Application {
   readonly forgotten = new Set<string>();
   readonly retyped = new Set<string>();
   readonly #newIds = new Map<string, string>();
+  /** Old ids that hold a secret, as their copies in other resources then do. */
+  readonly #secretIds: string[] = [];
   readonly #operationsByType = new Map<string, Operation[]>();
 
   /** `all` are the provider's patches, due or not: a later one may make a secret of what this one edits. */
@@ -48,7 +50,10 @@ export class Application {
     const shown = discarded.map((path) => formatPath([...path.slice(0, 1), ...secrecy.publicPath(path.slice(1))]));
     for (const path of new Set(shown)) this.#discard(resource, `discards what was in ${path}`);
     if (edited.type !== resource.type) this.retyped.add(resource.urn);
-    if (resource.id && edited.id && edited.id !== resource.id) this.#newIds.set(resource.id, edited.id);
+    if (resource.id && edited.id && edited.id !== resource.id) {
+      this.#newIds.set(resource.id, edited.id);
+      if (secrecy.hidesAnyOf([resource.id, edited.id])) this.#secretIds.push(resource.id);
+    }
     return this.#settle(resource, edited, secrecy);
   }
 
@@ -62,7 +67,9 @@ export class Application {
           .filter(({ types }) => types && isOfType(types, resource.type))
           .reduce((sofar, copy) => replaceIds(sofar, copy, this.#newIds), resource),
       );
-      return edited && edited !== resource ? this.#settle(resource, edited, this.#secrecy(resource, edited)) : resource;
+      return edited && edited !== resource
+        ? this.#settle(resource, edited, this.#secrecy(resource, edited, this.#secretIds))
+        : resource;
     });
   }
 
@@ -87,12 +94,12 @@ export class Application {
     }
   }
 
-  #secrecy(before: Resource, after: Resource): Secrecy {
+  #secrecy(before: Resource, after: Resource, secrets: readonly string[] = []): Secrecy {
     const isRelated = (patch: Patch): boolean => patch === this.patch || isOfType(patch.types, before.type);
     const operations = cached(this.#operationsByType, before.type, () =>
       this.all.filter(isRelated).flatMap((patch) => patch.operations),
     );
-    return new Secrecy([before, after], operations);
+    return new Secrecy([before, after], operations, secrets);
   }
 
   #settle(before: Resource, after: Resource, secrecy: Secrecy): Resource {

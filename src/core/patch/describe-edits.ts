@@ -8,7 +8,7 @@ import { Secrecy } from "./secrecy.js";
 
 /** The differences between two forms of a resource, fit to be shown. */
 export function describeEdits(before: Resource, after: Resource, secrecy: Secrecy): Edit[] {
-  const hidesId = secrecy.covers(["id"]) || secrecy.isHeldBy(before.id) || secrecy.isHeldBy(after.id);
+  const hidesId = secrecy.hidesAnyOf([before.id, after.id]);
   return [
     ...differences(before.type, after.type, ["type"]),
     ...differences(before.id, after.id, ["id"]).map((edit) =>

@@ -19,15 +19,19 @@ interface Leaf {
  */
 export class Secrecy {
   #paths: Pattern[] = [];
-  readonly #texts = new Set<string>();
+  readonly #texts: Set<string>;
   readonly #redactor = new Redactor();
 
-  /** `forms` are the resource before and after, and `operations` are those of every patch for its type, in order. */
-  constructor(forms: readonly Form[] = [], operations: readonly Operation[] = []) {
+  /**
+   * `forms` are the resource before and after, `operations` are those of every patch for its type, in order, and `known`
+   * are secrets of other resources.
+   */
+  constructor(forms: readonly Form[] = [], operations: readonly Operation[] = [], known: readonly string[] = []) {
+    this.#texts = new Set(known);
     const sides = forms.flatMap((form) => SIDES.map((side): JsonObject => form[side] ?? {}));
     const listed = forms.flatMap((form) => form.additionalSecretOutputs ?? []).map((name) => [name]);
     const marked = [...listed, ...operations.flatMap(madeSecretBy)];
-    if (marked.length === 0 && !sides.some(containsSecret)) return;
+    if (marked.length + known.length === 0 && !sides.some(containsSecret)) return;
 
     const leaves = sides.flatMap((side) => leavesOf(side, []));
     const secrets = leaves.filter(({ value }) => isSecret(value));
@@ -39,7 +43,7 @@ export class Secrecy {
 
     const holders = leaves.flatMap(({ path, value }): Path[] => {
       const key = path.findIndex((segment, index) => index > 0 && typeof segment === "string" && this.#spells(segment));
-      return key > 0 ? [path.slice(0, key)] : this.isHeldBy(value) ? [path] : [];
+      return key > 0 ? [path.slice(0, key)] : this.#isHeldBy(value) ? [path] : [];
     });
     this.#paths = operations.reduce(spread, operations.reduceRight(spread, [...this.#paths, ...holders]));
   }
@@ -49,9 +53,8 @@ export class Secrecy {
     return this.#paths.some((secret) => secret.length <= path.length && overlap(secret, path));
   }
 
-  /** Whether a plain text or number gives a secret away. */
-  isHeldBy(value: Json | undefined): boolean {
-    return isTelling(value) && (this.#texts.has(String(value)) || this.#spells(String(value)));
+  hidesAnyOf(ids: readonly (string | undefined)[]): boolean {
+    return this.covers(["id"]) || ids.some((id) => this.#isHeldBy(id));
   }
 
   /** The path as far as it can be shown: the keys within a secret are secret too. */
@@ -68,6 +71,11 @@ export class Secrecy {
     return typeof value === "string" && /^\s*[[{]/.test(value) && this.#paths.some((each) => overlap(each, path))
       ? MASK
       : value;
+  }
+
+  /** Whether a plain text or number gives a secret away. */
+  #isHeldBy(value: Json | undefined): boolean {
+    return isTelling(value) && (this.#texts.has(String(value)) || this.#spells(String(value)));
   }
 
   #spells(text: string): boolean {

@@ -189,3 +189,15 @@ test("a provider's setting is masked within JSON text, and in config that has it
     expect(JSON.stringify(applied)).not.toContain(CANARY);
   }
 });
+
+test("an id that holds a secret is masked in the resources that have a copy of it", () => {
+  const id = `u:${CANARY}`;
+  const user = widget("user", { type: "acme:index:User", inputs: { owner: id } });
+  const copies = [{ path: "owner", types: ["acme:index:User"] }];
+
+  const { applied } = patchAll([provider(), widget("web", { id, outputs: { a: seal(CANARY) } }), user], {
+    rewriteId: { pattern: "^u:", with: "", copies },
+  });
+
+  expect(applied[1].edits).toEqual([{ path: "inputs.owner", before: "[secret]", after: "[secret]" }]);
+});
