@@ -67,9 +67,11 @@ describe.each(Object.entries(FROZEN))("%s", (manager, frozenInstall) => {
     const box = await repository(manager, { "Pulumi.yaml": pulumiYaml("infra"), "package.json": text });
     const before = box.read("package.json");
 
-    const { notices, rollBack } = await upgrade(box.dir, TARGET, [box.dir]);
+    const { copy, notices, rollBack } = await upgrade(box.dir, TARGET, [box.dir]);
 
     expect(notices).toEqual([]);
+    const hardLinks = await box.run("find", copy.project.folder, "-type", "f", "-links", "+1");
+    expect(hardLinks.stdout, "no file is shared with the manager's store").toBe("");
     expect(box.read("package.json")).toBe(before.replace("~1.0.0", "~3.0.0"));
     rmSync(join(box.dir, "node_modules"), { recursive: true });
     await box.run(...frozenInstall);

@@ -112,7 +112,9 @@ test("uv: a workspace is upgraded, and the member that moves with it is named", 
   box.env.UV_PROJECT_ENVIRONMENT = join(box.dir, ".venv");
   box.useEnv();
 
-  await rehearse(dns.dir, TARGET, [box.dir]);
+  const { copyRoot } = await rehearse(dns.dir, TARGET, [box.dir]);
+  const hardLinks = await box.run("find", copyRoot, "-type", "f", "-links", "+1");
+  expect(hardLinks.stdout, "no file is shared with uv's cache").toBe("");
   const report = await upgrade(dns, "--yes");
 
   expect(report.notices).toContainEqual({

@@ -1,7 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { constants, gunzipSync } from "node:zlib";
+import { beforeAll, describe, expect, test } from "vitest";
 import { planWith, ROLLBACK, sharedSandbox, UPGRADE } from "../../support/faults.mjs";
 import { filesContaining } from "../../support/files.mjs";
 import { NEWEST_CLI, OLDEST_CLI, resourceNamed } from "../../support/sandbox.mjs";
@@ -43,6 +44,21 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
     files: { "upgrade-stack.yaml": planWith(patch) },
   });
 
+  // Later CLIs keep these logs unasked.
+  beforeAll(() => {
+    box.env.PULUMI_ENABLE_AUTOMATIC_LOGGING = "true";
+  });
+
+  /** The CLI's own logs, but for those that it has encrypted. They are compressed, which hides them from a search. */
+  function readableLogs() {
+    const folder = join(box.home, "logs");
+    return (existsSync(folder) ? readdirSync(folder) : [])
+      .map((name) => readFileSync(join(folder, name)))
+      .filter((bytes) => bytes[0] === 0x1f && bytes[1] === 0x8b)
+      .map((bytes) => gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }).toString())
+      .join("\n");
+  }
+
   /** Searches all the while the command runs. The shims' log of command lines is among the files. */
   async function watched(command) {
     const [holders, plans] = [new Set<string>(), new Set<string>()];
@@ -59,7 +75,7 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
     expect([...holders]).toEqual([]);
     for (const secret of [CANARY, PASSPHRASE]) {
       expect(box.filesContaining(secret)).toEqual([]);
-      expect(result.stdout + result.stderr).not.toContain(secret);
+      expect(result.stdout + result.stderr + readableLogs()).not.toContain(secret);
     }
     expect(box.shims.commands()).not.toEqual([]);
     return { ...result, plans };
@@ -76,6 +92,8 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
     expect(stdout).toMatch(/outputs\.login: .*\[secret\]/);
     expect(stderr).toContain('"msg":"command"');
     expect(plans.size, "a saved plan was searched").toBeGreaterThan(0);
+    if (cli === NEWEST_CLI)
+      expect(readableLogs(), "the log of an import was searched").toContain("pulumi stack import");
     const { outputs } = resourceNamed(await box.state(), "web");
     for (const name of ["loginText", "keys", "token"]) expect(outputs[name].plaintext).toContain(CANARY);
 
@@ -121,6 +139,7 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
 
     expect(box.filesContaining('"ciphertext"')).toContainEqual(expect.stringMatching(/^tmp\/upgrade-stack-scratch-/));
     expect(box.filesContaining(CANARY)).toEqual([]);
+    expect(readableLogs()).not.toContain(CANARY);
   });
 
   test.each([
