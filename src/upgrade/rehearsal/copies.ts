@@ -57,13 +57,18 @@ export class Copies {
     const install = async (): Promise<Installed> => {
       const folder = await session.scratch.newFolder("project");
       this.#folders.push(folder);
-      const program = await session.program.copyTo(folder, { gitRef, targets: versions, onSources });
+      const program = await session.program.copyTo(folder, {
+        scope: session.options,
+        gitRef,
+        targets: versions,
+        onSources,
+      });
       const fresh = await dependencyDigests(program);
-      const notices = await program.setVersions(versions);
-      if (versions.length === 0 || !(await program.isInstalled(versions))) await program.install();
+      const notices = [...program.notices, ...(await program.setVersions(versions))];
+      if (versions.length === 0 || gitRef || !(await program.isInstalled(versions))) await program.install();
       return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
     };
-    const label = `Install ${gitRef ?? (nameTargets(versions, ", ") || "its dependencies")} in a copy of the project`;
+    const label = `Install ${[gitRef, nameTargets(versions, ", ")].filter(Boolean).join(" with ") || "its dependencies"} in a copy of the project`;
     const installed = session.program.inline ? install() : session.task({ name: "install", label }, install);
     const project = Promise.race([sources, installed.then(({ program }) => program.project)]);
     return { project: session.background(project), installed: session.background(installed) };
