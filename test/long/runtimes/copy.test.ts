@@ -17,8 +17,7 @@ if (process.env.BUILD) {
 }`;
 
 test("a program that builds files, asks git and archives packages is rehearsed cleanly, and changes nothing", async () => {
-  // Like a real provider, it does not give the archive back as an output.
-  const box = await emptySandbox({ providers: ONE_HOP, rules: [{ method: "Create", remove: "code" }] });
+  const box = await emptySandbox({ providers: ONE_HOP });
   const repository = join(box.root, "repository");
   const names = ["node_modules/a/index.js", "node_modules/.package-lock.json", "__pycache__/a.pyc", ".venv/pyvenv.cfg"];
   const files = ["../app/dist/bundle.js", "out/image.tar", ...names.map((name) => `../lambda/${name}`)];
