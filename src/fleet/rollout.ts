@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Target } from "../core/report.js";
 import { writePrivate } from "../system/files.js";
+import { hideFromGit } from "../system/ignored-folder.js";
 import { readRecord } from "../system/records.js";
 import { RUNS_FOLDER } from "../upgrade/runs/store.js";
 import type { Fleet } from "./fleet.js";
@@ -40,7 +41,7 @@ export class RolloutStore {
 
   async create(): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFile(join(this.folder, ".gitignore"), "*\n", { mode: 0o600 });
+    hideFromGit(this.folder);
   }
 
   /** The rollout that the next pass continues. */

@@ -1,22 +1,50 @@
-import { rm, writeFile } from "node:fs/promises";
+import fs from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { callbackify } from "node:util";
 import lockfile from "proper-lockfile";
 import { UpgradeError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
-import { readIfPresent } from "./files.js";
+import { firstExisting, readIfPresent } from "./files.js";
+import { hideFromGit } from "./ignored-folder.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
+import { removeDrafts } from "./write-whole.js";
 
 export const LOCK_NAME = ".upgrade-stack.lock";
+const HOLDER_FILE = "holder.json";
 
 /** How long a holder on another machine may stay silent. One on this machine is simply looked up. */
 const STALE_MS = 60_000;
 
-function placesIn(folder: string): { lock: string; holder: string } {
-  return { lock: join(folder, LOCK_NAME), holder: join(folder, `${LOCK_NAME}.json`) };
+const WHOLE = { recursive: true, force: true };
+
+/** The library's lock is an empty folder. Ours names its holder and hides from git, before the library notes its time. */
+const withContents = {
+  ...fs,
+  mkdir: callbackify(async (lock: string) => {
+    await mkdir(lock);
+    try {
+      hideFromGit(lock);
+      await writeFile(join(lock, HOLDER_FILE), JSON.stringify(identify(process.pid)));
+    } catch (error) {
+      await rm(lock, WHOLE);
+      throw error;
+    }
+  }),
+  rmdir: callbackify(async (lock: string) => removeLock(lock)),
+  rmdirSync: removeLock,
+};
+
+/** The holder's record goes first, while git still ignores it. */
+function removeLock(lock: string): void {
+  for (const path of [join(lock, HOLDER_FILE), lock]) fs.rmSync(path, WHOLE);
 }
 
-async function holderOf(folder: string): Promise<ProcessIdentity | undefined> {
-  return processIdentity.safeParse(parseJson((await readIfPresent(placesIn(folder).holder)) ?? "")).data;
+/** Earlier releases keep the record beside the lock. */
+async function holderOf(lock: string): Promise<{ record?: string; holder?: ProcessIdentity }> {
+  const record = await firstExisting([join(lock, HOLDER_FILE), `${lock}.json`]);
+  const text = record && (await readIfPresent(record));
+  return { record, holder: processIdentity.safeParse(parseJson(text ?? "")).data };
 }
 
 function busy(folder: string, holder: ProcessIdentity | undefined): UpgradeError {
@@ -30,40 +58,38 @@ function busy(folder: string, holder: ProcessIdentity | undefined): UpgradeError
 
 /** For commands that only read, and so take no lock. */
 export async function requireUnlocked(folder: string): Promise<void> {
-  const holder = await holderOf(folder);
+  const lockfilePath = join(folder, LOCK_NAME);
+  const { holder } = await holderOf(lockfilePath);
   const liveness = holder ? livenessOf(holder) : "unknown";
   if (liveness === "gone") return;
-  if (
-    liveness === "running" ||
-    (await lockfile.check(folder, { lockfilePath: placesIn(folder).lock, stale: STALE_MS }))
-  ) {
+  if (liveness === "running" || (await lockfile.check(folder, { lockfilePath, stale: STALE_MS })))
     throw busy(folder, holder);
-  }
 }
 
 /** Returns the function that releases the lock. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  const places = placesIn(folder);
-  const holder = await holderOf(folder);
+  const lockfilePath = join(folder, LOCK_NAME);
+  const { record, holder } = await holderOf(lockfilePath);
   const liveness = holder && livenessOf(holder);
   if (liveness === "running") throw busy(folder, holder);
   // Only the one who removes the dead holder's record may remove its lock.
-  if (liveness === "gone" && (await succeeds(rm(places.holder))))
-    await rm(places.lock, { recursive: true, force: true });
+  if (record && holder && liveness === "gone" && (await succeeds(rm(record)))) {
+    removeDrafts(folder, holder.pid);
+    removeLock(lockfilePath);
+  }
 
   const release = await lockfile
     // A late heartbeat is no reason to abandon a run half way.
-    .lock(folder, { lockfilePath: places.lock, stale: STALE_MS, onCompromised: () => {} })
+    .lock(folder, { lockfilePath, stale: STALE_MS, fs: withContents, onCompromised: () => {} })
     .catch((error: NodeJS.ErrnoException) => Promise.reject(error.code === "ELOCKED" ? busy(folder, holder) : error));
-  const unlock = async (): Promise<void> => {
-    await succeeds(rm(places.holder));
-    await succeeds(release());
+  await rm(`${lockfilePath}.json`, { force: true });
+  return async () => {
+    if (await succeeds(release())) return;
+    // The library gives up on a lock whose heartbeat was late, but the record would go on naming a live process.
+    const now = await holderOf(lockfilePath);
+    if (now.record && now.holder?.pid === process.pid && livenessOf(now.holder) === "running")
+      await succeeds(rm(now.record));
   };
-  await writeFile(places.holder, JSON.stringify(identify(process.pid))).catch(async (error) => {
-    await unlock();
-    throw error;
-  });
-  return unlock;
 }
 
 function succeeds(action: Promise<void>): Promise<boolean> {

@@ -4,7 +4,9 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
+  mkdirSync,
   openSync,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -12,6 +14,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { hideFromGit } from "./ignored-folder.js";
+
+const WHOLE = { recursive: true, force: true };
 
 /**
  * Replaces a file all or nothing, through any link, keeping its owner and by default its mode. `write-file-atomic`
@@ -21,22 +26,36 @@ export function writeWhole(path: string, content: string | Buffer, mode?: number
   const file = existsSync(path) ? realpathSync(path) : path;
   const old = statSync(file, { throwIfNoEntry: false });
   const wanted = mode ?? old?.mode;
-  const draft = join(dirname(file), `.upgrade-stack.${process.pid}.${basename(file)}`);
-  rmSync(draft, { force: true });
-  const descriptor = openSync(draft, "wx", wanted);
+  // A rename cannot cross file systems, so the draft lies beside the file, where a kill may leave it.
+  const folder = join(dirname(file), draftPrefix(process.pid) + basename(file));
+  const draft = join(folder, "draft");
+  rmSync(folder, WHOLE);
+  mkdirSync(folder);
   try {
-    writeFileSync(descriptor, content);
-    if (old) whereSupported(() => fchownSync(descriptor, old.uid, old.gid));
-    if (wanted !== undefined) whereSupported(() => fchmodSync(descriptor, wanted));
-    fsyncSync(descriptor);
+    hideFromGit(folder);
+    const descriptor = openSync(draft, "wx", wanted);
+    try {
+      writeFileSync(descriptor, content);
+      if (old) whereSupported(() => fchownSync(descriptor, old.uid, old.gid));
+      if (wanted !== undefined) whereSupported(() => fchmodSync(descriptor, wanted));
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
     renameSync(draft, file);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
   } finally {
-    closeSync(descriptor);
+    rmSync(folder, WHOLE);
   }
   whereSupported(() => flushFolder(dirname(file)));
+}
+
+/** Clears up after a process that was killed in mid-write. */
+export function removeDrafts(folder: string, pid: number): void {
+  for (const name of readdirSync(folder)) if (name.startsWith(draftPrefix(pid))) rmSync(join(folder, name), WHOLE);
+}
+
+function draftPrefix(pid: number): string {
+  return `.upgrade-stack.${pid}.`;
 }
 
 /** Until then, a power cut could undo the rename. */

@@ -121,7 +121,7 @@ test("on Temporal, a worker that is killed mid-upgrade loses nothing", async () 
   const client = fleet.start("fleet", "upgrade", ...shared, "--yes", "--json");
 
   await box.waitForCall({ ...confirming, stack: "dev" }, PATIENTLY.timeout);
-  const holder = projects.network.readJson(".upgrade-stack.lock.json").pid;
+  const holder = projects.network.readJson(".upgrade-stack.lock/holder.json").pid;
   const victim = workers.find(({ pid }) => pid === holder);
   victim.kill("SIGKILL");
   expect(providerVersions(JSON.parse(await rawState("network/dev")), "acme")).toEqual(["2.0.0"]);
