@@ -156,6 +156,13 @@ export interface Report {
   files: string[];
   /** Present once a backup has been saved. */
   run?: { id: string; directory: string };
+  /** Present once a run is undone. If both lists are empty, all was read back and found as it began. */
+  restored?: {
+    /** What is not as the run found it, or could not be compared. */
+    differences: string[];
+    /** The stacks that lack another writer's update, which an import overwrote. */
+    overwritten: string[];
+  };
   /** The commit that was asked for, or why git refused it. The upgrade stands either way. */
   gitCommit?: { id: string; error?: undefined } | { id?: undefined; error: Failure };
   error?: Failure;

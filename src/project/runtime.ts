@@ -22,6 +22,8 @@ export interface Site extends Folders, Tools {
   project: Project;
   /** Set in a copy, which holds each file at its own absolute path below this folder. */
   copyRoot?: string;
+  /** Set in a restore: what was installed before the run. */
+  earlierPackages?: InstalledPackages;
 }
 
 /** A provider's SDK, as the manifest declares it. */

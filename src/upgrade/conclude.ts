@@ -14,7 +14,7 @@ export function concluded(rehearsed: Report, { status, confirmations, notices, .
   return reportOf(stacks, {
     ...rest,
     targets: rehearsed.targets,
-    notices: status === "upgraded" ? rehearsed.notices : notices,
+    notices: status === "upgraded" ? [...rehearsed.notices, ...notices] : notices,
   });
 }
 

@@ -21,9 +21,9 @@ export interface InspectedStack {
   config: StackConfig;
 }
 
-export async function inspectStack(session: Session, name: string): Promise<InspectedStack> {
+export async function inspectStack(session: Session, name: string, config?: string): Promise<InspectedStack> {
   const store = session.store(name);
-  const configFile = await locateConfig(session, name);
+  const configFile = config ?? (await locateConfig(session, name));
   const configText = await readIfPresent(configFile);
   const reading = session.background(
     copyOfConfig(session, configFile, configText).then((copy) => store.readConfig(copy)),
@@ -47,6 +47,6 @@ export function requireNoPendingOperations({ name, state }: InspectedStack): voi
   throw new UpgradeError(
     "unsafe-start",
     `${name} has ${more.length + 1} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
-    "If an update is running, wait for it. Otherwise settle them with `pulumi refresh`.",
+    `If an update is running, wait for it. Otherwise settle them with \`pulumi refresh --stack ${name}\`.`,
   );
 }

@@ -43,7 +43,8 @@ async function installedPackages(site: Site): Promise<InstalledPackages> {
   return packages;
 }
 
-async function restorePackages(site: Site, packages: InstalledPackages): Promise<void> {
+async function restorePackages(current: Site, packages: InstalledPackages): Promise<void> {
+  const site = { ...current, earlierPackages: packages };
   await install(site);
   const now = await installedPackages(site);
   const edits = [...(await declarationsOf(site)).values()].flatMap((declaration) => {
