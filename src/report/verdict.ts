@@ -1,11 +1,16 @@
 import { nameTargets, type Report } from "../core/report.js";
+import { CommandLines } from "../system/command-lines.js";
 import { counted } from "./text.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
 export type Occasion = "upgrade" | "approval" | "path" | "patch" | "rollback";
 
 /** One sentence on how things stand, and what to do next. Both are plain text. */
-export function verdictOf(report: Report, occasion: Occasion): { summary: string; next?: string } {
+export function verdictOf(
+  report: Report,
+  occasion: Occasion,
+  commands: CommandLines = new CommandLines(),
+): { summary: string; next?: string } {
   const { status, stacks, files, run } = report;
   const targets = nameTargets(report.targets);
   const names = stacks
@@ -30,7 +35,7 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
       summary,
       next:
         status === "upgraded"
-          ? "Provider versions are unchanged, and no provider has checked the result. Load it with `pulumi stack import`."
+          ? `Provider versions are unchanged, and no provider has checked the result. Load it with \`${commands.importState(stacks[0]?.name, files.join())}\`.`
           : undefined,
     };
   }
@@ -38,7 +43,7 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
     case "upgraded":
       return {
         summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
-        next: `${aboutFiles(report)}To undo this, run \`upgrade-stack rollback ${run?.id}\`.`,
+        next: `${aboutFiles(report)}To undo this, run \`${commands.rollback(run?.id ?? "")}\`.`,
       };
     case "rehearsed":
       if (occasion === "path")
@@ -59,23 +64,42 @@ export function verdictOf(report: Report, occasion: Occasion): { summary: string
         next: "See the notices for what was missing.",
       };
     case "rolled-back":
-      if (occasion === "rollback")
-        return { summary: `Run ${run?.id} is undone${files.length > 0 ? `; restored ${files.join(", ")}` : ""}.` };
+      if (occasion === "rollback") {
+        const restored = files.length > 0 ? `; restored ${files.join(", ")}` : "";
+        const shortfall = shortfallOf(report);
+        return { summary: `Run ${run?.id} is undone${shortfall ? " in part" : ""}${restored}.${shortfall}${caveat}` };
+      }
       return {
-        summary: `The confirming preview found ${anomalies}. Everything is as it was.`,
+        summary: `The confirming preview found ${anomalies}. ${afterRestore(report)}`,
         next: "Follow the advice under each, and run again.",
       };
     case "rollback-failed":
       return { summary: "The project may be half upgraded. Do not run `pulumi up` until it is restored." };
     case "failed":
-      return { summary: run ? "Everything is as it was." : "Nothing was written." };
+      return { summary: run ? afterRestore(report) : "Nothing was written." };
     default:
       if (occasion === "rollback") return { summary: "There is nothing to do." };
       return {
         summary: `There is nothing to do${targets ? ` for ${targets}` : ""}.`,
-        next: "`upgrade-stack status` shows the newest releases. To move to one, name it with --provider and --to.",
+        next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,
       };
   }
+}
+
+/** "As it was" needs a comparison that says so. */
+function afterRestore(report: Report): string {
+  const shortfall = shortfallOf(report);
+  return report.restored && !shortfall ? "Everything is as it was." : `The run is undone.${shortfall}`;
+}
+
+function shortfallOf({ restored }: Report): string {
+  const { differences = [], overwritten = [] } = restored ?? {};
+  const sentences = [
+    overwritten.length > 0 &&
+      ` Someone else's write to ${overwritten.join(", ")} is lost. Do not deploy until it is back.`,
+    differences.length > 0 && ` Not verified to be as before the run: ${differences.join(", ")}.`,
+  ];
+  return sentences.filter(Boolean).join("");
 }
 
 function aboutFiles({ files, gitCommit }: Report): string {
