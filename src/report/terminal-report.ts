@@ -13,6 +13,7 @@ import {
   type StackReport,
   type Status,
 } from "../core/report.js";
+import type { CommandLines } from "../system/command-lines.js";
 import { suggestedPlan } from "./allowances.js";
 import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./text.js";
 import { type Occasion, verdictOf } from "./verdict.js";
@@ -22,7 +23,7 @@ const MAX_LISTED = 5;
 const MAX_VALUE_WIDTH = 100;
 
 /** Everything that a person needs to approve an upgrade, or to see why it did not happen. The verdict comes last. */
-export function renderReport(report: Report, occasion: Occasion, colors: Colors): string[] {
+export function renderReport(report: Report, occasion: Occasion, colors: Colors, commands?: CommandLines): string[] {
   const stacks = report.stacks.map((stack) => stackLines(stack, report, colors)).filter((lines) => lines.length > 0);
   const plan = suggestedPlan(report.stacks.flatMap(({ anomalies }) => anomalies));
   const sections = [
@@ -34,12 +35,12 @@ export function renderReport(report: Report, occasion: Occasion, colors: Colors)
   ];
   return [
     ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
-    ...renderVerdict(report, occasion, colors),
+    ...renderVerdict(report, occasion, colors, commands),
   ];
 }
 
-export function renderVerdict(report: Report, occasion: Occasion, colors: Colors): string[] {
-  const { summary, next } = verdictOf(report, occasion);
+export function renderVerdict(report: Report, occasion: Occasion, colors: Colors, commands?: CommandLines): string[] {
+  const { summary, next } = verdictOf(report, occasion, commands);
   const isForecast = occasion === "path" && report.status === "rehearsed";
   const isPlain = isForecast || occasion === "patch" || (report.status === "failed" && isCancellation(report.error));
   const label = isPlain ? "" : `${paintStatus(report.status, colors)}: `;
