@@ -6,6 +6,7 @@ import { runManager } from "../package-manager.js";
 import type { Site } from "../runtime.js";
 import { editFile } from "../text-edit.js";
 import { dropFalseRecord } from "./installed.js";
+import { installedKinds } from "./installed-kinds.js";
 import {
   type LockfileReader,
   readBunLockfile,
@@ -43,7 +44,13 @@ function run(site: Site, file: string, args: readonly string[], env?: Environmen
 
 export async function npmInstall(site: Site, ...args: string[]): Promise<unknown> {
   await dropFalseRecord(site);
-  return run(site, "npm", ["install", "--no-audit", "--no-fund", ...args]);
+  const included = (await installedKinds(site)).map((kind) => `--include=${kind}`);
+  return run(site, "npm", ["install", "--no-audit", "--no-fund", ...included, ...args]);
+}
+
+/** For pnpm and Yarn 1. */
+async function keepingDev(site: Site): Promise<string[]> {
+  return (await installedKinds(site)).includes("dev") ? ["--production=false"] : [];
 }
 
 export const npm: Manager = {
@@ -58,7 +65,8 @@ export const npm: Manager = {
 async function pnpmInstall(site: Site): Promise<unknown> {
   // Below a workspace that it is no member of, pnpm would install that workspace.
   const scope = (await exists(join(site.workspaceRoot, PNPM_WORKSPACE))) ? [] : ["--ignore-workspace"];
-  return run(site, "pnpm", ["install", "--no-frozen-lockfile", "--config.confirm-modules-purge=false", ...scope]);
+  const flags = ["--no-frozen-lockfile", "--config.confirm-modules-purge=false", ...scope, ...(await keepingDev(site))];
+  return run(site, "pnpm", ["install", ...flags]);
 }
 
 const pnpm: Manager = {
@@ -74,7 +82,7 @@ const yarnClassic: Manager = {
   lockfiles: ["yarn.lock"],
   read: readYarnLockfile,
   reusesPackages: true,
-  install: (site) => run(site, "yarn", ["install", "--non-interactive"]),
+  install: async (site) => run(site, "yarn", ["install", "--non-interactive", ...(await keepingDev(site))]),
   async loosen(site, bumps) {
     // Yarn 1 takes the newest release for every new range, and has no command that says otherwise.
     const seed = (text: string, { name, version, range }: Bump): string =>
@@ -82,8 +90,10 @@ const yarnClassic: Manager = {
     await editFile(join(site.workspaceRoot, "yarn.lock"), (text) => bumps.reduce(seed, text));
     await this.install(site);
   },
-  refresh: (site, names) =>
-    runManager(site, { file: "yarn", args: ["upgrade", "--non-interactive", ...names], cwd: site.manifestFolder }),
+  async refresh(site, names) {
+    const args = ["upgrade", "--non-interactive", ...(await keepingDev(site)), ...names];
+    await runManager(site, { file: "yarn", args, cwd: site.manifestFolder });
+  },
 };
 
 /** In CI, Yarn refuses to change the lockfile unless told otherwise. */
