@@ -2,6 +2,7 @@
 import { toFailure } from "../core/errors.js";
 import { reportOf } from "../core/report.js";
 import { isOn } from "../core/text.js";
+import { withCommands } from "../upgrade/reporting.js";
 import { EXIT, exitCodeOf } from "./exit-codes.js";
 import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";
@@ -16,7 +17,7 @@ async function main(words: readonly string[]): Promise<number> {
     terminal = new Terminal(invocation.flags);
     return await invocation.command.run(invocation.flags, terminal);
   } catch (error) {
-    const report = reportOf([], { error: toFailure(error) });
+    const report = withCommands(reportOf([], { error: toFailure(error) }), terminal.commands);
     terminal.report(report, "upgrade");
     return exitCodeOf(report);
   }

@@ -3,6 +3,7 @@ import { messageOf, toFailure } from "../core/errors.js";
 import { type Report, reportOf } from "../core/report.js";
 import { MAX_SUMMARY_BYTES, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
 import { printable } from "../report/text.js";
+import { verdictOf } from "../report/verdict.js";
 import { unlessMissing } from "../system/files.js";
 import { openReportFile } from "./report-file.js";
 import type { Terminal } from "./terminal.js";
@@ -15,7 +16,7 @@ export async function withMarkdown<T extends Report>(
   { markdown, cwd }: { markdown?: string; cwd?: string },
   terminal: Terminal,
   work: () => Promise<T>,
-  verdictOf?: (report: T) => MarkdownOptions["verdict"],
+  verdictFor: (report: T) => MarkdownOptions["verdict"] = (report) => verdictOf(report, "upgrade", terminal.commands),
 ): Promise<T> {
   const writeFile = await openReportFile("--markdown", markdown, cwd);
   const summary = process.env.GITHUB_STEP_SUMMARY;
@@ -30,7 +31,7 @@ export async function withMarkdown<T extends Report>(
     await publish(reportOf([], { error: toFailure(error) }));
     throw error;
   });
-  await publish(report, verdictOf?.(report));
+  await publish(report, verdictFor(report));
   return report;
 }
 

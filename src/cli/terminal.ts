@@ -6,7 +6,11 @@ import type { Report } from "../core/report.js";
 import { renderFailure, renderReport, renderVerdict } from "../report/terminal-report.js";
 import { type Colors, toJson } from "../report/text.js";
 import type { Occasion } from "../report/verdict.js";
-import type { Flags, globalFlags } from "./flags.js";
+import { CommandLines, type Invocation } from "../system/command-lines.js";
+import type { Flags, globalFlags, plansFlag, projectFlags } from "./flags.js";
+
+type Placement = Partial<Flags<typeof projectFlags & typeof plansFlag>> &
+  Pick<Invocation, "file" | "temporal" | "namespace">;
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -14,7 +18,22 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export class Terminal {
   readonly #stop = new AbortController();
 
-  constructor(private readonly flags: Partial<Flags<typeof globalFlags>>) {}
+  /** With the flags that this command was given. */
+  readonly commands: CommandLines;
+
+  constructor(private readonly flags: Partial<Flags<typeof globalFlags>> & Placement) {
+    const {
+      cwd,
+      stack: stacks,
+      "config-file": configFile,
+      "runs-dir": runsDir,
+      plans,
+      file,
+      temporal,
+      namespace,
+    } = flags;
+    this.commands = new CommandLines({ cwd, stacks, configFile, runsDir, plans, file, temporal, namespace });
+  }
 
   /** Whether progress can be redrawn in place. */
   get isLive(): boolean {
@@ -67,7 +86,7 @@ export class Terminal {
     if (report.error) this.warn(renderFailure(report.error, this.colorsFor(process.stderr)));
     const isBareError = report.error && report.stacks.every(({ hops }) => hops.length === 0) && !report.run;
     this.result(report, (colors) =>
-      isBareError ? [] : (verdictOnly ? renderVerdict : renderReport)(report, occasion, colors),
+      isBareError ? [] : (verdictOnly ? renderVerdict : renderReport)(report, occasion, colors, this.commands),
     );
   }
 

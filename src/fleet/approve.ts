@@ -14,7 +14,8 @@ export async function approveWave(fleet: Fleet, wave: string): Promise<Rollout> 
   requireGatedWave(fleet, wave);
   const store = new RolloutStore(fleet);
   const rollout = await store.unfinished();
-  if (!rollout) throw new UpgradeError("usage", "No rollout is under way.", "Start one with `fleet upgrade`.");
+  if (!rollout)
+    throw new UpgradeError("usage", "No rollout is under way.", "Start one with `upgrade-stack fleet upgrade`.");
   await store.approve(rollout, [wave]);
   return rollout;
 }

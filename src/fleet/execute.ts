@@ -40,7 +40,8 @@ async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }
   const cutOff = dryRun ? undefined : runs.find(({ outcome }) => outcome === "unfinished");
   const notices: Notice[] = [];
   if (cutOff) {
-    const undone = await rollback({ ...(await optionsForProject(fleet, run, cutOff.stacks[0]?.name)), run: cutOff.id });
+    const own = await optionsForProject(fleet, run, cutOff.stacks[0]?.name);
+    const undone = await rollback({ ...own, run: cutOff.id, upgradesNext: true });
     if (undone.status !== "rolled-back") return undone;
     notices.push(
       { kind: "recovery", message: `Run ${cutOff.id} was cut off, and has been rolled back.` },

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
+import type { Invocation } from "../system/command-lines.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../upgrade/options.js";
 import { normalizeRequests } from "../upgrade/requests.js";
@@ -80,7 +81,7 @@ export async function optionsForProject(
   fleet: Fleet,
   { folder, project }: { folder: string; project: string },
   stack?: string,
-): Promise<ProjectOptions> {
+): Promise<ProjectOptions & Pick<Invocation, "variables">> {
   const { runsDir } = fleet.options;
   const references = Object.entries(variablesOf(fleet.file, project, stack));
   const values = references.map(async ([name, reference]) => [name, await lookUp(fleet, reference, name)] as const);
@@ -88,6 +89,9 @@ export async function optionsForProject(
     ...fleet.options,
     cwd: resolve(fleet.root, folder),
     env: Object.fromEntries(await Promise.all(values)),
+    variables: Object.fromEntries(
+      references.map(([name, { env, file }]) => [name, { env, file: file && resolve(fleet.root, file) }]),
+    ),
     // Two projects may have the same name, which is all that a run's record knows them by.
     runsDir: runsDir && join(runsDir, `project-${encodeURIComponent(folder)}`),
   };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { UpgradeError } from "../core/errors.js";
+import { type Failure, UpgradeError } from "../core/errors.js";
 import { parseVersionRequest } from "../core/path/requests.js";
 import type { Agenda, AgendaWave } from "./agenda.js";
 import { type Fleet, scheduleOf } from "./fleet.js";
@@ -27,6 +27,9 @@ export interface Pass extends FleetPlan {
   rollout: Rollout;
   dryRun: boolean;
   commit: boolean;
+  /** What earlier runs had left uncommitted, relative to the fleet's root, and why git refused any of it. */
+  files?: string[];
+  uncommitted?: Failure;
 }
 
 export function isDryRun(fleet: Fleet, { dryRun, scheduled }: PassOptions): boolean {

@@ -35,12 +35,12 @@ export function failedReport(error: Failure): FleetReport {
 /** Lists every stack once. A run's own account of a stack goes before the dispatcher's. */
 export function fleetReport(
   name: string,
-  { rollout, dryRun, entries, agenda, notices }: Pass,
+  { rollout, dryRun, entries, agenda, notices, files: earlierFiles = [], uncommitted }: Pass,
   ended: { outcomes: ReadonlyMap<string, Outcome>; results: readonly RunResult[]; error?: Failure },
 ): FleetReport {
   const { outcomes, results } = ended;
   // State that is ahead of the repository must not pass as a success.
-  const error = ended.error ?? results.find(({ uncommitted }) => uncommitted)?.uncommitted;
+  const error = ended.error ?? uncommitted ?? results.find((result) => result.uncommitted)?.uncommitted;
   const accounts = new Map(
     results.flatMap(({ run, stacks }) => run.stacks.map(({ id }, index) => [id, stacks[index]])),
   );
@@ -52,7 +52,7 @@ export function fleetReport(
     }),
   );
 
-  const files = [...new Set(results.flatMap((result) => result.files))].sort();
+  const files = [...new Set([...earlierFiles, ...results.flatMap((result) => result.files)])].sort();
   return {
     ...reportOf(stacks, {
       targets: rollout.targets,

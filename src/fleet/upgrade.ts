@@ -8,6 +8,7 @@ import { drive } from "./drive.js";
 import type { FleetListener } from "./events.js";
 import { executeRun } from "./execute.js";
 import { type Fleet, type FleetOptions, openFleet } from "./fleet.js";
+import { withOwedCommits } from "./owed-commits.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./pass.js";
 import { type FleetReport, failedReport, fleetReport, type RunResult } from "./report.js";
 import { RolloutStore } from "./rollout.js";
@@ -35,7 +36,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
       const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
       await store.save({ ...pass.rollout, progress: "open" });
-      const report = await work(fleet, pass, options);
+      const report = await work(fleet, await withOwedCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
       return report;
     } finally {

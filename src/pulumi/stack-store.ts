@@ -16,6 +16,15 @@ const configListing = z.record(
 
 const stackListing = z.array(z.object({ name: z.string(), current: z.boolean() }));
 
+const update = z.object({
+  version: z.number().default(0),
+  kind: z.string(),
+  result: z.string().optional(),
+  startTime: z.string(),
+  endTime: z.string().optional(),
+});
+
+export type Update = z.output<typeof update>;
 export type ListedStack = z.output<typeof stackListing>[number];
 
 /**
@@ -32,6 +41,26 @@ export class StackStore {
   /** Secrets stay encrypted. The bytes are the same until someone writes the stack. */
   async exportRaw(): Promise<string> {
     return (await this.pulumi.read(this.place, ["stack", "export", "--stack", this.name])).stdout;
+  }
+
+  /** Only Pulumi Cloud has versions. */
+  async exportVersion(version: number): Promise<string> {
+    const args = ["stack", "export", "--version", `${version}`, "--stack", this.name];
+    return (await this.pulumi.read(this.place, args)).stdout;
+  }
+
+  /** The latest updates, newest first. */
+  async history(): Promise<Update[]> {
+    const args = ["stack", "history", "--json", "--stack", this.name];
+    const updates = await this.pulumi.readJson(this.place, args, z.array(update), `the history of ${this.name}`);
+    return updates.filter(({ kind }) => kind !== "preview");
+  }
+
+  async backendUrl(): Promise<string> {
+    const named = this.place.env?.PULUMI_BACKEND_URL ?? this.pulumi.env.PULUMI_BACKEND_URL;
+    if (named) return named;
+    return (await this.pulumi.readJson(this.place, ["whoami", "--json"], z.object({ url: z.string() }), "the backend"))
+      .url;
   }
 
   async exportEncrypted(): Promise<State> {

@@ -1,14 +1,12 @@
 import type { Plan } from "../core/plan/plan.js";
 import { RULE_KINDS } from "../core/plan/rule-kinds.js";
+import type { CommandLines } from "../system/command-lines.js";
 import type { RunSummary } from "../upgrade/options.js";
 import type { ProjectStatus } from "../upgrade/status.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";
 import { type Colors, headed, indent, printable, printableLines } from "./text.js";
 
-const ADVICE =
-  "Before the next `pulumi up`, run upgrade-stack, or put the program on the state's version. Move off a blocked release with --to.";
-
-export function renderHistory(runs: readonly RunSummary[], colors: Colors): string[] {
+export function renderHistory(runs: readonly RunSummary[], colors: Colors, commands: CommandLines): string[] {
   if (runs.length === 0) return ["This project has no runs."];
   const rows = runs.map(({ id, outcome, stacks, targets }) => [
     id,
@@ -16,14 +14,15 @@ export function renderHistory(runs: readonly RunSummary[], colors: Colors): stri
     stacks.map(({ name }) => name).join(", "),
     targets.map(({ provider, to }) => `${provider} ${stacks[0]?.from[provider] ?? "?"} → ${to}`).join(", "),
   ]);
-  const isUnfinished = runs.some(({ outcome }) => outcome === "unfinished");
-  const warning = isUnfinished
-    ? ["", "A run is unfinished. Unless it is still at work, `upgrade-stack rollback --yes` restores what it changed."]
+  const unfinished = runs.find(({ outcome }) => outcome === "unfinished");
+  const rollback = unfinished && printable(commands.rollback("--yes", unfinished.id));
+  const warning = rollback
+    ? ["", `A run is unfinished. Unless it is still at work, \`${rollback}\` restores what it changed.`]
     : [];
   return [...headed(["RUN", "OUTCOME", "STACKS", "UPGRADE"], rows, colors), ...warning];
 }
 
-export function renderStatus({ stacks, notices }: ProjectStatus, colors: Colors): string[] {
+export function renderStatus({ stacks, notices }: ProjectStatus, colors: Colors, commands: CommandLines): string[] {
   const entries = stacks.flatMap(({ name, providers }) => providers.map((provider) => ({ name, ...provider })));
   const rows = [
     ...entries.map(({ name, provider, state, program, newest }) => [
@@ -39,10 +38,12 @@ export function renderStatus({ stacks, notices }: ProjectStatus, colors: Colors)
     const lines = [...hazards.map((hazard) => colors.red(printable(hazard))), ...advisories.flatMap(advisoryLines)];
     return lines.length > 0 ? ["", colors.bold(printable(`${name}: ${provider}`)), ...indent(lines)] : [];
   });
+  const atRisk = [...new Set(entries.filter(({ hazards }) => hazards.length > 0).map(({ name }) => name))];
+  const advice = `Before the next \`pulumi up\`, run \`${printable(commands.upgrade(atRisk))}\`, or put the program on the state's version. Move off a blocked release with --to.`;
   return [
     ...headed(["STACK", "PROVIDER", "STATE", "PROGRAM", "NEWEST"], rows, colors),
     ...remarks,
-    ...(entries.some(({ hazards }) => hazards.length > 0) ? ["", ADVICE] : []),
+    ...(atRisk.length > 0 ? ["", advice] : []),
     ...(notices.length > 0 ? ["", ...noticeLines(notices)] : []),
   ];
 }

@@ -95,7 +95,7 @@ function messageFor({ targets, stacks, run }: Report): string {
 }
 
 /** Those of the files that differ from HEAD, staged or not, and that git could commit. */
-async function uncommitted(session: Session, files: readonly string[]): Promise<Uncommitted[]> {
+export async function uncommitted(session: Session, files: readonly string[]): Promise<Uncommitted[]> {
   const root = (await git(session, ["rev-parse", "--show-toplevel"])).replace(/\n$/, "");
   const named = new Map<string, { path: string; absolute: string }>();
   for (const path of files) {

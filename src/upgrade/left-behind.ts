@@ -11,6 +11,9 @@ export async function leftBehind(
   names: readonly string[],
   targets: readonly Target[],
 ): Promise<Notice[]> {
+  // A config file belongs to one stack.
+  const commands = session.commands.with({ configFile: undefined });
+  const own = session.options.configFile ? ", with its own --config-file if it has one" : "";
   try {
     return (await otherStacks(session, names)).flatMap(({ name, state }): Notice[] => {
       if (!state)
@@ -19,7 +22,10 @@ export async function leftBehind(
         ];
       return targets.flatMap(({ provider, to }) => {
         const [from] = useOf(state, provider)?.versions ?? [];
-        const message = `${name} stays on ${provider} ${from}, and its next \`up\` would jump straight to ${to}. Upgrade it first: upgrade-stack --stack ${name}`;
+        const message = `${name} stays on ${provider} ${from}, and its next \`up\` would jump straight to ${to}. Upgrade it first${own}: \`${commands.upgrade(
+          [name],
+          targets.filter((target) => useOf(state, target.provider)),
+        )}\``;
         return from && semver.lt(from, to) ? [{ kind: "left-behind", stack: name, message }] : [];
       });
     });

@@ -13,7 +13,7 @@ export async function programLeftAhead(session: Session, record: RunRecord): Pro
   const declared = await declaredVersions(session).catch(() => undefined);
   return record.targets.flatMap(({ provider, to }): Notice[] => {
     const from = record.stacks.map((stack) => stack.from[provider] ?? to).find((version) => version !== to);
-    const message = `The program is still on ${provider} ${to}, and the state is back on ${from}. Revert the bump, or upgrade again, before the next \`pulumi up\`.`;
+    const message = `The program is still on ${provider} ${to}, and the state is back on ${from}. Revert the bump, with any edits that were made for it, or upgrade again, before the next \`pulumi up\`.`;
     return from && declared?.get(provider) === to ? [{ kind: "recovery", message }] : [];
   });
 }

@@ -2,12 +2,13 @@ import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import type { Listener, TaskName } from "../core/events.js";
 import { Program } from "../project/program.js";
-import { findProject, type Project } from "../project/project.js";
+import { findProject, type Project, readProject } from "../project/project.js";
 import { PulumiCli, type PulumiOptions } from "../pulumi/cli.js";
 import type { InlineProgram } from "../pulumi/engine.js";
 import { Plugins } from "../pulumi/plugins.js";
 import { type ListedStack, listStacks, StackStore } from "../pulumi/stack-store.js";
 import { Releases } from "../releases/releases.js";
+import { CommandLines } from "../system/command-lines.js";
 import { lockFolder, requireUnlocked } from "../system/folder-lock.js";
 import type { Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch.js";
@@ -30,6 +31,7 @@ export class Session {
   readonly plugins: Plugins;
   readonly releases: Releases;
   readonly runs: RunStore;
+  readonly commands: CommandLines;
   readonly #background: Promise<unknown>[] = [];
   #stacks?: Promise<ListedStack[]>;
   #tasks = 0;
@@ -47,6 +49,7 @@ export class Session {
       published: (provider) => program.published(provider),
     });
     this.runs = new RunStore(this.project, options);
+    this.commands = new CommandLines(options);
   }
 
   static async use<T>(options: ProjectOptions, host: Host, work: (session: Session) => Promise<T>): Promise<T> {
@@ -83,6 +86,11 @@ export class Session {
 
   get processes(): Processes {
     return this.program.site.processes;
+  }
+
+  /** The program as its files are now. `program` knows them as they were when the command began. */
+  async reread(): Promise<Program> {
+    return Program.open(await readProject(this.project.file), this.program.site, this.program.inline);
   }
 
   /** A path as the user gave it. */

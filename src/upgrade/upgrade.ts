@@ -4,10 +4,11 @@ import type { Report } from "../core/report.js";
 import { commit } from "./commit.js";
 import { concluded } from "./conclude.js";
 import { dependencyDigests, plannedFiles } from "./file-changes.js";
-import { commitToGit, requireCommitted, requireRepository } from "./git-commit.js";
+import { requireCommitted, requireRepository } from "./git-commit.js";
 import { learn } from "./learn.js";
 import { leftBehind } from "./left-behind.js";
 import type { ProjectOptions, UpgradeOptions } from "./options.js";
+import { commitEarlierRuns, commitRun } from "./owed-commits.js";
 import { isProgramBehind, type PlannedStack, planStacks } from "./plan-stacks.js";
 import { checkOptions, checkPlugins } from "./preflight.js";
 import { declaredVersions } from "./program-versions.js";
@@ -25,7 +26,13 @@ export function upgrade(options: UpgradeOptions & ProjectOptions, host: Host = {
     return Session.use(options, host, (session) =>
       session.exclusively(options.dryRun ? "read" : "write", async () => {
         await session.runs.requireAllFinished();
-        return run(session, { ...options, targets: requests }, draft);
+        const usesGit = Boolean(options.gitCommit && !options.dryRun);
+        if (usesGit) await requireRepository(session);
+        const earlier = usesGit ? await commitEarlierRuns(session) : undefined;
+        const report = await run(session, { ...options, targets: requests, gitCommit: usesGit }, draft);
+        if (!earlier?.gitCommit) return report;
+        const gitCommit = earlier.gitCommit.error ? earlier.gitCommit : (report.gitCommit ?? earlier.gitCommit);
+        return { ...report, gitCommit, notices: [...earlier.notices, ...report.notices] };
       }),
     );
   });
@@ -33,8 +40,7 @@ export function upgrade(options: UpgradeOptions & ProjectOptions, host: Host = {
 
 async function run(session: Session, options: UpgradeOptions, draft: Draft): Promise<Report> {
   const { program } = session;
-  const usesGit = options.gitCommit && !options.dryRun;
-  if (usesGit) await requireRepository(session);
+  const { gitCommit: usesGit = false } = options;
   await checkOptions(session, options);
   const filesBefore = await dependencyDigests(program);
   const copies = new Copies(session);
@@ -69,9 +75,10 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   session.processes.throwIfStopped();
   // The install needs the disk, but a preview leaves it idle.
-  const committed = await commit(session, { targets, stackChanges, files }, () => copies.discard());
+  const onWritten = (): void => copies.discard();
+  const committed = await commit(session, { targets, stackChanges, files }, { gitCommit: usesGit, onWritten });
   const report = concluded(rehearsed, committed);
-  return usesGit ? commitToGit(session, report) : report;
+  return usesGit ? commitRun(session, report) : report;
 }
 
 /** One stack's failure does not keep the others from being rehearsed. */

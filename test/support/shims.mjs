@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { builtCli } from "./environment.mjs";
 
 export async function until(condition) {
   for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(50)) {
@@ -9,6 +10,19 @@ export async function until(condition) {
     if (result) return result;
   }
   throw new Error(`Never came true: ${condition}`);
+}
+
+/** Runs a printed command as a shell would take it, with the built CLI on PATH. */
+export function paste(box, line, options = {}) {
+  const launcher = `#!/bin/sh\nexec '${process.execPath}' '${builtCli}' "$@"\n`;
+  writeFileSync(join(box.bin, "upgrade-stack"), launcher, { mode: 0o755 });
+  return box.run("sh", "-ec", line, { check: false, ...options });
+}
+
+/** The commands in a text that start so: in backticks, or indented on a line of their own. */
+export function commandsIn(text, start) {
+  const found = [...text.matchAll(/`([^`\n]+)`|^ {2,}([^`\n]+)$/gm)].map(([, quoted, indented]) => quoted ?? indented);
+  return found.filter((line) => line.startsWith(start));
 }
 
 export function installShims(box) {

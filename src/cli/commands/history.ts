@@ -12,7 +12,7 @@ export const historyCommand = command({
       import("../../report/listings.js"),
     ]);
     const runs = await history(projectOptions(flags));
-    terminal.result({ formatVersion: 1, runs }, (colors) => renderHistory(runs, colors));
+    terminal.result({ formatVersion: 1, runs }, (colors) => renderHistory(runs, colors, terminal.commands));
     return EXIT.ok;
   },
 });

@@ -25,7 +25,7 @@ export const rollbackCommand = command({
       import("../../report/listings.js"),
     ]);
     const approve = (summary: RunSummary): Promise<boolean> => {
-      terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr)).slice(0, 2));
+      terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr), terminal.commands).slice(0, 2));
       return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
     };
     const report = await rollback({

@@ -18,7 +18,7 @@ export const statusCommand = command({
       import("../../report/listings.js"),
     ]);
     const result = await status({ ...projectOptions(flags), ...attendance, thorough: flags.check });
-    terminal.result(result, (colors) => renderStatus(result, colors));
+    terminal.result(result, (colors) => renderStatus(result, colors, terminal.commands));
 
     if (!flags.check) return EXIT.ok;
     const hazards = result.stacks.flatMap(({ providers }) => providers).flatMap((provider) => provider.hazards);

@@ -5,6 +5,7 @@ import type { Outcome } from "../agenda.js";
 import { concludePass } from "../conclude.js";
 import { executeRun } from "../execute.js";
 import { type Fleet, type FleetOptions, openFleet } from "../fleet.js";
+import { withOwedCommits } from "../owed-commits.js";
 import { type Pass, preparePass } from "../pass.js";
 import { type FleetReport, failedReport, fleetReport, type RunResult } from "../report.js";
 import { RolloutStore } from "../rollout.js";
@@ -12,7 +13,8 @@ import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from
 import { Exchange } from "./exchange.js";
 
 const HEARTBEATS_PER_TIMEOUT = 10;
-const UNFINISHED = "No worker got its run to an end. `fleet status` shows whether one is left unfinished.";
+const UNFINISHED =
+  "No worker got its run to an end. `upgrade-stack fleet status` shows whether one is left unfinished.";
 
 /** `home` is the fleet as the worker found it. Each activity reads the file again, so edits need no restart. */
 export function createActivities(
@@ -29,7 +31,7 @@ export function createActivities(
           const fleet = await openFleet({ ...options, targets, concurrency, failureBudget, signal });
           const pass = await preparePass(fleet, request);
           if (!pass.dryRun) await new RolloutStore(home).save({ ...pass.rollout, progress: "open" });
-          await exchange.write("pass", pass);
+          await exchange.write("pass", await withOwedCommits(fleet, pass));
           return pass.agenda;
         } catch (error) {
           if (signal.aborted) throw error;

@@ -3,6 +3,7 @@ import { nameStack, type Status } from "../../core/report.js";
 import { isFailure } from "../../fleet/agenda.js";
 import { heldBy } from "../../fleet/drive.js";
 import type { FleetEvent, FleetListener } from "../../fleet/events.js";
+import { CommandLines } from "../../system/command-lines.js";
 import { paintStatus } from "../terminal-report.js";
 import { type Colors, printable, table } from "../text.js";
 
@@ -23,6 +24,8 @@ export class Board {
   readonly rows = new Map<string, Row>();
   #note = "";
 
+  constructor(private readonly commands: CommandLines = new CommandLines()) {}
+
   update(event: FleetEvent): void {
     const row = "id" in event ? this.rows.get(event.id) : undefined;
     if (event.type === "planned") {
@@ -31,7 +34,7 @@ export class Board {
     }
     if (event.type === "working" && row) row.task = event.label;
     if (event.type === "settled" && row) Object.assign(row, { status: event.outcome.status, task: undefined });
-    this.#note = event.type === "held" ? heldBy(event.hold).reason : "";
+    this.#note = event.type === "held" ? this.commands.complete(heldBy(event.hold).reason) : "";
   }
 
   /** If not all stacks fit, those at work come first, and then those that failed. */
@@ -49,14 +52,14 @@ export class Board {
       return task ? colors.cyan(fitted) : colors.dim(fitted);
     });
     const count = `${all.filter(({ status }) => status).length} of ${all.length} settled`;
-    return [...lines, count, ...(this.#note ? [this.#note.slice(0, columns)] : [])];
+    return [...lines, count, ...(this.#note ? [this.#note] : [])];
   }
 }
 
 /** For terminals: a table that is redrawn in place, and makes way for the report at the end. */
-export function liveTable(stream: NodeJS.WriteStream, colors: Colors): FleetListener {
+export function liveTable(stream: NodeJS.WriteStream, colors: Colors, commands: CommandLines): FleetListener {
   const draw = createLogUpdate(stream, { showCursor: true });
-  const board = new Board();
+  const board = new Board(commands);
   let timer: NodeJS.Timeout | undefined;
   return (event) => {
     board.update(event);
@@ -73,13 +76,13 @@ export function liveTable(stream: NodeJS.WriteStream, colors: Colors): FleetList
 }
 
 /** For logs and pipes: a line for each step. */
-export function plainLines(stream: NodeJS.WritableStream, colors: Colors): FleetListener {
-  const board = new Board();
+export function plainLines(stream: NodeJS.WritableStream, colors: Colors, commands: CommandLines): FleetListener {
+  const board = new Board(commands);
   return (event) => {
     board.update(event);
     const label = printable(("id" in event && board.rows.get(event.id)?.label) || "");
     if (event.type === "working") stream.write(`· ${label}: ${printable(event.label)}\n`);
     if (event.type === "settled") stream.write(`${label}: ${paintStatus(event.outcome.status, colors)}\n`);
-    if (event.type === "held") stream.write(`${heldBy(event.hold).reason}\n`);
+    if (event.type === "held") stream.write(`${commands.complete(heldBy(event.hold).reason)}\n`);
   };
 }

@@ -1,17 +1,24 @@
 import { randomBytes } from "node:crypto";
-import { readFile, rm, stat } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
+import { asImported } from "../../core/state/as-imported.js";
 import { fingerprint } from "../../core/state/fingerprint.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import { sha256 } from "../../core/text.js";
+import { erase } from "../../system/erase.js";
 import { exists, writePrivate } from "../../system/files.js";
 import type { Changeset, StackChange } from "../changeset.js";
 import type { Session } from "../session.js";
 import { Journal } from "./journal.js";
 import type { RunRecord, StackRecord } from "./record.js";
+import { savePackages } from "./saved-packages.js";
 
 /** Opens a run: saves everything that it may change. If that fails, no trace of the run is left. */
-export async function backUp(session: Session, { targets, stackChanges, files }: Changeset): Promise<Journal> {
+export async function backUp(
+  session: Session,
+  { targets, stackChanges, files }: Changeset,
+  { mayInstall, gitCommit }: { mayInstall: boolean; gitCommit: boolean },
+): Promise<Journal> {
   const startedAt = new Date();
   const salt = randomBytes(16).toString("hex");
   const packages = await describePackages(session);
@@ -27,6 +34,7 @@ export async function backUp(session: Session, { targets, stackChanges, files }:
     stacks: stackChanges.map((change, index) => describeStack(change, index, salt)),
     files: files.map((file, index) => ({ ...file, backup: file.before && `file-${index + 1}-${basename(file.path)}` })),
     packages,
+    ...(gitCommit && { uncommitted: true }),
     journal: [],
   };
 
@@ -41,9 +49,11 @@ export async function backUp(session: Session, { targets, stackChanges, files }:
         file.mode = (await stat(path)).mode & 0o777;
         await writePrivate(join(directory, file.backup), await readFile(path));
       }
+      if (mayInstall) await savePackages(session.program, journal);
     });
   } catch (error) {
-    await rm(directory, { recursive: true, force: true });
+    await erase([directory]);
+    session.runs.link(directory, false);
     throw error;
   }
   return journal;
@@ -60,7 +70,7 @@ function describeStack(
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
     digest: sha256(stack.raw),
     before: fingerprint(stack.state, salt),
-    intended: fingerprint(state, salt),
+    intended: fingerprint(asImported(state), salt),
     written: false,
   };
 }
@@ -72,5 +82,6 @@ async function describePackages({ program, project }: Session): Promise<RunRecor
   const absent: string[] = [];
   for (const folder of program.installFolders())
     if (!(await exists(folder))) absent.push(relative(project.folder, folder));
-  return { installed: Object.fromEntries(inStep), versions: await program.installedPackages(), absent, touched: false };
+  const versions = await program.installedPackages();
+  return { installed: Object.fromEntries(inStep), versions, absent, folders: [], touched: false };
 }

@@ -59,5 +59,6 @@ export class Journal implements StoredRun {
 
   #write(record: RunRecord): void {
     writeWhole(join(this.directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, 0o600);
+    this.session.runs.link(this.directory, record.outcome === "unfinished");
   }
 }

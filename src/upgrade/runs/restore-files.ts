@@ -2,8 +2,7 @@ import { mkdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
 import type { Notice } from "../../core/report.js";
-import { dependencyOn, Program } from "../../project/program.js";
-import { readProject } from "../../project/project.js";
+import type { CommandLines } from "../../system/command-lines.js";
 import { digestOf, writePrivate } from "../../system/files.js";
 import { writeWhole } from "../../system/write-whole.js";
 import type { Session } from "../session.js";
@@ -21,7 +20,7 @@ export async function restoreFiles(
   session: Session,
   journal: Journal,
   neededBy: readonly string[],
-): Promise<{ restored: string[]; notices: Notice[] }> {
+): Promise<{ restored: string[]; notices: Notice[]; keepsDependencies: boolean }> {
   const { record, directory } = journal;
   const { folder } = session.project;
   const now = new Map<FileRecord, string | null>();
@@ -37,7 +36,7 @@ export async function restoreFiles(
     (file) => edited.includes(file) || (keepsDependencies && file.role === "dependencies"),
   );
   const due = [...now.keys()].filter((file) => !kept.includes(file));
-  const notices = explainKept(journal, kept, edited, neededBy);
+  const notices = explainKept(journal, session.runs.commandsFor(journal), { kept, edited, neededBy });
 
   const backups = new Map<FileRecord, Buffer>();
   for (const file of due) if (file.backup) backups.set(file, await readBackup(journal, file.backup, file.before));
@@ -52,13 +51,13 @@ export async function restoreFiles(
         notices.push({ kind: "recovery", message: `${file.path} is restored. What it held is saved as ${copy}.` });
       }
       await putBack(path, backups.get(file), file.mode);
+      if ((await digestOf(path)) !== file.before)
+        throw new UpgradeError("command-failed", `After it was written, ${file.path} does not match its backup.`);
     }
   });
   // Whatever they hold from now on is someone else's, even if a later run writes the very same.
   for (const file of record.files) if (!kept.includes(file)) file.after = file.before;
-  if (record.packages.touched && !keepsDependencies)
-    await journal.step("restore-install", undefined, () => restorePackages(session, journal));
-  return { restored: due.map(({ path }) => path), notices };
+  return { restored: due.map(({ path }) => path), notices, keepsDependencies };
 }
 
 async function putBack(path: string, content: Buffer | undefined, mode: number | undefined): Promise<void> {
@@ -67,32 +66,10 @@ async function putBack(path: string, content: Buffer | undefined, mode: number |
   writeWhole(path, content, mode);
 }
 
-async function restorePackages(session: Session, { record: { packages } }: Journal): Promise<void> {
-  // The session knows the files as they were before the restore.
-  const project = await readProject(session.project.file);
-  const program = await Program.open(project, session.program.site, session.program.inline);
-  // The record may come from elsewhere, so only the project's own folders are removed.
-  const absent = program
-    .installFolders()
-    .filter((folder) => packages.absent.some((path) => resolve(project.folder, path) === folder));
-  if (absent.length === 0 || absent.length < program.installFolders().length)
-    await program.restorePackages(packages.versions);
-  for (const folder of absent) await rm(folder, { recursive: true, force: true });
-
-  const dependencies = await program.dependencies();
-  for (const [provider, version] of Object.entries(packages.installed)) {
-    const dependency = dependencyOn(dependencies, provider);
-    if (dependency?.installed === version || dependency?.version !== version) continue;
-    throw new UpgradeError("command-failed", `After the install, the SDK of ${provider} is not back on ${version}.`);
-  }
-  packages.touched = false;
-}
-
 function explainKept(
   { record, directory }: Journal,
-  kept: readonly FileRecord[],
-  edited: readonly FileRecord[],
-  neededBy: readonly string[],
+  commands: CommandLines,
+  { kept, edited, neededBy }: { kept: FileRecord[]; edited: FileRecord[]; neededBy: readonly string[] },
 ): Notice[] {
   if (kept.length === 0) return [];
   const list = (files: readonly FileRecord[]): string => files.map(({ path }) => path).join(", ");
@@ -102,7 +79,7 @@ function explainKept(
   const why =
     edited.length > 0
       ? `${list(edited)} changed after the run. Put the program back on ${old} yourself; the earlier files are in ${directory}.`
-      : `${neededBy.join(", ")} is on the new version. Roll that back too, and then run \`upgrade-stack rollback ${record.id}\` again.`;
+      : `${neededBy.join(", ")} is on the new version. Roll that back too, and then run \`${commands.rollback(record.id)}\` again.`;
   return [
     {
       kind: "recovery",

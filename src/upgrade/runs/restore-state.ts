@@ -1,15 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { UpgradeError } from "../../core/errors.js";
 import type { Notice } from "../../core/report.js";
-import { fingerprint } from "../../core/state/fingerprint.js";
 import type { State } from "../../core/state/state.js";
-import type { StackStore } from "../../pulumi/stack-store.js";
 import type { Session } from "../session.js";
+import { importOver, readBack } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
-import { readBackup } from "./store.js";
+import { configFileIn, readBackup } from "./store.js";
 
-const ABANDON = "Check it with `pulumi preview`, and then close the run with `upgrade-stack rollback --abandon`.";
 const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
 
 /** A stack that the run may have written, as it is now. */
@@ -18,6 +16,7 @@ export interface Surveyed {
   raw: string;
   /** The text to import, unless the stack is as it began. */
   backup?: string;
+  notices: Notice[];
 }
 
 /** Refuses, before anything is changed, if any stack holds a state that is neither the backup nor the run's own. */
@@ -29,30 +28,43 @@ export async function surveyStacks(session: Session, journal: Journal): Promise<
 }
 
 async function surveyStack(session: Session, journal: Journal, stack: StackRecord): Promise<Surveyed> {
-  const { id, salt, outcome } = journal.record;
+  const { id, outcome } = journal.record;
   const store = session.store(stack.name);
   const raw = await store.exportRaw();
-  const state = await store.exportDecrypted();
-  const now = fingerprint(state, salt);
-  if (now === stack.before) return { stack, raw };
+  const { state, fingerprint: now, notices } = await readBack({ store, journal, stack });
+  if (now === stack.before) return { stack, raw, notices };
 
-  const refusal = (message: string, way: string): UpgradeError =>
-    new UpgradeError("rollback-refused", message, outcome === "unfinished" ? ABANDON : way);
-  if (now !== stack.intended) {
-    throw refusal(
+  const refusal = async (message: string, way: string): Promise<UpgradeError> =>
+    new UpgradeError(
+      "rollback-refused",
+      message,
+      outcome === "unfinished" ? await abandon(session, journal, stack) : way,
+    );
+  if (now !== (stack.after ?? stack.intended)) {
+    throw await refusal(
       `${stack.name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
       `Roll later upgrades back first, if there are any. Otherwise ${GO_FORWARD}`,
     );
   }
   const backup = (await readBackup(journal, stack.backup, stack.digest)).toString();
-  const oldKey = keyOf(JSON.parse(backup));
-  if (oldKey && !isDeepStrictEqual(keyOf(state), oldKey)) {
-    throw refusal(
+  if (!hasKeyOf(state, backup)) {
+    throw await refusal(
       `The secrets provider of ${stack.name} has changed since run ${id}. The old state would bring back the old key.`,
       `Instead, ${GO_FORWARD}`,
     );
   }
-  return { stack, raw, backup };
+  return { stack, raw, backup, notices };
+}
+
+async function abandon({ commands, project }: Session, { record }: Journal, stack: StackRecord): Promise<string> {
+  const configFile = await configFileIn(project, record, stack);
+  const preview = commands.with({ configFile }).pulumi(["preview"], stack.name);
+  return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", record.id)}\`.`;
+}
+
+function hasKeyOf(state: State, backup: string): boolean {
+  const key = keyOf(JSON.parse(backup));
+  return !key || isDeepStrictEqual(keyOf(state), key);
 }
 
 /** Pulumi Cloud's own provider names the stack and holds no key, and an import may rewrite it. */
@@ -61,44 +73,24 @@ function keyOf({ deployment }: State): unknown {
   return provider?.type === "service" ? provider.type : provider;
 }
 
-/** The import has no compare-and-swap, so this is the nearest that one can get. */
-export function unchangedSince(store: StackStore, raw: string): () => Promise<void> {
-  return async () => {
-    if ((await store.exportRaw()) === raw) return;
-    throw new UpgradeError(
-      "concurrent-write",
-      `Someone else has written ${store.name} meanwhile. Their write is intact.`,
-      "Run the command again.",
-    );
-  };
-}
-
-/** True for the errors with which an import is known to have written nothing, because the stack is someone else's. */
-export function isYielded(error: unknown): boolean {
-  return error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write");
-}
-
 export async function restoreStack(session: Session, journal: Journal, surveyed: Surveyed): Promise<Notice[]> {
   const { stack, raw, backup } = surveyed;
-  const store = session.store(stack.name);
-  const notices = await journal.step("restore-state", stack.name, async () => {
-    if (backup === undefined) return nameAnyLock(store, raw);
-    await store.import(backup, unchangedSince(store, raw));
-    if (fingerprint(await store.exportDecrypted(), journal.record.salt) === stack.before) return [];
+  const target = { store: session.store(stack.name), journal, stack };
+  const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
+    const importing = importOver(target, session.project, { raw, state: backup ?? raw, expected: stack.before });
+    // An import that was cut off may have left its lock, and only another import notices one.
+    const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
+    if ("error" in found) return nameAnyLock(session, stack.name, found.error);
+    if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
     throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
   });
   stack.written = false;
   journal.trySave();
-  return notices;
+  return [...surveyed.notices, ...notices];
 }
 
-/** An import that was cut off may have left its lock, and only another import notices one. */
-async function nameAnyLock(store: StackStore, raw: string): Promise<Notice[]> {
-  try {
-    await store.import(raw, unchangedSince(store, raw));
-  } catch (error) {
-    if (error instanceof UpgradeError && error.code === "locked")
-      return [{ kind: "recovery", message: `${store.name} is as it began, but ${error.message}\n${error.hint}` }];
-  }
-  return [];
+function nameAnyLock({ commands }: Session, name: string, error: unknown): Notice[] {
+  if (!(error instanceof UpgradeError && error.code === "locked")) return [];
+  const hint = commands.complete(error.hint ?? "");
+  return [{ kind: "recovery", message: `${name} is as it began, but ${error.message}\n${hint}` }];
 }

@@ -1,15 +1,20 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type Failure, toFailure } from "../../core/errors.js";
-import type { Notice } from "../../core/report.js";
+import type { Notice, Report } from "../../core/report.js";
+import { fingerprint } from "../../core/state/fingerprint.js";
+import { shellLine } from "../../system/command-lines.js";
+import { digestOf } from "../../system/files.js";
 import type { Session } from "../session.js";
+import { overwriteFailure } from "./import-state.js";
 import type { Journal } from "./journal.js";
+import type { RunRecord } from "./record.js";
 import { filesWritten, restoreFiles } from "./restore-files.js";
+import { restorePackages } from "./restore-packages.js";
 import { restoreStack, type Surveyed } from "./restore-state.js";
+import { discardPackages } from "./saved-packages.js";
 
-export interface Restored {
-  files: string[];
-  notices: Notice[];
-}
+/** `error` tells of another writer's update that an import has overwritten. */
+export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;
 
 /** Puts states, files and packages back, and verifies each. It can be run again from any point at which it was cut off. */
 export async function restore(
@@ -18,6 +23,7 @@ export async function restore(
   surveyed: readonly Surveyed[],
   neededBy: readonly string[] = [],
 ): Promise<Restored> {
+  const { record } = journal;
   const notices: Notice[] = [];
   const errors: unknown[] = [];
   for (const each of surveyed) {
@@ -30,33 +36,65 @@ export async function restore(
   // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
   if (errors.length > 0) throw errors[0];
 
-  const files = await restoreFiles(session, journal, neededBy).finally(() => journal.trySave());
+  const files = await restoreFiles(session, journal, neededBy);
+  const inexact =
+    record.packages.touched && !files.keepsDependencies
+      ? await journal.step("restore-install", undefined, async () => restorePackages(await session.reread(), journal))
+      : undefined;
+  const differences = await differencesFrom(session, record, surveyed);
+  if (inexact || record.packages.touched) differences.push("the installed packages");
   journal.finish("rolled-back");
-  return { files: files.restored, notices: [...notices, ...files.notices] };
+  if (!record.packages.touched) await discardPackages(journal);
+
+  const overwritten = record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);
+  return {
+    files: files.restored,
+    notices: [...notices, ...files.notices, ...(inexact ? [inexact] : [])],
+    restored: { differences, overwritten },
+    error: overwriteFailure(journal, session.commands),
+  };
+}
+
+/** The stacks and files that are not as the run found them, or cannot be read. The surveyed stacks are verified already. */
+async function differencesFrom(session: Session, record: RunRecord, surveyed: readonly Surveyed[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const { name, before } of record.stacks.filter((each) => !surveyed.some(({ stack }) => stack === each))) {
+    const state = await session
+      .store(name)
+      .exportDecrypted()
+      .catch(() => undefined);
+    if (!state || fingerprint(state, record.salt) !== before) names.push(`the state of ${name}`);
+  }
+  for (const { path, before } of record.files)
+    if ((await digestOf(resolve(session.project.folder, path)).catch(() => undefined)) !== before) names.push(path);
+  return names;
 }
 
 /** Says where the backup is, and how to put it back by hand. */
-export function restoreFailure(error: unknown, { record, directory }: Journal): Failure {
+export function restoreFailure({ commands, project }: Session, journal: Journal, error: unknown): Failure {
+  const { record, directory } = journal;
   const { code, message, hint } = toFailure(error);
   const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
-  const commands = [
+  const byHand = [
     ...record.stacks
       .filter(({ written }) => written)
-      .map(({ name, backup }) => ["pulumi", "stack", "import", "--stack", name, "--file", join(directory, backup)]),
-    ...changed.map(({ path, backup }) =>
-      backup ? ["cp", "--", join(directory, backup), path] : ["rm", "-f", "--", path],
-    ),
-    ...(record.packages.touched ? [["pulumi", "install"]] : []),
+      .map(({ name, backup }) => commands.importState(name, join(directory, backup))),
+    ...changed.map(({ path, backup }) => {
+      const file = resolve(project.folder, path);
+      return shellLine(backup ? ["cp", "--", join(directory, backup), file] : ["rm", "-f", "--", file]);
+    }),
   ];
+  const retry = commands.rollback("--yes", record.id);
+  const overwrite = overwriteFailure(journal, commands);
   const lines = [
     hint,
-    `The backup is in ${directory}. \`upgrade-stack rollback --yes\` tries again.`,
-    commands.length > 0 && "To restore by hand, overwriting what is there now, run this in the project's folder:",
-    ...commands.map((words) => `  ${words.map(quote).join(" ")}`),
+    `The backup is in ${directory}. \`${retry}\` tries again.`,
+    ...(byHand.length > 0
+      ? ["To restore by hand, overwriting what is there now:", ...[...byHand, retry].map((line) => `  ${line}`)]
+      : []),
+    record.packages.touched && `If the packages cannot be put back, \`${commands.pulumi(["install"])}\` installs them.`,
+    overwrite?.message,
+    overwrite?.hint,
   ];
   return { code, message: `The rollback failed: ${message}`, hint: lines.filter(Boolean).join("\n") };
-}
-
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -46,6 +46,14 @@ export async function startCloudApi() {
   function begin(stack, kind) {
     if (stack.busy && kind !== "preview") throw refusal(409, "Conflict: Another update is currently in progress.");
     api.operations.push({ kind, stack: stack.id });
+    if (kind === "preview") return;
+    const [version, time] = [stack.history.length + 1, Math.floor(Date.now() / 1000)];
+    stack.history.unshift({ version, kind, result: "succeeded", startTime: time, endTime: time, state: stack.state });
+  }
+
+  function write(stack, state) {
+    stack.state = state;
+    stack.history[0].state = state;
   }
 
   function open(org, definition) {
@@ -72,13 +80,16 @@ export async function startCloudApi() {
     "POST /api/stacks/(?<orgName>[^/]+)/(?<projectName>[^/]+)": ({ orgName, projectName, body: { stackName } }) => {
       const id = `${orgName}/${projectName}/${stackName}`;
       const summary = { orgName, projectName, stackName };
-      stacks.set(id, { id, summary, key: randomBytes(32), state: { version: 3, deployment: {} }, busy: false });
+      const state = { version: 3, deployment: {} };
+      stacks.set(id, { id, summary, key: randomBytes(32), state, history: [], busy: false });
     },
     [`GET ${STACK}`]: ({ stack }) => ({ ...stack.summary, tags: {} }),
     [`GET ${STACK}/export`]: ({ stack }) => stack.state,
+    [`GET ${STACK}/export/(?<version>\\d+)`]: ({ stack, version }) => stack.history.at(-version).state,
+    [`GET ${STACK}/updates`]: ({ stack }) => ({ updates: stack.history.map(({ state, ...update }) => update) }),
     [`POST ${STACK}/import`]: ({ stack, body }) => {
       begin(stack, "import");
-      stack.state = body;
+      write(stack, body);
       return { updateId: randomUUID() };
     },
     [`POST ${STACK}/encrypt`]: ({ stack, body }) => ({ ciphertext: encrypt(stack, body.plaintext) }),
@@ -98,7 +109,7 @@ export async function startCloudApi() {
     },
     [`GET ${UPDATE}`]: () => ({ status: "succeeded", events: [] }),
     [`PATCH ${UPDATE}/checkpoint`]: ({ stack, body: { version, deployment } }) => {
-      stack.state = { version, deployment };
+      write(stack, { version, deployment });
     },
     [`POST ${UPDATE}/renew_lease`]: () => ({ token: "lease" }),
     [`POST ${UPDATE}/(events/batch|complete)`]: () => {},

@@ -26,7 +26,11 @@ export function listeners(
 ): { onEvent?: Listener; onFleetEvent?: FleetListener } {
   if (flags["log-level"]) return { onEvent: log };
   return {
-    onFleetEvent: (terminal.isLive ? liveTable : plainLines)(process.stderr, terminal.colorsFor(process.stderr)),
+    onFleetEvent: (terminal.isLive ? liveTable : plainLines)(
+      process.stderr,
+      terminal.colorsFor(process.stderr),
+      terminal.commands,
+    ),
   };
 }
 
@@ -37,11 +41,21 @@ export async function publishing(
   pass: () => Promise<FleetReport>,
 ): Promise<FleetReport> {
   const writePage = await openReportFile("--html", flags.html, flags.cwd);
-  const report = await withMarkdown(flags, terminal, pass, fleetVerdict);
+  const report = await withMarkdown(flags, terminal, async () => withCommands(await pass(), terminal), fleetVerdict);
   await writePage?.(renderFleetPage(report)).catch((error) => warn(terminal, error));
   if (report.error) terminal.warn(renderFailure(report.error, terminal.colorsFor(process.stderr)));
   terminal.result(report, (colors) => (report.fleet ? renderFleetReport(report, colors) : []));
   return report;
+}
+
+/** The pass is over, so an approval is for the next one, and no workflow is there to take it. */
+function withCommands(report: FleetReport, terminal: Terminal): FleetReport {
+  const commands = terminal.commands.with({ temporal: undefined });
+  const stacks = report.stacks.map((stack) => ({
+    ...stack,
+    reason: stack.reason && commands.completeFleet(stack.reason),
+  }));
+  return { ...report, stacks };
 }
 
 /** A webhook that fails changes nothing about what the pass did, so it is a warning. */

@@ -57,7 +57,7 @@ export const fleetUpgradeCommand = command({
       const { upgradeOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
       if (mustAsk && !(await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`))) throw cancellation();
       const onStarted = (id: string): void =>
-        terminal.warn([`Started the workflow ${id}, for \`fleet worker\` to run.`]);
+        terminal.warn([`Started the workflow ${id}, for \`${terminal.commands.fleet("worker")}\` to run.`]);
       return upgradeOnTemporal({ address, namespace }, request, { ...options, onStarted });
     };
     return exitCodeOf(await publishing(flags, terminal, () => (address ? onTemporal(address) : here())));
