@@ -156,9 +156,9 @@ export interface Report {
   files: string[];
   /** Present once a backup has been saved. */
   run?: { id: string; directory: string };
-  /** Present once a run is undone. If both lists are empty, all was read back and found as it began. */
+  /** Present once a run is undone. What could not be compared has a `not-checked` notice. */
   restored?: {
-    /** What is not as the run found it, or could not be compared. */
+    /** What is not as the run found it. */
     differences: string[];
     /** The stacks that lack another writer's update, which an import overwrote. */
     overwritten: string[];
