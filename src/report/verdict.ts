@@ -70,13 +70,13 @@ export function verdictOf(
         return { summary: `Run ${run?.id} is undone${shortfall ? " in part" : ""}${restored}.${shortfall}${caveat}` };
       }
       return {
-        summary: `The confirming preview found ${anomalies}. ${afterRestore(report)}`,
+        summary: `The confirming preview found ${anomalies}. ${afterRestore(report, caveat)}`,
         next: "Follow the advice under each, and run again.",
       };
     case "rollback-failed":
       return { summary: "The project may be half upgraded. Do not run `pulumi up` until it is restored." };
     case "failed":
-      return { summary: run ? afterRestore(report) : "Nothing was written." };
+      return { summary: run ? afterRestore(report, caveat) : "Nothing was written." };
     default:
       if (occasion === "rollback") return { summary: "There is nothing to do." };
       return {
@@ -87,9 +87,10 @@ export function verdictOf(
 }
 
 /** "As it was" needs a comparison that says so. */
-function afterRestore(report: Report): string {
+function afterRestore(report: Report, caveat: string): string {
   const shortfall = shortfallOf(report);
-  return report.restored && !shortfall ? "Everything is as it was." : `The run is undone.${shortfall}`;
+  const isVerified = report.restored && !shortfall && report.notices.every(({ kind }) => kind !== "not-checked");
+  return isVerified ? "Everything is as it was." : `The run is undone.${shortfall}${caveat}`;
 }
 
 function shortfallOf({ restored }: Report): string {
@@ -97,7 +98,7 @@ function shortfallOf({ restored }: Report): string {
   const sentences = [
     overwritten.length > 0 &&
       ` Someone else's write to ${overwritten.join(", ")} is lost. Do not deploy until it is back.`,
-    differences.length > 0 && ` Not verified to be as before the run: ${differences.join(", ")}.`,
+    differences.length > 0 && ` Not as before the run: ${differences.join(", ")}.`,
   ];
   return sentences.filter(Boolean).join("");
 }

@@ -161,7 +161,8 @@ async function undo(
       kind: "recovery",
       message: "What the run had written is restored, and the restore is verified.",
     };
-    const all = hadWritten && !error && restored?.differences.length === 0 ? [verified, ...notices] : notices;
+    const isWhole = !error && restored?.differences.length === 0 && notices.every(({ kind }) => kind !== "not-checked");
+    const all = hadWritten && isWhole ? [verified, ...notices] : notices;
     const failure = error ?? cause;
     return { status: failure ? "failed" : "rolled-back", files: [], notices: all, restored, error: failure };
   } catch (error) {

@@ -48,6 +48,7 @@ test("rollback leaves an edited manifest and its lockfile alone, and says what t
 
   expect([code, json.files]).toEqual([0, ["Pulumi.dev.yaml"]]);
   expect(json.notices[0].message).toContain("package.json changed after the run. Put the program back on acme 1.0.0");
+  expect(json.restored.differences).toEqual(["package.json", "package-lock.json", "the installed packages"]);
   expect([box.read("package.json"), box.read("package-lock.json")]).toEqual(edited);
   expect(providerVersions(await box.state(), "acme")).toEqual(["1.0.0"]);
 });

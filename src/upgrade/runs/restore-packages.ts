@@ -12,7 +12,7 @@ type Packages = RunRecord["packages"];
 
 /**
  * Puts the saved packages back, which is exact, or else installs them again, which need not be. `program` must know the
- * restored files. The result is a notice unless all was read back as it began.
+ * restored files. Unless all was read back as it began, the result is a notice: `not-checked` if no difference is known.
  */
 export async function restorePackages(program: Program, journal: Journal): Promise<Notice | undefined> {
   const { packages } = journal.record;
@@ -59,11 +59,9 @@ async function describeInstall(program: Program, packages: Packages): Promise<No
     return undefined;
   const now = await program.installedPackages();
   const missed = earlier.filter(([name, version]) => own(now, name) !== version).map((pair) => pair.join(" "));
-  const why =
-    packages.folders.length > 0 ? "they changed after the run, or its copy is damaged" : "the run has no copy";
   const versions = missed.length > 0 ? `These are not back: ${missed.join(", ")}.` : "The recorded versions are back.";
-  return {
-    kind: "recovery",
-    message: `The packages were installed again, because ${why}. ${versions} Packages that were linked or added by hand may differ.`,
-  };
+  const hasCopy = packages.folders.length > 0;
+  const why = hasCopy ? "they changed after the run, or its copy is damaged" : "the run has no copy of them";
+  const message = `The packages were installed again, because ${why}. ${versions} Others, such as linked ones, may differ.`;
+  return { kind: hasCopy || missed.length > 0 ? "recovery" : "not-checked", message };
 }

@@ -41,33 +41,47 @@ export async function restore(
     record.packages.touched && !files.keepsDependencies
       ? await journal.step("restore-install", undefined, async () => restorePackages(await session.reread(), journal))
       : undefined;
-  const differences = await differencesFrom(session, record, surveyed);
-  if (inexact || record.packages.touched) differences.push("the installed packages");
+  const { differences, unread } = await compare(session, record, surveyed);
+  if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
   journal.finish("rolled-back");
   if (!record.packages.touched) await discardPackages(journal);
 
   const overwritten = record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);
   return {
     files: files.restored,
-    notices: [...notices, ...files.notices, ...(inexact ? [inexact] : [])],
+    notices: [...notices, ...files.notices, ...(inexact ? [inexact] : []), ...unread],
     restored: { differences, overwritten },
     error: overwriteFailure(journal, session.commands),
   };
 }
 
-/** The stacks and files that are not as the run found them, or cannot be read. The surveyed stacks are verified already. */
-async function differencesFrom(session: Session, record: RunRecord, surveyed: readonly Surveyed[]): Promise<string[]> {
-  const names: string[] = [];
-  for (const { name, before } of record.stacks.filter((each) => !surveyed.some(({ stack }) => stack === each))) {
-    const state = await session
-      .store(name)
-      .exportDecrypted()
-      .catch(() => undefined);
-    if (!state || fingerprint(state, record.salt) !== before) names.push(`the state of ${name}`);
+/** Holds the stacks and files against what the run found. The surveyed stacks are verified already. */
+async function compare(
+  session: Session,
+  record: RunRecord,
+  surveyed: readonly Surveyed[],
+): Promise<{ differences: string[]; unread: Notice[] }> {
+  const stacks = record.stacks
+    .filter((each) => !surveyed.some(({ stack }) => stack === each))
+    .map(({ name, before }) => ({
+      name: `the state of ${name}`,
+      before,
+      read: async () => fingerprint(await session.store(name).exportDecrypted(), record.salt),
+    }));
+  const files = record.files.map(({ path, before }) => ({
+    name: path,
+    before,
+    read: () => digestOf(resolve(session.project.folder, path)),
+  }));
+  const differences: string[] = [];
+  const unread: Notice[] = [];
+  for (const { name, before, read } of [...stacks, ...files]) {
+    const now = await read().catch(() => undefined);
+    if (now === undefined)
+      unread.push({ kind: "not-checked", message: `Not checked: ${name}, which could not be read.` });
+    else if (now !== before) differences.push(name);
   }
-  for (const { path, before } of record.files)
-    if ((await digestOf(resolve(session.project.folder, path)).catch(() => undefined)) !== before) names.push(path);
-  return names;
+  return { differences, unread };
 }
 
 /** Says where the backup is, and how to put it back by hand. */

@@ -95,7 +95,10 @@ exec '${box.bin}/plain' "$@"`;
     rmSync(folder, { recursive: true });
   const { code, stdout } = await box.cli("rollback", "--yes", PRODUCTION);
 
-  expect([code, stdout]).toEqual([0, expect.stringContaining("Not verified to be as before the run: the installed")]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/installed again.*is undone; .*1 thing could not be checked/s),
+  ]);
   expect(await box.contents()).toEqual(box.original);
 });
 
