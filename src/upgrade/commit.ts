@@ -9,6 +9,7 @@ import { digestOf, replaceFile } from "../system/files.js";
 import type { Changeset, StackChange } from "./changeset.js";
 import { requireUnedited } from "./file-changes.js";
 import { previewRealStack } from "./preview.js";
+import { previewRestored } from "./rollback-preview.js";
 import { backUp } from "./runs/backup.js";
 import { importOver } from "./runs/import-state.js";
 import type { Journal } from "./runs/journal.js";
@@ -152,6 +153,7 @@ async function undo(
   await session.quiesce();
   session.processes.shield();
   const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;
+  const hadNewSdk = journal.record.packages.touched;
   try {
     const label = "Restore state, files and packages";
     const { notices, restored, error } = await session.task({ name: "rollback", label }, async () =>
@@ -164,6 +166,9 @@ async function undo(
     const isWhole = !error && restored?.differences.length === 0 && notices.every(({ kind }) => kind !== "not-checked");
     const all = hadWritten && isWhole ? [verified, ...notices] : notices;
     const failure = error ?? cause;
+    // After an error or Ctrl-C, nothing more is run.
+    if (!failure && hadNewSdk && !journal.record.packages.touched)
+      all.push(...(await previewRestored(session, journal.record)));
     return { status: failure ? "failed" : "rolled-back", files: [], notices: all, restored, error: failure };
   } catch (error) {
     journal.trySave();

@@ -41,6 +41,16 @@ test("development, unsaved and linked packages come back exactly, and an edited 
   expect(readdirSync(json.run.directory)).not.toContain("packages");
 });
 
+test("a run that undoes itself warns of what an edited program would do on the old version", async () => {
+  box.setProgram(WEB.replace("size: 1", 'size: acme.version === "1.0.0" ? undefined : 1'));
+  box.setRules([{ versions: "2.0.0", backend: "real", replace: "size" }]);
+
+  const { code, stdout } = await box.cli(...UPGRADE.slice(0, -1));
+
+  expect([code, stdout]).toEqual([7, expect.stringContaining("Everything is as it was.")]);
+  expect(stdout).toContain("dev is back on acme 1.0.0, where the next `up` would make changes: update web.");
+});
+
 test("printed commands work as pasted, and a killed run is found without its --runs-dir", async () => {
   renameSync(join(box.dir, "node_modules"), join(box.root, "shared packages"));
   symlinkSync(join(box.root, "shared packages"), join(box.dir, "node_modules"));
