@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Failure, toFailure, UpgradeError } from "../core/errors.js";
-import { confirmPreview, type Findings } from "../core/gate/examine-preview.js";
+import { confirmPreview, type Judged } from "../core/gate/judge.js";
 import type { Notice, Report, Status } from "../core/report.js";
 import { resourcesOf, type State, withSecretsProvider } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
@@ -23,7 +23,7 @@ import type { Session } from "./session.js";
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "restored" | "error"> {
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
   /** What the confirming previews showed, by stack. They end with the first that objects. */
-  confirmations: ReadonlyMap<string, Findings>;
+  confirmations: ReadonlyMap<string, Judged>;
 }
 
 /** Steps 6 and 7: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
@@ -46,7 +46,7 @@ export async function commit(
     await writeFiles(session, journal, changeset, mayInstall);
     onWritten();
     const settling = session.background(settlePackages(program, journal));
-    const confirmations = new Map<string, Findings>();
+    const confirmations = new Map<string, Judged>();
     for (const change of changeset.stackChanges) {
       const findings = await confirm(session, journal, change);
       confirmations.set(change.stack.name, findings);
@@ -134,9 +134,9 @@ function confirm(
   session: Session,
   journal: Journal,
   { stack, configText, expectations }: StackChange,
-): Promise<Findings> {
+): Promise<Judged> {
   const label = "Confirm with a preview of the real stack";
-  const succeeded = ({ anomalies }: Findings): boolean => anomalies.length === 0;
+  const succeeded = ({ anomalies }: Judged): boolean => anomalies.length === 0;
   return session.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
     journal.step("confirm", stack.name, async () =>
       confirmPreview(await previewRealStack(session, stack, session.program, configText), expectations),

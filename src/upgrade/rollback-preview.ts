@@ -1,5 +1,5 @@
 import { isInterruption, messageOf } from "../core/errors.js";
-import { changesIn } from "../core/gate/changes.js";
+import { differencesIn } from "../core/gate/changes.js";
 import type { Notice } from "../core/report.js";
 import { parseUrn } from "../core/state/urn.js";
 import { firstLine } from "../core/text.js";
@@ -46,9 +46,10 @@ async function previewOne(session: Session, record: RunRecord, stack: StackRecor
       const inspected = await inspectStack(session, name, configFile);
       return previewRealStack(session, inspected, program, inspected.configText);
     });
-    const [[error], changes] = [log.errors, changesIn(log)];
+    const [error] = log.errors;
+    const changes = [...new Set(differencesIn(log).map(({ kind, urn }) => `${kind} ${parseUrn(urn).name}`))];
     if (!error && changes.length === 0) return [];
-    const named = changes.slice(0, MAX_NAMED).map(({ kind, urn }) => `${kind} ${parseUrn(urn).name}`);
+    const named = changes.slice(0, MAX_NAMED);
     const finding = error
       ? `the program fails: ${error.message}`
       : `the next \`up\` would make changes: ${named.join(", ")}${changes.length > MAX_NAMED ? ", …" : ""}.`;
