@@ -40,7 +40,7 @@ export interface CopyOptions {
   /** The copy is going to be moved to these, and cannot run until it has been. */
   targets?: readonly Target[];
   /** Called once all but the installed packages are there, which take far longer. */
-  onSources?: (copy: Project) => void;
+  onSources?: (copy: Program) => void;
 }
 
 /** A project's program and its dependencies, whatever the language. */
@@ -153,7 +153,7 @@ export class Program {
     const { site, runtime } = await Program.open(await readProject(inCopy(file)), this.site);
     const copy = new Program({ ...site, copyRoot }, runtime, undefined, notices);
     await checkContained(copyRoot, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
-    onSources?.(copy.project);
+    onSources?.(copy);
     await copyPackages();
     await packages?.prepare(copy.site);
     return copy;

@@ -59,6 +59,8 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
   for (const each of due) rehearsals.push(await rehearseOne(context, each, draft));
   // A search for stepping stones may have asked the registry since.
   draft.notices = [...new Set([...draft.notices, ...session.releases.notices])];
+  // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
+  draft.notices.push(...((await copy.sources.catch(() => undefined))?.notices ?? []));
   draft.notices.push(...(await learn(session, options.learn, rehearsals)));
 
   const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);

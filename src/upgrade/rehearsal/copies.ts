@@ -1,7 +1,6 @@
 import { cached } from "../../core/collections.js";
 import { type Notice, nameTargets, type Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
-import type { Project } from "../../project/project.js";
 import { erase } from "../../system/erase.js";
 import { type Digests, dependencyDigests, editsBetween } from "../file-changes.js";
 import { copyBefore } from "../runs/saved-program.js";
@@ -16,7 +15,7 @@ interface Installed {
 
 interface Copy {
   /** Its sources are there, but its packages may not be yet. */
-  project: Promise<Project>;
+  sources: Promise<Program>;
   installed: Promise<Installed>;
 }
 
@@ -50,8 +49,8 @@ export class Copies {
 
   #make(versions: readonly Target[], gitRef: string | undefined): Copy {
     const { session } = this;
-    let onSources: (project: Project) => void = () => {};
-    const sources = new Promise<Project>((resolve) => {
+    let onSources: (program: Program) => void = () => {};
+    const copied = new Promise<Program>((resolve) => {
       onSources = resolve;
     });
     const install = async (): Promise<Installed> => {
@@ -64,13 +63,13 @@ export class Copies {
         onSources,
       });
       const fresh = await dependencyDigests(program);
-      const notices = [...program.notices, ...(await program.setVersions(versions))];
+      const notices = await program.setVersions(versions);
       if (versions.length === 0 || gitRef || !(await program.isInstalled(versions))) await program.install();
       return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
     };
     const label = `Install ${[gitRef, nameTargets(versions, ", ")].filter(Boolean).join(" with ") || "its dependencies"} in a copy of the project`;
     const installed = session.program.inline ? install() : session.task({ name: "install", label }, install);
-    const project = Promise.race([sources, installed.then(({ program }) => program.project)]);
-    return { project: session.background(project), installed: session.background(installed) };
+    const sources = Promise.race([copied, installed.then(({ program }) => program)]);
+    return { sources: session.background(sources), installed: session.background(installed) };
   }
 }

@@ -26,7 +26,7 @@ export async function rehearse(
   planned: StackReport,
 ): Promise<Rehearsal> {
   const { session, copies, targets, options } = run;
-  const { programFolder } = await copies.start(targets).project;
+  const { programFolder } = (await copies.start(targets).sources).project;
   const scratch = await ScratchStack.create(session, stack, programFolder);
   const elsewhere = stackReferencesIn(stack.state)
     .filter(needsRealBackend)
