@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { UpgradeError } from "../core/errors.js";
-import { changeSettings, type Project, readProject } from "./project.js";
+import { changeSettings, findProject, type Project } from "./project.js";
 import { editFile, keepingFiles } from "./text-edit.js";
 
 /** Stacks share a copy, and each has a backend of its own. */
@@ -14,7 +14,7 @@ export function withBackend<T>(copy: Project, url: string, work: () => Promise<T
     keepingFiles([copy.file], async () => {
       await setBackend(copy, url);
       // Otherwise Pulumi would go to the real one.
-      if ((await readProject(copy.file)).backend?.url === url) return work();
+      if ((await findProject(copy.folder)).backend?.url === url) return work();
       throw new UpgradeError("unsafe-start", `The rehearsal could not set its backend in ${copy.file}.`);
     }),
   );

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { ancestorsOf, firstExisting } from "../system/files.js";
 
-/** Of Pulumi.yaml and the stacks' config files. */
-export const EXTENSIONS = [".yaml", ".yml", ".json"];
+/** Of Pulumi.yaml and the stacks' config files, in the order in which Pulumi prefers them. */
+export const EXTENSIONS = [".json", ".yaml", ".yml"];
 export const PROJECT_FILE_NAMES = EXTENSIONS.map((extension) => `Pulumi${extension}`);
 
 /** Looks in `start` and the folders above it, as Pulumi does. */

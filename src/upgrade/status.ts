@@ -1,4 +1,3 @@
-import type { Usage } from "../core/gate/program-versions.js";
 import { advisoriesFor } from "../core/path/compute-path.js";
 import { newestIn } from "../core/path/requests.js";
 import { hazardsOf } from "../core/path/standing.js";
@@ -7,7 +6,14 @@ import { type ProviderUse, usesIn } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
 import { inspectStack } from "./inspect.js";
 import type { ProjectOptions } from "./options.js";
-import { askedOf, declaredVersions, previewedUsages, type Versions, versionsIn } from "./program-versions.js";
+import {
+  type Asked,
+  askedOf,
+  declaredVersions,
+  previewedUsages,
+  type Versions,
+  versionsIn,
+} from "./program-versions.js";
 import { Copies } from "./rehearsal/copies.js";
 import { rulesOf } from "./routing.js";
 import { forEachStack, selectStacks } from "./select-stacks.js";
@@ -43,11 +49,11 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
       const stack = options.thorough ? await inspectStack(session, name) : undefined;
       const state = stack?.state ?? (await session.store(name).exportEncrypted());
       const uses = usesIn(state);
-      const isUntold = ({ plugin, versions }: ProviderUse): boolean =>
-        versions.length > (declared.has(plugin.name) ? 1 : 0);
-      const usages = stack && uses.some(isUntold) ? await previewedUsages(session, copies, stack) : undefined;
-      const inProgram = versionsIn(usages ?? [], declared);
-      const providers = await session.all(uses.map((use) => providerStatus(session, state, use, inProgram, usages)));
+      const isUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
+      const mustAsk = stack && (isUndeclared || uses.some(({ versions }) => versions.length > 1));
+      const asked = mustAsk ? await previewedUsages(session, copies, stack) : undefined;
+      const inProgram = asked && isUndeclared ? versionsIn(asked, declared) : declared;
+      const providers = await session.all(uses.map((use) => providerStatus(session, state, use, inProgram, asked)));
       return { project: session.project.name, name, providers };
     });
 
@@ -73,7 +79,7 @@ async function providerStatus(
   state: State,
   { plugin, versions }: ProviderUse,
   inProgram: Versions,
-  usages: readonly Usage[] | undefined,
+  asked: Asked | undefined,
 ): Promise<ProviderStatus> {
   const provider = plugin.name;
   const rules = await rulesOf(session, plugin, [state]);
@@ -88,7 +94,7 @@ async function providerStatus(
       provider,
       inState: versions,
       inProgram: program,
-      asked: askedOf(usages, provider),
+      asked: askedOf(asked, provider),
       rules,
     }),
     advisories: heading ? advisoriesFor(provider, versions, heading, rules) : [],

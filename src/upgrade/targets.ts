@@ -1,6 +1,5 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
-import type { Usage } from "../core/gate/program-versions.js";
 import { parseVersionRequest } from "../core/path/requests.js";
 import { versionsBehind } from "../core/path/standing.js";
 import type { Target } from "../core/report.js";
@@ -8,7 +7,7 @@ import { providersIn, useOf } from "../core/state/providers.js";
 import { resourcesOf, type State } from "../core/state/state.js";
 import type { InspectedStack } from "./inspect.js";
 import type { PathOptions, TargetRequest } from "./options.js";
-import { askedOf, declaredVersions, type Versions, versionsIn } from "./program-versions.js";
+import { type Asked, askedOf, declaredVersions, type Versions, versionsIn } from "./program-versions.js";
 import { resolveVersion } from "./routing.js";
 import type { Session } from "./session.js";
 
@@ -17,7 +16,7 @@ export async function resolveTargets(
   session: Session,
   stacks: readonly InspectedStack[],
   { targets: requests = [], allowDowngrade }: PathOptions,
-  ask?: (stack: InspectedStack) => Promise<Usage[]>,
+  ask?: (stack: InspectedStack) => Promise<Asked>,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
@@ -27,7 +26,7 @@ export async function resolveTargets(
   const isUndeclared =
     requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
   const mustAsk = deployed && (isUndeclared || session.program.inline);
-  const inProgram = versionsIn(mustAsk ? await (ask ?? refuseToRun)(deployed) : [], declared);
+  const inProgram = mustAsk ? versionsIn(await (ask ?? refuseToRun)(deployed), declared) : declared;
   if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, ask);
 
   const targets: Target[] = [];
@@ -52,7 +51,7 @@ async function bumped(
   stacks: readonly InspectedStack[],
   inProgram: Versions,
   allowDowngrade: boolean | undefined,
-  ask: ((stack: InspectedStack) => Promise<Usage[]>) | undefined,
+  ask: ((stack: InspectedStack) => Promise<Asked>) | undefined,
 ): Promise<Target[]> {
   const isBehind = async (stack: InspectedStack, provider: string, to: string): Promise<boolean> => {
     const inState = useOf(stack.state, provider)?.versions ?? [];

@@ -48,7 +48,6 @@ test("an undeployed edit explains its own leaf and value, secret or not, and not
 
 test("neither a committed bump nor an `up` that failed half way excuses a replacement", async () => {
   const box = await sandbox({
-    providers: ONE_HOP,
     files: { ".gitignore": "node_modules\n" },
     program: `
       const first = new acme.Widget("first", { size: 1 });
@@ -56,7 +55,7 @@ test("neither a committed bump nor an `up` that failed half way excuses a replac
   });
   await box.run("npm", "install", "@pulumi/acme@2.0.0");
   await commitAll(box.dir);
-  const replacing = [{ versions: "2.0.0", name: "second", replace: "size" }];
+  const replacing = [{ versions: ">=2.0.0", name: "second", replace: "size" }];
   const expectBlocked = async (...words) => {
     box.setRules(replacing);
     const { code, anomalies } = await outcomeOf(box, "--dry-run", ...words);
@@ -71,6 +70,7 @@ test("neither a committed bump nor an `up` that failed half way excuses a replac
   box.setRules([]);
   expect((await box.cli("status", "--check")).code).toBe(7);
   await expectBlocked();
+  await expectBlocked("--provider", "acme", "--to", "3.0.0");
 
   box.setRules([]);
   expect((await outcomeOf(box, "--yes")).status).toBe("upgraded");

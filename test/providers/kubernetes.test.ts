@@ -26,7 +26,7 @@ async function outcomeOf(project, to, ...words) {
   return { code, stdout, json, ...json.stacks[0] };
 }
 
-test.each(["default", "explicit"])("with a %s provider, the report leads from 1.13.3 to 3.1.0", async (kind) => {
+test.each(["default", "explicit"])("with the %s provider, the report leads from 1.13.3 to 3.1.0", async (kind) => {
   const box = await emptyBridgedSandbox("kubernetes");
   const { host, token } = await startCluster(box);
   const settings = { host, insecure: true, loadConfigFile: false };
@@ -50,7 +50,7 @@ test.each(["default", "explicit"])("with a %s provider, the report leads from 1.
     {
       kind: "error",
       message: expect.stringContaining("loadConfigFile"),
-      hint: expect.stringContaining(isExplicit ? "Edit the program" : "pulumi config rm"),
+      hint: expect.stringContaining(isExplicit ? "Edit the program" : "the stack's config"),
     },
   ]);
   if (isExplicit)

@@ -25,7 +25,7 @@ export async function emptyYamlSandbox(options) {
 
 export function addYamlProject(box, { name = "fixture", folder = "project", program, files }) {
   const project = openProject(box, folder);
-  const body = typeof program === "string" ? program : stringify(program);
+  const body = typeof program === "string" ? program : stringify(program, { aliasDuplicateObjects: false });
   const all = { "Pulumi.yaml": `name: ${name}\nruntime: yaml\n${body}`, ...files };
   for (const [path, content] of Object.entries(all)) project.write(path, content);
   return project;

@@ -58,6 +58,13 @@ const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
   },
 };
 
+/** Only the schema tells an output from an input that the program leaves to its default. */
+export function mayBeOutput({ kind, leaf }: Difference): boolean {
+  return (kind === "update" || kind === "replace") && leaf?.isInput === false;
+}
+
+const MAY_HAVE_OUTPUTS = "Any that the provider only computes cannot be set.";
+
 function hintFor(kind: ChangeKind, values: readonly ValueChange[]): string {
   const outputs = values.filter(({ output }) => output);
   if (values.length > 0 && values.every(({ output, after }) => !output && after === "[unknown]"))
@@ -73,6 +80,7 @@ export function changeAnomalies<D extends SightedDifference>(
   { moves, ...masking }: Masking & { moves: readonly Move[] },
   isOutput?: (difference: D) => boolean,
 ): Anomaly[] {
+  const unsure = new Set(isOutput ? [] : differences.filter(mayBeOutput).map(({ kind, urn }) => `${kind} ${urn}`));
   // Each lost output is an anomaly of its own, since hops lose them one by one.
   const groups = groupBy(differences, ({ kind, leaf }) => (kind === "output-lost" ? `${leaf?.shownPath}` : ""));
   return groups
@@ -81,8 +89,12 @@ export function changeAnomalies<D extends SightedDifference>(
       const { kind, urn, paths, values = [] } = change;
       const seen = first.seen ?? lastHopOf(urn, moves);
       const allowance = seen && { at: seen.move.to, urn, operation: kind, paths };
-      const hint = `${hintFor(kind, values)} ${ALLOW}`;
-      return { ...change, ...placeOf(seen), message: WORDS[kind].message, hint, allowance };
+      const mayHaveOutputs = unsure.has(`${kind} ${urn}`);
+      const hint = [hintFor(kind, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW].filter(Boolean).join(" ");
+      const message = first.comesWithReplace
+        ? "Its replacement would also differ in these properties."
+        : WORDS[kind].message;
+      return { ...change, ...placeOf(seen), message, hint, allowance };
     });
 }
 

@@ -1,8 +1,9 @@
 import { distinctBy, groupBy } from "../collections.js";
-import { type Json, own } from "../json.js";
+import { isObject, type Json, own } from "../json.js";
 import type { Change, ChangeKind, Notice, ValueChange } from "../report.js";
+import { formatPath } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
-import { mapTexts, mask } from "../state/secrets.js";
+import { mask } from "../state/secrets.js";
 import type { EngineLog, Step } from "./engine-log.js";
 import { isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
 
@@ -114,12 +115,21 @@ export function asChanges<D extends Difference>(
   });
 }
 
-function valueChangeOf({ shownPath, before, after }: Leaf, { redact }: Masking, output: boolean): ValueChange {
-  const shown = (value: Json): Json => mapTexts(mask(value), (text) => (text === UNKNOWN ? "[unknown]" : redact(text)));
+function valueChangeOf({ path, shownPath, before, after }: Leaf, { redact }: Masking, output: boolean): ValueChange {
+  const shown = (value: Json): Json => {
+    if (typeof value === "string") return value === UNKNOWN ? "[unknown]" : redact(value);
+    if (Array.isArray(value)) return value.map(shown);
+    return isObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), shown(item)]))
+      : value;
+  };
+  // The key of a map can be a secret too. The first is the name of a property.
+  const secretKey = path.findIndex((key, index) => index > 0 && redact(String(key)) !== String(key));
+  const above = secretKey > 0 && formatPath(path.slice(0, secretKey));
   return {
-    path: shownPath,
-    ...(before !== undefined && { before: shown(before) }),
-    ...(after !== undefined && { after: shown(after) }),
+    path: above && above.length < shownPath.length ? above : shownPath,
+    ...(before !== undefined && { before: shown(mask(before)) }),
+    ...(after !== undefined && { after: shown(mask(after)) }),
     ...(output && { output }),
   };
 }

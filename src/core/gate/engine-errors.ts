@@ -83,6 +83,8 @@ function essenceOf({ message }: EngineError): string {
     .replace(/\s+/g, " ");
 }
 
-export function isAmong(error: EngineError, others: readonly EngineError[]): boolean {
-  return others.map(essenceOf).includes(essenceOf(error));
+/** The errors that are not among the others. */
+export function errorsBeyond(errors: readonly EngineError[], others: readonly EngineError[] = []): EngineError[] {
+  const known = new Set(others.map(essenceOf));
+  return errors.filter((error) => !known.has(essenceOf(error)));
 }

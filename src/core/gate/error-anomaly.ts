@@ -51,7 +51,7 @@ const PATCH_HINT = "Add a stop with --via, or patch the state with a rule in upg
 function editHint({ urn }: EngineError, seen: Sighting | undefined): string {
   const target = seen ? `${seen.move.plugin.name} ${seen.move.to}` : "the target";
   return urn && isDefaultProvider(urn)
-    ? `This provider takes its settings from the stack's config. Change that for ${target}, with \`pulumi config set\` or \`pulumi config rm\`, and run again.`
+    ? `This provider takes its settings from the stack's config. Edit that for ${target}, and run again.`
     : `Edit the program for ${target}, and run again.`;
 }
 

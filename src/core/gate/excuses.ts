@@ -3,8 +3,7 @@ import type { Move } from "../path/route.js";
 import type { Allowance } from "../plan/plan.js";
 import { crosses } from "../plan/rules.js";
 import type { PendingChange, UsedAllowance } from "../report.js";
-import { covers, type Path } from "../state/property-path.js";
-import { containsEncrypted } from "../state/secrets.js";
+import { covers, formatPath } from "../state/property-path.js";
 import { isOfType, typeOf } from "../state/urn.js";
 import { asChanges, type Difference, type Masking } from "./changes.js";
 import { isSameValue, type Leaf } from "./leaves.js";
@@ -41,19 +40,16 @@ export function byLeaf<K extends Difference>(known: readonly K[]): (difference: 
   return ({ kind, urn, leaf }) => byResource.get(`${kind} ${urn}`)?.filter((each) => isSameLeaf(each.leaf, leaf)) ?? [];
 }
 
-/** A value with a secret that cannot be read stands for whatever changes within it. */
-function isSameLeaf(first: Leaf | undefined, second: Leaf | undefined): boolean {
-  if (!first || !second) return first === second;
-  const [outer, inner] = first.path.length <= second.path.length ? [first, second] : [second, first];
-  return leadsTo(outer.path, inner.path) && (outer.path.length === inner.path.length || containsEncrypted(outer.after));
-}
-
-function leadsTo(outer: Path, inner: Path): boolean {
-  return outer.every((segment, index) => segment === inner[index]);
+function isSameLeaf(known: Leaf | undefined, leaf: Leaf | undefined): boolean {
+  if (!known || !leaf) return known === leaf;
+  // Of several secrets in a block, nothing shows which one it is that changes.
+  if (leaf.isMasked) return known.path[0] === leaf.path[0];
+  const isAtOrAbove = known.path.every((segment, index) => segment === leaf.path[index]);
+  return isAtOrAbove && (known.path.length === leaf.path.length || Boolean(known.isMasked));
 }
 
 export function hasSameValue(first: Difference, second: Difference): boolean {
-  return isSameValue(first.leaf?.after, second.leaf?.after);
+  return Boolean(first.leaf?.isMasked || second.leaf?.isMasked) || isSameValue(first.leaf?.after, second.leaf?.after);
 }
 
 /** Takes away what is known to be there without the upgrade: the same leaf, with the same new value. */
@@ -72,21 +68,12 @@ export function allow<D extends Difference>(differences: readonly D[], moves: re
   });
 }
 
-function permits(rule: Allowance, { kind, urn, leaf, isUnnamed }: Difference): boolean {
+function permits(rule: Allowance, { kind, urn, leaf, isUnnamed, comesWithReplace }: Difference): boolean {
   const isMeant = rule.type ? isOfType([rule.type], typeOf(urn)) : rule.urn === urn;
-  const isWithin =
-    leaf && !isUnnamed ? rule.paths.some((path) => covers(path, leaf.shownPath)) : rule.paths.length === 0;
-  return isMeant && rule.operation === kind && isWithin;
-}
-
-/**
- * A replacement that blocks, or is allowed, speaks for the updates that come with it. One that was there before must
- * not hide what the upgrade adds to them.
- */
-export function withoutImplied<D extends Difference>({ excused, rest }: Sifted<D>): D[] {
-  const decided = [...rest, ...excused.filter(({ excuse }) => excuse.allowance)];
-  const replaced = new Set(decided.filter(({ kind }) => kind === "replace").map(({ urn }) => urn));
-  return rest.filter(({ urn, comesWithReplace }) => !comesWithReplace || !replaced.has(urn));
+  const isOperation = rule.operation === kind || (comesWithReplace && rule.operation === "replace");
+  if (!isMeant || !isOperation) return false;
+  if (!leaf || isUnnamed) return rule.paths.length === 0;
+  return rule.paths.some((path) => covers(path, leaf.shownPath) || covers(path, formatPath(leaf.path)));
 }
 
 export function isFromPreview({ kind }: Difference): boolean {
@@ -95,7 +82,7 @@ export function isFromPreview({ kind }: Difference): boolean {
 
 /** What the next `up` will do. */
 export function pendingChangesOf(excused: readonly Excused[], masking: Masking): PendingChange[] {
-  const pending = excused.filter((each) => isFromPreview(each) && !each.comesWithReplace);
+  const pending = excused.filter(isFromPreview);
   return groupBy(pending, ({ excuse }) => `${excuse.because} ${excuse.allowance?.id}`).flatMap((group) => {
     const { because, allowance } = group[0].excuse;
     const why = { because, ...(allowance && { allowance: allowance.id }) };

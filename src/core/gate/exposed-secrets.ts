@@ -1,8 +1,8 @@
 import { type Json, type JsonObject, without } from "../json.js";
 import { RAW_STATE_DELTA } from "../patch/bridge-metadata.js";
 import { childSlots, isBlank, rootSlot, type Slot, scalarsIn, valueAt } from "../state/properties.js";
-import { formatPath } from "../state/property-path.js";
-import { containsSecret, isSecret, textsIn } from "../state/secrets.js";
+import { formatPath, type Segment } from "../state/property-path.js";
+import { containsSecret, isSecret, textsIn, unseal } from "../state/secrets.js";
 import { asJson, type Resource, resourcesOf, SIDES, type State } from "../state/state.js";
 
 /** Shorter secrets turn up in plain values by chance. */
@@ -20,7 +20,11 @@ export function clearTextOf(state: State): (text: string) => boolean {
 /** Where a refresh has turned a resource's secrets into plain text. What was in clear already is not exposed. */
 export function exposedPaths(old: Resource, fresh: Resource, wasInClear: (text: string) => boolean): string[] {
   // The bridge seals this description of shapes whole, property names and all, if any of it is secret.
-  const held = { inputs: old.inputs ?? {}, outputs: without(old.outputs ?? {}, RAW_STATE_DELTA) };
+  const outputs = old.outputs ?? {};
+  const held = {
+    inputs: old.inputs ?? {},
+    outputs: isSecret(outputs[RAW_STATE_DELTA]) ? without(outputs, RAW_STATE_DELTA) : outputs,
+  };
   if (!containsSecret(held)) return [];
   const secrets = textsIn(held).secret;
   const stillSecret = textsIn(asJson(fresh)).secret;
@@ -32,14 +36,19 @@ export function exposedPaths(old: Resource, fresh: Resource, wasInClear: (text: 
     const isSamePlace = path.every((segment) => typeof segment === "string") || secrets.has(now as string);
     return isSamePlace && !containsSecret(now) && scalarsIn(rootSlot(now)).some(({ value }) => isNews(value));
   };
-  // A short secret counts too if a plain value is just that and no secret holds it any more: it has moved.
-  const shows = (value: string, secret: string): boolean =>
-    secret.length >= SHORTEST_TRACED_SECRET ? value.includes(secret) : value === secret && !stillSecret.has(secret);
+  // A short secret counts too if a plain value is just that, and has its name or has taken its place.
+  const named = (name: Segment | undefined, value: Json | undefined): string => JSON.stringify([name, value]);
+  const sealed = scalarsIn(rootSlot(held)).filter(({ value }) => isSecret(value));
+  const names = new Set(sealed.map(({ path, value }) => named(path.at(-1), unseal(value))));
+  const shows = (name: Segment | undefined, value: string, secret: string): boolean =>
+    secret.length >= SHORTEST_TRACED_SECRET
+      ? value.includes(secret) || value.includes(JSON.stringify(secret).slice(1, -1))
+      : value === secret && (!stillSecret.has(secret) || (typeof name === "string" && names.has(named(name, value))));
   const holdsSecret = ({ path, value }: Slot): boolean =>
     typeof value === "string" &&
     // This lists the names of properties, and a weak secret can be one.
     path.at(-2) !== "__defaults" &&
-    [...secrets].some((secret) => shows(value, secret) && !wasInClear(secret));
+    [...secrets].some((secret) => shows(path.at(-1), value, secret) && !wasInClear(secret));
 
   const exposed = SIDES.flatMap((side) => [
     ...wholeValues(rootSlot(held[side])).filter((slot) => isSecret(slot.value) && isUnsealed(fresh[side] ?? {}, slot)),

@@ -3,7 +3,7 @@ import type { Anomaly } from "../report.js";
 import { resourcesOf, type State } from "../state/state.js";
 import { lastHopOf, placeOf } from "./anomalies.js";
 import { asChanges } from "./changes.js";
-import { type EngineError, isAmong } from "./engine-errors.js";
+import { type EngineError, errorsBeyond } from "./engine-errors.js";
 import { renamesOf } from "./hop-findings.js";
 import { isSameValue, visibleLeavesOf } from "./leaves.js";
 import { isNeed, type Need, type Observations, type Upgrade } from "./observations.js";
@@ -24,8 +24,7 @@ export interface Blame {
 
 /** Decides whose the errors are, or names the observation that it lacks for that. */
 export function judgeFailure(failed: Failed, seen: Observations): Need | Blame {
-  const without = (others: readonly EngineError[] = []): EngineError[] =>
-    failed.errors.filter((error) => !isAmong(error, others));
+  const without = (others?: readonly EngineError[]): EngineError[] => errorsBeyond(failed.errors, others);
   if (failed.during === "refresh")
     return seen.refresh ? { errors: without(seen.refresh.value?.errors), drift: [] } : { needs: "refresh" };
 

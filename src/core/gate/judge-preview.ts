@@ -1,21 +1,11 @@
 import type { Notice } from "../report.js";
 import { packageOf } from "../state/providers.js";
 import { hasProperty } from "../state/schema.js";
-import { containsEncrypted } from "../state/secrets.js";
 import { typeOf } from "../state/urn.js";
-import { changeAnomalies, driftAnomalies, unknownStepAnomaly } from "./anomalies.js";
+import { changeAnomalies, driftAnomalies, mayBeOutput, unknownStepAnomaly } from "./anomalies.js";
 import { type Difference, differencesIn, noticesIn, unknownSteps } from "./changes.js";
 import type { EngineLog } from "./engine-log.js";
-import {
-  allow,
-  byLeaf,
-  type Excuse,
-  type Excused,
-  hasSameValue,
-  type Sifted,
-  subtract,
-  withoutImplied,
-} from "./excuses.js";
+import { allow, byLeaf, type Excuse, type Excused, hasSameValue, type Sifted, subtract } from "./excuses.js";
 import { type Findings, joined } from "./findings.js";
 import { renamesOf } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Observed, type Upgrade } from "./observations.js";
@@ -41,27 +31,26 @@ export function judgeDifferences(
   seen: Observations,
 ): Need | Findings {
   const allowed = allow(differencesIn(preview), upgrade.moves);
-  if (withoutImplied(allowed).length === 0) return joined({ excused: allowed.excused });
+  if (allowed.rest.length === 0) return joined({ excused: allowed.excused });
 
   const baseline = baselineFor(allowed.rest, upgrade, seen);
   if (isNeed(baseline)) return baseline;
   if (!baseline.value) {
-    const unjudged = changeAnomalies(withoutImplied(allowed), upgrade);
+    const unjudged = changeAnomalies(allowed.rest, upgrade);
     return joined({ excused: allowed.excused, unjudged, notices: [noBaseline(baseline.missing)] });
   }
   let sifted = andThen(allowed, baseline.value);
   const notices = unsureExcuses(sifted.excused);
 
-  if (withoutImplied(sifted).length > 0) {
+  if (sifted.rest.length > 0) {
     const drift = driftOf(upgrade, seen);
     if (isNeed(drift)) return drift;
     if (drift.value) sifted = andThen(sifted, drift.value);
     else notices.push({ kind: "not-checked", message: `Not checked: whether this is drift. ${drift.missing}` });
   }
 
-  const own = withoutImplied(sifted);
+  const own = sifted.rest;
   const isRefused = ({ excuse }: Excused): boolean => excuse.because === "drift" && !upgrade.acceptDrift;
-  const mayBeOutput = ({ kind, leaf }: Difference): boolean => kind !== "output" && leaf?.isInput === false;
   if (own.some(mayBeOutput) && !seen.schemas) return { needs: "schemas" };
   const isOutput = (difference: Difference): boolean => {
     const type = typeOf(difference.urn);
@@ -70,7 +59,7 @@ export function judgeDifferences(
       !!schema && hasProperty(schema, type, side, difference.leaf?.path ?? []);
     return has("outputs") && !has("inputs");
   };
-  const refused = sifted.excused.filter((each) => isRefused(each) && !each.comesWithReplace);
+  const refused = sifted.excused.filter(isRefused);
   return joined({
     anomalies: [...driftAnomalies(refused, upgrade), ...changeAnomalies(own, upgrade, isOutput)],
     excused: sifted.excused.filter((each) => !isRefused(each)),
@@ -132,9 +121,7 @@ export function noBaseline(why: string): Notice {
 /** Where the baseline has the same leaf, but nothing shows that it has the same value. */
 export function unsureExcuses(excused: readonly Excused[]): Notice[] {
   return excused.flatMap(({ urn, leaf, excuse }): Notice[] => {
-    const why = excuse.varies
-      ? "has another value in every preview"
-      : containsEncrypted(leaf?.after) && "holds a secret";
+    const why = excuse.varies ? "has another value in every preview" : leaf?.isMasked && "holds a secret";
     const message = `Not checked: whether the upgrade also changes ${leaf?.shownPath}, which ${why}.`;
     return why && !excuse.allowance ? [{ kind: "not-checked", urn, message }] : [];
   });

@@ -1,17 +1,9 @@
 import type { StackReport, Status } from "../report.js";
 import { changeAnomalies } from "./anomalies.js";
-import { type Difference, differencesIn, type Masking } from "./changes.js";
+import { differencesIn, type Masking } from "./changes.js";
 import type { EngineLog } from "./engine-log.js";
 import { errorAnomaly } from "./error-anomaly.js";
-import {
-  allow,
-  allowancesUsed,
-  type Excused,
-  isFromPreview,
-  pendingChangesOf,
-  subtract,
-  withoutImplied,
-} from "./excuses.js";
+import { allow, allowancesUsed, type Excused, isFromPreview, pendingChangesOf, subtract } from "./excuses.js";
 import { type Findings, joined } from "./findings.js";
 import { idChangesOf, versionChecksOf } from "./hop-findings.js";
 import { judgeLosses } from "./judge-losses.js";
@@ -90,9 +82,10 @@ export function confirmPreview(preview: EngineLog, expectations: Expectations): 
 
   const allowed = allow(differencesIn(preview), moves);
   const known = subtract(allowed.rest, excused.map(unlessArchive));
-  const sifted = { excused: [...allowed.excused, ...known.excused], rest: known.rest };
-  const anomalies = changeAnomalies<Difference>(withoutImplied(sifted), { ...expectations, moves });
-  const findings = joined(examinePreview(preview, checks), { anomalies, excused: [...sifted.excused, ...fromHops] });
+  const findings = joined(examinePreview(preview, checks), {
+    anomalies: changeAnomalies(known.rest, { ...expectations, moves }),
+    excused: [...allowed.excused, ...known.excused, ...fromHops],
+  });
   return described(findings, expectations);
 }
 

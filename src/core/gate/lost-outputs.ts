@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.js";
+import { cached, groupBy } from "../collections.js";
 import { isObject, type Json, type JsonObject } from "../json.js";
 import { childSlots, isBlank, rootSlot, type Slot, scalarsIn, valueAt } from "../state/properties.js";
 import { formatPath, type Path } from "../state/property-path.js";
@@ -20,7 +20,8 @@ export interface Loss {
 export function lossesOf({ urn, type, outputs }: Resource, fresh: Resource): Loss[] {
   const [before, after] = [ownOutputs(outputs), ownOutputs(fresh.outputs)];
   // A secret that the resource holds as often as before has only moved.
-  const isGone = ({ value }: Slot): boolean => timesHeld(value, after) < timesHeld(value, before);
+  const [heldBefore, heldAfter] = [timesHeldIn(before), timesHeldIn(after)];
+  const isGone = (secret: Slot): boolean => heldAfter(secret) < heldBefore(secret);
   const lossAt = (slot: Slot): Loss => {
     const { path, publicPath, value = null } = slot;
     return { urn, type, path, shownPath: formatPath(publicPath), value, secret: secretsIn(slot).some(isGone) };
@@ -46,12 +47,14 @@ export function lossesOf({ urn, type, outputs }: Resource, fresh: Resource): Los
 export function stillLost<L extends Loss>(losses: readonly L[], final: State): L[] {
   const live = resourcesOf(final).filter((resource) => !resource.delete);
   const outputs = new Map(live.map((resource) => [resource.urn, ownOutputs(resource.outputs)]));
-  return losses.filter(({ urn, path, value, secret }) => {
+  const counters = new Map<string, (secret: Slot) => number>();
+  return losses.filter(({ urn, path, value }) => {
     const now = outputs.get(urn);
-    // In a list, another secret may have taken the place of the lost one.
-    const isInList = secret && path.some((segment) => typeof segment === "number");
-    if (!now || !isInList) return now !== undefined && isBlank(valueAt(now, path));
-    return isBlank(valueAt(now, path)) || secretsIn(rootSlot(value)).some((each) => timesHeld(each.value, now) === 0);
+    if (!now) return false;
+    // In a list, another secret or a placeholder may have taken the place of the lost one.
+    const timesHeld = cached(counters, urn, () => timesHeldIn(now));
+    const isDisplaced = path.some(Number.isInteger) && secretsIn(rootSlot(value)).some((each) => timesHeld(each) === 0);
+    return isDisplaced || isBlank(valueAt(now, path));
   });
 }
 
@@ -69,18 +72,26 @@ function canBePaired(old: Json | undefined, now: Json | undefined): boolean {
 /** Where parts cannot be paired, secrets are counted by their names, so that a rotated one is not taken for lost. */
 function fewerSecrets(old: Slot, now: Slot): Slot[] {
   const nameOf = ({ path }: Slot): string => String(path.findLast((segment) => typeof segment === "string"));
-  const left = scalarsIn(now).map(nameOf);
-  return groupBy(secretsIn(old), nameOf).flatMap((group) => {
-    const isNamedSo = (name: string): boolean => name === nameOf(group[0]);
-    const count = scalarsIn(old).map(nameOf).filter(isNamedSo).length;
-    return left.filter(isNamedSo).length < count ? group : [];
-  });
+  const left = secretsIn(now).map(nameOf);
+  return groupBy(secretsIn(old), nameOf).flatMap((group) =>
+    left.filter((name) => name === nameOf(group[0])).length < group.length ? group : [],
+  );
 }
 
 function secretsIn(slot: Slot): Slot[] {
   return containsSecret(slot.value) ? scalarsIn(slot).filter(({ value }) => isSecret(value)) : [];
 }
 
-function timesHeld(secret: Json | undefined, outputs: JsonObject): number {
-  return secretsIn(rootSlot(outputs)).filter(({ value }) => unseal(value) === unseal(secret)).length;
+/** Plain text counts too, since whether that exposes the secret is checked apart. */
+function timesHeldIn(outputs: JsonObject): (secret: Slot) => number {
+  let counts: Map<Json | undefined, number> | undefined;
+  const count = (): Map<Json | undefined, number> => {
+    const held = scalarsIn(rootSlot(outputs)).filter(({ value }) => isSecret(value) || typeof value === "string");
+    const groups = groupBy(held, ({ value }) => JSON.stringify(unseal(value)));
+    return new Map(groups.map((group) => [unseal(group[0].value), group.length]));
+  };
+  return ({ value }) => {
+    counts ??= count();
+    return counts.get(unseal(value)) ?? 0;
+  };
 }

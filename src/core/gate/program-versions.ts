@@ -52,10 +52,12 @@ export function whyNotOld(preview: EngineLog, { plugin, from, to }: Move, start:
 
   const usages = usagesIn(preview, [...old, to]).filter((usage) => usage.provider === provider);
   const moved = usages.filter(({ urn, version }) => !version || version !== recorded.get(urn));
+  // A version that is old for one resource may be just what another has yet to move to.
+  const ahead = moved.find(({ urn, version }) => version && semver.gt(version, recorded.get(urn) ?? version));
   const ran = usages.length > 0 ? moved.map(({ version }) => version) : versionsLoaded(preview, provider);
   const showsNothing = usages.length === 0 && old.some((version) => resourcesOn(start, provider, version).length > 0);
   if (showsNothing && preview.errors.length === 0) return `The baseline has no resource of ${provider}.`;
-  const wrong = ran.filter((version) => !version || !isOld(version));
+  const wrong = ahead ? [ahead.version] : ran.filter((version) => !version || !isOld(version));
   if (wrong.length === 0) return undefined;
   return `The baseline ran on ${provider} ${wrong[0] ?? "of no stated version"}, and the state was written by ${old.join(" and ")}. Name a commit that is on it with --baseline.`;
 }

@@ -51,7 +51,10 @@ export function hazardsOf(state: State, standing: Standing): string[] {
   if (semver.major(inProgram) !== semver.major(recorded)) {
     return [...blocked, `The program is on ${inProgram} and the state on ${recorded}, which is another major.`];
   }
-  const left = versionsBehind(state, standing).filter((version) => semver.major(version) !== semver.major(inProgram));
+  const isHalfWay = inState.includes(inProgram);
+  const left = versionsBehind(state, standing).filter(
+    (version) => isHalfWay || semver.major(version) !== semver.major(inProgram),
+  );
   const due = new Set(applyPatches(state, rules.patches, provider, inProgram).applied.map(({ id }) => id));
   const held = typesIn(state);
   const ahead = rules.patches.filter(
@@ -60,7 +63,8 @@ export function hazardsOf(state: State, standing: Standing): string[] {
   return [
     ...blocked,
     ...left.map(
-      (version) => `The program is on ${inProgram} and part of the state on ${version}, which is another major.`,
+      (version) =>
+        `The program is on ${inProgram} and part of the state on ${version}, as after an \`up\` that failed half way.`,
     ),
     ...[...due].map((id) => `The patch ${id} is due before ${inProgram} can use this state.`),
     ...ahead.map(({ id }) => `The state is past the patch ${id}, and the program, on ${inProgram}, is not.`),

@@ -1,4 +1,4 @@
-import { type EngineError, isAmong } from "../gate/engine-errors.js";
+import { type EngineError, errorsBeyond } from "../gate/engine-errors.js";
 import type { Failed } from "../gate/judge-failure.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { typeOf } from "../state/urn.js";
@@ -14,9 +14,10 @@ export function repairsThatHelped(repairs: readonly TargetedPatch[], before: Out
   if (before.during === "preview" && after.during === "refresh") return [];
   if (before.during === "refresh" && after.during === "preview") return [...repairs];
   const [failed, failing] = [failingTypes(before.errors), failingTypes(after.errors)];
+  const isAnyGone = errorsBeyond(before.errors, after.errors).length > 0;
   return repairs.filter(({ types, operations }) => {
     const names = [...types, ...operations.flatMap(({ renameType }) => renameType?.to ?? [])];
     if (names.some((type) => failing.includes(type))) return false;
-    return types.some((type) => failed.includes(type)) || before.errors.some((error) => !isAmong(error, after.errors));
+    return types.some((type) => failed.includes(type)) || isAnyGone;
   });
 }

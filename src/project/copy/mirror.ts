@@ -16,7 +16,7 @@ import {
 import { linkText } from "./links.js";
 import { type Entry, Listing, type ListingRules } from "./listing.js";
 import { bytesOf, fromRaw, RAW, type RawPath, toRaw } from "./raw-path.js";
-import { hideFromGit, resetTo } from "./repository.js";
+import { hideFromGit, hideIfUnchanged, resetTo } from "./repository.js";
 import { requireRoom } from "./size.js";
 import { gitPathsIn, variablesInCopy } from "./variables.js";
 import { writeEntries } from "./write.js";
@@ -81,6 +81,8 @@ export async function mirror(site: Site, request: MirrorRequest): Promise<Mirror
     redirectLinks(listing, rules.copyRoot, sep);
     await write(await measured());
   }
+  // A preview names its backend there.
+  if (repository) await hideIfUnchanged(processes, copyRoot, repository, site.project.file);
 
   const refused = around.flatMap((each) => each.refused ?? []);
   const notices = describeGaps(bounds.cwd, refused, listing.unfollowed.map(fromRaw));

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { unlessInterrupted } from "../../core/errors.js";
 import type { Processes } from "../../system/processes.js";
 import { checkContained } from "./bounds.js";
@@ -31,6 +31,23 @@ export async function hideFromGit(
       .split("\0")
       .filter((path) => path && isChanged(join(repository, path)));
     if (changed.length > 0) await git(["update-index", "-z", "--skip-worktree", "--stdin"], changed.join("\0"));
+  };
+  await gitInCopy(processes, copyRoot, repository)
+    .then(hide)
+    .catch(unlessInterrupted(() => {}));
+}
+
+/** For a file that the rehearsal is going to edit for its own ends. One that has changes of the user's stays in view. */
+export async function hideIfUnchanged(
+  processes: Processes,
+  copyRoot: string,
+  repository: string,
+  file: string,
+): Promise<void> {
+  const hide = async (git: Git): Promise<void> => {
+    const path = relative(repository, file);
+    const changed = await git(["--literal-pathspecs", "ls-files", "--modified", "--", path]);
+    if (!changed) await git(["update-index", "--skip-worktree", "--", path]);
   };
   await gitInCopy(processes, copyRoot, repository)
     .then(hide)

@@ -1,6 +1,7 @@
 import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import { isNeed, type Need, type Observations, type Observed, type Refreshed } from "../../core/gate/observations.js";
+import { versionsBehind } from "../../core/path/standing.js";
 import type { Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
@@ -119,9 +120,10 @@ export class Observer {
     const dependencies = await program.dependencies();
     return this.context.moves.flatMap(({ plugin: { name: provider }, to }) => {
       const current = dependencyOn(dependencies, provider)?.version;
-      // An `up` that failed half way has left the target in the state too.
+      // An `up` that failed half way has left a newer version in the state too, and a component may hold an older one.
       const old = this.#versionsOf(provider).filter((version) => version !== to);
-      const wanted = current && (old.includes(current) ? current : (old.at(-1) ?? current));
+      const [behind] = versionsBehind(this.context.stack.state, { provider, inState: old, inProgram: to });
+      const wanted = current && (behind ?? (old.includes(current) ? current : (old.at(-1) ?? current)));
       return wanted ? [{ provider, to: wanted, isThere: wanted === current }] : [];
     });
   }

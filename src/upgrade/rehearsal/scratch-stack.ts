@@ -111,7 +111,8 @@ export class ScratchStack {
     // The engine would cut the preview short, and it is to show all that it would do.
     const state = withoutProtection(given);
     await this.#load(state);
-    const planFile = containsSecret(asJson(state)) ? await newPlanFile(this.session.scratch) : undefined;
+    const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
+    const planFile = hasSecrets ? await newPlanFile(this.session.scratch) : undefined;
     const { log, plan } = await this.#withEngine(program, configText, (engine) =>
       engine.preview({ program: program.inline, planFile }),
     );

@@ -57,8 +57,19 @@ test.each([
   [{ a: [seal("pin"), "open"] }, { a: ["open", seal("pin")] }, []],
   [{ a: seal(KEY), b: KEY }, { a: seal(KEY), b: KEY, c: KEY }, []],
   [{ __inputs: { a: seal("pin") } }, { __inputs: { a: "pin" } }, ["__inputs.a"]],
-  [{ a: seal("pin"), __inputs: seal({ a: "pin" }) }, { a: seal("pin"), __inputs: { a: "pin" } }, ["__inputs"]],
+  [
+    { a: seal("pin"), __inputs: seal({ a: "pin" }) },
+    { a: seal("pin"), __inputs: { a: "pin" } },
+    ["__inputs", "__inputs.a"],
+  ],
   [{ a: seal(KEY) }, { a: seal(KEY), __meta: `{"private":"${KEY}"}` }, ["__meta"]],
+  [{ pw: seal("pin") }, { pw: seal("pin"), __inputs: { pw: "pin" } }, ["__inputs.pw"]],
+  [{ a: seal("line one\nline two") }, { a: seal("line one\nline two"), b: '{"a":"line one\\nline two"}' }, ["b"]],
+  [
+    { __pulumi_raw_state_delta: { raw: seal(KEY) } },
+    { __pulumi_raw_state_delta: { raw: KEY } },
+    ["__pulumi_raw_state_delta.raw"],
+  ],
   [{ a: seal("password") }, { a: seal("password"), __defaults: ["password"] }, []],
   [{ __pulumi_raw_state_delta: seal({ a: "long_name" }) }, { __pulumi_raw_state_delta: { a: "long_name" } }, []],
   [{ a: seal({ r: "us-east-1" }), arn: "x:us-east-1:y" }, { a: seal({ r: "us-east-1" }), region: "us-east-1" }, []],
@@ -94,6 +105,8 @@ test.each([
   [{ a: [seal("x"), seal("y")] }, { a: [seal("y"), seal("rotated")] }, []],
   [{ a: [{ k: seal("x") }] }, { a: { k: seal("x") } }, []],
   [{ code: { [SIGNATURE]: "archive", hash: "h", path: "p" } }, { code: { [SIGNATURE]: "archive", hash: "h" } }, []],
+  [{ a: [seal("x"), seal("y")] }, { a: [seal("x"), "****"] }, [["a[1]", true]]],
+  [{ a: [seal(1234), seal(5678)] }, { a: [seal(1234), 5678] }, [["a[1]", true]]],
   [{ keys: [seal("x")] }, { key: seal("x") }, []],
 ])("from %j to %j loses %j", (before, after, expected) => {
   const { losses } = compareRefresh(holding(before), holding(after));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isTransient } from "../../../src/core/errors.js";
-import { isAmong } from "../../../src/core/gate/engine-errors.js";
+import { errorsBeyond } from "../../../src/core/gate/engine-errors.js";
 import { readEngineLog } from "../../../src/core/gate/engine-log.js";
 import { failureOf, numbered, SUMMARY, said, step, WEB } from "./fixtures.js";
 
@@ -61,7 +61,7 @@ test.each([
   ["cannot open /tmp/a/key\n    at one", "cannot open /tmp/b/key\n    at other", true],
   ["token expired", "missing expected {", false],
 ])("%j and %j are the same error: %s", (first, second, expected) => {
-  expect(isAmong({ message: first }, [{ message: second }])).toBe(expected);
+  expect(errorsBeyond([{ message: first }], [{ message: second }]).length === 0).toBe(expected);
 });
 
 test.each([

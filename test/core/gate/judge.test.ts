@@ -71,6 +71,12 @@ describe("the baseline", () => {
     expect(decide(upgrade, { baseline }).status).toBe("rehearsed");
   });
 
+  test("does not count if it ran on a version that only other resources have reached", () => {
+    const start = stateOf(provider(), provider("1.5.0"), widget("web"), widget("other", {}, provider("1.5.0")));
+    const upgrade = upgradeOf({ start, ...showing(deployed, edited) });
+    expect(decide(upgrade, { baseline: onOld(deployed, edited, { on: "default_1_5_0" }) }).status).toBe("inconclusive");
+  });
+
   test("is followed through renames", () => {
     const upgrade = upgradeOf(showing(deployed, edited));
     upgrade.hops[0].patched.renames.set(OTHER, WEB);
@@ -96,7 +102,7 @@ test("drift is accepted by a flag, not by an allowance", () => {
 describe("an allowance", () => {
   const rule = { at: "2.0.0", type: WIDGET, operation: "update", paths: ["tags"] };
   const byUrn = { at: "2.0.0", urn: WEB, operation: "replace", paths: ["zone"] };
-  const [tags, zone] = [changed({}, { tags: { a: 1 } }), changed({}, { zone: 1, size: 1 }, { keys: ["zone"] })];
+  const [tags, zone] = [changed({}, { tags: { a: 1 } }), changed({}, { zone: 1 }, { keys: ["zone"] })];
   const judged = (events, allowance) =>
     decide(upgradeOf({ preview: previewOf(events, step("same", { urn: OTHER })), plan: { allowances: [allowance] } }));
 
@@ -129,6 +135,12 @@ describe("an allowance", () => {
     ["properties, when the change names none", [step("update")], rule],
   ])("for %s accepts nothing", (_, events, allowance) => {
     expect(judged(events, allowance)).toMatchObject({ status: "blocked", pendingChanges: [] });
+  });
+
+  test("for a replacement covers only the other changes that it names", () => {
+    const events = changed({}, { zone: 1, size: 1 }, { keys: ["zone"] });
+    expect(outcome(judged(events, byUrn))).toEqual(["blocked", "update web size"]);
+    expect(outcome(judged(events, { ...byUrn, paths: ["zone", "size"] }))).toEqual(["rehearsed"]);
   });
 
   test("leaves the properties that it does not name", () => {

@@ -63,6 +63,17 @@ test.each([
     changed({ a: "old" }, { a: "new" }, { outputs: { a: MASKED } }),
     ["a: [secret] → [secret]"],
   ],
+  ["no secret that is a key", changed({ acl: {} }, { acl: { hunter2: "rw" } }), ['acl: (absent) → "rw"']],
+  [
+    "no key of a secret, even if the provider names it",
+    changed({ a: seal({ k: 1 }) }, { a: seal({ k: 2 }) }, { diffs: ["a.k"] }),
+    ["a: [secret] → [secret]"],
+  ],
+  [
+    "no secret that has changed its place",
+    [stackOutputs({ db: [{ pin: seal(4829) }] }, { db: { pin: 4829 } })],
+    ["db[0].pin: [secret] → (absent)", "db.pin: (absent) → [secret]"],
+  ],
   ["a secret within plain text", changed({ a: "x" }, { a: "db://hunter2" }), ['a: "x" → "db://[secret]"']],
   ["stack outputs", [stackOutputs({ "a.b": 1, c: { d: 1 } }, { "a.b": 2, c: { d: 2 } })], ["a.b: 1 → 2", "c.d: 1 → 2"]],
 ])("a change shows %s", (_, events, expected) => {

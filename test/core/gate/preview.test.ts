@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { differencesIn } from "../../../src/core/gate/changes.js";
 import { confirmPreview } from "../../../src/core/gate/judge.js";
-import { encrypted } from "../../../src/core/state/secrets.js";
+import { encrypted, seal } from "../../../src/core/state/secrets.js";
 import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
 import { moveOf } from "../path/fixtures.js";
-import { previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtures.js";
+import { changed, previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtures.js";
 
 const expecting = (check = {}, known = []) => ({
   checks: [{ move: moveOf(), patches: [], hasResources: true, ...check }],
@@ -28,7 +28,7 @@ test.each([
     WEB,
     ["tags.a", "zone"],
   ],
-  ["a replacement, by its cause", [...HALVES, step("replace", { detailedDiff: DETAILS })], "replace", WEB, ["zone"]],
+  ["a replacement", [...HALVES, step("replace", { detailedDiff: { zone: DETAILS.zone } })], "replace", WEB, ["zone"]],
   ["a replacement for the provider's sake", [step("replace", { keys: ["provider"] })], "replace", WEB, ["provider"]],
   ["a replacement left half created", [HALVES[0]], "create", WEB, []],
   ["a replacement left half deleted", [HALVES[1]], "delete", WEB, []],
@@ -103,6 +103,38 @@ test("errors are one anomaly, whatever is allowed", () => {
   expect(objectionsTo(preview, expecting({ move }))).toMatchObject([
     { kind: "error", urn: WEB, message: "first\nsecond" },
   ]);
+});
+
+test("a replacement's causes are told from what else it changes", () => {
+  expect(objectionsTo(previewOf(...HALVES, step("replace", { detailedDiff: DETAILS })), expecting())).toMatchObject([
+    { kind: "replace", paths: ["zone"] },
+    { kind: "update", paths: ["tags.a"] },
+  ]);
+});
+
+const MASKED = encrypted("[secret]");
+
+test.each([
+  [
+    "a plain input whose output is secret",
+    changed({ env: { a: 1, b: 1 } }, { env: { a: 2, b: 1 } }, { outputs: { env: seal({ a: 1, b: 1 }) } }),
+    changed({ env: { a: 1, b: 1 } }, { env: { a: 2, b: 1 } }, { outputs: { env: MASKED } }),
+  ],
+  ["a secret that is removed", changed({ env: seal({ a: 1 }) }, {}), changed({ env: MASKED }, {})],
+  [
+    "one of two secrets",
+    changed({ env: { a: seal(1), b: seal(1) } }, { env: { a: seal(2), b: seal(1) } }),
+    changed({ env: { a: MASKED, b: MASKED } }, { env: { a: MASKED, b: MASKED } }),
+  ],
+])("an edit to %s is confirmed, though the real stack's preview masks it", (_, rehearsed, real) => {
+  expect(objectionsTo(previewOf(real), expecting({}, differencesIn(previewOf(rehearsed))))).toEqual([]);
+});
+
+test("an edit to a masked secret excuses nothing else in its block", () => {
+  const spec = (cidr) => ({ spec: { pw: MASKED, cidr } });
+  const known = differencesIn(previewOf(changed(spec("10/8"), spec("10/8"))));
+  const preview = previewOf(changed(spec("10/8"), spec("0/0")));
+  expect(objectionsTo(preview, expecting({}, known))).toMatchObject([{ paths: ["spec.cidr"] }]);
 });
 
 test("errors beyond ten are counted", () => {

@@ -10,7 +10,8 @@ const program = `
 const fs = require("node:fs");
 const git = (words) => require("node:child_process").execSync("git " + words).toString().trim();
 const code = new pulumi.asset.FileArchive("../lambda");
-new acme.Widget("web", { size: 1, code, commit: git("rev-parse HEAD"), branch: git("branch --show-current") });
+const edited = git("status --porcelain").includes("Pulumi.yaml");
+new acme.Widget("web", { size: 1, code, edited, commit: git("rev-parse HEAD"), branch: git("branch --show-current") });
 if (process.env.BUILD) {
   for (const file of ["../app/dist/bundle.js", "out/image.tar", process.env.PWD + "/notes"]) fs.writeFileSync(file, "built");
   git("tag --force built");
