@@ -84,7 +84,7 @@ export function confirmPreview(preview: EngineLog, expectations: Expectations): 
   const known = subtract(allowed.rest, excused.map(unlessArchive));
   const findings = joined(examinePreview(preview, checks), {
     anomalies: changeAnomalies(known.rest, { ...expectations, moves }),
-    excused: [...allowed.excused, ...known.excused, ...fromHops],
+    excused: [...known.excused, ...allowed.excused, ...fromHops],
   });
   return described(findings, expectations);
 }
