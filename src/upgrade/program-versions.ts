@@ -30,7 +30,7 @@ export async function previewedUsages(session: Session, copies: Copies, stack: I
   const label = "Ask the program which versions it uses";
   const preview = await session.task({ name: "inspect", label }, async () => {
     const program = await copies.installed([]);
-    const scratch = await ScratchStack.create(session, stack, program.project.programFolder);
+    const scratch = await ScratchStack.create(session, stack, program);
     return scratch.preview(withResources(stack.state, []), program);
   });
   return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };

@@ -124,7 +124,8 @@ test("with --run-program a provider gets its settings from the program in each h
     providers: { acme: ["1.0.0", "2.0.0", "3.0.0"], other: ["1.0.0"] },
     files: { "token.txt": "expired" },
     program: `
-      const provider = new acme.Provider("main", { token: require("node:fs").readFileSync("token.txt", "utf8") });
+      const token = require("node:fs").readFileSync("token.txt", "utf8");
+      const provider = new acme.Provider("main", { token, settingsFile: __dirname + "/settings" });
       new acme.Widget("web", { size: 1 }, { provider });
       new other.Widget("stranger", { size: 1 });`,
   });
@@ -142,5 +143,6 @@ test("with --run-program a provider gets its settings from the program in each h
     "web 2.0.0",
     "web 3.0.0",
   ]);
+  expect(resourceNamed(await box.state(), "main").inputs.settingsFile).toBe(`${box.dir}/settings`);
   expect(box.writes()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../json.js";
 import { mapTexts, textsIn } from "../state/secrets.js";
-import { resourcesOf, type State, withResources } from "../state/state.js";
+import { asJson, resourcesOf, type State, withResources } from "../state/state.js";
 import { type Diff, diffsIn, type EngineLog, mapDiffs, type Properties, type Step } from "./engine-log.js";
 import { visibleLeavesOf } from "./leaves.js";
 
@@ -25,10 +25,21 @@ export function pathValuesIn(preview: EngineLog, copyRoot: string, state: State)
 /** The state as it would be had the copy deployed it, so that neither those values nor what follows from them differ. */
 export function asInCopy(state: State, values: PathValues, copyRoot: string): State {
   if (values.size === 0) return state;
-  const inCopy = (text: string): string => values.get(text)?.join(copyRoot) ?? text;
+  return stateWithTexts(state, (text) => values.get(text)?.join(copyRoot) ?? text);
+}
+
+/** A refresh may record where its provider or program ran. The very same state if it has not. */
+export function withoutCopyRoot(state: State, copyRoot: string): State {
+  const hasRoot = Object.values(textsIn(asJson(state))).some((texts) =>
+    [...texts].some((text) => text.includes(copyRoot)),
+  );
+  return hasRoot ? stateWithTexts(state, (text) => text.replaceAll(copyRoot, "")) : state;
+}
+
+function stateWithTexts(state: State, change: (text: string) => string): State {
   return withResources(
     state,
-    resourcesOf(state).map((resource) => withTexts(resource, inCopy)),
+    resourcesOf(state).map((resource) => withTexts(resource, change)),
   );
 }
 

@@ -26,8 +26,7 @@ export async function rehearse(
   planned: StackReport,
 ): Promise<Rehearsal> {
   const { session, copies, targets, options } = run;
-  const { programFolder } = (await copies.start(targets).sources).project;
-  const scratch = await ScratchStack.create(session, stack, programFolder);
+  const scratch = await ScratchStack.create(session, stack, await copies.start(targets).sources);
   const elsewhere = stackReferencesIn(stack.state)
     .filter(needsRealBackend)
     .map(({ name }) => name);

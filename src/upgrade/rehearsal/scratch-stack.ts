@@ -1,5 +1,5 @@
 import { UpgradeError } from "../../core/errors.js";
-import { asAtHome, asInCopy, type PathValues, pathValuesIn } from "../../core/gate/copy-paths.js";
+import { asAtHome, asInCopy, type PathValues, pathValuesIn, withoutCopyRoot } from "../../core/gate/copy-paths.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Refreshed } from "../../core/gate/observations.js";
@@ -52,20 +52,21 @@ export class ScratchStack {
     private readonly real: InspectedStack,
     private readonly store: StackStore,
     private readonly backendUrl: string,
+    private readonly copy: Program,
     private readonly settings: ScratchSettings,
   ) {}
 
-  /** Providers run in `programFolder`, where relative paths in their settings lead. */
-  static async create(session: Session, real: InspectedStack, programFolder: string): Promise<ScratchStack> {
+  /** Providers run in the program's folder in `copy`, where relative paths in their settings lead. */
+  static async create(session: Session, real: InspectedStack, copy: Program): Promise<ScratchStack> {
     const backend = await ScratchBackend.create(session);
     const { project } = session;
     const name = parseStackName(real.name).stack;
     const config = isObject(project.config) ? project.config : undefined;
-    const created = await backend.addStack({ name: project.name, main: programFolder, config }, name);
+    const created = await backend.addStack({ name: project.name, main: copy.project.programFolder, config }, name);
     const settings = await scratchSettings(session, real, { ...created, backend, name });
     const store = new StackStore(session.pulumi, { cwd: created.folder, env: settings.env }, name);
     const notices = [...settings.notices, ...(await seedReferences(session, real, backend, settings))];
-    return new ScratchStack(session, real, store, backend.url, { ...settings, notices });
+    return new ScratchStack(session, real, store, backend.url, copy, { ...settings, notices });
   }
 
   /** The stack's config, in the form that this backend can read. */
@@ -90,7 +91,8 @@ export class ScratchStack {
       if (errors.length > 0) return { errors };
     }
     this.#loaded = await this.store.exportDecrypted();
-    return { state: loan.giveBack(this.#loaded) };
+    const { copyRoot } = (program ?? this.copy).site;
+    return { state: loan.giveBack(copyRoot ? withoutCopyRoot(this.#loaded, copyRoot) : this.#loaded) };
   }
 
   /** What a preview at home would show, with the values of the secrets that differ. */
