@@ -1,6 +1,6 @@
 // docs/commands.md, from the definitions that the command line itself is built from.
 import { optionsOf } from "../dist/cli/command.js";
-import { COMMANDS } from "../dist/cli/commands/index.js";
+import { COMMANDS } from "../dist/cli/commands/all-commands.js";
 import { globalFlags } from "../dist/cli/flags.js";
 
 const STATUSES = `## Statuses and exit codes

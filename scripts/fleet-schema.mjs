@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fleetSchema } from "../dist/fleet/fleet-file.js";
+import { fleetSchema } from "../dist/fleet/config/fleet-file.js";
 
 /** The fleet file as a JSON Schema, in the draft that YAML editors know best. */
 export function renderFleetSchema() {

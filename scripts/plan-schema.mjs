@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { planSchema } from "../dist/core/plan/plan.js";
+import { planSchema } from "../dist/core/rules/plan.js";
 
 /** The plan format as a JSON Schema, in the draft that YAML editors know best. */
 export function renderPlanSchema() {

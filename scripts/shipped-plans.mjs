@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { parsePlans } from "../dist/core/plan/plan.js";
+import { parsePlans } from "../dist/core/rules/plan.js";
 
 const FOLDER = new URL("../plans/", import.meta.url);
 

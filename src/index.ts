@@ -1,14 +1,14 @@
 import type { LocalWorkspace, Stack } from "@pulumi/pulumi/automation/index.js";
+import type { Host } from "./actions/open-project.js";
+import { rollback } from "./actions/rollback.js";
+import { upgrade } from "./actions/upgrade.js";
+import type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./core/options.js";
 import type { Report } from "./core/report.js";
-import type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./upgrade/options.js";
-import { rollback } from "./upgrade/rollback.js";
-import type { Host } from "./upgrade/session.js";
-import { upgrade } from "./upgrade/upgrade.js";
 
 export type { Failure } from "./core/errors.js";
 export type { UpgradeEvent } from "./core/events.js";
+export type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./core/options.js";
 export type { Advisory, Anomaly, Hop, Notice, PendingChange, Report, StackReport, Status } from "./core/report.js";
-export type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./upgrade/options.js";
 
 type Placement = "cwd" | "env" | "stacks" | "allStacks";
 

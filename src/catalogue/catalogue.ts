@@ -1,9 +1,9 @@
 import { cached } from "../core/collections.js";
-import { idleRules } from "../core/plan/idle-rules.js";
 import { unexplainedAllowances } from "../core/plan/placeholders.js";
-import type { Plan } from "../core/plan/plan.js";
-import { type Rules, rulesFor } from "../core/plan/rules.js";
 import type { Notice } from "../core/report.js";
+import type { Plan } from "../core/rules/plan.js";
+import { idleRules } from "../core/rules/plan-notices.js";
+import { type Rules, rulesFor } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
 import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans } from "./plan-files.js";

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
-import type { Plan } from "../core/plan/plan.js";
+import type { Plan } from "../core/rules/plan.js";
 import { firstExisting, MAX_YAML_BYTES, namesIn, readInput, unlessMissing } from "../system/files.js";
 
 const PROJECT_PLAN_NAMES = ["upgrade-stack.yaml", "upgrade-stack.yml"];
@@ -14,7 +14,7 @@ export interface NamedPlans {
 
 export async function readPlans(file: string): Promise<Plan[]> {
   // The parser and the validator are most of the start-up of a command that needs neither.
-  const { parsePlans } = await import("../core/plan/plan.js");
+  const { parsePlans } = await import("../core/rules/plan.js");
   return parsePlans(await readInput(file, MAX_YAML_BYTES), file);
 }
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Plan } from "../core/plan/plan.js";
+import type { Plan } from "../core/rules/plan.js";
 import { readIfPresent } from "../system/files.js";
 import { packageFile } from "../system/package-file.js";
 import { planFilesAt, readPlans } from "./plan-files.js";

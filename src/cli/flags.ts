@@ -1,6 +1,6 @@
 import type { InferredOptionTypes, Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
-import type { PathOptions, ProjectOptions } from "../upgrade/options.js";
+import type { PathOptions, ProjectOptions } from "../core/options.js";
 
 export type Flags<T extends Record<string, Options>> = InferredOptionTypes<T>;
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
+import { withCommands } from "../actions/reporting.js";
 import { toFailure } from "../core/errors.js";
 import { reportOf } from "../core/report.js";
 import { isOn } from "../core/text.js";
-import { withCommands } from "../upgrade/reporting.js";
 import { EXIT, exitCodeOf } from "./exit-codes.js";
 import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";

@@ -3,9 +3,9 @@ import yargs, { type Argv, type Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
 import { packageFile } from "../system/package-file.js";
 import { type Command, type CommandGroup, optionsOf } from "./command.js";
-import { COMMANDS } from "./commands/index.js";
+import { COMMANDS } from "./commands/all-commands.js";
+import { flagsFromVariables } from "./flag-variables.js";
 import { globalFlags } from "./flags.js";
-import { flagsFromVariables } from "./variables.js";
 
 export interface Invocation {
   command: Command;

@@ -1,6 +1,6 @@
 import { UpgradeError } from "../core/errors.js";
-import type { Fleet } from "./fleet.js";
-import { type Rollout, RolloutStore } from "./rollout.js";
+import { type Rollout, RolloutStore } from "./agenda/rollout.js";
+import type { Fleet } from "./config/open-fleet.js";
 
 export function requireGatedWave({ file }: Fleet, wave: string): void {
   const gated = file.waves.filter(({ approval }) => approval).map(({ name }) => name);

@@ -1,8 +1,8 @@
-import { isFailure } from "./agenda.js";
-import type { Fleet } from "./fleet.js";
-import type { Pass } from "./pass.js";
-import type { FleetReport } from "./report.js";
-import { RolloutStore } from "./rollout.js";
+import { isFailure } from "./agenda/agenda.js";
+import type { Pass } from "./agenda/pass.js";
+import { RolloutStore } from "./agenda/rollout.js";
+import type { Fleet } from "./config/open-fleet.js";
+import type { FleetReport } from "./execution/fleet-report.js";
 
 /** Records how a pass ended, for the next one. */
 export async function concludePass(

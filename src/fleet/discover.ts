@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { glob } from "tinyglobby";
 import { UpgradeError } from "../core/errors.js";
 import { PROJECT_FILE_NAMES } from "../project/project-file.js";
-import type { Fleet } from "./fleet.js";
+import type { Fleet } from "./config/open-fleet.js";
 
 /** Installed packages can ship example projects. */
 const INSTALLED = ["**/node_modules/**", "**/site-packages/**"];

@@ -1,6 +1,6 @@
 import type { Status } from "../core/report.js";
-import type { Agenda, AgendaRun, Outcome } from "./agenda.js";
-import { Dispatcher, type Hold } from "./dispatcher.js";
+import type { Agenda, AgendaRun, Outcome } from "./agenda/agenda.js";
+import { Dispatcher, type Hold } from "./execution/dispatcher.js";
 
 /** What differs between running in this process and running on Temporal. */
 export interface Runner {

@@ -1,6 +1,6 @@
-import type { Outcome } from "./agenda.js";
-import type { Hold } from "./dispatcher.js";
-import type { Entry } from "./plan.js";
+import type { Outcome } from "./agenda/agenda.js";
+import type { Entry } from "./agenda/build-agenda.js";
+import type { Hold } from "./execution/dispatcher.js";
 
 /** Stacks are named by the ids of their entries. No event holds a secret. */
 export type FleetEvent =

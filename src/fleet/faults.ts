@@ -1,7 +1,7 @@
 import semver from "semver";
-import { inRange, type Rules } from "../core/plan/rules.js";
+import { inRange, type Rules } from "../core/rules/rules.js";
 import { isOfType } from "../core/state/urn.js";
-import type { Fault } from "./inventory.js";
+import type { Fault } from "./inventory/inventory.js";
 
 /** The known faults of the types that a stack holds, leaving out those that it is past. */
 export function faultsOf(rules: Rules, held: readonly string[], version: string | undefined): Fault[] {

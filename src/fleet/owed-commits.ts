@@ -1,14 +1,14 @@
 import { posix } from "node:path";
+import { Session } from "../actions/open-project.js";
 import { distinctBy } from "../core/collections.js";
 import { toFailure } from "../core/errors.js";
 import { findProject } from "../project/project.js";
+import { RunStore } from "../runs/run-store.js";
 import { commitEarlierRuns, owingCommit, type Paid } from "../upgrade/owed-commits.js";
-import { RunStore } from "../upgrade/runs/store.js";
-import { Session } from "../upgrade/session.js";
-import { type Fleet, optionsForProject } from "./fleet.js";
-import { UNKNOWN_STACKS } from "./inventory.js";
-import type { Pass } from "./pass.js";
-import type { Entry } from "./plan.js";
+import type { Entry } from "./agenda/build-agenda.js";
+import type { Pass } from "./agenda/pass.js";
+import { type Fleet, optionsForProject } from "./config/open-fleet.js";
+import { UNKNOWN_STACKS } from "./inventory/inventory.js";
 
 /**
  * A job may have been killed between a run's confirmation and its git commit. Those stacks need no run any more, so a

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { ancestorsOf, firstExisting } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
-import type { Site } from "./runtime.js";
+import type { Site } from "./runtimes/interface.js";
 
 export async function repositoryRoot(folder: string): Promise<string | undefined> {
   const marker = await firstExisting(ancestorsOf(folder).map((each) => join(each, ".git")));

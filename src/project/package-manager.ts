@@ -1,6 +1,6 @@
 import { UpgradeError } from "../core/errors.js";
 import type { ChildCommand, Output } from "../system/processes.js";
-import type { Site, VersionChange } from "./runtime.js";
+import type { Site, VersionChange } from "./runtimes/interface.js";
 
 /** These managers would hard-link a copy's packages to their store, and so to the original's, which a write would change. */
 const WITHOUT_HARD_LINKS = new Map<string, Partial<ChildCommand>>([

@@ -4,16 +4,10 @@ import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/engine.js";
 import { exists, isWithin } from "../system/files.js";
 import { type CopyScope, checkContained } from "./copy/bounds.js";
-import { mirror } from "./copy/mirror.js";
-import { goRuntime } from "./go/runtime.js";
+import { mirror } from "./copy/copy-repository.js";
 import { inlineRuntime } from "./inline/runtime.js";
-import { withLocalSdks } from "./local-sdks.js";
-import { namingMovedNeighbours } from "./neighbours.js";
-import { npmReleaseDates } from "./node/registry.js";
-import { nodeRuntime, nodeSdks } from "./node/runtime.js";
-import { otherRuntime } from "./other/runtime.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
-import { pythonRuntime, pythonSdks } from "./python/runtime.js";
+import { goRuntime } from "./runtimes/go/runtime.js";
 import {
   type Dependency,
   foldersAt,
@@ -22,8 +16,14 @@ import {
   type Site,
   type Tools,
   type VersionChange,
-} from "./runtime.js";
-import { yamlRuntime } from "./yaml/runtime.js";
+} from "./runtimes/interface.js";
+import { withLocalSdks } from "./runtimes/local-sdks.js";
+import { namingMovedNeighbours } from "./runtimes/neighbours.js";
+import { npmReleaseDates } from "./runtimes/node/registry.js";
+import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
+import { otherRuntime } from "./runtimes/other/runtime.js";
+import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
+import { yamlRuntime } from "./runtimes/yaml/runtime.js";
 
 const RUNTIMES = new Map<string, Runtime>([
   ["nodejs", withLocalSdks(nodeRuntime, nodeSdks)],

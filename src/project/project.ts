@@ -3,7 +3,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import { type Document, parseDocument } from "yaml";
 import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { parseYamlFile } from "../core/plan/yaml-file.js";
+import { parseYamlFile } from "../core/rules/yaml-file.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
 import { EXTENSIONS, findProjectFile } from "./project-file.js";

@@ -2,7 +2,7 @@ import { groupBy } from "../core/collections.js";
 import { PLACEHOLDER_REASON } from "../core/plan/placeholders.js";
 import type { Anomaly } from "../core/report.js";
 import { sha256 } from "../core/text.js";
-import { printable } from "./text.js";
+import { printable } from "./printable.js";
 
 /** The plan that would accept these anomalies, as lines of YAML for the project's upgrade-stack.yaml. */
 export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {

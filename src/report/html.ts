@@ -1,4 +1,4 @@
-import { printableLines } from "./text.js";
+import { printableLines } from "./printable.js";
 
 /** Markup that `html` has made. Anything else that goes into a page is text. */
 export class Markup {

@@ -1,10 +1,10 @@
-import type { Plan } from "../core/plan/plan.js";
+import type { ProjectStatus } from "../actions/status.js";
+import type { RunSummary } from "../core/options.js";
 import { RULE_KINDS } from "../core/plan/rule-kinds.js";
+import type { Plan } from "../core/rules/plan.js";
 import type { CommandLines } from "../system/command-lines.js";
-import type { RunSummary } from "../upgrade/options.js";
-import type { ProjectStatus } from "../upgrade/status.js";
+import { type Colors, headed, indent, printable, printableLines } from "./printable.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";
-import { type Colors, headed, indent, printable, printableLines } from "./text.js";
 
 export function renderHistory(runs: readonly RunSummary[], colors: Colors, commands: CommandLines): string[] {
   if (runs.length === 0) return ["This project has no runs."];

@@ -1,6 +1,6 @@
 import { type Level, pino } from "pino";
 import type { Listener, UpgradeEvent } from "../core/events.js";
-import { printable } from "./text.js";
+import { printable } from "./printable.js";
 
 function levelOf(event: UpgradeEvent): Level {
   if (event.type === "finished") return event.report.error ? "error" : "info";

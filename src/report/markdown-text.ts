@@ -1,4 +1,4 @@
-import { printable, printableLines } from "./text.js";
+import { printable, printableLines } from "./printable.js";
 
 /** One long name or message must not crowd out the rest of a report. */
 const MAX_INLINE_CHARACTERS = 1000;

@@ -17,9 +17,9 @@ import {
 } from "../core/report.js";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 import { suggestedPlan } from "./allowances.js";
+import { describeValue } from "./anomaly-text.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
-import { counted } from "./text.js";
-import { describeValue } from "./values.js";
+import { counted } from "./printable.js";
 import { verdictOf } from "./verdict.js";
 
 /** A little under GitHub's limits: 65,536 characters for a comment, and 1 MiB for a step's summary. */

@@ -1,6 +1,6 @@
 import { createLogUpdate } from "log-update";
 import type { Listener, Task, UpgradeEvent } from "../core/events.js";
-import { type Colors, printable } from "./text.js";
+import { type Colors, printable } from "./printable.js";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;

@@ -16,8 +16,8 @@ import {
 } from "../core/report.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { suggestedPlan } from "./allowances.js";
-import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./text.js";
-import { describeValue } from "./values.js";
+import { describeValue } from "./anomaly-text.js";
+import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
 import { type Occasion, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */

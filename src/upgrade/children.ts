@@ -2,9 +2,9 @@ import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
+import type { ProjectOptions } from "../core/options.js";
 import { Redactor } from "../core/state/redactor.js";
 import { type Environment, Processes } from "../system/processes.js";
-import type { ProjectOptions } from "./options.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 /** Timers overflow not far beyond. */

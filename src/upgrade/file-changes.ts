@@ -2,8 +2,8 @@ import { relative, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { sha256 } from "../core/text.js";
 import type { Program } from "../project/program.js";
+import type { FileChange, StackChange } from "../runs/changeset.js";
 import { digestOf } from "../system/files.js";
-import type { FileChange, StackChange } from "./changeset.js";
 
 /** Path, relative to the project's folder, to digest. */
 export type Digests = ReadonlyMap<string, string | null>;

@@ -1,9 +1,9 @@
 import semver from "semver";
+import type { Session } from "../actions/open-project.js";
 import { isInterruption, messageOf } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
-import { otherStacks } from "./select-stacks.js";
-import type { Session } from "./session.js";
+import { otherStacks } from "./prepare/select-stacks.js";
 
 /** The project's other stacks share its program, so their next `up` would make the direct jump. */
 export async function leftBehind(

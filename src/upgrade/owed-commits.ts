@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
+import type { Session } from "../actions/open-project.js";
 import { type Notice, type Report, reportOf, stackReport } from "../core/report.js";
+import { Journal } from "../runs/journal.js";
+import type { FileRecord, RunRecord } from "../runs/record.js";
+import type { RunStore, StoredRun } from "../runs/run-store.js";
 import { digestOf } from "../system/files.js";
-import { commitToGit, uncommitted } from "./git-commit.js";
-import { Journal } from "./runs/journal.js";
-import type { FileRecord, RunRecord } from "./runs/record.js";
-import type { RunStore, StoredRun } from "./runs/store.js";
-import type { Session } from "./session.js";
+import { commitToGit, uncommitted } from "./commit/git-commit.js";
 
 export type Paid = Pick<Report, "files" | "notices" | "gitCommit">;
 

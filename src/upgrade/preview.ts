@@ -1,14 +1,14 @@
 import { join } from "node:path";
+import type { Session } from "../actions/open-project.js";
 import { asAtHome } from "../core/gate/copy-paths.js";
 import type { EngineLog } from "../core/gate/engine-log.js";
 import { containsSecret } from "../core/state/secrets.js";
 import { stackOutputsOf } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
+import type { InspectedStack } from "../pulumi/backend.js";
 import { Engine } from "../pulumi/engine.js";
-import type { Scratch } from "../system/scratch.js";
+import type { Scratch } from "../system/scratch-folder.js";
 import { copyOfConfig } from "./config-copy.js";
-import type { InspectedStack } from "./inspect.js";
-import type { Session } from "./session.js";
 
 export async function newPlanFile(scratch: Scratch): Promise<string> {
   return join(await scratch.newFolder("plan"), "plan.json");

@@ -1,12 +1,12 @@
 import semver from "semver";
+import type { Session } from "../actions/open-project.js";
 import { UpgradeError } from "../core/errors.js";
-import { type Usage, usagesIn } from "../core/gate/program-versions.js";
-import type { Standing } from "../core/path/standing.js";
+import { type Usage, usagesIn } from "../core/gate/version-check.js";
+import type { Standing } from "../core/path/hazards.js";
 import { withResources } from "../core/state/state.js";
-import type { InspectedStack } from "./inspect.js";
-import type { Copies } from "./rehearsal/copies.js";
-import { ScratchStack } from "./rehearsal/scratch-stack.js";
-import type { Session } from "./session.js";
+import type { InspectedStack } from "../pulumi/backend.js";
+import type { Copies } from "./rehearse/copies.js";
+import { ScratchStack } from "./rehearse/scratch-stack.js";
 
 /** Provider to the version that the program is on. */
 export type Versions = ReadonlyMap<string, string>;

@@ -1,8 +1,8 @@
 import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
+import type { PathOptions, TargetRequest } from "../core/options.js";
 import { parseVersionRequest } from "../core/path/requests.js";
 import { isProviderName, providerName } from "../core/state/providers.js";
-import type { PathOptions, TargetRequest } from "./options.js";
 
 /** Checks what can be checked before any stack is read. */
 export function normalizeRequests({ targets = [], via = [] }: PathOptions): TargetRequest[] {

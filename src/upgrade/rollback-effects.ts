@@ -1,11 +1,11 @@
 import semver from "semver";
+import type { Session } from "../actions/open-project.js";
 import type { Notice } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
+import type { RunRecord } from "../runs/record.js";
+import { filesWritten } from "../runs/restore-files.js";
+import { otherStacks } from "./prepare/select-stacks.js";
 import { declaredVersions } from "./program-versions.js";
-import type { RunRecord } from "./runs/record.js";
-import { filesWritten } from "./runs/restore-files.js";
-import { otherStacks } from "./select-stacks.js";
-import type { Session } from "./session.js";
 
 /** A bump that was not the run's own stays, so the next `up` would make the jump that the upgrade was to avoid. */
 export async function programLeftAhead(session: Session, record: RunRecord): Promise<Notice[]> {

@@ -1,9 +1,9 @@
-import type { Move } from "../core/path/route.js";
+import type { Session } from "../actions/open-project.js";
+import type { Move } from "../core/path/hops.js";
 import { sourceEdits } from "../core/repair/source-edits.js";
 import type { Notice } from "../core/report.js";
 import { packageOf } from "../core/state/providers.js";
 import { resourcesOf, type State } from "../core/state/state.js";
-import type { Session } from "./session.js";
 
 /** What this stack's program uses that a move removes, renames or retypes. */
 export async function editsNeeded({ plugins }: Session, state: State, { plugin, from, to }: Move): Promise<Notice[]> {

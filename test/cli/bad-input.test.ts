@@ -1,8 +1,8 @@
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
+import { patchExport } from "../../src/actions/patch.js";
 import { suggestedPlan } from "../../src/report/allowances.js";
 import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
-import { patchExport } from "../../src/upgrade/patch-export.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
 import { builtCli } from "../support/environment.mjs";
 import { run } from "../support/run.mjs";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands/index.js";
+import { COMMANDS } from "../../src/cli/commands/all-commands.js";
 import { completionScript } from "../../src/cli/completion.js";
 import { run } from "../support/run.mjs";
 

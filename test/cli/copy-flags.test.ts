@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fleetOptions } from "../../src/cli/commands/fleet/flags.js";
+import { fleetOptions } from "../../src/cli/commands/fleet/fleet-flags.js";
 import { projectOptions } from "../../src/cli/flags.js";
 import { parseCommandLine } from "../../src/cli/parse.js";
-import { openFleet, optionsForProject } from "../../src/fleet/fleet.js";
+import { openFleet, optionsForProject } from "../../src/fleet/config/open-fleet.js";
 import { folderWith } from "../support/program.js";
 
 const env = { UPGRADE_STACK_COPY_EXCLUDE: "data,films", UPGRADE_STACK_COPY_LIMIT: "1.5gb" };

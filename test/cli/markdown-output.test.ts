@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { withMarkdown } from "../../src/cli/markdown-output.js";
+import { withMarkdown } from "../../src/cli/report-files.js";
 import { Terminal } from "../../src/cli/terminal.js";
 import { UpgradeError } from "../../src/core/errors.js";
 import { reportOf, stackReport } from "../../src/core/report.js";

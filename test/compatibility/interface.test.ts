@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands/index.js";
+import { COMMANDS } from "../../src/cli/commands/all-commands.js";
 import { EXIT } from "../../src/cli/exit-codes.js";
 import { globalFlags } from "../../src/cli/flags.js";
 import * as library from "../../src/index.js";

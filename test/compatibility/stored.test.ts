@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { parsePlans } from "../../src/core/plan/plan.js";
-import { openFleet } from "../../src/fleet/fleet.js";
-import { RolloutStore } from "../../src/fleet/rollout.js";
-import { history } from "../../src/upgrade/history.js";
+import { history } from "../../src/actions/history.js";
+import { parsePlans } from "../../src/core/rules/plan.js";
+import { RolloutStore } from "../../src/fleet/agenda/rollout.js";
+import { openFleet } from "../../src/fleet/config/open-fleet.js";
 import { folderWith } from "../support/program.js";
 
 /** Users keep such files, so these must never be changed to pass. The run's is of one that was killed. */

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
-import { parseFleetFile } from "../../src/fleet/fleet-file.js";
+import { parseFleetFile } from "../../src/fleet/config/fleet-file.js";
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const parsed = (body: string) => parseFleetFile(`formatVersion: 1\n${body}\n`, "fleet.yaml");

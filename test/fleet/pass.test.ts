@@ -2,14 +2,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
+import { preparePass } from "../../src/fleet/agenda/pass.js";
+import { RolloutStore } from "../../src/fleet/agenda/rollout.js";
 import { approveWave } from "../../src/fleet/approve.js";
 import { concludePass } from "../../src/fleet/conclude.js";
-import { preparePass } from "../../src/fleet/pass.js";
-import { RolloutStore } from "../../src/fleet/rollout.js";
-import { survey } from "../../src/fleet/survey.js";
+import { survey } from "../../src/fleet/inventory/take-inventory.js";
 import { fileOf, projectsOf } from "../support/fleet-facts.js";
 
-vi.mock("../../src/fleet/survey.js");
+vi.mock("../../src/fleet/inventory/take-inventory.js");
 
 const BLOCKED = { status: "blocked" };
 const POSTPONED = { status: "awaiting-approval", postponed: true };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { stackReport } from "../../src/core/report.js";
-import { planFleet } from "../../src/fleet/plan.js";
-import { fleetReport } from "../../src/fleet/report.js";
+import { planFleet } from "../../src/fleet/agenda/build-agenda.js";
+import { fleetReport } from "../../src/fleet/execution/fleet-report.js";
 import { fileOf, GOAL, projectsOf } from "../support/fleet-facts.js";
 
 function canaryReport(more) {

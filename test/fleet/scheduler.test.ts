@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runSchedule } from "../../src/fleet/scheduler.js";
+import { runSchedule } from "../../src/fleet/run-schedule.js";
 
 const MINUTE = 60_000;
 

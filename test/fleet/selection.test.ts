@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isIncluded, variablesOf } from "../../src/fleet/selection.js";
+import { isIncluded, variablesOf } from "../../src/fleet/config/selection.js";
 import { fileOf } from "../support/fleet-facts.js";
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fleetTargets } from "../../src/fleet/targets.js";
+import { fleetTargets } from "../../src/fleet/agenda/fleet-targets.js";
 import { projectsOf, use } from "../support/fleet-facts.js";
 
 const DAY = 86_400_000;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextTimes, windowEnd } from "../../src/fleet/times.js";
+import { nextTimes, windowEnd } from "../../src/fleet/config/times.js";
 
 const times = { cron: "0 3 * * *", timeZone: "Europe/Paris", window: "2h" };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { triage } from "../../src/fleet/triage.js";
+import { triage } from "../../src/fleet/agenda/triage.js";
 import { GOAL, projectsOf, use } from "../support/fleet-facts.js";
 
 const run = (outcome) => ({ id: "r1", outcome, ...GOAL, stacks: [{ name: "dev" }] });

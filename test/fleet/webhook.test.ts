@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { post } from "../../src/fleet/webhook.js";
+import { post } from "../../src/fleet/execution/webhook.js";
 import { listen } from "../support/stand-ins/loopback.mjs";
 
 async function answering(...statuses: number[]) {

@@ -3,7 +3,7 @@ import { shippedPlans } from "../../scripts/shipped-plans.mjs";
 import { patchConfig } from "../../src/core/patch/patch-config.js";
 import { computePath } from "../../src/core/path/compute-path.js";
 import { releasesIn } from "../../src/core/path/requests.js";
-import { narrowToTypes, rulesFor } from "../../src/core/plan/rules.js";
+import { narrowToTypes, rulesFor } from "../../src/core/rules/rules.js";
 
 const plans = shippedPlans().map(({ plan }) => plan);
 

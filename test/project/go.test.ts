@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { withImports } from "../../src/project/go/imports.js";
-import { withRequirements } from "../../src/project/go/manifest.js";
+import { withImports } from "../../src/project/runtimes/go/imports.js";
+import { withRequirements } from "../../src/project/runtimes/go/manifest.js";
 import { folderWith, openProgram } from "../support/program.js";
 import { SAVED } from "./saved.js";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readYarnLockfile, withYarnRequest } from "../../src/project/node/lockfile.js";
-import { restyle } from "../../src/project/node/manifest.js";
+import { readYarnLockfile, withYarnRequest } from "../../src/project/runtimes/node/lockfile.js";
+import { restyle } from "../../src/project/runtimes/node/manifest.js";
 import { folderWith, openProgram } from "../support/program.js";
 import { SAVED } from "./saved.js";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inOwnStyle, withVersions } from "../../src/project/python/manifest.js";
-import { parsePyproject } from "../../src/project/python/pyproject.js";
-import { allows, fromPython, toPython } from "../../src/project/python/versions.js";
+import { inOwnStyle, withVersions } from "../../src/project/runtimes/python/manifest.js";
+import { parsePyproject } from "../../src/project/runtimes/python/pyproject.js";
+import { allows, fromPython, toPython } from "../../src/project/runtimes/python/versions.js";
 import { folderWith, openProgram } from "../support/program.js";
 import { SAVED } from "./saved.js";
 

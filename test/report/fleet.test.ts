@@ -1,9 +1,9 @@
 import picocolors from "picocolors";
 import { expect, test } from "vitest";
-import { Board } from "../../src/report/fleet/progress.js";
+import { Board } from "../../src/report/fleet/fleet-progress.js";
+import { renderFleetReport } from "../../src/report/fleet/fleet-terminal.js";
 import { groupAnomalies } from "../../src/report/fleet/summary.js";
-import { renderFleetReport } from "../../src/report/fleet/terminal.js";
-import { webhookMessage } from "../../src/report/fleet/webhook.js";
+import { webhookMessage } from "../../src/report/fleet/webhook-message.js";
 import { fleetReportOf, replacement, stackLine } from "../support/fleet-facts.js";
 
 const plain = picocolors.createColors(false);

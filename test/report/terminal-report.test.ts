@@ -4,14 +4,14 @@ import { expect, test } from "vitest";
 import { changeAnomalies } from "../../src/core/gate/anomalies.js";
 import { allow } from "../../src/core/gate/excuses.js";
 import { leavesOf } from "../../src/core/gate/leaves.js";
-import { parsePlans } from "../../src/core/plan/plan.js";
-import { rulesFor } from "../../src/core/plan/rules.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
+import { parsePlans } from "../../src/core/rules/plan.js";
+import { rulesFor } from "../../src/core/rules/rules.js";
 import { logEvents } from "../../src/report/log.js";
 import { renderMarkdown } from "../../src/report/markdown.js";
+import { toJson } from "../../src/report/printable.js";
 import { plainProgress } from "../../src/report/progress.js";
 import { renderFailure, renderReport } from "../../src/report/terminal-report.js";
-import { toJson } from "../../src/report/text.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
 import { moveOf } from "../core/path/fixtures.js";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LOCK_NAME, lockFolder, requireUnlocked } from "../../src/system/folder-lock.js";
 import { identify, livenessOf, outlast } from "../../src/system/process-identity.js";
-import { Scratch } from "../../src/system/scratch.js";
+import { Scratch } from "../../src/system/scratch-folder.js";
 import { folderWith } from "../support/program.js";
 
 function sleeper() {

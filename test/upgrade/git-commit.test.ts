@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { Session } from "../../src/actions/open-project.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
 import { verdictOf } from "../../src/report/verdict.js";
-import { commitToGit, requireCommitted, requireRepository } from "../../src/upgrade/git-commit.js";
-import { Session } from "../../src/upgrade/session.js";
+import { commitToGit, requireCommitted, requireRepository } from "../../src/upgrade/commit/git-commit.js";
 import { commitAll, GIT_ENV } from "../support/git.mjs";
 
 /** A project in a subfolder of what may become a repository. */

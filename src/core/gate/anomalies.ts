@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.js";
-import type { Move } from "../path/route.js";
+import type { Move } from "../path/hops.js";
 import type { Anomaly, ChangeKind, ValueChange } from "../report.js";
 import { packageOf } from "../state/providers.js";
 import { typeOf } from "../state/urn.js";

@@ -1,5 +1,5 @@
 import { distinctBy, groupBy } from "../collections.js";
-import type { Move } from "../path/route.js";
+import type { Move } from "../path/hops.js";
 import type { Anomaly, AppliedPatch } from "../report.js";
 import { isDefaultProvider, packageOf } from "../state/providers.js";
 import { STACK_TYPE } from "../state/state.js";

@@ -1,8 +1,8 @@
 import { addTo, groupBy } from "../collections.js";
-import type { Move } from "../path/route.js";
-import type { Allowance } from "../plan/plan.js";
-import { crosses } from "../plan/rules.js";
+import type { Move } from "../path/hops.js";
 import type { PendingChange, UsedAllowance } from "../report.js";
+import type { Allowance } from "../rules/plan.js";
+import { crosses } from "../rules/rules.js";
 import { covers, formatPath } from "../state/property-path.js";
 import { isOfType, typeOf } from "../state/urn.js";
 import { asChanges, type Difference, type Masking } from "./changes.js";

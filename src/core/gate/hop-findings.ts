@@ -6,7 +6,7 @@ import { chainRenames, type Renames } from "../state/urn.js";
 import type { SightedDifference, Sighting } from "./anomalies.js";
 import { type Loss, stillLost } from "./lost-outputs.js";
 import type { MadeHop, Upgrade } from "./observations.js";
-import type { VersionCheck } from "./program-versions.js";
+import type { VersionCheck } from "./version-check.js";
 
 export function renamesOf(hops: readonly MadeHop[]): Renames {
   return hops.map(({ patched }) => patched.renames).reduce(chainRenames, new Map());

@@ -10,7 +10,7 @@ import { type Findings, joined } from "./findings.js";
 import { renamesOf } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Observed, type Upgrade } from "./observations.js";
 import { onOldVersion, previewAfterRefresh, unlessFailed } from "./old-version.js";
-import { checkVersions, type VersionCheck } from "./program-versions.js";
+import { checkVersions, type VersionCheck } from "./version-check.js";
 
 /** What stands whatever the baseline. */
 export function examinePreview(preview: EngineLog, checks: readonly VersionCheck[]): Findings {

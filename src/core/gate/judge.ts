@@ -10,7 +10,7 @@ import { judgeLosses } from "./judge-losses.js";
 import { baselineFor, driftOf, examinePreview, judgeDifferences, noBaseline, unsureExcuses } from "./judge-preview.js";
 import { isSpecial } from "./leaves.js";
 import { isNeed, type Need, type Observations, type Upgrade } from "./observations.js";
-import type { VersionCheck } from "./program-versions.js";
+import type { VersionCheck } from "./version-check.js";
 
 /** An upgrade whose hops have all been made. */
 export interface Rehearsed extends Upgrade {

@@ -1,5 +1,5 @@
 import type { Patched } from "../patch/apply-patches.js";
-import type { Leg, Move } from "../path/route.js";
+import type { Leg, Move } from "../path/hops.js";
 import type { Schema } from "../state/schema.js";
 import type { State } from "../state/state.js";
 import type { Masking } from "./changes.js";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { resourcesOf, type State } from "../state/state.js";
 import type { EngineLog } from "./engine-log.js";
 import { isNeed, type Need, type Observations, type Observed, type Upgrade } from "./observations.js";
-import { whyNotOld } from "./program-versions.js";
+import { whyNotOld } from "./version-check.js";
 
 /** A preview counts for the old version only if it shows itself that it ran there. It may have failed. */
 export function onOldVersion(observed: Observed<EngineLog>, { start, moves }: Upgrade): Observed<EngineLog> {

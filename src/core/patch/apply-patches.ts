@@ -1,12 +1,12 @@
 import semver from "semver";
-import type { Patch } from "../plan/plan.js";
-import { inRange } from "../plan/rules.js";
 import type { AppliedPatch, Notice } from "../report.js";
+import type { Patch } from "../rules/plan.js";
+import { inRange } from "../rules/rules.js";
 import { providerResources, recordedVersions, referenceTo } from "../state/providers.js";
 import { dropResources, followTypes } from "../state/references.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
 import { chainRenames, isOfType, type Renames } from "../state/urn.js";
-import { Application } from "./application.js";
+import { Application } from "./patch-applier.js";
 
 /** A patch that can be limited to given resources, as repairs and `--forget` are. */
 export interface TargetedPatch extends Patch {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import semver from "semver";
 import { isObject, type Json, type JsonObject, mapValues } from "../json.js";
-import type { Patch } from "../plan/plan.js";
+import type { Patch } from "../rules/plan.js";
 import { providerType, referenceTo } from "../state/providers.js";
 import { isSecret, seal, unseal } from "../state/secrets.js";
 import { type Resource, resourcesOf, type State } from "../state/state.js";

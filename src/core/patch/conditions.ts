@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isEmpty, type Json, kindOf } from "../json.js";
-import type { ValueTest } from "../plan/fields.js";
-import type { Condition } from "../plan/operations.js";
+import type { ValueTest } from "../rules/fields.js";
+import type { Condition } from "../rules/operations.js";
 import { slotsAt } from "../state/properties.js";
 import { patternOf } from "../state/property-path.js";
 import { isEncrypted, reveal, unseal } from "../state/secrets.js";

@@ -1,5 +1,5 @@
 import { isEmpty, isObject, type Json, type JsonObject, own, parseJson, without } from "../json.js";
-import type { Operands } from "../plan/operations.js";
+import type { Operands } from "../rules/operations.js";
 import { containsSecret, isSecret, reveal, seal, unseal } from "../state/secrets.js";
 
 type Conversion = Operands<"convert">;

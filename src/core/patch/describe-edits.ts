@@ -4,7 +4,7 @@ import type { Edit } from "../report.js";
 import { formatPath, type Path } from "../state/property-path.js";
 import { isSecret, MASK } from "../state/secrets.js";
 import { type Resource, SIDES } from "../state/state.js";
-import { Secrecy } from "./secrecy.js";
+import { Secrecy } from "./secret-paths.js";
 
 /** The differences between two forms of a resource, fit to be shown. */
 export function describeEdits(before: Resource, after: Resource, secrecy: Secrecy): Edit[] {

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../json.js";
-import type { Operands, Operation } from "../plan/operations.js";
+import type { Operands, Operation } from "../rules/operations.js";
 import { slotsAt, withValueAt } from "../state/properties.js";
 import { type Path, patternOf } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import semver from "semver";
 import { isObject, type Json, type JsonObject, mapValues, own } from "../json.js";
-import type { Patch } from "../plan/plan.js";
 import type { Edit } from "../report.js";
+import type { Patch } from "../rules/plan.js";
 import { providerType } from "../state/providers.js";
 import { EncryptedValueError, encrypted, isEncrypted, textsIn } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
@@ -12,7 +12,7 @@ import { holds } from "./conditions.js";
 import { readConfigText } from "./config-text.js";
 import { differences } from "./describe-edits.js";
 import { editProperties, sideChoice } from "./property-operations.js";
-import { Secrecy } from "./secrecy.js";
+import { Secrecy } from "./secret-paths.js";
 
 export interface PatchedConfig {
   text: string;

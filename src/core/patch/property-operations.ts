@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isEmpty, type Json, type JsonObject, own } from "../json.js";
-import type { Operands, Operation } from "../plan/operations.js";
+import type { Operands, Operation } from "../rules/operations.js";
 import { type Slot, slotsAt, withValueAt } from "../state/properties.js";
 import { ANY, type Path, type Pattern, patternOf } from "../state/property-path.js";
 import { containsSecret, isEncrypted, reveal, seal, unseal } from "../state/secrets.js";

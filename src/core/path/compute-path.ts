@@ -1,7 +1,7 @@
 import semver from "semver";
 import { UpgradeError } from "../errors.js";
-import { crosses, inRange, type Rules } from "../plan/rules.js";
 import type { Advisory, Anomaly, Notice } from "../report.js";
+import { crosses, inRange, type Rules } from "../rules/rules.js";
 import { blockOn, newestIn, usableReleases } from "./requests.js";
 
 export interface Stop {

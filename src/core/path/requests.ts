@@ -1,9 +1,9 @@
 import semver from "semver";
 import type { Group } from "../collections.js";
 import { UpgradeError } from "../errors.js";
-import type { BlockedRelease } from "../plan/plan.js";
-import { inRange, type Rules } from "../plan/rules.js";
 import type { Target } from "../report.js";
+import type { BlockedRelease } from "../rules/plan.js";
+import { inRange, type Rules } from "../rules/rules.js";
 
 /** One version, or the newest usable one of a range. */
 export type VersionRequest = { exact: string } | { range: string };

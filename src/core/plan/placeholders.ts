@@ -1,5 +1,5 @@
 import type { Notice } from "../report.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "../rules/plan.js";
 
 /** The reason of an allowance as a blocked upgrade prints it. */
 export const PLACEHOLDER_REASON = "Say why this is safe.";

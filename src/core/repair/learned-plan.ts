@@ -1,6 +1,6 @@
 import { Document } from "yaml";
 import { distinctBy } from "../collections.js";
-import type { Leg } from "../path/route.js";
+import type { Leg } from "../path/hops.js";
 
 const idOf = ({ id }: { id: string }): string => id;
 

@@ -3,14 +3,14 @@ import { cached, distinctBy, groupBy } from "../collections.js";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { editResource } from "../patch/edit-resource.js";
-import { patchFor } from "../path/route.js";
-import type { Operation } from "../plan/operations.js";
+import { patchFor } from "../path/hops.js";
 import type { Anomaly } from "../report.js";
+import type { Operation } from "../rules/operations.js";
 import { isCustomResource, type Schema, successorOf } from "../state/schema.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { sha256 } from "../text.js";
-import { type Fit, fitResource, type Mismatch } from "./fit.js";
+import { type Fit, fitResource, type Mismatch } from "./compare-with-schema.js";
 
 export interface Repairs {
   patches: TargetedPatch[];

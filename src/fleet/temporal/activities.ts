@@ -1,16 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import { cancellation, toFailure, UpgradeError } from "../../core/errors.js";
-import type { Outcome } from "../agenda.js";
+import type { Outcome } from "../agenda/agenda.js";
+import { type Pass, preparePass } from "../agenda/pass.js";
+import { RolloutStore } from "../agenda/rollout.js";
 import { concludePass } from "../conclude.js";
-import { executeRun } from "../execute.js";
-import { type Fleet, type FleetOptions, openFleet } from "../fleet.js";
+import { type Fleet, type FleetOptions, openFleet } from "../config/open-fleet.js";
+import { executeRun } from "../execution/execute-run.js";
+import { type FleetReport, failedReport, fleetReport, type RunResult } from "../execution/fleet-report.js";
 import { withOwedCommits } from "../owed-commits.js";
-import { type Pass, preparePass } from "../pass.js";
-import { type FleetReport, failedReport, fleetReport, type RunResult } from "../report.js";
-import { RolloutStore } from "../rollout.js";
 import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from "./contract.js";
-import { Exchange } from "./exchange.js";
+import { Exchange } from "./pass-folder.js";
 
 const HEARTBEATS_PER_TIMEOUT = 10;
 const UNFINISHED =

@@ -9,9 +9,9 @@ import {
 } from "@temporalio/client";
 import { toFailure, UpgradeError } from "../../core/errors.js";
 import { requireGatedWave } from "../approve.js";
+import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
 import type { FleetListener } from "../events.js";
-import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../fleet.js";
-import { type FleetReport, failedReport } from "../report.js";
+import { type FleetReport, failedReport } from "../execution/fleet-report.js";
 import { sleepUntil } from "../sleep.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import {
@@ -23,7 +23,7 @@ import {
   STOP_SIGNAL,
   temporalName,
 } from "./contract.js";
-import { Exchange, requireSharedRuns } from "./exchange.js";
+import { Exchange, requireSharedRuns } from "./pass-folder.js";
 
 const POLL_MS = 2000;
 const TIMES_SHOWN = 3;

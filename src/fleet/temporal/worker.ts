@@ -1,12 +1,12 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { packageFile } from "../../system/package-file.js";
-import { type FleetOptions, openFleet } from "../fleet.js";
-import type { FleetReport } from "../report.js";
-import { webhookOf } from "../webhook.js";
+import { type FleetOptions, openFleet } from "../config/open-fleet.js";
+import type { FleetReport } from "../execution/fleet-report.js";
+import { webhookOf } from "../execution/webhook.js";
 import { createActivities } from "./activities.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import { type Server, temporalName } from "./contract.js";
-import { requireSharedRuns } from "./exchange.js";
+import { requireSharedRuns } from "./pass-folder.js";
 
 export interface WorkerOptions extends FleetOptions {
   /** How many runs it takes at once. */

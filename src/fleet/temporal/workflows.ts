@@ -9,9 +9,9 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Status } from "../../core/report.js";
-import type { Outcome } from "../agenda.js";
-import type { Hold } from "../dispatcher.js";
+import type { Outcome } from "../agenda/agenda.js";
 import { drive } from "../drive.js";
+import type { Hold } from "../execution/dispatcher.js";
 import {
   type Activities,
   APPROVE_SIGNAL,

@@ -1,5 +1,5 @@
-import { otherRuntime } from "../other/runtime.js";
-import { foldersAt, type Runtime } from "../runtime.js";
+import { foldersAt, type Runtime } from "../runtimes/interface.js";
+import { otherRuntime } from "../runtimes/other/runtime.js";
 
 /** An inline program's SDKs are loaded already, so there is nothing to edit or install. */
 export const inlineRuntime: Runtime = {

@@ -1,8 +1,8 @@
 import { join, relative } from "node:path";
 import { dig, objectOr, own, parseJson } from "../../core/json.js";
 import { firstExisting, readIfPresent } from "../../system/files.js";
-import type { Site } from "../runtime.js";
-import { MANIFEST } from "./manifest.js";
+import type { Site } from "../runtimes/interface.js";
+import { MANIFEST } from "../runtimes/node/manifest.js";
 
 const SECTIONS = { dev: "devDependencies", optional: "optionalDependencies", peer: "peerDependencies" } as const;
 

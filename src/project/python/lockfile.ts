@@ -1,5 +1,5 @@
 import { addTo } from "../../core/collections.js";
-import { fromPython, normalName } from "./versions.js";
+import { fromPython, normalName } from "../runtimes/python/versions.js";
 
 /** The versions of each package in uv.lock or poetry.lock. Both tools open an entry with its name and version. */
 export function lockedVersions(text: string): Map<string, string[]> {

@@ -1,11 +1,11 @@
 import { type Group, groupBy } from "../../core/collections.js";
 import type { Anomaly } from "../../core/report.js";
 import { nameStack, nameTargets, type Status } from "../../core/report.js";
-import type { FleetReport, FleetStackReport } from "../../fleet/report.js";
+import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-report.js";
+import { describeValue } from "../anomaly-text.js";
 import { html, type Markup } from "../html.js";
-import { counted, resourceLabel } from "../text.js";
-import { describeValue } from "../values.js";
-import { STYLE } from "./page-style.js";
+import { counted, resourceLabel } from "../printable.js";
+import { STYLE } from "./html.js";
 import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;

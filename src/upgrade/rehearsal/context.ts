@@ -1,11 +1,11 @@
+import type { Session } from "../../actions/open-project.js";
 import type { MadeHop, Upgrade } from "../../core/gate/observations.js";
-import type { Move } from "../../core/path/route.js";
+import type { UpgradeOptions } from "../../core/options.js";
+import type { Move } from "../../core/path/hops.js";
 import type { Target } from "../../core/report.js";
-import type { InspectedStack } from "../inspect.js";
-import type { UpgradeOptions } from "../options.js";
-import type { Session } from "../session.js";
-import type { Copies } from "./copies.js";
-import type { ScratchStack } from "./scratch-stack.js";
+import type { InspectedStack } from "../../pulumi/backend.js";
+import type { Copies } from "../rehearse/copies.js";
+import type { ScratchStack } from "../rehearse/scratch-stack.js";
 
 /** What the rehearsals of one run share. */
 export interface RunContext {

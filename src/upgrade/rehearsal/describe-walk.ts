@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { patchConfig } from "../../core/patch/patch-config.js";
-import { describeHop, type Leg } from "../../core/path/route.js";
+import { describeHop, type Leg } from "../../core/path/hops.js";
 import type { AppliedPatch, Notice, StackReport } from "../../core/report.js";
 import { providerResources } from "../../core/state/providers.js";
 import type { StackContext } from "./context.js";

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
+import type { Session } from "../../actions/open-project.js";
 import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
+import type { InspectedStack } from "../../pulumi/backend.js";
 import type { StackStore } from "../../pulumi/stack-store.js";
 import { copyOfConfig } from "../config-copy.js";
-import type { InspectedStack } from "../inspect.js";
-import type { Session } from "../session.js";
 
 /** Each is a CLI process that mostly derives a key. */
 const SECRETS_AT_ONCE = 4;

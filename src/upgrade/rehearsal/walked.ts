@@ -1,6 +1,6 @@
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Attempt, MadeHop } from "../../core/gate/observations.js";
-import type { Leg } from "../../core/path/route.js";
+import type { Leg } from "../../core/path/hops.js";
 import type { Anomaly, Notice } from "../../core/report.js";
 import type { State } from "../../core/state/state.js";
 

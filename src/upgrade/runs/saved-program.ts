@@ -1,8 +1,8 @@
 import { readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import type { Session } from "../../actions/open-project.js";
 import type { Program } from "../../project/program.js";
 import { digestOf, replaceFile } from "../../system/files.js";
-import type { Session } from "../session.js";
 
 /** An installed copy of the project, with the manifest and lockfile that a run saved before it changed them. */
 export async function copyBefore(session: Session, id: string): Promise<Program | undefined> {

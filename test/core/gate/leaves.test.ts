@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { asChanges, differencesIn } from "../../../src/core/gate/changes.js";
 import { UNKNOWN } from "../../../src/core/gate/leaves.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
-import { describeValue } from "../../../src/report/values.js";
+import { describeValue } from "../../../src/report/anomaly-text.js";
 import { changed, previewOf, stackOutputs } from "./fixtures.js";
 
 const redact = (text) => text.replaceAll("hunter2", "[secret]");

@@ -1,5 +1,5 @@
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
-import { planSchema } from "../../../src/core/plan/plan.js";
+import { planSchema } from "../../../src/core/rules/plan.js";
 import { type Resource, resourcesOf, type State } from "../../../src/core/state/state.js";
 
 export const WIDGET = "acme:index:Widget";

@@ -1,6 +1,6 @@
-import { planSchema } from "../../../src/core/plan/plan.js";
 import { RULE_KINDS } from "../../../src/core/plan/rule-kinds.js";
-import { rulesFor } from "../../../src/core/plan/rules.js";
+import { planSchema } from "../../../src/core/rules/plan.js";
+import { rulesFor } from "../../../src/core/rules/rules.js";
 
 /** The rules of a plan for acme. Ids are `stops-0` and so on, unless given. */
 export function rulesOf(plan = {}) {

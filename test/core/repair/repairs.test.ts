@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
-import { parsePlans } from "../../../src/core/plan/plan.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
+import { parsePlans } from "../../../src/core/rules/plan.js";
 import { compactSchema, hasProperty } from "../../../src/core/state/schema.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";

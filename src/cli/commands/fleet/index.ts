@@ -1,9 +1,9 @@
 import type { CommandGroup } from "../../command.js";
-import { fleetApproveCommand } from "./approve.js";
-import { fleetScheduleCommand } from "./schedule.js";
-import { fleetStatusCommand } from "./status.js";
-import { fleetUpgradeCommand } from "./upgrade.js";
-import { fleetWorkerCommand } from "./worker.js";
+import { fleetApproveCommand } from "./fleet-approve-command.js";
+import { fleetScheduleCommand } from "./fleet-schedule-command.js";
+import { fleetStatusCommand } from "./fleet-status-command.js";
+import { fleetUpgradeCommand } from "./fleet-upgrade-command.js";
+import { fleetWorkerCommand } from "./fleet-worker-command.js";
 
 export const fleetCommands: CommandGroup = {
   usage: "fleet",

@@ -1,0 +1,61 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { messageOf, UpgradeError } from "../core/errors.js";
+import { describeRoutes } from "../core/path/describe-paths.js";
+import { patchRoutes } from "../core/repair/patch-paths.js";
+import type { Report, StackReport, Target } from "../core/report.js";
+import { parseSchema, type Schema } from "../core/state/schema.js";
+import type { State } from "../core/state/state.js";
+import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
+import { type ExportOptions, readRoutes } from "./path-of-export.js";
+import { reporting } from "./reporting.js";
+
+export interface PatchOptions extends ExportOptions {
+  out: string;
+  schema?: string;
+}
+
+/** Applies the patches that are due, and the repairs that a schema calls for. Provider versions stay as they are. */
+export function patchExport(options: PatchOptions): Promise<Report> {
+  return reporting(options, async (draft) => {
+    const stack = await readRoutes(options, draft);
+    const schema = await readSchema(options, draft.targets);
+    const planned = describeRoutes(stack, draft.targets);
+    draft.stacks = [planned];
+    if (planned.status === "blocked") return draft.toReport();
+
+    const { state, hops, anomalies, notices } = patchRoutes(stack.state, stack.routes, schema);
+    const isChanged = hops.some(({ patches }) => patches.length > 0);
+    const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
+    const report: StackReport = { ...planned, status, hops, anomalies, notices: planned.notices.concat(notices) };
+    draft.stacks = [report];
+    // A state with a patch left out must not pass for a patched one.
+    if (anomalies.some(({ kind }) => kind === "encrypted")) return draft.toReport();
+
+    if (state.deployment?.pending_operations?.length) {
+      const message =
+        "The state has pending operations, which an import erases. Settle them first, with `pulumi refresh`.";
+      report.notices.push({ kind: "recovery", message });
+    }
+    await writeState(resolve(options.cwd ?? ".", options.out), state).catch((error) => {
+      report.status = "failed";
+      throw new UpgradeError("bad-input", `${options.out}: cannot be written: ${messageOf(error)}`);
+    });
+    return draft.toReport({ files: [options.out] });
+  });
+}
+
+async function readSchema(
+  { cwd = ".", schema }: PatchOptions,
+  [target, ...others]: readonly Target[],
+): Promise<Schema | undefined> {
+  if (!schema || !target) return undefined;
+  if (others.length > 0) throw new UpgradeError("usage", "--schema goes with one --provider only.");
+  return parseSchema(await readInput(resolve(cwd, schema), MAX_STATE_BYTES), schema, target.provider);
+}
+
+async function writeState(path: string, state: State): Promise<void> {
+  // The write renames a new file into place, which would take the place of a pipe or a device.
+  if ((await unlessMissing(stat(path)))?.isFile() === false) throw new Error("it is not a regular file");
+  await writePrivate(path, `${JSON.stringify(state, null, 4)}\n`);
+}

@@ -1,0 +1,33 @@
+import type { PathOptions, ProjectOptions } from "../core/options.js";
+import { forecastRoutes } from "../core/path/describe-paths.js";
+import type { Report } from "../core/report.js";
+import { inspectStack } from "../pulumi/backend.js";
+import { planRoutes } from "../upgrade/prepare/find-paths.js";
+import { forEachStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
+import { resolveTargets } from "../upgrade/prepare/targets.js";
+import { normalizeRequests } from "../upgrade/requests.js";
+import { editsNeeded } from "../upgrade/schema-diff.js";
+import { Session } from "./open-project.js";
+import { reporting } from "./reporting.js";
+
+/** The hops, patches and advisories for a project's stacks. `schemaDiff` adds the edits that the program needs. */
+export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: boolean }): Promise<Report> {
+  return reporting(options, async (draft) => {
+    const requests = normalizeRequests(options);
+    return Session.use(options, {}, async (session) => {
+      const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
+      draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests });
+      const states = stacks.map(({ state }) => state);
+      const routes = await planRoutes(session, states, draft.targets, options);
+      for (const [index, { name, state }] of stacks.entries()) {
+        const own = routes[index] ?? [];
+        const report = forecastRoutes({ project: session.project.name, name, state, routes: own }, draft.targets);
+        for (const { move } of options.schemaDiff ? own : [])
+          report.notices.push(...(await editsNeeded(session, state, move)));
+        draft.stacks.push(report);
+      }
+      const idle = session.catalogue.noticesFor(states);
+      return draft.toReport({ notices: [...(await session.runs.warnings()), ...idle, ...session.releases.notices] });
+    });
+  });
+}

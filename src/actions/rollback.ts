@@ -1,0 +1,124 @@
+import { cancellation, UpgradeError } from "../core/errors.js";
+import type { RollbackOptions } from "../core/options.js";
+import { type Notice, type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
+import { isYielded } from "../runs/import-state.js";
+import { Journal } from "../runs/journal.js";
+import { previewRestored } from "../runs/preview-restored.js";
+import { restore, restoreFailure } from "../runs/restore.js";
+import { surveyStacks } from "../runs/restore-state.js";
+import type { StoredRun } from "../runs/run-store.js";
+import { outlast } from "../system/process-identity.js";
+import { ORPHAN_PATIENCE_MS } from "../system/scratch-folder.js";
+import { programLeftAhead, stacksThatNeedFiles } from "../upgrade/rollback-effects.js";
+import { concerns, summarize } from "./history.js";
+import { type Host, Session } from "./open-project.js";
+import { reporting } from "./reporting.js";
+
+/**
+ * Undoes a run, finished or not. It never rejects: a failure is in the report. With `upgradesNext`, the caller is about
+ * to upgrade again, and does not care how the program fares on the old version.
+ */
+export function rollback(options: RollbackOptions & { upgradesNext?: boolean }, host: Host = {}): Promise<Report> {
+  return reporting(options, () =>
+    Session.use(options, { ...host, restoring: true }, (session) =>
+      session.exclusively("write", async () => {
+        const run = choose(await session.runs.list(), options, session);
+        if (!run) return reportOf([], { notices: describeNoRun(session.runs.folder) });
+        return undoRun(session, new Journal(session, run), options);
+      }),
+    ),
+  );
+}
+
+function describeNoRun(folder: string): Notice[] {
+  return [
+    "There is no run to roll back.",
+    `${folder} was searched. For an upgrade that was given another --runs-dir, give that here too.`,
+  ].map((message) => ({ kind: "recovery", message }));
+}
+
+function choose(
+  runs: readonly StoredRun[],
+  options: RollbackOptions,
+  { commands }: Pick<Session, "commands">,
+): StoredRun | undefined {
+  const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
+  const named = runs.find(({ record }) => record.id === options.run);
+  if (options.run !== undefined && !named)
+    throw new UpgradeError("usage", `There is no run ${options.run}.`, `\`${commands.history()}\` lists them.`);
+  if (unfinished && named && named !== unfinished) {
+    throw new UpgradeError(
+      "unfinished-run",
+      `Run ${unfinished.record.id} has not finished.`,
+      `Roll it back first, with \`${commands.rollback(unfinished.record.id)}\`.`,
+    );
+  }
+  if (options.abandon && !unfinished) throw new UpgradeError("usage", "There is no unfinished run to abandon.");
+  return unfinished ?? named ?? runs.find((run) => run.record.outcome === "upgraded" && concerns(run, options));
+}
+
+async function undoRun(
+  session: Session,
+  journal: Journal,
+  options: RollbackOptions & { upgradesNext?: boolean },
+): Promise<Report> {
+  const { record, directory } = journal;
+  const about = { targets: record.targets, run: { id: record.id, directory } };
+  const stacksAs = (status: Status): StackReport[] =>
+    record.stacks.map(({ name }) => stackReport(record.project, name, status));
+  const cutOff = record.outcome === "unfinished" ? record.journal.at(-1) : undefined;
+  if (options.approve && !(await options.approve(summarize(journal)))) throw cancellation();
+
+  for (const child of cutOff?.children ?? []) {
+    if (await outlast(child, ORPHAN_PATIENCE_MS)) continue;
+    throw new UpgradeError(
+      "locked",
+      `Process ${child.pid}, which the killed run started, may still be running.`,
+      "Wait for it, or end it, and try again.",
+    );
+  }
+  if (options.abandon) {
+    // The project is the user's again, so a later rollback must take anything unexpected as their edit.
+    for (const file of record.files) if (file.after === undefined) file.after = file.intended;
+    for (const folder of record.packages.folders) folder.after ??= null;
+    journal.finish("abandoned");
+    const message = `Run ${record.id} is closed, and nothing was restored. Its backup stays in ${directory}.`;
+    return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
+  }
+
+  // The command that closed the run has told of these.
+  if (record.outcome === "rolled-back") for (const stack of record.stacks) stack.overwritten = undefined;
+  const hadNewSdk = record.packages.touched;
+  const [surveyed, { neededBy, notices }] = await session.all([
+    surveyStacks(session, journal),
+    stacksThatNeedFiles(session, record),
+  ]);
+  session.processes.throwIfStopped();
+  session.processes.shield();
+  const { outcome } = record;
+  if (outcome !== "unfinished") {
+    record.outcome = "unfinished";
+    journal.save();
+  }
+  try {
+    const label = `Restore run ${record.id}`;
+    const restored = await session.task({ name: "rollback", label }, () =>
+      restore(session, journal, surveyed, neededBy),
+    );
+    const ahead = neededBy.length > 0 ? [] : await programLeftAhead(session, record);
+    const hasOldSdk = hadNewSdk && !record.packages.touched && ahead.length === 0;
+    const unfit = hasOldSdk && !options.upgradesNext && !restored.error ? await previewRestored(session, record) : [];
+    return reportOf(stacksAs("rolled-back"), {
+      ...about,
+      ...restored,
+      notices: [...restored.notices, ...notices, ...ahead, ...unfit],
+    });
+  } catch (error) {
+    // Someone else had the stack and nothing has changed, so a finished run still stands.
+    const stands = outcome !== "unfinished" && isYielded(error) && surveyed.every(({ stack }) => stack.written);
+    if (stands) record.outcome = outcome;
+    journal.trySave();
+    if (stands) throw error;
+    return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(session, journal, error) });
+  }
+}

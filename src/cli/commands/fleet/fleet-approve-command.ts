@@ -1,0 +1,31 @@
+import { nameTargets } from "../../../core/report.js";
+import { printable } from "../../../report/printable.js";
+import { command } from "../../command.js";
+import { EXIT } from "../../exit-codes.js";
+import { fileFlags, fleetOptions, temporalFlags } from "./fleet-flags.js";
+
+export const fleetApproveCommand = command({
+  usage: "approve <wave>",
+  summary: "Let a wave of the rollout under way go ahead",
+  flags: { wave: { type: "string", describe: "The wave's name" }, ...fileFlags, ...temporalFlags },
+  async run(flags, terminal) {
+    const { wave = "", temporal: address, namespace } = flags;
+    const [{ openFleet }, { approveWave }] = await Promise.all([
+      import("../../../fleet/config/open-fleet.js"),
+      import("../../../fleet/approve.js"),
+    ]);
+    const fleet = await openFleet(fleetOptions(flags));
+    if (address) {
+      const { approveOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
+      const workflow = await approveOnTemporal({ address, namespace }, fleet, wave);
+      terminal.result({ formatVersion: 1, wave, workflow }, () => [`Approved ${wave} in the workflow ${workflow}.`]);
+      return EXIT.ok;
+    }
+    const { id, targets } = await approveWave(fleet, wave);
+    const versions = nameTargets(targets);
+    terminal.result({ formatVersion: 1, wave, rollout: id, targets }, () => [
+      printable(`Approved ${wave} for ${versions}. The next pass takes it up.`),
+    ]);
+    return EXIT.ok;
+  },
+});

@@ -1,0 +1,68 @@
+import { messageOf } from "../../../core/errors.js";
+import type { Listener } from "../../../core/events.js";
+import type { FleetListener } from "../../../fleet/events.js";
+import type { FleetReport } from "../../../fleet/execution/fleet-report.js";
+import { post } from "../../../fleet/execution/webhook.js";
+import { liveTable, plainLines } from "../../../report/fleet/fleet-progress.js";
+import { renderFleetReport } from "../../../report/fleet/fleet-terminal.js";
+import { renderFleetPage } from "../../../report/fleet/page.js";
+import { fleetVerdict } from "../../../report/fleet/summary.js";
+import { webhookMessage } from "../../../report/fleet/webhook-message.js";
+import { printable } from "../../../report/printable.js";
+import { renderFailure } from "../../../report/terminal-report.js";
+import type { Flags, globalFlags } from "../../flags.js";
+import { openReportFile } from "../../report-file.js";
+import { withMarkdown } from "../../report-files.js";
+import type { Terminal } from "../../terminal.js";
+import type { reportFlags } from "./fleet-flags.js";
+
+type OutputFlags = Flags<typeof globalFlags & typeof reportFlags>;
+
+/** Logs take the runs' own events. Progress is by stack, since the lines of several runs would mix. */
+export function listeners(
+  flags: OutputFlags,
+  terminal: Terminal,
+  log: Listener,
+): { onEvent?: Listener; onFleetEvent?: FleetListener } {
+  if (flags["log-level"]) return { onEvent: log };
+  return {
+    onFleetEvent: (terminal.isLive ? liveTable : plainLines)(
+      process.stderr,
+      terminal.colorsFor(process.stderr),
+      terminal.commands,
+    ),
+  };
+}
+
+/** Runs a pass, and gives its report in each form that was asked for. */
+export async function publishing(
+  flags: OutputFlags,
+  terminal: Terminal,
+  pass: () => Promise<FleetReport>,
+): Promise<FleetReport> {
+  const writePage = await openReportFile("--html", flags.html, flags.cwd);
+  const report = await withMarkdown(flags, terminal, async () => withCommands(await pass(), terminal), fleetVerdict);
+  await writePage?.(renderFleetPage(report)).catch((error) => warn(terminal, error));
+  if (report.error) terminal.warn(renderFailure(report.error, terminal.colorsFor(process.stderr)));
+  terminal.result(report, (colors) => (report.fleet ? renderFleetReport(report, colors) : []));
+  return report;
+}
+
+/** The pass is over, so an approval is for the next one, and no workflow is there to take it. */
+function withCommands(report: FleetReport, terminal: Terminal): FleetReport {
+  const commands = terminal.commands.with({ temporal: undefined });
+  const stacks = report.stacks.map((stack) => ({
+    ...stack,
+    reason: stack.reason && commands.completeFleet(stack.reason),
+  }));
+  return { ...report, stacks };
+}
+
+/** A webhook that fails changes nothing about what the pass did, so it is a warning. */
+export async function announce(webhook: URL | undefined, report: FleetReport, terminal: Terminal): Promise<void> {
+  if (webhook) await post(webhook, webhookMessage(report)).catch((error) => warn(terminal, error));
+}
+
+function warn(terminal: Terminal, error: unknown): void {
+  terminal.warn([printable(messageOf(error))]);
+}

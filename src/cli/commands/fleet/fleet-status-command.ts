@@ -1,0 +1,19 @@
+import { command } from "../../command.js";
+import { EXIT } from "../../exit-codes.js";
+import { fleetFlags, fleetOptions } from "./fleet-flags.js";
+
+export const fleetStatusCommand = command({
+  usage: "status",
+  summary: "Show each stack's provider versions, how far behind they are, and known faults",
+  flags: fleetFlags,
+  async run(flags, terminal) {
+    const attendance = await terminal.attend();
+    const [{ fleetStatus }, { renderFleetStatus }] = await Promise.all([
+      import("../../../fleet/fleet-status.js"),
+      import("../../../report/fleet/fleet-terminal.js"),
+    ]);
+    const status = await fleetStatus({ ...fleetOptions(flags), ...attendance });
+    terminal.result(status, (colors) => renderFleetStatus(status, colors));
+    return status.stacks.some(({ error }) => error) ? EXIT.failed : EXIT.ok;
+  },
+});

@@ -1,0 +1,18 @@
+import { command } from "../command.js";
+import { EXIT } from "../exit-codes.js";
+import { projectFlags, projectOptions } from "../flags.js";
+
+export const historyCommand = command({
+  usage: "history",
+  summary: "List the project's runs",
+  flags: { stack: projectFlags.stack, "runs-dir": projectFlags["runs-dir"] },
+  async run(flags, terminal) {
+    const [{ history }, { renderHistory }] = await Promise.all([
+      import("../../actions/history.js"),
+      import("../../report/listings.js"),
+    ]);
+    const runs = await history(projectOptions(flags));
+    terminal.result({ formatVersion: 1, runs }, (colors) => renderHistory(runs, colors, terminal.commands));
+    return EXIT.ok;
+  },
+});

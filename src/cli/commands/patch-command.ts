@@ -1,0 +1,21 @@
+import { command } from "../command.js";
+import { exitCodeOf } from "../exit-codes.js";
+import { pathFlags, pathOptions, text } from "../flags.js";
+
+export const patchCommand = command({
+  usage: "patch",
+  summary: "Patch an exported state, with no Pulumi",
+  flags: {
+    ...pathFlags,
+    state: { ...text, demandOption: true, describe: "The output of `pulumi stack export`" },
+    out: { ...text, demandOption: true, describe: "Where to write the patched state" },
+    schema: { ...text, describe: "The target's schema, to repair the state from" },
+  },
+  async run(flags, terminal) {
+    const { cwd, plans, state, out, schema } = flags;
+    const { patchExport } = await import("../../actions/patch.js");
+    const report = await patchExport({ ...pathOptions(flags), cwd, plans, state, out, schema });
+    terminal.report(report, "patch");
+    return exitCodeOf(report);
+  },
+});

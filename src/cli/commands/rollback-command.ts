@@ -1,0 +1,41 @@
+import type { RunSummary } from "../../core/options.js";
+import { command } from "../command.js";
+import { EXIT, exitCodeOf } from "../exit-codes.js";
+import { projectFlags, projectOptions, yesFlag } from "../flags.js";
+
+const { stack, timeout, "runs-dir": runsDir } = projectFlags;
+
+export const rollbackCommand = command({
+  usage: "rollback [run]",
+  summary: "Undo a run: the unfinished one, or else the latest upgrade",
+  flags: {
+    run: { type: "string", describe: "The run's id, from `history`" },
+    ...yesFlag,
+    abandon: { type: "boolean", describe: "Close an unfinished run, and restore nothing" },
+    stack: { ...stack, describe: "Take the latest upgrade that this stack was part of" },
+    "runs-dir": runsDir,
+    timeout,
+  },
+  async run(flags, terminal) {
+    const { run, abandon, yes } = flags;
+    if (!yes) terminal.requireSomeoneToAsk("Add --yes.");
+    const attendance = await terminal.attend();
+    const [{ rollback }, { renderHistory }] = await Promise.all([
+      import("../../actions/rollback.js"),
+      import("../../report/listings.js"),
+    ]);
+    const approve = (summary: RunSummary): Promise<boolean> => {
+      terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr), terminal.commands).slice(0, 2));
+      return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
+    };
+    const report = await rollback({
+      ...projectOptions(flags),
+      ...attendance,
+      run,
+      abandon,
+      approve: yes ? undefined : approve,
+    });
+    terminal.report(report, "rollback");
+    return report.status === "rolled-back" ? EXIT.ok : exitCodeOf(report);
+  },
+});

@@ -1,0 +1,43 @@
+import { appendFile, stat } from "node:fs/promises";
+import { messageOf, toFailure } from "../core/errors.js";
+import { type Report, reportOf } from "../core/report.js";
+import { MAX_SUMMARY_BYTES, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
+import { printable } from "../report/printable.js";
+import { verdictOf } from "../report/verdict.js";
+import { unlessMissing } from "../system/files.js";
+import { openReportFile } from "./report-file.js";
+import type { Terminal } from "./terminal.js";
+
+/**
+ * Runs `work`, and writes its report to `--markdown` and to GitHub's step summary, on failure too.
+ * A file that cannot be written stops the command before `work`; after it, the outcome stands and this is a warning.
+ */
+export async function withMarkdown<T extends Report>(
+  { markdown, cwd }: { markdown?: string; cwd?: string },
+  terminal: Terminal,
+  work: () => Promise<T>,
+  verdictFor: (report: T) => MarkdownOptions["verdict"] = (report) => verdictOf(report, "upgrade", terminal.commands),
+): Promise<T> {
+  const writeFile = await openReportFile("--markdown", markdown, cwd);
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  const warn = (error: unknown): void =>
+    terminal.warn([printable(`The Markdown report could not be written: ${messageOf(error)}`)]);
+  const publish = async (report: Report, verdict?: MarkdownOptions["verdict"]): Promise<void> => {
+    await writeFile?.(renderMarkdown(report, { verdict })).catch(warn);
+    if (summary) await appendSummary(summary, report, verdict).catch(warn);
+  };
+
+  const report = await work().catch(async (error) => {
+    await publish(reportOf([], { error: toFailure(error) }));
+    throw error;
+  });
+  await publish(report, verdictFor(report));
+  return report;
+}
+
+/** GitHub drops a step's whole summary if it is too large, so what is there already counts. */
+async function appendSummary(file: string, report: Report, verdict: MarkdownOptions["verdict"]): Promise<void> {
+  const used = (await unlessMissing(stat(file)))?.size ?? 0;
+  const gap = used > 0 ? "\n\n" : "";
+  await appendFile(file, gap + renderMarkdown(report, { verdict, maxBytes: MAX_SUMMARY_BYTES - used - gap.length }));
+}

@@ -1,0 +1,61 @@
+import semver from "semver";
+import { distinctBy } from "../collections.js";
+import { RULE_KINDS } from "../plan/rule-kinds.js";
+import type { Plugin } from "../state/providers.js";
+import { isOfType } from "../state/urn.js";
+import type { Plan } from "./plan.js";
+
+/** All that is known about one provider. */
+export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
+
+/** Merges the plans for a provider. A later plan's rule replaces an earlier one of the same id. */
+export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
+  const none: Rules = { releases: [], stops: [], blocked: [], patches: [], allowances: [], advisories: [] };
+  return plans.filter((plan) => isPlanFor(plan, plugin)).reduce(overlay, none);
+}
+
+export function isPlanFor({ provider, packaging }: Plan, plugin: Plugin): boolean {
+  return provider === plugin.name && (!packaging || packaging === (plugin.bridge ? "terraform" : "pulumi"));
+}
+
+function overlay(rules: Rules, plan: Plan): Rules {
+  const withdrawn = new Set([...plan.disable, ...RULE_KINDS.flatMap((kind) => plan[kind].map((rule) => rule.id))]);
+  const merge = <Rule extends { id: string }>(earlier: Rule[], later: Rule[]): Rule[] => {
+    const replaced = new Set(later.map(({ id }) => id));
+    const kept = earlier.filter(({ id }) => replaced.has(id) || !withdrawn.has(id));
+    // A replacement keeps its place, because patches run in order.
+    return distinctBy([...kept, ...later], ({ id }) => id);
+  };
+  return {
+    releases: [...rules.releases, ...plan.releases],
+    stops: merge(rules.stops, plan.stops),
+    blocked: merge(rules.blocked, plan.blocked),
+    patches: merge(rules.patches, plan.patches),
+    allowances: merge(rules.allowances, plan.allowances),
+    advisories: merge(rules.advisories, plan.advisories),
+  };
+}
+
+/** Leaves out the stops, blocked releases and advisories that concern types which a stack does not hold. */
+export function narrowToTypes(rules: Rules, held: readonly string[]): Rules {
+  const applies = (rule: { types?: string[] }): boolean => concerns(rule, held);
+  return {
+    ...rules,
+    stops: rules.stops.filter(applies),
+    blocked: rules.blocked.filter(applies),
+    advisories: rules.advisories.filter(applies),
+  };
+}
+
+export function concerns({ types }: { types?: string[] }, held: readonly string[]): boolean {
+  return !types || held.some((type) => isOfType(types, type));
+}
+
+export function inRange(version: string, range: string): boolean {
+  return semver.satisfies(version, range, { includePrerelease: true });
+}
+
+/** Whether a move from one version to another reaches or passes `at`. */
+export function crosses(from: string, to: string, at: string): boolean {
+  return semver.lt(from, at) && semver.lte(at, to);
+}

@@ -1,0 +1,60 @@
+import { distinctBy } from "../../core/collections.js";
+import { UpgradeError } from "../../core/errors.js";
+import { candidatesFor } from "../../core/path/requests.js";
+import type { Notice, Target } from "../../core/report.js";
+import type { Upgrade } from "../config/fleet-file.js";
+import { millisecondsIn } from "../config/times.js";
+import { type Inventory, usesOf } from "../inventory/inventory.js";
+
+export interface Resolution {
+  targets: Target[];
+  notices: Notice[];
+}
+
+/** One version of each provider for the whole fleet. A release that is blocked for any stack is passed over. */
+export function fleetTargets(upgrades: readonly Upgrade[], inventory: Inventory, now: number): Resolution {
+  const used = upgrades.filter(({ provider }) => usesOf(inventory, provider).length > 0);
+  const unused = upgrades.filter((upgrade) => !used.includes(upgrade)).map(({ provider }) => provider);
+  const isAllRead = inventory.projects.every(({ error, stacks }) => !error && stacks.every((stack) => !stack.error));
+  // A mistyped name must not pass as "nothing to do".
+  if (used.length === 0 && isAllRead)
+    throw new UpgradeError("usage", `No stack of the fleet uses ${unused.join(" or ")}.`, "See `fleet status`.");
+
+  const resolution: Resolution = {
+    targets: [],
+    notices: unused.map((provider) => ({ kind: "path", message: `No stack that could be read uses ${provider}.` })),
+  };
+  for (const upgrade of used) {
+    const { provider, minimumReleaseAge } = upgrade;
+    const candidates = fleetCandidates(upgrade, inventory);
+    const to = candidates.findLast((version) => isOldEnough(version, upgrade, inventory, now));
+    if (to) resolution.targets.push({ provider, to });
+    if (to === candidates.at(-1)) continue;
+    const message = `${provider} ${candidates.at(-1)} is passed over: it is not known to be ${minimumReleaseAge} old.`;
+    resolution.notices.push({ kind: "path", message });
+  }
+  return resolution;
+}
+
+function fleetCandidates(upgrade: Upgrade, inventory: Inventory): string[] {
+  const { provider } = upgrade;
+  const uses = usesOf(inventory, provider);
+  const known = [...(inventory.releases.get(provider)?.versions ?? []), ...uses.flatMap(({ versions }) => versions)];
+  const blocked = distinctBy(
+    uses.flatMap((use) => use.blocked),
+    (rule) => rule.versions,
+  );
+  return candidatesFor(upgrade, known, { blocked }, inventory.notices[0]?.message);
+}
+
+function isOldEnough(version: string, upgrade: Upgrade, { releases, notices }: Inventory, now: number): boolean {
+  const { provider, minimumReleaseAge } = upgrade;
+  if (minimumReleaseAge === undefined) return true;
+  const dates = releases.get(provider)?.dates;
+  if (dates) return (dates[version] ?? Number.POSITIVE_INFINITY) <= now - millisecondsIn(minimumReleaseAge);
+  throw new UpgradeError(
+    "command-failed",
+    `The age of the releases of ${provider} is unknown, so minimumReleaseAge cannot be kept.`,
+    notices.at(-1)?.message ?? "Name a full version, and leave minimumReleaseAge out.",
+  );
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from "node:crypto";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import type { Target } from "../../core/report.js";
+import { RUNS_FOLDER } from "../../runs/run-store.js";
+import { writePrivate } from "../../system/files.js";
+import { hideFromGit } from "../../system/ignored-folder.js";
+import { readRecord } from "../../system/records.js";
+import type { Fleet } from "../config/open-fleet.js";
+
+const rollout = z.object({
+  formatVersion: z.literal(1),
+  id: z.string(),
+  startedAt: z.string(),
+  /** What was asked for, and what that came to. */
+  requests: z.array(z.object({ provider: z.string(), to: z.string() })),
+  targets: z.array(z.object({ provider: z.string(), to: z.string() })),
+  /** How the latest pass ended: with work still to start, on a failure, or with nothing left to do. */
+  progress: z.enum(["open", "stuck", "complete"]),
+});
+
+const approvals = z.object({ formatVersion: z.literal(1), rollout: z.string(), waves: z.array(z.string()) });
+
+/** One move of a fleet to given versions, in as many passes as it takes. The stacks' own runs record the rest. */
+export type Rollout = z.output<typeof rollout>;
+
+export function newRollout(requests: Target[], targets: Target[], now: number): Rollout {
+  const startedAt = new Date(now).toISOString();
+  const id = `${startedAt.slice(0, 10).replaceAll("-", "")}-${randomBytes(3).toString("hex")}`;
+  return { formatVersion: 1, id, startedAt, requests, targets, progress: "open" };
+}
+
+/** A fleet's own folder among the runs. Approvals have their own file, since they come while a pass is at work. */
+export class RolloutStore {
+  readonly folder: string;
+
+  constructor({ root, file, options }: Fleet) {
+    this.folder = join(options.runsDir ?? join(root, RUNS_FOLDER), `fleet-${file.name}`);
+  }
+
+  async create(): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    hideFromGit(this.folder);
+  }
+
+  /** The rollout that the next pass continues. */
+  async unfinished(): Promise<Rollout | undefined> {
+    const latest = await this.#read("rollout.json", rollout);
+    return latest?.progress === "complete" ? undefined : latest;
+  }
+
+  save(latest: Rollout): Promise<void> {
+    return this.#write("rollout.json", latest);
+  }
+
+  async approvedWaves({ id }: Rollout): Promise<string[]> {
+    const given = await this.#read("approvals.json", approvals);
+    return given?.rollout === id ? given.waves : [];
+  }
+
+  async approve(of: Rollout, more: readonly string[]): Promise<void> {
+    const waves = [...new Set([...(await this.approvedWaves(of)), ...more])];
+    await this.#write("approvals.json", { formatVersion: 1, rollout: of.id, waves });
+  }
+
+  async #write(name: string, document: object): Promise<void> {
+    await this.create();
+    await writePrivate(join(this.folder, name), `${JSON.stringify(document, null, 2)}\n`);
+  }
+
+  #read<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    const hint = "Remove it, and the next pass starts afresh.";
+    return readRecord(join(this.folder, name), schema, { what: "record", hint });
+  }
+}

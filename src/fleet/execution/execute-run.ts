@@ -1,0 +1,66 @@
+import { posix } from "node:path";
+import { history } from "../../actions/history.js";
+import { rollback } from "../../actions/rollback.js";
+import { upgrade } from "../../actions/upgrade.js";
+import { type Failure, toFailure } from "../../core/errors.js";
+import { type Notice, type Report, reportOf, stackReport } from "../../core/report.js";
+import type { AgendaRun } from "../agenda/agenda.js";
+import type { Pass } from "../agenda/pass.js";
+import { isPartOf, upgradedEarlier, upgradeOf } from "../agenda/triage.js";
+import { type Fleet, optionsForProject } from "../config/open-fleet.js";
+import type { RunResult } from "./fleet-report.js";
+
+export type Terms = Pick<Pass, "rollout" | "dryRun" | "commit">;
+
+export interface Executed extends RunResult {
+  error?: Failure;
+}
+
+/** Upgrades a run's stacks. It can be repeated after a kill at any point, and never rejects. */
+export async function executeRun(fleet: Fleet, run: AgendaRun, terms: Terms): Promise<Executed> {
+  const report = await attempt(fleet, run, terms).catch((error) => reportOf([], { error: toFailure(error) }));
+  const { error } = report;
+  const stacks = run.stacks.map(({ name }) => {
+    const own = report.stacks.find((stack) => stack.name === name);
+    const stack = own ?? stackReport(run.project, name, report.status === "rollback-failed" ? report.status : "failed");
+    const hasFailed = error && (stack.status === "failed" || stack.status === "rollback-failed");
+    const reason = hasFailed ? [error.message, error.hint ?? []].flat().join("\n") : undefined;
+    return { ...stack, reason: stack.reason ?? reason, run: report.run };
+  });
+  const files = report.files.map((path) => posix.join(run.folder, path));
+  return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
+}
+
+async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }: Terms): Promise<Report> {
+  const stacks = run.stacks.map(({ name }) => name);
+  const options = await optionsForProject(fleet, run, stacks[0]);
+  const runs = (await history(options)).filter((each) => isPartOf(rollout, each));
+
+  // Only the rollout's own: someone else's unfinished run is theirs to settle, and `upgrade` says so.
+  const cutOff = dryRun ? undefined : runs.find(({ outcome }) => outcome === "unfinished");
+  const notices: Notice[] = [];
+  if (cutOff) {
+    const own = await optionsForProject(fleet, run, cutOff.stacks[0]?.name);
+    const undone = await rollback({ ...own, run: cutOff.id, upgradesNext: true });
+    if (undone.status !== "rolled-back") return undone;
+    notices.push(
+      { kind: "recovery", message: `Run ${cutOff.id} was cut off, and has been rolled back.` },
+      ...undone.notices,
+    );
+  }
+
+  const targets = rollout.targets.filter(({ provider }) =>
+    run.stacks.some((stack) => stack.targets.some((target) => target.provider === provider)),
+  );
+  const baselineRun = runs.findLast(({ outcome }) => outcome === "upgraded")?.id;
+  const report = await upgrade({ ...options, stacks, targets, dryRun, baselineRun, gitCommit: commit });
+  return {
+    ...report,
+    notices: [...notices, ...report.notices],
+    stacks: report.stacks.map((stack) => {
+      // An attempt may have been killed after it had finished, and before it could say so.
+      const earlier = stack.status === "up-to-date" && upgradeOf(rollout, runs, stack.name);
+      return earlier ? { ...stack, ...upgradedEarlier(earlier) } : stack;
+    }),
+  };
+}

@@ -1,0 +1,78 @@
+import semver from "semver";
+import type { Failure } from "../core/errors.js";
+import { usableReleases } from "../core/path/requests.js";
+import type { Notice } from "../core/report.js";
+import type { FleetFile } from "./config/fleet-file.js";
+import { type FleetOptions, openFleet } from "./config/open-fleet.js";
+import { emptyWaves, waveOf } from "./config/selection.js";
+import { type Fault, type Inventory, type ProviderFacts, UNKNOWN_STACKS } from "./inventory/inventory.js";
+import { survey } from "./inventory/take-inventory.js";
+
+export interface ProviderStanding {
+  provider: string;
+  /** Oldest first; empty if the state records no version. */
+  state: string[];
+  program?: string;
+  /** The newest release that is not blocked for this stack. */
+  newest?: string;
+  /** From the oldest version in the state to `newest`. */
+  behind?: { majors: number; releases: number };
+  faults: Fault[];
+  hazards: string[];
+}
+
+export interface StackStanding {
+  folder: string;
+  project: string;
+  name: string;
+  wave?: string;
+  providers: ProviderStanding[];
+  error?: Failure;
+}
+
+export interface FleetStatus {
+  formatVersion: 1;
+  stacks: StackStanding[];
+  notices: Notice[];
+}
+
+/** Where each stack of a fleet stands. It decrypts nothing and writes nothing. */
+export async function fleetStatus(options: FleetOptions): Promise<FleetStatus> {
+  const fleet = await openFleet(options);
+  return statusOf(fleet.file, await survey(fleet, () => "versions"));
+}
+
+export function statusOf(file: FleetFile, { projects, releases, notices }: Inventory): FleetStatus {
+  const stacks = projects.flatMap(({ folder, project, stacks, error }): StackStanding[] =>
+    error
+      ? [{ folder, project, name: UNKNOWN_STACKS, providers: [], error }]
+      : stacks.map(({ name, providers, error }) => ({
+          folder,
+          project,
+          name,
+          wave: file.waves[waveOf(file, project, name) ?? -1]?.name,
+          providers: providers.map((facts) => standingOf(facts, releases.get(facts.provider)?.versions ?? [])),
+          error,
+        })),
+  );
+  const unfinished = projects.flatMap(({ folder, runs }) =>
+    runs
+      .filter(({ outcome }) => outcome === "unfinished")
+      .map(({ id }): Notice => ({ kind: "recovery", message: `Run ${id} of ${folder} has not finished.` })),
+  );
+  return { formatVersion: 1, stacks, notices: [...unfinished, ...emptyWaves(file, stacks), ...notices] };
+}
+
+function standingOf(facts: ProviderFacts, releases: readonly string[]): ProviderStanding {
+  const { provider, versions, program, faults, hazards } = facts;
+  const usable = usableReleases([...releases, ...versions], facts);
+  const [oldest, newest] = [versions[0], usable.at(-1)];
+  const behind =
+    oldest && newest
+      ? {
+          majors: Math.max(0, semver.major(newest) - semver.major(oldest)),
+          releases: usable.filter((version) => semver.gt(version, oldest)).length,
+        }
+      : undefined;
+  return { provider, state: versions, program, newest, behind, faults, hazards };
+}

@@ -1,0 +1,70 @@
+import type { Failure } from "../../core/errors.js";
+import type { RunSummary } from "../../core/options.js";
+import type { Notice } from "../../core/report.js";
+import type { Rules } from "../../core/rules/rules.js";
+
+/** A rule of a plan that concerns types which the stack holds, on its version or a later one. */
+export interface Fault {
+  id: string;
+  reason: string;
+  types: string[];
+}
+
+export interface ProviderFacts {
+  provider: string;
+  /** Oldest first. */
+  versions: string[];
+  program?: string;
+  /** The releases that this stack must not be on. */
+  blocked: Rules["blocked"];
+  faults: Fault[];
+  hazards: string[];
+}
+
+export interface StackFacts {
+  name: string;
+  providers: ProviderFacts[];
+  /** The names of the stacks that it references, as its state has them. */
+  references: string[];
+  /** Why it could not be read. */
+  error?: Failure;
+}
+
+export interface ProjectFacts {
+  /** Relative to the fleet's root. */
+  folder: string;
+  project: string;
+  /** Where its lockfile is, relative to the fleet's root. */
+  workspace: string;
+  stacks: StackFacts[];
+  /** Newest first. */
+  runs: RunSummary[];
+  error?: Failure;
+}
+
+export interface KnownReleases {
+  versions: string[];
+  /** Version to time of publication, if a minimum age needs it. */
+  dates?: Record<string, number>;
+}
+
+/** What a fleet holds. It has no value from any state. */
+export interface Inventory {
+  projects: ProjectFacts[];
+  releases: ReadonlyMap<string, KnownReleases>;
+  notices: Notice[];
+}
+
+/** Stands for the stacks of a project that could not be listed. */
+export const UNKNOWN_STACKS = "*";
+
+export function stackId(folder: string, name: string): string {
+  return `${folder}:${name}`;
+}
+
+/** Each stack's use of one provider. */
+export function usesOf({ projects }: Inventory, provider: string): ProviderFacts[] {
+  return projects
+    .flatMap(({ stacks }) => stacks)
+    .flatMap(({ providers }) => providers.filter((facts) => facts.provider === provider));
+}

@@ -1,0 +1,120 @@
+import { availableParallelism } from "node:os";
+import { relative, resolve } from "node:path";
+import pLimit from "p-limit";
+import { history } from "../../actions/history.js";
+import { Session } from "../../actions/open-project.js";
+import { cancellation, isInterruption, messageOf, toFailure } from "../../core/errors.js";
+import { hazardsOf } from "../../core/path/hazards.js";
+import { releasesIn } from "../../core/path/requests.js";
+import type { Notice } from "../../core/report.js";
+import type { Rules } from "../../core/rules/rules.js";
+import { type Plugin, type ProviderUse, usesIn } from "../../core/state/providers.js";
+import { stackReferencesIn } from "../../core/state/stack-references.js";
+import { type State, typesIn } from "../../core/state/state.js";
+import { firstLine } from "../../core/text.js";
+import { findProject } from "../../project/project.js";
+import { StackStore } from "../../pulumi/stack-store.js";
+import { rulesOf } from "../../upgrade/prepare/find-paths.js";
+import { forEachStack } from "../../upgrade/prepare/select-stacks.js";
+import { declaredVersions } from "../../upgrade/program-versions.js";
+import { type Fleet, optionsForProject } from "../config/open-fleet.js";
+import { isIncluded } from "../config/selection.js";
+import { discoverProjects } from "../discover.js";
+import { faultsOf } from "../faults.js";
+import type { Inventory, KnownReleases, ProjectFacts, ProviderFacts, StackFacts } from "./inventory.js";
+
+/** What to find out about a provider's releases. Each costs a request to a registry. */
+export type Curiosity = (provider: string) => "nothing" | "versions" | "dates";
+
+/** Reads every stack of a fleet, secrets left encrypted. What cannot be read is recorded, and the rest goes on. */
+export function survey(fleet: Fleet, curiosity: Curiosity): Promise<Inventory> {
+  return new Survey(fleet, curiosity).take();
+}
+
+class Survey {
+  readonly #releases = new Map<string, KnownReleases>();
+  readonly #notices: Notice[] = [];
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly curiosity: Curiosity,
+  ) {}
+
+  async take(): Promise<Inventory> {
+    const folders = await discoverProjects(this.fleet);
+    const projects = await pLimit(availableParallelism()).map(folders, (folder) => this.#project(folder));
+    if (this.fleet.options.signal?.aborted) throw cancellation();
+    return { projects, releases: this.#releases, notices: this.#notices };
+  }
+
+  async #project(folder: string): Promise<ProjectFacts> {
+    const { root, file } = this.fleet;
+    const facts: ProjectFacts = { folder, project: folder, workspace: folder, stacks: [], runs: [] };
+    try {
+      facts.project = (await findProject(resolve(root, folder))).name;
+      const options = await optionsForProject(this.fleet, facts);
+      return await Session.use(options, {}, async (session) => {
+        const listed = await session.stacks();
+        const names = listed.map(({ name }) => name).filter((name) => isIncluded(file, facts.project, name));
+        const stacks = await forEachStack(session, names, (name) => this.#stack(session, facts, name));
+        this.#notices.push(...session.releases.notices);
+        const workspace = relative(root, session.program.site.workspaceRoot) || ".";
+        return { ...facts, workspace, stacks, runs: await history(options) };
+      });
+    } catch (error) {
+      return { ...facts, error: toFailure(error) };
+    }
+  }
+
+  async #stack(session: Session, project: ProjectFacts, name: string): Promise<StackFacts> {
+    try {
+      const { env } = await optionsForProject(this.fleet, project, name);
+      const state = await new StackStore(session.pulumi, { cwd: session.project.folder, env }, name).exportEncrypted();
+      const declared = await declaredVersions(session);
+      const providers = await session.all(
+        usesIn(state).map((use) => this.#provider(session, state, use, declared.get(use.plugin.name))),
+      );
+      return { name, providers, references: stackReferencesIn(state).map((reference) => reference.name) };
+    } catch (error) {
+      return { name, providers: [], references: [], error: toFailure(error) };
+    }
+  }
+
+  async #provider(
+    session: Session,
+    state: State,
+    { plugin, versions }: ProviderUse,
+    program?: string,
+  ): Promise<ProviderFacts> {
+    const provider = plugin.name;
+    const rules = await rulesOf(session, plugin, [state]);
+    await this.#learnReleases(session, plugin, rules);
+    return {
+      provider,
+      versions,
+      program,
+      blocked: rules.blocked,
+      faults: faultsOf(rules, typesIn(state), versions[0]),
+      hazards: hazardsOf(state, { provider, inState: versions, inProgram: program, rules }),
+    };
+  }
+
+  /** The first project to meet a provider asks its registry for the whole fleet. */
+  async #learnReleases(session: Session, plugin: Plugin, rules: Rules): Promise<void> {
+    const wanted = this.curiosity(plugin.name);
+    if (wanted === "nothing") return;
+    const isFirst = !this.#releases.has(plugin.name);
+    const known = this.#releases.get(plugin.name) ?? { versions: [] };
+    this.#releases.set(plugin.name, known);
+    const found = isFirst ? await session.releases.of(plugin, rules) : releasesIn(rules);
+    known.versions = [...new Set([...known.versions, ...found])];
+    if (!isFirst || wanted !== "dates" || plugin.bridge) return;
+    try {
+      known.dates = await session.program.releaseDates(plugin.name);
+    } catch (error) {
+      if (isInterruption(error)) throw error;
+      const cause = firstLine(messageOf(error));
+      this.#notices.push({ kind: "path", message: `The registry gave no release dates of ${plugin.name}. ${cause}` });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { UpgradeError } from "../../core/errors.js";
+import { dig } from "../../core/json.js";
+import { namesIn, writePrivate } from "../../system/files.js";
+import { readRecord } from "../../system/records.js";
+import type { Pass } from "../agenda/pass.js";
+import { RolloutStore } from "../agenda/rollout.js";
+import type { Fleet } from "../config/open-fleet.js";
+import type { FleetReport, RunResult } from "../execution/fleet-report.js";
+
+interface Documents {
+  pass: Pass;
+  report: FleetReport;
+  [run: `run-${number}`]: RunResult;
+}
+
+export function requireSharedRuns({ options }: Fleet): void {
+  if (options.runsDir) return;
+  const hint = "Name a folder that all the workers and this command share.";
+  throw new UpgradeError("usage", "On Temporal, a fleet needs --runs-dir.", hint);
+}
+
+/** One pass's folder among the shared runs, for what must not go through Temporal. */
+export class Exchange {
+  readonly folder: string;
+  readonly #store: RolloutStore;
+
+  constructor(fleet: Fleet, pass: string) {
+    if (!/^[\w-]+$/.test(pass)) throw new UpgradeError("usage", "That is not the id of a pass.");
+    this.#store = new RolloutStore(fleet);
+    this.folder = join(this.#store.folder, "passes", pass);
+  }
+
+  async write<K extends keyof Documents>(name: K, content: Documents[K]): Promise<void> {
+    await this.#store.create();
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    await writePrivate(join(this.folder, `${name}.json`), JSON.stringify({ formatVersion: 1, ...content }));
+  }
+
+  async read<K extends keyof Documents>(name: K): Promise<Documents[K] | undefined> {
+    const document = z.custom<Documents[K]>((json) => dig(json, "formatVersion") === 1);
+    return readRecord(join(this.folder, `${name}.json`), document, { what: "record", hint: "Start the pass again." });
+  }
+
+  async keepOnlyReport(): Promise<void> {
+    for (const name of await namesIn(this.folder))
+      if (name !== "report.json") await rm(join(this.folder, name), { force: true });
+  }
+}

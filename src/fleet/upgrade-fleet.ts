@@ -1,0 +1,85 @@
+import { setMaxListeners } from "node:events";
+import { cancellation, toFailure } from "../core/errors.js";
+import type { Listener } from "../core/events.js";
+import { lockFolder } from "../system/folder-lock.js";
+import type { AgendaRun } from "./agenda/agenda.js";
+import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
+import { RolloutStore } from "./agenda/rollout.js";
+import { concludePass } from "./conclude.js";
+import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
+import { drive } from "./drive.js";
+import type { FleetListener } from "./events.js";
+import { executeRun } from "./execution/execute-run.js";
+import { type FleetReport, failedReport, fleetReport, type RunResult } from "./execution/fleet-report.js";
+import { withOwedCommits } from "./owed-commits.js";
+import { sleepUntil } from "./sleep.js";
+
+export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
+  onFleetEvent?: FleetListener;
+  /** Asked before a pass that has something to write. By default, yes. */
+  confirm?: (pass: Pass) => Promise<boolean>;
+}
+
+/** Makes one pass over a fleet in this process. It never rejects: a failure is in the report. */
+export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetReport> {
+  try {
+    // Every run under way listens to it.
+    if (options.signal) setMaxListeners(0, options.signal);
+    const fleet = await openFleet(options);
+    if (isDryRun(fleet, options)) return await work(fleet, await preparePass(fleet, options), options);
+
+    const store = new RolloutStore(fleet);
+    await store.create();
+    const unlock = await lockFolder(store.folder);
+    try {
+      const pass = await preparePass(fleet, options);
+      const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
+      if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
+      await store.save({ ...pass.rollout, progress: "open" });
+      const report = await work(fleet, await withOwedCommits(fleet, pass), options);
+      await concludePass(fleet, pass, report);
+      return report;
+    } finally {
+      await unlock();
+    }
+  } catch (error) {
+    return failedReport(toFailure(error));
+  } finally {
+    options.onFleetEvent?.({ type: "ended" });
+  }
+}
+
+async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Promise<FleetReport> {
+  const { signal, wait = true, onFleetEvent: emit = () => {} } = options;
+  const results: RunResult[] = [];
+  emit({ type: "planned", entries: pass.entries });
+  const outcomes = await drive(pass.agenda, {
+    now: Date.now,
+    isStopped: () => Boolean(signal?.aborted),
+    onOutcome: (id, outcome) => emit({ type: "settled", id, outcome }),
+    async execute(run) {
+      for (const { id } of run.stacks) emit({ type: "working", id, label: "Start" });
+      const onEvent = relay(run, emit, fleet.options.onEvent);
+      const result = await executeRun({ ...fleet, options: { ...fleet.options, onEvent } }, run, pass);
+      results.push(result);
+      return result.stacks.map(({ status }) => status);
+    },
+    async waitOut(hold) {
+      if (hold.kind === "approval")
+        return (await new RolloutStore(fleet).approvedWaves(pass.rollout)).includes(hold.wave);
+      if (wait) emit({ type: "held", hold });
+      return wait && sleepUntil(hold.until, signal);
+    },
+  });
+  const error = signal?.aborted ? toFailure(cancellation()) : undefined;
+  return fleetReport(fleet.file.name, pass, { outcomes, results, error });
+}
+
+function relay({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
+  return (event) => {
+    onEvent?.(event);
+    if (event.type !== "task-started") return;
+    const { stack, label } = event.task;
+    for (const { id, name } of stacks) if (!stack || stack === name) emit({ type: "working", id, label });
+  };
+}

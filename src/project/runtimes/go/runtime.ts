@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import semver from "semver";
+import { glob } from "tinyglobby";
+import { distinctBy } from "../../../core/collections.js";
+import type { Notice } from "../../../core/report.js";
+import { exists, readIfPresent } from "../../../system/files.js";
+import { cannotEdit, runManager } from "../../package-manager.js";
+import { editFile, keepingFiles, readSource } from "../../text-edit.js";
+import type { Dependency, Runtime, Site, VersionChange } from "../interface.js";
+import { importsIn, withImports } from "./imports.js";
+import { type Requirement, replacementsIn, requirementsIn, withRequirements } from "./manifest.js";
+import { goReleases } from "./registry.js";
+import { GO_MOD, GO_WORK, goCommand, locate, sourceFiles } from "./workspace.js";
+
+const manifestOf = ({ manifestFolder }: Site): string => join(manifestFolder, GO_MOD);
+const vendorOf = ({ workspaceRoot }: Site): string => join(workspaceRoot, "vendor");
+
+function moduleFiles(site: Site): string[] {
+  const shared = [GO_WORK, `${GO_WORK}.sum`].map((name) => join(site.workspaceRoot, name));
+  return [manifestOf(site), join(site.manifestFolder, "go.sum"), ...shared];
+}
+
+async function go(site: Site, ...args: string[]): Promise<void> {
+  await runManager(site, await goCommand(site, ...args));
+}
+
+/** Go fetches what a build needs, so only a vendor folder can lag behind go.mod. */
+async function dependencies(site: Site): Promise<Dependency[]> {
+  const file = manifestOf(site);
+  const requirements = requirementsIn((await readSource(file)) ?? "").sort((a, b) =>
+    semver.compare(a.version, b.version),
+  );
+  const vendored = await readIfPresent(join(vendorOf(site), "modules.txt"));
+  const newest = distinctBy(requirements, ({ base }) => base);
+  const shared = await workspaceRequirements(site);
+  return newest.map(({ provider, base, path, version: own }) => {
+    // A workspace builds with the highest version that any member asks for.
+    const version = semver.rsort([own, ...shared.filter((each) => each.path === path).map((each) => each.version)])[0];
+    const settled = requirements.filter((each) => each.base === base).length === 1;
+    const isInstalled = vendored?.split(/\r?\n/).includes(`# ${path} v${version}`) ?? true;
+    return { provider, packageName: base, file, version, settled, installed: isInstalled ? version : undefined };
+  });
+}
+
+async function workspaceRequirements({ localPackages }: Site): Promise<Requirement[]> {
+  const manifests = await Promise.all(localPackages.map((folder) => readIfPresent(join(folder, GO_MOD))));
+  return manifests.flatMap((text) => requirementsIn(text ?? ""));
+}
+
+/** The files that import one of the SDKs. */
+async function importers(site: Site): Promise<string[]> {
+  const bases = (await dependencies(site)).map(({ packageName }) => `${packageName}/`);
+  const found: string[] = [];
+  for (const file of await sourceFiles(site)) {
+    const imports = importsIn((await readIfPresent(file)) ?? "");
+    if (imports.some(({ text }) => bases.some((base) => text.startsWith(base)))) found.push(file);
+  }
+  return found;
+}
+
+async function isVendored(site: Site): Promise<boolean> {
+  return exists(join(vendorOf(site), "modules.txt"));
+}
+
+async function install(site: Site): Promise<void> {
+  const scope = (await exists(join(site.workspaceRoot, GO_WORK))) ? "work" : "mod";
+  const args = (await isVendored(site)) ? [scope, "vendor"] : ["mod", "download"];
+  await keepingFiles(moduleFiles(site), () => go(site, ...args));
+}
+
+async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
+  const file = manifestOf(site);
+  const text = (await readSource(file)) ?? "";
+  const replaced = requirementsIn(text).filter(({ path }) => replacementsIn(text).has(path));
+  const refused = changes.find(({ dependency }) => replaced.some(({ base }) => base === dependency.packageName));
+  if (refused) throw cannotEdit(refused, "has a replace directive");
+
+  const versions = new Map(changes.map(({ dependency, version }) => [dependency.packageName, version]));
+  for (const importer of await importers(site)) await editFile(importer, (source) => withImports(source, versions));
+  await editFile(file, () => withRequirements(text, versions));
+  // Tidying knows nothing of go.work, and would stop at an import of another member.
+  await go(site, "mod", "tidy", ...((await exists(join(site.workspaceRoot, GO_WORK))) ? ["-e"] : []));
+  // Go writes its own line ends.
+  if (text.includes("\r\n")) await editFile(file, (tidied) => tidied.replace(/\r?\n/g, "\r\n"));
+  return [];
+}
+
+export const goRuntime: Runtime = {
+  locate,
+  dependencies,
+  async files(site) {
+    const vendored = (await isVendored(site))
+      ? await glob("**", { cwd: vendorOf(site), absolute: true, dot: true })
+      : [];
+    return [...moduleFiles(site), ...(await importers(site)), ...vendored];
+  },
+  installFolders: () => [],
+  setVersions,
+  install,
+  installedPackages: async () => ({}),
+  restorePackages: async () => {},
+  published: goReleases,
+};

@@ -1,0 +1,96 @@
+import type { Notice, Target } from "../../core/report.js";
+import type { PulumiCli } from "../../pulumi/cli.js";
+import type { Processes } from "../../system/processes.js";
+import type { Project } from "../project.js";
+
+export interface Tools {
+  processes: Processes;
+  pulumi: PulumiCli;
+}
+
+export interface Folders {
+  /** Holds the manifest that declares the program's dependencies. */
+  manifestFolder: string;
+  /** Holds the lockfile. It is above the manifest when several packages share one. */
+  workspaceRoot: string;
+  /** Other packages that an install builds from source: the workspace's members, and dependencies given by path. */
+  localPackages: string[];
+}
+
+/** A project on disk: the user's own, or a rehearsal's copy. */
+export interface Site extends Folders, Tools {
+  project: Project;
+  /** Set in a copy, which holds each file at its own absolute path below this folder. */
+  copyRoot?: string;
+  /** Set in a restore: what was installed before the run. */
+  earlierPackages?: InstalledPackages;
+}
+
+/** A provider's SDK, as the manifest declares it. */
+export interface Dependency {
+  provider: string;
+  /** As the package manager knows it. */
+  packageName: string;
+  /** The file that declares it. */
+  file: string;
+  /** The version that the project's files ask for: the lockfile's if that suits the manifest. */
+  version?: string;
+  /** The manifest and the lockfile agree on `version`. */
+  settled: boolean;
+  installed?: string;
+}
+
+export interface VersionChange {
+  dependency: Dependency;
+  version: string;
+}
+
+/** Package name to installed version. It is plain data, for a journal to keep. */
+export type InstalledPackages = Record<string, string>;
+
+/** How a copy of the project comes by its installed packages. */
+export interface PackagesForCopy {
+  /** Paths that are copied wherever they lie. */
+  added: readonly string[];
+  /** Paths that `prepare` or an install makes anew. */
+  omitted: readonly string[];
+  /** Readies the fresh copy, and cuts whatever would lead an install back. */
+  prepare(copy: Site): Promise<void>;
+}
+
+/** How one kind of project keeps its dependencies. Each has a folder here. */
+export interface Runtime {
+  locate(project: Project): Promise<Folders>;
+
+  /** Starts no process that writes. */
+  dependencies(site: Site): Promise<Dependency[]>;
+
+  /** Every file that `setVersions` or `install` can write, make or remove, apart from the installed packages. */
+  files(site: Site): Promise<string[]>;
+
+  /** Where `install` puts packages. */
+  installFolders(site: Site): string[];
+
+  /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
+  setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]>;
+
+  /** Makes the installed packages match the files. */
+  install(site: Site): Promise<void>;
+
+  /** Empty where the files alone decide what the program runs with. */
+  installedPackages(site: Site): Promise<InstalledPackages>;
+
+  /** Returns to earlier packages, once the files are back. Those may leave a choice, or may not have been followed. */
+  restorePackages(site: Site, packages: InstalledPackages): Promise<void>;
+
+  /** For a runtime whose installed packages need more than a plain copy. */
+  packagesForCopy?(site: Site, targets: readonly Target[]): Promise<PackagesForCopy>;
+
+  /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
+  published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;
+}
+
+/** The folders of a project that shares nothing. */
+export function foldersAt(folder: string): Folders {
+  return { manifestFolder: folder, workspaceRoot: folder, localPackages: [] };
+}

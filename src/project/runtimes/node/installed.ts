@@ -1,0 +1,47 @@
+import { rm, utimes } from "node:fs/promises";
+import { join, relative } from "node:path";
+import semver from "semver";
+import * as z from "zod";
+import { parseJson } from "../../../core/json.js";
+import { ancestorsOf, firstExisting, isWithin, readIfPresent, unlessMissing } from "../../../system/files.js";
+import type { Site } from "../interface.js";
+import { declarationsOf } from "./declarations.js";
+import { readNpmLockfile } from "./lockfile.js";
+import { MANIFEST } from "./manifest.js";
+
+const plugin = z.object({ name: z.string().optional(), version: z.string().optional() });
+const installedManifest = z.object({
+  version: z.string(),
+  pulumi: plugin.extend({ resource: z.boolean().optional(), parameterization: plugin.optional() }).optional(),
+});
+
+/** The copy of a package that the program would load from the workspace. */
+export async function installedPackage(
+  site: Site,
+  name: string,
+): Promise<z.output<typeof installedManifest> | undefined> {
+  const folders = ancestorsOf(site.manifestFolder).filter((folder) => isWithin(site.workspaceRoot, folder));
+  const file = await firstExisting(folders.map((folder) => join(folder, "node_modules", name, MANIFEST)));
+  return installedManifest.safeParse(parseJson((file && (await readIfPresent(file))) ?? "")).data;
+}
+
+/** npm's record of what is installed. It believes the record for as long as no package is newer than the file. */
+function recordOf({ workspaceRoot }: Site): string {
+  return join(workspaceRoot, "node_modules", ".package-lock.json");
+}
+
+/** A folder whose links a copy has redirected looks newer, and npm would unpack every package again. */
+export async function renewRecord(site: Site): Promise<void> {
+  await unlessMissing(utimes(recordOf(site), new Date(), new Date()));
+}
+
+/** `npm install --package-lock-only` records packages that it has not installed, and the next install skips them. */
+export async function dropFalseRecord(site: Site): Promise<void> {
+  const recorded = readNpmLockfile((await readIfPresent(recordOf(site))) ?? "");
+  const member = relative(site.workspaceRoot, site.manifestFolder) || ".";
+  for (const { name, range } of (await declarationsOf(site)).values()) {
+    const version = recorded({ member, name, range });
+    if (version && semver.clean(version) !== semver.clean((await installedPackage(site, name))?.version ?? ""))
+      return rm(recordOf(site));
+  }
+}

@@ -1,0 +1,18 @@
+import { foldersAt, type Runtime } from "../interface.js";
+import { npmReleases } from "../node/registry.js";
+
+/** For languages whose manifest the user edits. The preview shows which version the program is on. */
+export const otherRuntime: Runtime = {
+  locate: async ({ programFolder }) => foldersAt(programFolder),
+  dependencies: async () => [],
+  files: async () => [],
+  installFolders: () => [],
+  setVersions: async () => [],
+  install: async ({ pulumi, project }) => {
+    const workspace = await pulumi.workspace({ cwd: project.folder });
+    await pulumi.processes.retry(() => workspace.install());
+  },
+  installedPackages: async () => ({}),
+  restorePackages: async () => {},
+  published: npmReleases,
+};

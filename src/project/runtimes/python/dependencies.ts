@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { providerName } from "../../../core/state/providers.js";
+import { firstExisting, readIfPresent } from "../../../system/files.js";
+import { lockedVersions } from "../../python/lockfile.js";
+import type { Dependency, Site } from "../interface.js";
+import { managerOf } from "./managers.js";
+import { allows, fromPython, isExact, lowestAllowed } from "./versions.js";
+import { type Inspection, inspect, interpreterOf } from "./virtualenv.js";
+import { manifestsOf } from "./workspace.js";
+
+/** An SDK that is not installed, or is older than `pulumi-plugin.json`, is known only by its name. */
+export const SDK_NAME = /^pulumi(verse)?-(?!policy$)/;
+
+export async function distributions(site: Site): Promise<Inspection["packages"]> {
+  const python = await interpreterOf(site);
+  return python ? (await inspect(site, python)).packages : [];
+}
+
+export async function lockfileOf(site: Site): Promise<string | undefined> {
+  const { lock } = managerOf(site);
+  return lock && firstExisting([join(site.workspaceRoot, lock.file)]);
+}
+
+export async function dependencies(site: Site): Promise<Dependency[]> {
+  const manifests = await manifestsOf(site);
+  const [packages, lockfile] = await Promise.all([distributions(site), lockfileOf(site)]);
+  const locked = lockfile === undefined ? undefined : lockedVersions((await readIfPresent(lockfile)) ?? "");
+  const mentions = manifests.flatMap(({ file, requirements }) => requirements.map((each) => ({ ...each, file })));
+  const declared = new Map(mentions.filter((each) => !each.isConstraint).map(({ name, file }) => [name, file]));
+  // An SDK that is given by its path alone has a name only once it is installed.
+  for (const { name, isFromIndex, plugin } of packages)
+    if (plugin && !isFromIndex && !declared.has(name) && manifests[0]) declared.set(name, manifests[0].file);
+
+  return [...declared].flatMap(([name, file]): Dependency[] => {
+    const sdk = packages.find((each) => each.name === name);
+    if (!(sdk?.plugin ? sdk.plugin.resource : SDK_NAME.test(name))) return [];
+    const provider =
+      (sdk?.plugin?.parameterization ?? sdk?.plugin)?.name ?? providerName(name.replace(/^pulumiverse-/, ""));
+    const installed = sdk && fromPython(sdk.version);
+    const specifiers = mentions.filter((each) => each.name === name).map(({ specifier }) => specifier);
+    const exact = specifiers.filter(isExact).flatMap((specifier) => lowestAllowed(specifier) ?? []);
+    const [pinned, ...others] = locked ? (locked.get(name) ?? []) : [exact[0] ?? installed];
+    const settled = pinned !== undefined && others.length === 0 && specifiers.every((each) => allows(each, pinned));
+    const version = settled ? pinned : (lowestAllowed(specifiers.join()) ?? exact[0]);
+    return [{ provider, packageName: name, file, version, settled, installed }];
+  });
+}

@@ -1,0 +1,78 @@
+import { basename, join } from "node:path";
+import type { Notice } from "../../../core/report.js";
+import { exists, replaceFile } from "../../../system/files.js";
+import { cannotEdit } from "../../package-manager.js";
+import type { Runtime, Site, VersionChange } from "../interface.js";
+import type { SdkLanguage } from "../local-sdks.js";
+import { packagesForCopy } from "./copy-virtualenv.js";
+import { dependencies, lockfileOf } from "./dependencies.js";
+import { install, installedPackages, restorePackages } from "./installed.js";
+import { managerOf } from "./managers.js";
+import { exactly, NOT_FROM_INDEX, type Style, withVersions } from "./manifest.js";
+import { pipReleases } from "./registry.js";
+import { declaredVirtualenv } from "./virtualenv.js";
+import { locate, manifestsOf } from "./workspace.js";
+
+async function files(site: Site): Promise<string[]> {
+  const manifests = await manifestsOf(site);
+  const { lock } = managerOf(site);
+  return [...manifests.map(({ file }) => file), ...(lock ? [join(site.workspaceRoot, lock.file)] : [])];
+}
+
+async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
+  const manifests = await manifestsOf(site);
+  for (const change of changes) {
+    const mentions = manifests.flatMap(({ requirements }) =>
+      requirements.filter(({ name }) => name === change.dependency.packageName),
+    );
+    const obstacle = mentions.length > 0 ? mentions.find((each) => each.obstacle)?.obstacle : NOT_FROM_INDEX;
+    if (obstacle) throw cannotEdit(change, obstacle);
+  }
+
+  const versions = new Map(changes.map(({ dependency, version }) => [dependency.packageName, version]));
+  const touched = manifests.filter(({ requirements }) => requirements.some(({ name }) => versions.has(name)));
+  const write = async (style: Style): Promise<void> => {
+    for (const { file, text, requirements } of touched)
+      await replaceFile(file, withVersions(text, requirements, versions, style));
+  };
+  const { lock } = managerOf(site);
+  if (lock && (await lockfileOf(site))) {
+    await lock.pin(site, versions, write);
+    return [];
+  }
+  await write(exactly);
+  return Promise.all(touched.map(({ file }) => exactPinNotice(file)));
+}
+
+async function exactPinNotice(file: string): Promise<Notice> {
+  const source = file.replace(/\.txt$/, ".in");
+  const message =
+    source !== file && (await exists(source))
+      ? `${basename(file)} pins the new version, but ${basename(source)} is unchanged. Move it before you compile again.`
+      : `There is no lockfile, so ${basename(file)} pins the exact version.`;
+  return { kind: "project", message };
+}
+
+export const pythonRuntime: Runtime = {
+  locate,
+  dependencies,
+  files,
+  installFolders(site) {
+    const virtualenv = declaredVirtualenv(site);
+    return virtualenv ? [virtualenv] : [];
+  },
+  setVersions,
+  install,
+  installedPackages,
+  restorePackages,
+  packagesForCopy,
+  published: pipReleases,
+};
+
+export const pythonSdks: SdkLanguage = {
+  language: "python",
+  descriptor: (provider) => join(`pulumi_${provider.replaceAll("-", "_")}`, "pulumi-plugin.json"),
+  async refresh(site, names) {
+    if (await lockfileOf(site)) await managerOf(site).lock?.refresh(site, names);
+  },
+};

@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import * as z from "zod";
+import { distinctBy } from "../../../core/collections.js";
+import { parseJson } from "../../../core/json.js";
+import { exists, isWithin } from "../../../system/files.js";
+import { CommandError } from "../../../system/processes.js";
+import type { Site } from "../interface.js";
+import { parseRequirement } from "./manifest.js";
+import { normalName } from "./versions.js";
+import { toolchainOf } from "./workspace.js";
+
+/** Prints where the interpreter keeps packages, and which it sees. A program's own modules must not shadow the imports. */
+const INSPECT = `
+import sys
+sys.path = [path for path in sys.path if path]
+import importlib.metadata, json, site, sysconfig
+
+def describe(package):
+    name = package.metadata["Name"]
+    plugin = package.locate_file(name.lower().replace("-", "_") + "/pulumi-plugin.json")
+    return {
+        "name": name,
+        "version": package.version,
+        "isFromIndex": package.read_text("direct_url.json") is None,
+        "requires": [each for each in package.requires or [] if "extra ==" not in each],
+        "plugin": plugin.read_text() if plugin.is_file() else "",
+    }
+
+print(json.dumps({
+    "isVirtual": sys.prefix != sys.base_prefix,
+    "prefix": sys.prefix,
+    "seesSystem": sys.base_prefix in site.PREFIXES,
+    "sitePackages": sysconfig.get_path("purelib"),
+    "packages": [describe(each) for each in importlib.metadata.distributions() if each.metadata["Name"]],
+}))
+`;
+
+const named = z.object({ name: z.string().optional() });
+const plugin = named.extend({ resource: z.boolean().optional(), parameterization: named.optional() });
+const inspection = z.object({
+  isVirtual: z.boolean(),
+  prefix: z.string(),
+  seesSystem: z.boolean(),
+  sitePackages: z.string(),
+  packages: z.array(
+    z.object({
+      name: z.string().transform(normalName),
+      version: z.string(),
+      isFromIndex: z.boolean(),
+      requires: z.array(z.string()).transform((all) => all.flatMap((each) => parseRequirement(each, 0)?.name ?? [])),
+      plugin: z.string().transform((text) => plugin.safeParse(parseJson(text)).data),
+    }),
+  ),
+});
+
+export type Inspection = z.output<typeof inspection>;
+
+export const pythonIn = (virtualenv: string): string => join(virtualenv, "bin", "python");
+
+/** The interpreter that Pulumi uses where there is no virtualenv. */
+export const ambientPython = ({ processes }: Site): string => processes.env.PULUMI_PYTHON_CMD || "python3";
+
+/** The virtualenv that the project's files name or imply. A copy has one inside itself, whatever they say. */
+export function declaredVirtualenv(site: Site): string | undefined {
+  const { project, workspaceRoot, copyRoot } = site;
+  const toolchain = toolchainOf(site);
+  const option = project.runtime.options?.virtualenv;
+  const usual = join(workspaceRoot, ".venv");
+  const isObeyed = typeof option === "string" && option && project.runtime.options?.toolchain !== "poetry";
+  const named = isObeyed ? resolve(project.folder, option) : undefined;
+  if (copyRoot) return named && isWithin(workspaceRoot, named) ? named : usual;
+  return named ?? (toolchain === "uv" || (toolchain === "poetry" && existsSync(usual)) ? usual : undefined);
+}
+
+/** The interpreter that runs the program, or `undefined` if its virtualenv is yet to be made. */
+export async function interpreterOf(site: Site): Promise<string | undefined> {
+  const declared = declaredVirtualenv(site);
+  if (!declared && toolchainOf(site) === "pip") return ambientPython(site);
+  const virtualenv = declared ?? (await poetryVirtualenv(site));
+  return virtualenv && (await exists(pythonIn(virtualenv))) ? pythonIn(virtualenv) : undefined;
+}
+
+/** Poetry takes a second to answer, and an environment that it has made stays where it is. */
+const poetryVirtualenvs = new WeakMap<Site, string>();
+
+async function poetryVirtualenv(site: Site): Promise<string | undefined> {
+  if (poetryVirtualenvs.has(site)) return poetryVirtualenvs.get(site);
+  try {
+    const command = { file: "poetry", args: ["env", "info", "--path"], cwd: site.manifestFolder };
+    const virtualenv = (await site.processes.run(command)).stdout.trim();
+    poetryVirtualenvs.set(site, virtualenv);
+    return virtualenv;
+  } catch (error) {
+    if (error instanceof CommandError) return undefined;
+    throw error;
+  }
+}
+
+export async function inspect({ processes, manifestFolder }: Site, python: string): Promise<Inspection> {
+  const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
+  const found = inspection.parse(parseJson(stdout.trim().split("\n").at(-1) ?? ""));
+  // Of two with one name, the first is the one that is imported.
+  return { ...found, packages: distinctBy(found.packages.toReversed(), ({ name }) => name) };
+}

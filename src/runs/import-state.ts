@@ -1,0 +1,137 @@
+import { join } from "node:path";
+import { type Failure, messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
+import type { Notice } from "../core/report.js";
+import { fingerprint } from "../core/state/compare-states.js";
+import { isSameExport } from "../core/state/same-export.js";
+import { parseStackName } from "../core/state/stack-references.js";
+import type { State } from "../core/state/state.js";
+import { firstLine } from "../core/text.js";
+import type { Project } from "../project/project.js";
+import { type Bookmark, bookmarkOf, type OtherWrites, otherWritesSince } from "../pulumi/other-writers.js";
+import type { StackStore } from "../pulumi/stack-store.js";
+import type { CommandLines } from "../system/command-lines.js";
+import { writePrivate } from "../system/files.js";
+import type { Journal } from "./journal.js";
+import type { StackRecord } from "./record.js";
+import type { StoredRun } from "./run-store.js";
+
+/** A real stack, and its place in a run. */
+export interface RunStack {
+  store: StackStore;
+  journal: Journal;
+  stack: StackRecord;
+}
+
+export interface ReadBack {
+  state: State;
+  fingerprint: string;
+  /** Someone else wrote around the import, so a state that is not the expected one may be theirs. */
+  hasOtherWriter: boolean;
+  notices: Notice[];
+}
+
+/**
+ * Imports `state` unless the stack no longer holds `raw`, and reads it back. Pulumi's import has no compare-and-swap, so
+ * the backend's history is consulted afterwards for a write that came in between.
+ */
+export async function importOver(
+  target: RunStack,
+  project: Project,
+  { raw, state, expected }: { raw: string; state: State | string; expected: string },
+): Promise<ReadBack> {
+  const { store, journal, stack } = target;
+  const { written } = stack;
+  const beforeEachTry = async (): Promise<void> => {
+    // Any earlier try met a lock, and so wrote nothing.
+    Object.assign(stack, { written, importing: undefined });
+    // In this order, so that no write falls between the two.
+    const bookmark = await bookmarkOf(store, project).catch(unlessInterrupted(() => undefined));
+    await requireUnchanged(store, raw);
+    Object.assign(stack, { written: true, importing: { expected, bookmark } });
+    // A full disk must not keep a state from being restored.
+    if (written) journal.trySave();
+    else journal.save();
+  };
+  try {
+    await store.import(state, beforeEachTry);
+  } catch (error) {
+    if (isYielded(error)) Object.assign(stack, { written, importing: undefined });
+    throw error;
+  }
+  return readBack(target);
+}
+
+/** Reads the stack, and looks for other writers if an import has not been followed up yet, as after a kill. */
+export async function readBack(target: RunStack): Promise<ReadBack> {
+  const { store, journal, stack } = target;
+  const state = await store.exportDecrypted();
+  const found = { state, fingerprint: fingerprint(state, journal.record.salt) };
+  if (!stack.importing) return { ...found, hasOtherWriter: false, notices: [] };
+
+  const { expected, bookmark } = stack.importing;
+  const { others, notices } = await lookSince(store, bookmark);
+  if (others?.earlier && found.fingerprint === expected) await keepOverwritten(target, others.earlier);
+  stack.importing = undefined;
+  return { ...found, hasOtherWriter: others !== undefined, notices };
+}
+
+async function lookSince(
+  store: StackStore,
+  mark: Bookmark | undefined,
+): Promise<{ others?: OtherWrites; notices: Notice[] }> {
+  const unchecked = (why: string): { notices: Notice[] } => {
+    const message = `Not checked: whether someone else wrote ${store.name} just before the import. ${why}`;
+    return { notices: [{ kind: "not-checked", message }] };
+  };
+  if (!mark) return unchecked("Its history could not be read.");
+  return otherWritesSince(store, mark).then(
+    (others) => ({ others, notices: [] }),
+    unlessInterrupted((error) => unchecked(firstLine(messageOf(error)))),
+  );
+}
+
+/** At once, because the next import replaces the backend's own copy. */
+async function keepOverwritten(
+  { journal, stack }: RunStack,
+  { description, state }: NonNullable<OtherWrites["earlier"]>,
+): Promise<void> {
+  const file = state && `overwritten-${journal.record.journal.length}-${parseStackName(stack.name).stack}.json`;
+  if (file) await writePrivate(join(journal.directory, file), state);
+  stack.overwritten = { description, file };
+  journal.trySave();
+}
+
+async function requireUnchanged(store: StackStore, raw: string): Promise<void> {
+  if (isSameExport(await store.exportRaw(), raw)) return;
+  throw new UpgradeError(
+    "concurrent-write",
+    `Someone else has written ${store.name} meanwhile. Their write is intact.`,
+    "Run the command again.",
+  );
+}
+
+/** True for the errors with which an import is known to have written nothing, because the stack is someone else's. */
+export function isYielded(error: unknown): boolean {
+  return error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write");
+}
+
+/** Says what the run's imports have overwritten, and how to get it back. */
+export function overwriteFailure({ directory, record }: StoredRun, commands: CommandLines): Failure | undefined {
+  const losses = record.stacks.flatMap(({ name, overwritten }) => (overwritten ? [{ name, ...overwritten }] : []));
+  if (losses.length === 0) return undefined;
+  const ways = losses.flatMap(({ name, file }) => {
+    if (file) return [`To put their state of ${name} back:`, `  ${commands.importState(name, join(directory, file))}`];
+    const history = `.pulumi/history/${record.project}/${parseStackName(name).stack}/`;
+    return [
+      `Their state of ${name} is the newest checkpoint in the bucket's ${history}. Download it as theirs.json, and run:`,
+      `  jq '{version, features, deployment: .checkpoint.latest}' theirs.json | ${commands.pulumi(["stack", "import"], name)}`,
+      `On Pulumi Cloud, \`${commands.pulumi(["stack", "history"], name)}\` gives their version, for \`stack export --version\`.`,
+    ];
+  });
+  const what = losses.map(({ name, description }) => `${description} to ${name}`).join("; ");
+  return {
+    code: "concurrent-write",
+    message: `Someone else wrote between the last check and the import, which has overwritten ${what}. The state may lack resources that they made.`,
+    hint: [...ways, `Then \`${commands.status()}\` shows whether the program suits that state.`].join("\n"),
+  };
+}

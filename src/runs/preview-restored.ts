@@ -1,0 +1,69 @@
+import type { Session } from "../actions/open-project.js";
+import { isInterruption, messageOf } from "../core/errors.js";
+import { differencesIn } from "../core/gate/changes.js";
+import type { Notice } from "../core/report.js";
+import { parseUrn } from "../core/state/urn.js";
+import { firstLine } from "../core/text.js";
+import { dependencyOn, type Program } from "../project/program.js";
+import { inspectStack } from "../pulumi/backend.js";
+import { previewRealStack } from "../upgrade/preview.js";
+import type { RunRecord, StackRecord } from "./record.js";
+import { configFileIn } from "./run-store.js";
+
+/** The rollback is over by now, and must not seem to hang. */
+const PATIENCE_MS = 120_000;
+const MAX_NAMED = 5;
+
+/**
+ * A rollback leaves the source alone, and that may have been edited for the target, before the run or since. Only a
+ * preview on the old SDK can tell. It never rejects, and Ctrl-C stops it.
+ */
+export async function previewRestored(session: Session, record: RunRecord): Promise<Notice[]> {
+  const { signal } = session.options;
+  const stop = (): void => session.processes.stopAll();
+  const timer = setTimeout(stop, PATIENCE_MS);
+  signal?.addEventListener("abort", stop);
+  if (signal?.aborted) stop();
+  const notices: Notice[] = [];
+  for (const stack of record.stacks) notices.push(...(await previewOne(session, record, stack)));
+  signal?.removeEventListener("abort", stop);
+  clearTimeout(timer);
+  return notices;
+}
+
+async function previewOne(session: Session, record: RunRecord, stack: StackRecord): Promise<Notice[]> {
+  const { name } = stack;
+  const configFile = await configFileIn(session.project, record, stack);
+  const command = session.commands.with({ configFile }).pulumi(["preview"], name);
+  const old = Object.entries(stack.from)
+    .map((pair) => pair.join(" "))
+    .join(" and ");
+  const label = "Preview the program on the old version";
+  try {
+    const program = await session.reread();
+    if (!(await hasSdks(program, record))) throw new Error("Its packages are not installed.");
+    const log = await session.task({ name: "confirm", stack: name, label }, async () => {
+      const inspected = await inspectStack(session, name, configFile);
+      return previewRealStack(session, inspected, program, inspected.configText);
+    });
+    const [error] = log.errors;
+    const changes = [...new Set(differencesIn(log).map(({ kind, urn }) => `${kind} ${parseUrn(urn).name}`))];
+    if (!error && changes.length === 0) return [];
+    const named = changes.slice(0, MAX_NAMED);
+    const finding = error
+      ? `the program fails: ${error.message}`
+      : `the next \`up\` would make changes: ${named.join(", ")}${changes.length > MAX_NAMED ? ", …" : ""}.`;
+    const advice = `If the program was edited for the new version, revert those edits before the next \`pulumi up\`. Check with \`${command}\`.`;
+    return [{ kind: "source-edit", message: `${name} is back on ${old}, where ${finding}\n${advice}` }];
+  } catch (error) {
+    const why = isInterruption(error) ? "The preview was cut short." : firstLine(messageOf(error));
+    const message = `Not checked: whether the program works on ${old}. ${why} Check with \`${command}\`.`;
+    return [{ kind: "not-checked", message }];
+  }
+}
+
+async function hasSdks(program: Program, { targets }: RunRecord): Promise<boolean> {
+  if (program.installFolders().length === 0) return true;
+  const dependencies = await program.dependencies();
+  return targets.some(({ provider }) => dependencyOn(dependencies, provider)?.installed !== undefined);
+}

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Session } from "../actions/open-project.js";
+import { UpgradeError } from "../core/errors.js";
+import type { Notice } from "../core/report.js";
+import type { State } from "../core/state/state.js";
+import { importOver, readBack } from "./import-state.js";
+import type { Journal } from "./journal.js";
+import type { StackRecord } from "./record.js";
+import { configFileIn, readBackup } from "./run-store.js";
+
+const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
+
+/** A stack that the run may have written, as it is now. */
+export interface Surveyed {
+  stack: StackRecord;
+  raw: string;
+  /** The text to import, unless the stack is as it began. */
+  backup?: string;
+  notices: Notice[];
+}
+
+/** Refuses, before anything is changed, if any stack holds a state that is neither the backup nor the run's own. */
+export async function surveyStacks(session: Session, journal: Journal): Promise<Surveyed[]> {
+  const surveyed: Surveyed[] = [];
+  for (const stack of journal.record.stacks.filter(({ written }) => written))
+    surveyed.push(await surveyStack(session, journal, stack));
+  return surveyed;
+}
+
+async function surveyStack(session: Session, journal: Journal, stack: StackRecord): Promise<Surveyed> {
+  const { id, outcome } = journal.record;
+  const store = session.store(stack.name);
+  const raw = await store.exportRaw();
+  const { state, fingerprint: now, notices } = await readBack({ store, journal, stack });
+  if (now === stack.before) return { stack, raw, notices };
+
+  const refusal = async (message: string, way: string): Promise<UpgradeError> =>
+    new UpgradeError(
+      "rollback-refused",
+      message,
+      outcome === "unfinished" ? await abandon(session, journal, stack) : way,
+    );
+  if (now !== (stack.after ?? stack.intended)) {
+    throw await refusal(
+      `${stack.name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
+      `Roll later upgrades back first, if there are any. Otherwise ${GO_FORWARD}`,
+    );
+  }
+  const backup = (await readBackup(journal, stack.backup, stack.digest)).toString();
+  if (!hasKeyOf(state, backup)) {
+    throw await refusal(
+      `The secrets provider of ${stack.name} has changed since run ${id}. The old state would bring back the old key.`,
+      `Instead, ${GO_FORWARD}`,
+    );
+  }
+  return { stack, raw, backup, notices };
+}
+
+async function abandon({ commands, project }: Session, { record }: Journal, stack: StackRecord): Promise<string> {
+  const configFile = await configFileIn(project, record, stack);
+  const preview = commands.with({ configFile }).pulumi(["preview"], stack.name);
+  return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", record.id)}\`.`;
+}
+
+function hasKeyOf(state: State, backup: string): boolean {
+  const key = keyOf(JSON.parse(backup));
+  return !key || isDeepStrictEqual(keyOf(state), key);
+}
+
+/** Pulumi Cloud's own provider names the stack and holds no key, and an import may rewrite it. */
+function keyOf({ deployment }: State): unknown {
+  const provider = deployment?.secrets_providers;
+  return provider?.type === "service" ? provider.type : provider;
+}
+
+export async function restoreStack(session: Session, journal: Journal, surveyed: Surveyed): Promise<Notice[]> {
+  const { stack, raw, backup } = surveyed;
+  const target = { store: session.store(stack.name), journal, stack };
+  const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
+    const importing = importOver(target, session.project, { raw, state: backup ?? raw, expected: stack.before });
+    // An import that was cut off may have left its lock, and only another import notices one.
+    const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
+    if ("error" in found) return nameAnyLock(session, stack.name, found.error);
+    if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
+    throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
+  });
+  stack.written = false;
+  journal.trySave();
+  return [...surveyed.notices, ...notices];
+}
+
+function nameAnyLock({ commands }: Session, name: string, error: unknown): Notice[] {
+  if (!(error instanceof UpgradeError && error.code === "locked")) return [];
+  const hint = commands.complete(error.hint ?? "");
+  return [{ kind: "recovery", message: `${name} is as it began, but ${error.message}\n${hint}` }];
+}

@@ -1,0 +1,114 @@
+import { join, resolve } from "node:path";
+import type { Session } from "../actions/open-project.js";
+import { type Failure, toFailure } from "../core/errors.js";
+import type { Notice, Report } from "../core/report.js";
+import { fingerprint } from "../core/state/compare-states.js";
+import { shellLine } from "../system/command-lines.js";
+import { digestOf } from "../system/files.js";
+import { overwriteFailure } from "./import-state.js";
+import type { Journal } from "./journal.js";
+import type { RunRecord } from "./record.js";
+import { filesWritten, restoreFiles } from "./restore-files.js";
+import { restorePackages } from "./restore-packages.js";
+import { restoreStack, type Surveyed } from "./restore-state.js";
+import { discardPackages } from "./saved-packages.js";
+
+/** `error` tells of another writer's update that an import has overwritten. */
+export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;
+
+/** Puts states, files and packages back, and verifies each. It can be run again from any point at which it was cut off. */
+export async function restore(
+  session: Session,
+  journal: Journal,
+  surveyed: readonly Surveyed[],
+  neededBy: readonly string[] = [],
+): Promise<Restored> {
+  const { record } = journal;
+  const notices: Notice[] = [];
+  const errors: unknown[] = [];
+  for (const each of surveyed) {
+    // One stack that cannot be put back does not hold up the others.
+    await restoreStack(session, journal, each).then(
+      (found) => notices.push(...found),
+      (error) => errors.push(error),
+    );
+  }
+  // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
+  if (errors.length > 0) throw errors[0];
+
+  const files = await restoreFiles(session, journal, neededBy);
+  const inexact =
+    record.packages.touched && !files.keepsDependencies
+      ? await journal.step("restore-install", undefined, async () => restorePackages(await session.reread(), journal))
+      : undefined;
+  const { differences, unread } = await compare(session, record, surveyed);
+  if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
+  journal.finish("rolled-back");
+  if (!record.packages.touched) await discardPackages(journal);
+
+  const overwritten = record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);
+  return {
+    files: files.restored,
+    notices: [...notices, ...files.notices, ...(inexact ? [inexact] : []), ...unread],
+    restored: { differences, overwritten },
+    error: overwriteFailure(journal, session.commands),
+  };
+}
+
+/** Holds the stacks and files against what the run found. The surveyed stacks are verified already. */
+async function compare(
+  session: Session,
+  record: RunRecord,
+  surveyed: readonly Surveyed[],
+): Promise<{ differences: string[]; unread: Notice[] }> {
+  const stacks = record.stacks
+    .filter((each) => !surveyed.some(({ stack }) => stack === each))
+    .map(({ name, before }) => ({
+      name: `the state of ${name}`,
+      before,
+      read: async () => fingerprint(await session.store(name).exportDecrypted(), record.salt),
+    }));
+  const files = record.files.map(({ path, before }) => ({
+    name: path,
+    before,
+    read: () => digestOf(resolve(session.project.folder, path)),
+  }));
+  const differences: string[] = [];
+  const unread: Notice[] = [];
+  for (const { name, before, read } of [...stacks, ...files]) {
+    const now = await read().catch(() => undefined);
+    if (now === undefined)
+      unread.push({ kind: "not-checked", message: `Not checked: ${name}, which could not be read.` });
+    else if (now !== before) differences.push(name);
+  }
+  return { differences, unread };
+}
+
+/** Says where the backup is, and how to put it back by hand. */
+export function restoreFailure({ commands, project }: Session, journal: Journal, error: unknown): Failure {
+  const { record, directory } = journal;
+  const { code, message, hint } = toFailure(error);
+  const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
+  const byHand = [
+    ...record.stacks
+      .filter(({ written }) => written)
+      .map(({ name, backup }) => commands.importState(name, join(directory, backup))),
+    ...changed.map(({ path, backup }) => {
+      const file = resolve(project.folder, path);
+      return shellLine(backup ? ["cp", "--", join(directory, backup), file] : ["rm", "-f", "--", file]);
+    }),
+  ];
+  const retry = commands.rollback("--yes", record.id);
+  const overwrite = overwriteFailure(journal, commands);
+  const lines = [
+    hint,
+    `The backup is in ${directory}. \`${retry}\` tries again.`,
+    ...(byHand.length > 0
+      ? ["To restore by hand, overwriting what is there now:", ...[...byHand, retry].map((line) => `  ${line}`)]
+      : []),
+    record.packages.touched && `If the packages cannot be put back, \`${commands.pulumi(["install"])}\` installs them.`,
+    overwrite?.message,
+    overwrite?.hint,
+  ];
+  return { code, message: `The rollback failed: ${message}`, hint: lines.filter(Boolean).join("\n") };
+}

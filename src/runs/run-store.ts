@@ -1,0 +1,137 @@
+import { randomBytes } from "node:crypto";
+import { lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
+import { mkdir, readFile, readlink } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { UpgradeError } from "../core/errors.js";
+import type { ProjectOptions } from "../core/options.js";
+import type { Notice } from "../core/report.js";
+import { configFileOf, type Project } from "../project/project.js";
+import { CommandLines } from "../system/command-lines.js";
+import { digestOf, namesIn } from "../system/files.js";
+import { hideFromGit, IGNORE_FILE } from "../system/ignored-folder.js";
+import { readRecord } from "../system/records.js";
+import { type RunRecord, runRecord, type StackRecord } from "./record.js";
+
+export const RUNS_FOLDER = ".upgrade-stack";
+export const RECORD_FILE = "run.json";
+
+export interface StoredRun {
+  directory: string;
+  record: RunRecord;
+}
+
+/** The folder of a project's runs: one folder each, with its record and its backups. */
+export class RunStore {
+  readonly folder: string;
+  readonly #usual: string;
+  readonly #commands: CommandLines;
+
+  constructor(
+    private readonly project: Project,
+    options: ProjectOptions,
+  ) {
+    this.#usual = join(project.folder, RUNS_FOLDER);
+    this.folder = options.runsDir ? resolve(options.cwd ?? ".", options.runsDir) : this.#usual;
+    this.#commands = new CommandLines(options);
+  }
+
+  /** Newest first. An unfinished run is among them wherever it is kept. */
+  async list(): Promise<StoredRun[]> {
+    const own = await runsIn(this.folder);
+    const others = this.folder === this.#usual ? [] : await runsIn(this.#usual);
+    const isNews = ({ record }: StoredRun): boolean => !own.some((run) => run.record.id === record.id);
+    return [...own, ...others.filter((run) => run.record.outcome === "unfinished" && isNews(run))]
+      .filter(({ record }) => record.project === this.project.name)
+      .sort((a, b) => b.record.startedAt.localeCompare(a.record.startedAt));
+  }
+
+  /** While a run that is kept elsewhere is unfinished, the usual folder has a link to it, so that no command misses it. */
+  link(directory: string, isUnfinished: boolean): void {
+    const link = join(this.#usual, basename(directory));
+    try {
+      const entry = lstatSync(link, { throwIfNoEntry: false });
+      if (isUnfinished && !entry) {
+        mkdirSync(this.#usual, { recursive: true, mode: 0o700 });
+        hideFromGit(this.#usual);
+        symlinkSync(directory, link);
+      } else if (!isUnfinished && entry?.isSymbolicLink()) {
+        unlinkSync(link);
+        if (readdirSync(this.#usual).every((name) => name === IGNORE_FILE)) rmSync(this.#usual, { recursive: true });
+      }
+    } catch {
+      // A full disk must not stop a restore, and `--runs-dir` still finds the run.
+    }
+  }
+
+  /** Commands that find the run even once it has finished. */
+  commandsFor({ directory }: StoredRun): CommandLines {
+    const runsDir = dirname(directory);
+    return runsDir === this.folder ? this.#commands : this.#commands.with({ runsDir });
+  }
+
+  async unfinished(): Promise<StoredRun | undefined> {
+    return (await this.list()).find(({ record }) => record.outcome === "unfinished");
+  }
+
+  async requireAllFinished(): Promise<void> {
+    const run = await this.unfinished();
+    if (run) throw new UpgradeError("unfinished-run", describeUnfinished(run), this.#recoveryHint(run));
+  }
+
+  /** For commands that only read, and so go on. */
+  async warnings(): Promise<Notice[]> {
+    const run = await this.unfinished();
+    return run ? [{ kind: "recovery", message: `${describeUnfinished(run)} ${this.#recoveryHint(run)}` }] : [];
+  }
+
+  async newFolder(startedAt: Date): Promise<{ id: string; directory: string }> {
+    const id = `${startedAt
+      .toISOString()
+      .replace(/[-:]|\..*/g, "")
+      .replace("T", "-")}-${randomBytes(2).toString("hex")}`;
+    const directory = join(this.folder, id);
+    const created = await mkdir(directory, { recursive: true, mode: 0o700 });
+    // A folder that was there already may hold other things, which git must still see.
+    hideFromGit(created === directory ? directory : this.folder);
+    return { id, directory };
+  }
+
+  /** With the id, the command fails if it does not find the run, and pasted twice it undoes no earlier one. */
+  #recoveryHint(run: StoredRun): string {
+    return `Run \`${this.commandsFor(run).rollback("--yes", run.record.id)}\` to restore what it changed.`;
+  }
+}
+
+/** A damaged backup must never be put in the place of something whole. */
+export async function readBackup({ directory }: StoredRun, name: string, digest: string | null): Promise<Buffer> {
+  const file = join(directory, name);
+  if ((await digestOf(file)) === digest) return readFile(file);
+  throw new UpgradeError("bad-input", `The backup ${file} is missing or damaged.`, "Put an intact copy in its place.");
+}
+
+/** The config file that the run used for a stack, unless it is the one that Pulumi would take anyway. */
+export async function configFileIn(
+  project: Project,
+  record: RunRecord,
+  stack: StackRecord,
+): Promise<string | undefined> {
+  const file = record.files.filter(({ role }) => role === "config")[record.stacks.indexOf(stack)];
+  const path = file && resolve(project.folder, file.path);
+  return path === (await configFileOf(project, stack.name)) ? undefined : path;
+}
+
+function describeUnfinished({ record }: StoredRun): string {
+  return `Run ${record.id} has not finished; its last step was "${record.journal.at(-1)?.step}".`;
+}
+
+async function runsIn(folder: string): Promise<StoredRun[]> {
+  const runs = await Promise.all((await namesIn(folder)).map((name) => readRun(join(folder, name))));
+  return runs.flatMap((run) => run ?? []);
+}
+
+async function readRun(path: string): Promise<StoredRun | undefined> {
+  const directory = resolve(dirname(path), await readlink(path).catch(() => path));
+  const hint = "If that run needs no rollback, move its folder away.";
+  const record = await readRecord(join(directory, RECORD_FILE), runRecord, { what: "run record", hint });
+  return record && { directory, record };
+}

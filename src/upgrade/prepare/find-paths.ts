@@ -1,0 +1,101 @@
+import type { Catalogue } from "../../catalogue/catalogue.js";
+import type { Releases } from "../../catalogue/releases.js";
+import { UpgradeError } from "../../core/errors.js";
+import type { PathOptions } from "../../core/options.js";
+import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
+import { forgetting, planRoute, type Route } from "../../core/path/hops.js";
+import { blockOn, candidatesFor, parseVersionRequest } from "../../core/path/requests.js";
+import type { Target } from "../../core/report.js";
+import { narrowToTypes, type Rules } from "../../core/rules/rules.js";
+import { type Plugin, requireMovable, useOf } from "../../core/state/providers.js";
+import { resourcesOf, type State, typesIn } from "../../core/state/state.js";
+import { parseVia } from "../requests.js";
+
+/** What is known about providers. With plans alone, routing works offline. */
+export interface Knowledge {
+  catalogue: Catalogue;
+  releases: Releases;
+}
+
+export async function rulesOf({ catalogue }: Knowledge, plugin: Plugin, states: readonly State[]): Promise<Rules> {
+  return narrowToTypes(await catalogue.rulesFor(plugin), states.flatMap(typesIn));
+}
+
+/** Turns `8` or `latest` into the one release that all the stacks will move to. */
+export async function resolveVersion(
+  knowledge: Knowledge,
+  states: readonly State[],
+  provider: string,
+  to: string,
+): Promise<string> {
+  const request = parseVersionRequest(to);
+  if ("exact" in request) return request.exact;
+  const uses = states.flatMap((state) => useOf(state, provider) ?? []);
+  const plugin = uses[0]?.plugin ?? { name: provider };
+  const rules = await rulesOf(knowledge, plugin, states);
+  const releases = [...(await knowledge.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
+  const candidates = candidatesFor({ provider, to }, releases, rules, knowledge.releases.notices[0]?.message);
+  return candidates.at(-1) ?? candidates[0];
+}
+
+/** One route per target that the stack uses, for each stack. */
+export async function planRoutes(
+  knowledge: Knowledge,
+  states: readonly State[],
+  targets: readonly Target[],
+  options: PathOptions,
+): Promise<Route[][]> {
+  const { forget = [], via = [] } = options;
+  const urns = new Set(forget.length > 0 ? states.flatMap(resourcesOf).map(({ urn }) => urn) : []);
+  const unknown = forget.find((urn) => !urns.has(urn));
+  if (unknown)
+    throw new UpgradeError(
+      "usage",
+      `--forget: the state has no resource ${unknown}`,
+      "`pulumi stack --show-urns` lists them.",
+    );
+
+  const routes = await Promise.all(states.map((state) => routesOf(knowledge, state, targets, options)));
+  const moves = routes
+    .flat()
+    .map(({ move }) => move)
+    .filter(({ from, to }) => from !== to);
+  for (const { provider, version } of moves.length > 0 ? via.map(parseVia) : []) {
+    const isOnTheWay = moves.some(
+      ({ plugin, from, to }) =>
+        (provider ?? plugin.name) === plugin.name && (isBetween(from, version, to) || [from, to].includes(version)),
+    );
+    if (!isOnTheWay)
+      throw new UpgradeError("usage", `--via ${version} does not lie between the stack's version and the target.`);
+  }
+  return routes;
+}
+
+async function routesOf(
+  knowledge: Knowledge,
+  state: State,
+  targets: readonly Target[],
+  options: PathOptions,
+): Promise<Route[]> {
+  const { forget = [], allowDowngrade = false } = options;
+  const routes: Route[] = [];
+  for (const { provider, to } of targets) {
+    const use = useOf(state, provider);
+    if (!use) continue;
+    requireMovable(state, provider, use);
+    const { plugin, versions } = use;
+    const known = await rulesOf(knowledge, plugin, [state]);
+    const rules =
+      routes.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
+    const via = (options.via ?? [])
+      .map(parseVia)
+      .filter((stop) => (stop.provider ?? provider) === provider)
+      .map(({ version }) => version);
+    const needsReleases =
+      majorsWithoutStop(versions[0] ?? to, to, rules).length > 0 ||
+      [...via, to].some((version) => blockOn(version, rules));
+    const releases = needsReleases ? await knowledge.releases.of(plugin, rules) : [];
+    routes.push(planRoute(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
+  }
+  return routes;
+}

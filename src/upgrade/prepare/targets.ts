@@ -1,0 +1,92 @@
+import semver from "semver";
+import type { Session } from "../../actions/open-project.js";
+import { UpgradeError } from "../../core/errors.js";
+import type { PathOptions, TargetRequest } from "../../core/options.js";
+import { versionsBehind } from "../../core/path/hazards.js";
+import { parseVersionRequest } from "../../core/path/requests.js";
+import type { Target } from "../../core/report.js";
+import { providersIn, useOf } from "../../core/state/providers.js";
+import { resourcesOf, type State } from "../../core/state/state.js";
+import type { InspectedStack } from "../../pulumi/backend.js";
+import { type Asked, askedOf, declaredVersions, type Versions, versionsIn } from "../program-versions.js";
+import { resolveVersion } from "./find-paths.js";
+
+/** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
+export async function resolveTargets(
+  session: Session,
+  stacks: readonly InspectedStack[],
+  { targets: requests = [], allowDowngrade }: PathOptions,
+  ask?: (stack: InspectedStack) => Promise<Asked>,
+): Promise<Target[]> {
+  const states = stacks.map(({ state }) => state);
+  const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
+  const declared = await declaredVersions(session);
+  requireKnown(requests, states, declared);
+
+  const isUndeclared =
+    requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
+  const mustAsk = deployed && (isUndeclared || session.program.inline);
+  const inProgram = mustAsk ? versionsIn(await (ask ?? refuseToRun)(deployed), declared) : declared;
+  if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, ask);
+
+  const targets: Target[] = [];
+  for (const { provider, to } of requests) {
+    const current = inProgram.get(provider);
+    if (session.program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
+    else if (to) targets.push({ provider, to: await resolveVersion(session, states, provider, to) });
+    else if (current) targets.push({ provider, to: current });
+    else if (deployed)
+      throw new UpgradeError("usage", `The program pins no ${provider}.`, "Name the target with --to.");
+  }
+  return targets;
+}
+
+function refuseToRun(): never {
+  const message = "The project's files do not say which version the program is on, and `path` does not run it.";
+  throw new UpgradeError("usage", message, "Give --provider and --to.");
+}
+
+/** The providers that the program is ahead of any stack on, in whole or in part. */
+async function bumped(
+  stacks: readonly InspectedStack[],
+  inProgram: Versions,
+  allowDowngrade: boolean | undefined,
+  ask: ((stack: InspectedStack) => Promise<Asked>) | undefined,
+): Promise<Target[]> {
+  const isBehind = async (stack: InspectedStack, provider: string, to: string): Promise<boolean> => {
+    const inState = useOf(stack.state, provider)?.versions ?? [];
+    const newest = inState.at(-1);
+    if (newest !== to) return Boolean(newest && (semver.gt(to, newest) || allowDowngrade));
+    const asked = inState.length > 1 ? askedOf(await ask?.(stack), provider) : undefined;
+    return versionsBehind(stack.state, { provider, inState, inProgram: to, asked }).length > 0;
+  };
+  const targets: Target[] = [];
+  for (const [provider, to] of inProgram) {
+    let isDue = false;
+    for (const stack of stacks) isDue ||= await isBehind(stack, provider, to);
+    if (isDue) targets.push({ provider, to });
+  }
+  return targets;
+}
+
+/** A mistyped name must not pass as "nothing to do". */
+function requireKnown(requests: readonly TargetRequest[], states: readonly State[], declared: Versions): void {
+  const used = [...new Set(states.flatMap(providersIn))];
+  const unknown = requests.find(({ provider }) => !used.includes(provider) && !declared.has(provider));
+  if (!unknown || states.every((state) => resourcesOf(state).length === 0)) return;
+  throw new UpgradeError(
+    "usage",
+    `Neither the state nor the program uses a provider named ${unknown.provider}.`,
+    `The state has: ${used.join(", ") || "none"}.`,
+  );
+}
+
+function loadedVersion(provider: string, loaded: string, to: string | undefined): string {
+  const request = parseVersionRequest(to ?? loaded);
+  if ("exact" in request ? request.exact === loaded : semver.satisfies(loaded, request.range)) return loaded;
+  throw new UpgradeError(
+    "usage",
+    `The inline program has loaded ${provider} ${loaded}, so that is the only possible target.`,
+    `Install ${to} in the calling process first.`,
+  );
+}

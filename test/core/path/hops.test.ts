@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { hazardsOf } from "../../../src/core/path/hazards.js";
+import { forecast, planRoute, prepareHop } from "../../../src/core/path/hops.js";
+import { useOf } from "../../../src/core/state/providers.js";
+import { provider, stateOf, WIDGET, widget } from "../patch/fixtures.js";
+import { requestOf, rulesOf } from "./fixtures.js";
+
+const removal = (at, rest) => ({ at, types: [WIDGET], operations: [{ remove: { path: "old" } }], ...rest });
+const DETECT = { detect: { path: "old", is: "present" } };
+
+function stackOn(...versions) {
+  const homes = versions.map((version) => provider(version));
+  return stateOf(...homes, ...homes.map((home, index) => widget(`w${index}`, { outputs: { old: 1 } }, home)));
+}
+
+const legsOf = (versions, to, rest) =>
+  planRoute(stackOn(...versions), { name: "acme" }, requestOf(versions, to, rest)).legs;
+
+test.each([
+  ["1.0.0", removal("2.0.0"), ["1.0.0 → 2.5.0, 1", "2.5.0 → 3.0.0, 0"]],
+  ["1.0.0", removal("2.6.0"), ["1.0.0 → 2.5.0, 0", "2.5.0 → 3.0.0, 1"]],
+  ["1.0.0", removal("3.0.1"), ["1.0.0 → 2.5.0, 0", "2.5.0 → 3.0.0, 0"]],
+  ["2.5.0", removal("2.0.0"), ["2.5.0 → 3.0.0, 0"]],
+  ["2.5.0", removal("2.0.0", DETECT), ["2.5.0 → 3.0.0, 1"]],
+  ["3.0.0", removal("2.0.0"), []],
+  ["3.0.0", removal("2.0.0", DETECT), ["3.0.0 → 3.0.0, 1"]],
+])("from %s, a patch falls due once, at the right hop (%#)", (start, patch, expected) => {
+  const legs = legsOf([start], "3.0.0", { releases: ["2.5.0"], plan: { patches: [patch] } });
+  const { hops } = forecast(stackOn(start), legs);
+  expect(hops.map(({ from, version, patches }) => `${from} → ${version}, ${patches.length}`)).toEqual(expected);
+});
+
+test("a provider that is past a stop waits there for the target", () => {
+  const versions = ["1.0.0", "2.8.0"];
+  const legs = legsOf(versions, "3.0.0", { releases: ["2.5.0"] });
+  expect(legs.map((leg) => useOf(prepareHop(stackOn(...versions), leg).state, "acme").versions)).toEqual([
+    ["2.5.0", "2.8.0"],
+    ["3.0.0"],
+  ]);
+});
+
+test.each([
+  [["2.0.0"], "2.0.0", {}, []],
+  [["2.0.0"], "2.5.0", {}, []],
+  [["2.0.0"], undefined, {}, []],
+  [["1.0.0", "2.0.0"], "2.0.0", {}, ["part of the state on 1.0.0"]],
+  [["1.0.0", "2.0.0"], "1.0.0", {}, ["part of the state on 2.0.0"]],
+  [["2.0.0", "2.5.0"], "2.5.0", {}, ["part of the state on 2.0.0"]],
+  [["1.0.0"], "2.0.0", {}, ["another major"]],
+  [["2.0.0"], "1.0.0", {}, ["another major"]],
+  [["2.0.0"], "2.5.0", { patches: [removal("2.2.0")] }, ["is due"]],
+  [["2.5.0"], "2.5.0", { patches: [removal("2.2.0", DETECT)] }, ["is due"]],
+  [["2.5.0"], "2.0.0", { patches: [removal("2.2.0")] }, ["is past the patch"]],
+  [["2.5.0"], "2.0.0", { patches: [removal("2.2.0", { types: ["acme:index:Other"] })] }, []],
+  [["2.0.0"], undefined, { blocked: [{ versions: "2.0.0" }] }, ["2.0.0 is a blocked"]],
+  [["2.0.0"], "2.5.0", { blocked: [{ versions: "2.5.0" }] }, ["2.5.0 is a blocked"]],
+])("the hazards of state on %j and a program on %s (%#)", (inState, inProgram, plan, expected) => {
+  const hazards = hazardsOf(stackOn(...inState), { provider: "acme", inState, inProgram, rules: rulesOf(plan) });
+  expect(hazards).toEqual(expected.map((words) => expect.stringContaining(words)));
+});
+
+test.each([
+  ["asks for the old version", "1.0.0", 0],
+  ["asks for its own version", "2.0.0", 1],
+])("a resource on an older major for which the program %s (%#)", (_, version, count) => {
+  const inState = ["1.0.0", "2.0.0"];
+  const standing = { provider: "acme", inState, inProgram: "2.0.0", rules: rulesOf() };
+  expect(hazardsOf(stackOn(...inState), { ...standing, asked: new Map([[widget("w0").urn, version]]) })).toHaveLength(
+    count,
+  );
+});
