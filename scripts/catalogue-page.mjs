@@ -1,4 +1,4 @@
-import { RULE_KINDS } from "../dist/core/plan/rule-kinds.js";
+import { RULE_KINDS } from "../dist/core/rules/rules.js";
 import { shippedPlans } from "./shipped-plans.mjs";
 
 const INTRODUCTION = `<!-- Generated from plans/ by \`npm run generate\`. -->

@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { readPlans } from "../dist/catalogue/plan-files.js";
-import { compiledFileOf, shippedPlanFiles } from "../dist/catalogue/shipped-plans.js";
+import { compiledFileOf, readPlans, shippedPlanFiles } from "../dist/catalogue/plan-files.js";
 
 for (const file of await shippedPlanFiles()) {
   const compiled = compiledFileOf(file);

@@ -4,6 +4,7 @@ import { Releases } from "../catalogue/releases.js";
 import { UpgradeError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastRoutes, type RoutedStack } from "../core/path/describe-paths.js";
+import { normalizeRequests } from "../core/path/requests.js";
 import type { Report } from "../core/report.js";
 import { parseState } from "../core/state/parse-state.js";
 import { providersIn } from "../core/state/providers.js";
@@ -12,7 +13,6 @@ import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
 import { planRoutes, resolveVersion } from "../upgrade/prepare/find-paths.js";
-import { normalizeRequests } from "../upgrade/requests.js";
 import { type Draft, reporting } from "./reporting.js";
 
 /** These commands work on a file, with no Pulumi, backend or network. */

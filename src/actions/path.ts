@@ -1,12 +1,11 @@
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastRoutes } from "../core/path/describe-paths.js";
+import { normalizeRequests } from "../core/path/requests.js";
 import type { Report } from "../core/report.js";
 import { inspectStack } from "../pulumi/backend.js";
-import { planRoutes } from "../upgrade/prepare/find-paths.js";
+import { editsNeeded, planRoutes } from "../upgrade/prepare/find-paths.js";
 import { forEachStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { resolveTargets } from "../upgrade/prepare/targets.js";
-import { normalizeRequests } from "../upgrade/requests.js";
-import { editsNeeded } from "../upgrade/schema-diff.js";
 import { Session } from "./open-project.js";
 import { reporting } from "./reporting.js";
 

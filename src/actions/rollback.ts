@@ -1,15 +1,20 @@
+import semver from "semver";
 import { cancellation, UpgradeError } from "../core/errors.js";
 import type { RollbackOptions } from "../core/options.js";
 import { type Notice, type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
+import { useOf } from "../core/state/providers.js";
 import { isYielded } from "../runs/import-state.js";
 import { Journal } from "../runs/journal.js";
 import { previewRestored } from "../runs/preview-restored.js";
+import type { RunRecord } from "../runs/record.js";
 import { restore, restoreFailure } from "../runs/restore.js";
+import { filesWritten } from "../runs/restore-files.js";
 import { surveyStacks } from "../runs/restore-state.js";
 import type { StoredRun } from "../runs/run-store.js";
 import { outlast } from "../system/process-identity.js";
 import { ORPHAN_PATIENCE_MS } from "../system/scratch-folder.js";
-import { programLeftAhead, stacksThatNeedFiles } from "../upgrade/rollback-effects.js";
+import { otherStacks } from "../upgrade/prepare/select-stacks.js";
+import { declaredVersions } from "../upgrade/prepare/targets.js";
 import { concerns, summarize } from "./history.js";
 import { type Host, Session } from "./open-project.js";
 import { reporting } from "./reporting.js";
@@ -121,4 +126,45 @@ async function undoRun(
     if (stands) throw error;
     return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(session, journal, error) });
   }
+}
+
+/** A bump that was not the run's own stays, so the next `up` would make the jump that the upgrade was to avoid. */
+export async function programLeftAhead(session: Session, record: RunRecord): Promise<Notice[]> {
+  // The rollback is done, and stands even if the manifest cannot be read.
+  const declared = await declaredVersions(session).catch(() => undefined);
+  return record.targets.flatMap(({ provider, to }): Notice[] => {
+    const from = record.stacks.map((stack) => stack.from[provider] ?? to).find((version) => version !== to);
+    const message = `The program is still on ${provider} ${to}, and the state is back on ${from}. Revert the bump, with any edits that were made for it, or upgrade again, before the next \`pulumi up\`.`;
+    return from && declared?.get(provider) === to ? [{ kind: "recovery", message }] : [];
+  });
+}
+
+/** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
+export async function stacksThatNeedFiles(
+  session: Session,
+  record: RunRecord,
+): Promise<{ neededBy: string[]; notices: Notice[] }> {
+  const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
+  // No run can have started after one that never finished.
+  if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
+  const others = await otherStacks(
+    session,
+    record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),
+  );
+  const needing = others.filter(({ state }) =>
+    record.targets.some(({ provider, to }) => {
+      const from = record.stacks[0]?.from[provider] ?? to;
+      const versions = (state && useOf(state, provider)?.versions) || [];
+      return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
+    }),
+  );
+  const notices = others
+    .filter(({ state }) => !state)
+    .map(
+      ({ name }): Notice => ({
+        kind: "not-checked",
+        message: `The state of ${name} could not be read. If it is on the new version, do not deploy it with the restored files.`,
+      }),
+    );
+  return { neededBy: needing.map(({ name }) => name), notices };
 }

@@ -15,7 +15,7 @@ import {
   previewedUsages,
   type Versions,
   versionsIn,
-} from "../upgrade/program-versions.js";
+} from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { Session } from "./open-project.js";
 

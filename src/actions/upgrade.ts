@@ -1,21 +1,20 @@
 import { cancellation, type Failure, isInterruption, toFailure } from "../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../core/options.js";
 import { forecast } from "../core/path/hops.js";
+import { normalizeRequests } from "../core/path/requests.js";
 import type { Report } from "../core/report.js";
+import { dependencyDigests, plannedFiles } from "../runs/changeset.js";
 import { commit } from "../upgrade/commit/commit.js";
-import { requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
+import { commitEarlierRuns, commitRun, requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
 import { concluded } from "../upgrade/describe-upgrade.js";
-import { dependencyDigests, plannedFiles } from "../upgrade/file-changes.js";
-import { leftBehind } from "../upgrade/left-behind.js";
-import { commitEarlierRuns, commitRun } from "../upgrade/owed-commits.js";
 import { checkOptions, checkPlugins } from "../upgrade/prepare/preflight.js";
 import { isProgramBehind, type PlannedStack, planStacks } from "../upgrade/prepare/prepare.js";
-import { declaredVersions } from "../upgrade/program-versions.js";
-import type { RunContext } from "../upgrade/rehearsal/context.js";
+import { leftBehind } from "../upgrade/prepare/select-stacks.js";
+import { declaredVersions } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
+import type { RunContext } from "../upgrade/rehearse/hop.js";
 import { learn } from "../upgrade/rehearse/learn.js";
 import { type Rehearsal, rehearse } from "../upgrade/rehearse/rehearse.js";
-import { normalizeRequests } from "../upgrade/requests.js";
 import { type Host, Session } from "./open-project.js";
 import { type Draft, reporting } from "./reporting.js";
 

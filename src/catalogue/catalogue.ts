@@ -1,13 +1,11 @@
 import { cached } from "../core/collections.js";
-import { unexplainedAllowances } from "../core/plan/placeholders.js";
 import type { Notice } from "../core/report.js";
 import type { Plan } from "../core/rules/plan.js";
-import { idleRules } from "../core/rules/plan-notices.js";
+import { idleRules, unexplainedAllowances } from "../core/rules/plan-notices.js";
 import { type Rules, rulesFor } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
-import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans } from "./plan-files.js";
-import { shippedPlansFor } from "./shipped-plans.js";
+import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans, shippedPlansFor } from "./plan-files.js";
 
 /** The plans in force for one project. */
 export class Catalogue {

@@ -1,7 +1,7 @@
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
-import { unexplainedAllowances } from "../core/plan/placeholders.js";
-import { RULE_KINDS } from "../core/plan/rule-kinds.js";
+import { unexplainedAllowances } from "../core/rules/plan-notices.js";
+import { RULE_KINDS } from "../core/rules/rules.js";
 import { readPlans } from "./plan-files.js";
 
 export interface PlanCheck {

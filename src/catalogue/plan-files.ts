@@ -1,8 +1,16 @@
 import { stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Plan } from "../core/rules/plan.js";
-import { firstExisting, MAX_YAML_BYTES, namesIn, readInput, unlessMissing } from "../system/files.js";
+import {
+  firstExisting,
+  MAX_YAML_BYTES,
+  namesIn,
+  packageFile,
+  readIfPresent,
+  readInput,
+  unlessMissing,
+} from "../system/files.js";
 
 const PROJECT_PLAN_NAMES = ["upgrade-stack.yaml", "upgrade-stack.yml"];
 
@@ -34,4 +42,26 @@ export async function namedPlanFiles({ cwd = ".", plans = [] }: NamedPlans): Pro
 export async function ownPlanFiles(projectFolder: string): Promise<string[]> {
   const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
   return own ? [own] : [];
+}
+
+/** The build parses each shipped file, since that takes longer than all the rest of `path`. */
+interface Compiled {
+  text: string;
+  plans: Plan[];
+}
+
+export function shippedPlanFiles(): Promise<string[]> {
+  return planFilesAt(packageFile("plans"));
+}
+
+export function compiledFileOf(planFile: string): string {
+  return packageFile(`dist/plans/${basename(planFile, ".yaml")}.json`);
+}
+
+export async function shippedPlansFor(provider: string): Promise<Plan[]> {
+  const file = (await shippedPlanFiles()).find((path) => basename(path) === `${provider}.yaml`);
+  if (!file) return [];
+  const compiled: Partial<Compiled> = JSON.parse((await readIfPresent(compiledFileOf(file))) ?? "{}");
+  // An edit to the plan counts at once, without a build.
+  return compiled.plans && compiled.text === (await readIfPresent(file)) ? compiled.plans : readPlans(file);
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import yargs, { type Argv, type Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
-import { packageFile } from "../system/package-file.js";
+import { packageFile } from "../system/files.js";
 import { type Command, type CommandGroup, optionsOf } from "./command.js";
 import { COMMANDS } from "./commands/all-commands.js";
 import { flagsFromVariables } from "./flag-variables.js";

@@ -1,11 +1,11 @@
-import { appendFile, stat } from "node:fs/promises";
-import { messageOf, toFailure } from "../core/errors.js";
+import { appendFile, mkdir, stat, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { messageOf, toFailure, UpgradeError } from "../core/errors.js";
 import { type Report, reportOf } from "../core/report.js";
 import { MAX_SUMMARY_BYTES, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
 import { printable } from "../report/printable.js";
 import { verdictOf } from "../report/verdict.js";
 import { unlessMissing } from "../system/files.js";
-import { openReportFile } from "./report-file.js";
 import type { Terminal } from "./terminal.js";
 
 /**
@@ -40,4 +40,27 @@ async function appendSummary(file: string, report: Report, verdict: MarkdownOpti
   const used = (await unlessMissing(stat(file)))?.size ?? 0;
   const gap = used > 0 ? "\n\n" : "";
   await appendFile(file, gap + renderMarkdown(report, { verdict, maxBytes: MAX_SUMMARY_BYTES - used - gap.length }));
+}
+
+/**
+ * The means to write the file that a flag names, if it was given. The file is emptied now, so that a run which is killed
+ * leaves no earlier verdict behind, and one that cannot write it does not start.
+ */
+export async function openReportFile(
+  flag: string,
+  path: string | undefined,
+  cwd = ".",
+): Promise<((text: string) => Promise<void>) | undefined> {
+  if (!path) return undefined;
+  const file = resolve(cwd, path);
+  const write = async (text: string): Promise<void> => {
+    try {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, text);
+    } catch (error) {
+      throw new UpgradeError("usage", `${flag} cannot be written: ${messageOf(error)}`);
+    }
+  };
+  await write("");
+  return write;
 }

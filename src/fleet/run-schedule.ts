@@ -1,5 +1,4 @@
-import { nextTimes, type Times } from "./config/times.js";
-import { sleepUntil } from "./sleep.js";
+import { nextTimes, sleepUntil, type Times } from "./config/times.js";
 
 export interface Scheduled {
   job(): Promise<unknown>;

@@ -5,14 +5,18 @@ import { lockFolder } from "../system/folder-lock.js";
 import type { AgendaRun } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
 import { RolloutStore } from "./agenda/rollout.js";
-import { concludePass } from "./conclude.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
-import { drive } from "./drive.js";
-import type { FleetListener } from "./events.js";
-import { executeRun } from "./execution/execute-run.js";
-import { type FleetReport, failedReport, fleetReport, type RunResult } from "./execution/fleet-report.js";
-import { withOwedCommits } from "./owed-commits.js";
-import { sleepUntil } from "./sleep.js";
+import { sleepUntil } from "./config/times.js";
+import { drive } from "./execution/dispatcher.js";
+import { executeRun, withOwedCommits } from "./execution/execute-run.js";
+import {
+  concludePass,
+  type FleetListener,
+  type FleetReport,
+  failedReport,
+  fleetReport,
+  type RunResult,
+} from "./execution/fleet-report.js";
 
 export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
   onFleetEvent?: FleetListener;

@@ -5,7 +5,6 @@ import type { InlineProgram } from "../pulumi/engine.js";
 import { exists, isWithin } from "../system/files.js";
 import { type CopyScope, checkContained } from "./copy/bounds.js";
 import { mirror } from "./copy/copy-repository.js";
-import { inlineRuntime } from "./inline/runtime.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
 import { goRuntime } from "./runtimes/go/runtime.js";
 import {
@@ -21,7 +20,7 @@ import { withLocalSdks } from "./runtimes/local-sdks.js";
 import { namingMovedNeighbours } from "./runtimes/neighbours.js";
 import { npmReleaseDates } from "./runtimes/node/registry.js";
 import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
-import { otherRuntime } from "./runtimes/other/runtime.js";
+import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
 import { yamlRuntime } from "./runtimes/yaml/runtime.js";
 

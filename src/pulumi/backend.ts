@@ -1,10 +1,16 @@
+import { extname, join } from "node:path";
 import type { Session } from "../actions/open-project.js";
 import { UpgradeError } from "../core/errors.js";
+import { asAtHome } from "../core/gate/copy-paths.js";
+import type { EngineLog } from "../core/gate/engine-log.js";
 import type { StackConfig } from "../core/state/credentials.js";
-import type { State } from "../core/state/state.js";
+import { containsSecret } from "../core/state/secrets.js";
+import { type State, stackOutputsOf } from "../core/state/state.js";
+import type { Program } from "../project/program.js";
 import { configFileOf } from "../project/project.js";
-import { exists, readIfPresent } from "../system/files.js";
-import { copyOfConfig } from "../upgrade/config-copy.js";
+import { exists, readIfPresent, writePrivate } from "../system/files.js";
+import type { Scratch } from "../system/scratch-folder.js";
+import { Engine } from "./engine.js";
 import type { StackStore } from "./stack-store.js";
 
 /** A real stack as the run found it. */
@@ -49,4 +55,29 @@ export function requireNoPendingOperations({ name, state }: InspectedStack): voi
     `${name} has ${more.length + 1} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
     `If an update is running, wait for it. Otherwise settle them with \`pulumi refresh --stack ${name}\`.`,
   );
+}
+
+/** The CLI writes to the config file that it is given, so it is only ever given a copy. */
+export async function copyOfConfig(session: Session, configFile: string, text: string | undefined): Promise<string> {
+  const copy = join(await session.scratch.newFolder("config"), `Pulumi.stack${extname(configFile)}`);
+  await writePrivate(copy, text ?? "{}\n");
+  return copy;
+}
+
+export async function newPlanFile(scratch: Scratch): Promise<string> {
+  return join(await scratch.newFolder("plan"), "plan.json");
+}
+
+/** Previews the project, or a copy of it, against the real backend. */
+export async function previewRealStack(
+  session: Session,
+  stack: InspectedStack,
+  { project, site, inline }: Program,
+  configText: string | undefined,
+): Promise<EngineLog> {
+  const configFile = await copyOfConfig(session, stack.configFile, configText);
+  const planFile = containsSecret(stackOutputsOf(stack.state)) ? await newPlanFile(session.scratch) : undefined;
+  const engine = new Engine(session.pulumi, { place: { cwd: project.folder }, name: stack.name, configFile });
+  const { log } = await engine.preview({ program: inline, planFile });
+  return site.copyRoot ? asAtHome(log, site.copyRoot) : log;
 }

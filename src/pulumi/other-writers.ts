@@ -1,9 +1,14 @@
+import { readFile, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { gunzipSync } from "node:zlib";
 import * as z from "zod";
-import { unlessInterrupted } from "../core/errors.js";
+import { UpgradeError, unlessInterrupted } from "../core/errors.js";
 import { dig, parseJson } from "../core/json.js";
-import { timeless } from "../core/state/same-export.js";
+import { timeless } from "../core/state/compare-states.js";
+import { parseStackName } from "../core/state/stack-references.js";
 import { sha256 } from "../core/text.js";
-import { checkpointFileOf, readCheckpoint } from "./checkpoint-file.js";
+import { unlessMissing } from "../system/files.js";
 import type { StackStore, Update } from "./stack-store.js";
 
 /** How far a stack's writes had got: its file in a local backend, or else the latest update in its history. */
@@ -75,4 +80,37 @@ function keyOf({ version, kind, startTime, endTime }: Update): string {
 
 function describe({ kind, version, startTime }: Update): string {
   return `the ${kind} of ${startTime}${version > 0 ? ` (version ${version})` : ""}`;
+}
+
+/** Where a backend in a local folder keeps a stack. `undefined` for any other backend, or a compression unknown here. */
+export async function checkpointFileOf(
+  url: string,
+  project: { name: string; folder: string },
+  stackName: string,
+): Promise<string | undefined> {
+  const [, path] = /^file:\/\/([^?]*)/.exec(url) ?? [];
+  if (path === undefined) return undefined;
+  const stacks = resolve(project.folder, path.replace(/^~/, homedir), ".pulumi", "stacks");
+  const { stack, project: owner = project.name } = parseStackName(stackName);
+  // Old backends have no folder for each project.
+  for (const folder of [join(stacks, owner), stacks]) {
+    const found: { file: string; time: number }[] = [];
+    for (const file of ["", ".gz", ".zst"].map((suffix) => join(folder, `${stack}.json${suffix}`))) {
+      const details = await unlessMissing(stat(file));
+      if (details) found.push({ file, time: details.mtimeMs });
+    }
+    const [newest] = found.sort((a, b) => b.time - a.time);
+    if (newest) return newest.file.endsWith(".zst") ? undefined : newest.file;
+  }
+  return undefined;
+}
+
+/** The file's state, in the form that `pulumi stack import` reads. Secrets stay encrypted. */
+export async function readCheckpoint(file: string): Promise<string> {
+  const bytes = await readFile(file);
+  const document = parseJson((/\.gz(\.bak)?$/.test(file) ? gunzipSync(bytes) : bytes).toString());
+  // An older CLI's import spells the key with a capital.
+  const deployment = dig(document, "checkpoint", "latest") ?? dig(document, "checkpoint", "Latest");
+  if (!deployment) throw new UpgradeError("bad-input", `${file} holds no state.`);
+  return JSON.stringify({ version: dig(document, "version"), features: dig(document, "features"), deployment });
 }

@@ -1,3 +1,4 @@
+import { mkdir } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
@@ -7,14 +8,40 @@ import { parseJson } from "../core/json.js";
 import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
 import { compactSchema, type Schema } from "../core/state/schema.js";
 import { isOn } from "../core/text.js";
-import { firstExisting, namesIn } from "../system/files.js";
+import { firstExisting, namesIn, readIfPresent, replaceFile } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";
-import { SchemaCache } from "./schema-cache.js";
 
 const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), version: z.string().optional() }));
 
 type ListedPlugin = z.output<typeof pluginListing>[number];
+
+/** Raise this when the compact form of a schema changes. */
+const FORMAT = 1;
+
+/** A release's schema never changes, and fetching one can mean reading 90 MB. */
+class SchemaCache {
+  readonly #loaded = new Map<string, Promise<Schema | undefined>>();
+
+  constructor(private readonly folder: string) {}
+
+  get(key: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
+    const file = join(this.folder, `${encodeURIComponent(key)}.${FORMAT}.json`);
+    return cached(this.#loaded, key, () => this.#load(file, fetch));
+  }
+
+  async #load(file: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
+    const stored = parseJson((await readIfPresent(file)) ?? "");
+    if (stored) return stored as unknown as Schema;
+    const schema = await fetch();
+    if (!schema) return undefined;
+    await mkdir(this.folder, { recursive: true })
+      .then(() => replaceFile(file, JSON.stringify(schema)))
+      // A read-only Pulumi home only makes the next run slower.
+      .catch(() => {});
+    return schema;
+  }
+}
 
 /** The provider binaries on this machine, and their schemas. */
 export class Plugins {

@@ -1,7 +1,7 @@
 import type { ProjectStatus } from "../actions/status.js";
 import type { RunSummary } from "../core/options.js";
-import { RULE_KINDS } from "../core/plan/rule-kinds.js";
 import type { Plan } from "../core/rules/plan.js";
+import { RULE_KINDS } from "../core/rules/rules.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { type Colors, headed, indent, printable, printableLines } from "./printable.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";

@@ -16,10 +16,9 @@ import {
   type UsedAllowance,
 } from "../core/report.js";
 import { parseUrn, typeOf } from "../core/state/urn.js";
-import { suggestedPlan } from "./allowances.js";
-import { describeValue } from "./anomaly-text.js";
+import { counted } from "../core/text.js";
+import { describeValue, suggestedPlan } from "./anomaly-text.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
-import { counted } from "./printable.js";
 import { verdictOf } from "./verdict.js";
 
 /** A little under GitHub's limits: 65,536 characters for a comment, and 1 MiB for a step's summary. */

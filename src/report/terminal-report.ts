@@ -14,10 +14,10 @@ import {
   type UsedAllowance,
   type ValueChange,
 } from "../core/report.js";
+import { counted } from "../core/text.js";
 import type { CommandLines } from "../system/command-lines.js";
-import { suggestedPlan } from "./allowances.js";
-import { describeValue } from "./anomaly-text.js";
-import { type Colors, counted, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
+import { describeValue, suggestedPlan } from "./anomaly-text.js";
+import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
 import { type Occasion, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */

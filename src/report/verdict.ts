@@ -1,6 +1,6 @@
 import { nameTargets, type Report } from "../core/report.js";
+import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
-import { counted } from "./printable.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
 export type Occasion = "upgrade" | "approval" | "path" | "patch" | "rollback";

@@ -1,7 +1,12 @@
+import { relative, resolve } from "node:path";
+import { UpgradeError } from "../core/errors.js";
 import type { Expectations } from "../core/gate/judge.js";
 import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
+import { sha256 } from "../core/text.js";
+import type { Program } from "../project/program.js";
 import type { InspectedStack } from "../pulumi/backend.js";
+import { digestOf } from "../system/files.js";
 import type { FileRecord } from "./record.js";
 
 /** All that a real run is to write. */
@@ -21,3 +26,58 @@ export interface StackChange {
 }
 
 export type FileChange = Pick<FileRecord, "path" | "role" | "before" | "intended">;
+
+/** Path, relative to the project's folder, to digest. */
+export type Digests = ReadonlyMap<string, string | null>;
+
+export async function dependencyDigests(program: Program): Promise<Digests> {
+  const entries = (await program.files()).map(
+    async (file) => [relative(program.project.folder, file), await digestOf(file)] as const,
+  );
+  return new Map(await Promise.all(entries));
+}
+
+export function editsBetween(before: Digests, after: Digests): Digests {
+  const paths = [...new Set([...before.keys(), ...after.keys()])];
+  const edited = paths.filter((path) => (before.get(path) ?? null) !== (after.get(path) ?? null));
+  return new Map(edited.map((path) => [path, after.get(path) ?? null]));
+}
+
+/** The files that a commit may write, with what the rehearsal made of each. */
+export function plannedFiles(
+  real: Program,
+  before: Digests,
+  edits: Digests,
+  stackChanges: readonly StackChange[],
+): FileChange[] {
+  const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map(
+    (path): FileChange => ({
+      path,
+      role: "dependencies",
+      before: before.get(path) ?? null,
+      intended: (edits.has(path) ? edits : before).get(path) ?? null,
+    }),
+  );
+  const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
+  const configs = stackChanges.map(
+    ({ stack, configText }): FileChange => ({
+      path: relative(real.project.folder, stack.configFile),
+      role: "config",
+      before: digest(stack.configText),
+      intended: digest(configText),
+    }),
+  );
+  return [...dependencies, ...configs];
+}
+
+/** What is committed must be what was rehearsed. */
+export async function requireUnedited(program: Program, files: readonly FileChange[]): Promise<void> {
+  for (const { path, before } of files) {
+    if ((await digestOf(resolve(program.project.folder, path))) === before) continue;
+    throw new UpgradeError(
+      "concurrent-write",
+      `${path} was edited during the run. The edit is intact.`,
+      "Run the upgrade again.",
+    );
+  }
+}

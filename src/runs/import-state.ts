@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { type Failure, messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
-import { fingerprint } from "../core/state/compare-states.js";
-import { isSameExport } from "../core/state/same-export.js";
+import { fingerprint, isSameExport } from "../core/state/compare-states.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
 import { firstLine } from "../core/text.js";

@@ -5,8 +5,7 @@ import type { Notice } from "../core/report.js";
 import { parseUrn } from "../core/state/urn.js";
 import { firstLine } from "../core/text.js";
 import { dependencyOn, type Program } from "../project/program.js";
-import { inspectStack } from "../pulumi/backend.js";
-import { previewRealStack } from "../upgrade/preview.js";
+import { inspectStack, previewRealStack } from "../pulumi/backend.js";
 import type { RunRecord, StackRecord } from "./record.js";
 import { configFileIn } from "./run-store.js";
 

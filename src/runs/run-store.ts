@@ -7,9 +7,8 @@ import type { ProjectOptions } from "../core/options.js";
 import type { Notice } from "../core/report.js";
 import { configFileOf, type Project } from "../project/project.js";
 import { CommandLines } from "../system/command-lines.js";
-import { digestOf, namesIn } from "../system/files.js";
-import { hideFromGit, IGNORE_FILE } from "../system/ignored-folder.js";
-import { readRecord } from "../system/records.js";
+import { digestOf, namesIn, readRecord } from "../system/files.js";
+import { hideFromGit, IGNORE_FILE } from "../system/write-whole.js";
 import { type RunRecord, runRecord, type StackRecord } from "./record.js";
 
 export const RUNS_FOLDER = ".upgrade-stack";

@@ -1,7 +1,10 @@
 import { createReadStream } from "node:fs";
 import { access, readdir, readFile, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ZodType } from "zod";
 import { messageOf, UpgradeError } from "../core/errors.js";
+import { dig, parseJson } from "../core/json.js";
 import { sha256 } from "../core/text.js";
 import { writeWhole } from "./write-whole.js";
 
@@ -89,4 +92,27 @@ export function ancestorsOf(folder: string): string[] {
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** A file or folder that ships with upgrade-stack, from the package's root. */
+export function packageFile(path: string): string {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+const FORMAT_VERSION = 1;
+
+/** Reads a JSON file that upgrade-stack has stored, if it is there. */
+export async function readRecord<T>(
+  file: string,
+  schema: ZodType<T>,
+  ifDamaged: { what: string; hint: string },
+): Promise<T | undefined> {
+  const text = await readIfPresent(file);
+  if (text === undefined) return undefined;
+  const json = parseJson(text);
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  if (Number(dig(json, "formatVersion")) > FORMAT_VERSION)
+    throw new UpgradeError("bad-input", `${file}: written by a later upgrade-stack`, "Use that release here.");
+  throw new UpgradeError("bad-input", `${file}: not a valid ${ifDamaged.what}`, ifDamaged.hint);
 }

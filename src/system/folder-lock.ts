@@ -6,9 +6,8 @@ import lockfile from "proper-lockfile";
 import { UpgradeError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { firstExisting, readIfPresent } from "./files.js";
-import { hideFromGit } from "./ignored-folder.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
-import { removeDrafts } from "./write-whole.js";
+import { hideFromGit, removeDrafts } from "./write-whole.js";
 
 export const LOCK_NAME = ".upgrade-stack.lock";
 const HOLDER_FILE = "holder.json";

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { execa } from "execa";
-import { cancellation, UpgradeError } from "../core/errors.js";
+import pRetry from "p-retry";
+import { cancellation, isTransient, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
-import { atMost } from "../core/text.js";
+import { atMost, firstLine } from "../core/text.js";
 import { isWithin, MAX_STATE_BYTES } from "./files.js";
 import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
-import { type Retry, retrying } from "./retry.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -199,4 +199,23 @@ export class Processes {
     const lines = this.redactor.redact(said.join("\n")).split("\n");
     return atMost(MAX_COMPLAINT_LINES, lines, "line").join("\n") || `it ended with ${result.signal ?? result.exitCode}`;
   }
+}
+
+/** With waits of 1, 2, 4 and 8 seconds. */
+const RETRIES = 4;
+
+/** By default, after a rate limit or a network fault. */
+export type Retry = <T>(attempt: () => Promise<T>, mayPass?: (error: Error) => boolean) => Promise<T>;
+
+/** The next attempt notices a cancellation, so no wait is ever cut short in the middle of a restore. */
+export function retrying(emit: Listener): Retry {
+  return (attempt, mayPass = isTransient) =>
+    pRetry(attempt, {
+      retries: RETRIES,
+      shouldRetry: ({ error, attemptNumber }) => {
+        if (!mayPass(error)) return false;
+        emit({ type: "retry", reason: firstLine(error.message), attempt: attemptNumber });
+        return true;
+      },
+    });
 }

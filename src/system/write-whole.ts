@@ -14,7 +14,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hideFromGit } from "./ignored-folder.js";
 
 const WHOLE = { recursive: true, force: true };
 
@@ -74,4 +73,11 @@ function whereSupported(action: () => void): void {
   } catch {
     // Not every user may set an owner, and not every file system has modes or flushes folders.
   }
+}
+
+export const IGNORE_FILE = ".gitignore";
+
+/** Whatever the folder comes to hold, `git add -A` leaves it out, even if a kill leaves it behind. */
+export function hideFromGit(folder: string): void {
+  writeFileSync(join(folder, IGNORE_FILE), "*\n", { mode: 0o600 });
 }

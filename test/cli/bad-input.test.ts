@@ -1,7 +1,7 @@
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { patchExport } from "../../src/actions/patch.js";
-import { suggestedPlan } from "../../src/report/allowances.js";
+import { suggestedPlan } from "../../src/report/anomaly-text.js";
 import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
 import { builtCli } from "../support/environment.mjs";

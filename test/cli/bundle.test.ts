@@ -1,8 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readPlans } from "../../src/catalogue/plan-files.js";
-import { compiledFileOf, shippedPlanFiles } from "../../src/catalogue/shipped-plans.js";
+import { compiledFileOf, readPlans, shippedPlanFiles } from "../../src/catalogue/plan-files.js";
 import { builtCli, checkout } from "../support/environment.mjs";
 import { folderWith } from "../support/program.js";
 import { run } from "../support/run.mjs";

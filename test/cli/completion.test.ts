@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/all-commands.js";
-import { completionScript } from "../../src/cli/completion.js";
+import { completionScript } from "../../src/cli/commands/completion-command.js";
 import { run } from "../support/run.mjs";
 
 /** What bash offers at the end of the line. */

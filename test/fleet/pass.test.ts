@@ -3,9 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { preparePass } from "../../src/fleet/agenda/pass.js";
-import { RolloutStore } from "../../src/fleet/agenda/rollout.js";
-import { approveWave } from "../../src/fleet/approve.js";
-import { concludePass } from "../../src/fleet/conclude.js";
+import { approveWave, RolloutStore } from "../../src/fleet/agenda/rollout.js";
+import { concludePass } from "../../src/fleet/execution/fleet-report.js";
 import { survey } from "../../src/fleet/inventory/take-inventory.js";
 import { fileOf, projectsOf } from "../support/fleet-facts.js";
 

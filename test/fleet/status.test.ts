@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { planFleet } from "../../src/fleet/agenda/build-agenda.js";
-import { faultsOf } from "../../src/fleet/faults.js";
 import { statusOf } from "../../src/fleet/fleet-status.js";
+import { faultsOf } from "../../src/fleet/inventory/inventory.js";
 import { fileOf, GOAL, projectsOf, use } from "../support/fleet-facts.js";
 
 test("how far behind a stack is leaves out prereleases and the releases blocked for it", () => {

@@ -1,14 +1,14 @@
 import type { NamedPlans } from "../../catalogue/plan-files.js";
 import { UpgradeError } from "../../core/errors.js";
-import { counted, printable } from "../../report/printable.js";
+import { counted } from "../../core/text.js";
+import { printable } from "../../report/printable.js";
 import { type CommandGroup, command } from "../command.js";
 import { EXIT } from "../exit-codes.js";
 import { plansFlag, text } from "../flags.js";
 
 /** The shipped plans, the project's own if `cwd` is in one, and those named. */
 async function filesInForce(named: NamedPlans): Promise<string[]> {
-  const [{ shippedPlanFiles }, { ownPlanFiles, namedPlanFiles }, { projectFolderAround }] = await Promise.all([
-    import("../../catalogue/shipped-plans.js"),
+  const [{ shippedPlanFiles, ownPlanFiles, namedPlanFiles }, { projectFolderAround }] = await Promise.all([
     import("../../catalogue/plan-files.js"),
     import("../../project/project-file.js"),
   ]);

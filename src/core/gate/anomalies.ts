@@ -1,11 +1,30 @@
 import { groupBy } from "../collections.js";
 import type { Move } from "../path/hops.js";
-import type { Anomaly, ChangeKind, ValueChange } from "../report.js";
+import type { Anomaly, ChangeKind, Notice, ValueChange } from "../report.js";
 import { packageOf } from "../state/providers.js";
 import { typeOf } from "../state/urn.js";
 import { asChanges, type Difference, type Masking } from "./changes.js";
 import type { RefreshFindings } from "./compare-refresh.js";
 import type { Step } from "./engine-log.js";
+import type { Excused } from "./excuses.js";
+
+/** What one part of the judging comes to. */
+export interface Findings {
+  anomalies: readonly Anomaly[];
+  /** Anomalies, unless something that could not be had would explain them. */
+  unjudged: readonly Anomaly[];
+  excused: readonly Excused[];
+  notices: readonly Notice[];
+}
+
+export function joined(...parts: Partial<Findings>[]): Findings {
+  return {
+    anomalies: parts.flatMap(({ anomalies = [] }) => anomalies),
+    unjudged: parts.flatMap(({ unjudged = [] }) => unjudged),
+    excused: parts.flatMap(({ excused = [] }) => excused),
+    notices: parts.flatMap(({ notices = [] }) => notices),
+  };
+}
 
 /** The hop at which something was seen. */
 export interface Sighting {

@@ -1,9 +1,8 @@
 import type { Notice } from "../report.js";
 import { hasProperty } from "../state/schema.js";
-import { changeAnomalies } from "./anomalies.js";
+import { changeAnomalies, type Findings } from "./anomalies.js";
 import { compareRefresh } from "./compare-refresh.js";
 import { allow } from "./excuses.js";
-import type { Findings } from "./findings.js";
 import { lossAsDifference, lossesIn, lossNotice, renamesOf, type SightedLoss } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Upgrade } from "./observations.js";
 import { refreshedState } from "./old-version.js";

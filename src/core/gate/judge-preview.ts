@@ -2,11 +2,17 @@ import type { Notice } from "../report.js";
 import { packageOf } from "../state/providers.js";
 import { hasProperty } from "../state/schema.js";
 import { typeOf } from "../state/urn.js";
-import { changeAnomalies, driftAnomalies, mayBeOutput, unknownStepAnomaly } from "./anomalies.js";
+import {
+  changeAnomalies,
+  driftAnomalies,
+  type Findings,
+  joined,
+  mayBeOutput,
+  unknownStepAnomaly,
+} from "./anomalies.js";
 import { type Difference, differencesIn, noticesIn, unknownSteps } from "./changes.js";
 import type { EngineLog } from "./engine-log.js";
 import { allow, byLeaf, type Excuse, type Excused, hasSameValue, type Sifted, subtract } from "./excuses.js";
-import { type Findings, joined } from "./findings.js";
 import { renamesOf } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Observed, type Upgrade } from "./observations.js";
 import { onOldVersion, previewAfterRefresh, unlessFailed } from "./old-version.js";

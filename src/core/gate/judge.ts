@@ -1,10 +1,9 @@
 import type { StackReport, Status } from "../report.js";
-import { changeAnomalies } from "./anomalies.js";
+import { changeAnomalies, type Findings, joined } from "./anomalies.js";
 import { differencesIn, type Masking } from "./changes.js";
 import type { EngineLog } from "./engine-log.js";
 import { errorAnomaly } from "./error-anomaly.js";
 import { allow, allowancesUsed, type Excused, isFromPreview, pendingChangesOf, subtract } from "./excuses.js";
-import { type Findings, joined } from "./findings.js";
 import { idChangesOf, versionChecksOf } from "./hop-findings.js";
 import { judgeLosses } from "./judge-losses.js";
 import { baselineFor, driftOf, examinePreview, judgeDifferences, noBaseline, unsureExcuses } from "./judge-preview.js";

@@ -1,9 +1,11 @@
 import semver from "semver";
 import type { Group } from "../collections.js";
 import { UpgradeError } from "../errors.js";
+import type { PathOptions, TargetRequest } from "../options.js";
 import type { Target } from "../report.js";
 import type { BlockedRelease } from "../rules/plan.js";
 import { inRange, type Rules } from "../rules/rules.js";
+import { isProviderName, providerName } from "../state/providers.js";
 
 /** One version, or the newest usable one of a range. */
 export type VersionRequest = { exact: string } | { range: string };
@@ -60,4 +62,34 @@ export function candidatesFor(
   const [oldest, ...newer] = usableReleases(releases, rules).filter((each) => semver.satisfies(each, request.range));
   if (oldest) return [oldest, ...newer];
   throw new UpgradeError("usage", `No usable release of ${provider} is known for ${JSON.stringify(to)}.`, hint);
+}
+
+/** Checks what can be checked before any stack is read. */
+export function normalizeRequests({ targets = [], via = [] }: PathOptions): TargetRequest[] {
+  via.forEach(parseVia);
+  const requests = targets.map(({ provider, to }) => ({ provider: providerName(provider), to }));
+  for (const [index, { provider, to }] of requests.entries()) {
+    if (to !== undefined) parseVersionRequest(to);
+    if (!isProviderName(provider)) {
+      throw new UpgradeError(
+        "usage",
+        `${JSON.stringify(targets[index]?.provider)} is not the name of a provider.`,
+        "Write gcp, @pulumi/gcp or pulumi-gcp.",
+      );
+    }
+    if (requests.findIndex((other) => other.provider === provider) < index)
+      throw new UpgradeError("usage", `${provider} is named twice.`);
+  }
+  return requests;
+}
+
+export function parseVia(given: string): { provider?: string; version: string } {
+  const at = given.lastIndexOf("@");
+  const version = semver.valid(given.slice(at + 1));
+  if (version) return { provider: at > 0 ? providerName(given.slice(0, at)) : undefined, version };
+  throw new UpgradeError(
+    "usage",
+    `--via ${JSON.stringify(given)} is not a full version.`,
+    "Write 7.2.1, or gcp@7.2.1.",
+  );
 }

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { cached, distinctBy, groupBy } from "../collections.js";
+import { type EngineError, errorsBeyond } from "../gate/engine-errors.js";
+import type { Failed } from "../gate/judge-failure.js";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { editResource } from "../patch/edit-resource.js";
@@ -9,6 +11,7 @@ import type { Operation } from "../rules/operations.js";
 import { isCustomResource, type Schema, successorOf } from "../state/schema.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
+import { typeOf } from "../state/urn.js";
 import { sha256 } from "../text.js";
 import { type Fit, fitResource, type Mismatch } from "./compare-with-schema.js";
 
@@ -118,4 +121,23 @@ export function encryptedAnomaly(place: Pick<Anomaly, "urn" | "paths" | "provide
     message: `${reader} would have to read an encrypted value.`,
     hint: "Upgrade the stack itself, which decrypts in memory only, or export it with --show-secrets.",
   };
+}
+
+type Outcome = Pick<Failed, "errors" | "during">;
+
+export function failingTypes(errors: readonly EngineError[]): string[] {
+  return errors.flatMap(({ urn }) => (urn ? [typeOf(urn)] : []));
+}
+
+/** Of the repairs that were made after one failure and led to another, those that cured something and broke nothing. */
+export function repairsThatHelped(repairs: readonly TargetedPatch[], before: Outcome, after: Outcome): TargetedPatch[] {
+  if (before.during === "preview" && after.during === "refresh") return [];
+  if (before.during === "refresh" && after.during === "preview") return [...repairs];
+  const [failed, failing] = [failingTypes(before.errors), failingTypes(after.errors)];
+  const isAnyGone = errorsBeyond(before.errors, after.errors).length > 0;
+  return repairs.filter(({ types, operations }) => {
+    const names = [...types, ...operations.flatMap(({ renameType }) => renameType?.to ?? [])];
+    if (names.some((type) => failing.includes(type))) return false;
+    return types.some((type) => failed.includes(type)) || isAnyGone;
+  });
 }

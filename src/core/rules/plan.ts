@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { RULE_KINDS } from "../plan/rule-kinds.js";
 import { CHANGE_KINDS } from "../report.js";
 import { isUrn } from "../state/urn.js";
 import * as field from "./fields.js";
@@ -101,10 +100,10 @@ export const planSchema = z
     allowances: z.array(allowance).default([]),
     advisories: z.array(advisory).default([]),
   })
-  .superRefine((plan, context) => {
+  .superRefine(({ stops, blocked, patches, allowances, advisories }, context) => {
     const seen = new Set<string>();
-    for (const kind of RULE_KINDS) {
-      for (const [index, { id }] of plan[kind].entries()) {
+    for (const [kind, rules] of Object.entries({ stops, blocked, patches, allowances, advisories })) {
+      for (const [index, { id }] of rules.entries()) {
         if (seen.has(id))
           context.addIssue({ code: "custom", path: [kind, index, "id"], message: `${id} is used twice` });
         seen.add(id);

@@ -1,9 +1,10 @@
 import semver from "semver";
 import { distinctBy } from "../collections.js";
-import { RULE_KINDS } from "../plan/rule-kinds.js";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
 import type { Plan } from "./plan.js";
+
+export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;

@@ -1,7 +1,7 @@
 import { createHash, scryptSync } from "node:crypto";
-import { isObject, type Json } from "../json.js";
+import { dig, isEmpty, isObject, type Json, parseJson } from "../json.js";
 import { isSecret, unseal } from "./secrets.js";
-import { asJson, resourcesOf, type State } from "./state.js";
+import { asJson, type Resource, resourcesOf, type State, withResources } from "./state.js";
 
 /**
  * Identifies a decrypted state however it is encrypted; every import encrypts afresh. It is stored, so it is salted
@@ -17,4 +17,25 @@ function canonical(_key: string, value: Json): Json {
   if (isSecret(value)) return { secret: unseal(value) };
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** What an import is expected to store: the CLI leaves out a resource's empty fields. */
+export function asImported(state: State): State {
+  const stored = (resource: Resource): Resource =>
+    Object.fromEntries(Object.entries(resource).filter(([, value]) => !isEmpty(value))) as Resource;
+  return withResources(state, resourcesOf(state).map(stored));
+}
+
+/** Whether two exports, secrets encrypted, hold the same state. */
+export function isSameExport(first: string, second: string): boolean {
+  return first === second || timeless(first) === timeless(second);
+}
+
+/** An export without the time in its manifest, which says only when it was saved. */
+export function timeless(text: string): string {
+  const document = parseJson(text);
+  const manifest = dig(document, "deployment", "manifest");
+  if (!isObject(manifest)) return text;
+  delete manifest.time;
+  return JSON.stringify(document);
 }

@@ -2,11 +2,11 @@ import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { UpgradeError } from "../../core/errors.js";
 import type { Target } from "../../core/report.js";
 import { RUNS_FOLDER } from "../../runs/run-store.js";
-import { writePrivate } from "../../system/files.js";
-import { hideFromGit } from "../../system/ignored-folder.js";
-import { readRecord } from "../../system/records.js";
+import { readRecord, writePrivate } from "../../system/files.js";
+import { hideFromGit } from "../../system/write-whole.js";
 import type { Fleet } from "../config/open-fleet.js";
 
 const rollout = z.object({
@@ -73,4 +73,22 @@ export class RolloutStore {
     const hint = "Remove it, and the next pass starts afresh.";
     return readRecord(join(this.folder, name), schema, { what: "record", hint });
   }
+}
+
+export function requireGatedWave({ file }: Fleet, wave: string): void {
+  const gated = file.waves.filter(({ approval }) => approval).map(({ name }) => name);
+  if (gated.includes(wave)) return;
+  const hint = gated.length > 0 ? `These do: ${gated.join(", ")}.` : undefined;
+  throw new UpgradeError("usage", `No wave named ${wave} needs approval.`, hint);
+}
+
+/** Holds for the rollout under way, and so for its versions only. */
+export async function approveWave(fleet: Fleet, wave: string): Promise<Rollout> {
+  requireGatedWave(fleet, wave);
+  const store = new RolloutStore(fleet);
+  const rollout = await store.unfinished();
+  if (!rollout)
+    throw new UpgradeError("usage", "No rollout is under way.", "Start one with `upgrade-stack fleet upgrade`.");
+  await store.approve(rollout, [wave]);
+  return rollout;
 }

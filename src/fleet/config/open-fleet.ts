@@ -2,9 +2,9 @@ import { realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../../core/options.js";
+import { normalizeRequests } from "../../core/path/requests.js";
 import type { Invocation } from "../../system/command-lines.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../../system/files.js";
-import { normalizeRequests } from "../../upgrade/requests.js";
 import { type FleetFile, fleetSchema, parseFleetFile, type Reference, type Schedule } from "./fleet-file.js";
 import { variablesOf } from "./selection.js";
 

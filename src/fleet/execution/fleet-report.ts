@@ -1,9 +1,12 @@
 import { addTo } from "../../core/collections.js";
 import type { Failure } from "../../core/errors.js";
 import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../../core/report.js";
-import { type AgendaRun, isSuccess, type Outcome } from "../agenda/agenda.js";
+import { type AgendaRun, isFailure, isSuccess, type Outcome } from "../agenda/agenda.js";
 import type { Entry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
+import { RolloutStore } from "../agenda/rollout.js";
+import type { Fleet } from "../config/open-fleet.js";
+import type { Hold } from "./dispatcher.js";
 
 export interface FleetStackReport extends StackReport, Omit<Entry, "outcome">, Pick<Outcome, "postponed"> {
   /** Present once a backup has been saved. */
@@ -86,3 +89,25 @@ function leftBehind(stacks: readonly FleetStackReport[]): Notice[] {
   const message = `${moved.project}: its program has moved on. Do not run \`pulumi up\` on ${behind.join(", ")} before the upgrade.`;
   return [{ kind: "left-behind", message }];
 }
+
+/** Records how a pass ended, for the next one. */
+export async function concludePass(
+  fleet: Fleet,
+  { rollout, dryRun }: Pass,
+  { stacks, error }: FleetReport,
+): Promise<void> {
+  if (dryRun) return;
+  const isOpen = error !== undefined || stacks.some(({ postponed }) => postponed);
+  const progress = isOpen ? "open" : stacks.some(({ status }) => isFailure(status)) ? "stuck" : "complete";
+  await new RolloutStore(fleet).save({ ...rollout, progress });
+}
+
+/** Stacks are named by the ids of their entries. No event holds a secret. */
+export type FleetEvent =
+  | { type: "planned"; entries: Entry[] }
+  | { type: "working"; id: string; label: string }
+  | { type: "settled"; id: string; outcome: Outcome }
+  | { type: "held"; hold: Hold }
+  | { type: "ended" };
+
+export type FleetListener = (event: FleetEvent) => void;

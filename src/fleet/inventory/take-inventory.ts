@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
-import { relative, resolve } from "node:path";
+import { posix, relative, resolve } from "node:path";
 import pLimit from "p-limit";
+import { glob } from "tinyglobby";
 import { history } from "../../actions/history.js";
 import { Session } from "../../actions/open-project.js";
-import { cancellation, isInterruption, messageOf, toFailure } from "../../core/errors.js";
+import { cancellation, isInterruption, messageOf, toFailure, UpgradeError } from "../../core/errors.js";
 import { hazardsOf } from "../../core/path/hazards.js";
 import { releasesIn } from "../../core/path/requests.js";
 import type { Notice } from "../../core/report.js";
@@ -13,15 +14,21 @@ import { stackReferencesIn } from "../../core/state/stack-references.js";
 import { type State, typesIn } from "../../core/state/state.js";
 import { firstLine } from "../../core/text.js";
 import { findProject } from "../../project/project.js";
+import { PROJECT_FILE_NAMES } from "../../project/project-file.js";
 import { StackStore } from "../../pulumi/stack-store.js";
 import { rulesOf } from "../../upgrade/prepare/find-paths.js";
 import { forEachStack } from "../../upgrade/prepare/select-stacks.js";
-import { declaredVersions } from "../../upgrade/program-versions.js";
+import { declaredVersions } from "../../upgrade/prepare/targets.js";
 import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { isIncluded } from "../config/selection.js";
-import { discoverProjects } from "../discover.js";
-import { faultsOf } from "../faults.js";
-import type { Inventory, KnownReleases, ProjectFacts, ProviderFacts, StackFacts } from "./inventory.js";
+import {
+  faultsOf,
+  type Inventory,
+  type KnownReleases,
+  type ProjectFacts,
+  type ProviderFacts,
+  type StackFacts,
+} from "./inventory.js";
 
 /** What to find out about a provider's releases. Each costs a request to a registry. */
 export type Curiosity = (provider: string) => "nothing" | "versions" | "dates";
@@ -117,4 +124,22 @@ class Survey {
       this.#notices.push({ kind: "path", message: `The registry gave no release dates of ${plugin.name}. ${cause}` });
     }
   }
+}
+
+/** Installed packages can ship example projects. */
+const INSTALLED = ["**/node_modules/**", "**/site-packages/**"];
+
+/** The folders of the fleet's projects, relative to its root, in order. */
+export async function discoverProjects({ root, file }: Fleet): Promise<string[]> {
+  const filesIn = (folders: string): string[] => PROJECT_FILE_NAMES.map((name) => posix.join(folders, name));
+  const wanted = file.projects.filter((pattern) => !pattern.startsWith("!"));
+  const unwanted = file.projects.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
+  const files = await glob((wanted.length > 0 ? wanted : ["**"]).flatMap(filesIn), {
+    cwd: root,
+    ignore: [...INSTALLED, ...unwanted.map((folders) => posix.join(folders, "**"))],
+    expandDirectories: false,
+    followSymbolicLinks: false,
+  });
+  if (files.length > 0) return [...new Set(files.map((path) => posix.dirname(path)))].sort();
+  throw new UpgradeError("usage", `No Pulumi project in ${root} matches ${file.projects.join(", ")}.`);
 }

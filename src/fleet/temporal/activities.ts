@@ -4,11 +4,15 @@ import { cancellation, toFailure, UpgradeError } from "../../core/errors.js";
 import type { Outcome } from "../agenda/agenda.js";
 import { type Pass, preparePass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";
-import { concludePass } from "../conclude.js";
 import { type Fleet, type FleetOptions, openFleet } from "../config/open-fleet.js";
-import { executeRun } from "../execution/execute-run.js";
-import { type FleetReport, failedReport, fleetReport, type RunResult } from "../execution/fleet-report.js";
-import { withOwedCommits } from "../owed-commits.js";
+import { executeRun, withOwedCommits } from "../execution/execute-run.js";
+import {
+  concludePass,
+  type FleetReport,
+  failedReport,
+  fleetReport,
+  type RunResult,
+} from "../execution/fleet-report.js";
 import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from "./contract.js";
 import { Exchange } from "./pass-folder.js";
 

@@ -8,11 +8,10 @@ import {
   WorkflowNotFoundError,
 } from "@temporalio/client";
 import { toFailure, UpgradeError } from "../../core/errors.js";
-import { requireGatedWave } from "../approve.js";
+import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
-import type { FleetListener } from "../events.js";
-import { type FleetReport, failedReport } from "../execution/fleet-report.js";
-import { sleepUntil } from "../sleep.js";
+import { sleepUntil } from "../config/times.js";
+import { type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import {
   APPROVE_SIGNAL,

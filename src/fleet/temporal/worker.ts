@@ -1,5 +1,5 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
-import { packageFile } from "../../system/package-file.js";
+import { packageFile } from "../../system/files.js";
 import { type FleetOptions, openFleet } from "../config/open-fleet.js";
 import type { FleetReport } from "../execution/fleet-report.js";
 import { webhookOf } from "../execution/webhook.js";

@@ -10,8 +10,7 @@ import {
 } from "@temporalio/workflow";
 import type { Status } from "../../core/report.js";
 import type { Outcome } from "../agenda/agenda.js";
-import { drive } from "../drive.js";
-import type { Hold } from "../execution/dispatcher.js";
+import { drive, type Hold } from "../execution/dispatcher.js";
 import {
   type Activities,
   APPROVE_SIGNAL,

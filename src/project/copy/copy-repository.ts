@@ -13,12 +13,10 @@ import {
   temporaryFolder,
   withRealParent,
 } from "./bounds.js";
-import { hideFromGit, hideIfUnchanged, resetTo } from "./git-in-copy.js";
-import { linkText } from "./links.js";
+import { gitPathsIn, hideFromGit, hideIfUnchanged, resetTo, variablesInCopy } from "./git-in-copy.js";
 import { type Entry, Listing, type ListingRules } from "./listing.js";
-import { bytesOf, fromRaw, RAW, type RawPath, toRaw } from "./raw-path.js";
+import { bytesOf, fromRaw, linkText, RAW, type RawPath, toRaw } from "./raw-path.js";
 import { requireRoom } from "./size.js";
-import { gitPathsIn, variablesInCopy } from "./variables.js";
 import { writeEntries } from "./write-entries.js";
 
 /** Folders further up than the project's own parent are seldom needed, so they get this share of the limit. */

@@ -3,8 +3,7 @@ import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { ancestorsOf } from "../../system/files.js";
 import { isGitFolder, isPassing, mayBePointer, pointerIn, withWorktreeBelow } from "./git-folders.js";
-import { linkText, wayFrom } from "./links.js";
-import { bytesOf, ifReadable, RAW, type RawPath } from "./raw-path.js";
+import { bytesOf, ifReadable, linkText, RAW, type RawPath, wayFrom } from "./raw-path.js";
 
 /** How one path of the original comes to be in the copy. Only a `tree` is copied as it is, with all that it holds. */
 export type Entry = { path: RawPath } & (

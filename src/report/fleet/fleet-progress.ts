@@ -1,8 +1,8 @@
 import { createLogUpdate } from "log-update";
 import { nameStack, type Status } from "../../core/report.js";
 import { isFailure } from "../../fleet/agenda/agenda.js";
-import { heldBy } from "../../fleet/drive.js";
-import type { FleetEvent, FleetListener } from "../../fleet/events.js";
+import { heldBy } from "../../fleet/execution/dispatcher.js";
+import type { FleetEvent, FleetListener } from "../../fleet/execution/fleet-report.js";
 import { CommandLines } from "../../system/command-lines.js";
 import { type Colors, printable, table } from "../printable.js";
 import { paintStatus } from "../terminal-report.js";

@@ -1,9 +1,10 @@
 import { groupBy } from "../../core/collections.js";
 import { nameStack, nameTargets } from "../../core/report.js";
+import { counted } from "../../core/text.js";
 import type { Pass } from "../../fleet/agenda/pass.js";
 import type { FleetReport } from "../../fleet/execution/fleet-report.js";
 import type { FleetStatus, ProviderStanding } from "../../fleet/fleet-status.js";
-import { type Colors, counted, headed, indent, printable, printableLines, section, table } from "../printable.js";
+import { type Colors, headed, indent, printable, printableLines, section, table } from "../printable.js";
 import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
 import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
 

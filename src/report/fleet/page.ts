@@ -1,11 +1,10 @@
 import { type Group, groupBy } from "../../core/collections.js";
-import type { Anomaly } from "../../core/report.js";
-import { nameStack, nameTargets, type Status } from "../../core/report.js";
+import { type Anomaly, nameStack, nameTargets, type Status } from "../../core/report.js";
+import { counted } from "../../core/text.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import { describeValue } from "../anomaly-text.js";
-import { html, type Markup } from "../html.js";
-import { counted, resourceLabel } from "../printable.js";
-import { STYLE } from "./html.js";
+import { resourceLabel } from "../printable.js";
+import { html, type Markup, STYLE } from "./html.js";
 import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;

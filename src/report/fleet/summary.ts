@@ -1,9 +1,10 @@
 import { groupBy } from "../../core/collections.js";
 import { type Anomaly, nameStack, STATUSES, type Status } from "../../core/report.js";
 import { typeOf } from "../../core/state/urn.js";
+import { counted } from "../../core/text.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import { describeValue } from "../anomaly-text.js";
-import { counted, printable } from "../printable.js";
+import { printable } from "../printable.js";
 
 /** One finding, however many stacks show it. */
 export interface AnomalyGroup {

@@ -6,8 +6,9 @@ import { confirmPreview, type Judged } from "../../core/gate/judge.js";
 import type { Notice, Report, Status } from "../../core/report.js";
 import { resourcesOf, type State, withSecretsProvider } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
+import { previewRealStack } from "../../pulumi/backend.js";
 import { backUp } from "../../runs/backup.js";
-import type { Changeset, StackChange } from "../../runs/changeset.js";
+import { type Changeset, requireUnedited, type StackChange } from "../../runs/changeset.js";
 import { importOver } from "../../runs/import-state.js";
 import type { Journal } from "../../runs/journal.js";
 import { previewRestored } from "../../runs/preview-restored.js";
@@ -17,8 +18,6 @@ import { filesWritten } from "../../runs/restore-files.js";
 import { surveyStacks } from "../../runs/restore-state.js";
 import { settlePackages } from "../../runs/saved-packages.js";
 import { digestOf, replaceFile } from "../../system/files.js";
-import { requireUnedited } from "../file-changes.js";
-import { previewRealStack } from "../preview.js";
 
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "restored" | "error"> {
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;

@@ -1,15 +1,16 @@
+import type { Session } from "../../actions/open-project.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
 import { UpgradeError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
-import { forgetting, planRoute, type Route } from "../../core/path/hops.js";
-import { blockOn, candidatesFor, parseVersionRequest } from "../../core/path/requests.js";
-import type { Target } from "../../core/report.js";
+import { forgetting, type Move, planRoute, type Route } from "../../core/path/hops.js";
+import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../core/path/requests.js";
+import { sourceEdits } from "../../core/repair/source-edits.js";
+import type { Notice, Target } from "../../core/report.js";
 import { narrowToTypes, type Rules } from "../../core/rules/rules.js";
-import { type Plugin, requireMovable, useOf } from "../../core/state/providers.js";
+import { type Plugin, packageOf, requireMovable, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State, typesIn } from "../../core/state/state.js";
-import { parseVia } from "../requests.js";
 
 /** What is known about providers. With plans alone, routing works offline. */
 export interface Knowledge {
@@ -98,4 +99,17 @@ async function routesOf(
     routes.push(planRoute(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
   }
   return routes;
+}
+
+/** What this stack's program uses that a move removes, renames or retypes. */
+export async function editsNeeded({ plugins }: Session, state: State, { plugin, from, to }: Move): Promise<Notice[]> {
+  const [old, target] = [await plugins.schema(plugin, from), await plugins.schema(plugin, to)];
+  if (!old || !target) {
+    const message = `Not checked: what the program must change, since the schema of ${plugin.name} ${old ? to : from} could not be had.`;
+    return [{ kind: "not-checked", message }];
+  }
+  const resources = resourcesOf(state).filter(
+    (resource) => packageOf(resource.type) === plugin.name && !resource.delete,
+  );
+  return sourceEdits(resources, { old, target });
 }

@@ -6,11 +6,10 @@ import type { Route } from "../../core/path/hops.js";
 import { type StackReport, stackReport, type Target } from "../../core/report.js";
 import { dependencyOn, isPinned } from "../../project/program.js";
 import { type InspectedStack, inspectStack, requireNoPendingOperations } from "../../pulumi/backend.js";
-import { previewedUsages } from "../program-versions.js";
 import type { Copies } from "../rehearse/copies.js";
 import { planRoutes } from "./find-paths.js";
 import { forEachStack, selectStacks } from "./select-stacks.js";
-import { resolveTargets } from "./targets.js";
+import { previewedUsages, resolveTargets } from "./targets.js";
 
 export interface PlannedStack {
   stack: InspectedStack;

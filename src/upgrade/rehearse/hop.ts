@@ -1,13 +1,18 @@
+import type { Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
 import { compareRefresh } from "../../core/gate/compare-refresh.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
-import type { Attempt, MadeHop } from "../../core/gate/observations.js";
+import type { Attempt, MadeHop, Upgrade } from "../../core/gate/observations.js";
+import type { UpgradeOptions } from "../../core/options.js";
 import { patchConfig } from "../../core/patch/patch-config.js";
-import { type Leg, prepareHop } from "../../core/path/hops.js";
+import { type Leg, type Move, prepareHop } from "../../core/path/hops.js";
+import type { Target } from "../../core/report.js";
 import { resourcesOn } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
-import type { StackContext } from "../rehearsal/context.js";
+import type { InspectedStack } from "../../pulumi/backend.js";
+import type { Copies } from "./copies.js";
+import type { ScratchStack } from "./scratch-stack.js";
 
 export interface FailedHop extends Attempt {
   errors: EngineError[];
@@ -65,4 +70,30 @@ async function programFor(
       return { provider, to: later.includes(provider) ? (declared.get(provider) ?? to) : to };
     }),
   );
+}
+
+/** What the rehearsals of one run share. */
+export interface RunContext {
+  session: Session;
+  options: UpgradeOptions;
+  copies: Copies;
+  targets: readonly Target[];
+  /** The versions that the project's files ask for today. */
+  declared: ReadonlyMap<string, string>;
+}
+
+/** All that one stack's rehearsal works with. */
+export interface StackContext extends RunContext {
+  stack: InspectedStack;
+  scratch: ScratchStack;
+  moves: readonly Move[];
+  /** False if the program refers to stacks that a scratch backend cannot hold. */
+  canPreview: boolean;
+  /** The preview is left to the real stack. */
+  isInPlace: boolean;
+}
+
+/** What the gate needs to know of the hops so far. */
+export function upgradeOf({ session, stack, moves }: StackContext, hops: readonly MadeHop[]): Upgrade {
+  return { start: stack.state, moves, hops, redact: (text) => session.processes.redactor.redact(text) };
 }

@@ -5,11 +5,9 @@ import type { MadeHop } from "../../core/gate/observations.js";
 import type { Leg } from "../../core/path/hops.js";
 import type { Anomaly } from "../../core/report.js";
 import type { State } from "../../core/state/state.js";
-import type { StackContext } from "../rehearsal/context.js";
-import type { Arrived, Stopped } from "../rehearsal/walked.js";
-import { configAt, hop } from "./hop.js";
+import { configAt, hop, type StackContext } from "./hop.js";
 import type { Observer } from "./observer.js";
-import { Remedies, type Setback } from "./remedies.js";
+import { type Arrived, Remedies, type Setback, type Stopped } from "./remedies.js";
 
 /** Makes the hops and the preview. After a failure it changes the path, if it can, and goes on from what still holds. */
 export async function walk(

@@ -7,9 +7,9 @@ import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
 import type { State } from "../../core/state/state.js";
 import { dependencyOn, type Program } from "../../project/program.js";
-import { previewRealStack } from "../preview.js";
-import type { StackContext } from "../rehearsal/context.js";
+import { previewRealStack } from "../../pulumi/backend.js";
 import { Copies } from "./copies.js";
+import type { StackContext } from "./hop.js";
 
 /** Runs Pulumi for the observations that the gate asks for, each once. It decides nothing. */
 export class Observer {

@@ -1,14 +1,16 @@
+import { basename } from "node:path";
 import { judge, type Rehearsed } from "../../core/gate/judge.js";
-import type { Leg, Route } from "../../core/path/hops.js";
-import type { StackReport } from "../../core/report.js";
+import { patchConfig } from "../../core/patch/patch-config.js";
+import { describeHop, type Leg, type Route } from "../../core/path/hops.js";
+import type { AppliedPatch, Notice, StackReport } from "../../core/report.js";
+import { providerResources } from "../../core/state/providers.js";
 import { needsRealBackend, stackReferencesIn } from "../../core/state/stack-references.js";
 import type { InspectedStack } from "../../pulumi/backend.js";
 import type { StackChange } from "../../runs/changeset.js";
-import { type RunContext, upgradeOf } from "../rehearsal/context.js";
-import { describeWalk } from "../rehearsal/describe-walk.js";
-import { configAt } from "./hop.js";
+import { configAt, type RunContext, type StackContext, upgradeOf } from "./hop.js";
 import { walk } from "./make-hops.js";
 import { Observer } from "./observer.js";
+import type { Arrived, Stopped } from "./remedies.js";
 import { ScratchStack } from "./scratch-stack.js";
 
 export interface Rehearsal {
@@ -68,4 +70,62 @@ export async function rehearse(
     report: judged,
     change: { stack, state, configText: configAt(context, stack.configText), expectations },
   };
+}
+
+/** The planned report, with the hops as they were made and what was noticed on the way. */
+export function describeWalk(
+  context: StackContext,
+  { legs, attempts, notices }: Arrived | Stopped,
+  planned: StackReport,
+): StackReport {
+  const config = describeConfigPatches(context, legs);
+  const made = legs.map((leg) => attempts.find((attempt) => attempt.leg === leg)?.patched);
+  return {
+    ...planned,
+    hops: legs.map((leg, index) =>
+      describeHop(legs, leg, [...(made[index]?.applied ?? []), ...(config.patches.get(leg) ?? [])]),
+    ),
+    notices: [
+      ...planned.notices,
+      ...context.scratch.notices,
+      ...made.flatMap((patched) => patched?.notices ?? []),
+      ...config.notices,
+      ...notices,
+    ],
+  };
+}
+
+/** Patches to the config file are listed with the hop that they fall due at, under the file's name. */
+function describeConfigPatches(
+  { stack }: StackContext,
+  legs: readonly Leg[],
+): { patches: Map<Leg, AppliedPatch[]>; notices: Notice[] } {
+  const urn = basename(stack.configFile);
+  const patches = new Map<Leg, AppliedPatch[]>();
+  const notices: Notice[] = [];
+  let text = stack.configText ?? "";
+  for (const leg of legs) {
+    const { provider, from, version } = describeHop(legs, leg);
+    const patched = patchConfig(
+      text,
+      leg.move.rules.patches,
+      { provider, from, version },
+      providerResources(stack.state, provider),
+    );
+    text = patched.text;
+    patches.set(
+      leg,
+      patched.applied.map(({ patch: { id, reason }, edits }) => ({ id, urn, reason, edits })),
+    );
+    for (const { patch } of patched.applied.filter(({ discarded }) => discarded)) {
+      notices.push({ kind: "discarded", message: `${patch.id} discards a value in ${urn}.` });
+    }
+    for (const { id, reason } of patched.unapplied) {
+      notices.push({
+        kind: "not-checked",
+        message: `${id} was not applied to ${urn}, where the value is a secret. Edit it with \`pulumi config\`: ${reason}`,
+      });
+    }
+  }
+  return { patches, notices };
 }

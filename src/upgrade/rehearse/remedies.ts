@@ -1,18 +1,18 @@
 import { UpgradeError } from "../../core/errors.js";
+import type { EngineLog } from "../../core/gate/engine-log.js";
 import { errorAnomaly, failingMove } from "../../core/gate/error-anomaly.js";
 import { type Blame, type Failed, judgeFailure } from "../../core/gate/judge-failure.js";
 import type { Attempt, MadeHop } from "../../core/gate/observations.js";
 import type { TargetedPatch } from "../../core/patch/apply-patches.js";
 import { describeHop, type Leg, type Move } from "../../core/path/hops.js";
 import { usableReleases } from "../../core/path/requests.js";
-import { failingTypes, repairsThatHelped } from "../../core/repair/did-help.js";
-import { planRepairs, type Repairs } from "../../core/repair/repairs.js";
+import { failingTypes, planRepairs, type Repairs, repairsThatHelped } from "../../core/repair/repairs.js";
 import { StoneSearch } from "../../core/repair/stop-search.js";
 import type { Anomaly, Notice } from "../../core/report.js";
 import { resourcesOn } from "../../core/state/providers.js";
-import { type StackContext, upgradeOf } from "../rehearsal/context.js";
-import type { Stopped } from "../rehearsal/walked.js";
-import { editsNeeded } from "../schema-diff.js";
+import type { State } from "../../core/state/state.js";
+import { editsNeeded } from "../prepare/find-paths.js";
+import { type StackContext, upgradeOf } from "./hop.js";
 import type { Observer } from "./observer.js";
 
 export interface Setback extends Pick<Failed, "errors" | "during"> {
@@ -175,4 +175,23 @@ export class Remedies {
     }
     return undefined;
   }
+}
+
+interface Walked {
+  /** The path as it was last tried, with any repairs and stepping stones. */
+  legs: readonly Leg[];
+  attempts: readonly Attempt[];
+  notices: Notice[];
+}
+
+export interface Arrived extends Walked {
+  hops: readonly MadeHop[];
+  state: State;
+  /** Absent if it is not rehearsed. */
+  preview?: EngineLog;
+  anomalies?: undefined;
+}
+
+export interface Stopped extends Walked {
+  anomalies: Anomaly[];
 }

@@ -23,14 +23,12 @@ import {
 } from "../../core/state/state.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import type { InspectedStack } from "../../pulumi/backend.js";
+import { copyOfConfig, type InspectedStack, newPlanFile } from "../../pulumi/backend.js";
 import { Engine } from "../../pulumi/engine.js";
 import { ScratchBackend } from "../../pulumi/scratch/file-backend.js";
 import { seedReferences } from "../../pulumi/scratch/scratch-references.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { StackStore } from "../../pulumi/stack-store.js";
-import { copyOfConfig } from "../config-copy.js";
-import { newPlanFile } from "../preview.js";
 
 export interface RefreshRequest {
   provider: string;

@@ -1,6 +1,5 @@
-import { RULE_KINDS } from "../../../src/core/plan/rule-kinds.js";
 import { planSchema } from "../../../src/core/rules/plan.js";
-import { rulesFor } from "../../../src/core/rules/rules.js";
+import { RULE_KINDS, rulesFor } from "../../../src/core/rules/rules.js";
 
 /** The rules of a plan for acme. Ids are `stops-0` and so on, unless given. */
 export function rulesOf(plan = {}) {

@@ -12,7 +12,7 @@ export const fleetApproveCommand = command({
     const { wave = "", temporal: address, namespace } = flags;
     const [{ openFleet }, { approveWave }] = await Promise.all([
       import("../../../fleet/config/open-fleet.js"),
-      import("../../../fleet/approve.js"),
+      import("../../../fleet/agenda/rollout.js"),
     ]);
     const fleet = await openFleet(fleetOptions(flags));
     if (address) {

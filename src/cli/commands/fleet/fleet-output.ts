@@ -1,7 +1,6 @@
 import { messageOf } from "../../../core/errors.js";
 import type { Listener } from "../../../core/events.js";
-import type { FleetListener } from "../../../fleet/events.js";
-import type { FleetReport } from "../../../fleet/execution/fleet-report.js";
+import type { FleetListener, FleetReport } from "../../../fleet/execution/fleet-report.js";
 import { post } from "../../../fleet/execution/webhook.js";
 import { liveTable, plainLines } from "../../../report/fleet/fleet-progress.js";
 import { renderFleetReport } from "../../../report/fleet/fleet-terminal.js";
@@ -11,8 +10,7 @@ import { webhookMessage } from "../../../report/fleet/webhook-message.js";
 import { printable } from "../../../report/printable.js";
 import { renderFailure } from "../../../report/terminal-report.js";
 import type { Flags, globalFlags } from "../../flags.js";
-import { openReportFile } from "../../report-file.js";
-import { withMarkdown } from "../../report-files.js";
+import { openReportFile, withMarkdown } from "../../report-files.js";
 import type { Terminal } from "../../terminal.js";
 import type { reportFlags } from "./fleet-flags.js";
 

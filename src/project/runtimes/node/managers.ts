@@ -2,11 +2,9 @@ import { join } from "node:path";
 import { detect } from "package-manager-detector/detect";
 import { ancestorsOf, exists, firstExisting, readIfPresent } from "../../../system/files.js";
 import type { Environment } from "../../../system/processes.js";
-import { installedKinds } from "../../node/installed-kinds.js";
-import { runManager } from "../../package-manager.js";
 import { editFile } from "../../text-edit.js";
-import type { Site } from "../interface.js";
-import { dropFalseRecord } from "./installed.js";
+import { runManager, type Site } from "../interface.js";
+import { dropFalseRecord, installedKinds } from "./installed.js";
 import {
   type LockfileReader,
   readBunLockfile,

@@ -1,9 +1,8 @@
 import { basename, join } from "node:path";
 import type { Notice } from "../../../core/report.js";
 import { replaceFile } from "../../../system/files.js";
-import { cannotEdit } from "../../package-manager.js";
 import { readSource } from "../../text-edit.js";
-import type { Site, VersionChange } from "../interface.js";
+import { cannotEdit, type Site, type VersionChange } from "../interface.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 import { lockfileOf } from "./dependencies.js";
 import { type Bump, managerOf, npm, npmInstall } from "./managers.js";

@@ -16,3 +16,10 @@ export const otherRuntime: Runtime = {
   restorePackages: async () => {},
   published: npmReleases,
 };
+
+/** An inline program's SDKs are loaded already, so there is nothing to edit or install. */
+export const inlineRuntime: Runtime = {
+  ...otherRuntime,
+  locate: async ({ folder }) => foldersAt(folder),
+  install: async () => {},
+};

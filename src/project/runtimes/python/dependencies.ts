@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { addTo } from "../../../core/collections.js";
 import { providerName } from "../../../core/state/providers.js";
 import { firstExisting, readIfPresent } from "../../../system/files.js";
-import { lockedVersions } from "../../python/lockfile.js";
 import type { Dependency, Site } from "../interface.js";
 import { managerOf } from "./managers.js";
-import { allows, fromPython, isExact, lowestAllowed } from "./versions.js";
+import { allows, fromPython, isExact, lowestAllowed, normalName } from "./versions.js";
 import { type Inspection, inspect, interpreterOf } from "./virtualenv.js";
 import { manifestsOf } from "./workspace.js";
 
@@ -44,4 +44,14 @@ export async function dependencies(site: Site): Promise<Dependency[]> {
     const version = settled ? pinned : (lowestAllowed(specifiers.join()) ?? exact[0]);
     return [{ provider, packageName: name, file, version, settled, installed }];
   });
+}
+
+/** The versions of each package in uv.lock or poetry.lock. Both tools open an entry with its name and version. */
+export function lockedVersions(text: string): Map<string, string[]> {
+  const versions = new Map<string, string[]>();
+  for (const [, name = "", given = ""] of text.matchAll(/^\[\[package\]\]\s+name = "(.+)"\s+version = "(.+)"/gm)) {
+    const version = fromPython(given);
+    if (version) addTo(versions, normalName(name), version);
+  }
+  return versions;
 }

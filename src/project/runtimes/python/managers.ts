@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { exists } from "../../../system/files.js";
 import type { Environment, Output } from "../../../system/processes.js";
-import { runManager } from "../../package-manager.js";
-import type { Site } from "../interface.js";
+import { runManager, type Site } from "../interface.js";
 import { otherRuntime } from "../other/runtime.js";
 import { exactly, inOwnStyle, type Requirement, type Style } from "./manifest.js";
 import { REQUIREMENTS } from "./requirements.js";

@@ -1,8 +1,7 @@
 import { basename, join } from "node:path";
 import type { Notice } from "../../../core/report.js";
 import { exists, replaceFile } from "../../../system/files.js";
-import { cannotEdit } from "../../package-manager.js";
-import type { Runtime, Site, VersionChange } from "../interface.js";
+import { cannotEdit, type Runtime, type Site, type VersionChange } from "../interface.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { packagesForCopy } from "./copy-virtualenv.js";
 import { dependencies, lockfileOf } from "./dependencies.js";

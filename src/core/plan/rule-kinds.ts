@@ -1,1 +1,0 @@
-export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
