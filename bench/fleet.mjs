@@ -3,7 +3,7 @@ import { cpSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { planFleet } from "../dist/fleet/agenda/build-agenda.js";
+import { buildAgenda } from "../dist/fleet/agenda/build-agenda.js";
 import { fleetSchema } from "../dist/fleet/config/fleet-file.js";
 import { drive } from "../dist/fleet/execution/dispatcher.js";
 import { createEnvironment } from "../test/support/environment.mjs";
@@ -40,7 +40,7 @@ function timeDispatch(stackCount) {
   const runner = { now: Date.now, isStopped: () => false, execute: async ({ stacks }) => stacks.map(() => "upgraded") };
   return median(5, () =>
     seconds(async () => {
-      const outcomes = await drive(planFleet(file, projects, { startedAt: "", targets: TARGETS }).agenda, runner);
+      const outcomes = await drive(buildAgenda(file, projects, { startedAt: "", targets: TARGETS }).agenda, runner);
       const upgraded = [...outcomes.values()].filter(({ status }) => status === "upgraded").length;
       if (upgraded !== stackCount) throw new Error(`Only ${upgraded} of ${stackCount} stacks were dispatched.`);
     }),

@@ -1,5 +1,5 @@
 import type { LocalWorkspace, Stack } from "@pulumi/pulumi/automation/index.js";
-import type { Host } from "./actions/open-project.js";
+import type { Caller } from "./actions/open-project.js";
 import { rollback } from "./actions/rollback.js";
 import { upgrade } from "./actions/upgrade.js";
 import type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./core/options.js";
@@ -8,7 +8,16 @@ import type { Report } from "./core/report.js";
 export type { Failure } from "./core/errors.js";
 export type { UpgradeEvent } from "./core/events.js";
 export type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./core/options.js";
-export type { Advisory, Anomaly, Hop, Notice, PendingChange, Report, StackReport, Status } from "./core/report.js";
+export type {
+  Advisory,
+  Anomaly,
+  HopReport as Hop,
+  Notice,
+  PendingChange,
+  Report,
+  StackReport,
+  Status,
+} from "./core/report.js";
 
 type Placement = "cwd" | "env" | "stacks" | "allStacks";
 
@@ -24,19 +33,19 @@ export function rollbackProject(options: RollbackOptions = {}): Promise<Report> 
 
 /** Upgrades an Automation API stack. An inline program's target is the version of the SDK that it has loaded. */
 export function upgradeStack(stack: Stack, options: UpgradeOptions = {}): Promise<Report> {
-  return upgrade({ ...options, ...placementOf(stack) }, hostOf(stack));
+  return upgrade({ ...options, ...placementOf(stack) }, callerOf(stack));
 }
 
 /** Undoes a run of `upgradeStack`. */
 export function rollbackStack(stack: Stack, options: Omit<RollbackOptions, Placement> = {}): Promise<Report> {
-  return rollback({ ...options, ...placementOf(stack) }, hostOf(stack));
+  return rollback({ ...options, ...placementOf(stack) }, callerOf(stack));
 }
 
 function placementOf({ name, workspace: { workDir, envVars, pulumiHome } }: Stack): Pick<ProjectOptions, Placement> {
   return { cwd: workDir, stacks: [name], env: { ...(pulumiHome && { PULUMI_HOME: pulumiHome }), ...envVars } };
 }
 
-function hostOf(stack: Stack): Host {
+function callerOf(stack: Stack): Caller {
   const { pulumiCommand, program } = stack.workspace as LocalWorkspace;
   const stackClass = program && (stack.constructor as typeof Stack);
   return { command: pulumiCommand?.command, inline: program, stackClass };

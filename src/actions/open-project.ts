@@ -20,7 +20,7 @@ import { Scratch } from "../system/scratch-folder.js";
 import { guarded } from "./reporting.js";
 
 /** What a caller's own Automation API workspace brings. */
-export interface Host extends Pick<PulumiOptions, "command" | "stackClass"> {
+export interface Caller extends Pick<PulumiOptions, "command" | "stackClass"> {
   inline?: InlineProgram;
   /** A package manager that is cut off can leave half a manifest, which must not keep it from being restored. */
   restoring?: boolean;
@@ -54,7 +54,7 @@ export class Session {
     this.commands = new CommandLines(options);
   }
 
-  static async use<T>(options: ProjectOptions, host: Host, work: (session: Session) => Promise<T>): Promise<T> {
+  static async use<T>(options: ProjectOptions, host: Caller, work: (session: Session) => Promise<T>): Promise<T> {
     const emit = guarded(options.onEvent);
     const project = await findProject(resolve(options.cwd ?? "."));
     const catalogue = await Catalogue.open(project.folder, options);
@@ -83,16 +83,16 @@ export class Session {
   }
 
   get pulumi(): PulumiCli {
-    return this.program.site.pulumi;
+    return this.program.checkout.pulumi;
   }
 
   get processes(): Processes {
-    return this.program.site.processes;
+    return this.program.checkout.processes;
   }
 
   /** The program as its files are now. `program` knows them as they were when the command began. */
   async reread(): Promise<Program> {
-    return Program.open(await readProject(this.project.file), this.program.site, this.program.inline);
+    return Program.open(await readProject(this.project.file), this.program.checkout, this.program.inline);
   }
 
   /** A path as the user gave it. */
@@ -113,7 +113,7 @@ export class Session {
 
   /** Runs that share a lockfile exclude each other. One that only reads takes no lock, so that it writes nothing. */
   async exclusively<T>(access: "read" | "write", work: () => Promise<T>): Promise<T> {
-    const { workspaceRoot } = this.program.site;
+    const { workspaceRoot } = this.program.checkout;
     if (access === "read") return requireUnlocked(workspaceRoot).then(work);
     const unlock = await lockFolder(workspaceRoot);
     return work().finally(unlock);

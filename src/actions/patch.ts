@@ -1,13 +1,13 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { messageOf, UpgradeError } from "../core/errors.js";
-import { describeRoutes } from "../core/path/describe-paths.js";
-import { patchRoutes } from "../core/repair/patch-paths.js";
+import { describePaths } from "../core/path/describe-paths.js";
+import { patchPaths } from "../core/repair/patch-paths.js";
 import type { Report, StackReport, Target } from "../core/report.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
 import type { State } from "../core/state/state.js";
 import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
-import { type ExportOptions, readRoutes } from "./path-of-export.js";
+import { type ExportOptions, readPaths } from "./path-of-export.js";
 import { reporting } from "./reporting.js";
 
 export interface PatchOptions extends ExportOptions {
@@ -18,13 +18,13 @@ export interface PatchOptions extends ExportOptions {
 /** Applies the patches that are due, and the repairs that a schema calls for. Provider versions stay as they are. */
 export function patchExport(options: PatchOptions): Promise<Report> {
   return reporting(options, async (draft) => {
-    const stack = await readRoutes(options, draft);
+    const stack = await readPaths(options, draft);
     const schema = await readSchema(options, draft.targets);
-    const planned = describeRoutes(stack, draft.targets);
+    const planned = describePaths(stack, draft.targets);
     draft.stacks = [planned];
     if (planned.status === "blocked") return draft.toReport();
 
-    const { state, hops, anomalies, notices } = patchRoutes(stack.state, stack.routes, schema);
+    const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schema);
     const isChanged = hops.some(({ patches }) => patches.length > 0);
     const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
     const report: StackReport = { ...planned, status, hops, anomalies, notices: planned.notices.concat(notices) };

@@ -3,7 +3,7 @@ import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
 import { UpgradeError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
-import { forecastRoutes, type RoutedStack } from "../core/path/describe-paths.js";
+import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests } from "../core/path/requests.js";
 import type { Report } from "../core/report.js";
 import { parseState } from "../core/state/parse-state.js";
@@ -12,7 +12,7 @@ import { resourcesOf } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
-import { planRoutes, resolveVersion } from "../upgrade/prepare/find-paths.js";
+import { findPaths, resolveVersion } from "../upgrade/prepare/find-paths.js";
 import { type Draft, reporting } from "./reporting.js";
 
 /** These commands work on a file, with no Pulumi, backend or network. */
@@ -22,14 +22,14 @@ export interface ExportOptions extends PathOptions, Pick<ProjectOptions, "cwd" |
 
 export function pathOfExport(options: ExportOptions): Promise<Report> {
   return reporting(options, async (draft) => {
-    const stack = await readRoutes(options, draft);
-    draft.stacks = [forecastRoutes(stack, draft.targets)];
+    const stack = await readPaths(options, draft);
+    draft.stacks = [forecastPaths(stack, draft.targets)];
     return draft.toReport();
   });
 }
 
 /** Reads the export, and settles the targets of the draft. */
-export async function readRoutes(options: ExportOptions, draft: Draft): Promise<RoutedStack> {
+export async function readPaths(options: ExportOptions, draft: Draft): Promise<StackPaths> {
   const cwd = resolve(options.cwd ?? ".");
   const requests = normalizeRequests(options);
   const catalogue = await Catalogue.open(await projectFolderAround(cwd), options);
@@ -50,8 +50,8 @@ export async function readRoutes(options: ExportOptions, draft: Draft): Promise<
     }
     draft.targets.push({ provider, to: await resolveVersion(knowledge, [state], provider, to) });
   }
-  const [routes = []] = await planRoutes(knowledge, [state], draft.targets, options);
+  const [paths = []] = await findPaths(knowledge, [state], draft.targets, options);
   draft.notices = catalogue.noticesFor([state]);
   const { project, stack } = parseUrn(first?.urn ?? "");
-  return { project, name: stack, state, routes };
+  return { project, name: stack, state, paths };
 }

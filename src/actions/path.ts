@@ -1,9 +1,9 @@
 import type { PathOptions, ProjectOptions } from "../core/options.js";
-import { forecastRoutes } from "../core/path/describe-paths.js";
+import { forecastPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests } from "../core/path/requests.js";
 import type { Report } from "../core/report.js";
 import { inspectStack } from "../pulumi/backend.js";
-import { editsNeeded, planRoutes } from "../upgrade/prepare/find-paths.js";
+import { editsNeeded, findPaths } from "../upgrade/prepare/find-paths.js";
 import { forEachStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { resolveTargets } from "../upgrade/prepare/targets.js";
 import { Session } from "./open-project.js";
@@ -17,12 +17,12 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
       const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
       draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests });
       const states = stacks.map(({ state }) => state);
-      const routes = await planRoutes(session, states, draft.targets, options);
+      const paths = await findPaths(session, states, draft.targets, options);
       for (const [index, { name, state }] of stacks.entries()) {
-        const own = routes[index] ?? [];
-        const report = forecastRoutes({ project: session.project.name, name, state, routes: own }, draft.targets);
-        for (const { move } of options.schemaDiff ? own : [])
-          report.notices.push(...(await editsNeeded(session, state, move)));
+        const own = paths[index] ?? [];
+        const report = forecastPaths({ project: session.project.name, name, state, paths: own }, draft.targets);
+        for (const { bump } of options.schemaDiff ? own : [])
+          report.notices.push(...(await editsNeeded(session, state, bump)));
         draft.stacks.push(report);
       }
       const idle = session.catalogue.noticesFor(states);

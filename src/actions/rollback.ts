@@ -3,27 +3,27 @@ import { cancellation, UpgradeError } from "../core/errors.js";
 import type { RollbackOptions } from "../core/options.js";
 import { type Notice, type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
-import { isYielded } from "../runs/import-state.js";
+import { isConflict } from "../runs/import-state.js";
 import { Journal } from "../runs/journal.js";
 import { previewRestored } from "../runs/preview-restored.js";
 import type { RunRecord } from "../runs/record.js";
 import { restore, restoreFailure } from "../runs/restore.js";
 import { filesWritten } from "../runs/restore-files.js";
-import { surveyStacks } from "../runs/restore-state.js";
+import { checkStacks } from "../runs/restore-state.js";
 import type { StoredRun } from "../runs/run-store.js";
-import { outlast } from "../system/process-identity.js";
-import { ORPHAN_PATIENCE_MS } from "../system/scratch-folder.js";
+import { waitForOrphan } from "../system/process-identity.js";
+import { ORPHAN_WAIT_MS } from "../system/scratch-folder.js";
 import { otherStacks } from "../upgrade/prepare/select-stacks.js";
 import { declaredVersions } from "../upgrade/prepare/targets.js";
 import { concerns, summarize } from "./history.js";
-import { type Host, Session } from "./open-project.js";
+import { type Caller, Session } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
 /**
  * Undoes a run, finished or not. It never rejects: a failure is in the report. With `upgradesNext`, the caller is about
  * to upgrade again, and does not care how the program fares on the old version.
  */
-export function rollback(options: RollbackOptions & { upgradesNext?: boolean }, host: Host = {}): Promise<Report> {
+export function rollback(options: RollbackOptions & { upgradesNext?: boolean }, host: Caller = {}): Promise<Report> {
   return reporting(options, () =>
     Session.use(options, { ...host, restoring: true }, (session) =>
       session.exclusively("write", async () => {
@@ -75,7 +75,7 @@ async function undoRun(
   if (options.approve && !(await options.approve(summarize(journal)))) throw cancellation();
 
   for (const child of cutOff?.children ?? []) {
-    if (await outlast(child, ORPHAN_PATIENCE_MS)) continue;
+    if (await waitForOrphan(child, ORPHAN_WAIT_MS)) continue;
     throw new UpgradeError(
       "locked",
       `Process ${child.pid}, which the killed run started, may still be running.`,
@@ -94,12 +94,12 @@ async function undoRun(
   // The command that closed the run has told of these.
   if (record.outcome === "rolled-back") for (const stack of record.stacks) stack.overwritten = undefined;
   const hadNewSdk = record.packages.touched;
-  const [surveyed, { neededBy, notices }] = await session.all([
-    surveyStacks(session, journal),
+  const [checked, { neededBy, notices }] = await session.all([
+    checkStacks(session, journal),
     stacksThatNeedFiles(session, record),
   ]);
   session.processes.throwIfStopped();
-  session.processes.shield();
+  session.processes.ignoreCancellation();
   const { outcome } = record;
   if (outcome !== "unfinished") {
     record.outcome = "unfinished";
@@ -108,7 +108,7 @@ async function undoRun(
   try {
     const label = `Restore run ${record.id}`;
     const restored = await session.task({ name: "rollback", label }, () =>
-      restore(session, journal, surveyed, neededBy),
+      restore(session, journal, checked, neededBy),
     );
     const ahead = neededBy.length > 0 ? [] : await programLeftAhead(session, record);
     const hasOldSdk = hadNewSdk && !record.packages.touched && ahead.length === 0;
@@ -120,7 +120,7 @@ async function undoRun(
     });
   } catch (error) {
     // Someone else had the stack and nothing has changed, so a finished run still stands.
-    const stands = outcome !== "unfinished" && isYielded(error) && surveyed.every(({ stack }) => stack.written);
+    const stands = outcome !== "unfinished" && isConflict(error) && checked.every(({ stack }) => stack.written);
     if (stands) record.outcome = outcome;
     journal.trySave();
     if (stands) throw error;

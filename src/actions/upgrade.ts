@@ -15,11 +15,11 @@ import { Copies } from "../upgrade/rehearse/copies.js";
 import type { RunContext } from "../upgrade/rehearse/hop.js";
 import { learn } from "../upgrade/rehearse/learn.js";
 import { type Rehearsal, rehearse } from "../upgrade/rehearse/rehearse.js";
-import { type Host, Session } from "./open-project.js";
+import { type Caller, Session } from "./open-project.js";
 import { type Draft, reporting } from "./reporting.js";
 
 /** Upgrades stacks of one project, all or none. It never rejects: a failure is in the report. */
-export function upgrade(options: UpgradeOptions & ProjectOptions, host: Host = {}): Promise<Report> {
+export function upgrade(options: UpgradeOptions & ProjectOptions, host: Caller = {}): Promise<Report> {
   return reporting(options, async (draft) => {
     const requests = normalizeRequests(options);
     return Session.use(options, host, (session) =>
@@ -85,17 +85,19 @@ async function run(session: Session, options: UpgradeOptions, draft: Draft): Pro
 /** One stack's failure does not keep the others from being rehearsed. */
 async function rehearseOne(
   context: RunContext,
-  { stack, routes, report }: PlannedStack,
+  { stack, paths, report }: PlannedStack,
   draft: Draft,
 ): Promise<Rehearsal> {
-  const legs = routes.flatMap((route) => route.legs);
-  const { hops } = forecast(stack.state, legs);
+  const { hops } = forecast(
+    stack.state,
+    paths.flatMap((path) => path.hops),
+  );
   context.session.emit({ type: "path", stack: stack.name, hops });
-  const rehearsal = await rehearse(context, stack, routes, report).catch((error): Rehearsal => {
+  const rehearsal = await rehearse(context, stack, paths, report).catch((error): Rehearsal => {
     if (isInterruption(error)) throw error;
     const failure: Failure = toFailure(error);
     draft.error ??= failure;
-    return { legs: [], report: { ...report, hops, status: "failed", reason: failure.message } };
+    return { hops: [], report: { ...report, hops, status: "failed", reason: failure.message } };
   });
   draft.stacks = draft.stacks.map((each) => (each === report ? rehearsal.report : each));
   return rehearsal;

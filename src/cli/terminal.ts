@@ -5,7 +5,7 @@ import type { Listener } from "../core/events.js";
 import type { Report } from "../core/report.js";
 import { type Colors, toJson } from "../report/printable.js";
 import { renderFailure, renderReport, renderVerdict } from "../report/terminal-report.js";
-import type { Occasion } from "../report/verdict.js";
+import type { ReportKind } from "../report/verdict.js";
 import { CommandLines, type Invocation } from "../system/command-lines.js";
 import type { Flags, globalFlags, plansFlag, projectFlags } from "./flags.js";
 
@@ -49,7 +49,7 @@ export class Terminal {
   }
 
   /** What a long command needs: a listener that shows its events, and a signal that Ctrl-C aborts. */
-  async attend(): Promise<{ onEvent: Listener; signal: AbortSignal }> {
+  async startProgress(): Promise<{ onEvent: Listener; signal: AbortSignal }> {
     for (const name of STOP_SIGNALS) {
       process.on(name, () => {
         this.warn([this.#stop.signal.aborted ? "Still stopping. A restore is never cut short." : "Stopping."]);
@@ -82,11 +82,11 @@ export class Terminal {
   }
 
   /** With `verdictOnly`, the details have been shown already. */
-  report(report: Report, occasion: Occasion, verdictOnly = false): void {
+  report(report: Report, kind: ReportKind, verdictOnly = false): void {
     if (report.error) this.warn(renderFailure(report.error, this.colorsFor(process.stderr)));
     const isBareError = report.error && report.stacks.every(({ hops }) => hops.length === 0) && !report.run;
     this.result(report, (colors) =>
-      isBareError ? [] : (verdictOnly ? renderVerdict : renderReport)(report, occasion, colors, this.commands),
+      isBareError ? [] : (verdictOnly ? renderVerdict : renderReport)(report, kind, colors, this.commands),
     );
   }
 

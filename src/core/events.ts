@@ -1,4 +1,4 @@
-import type { Hop, Report } from "./report.js";
+import type { HopReport, Report } from "./report.js";
 
 export type TaskName =
   "inspect" | "install" | "hop" | "repair" | "preview" | "baseline" | "commit" | "confirm" | "rollback";
@@ -28,7 +28,7 @@ export type JournalStep = (typeof JOURNAL_STEPS)[number];
 
 /** No event holds a secret. Kinds may be added, so ignore those that you do not know. */
 export type UpgradeEvent =
-  | { type: "path"; stack: string; hops: Hop[] }
+  | { type: "path"; stack: string; hops: HopReport[] }
   | { type: "task-started"; task: Task }
   | { type: "task-progress"; task: Task; done: number; total: number }
   | { type: "task-ended"; task: Task; ok: boolean; milliseconds: number }

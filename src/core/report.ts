@@ -45,7 +45,7 @@ export interface AppliedPatch {
   edits: Edit[];
 }
 
-export interface Hop {
+export interface HopReport {
   provider: string;
   from: string;
   version: string;
@@ -153,7 +153,7 @@ export interface StackReport {
   status: Status;
   /** Why, where the status alone does not say. */
   reason?: string;
-  hops: Hop[];
+  hops: HopReport[];
   anomalies: Anomaly[];
   pendingChanges: PendingChange[];
   /** Absent if none was used. */

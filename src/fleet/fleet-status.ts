@@ -6,9 +6,9 @@ import type { FleetFile } from "./config/fleet-file.js";
 import { type FleetOptions, openFleet } from "./config/open-fleet.js";
 import { emptyWaves, waveOf } from "./config/selection.js";
 import { type Fault, type Inventory, type ProviderFacts, UNKNOWN_STACKS } from "./inventory/inventory.js";
-import { survey } from "./inventory/take-inventory.js";
+import { takeInventory } from "./inventory/take-inventory.js";
 
-export interface ProviderStanding {
+export interface FleetProviderStatus {
   provider: string;
   /** Oldest first; empty if the state records no version. */
   state: string[];
@@ -21,29 +21,29 @@ export interface ProviderStanding {
   hazards: string[];
 }
 
-export interface StackStanding {
+export interface FleetStackStatus {
   folder: string;
   project: string;
   name: string;
   wave?: string;
-  providers: ProviderStanding[];
+  providers: FleetProviderStatus[];
   error?: Failure;
 }
 
 export interface FleetStatus {
   formatVersion: 1;
-  stacks: StackStanding[];
+  stacks: FleetStackStatus[];
   notices: Notice[];
 }
 
 /** Where each stack of a fleet stands. It decrypts nothing and writes nothing. */
 export async function fleetStatus(options: FleetOptions): Promise<FleetStatus> {
   const fleet = await openFleet(options);
-  return statusOf(fleet.file, await survey(fleet, () => "versions"));
+  return statusOf(fleet.file, await takeInventory(fleet, () => "versions"));
 }
 
 export function statusOf(file: FleetFile, { projects, releases, notices }: Inventory): FleetStatus {
-  const stacks = projects.flatMap(({ folder, project, stacks, error }): StackStanding[] =>
+  const stacks = projects.flatMap(({ folder, project, stacks, error }): FleetStackStatus[] =>
     error
       ? [{ folder, project, name: UNKNOWN_STACKS, providers: [], error }]
       : stacks.map(({ name, providers, error }) => ({
@@ -51,7 +51,7 @@ export function statusOf(file: FleetFile, { projects, releases, notices }: Inven
           project,
           name,
           wave: file.waves[waveOf(file, project, name) ?? -1]?.name,
-          providers: providers.map((facts) => standingOf(facts, releases.get(facts.provider)?.versions ?? [])),
+          providers: providers.map((facts) => providerStatusOf(facts, releases.get(facts.provider)?.versions ?? [])),
           error,
         })),
   );
@@ -63,7 +63,7 @@ export function statusOf(file: FleetFile, { projects, releases, notices }: Inven
   return { formatVersion: 1, stacks, notices: [...unfinished, ...emptyWaves(file, stacks), ...notices] };
 }
 
-function standingOf(facts: ProviderFacts, releases: readonly string[]): ProviderStanding {
+function providerStatusOf(facts: ProviderFacts, releases: readonly string[]): FleetProviderStatus {
   const { provider, versions, program, faults, hazards } = facts;
   const usable = usableReleases([...releases, ...versions], facts);
   const [oldest, newest] = [versions[0], usable.at(-1)];

@@ -56,7 +56,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
 async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Promise<FleetReport> {
   const { signal, wait = true, onFleetEvent: emit = () => {} } = options;
   const results: RunResult[] = [];
-  emit({ type: "planned", entries: pass.entries });
+  emit({ type: "listed", entries: pass.entries });
   const outcomes = await drive(pass.agenda, {
     now: Date.now,
     isStopped: () => Boolean(signal?.aborted),

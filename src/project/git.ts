@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { ancestorsOf, firstExisting } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
-import type { Site } from "./runtimes/interface.js";
+import type { Checkout } from "./runtimes/interface.js";
 
 export async function repositoryRoot(folder: string): Promise<string | undefined> {
   const marker = await firstExisting(ancestorsOf(folder).map((each) => join(each, ".git")));
@@ -20,7 +20,7 @@ export async function superprojectRoot(folder: string): Promise<string | undefin
 }
 
 /** The id of the commit that a ref names. */
-export async function resolveRef({ processes, project }: Site, ref: string): Promise<string> {
+export async function resolveRef({ processes, project }: Checkout, ref: string): Promise<string> {
   const args = ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`];
   try {
     return (await processes.run({ file: "git", args, cwd: project.folder })).stdout.trim();

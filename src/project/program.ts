@@ -4,15 +4,15 @@ import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/engine.js";
 import { exists, isWithin } from "../system/files.js";
 import { type CopyScope, checkContained } from "./copy/bounds.js";
-import { mirror } from "./copy/copy-repository.js";
+import { copyRepository } from "./copy/copy-repository.js";
 import { changeSettings, configFolderOf, type Project, readProject } from "./project.js";
 import { goRuntime } from "./runtimes/go/runtime.js";
 import {
+  type Checkout,
   type Dependency,
   foldersAt,
   type InstalledPackages,
   type Runtime,
-  type Site,
   type Tools,
   type VersionChange,
 } from "./runtimes/interface.js";
@@ -45,7 +45,7 @@ export interface CopyOptions {
 /** A project's program and its dependencies, whatever the language. */
 export class Program {
   private constructor(
-    readonly site: Site,
+    readonly checkout: Checkout,
     private readonly runtime: Runtime,
     /** A function of the calling process, in place of files. */
     readonly inline?: InlineProgram,
@@ -65,54 +65,54 @@ export class Program {
   }
 
   get project(): Project {
-    return this.site.project;
+    return this.checkout.project;
   }
 
   dependencies(): Promise<Dependency[]> {
-    return this.runtime.dependencies(this.site);
+    return this.runtime.dependencies(this.checkout);
   }
 
   files(): Promise<string[]> {
-    return this.runtime.files(this.site);
+    return this.runtime.files(this.checkout);
   }
 
   installFolders(): string[] {
-    return this.runtime.installFolders(this.site);
+    return this.runtime.installFolders(this.checkout);
   }
 
   install(): Promise<void> {
-    return this.runtime.install(this.site);
+    return this.runtime.install(this.checkout);
   }
 
   async published(provider: string): Promise<string[]> {
-    return this.runtime.published(this.site, provider, dependencyOn(await this.dependencies(), provider));
+    return this.runtime.published(this.checkout, provider, dependencyOn(await this.dependencies(), provider));
   }
 
   /** A provider's SDKs come out together, so npm's dates serve every language. */
   async releaseDates(provider: string): Promise<Record<string, number>> {
     const isOnNpm = ["nodejs", "bun"].includes(this.project.runtime.name);
     return npmReleaseDates(
-      this.site,
+      this.checkout,
       provider,
       isOnNpm ? dependencyOn(await this.dependencies(), provider) : undefined,
     );
   }
 
   installedPackages(): Promise<InstalledPackages> {
-    return this.runtime.installedPackages(this.site);
+    return this.runtime.installedPackages(this.checkout);
   }
 
   restorePackages(packages: InstalledPackages): Promise<void> {
-    return this.runtime.restorePackages(this.site, packages);
+    return this.runtime.restorePackages(this.checkout, packages);
   }
 
   /** Edits the files that are not on the targets yet. A provider that no file declares is the user's to move. */
   async setVersions(targets: readonly Target[]): Promise<Notice[]> {
-    const { site, runtime } = this;
+    const { checkout, runtime } = this;
     const changes = await this.#changesFor(targets);
     if (changes.length === 0) return [];
-    const edit = (): Promise<Notice[]> => runtime.setVersions(site, changes);
-    const notices = await (site.copyRoot ? namingMovedNeighbours(site, runtime, edit) : edit());
+    const edit = (): Promise<Notice[]> => runtime.setVersions(checkout, changes);
+    const notices = await (checkout.copyRoot ? namingMovedNeighbours(checkout, runtime, edit) : edit());
 
     const [missed] = await this.#changesFor(targets);
     if (!missed) return notices;
@@ -141,26 +141,26 @@ export class Program {
   async copyTo(copyRoot: string, { scope = {}, gitRef, targets = [], onSources }: CopyOptions = {}): Promise<Program> {
     if (this.inline) return this;
     const inCopy = (path: string): string => join(copyRoot, path);
-    const packages = await this.runtime.packagesForCopy?.(this.site, targets);
+    const packages = await this.runtime.packagesForCopy?.(this.checkout, targets);
     const { added = [], omitted = [] } = packages ?? {};
     const folders = await this.#folders();
     const request = { folders, added, omitted, installFolders: this.installFolders(), copyRoot, scope, gitRef };
-    const { notices, copyPackages } = await mirror(this.site, request);
+    const { notices, copyPackages } = await copyRepository(this.checkout, request);
 
     const { file, main } = this.project;
     if (main && isAbsolute(main)) await changeSettings(inCopy(file), (settings) => settings.set("main", inCopy(main)));
-    const { site, runtime } = await Program.open(await readProject(inCopy(file)), this.site);
-    const copy = new Program({ ...site, copyRoot }, runtime, undefined, notices);
-    await checkContained(copyRoot, [site.workspaceRoot, ...site.localPackages, ...(await copy.files())]);
+    const { checkout, runtime } = await Program.open(await readProject(inCopy(file)), this.checkout);
+    const copy = new Program({ ...checkout, copyRoot }, runtime, undefined, notices);
+    await checkContained(copyRoot, [checkout.workspaceRoot, ...checkout.localPackages, ...(await copy.files())]);
     onSources?.(copy);
     await copyPackages();
-    await packages?.prepare(copy.site);
+    await packages?.prepare(copy.checkout);
     return copy;
   }
 
   /** The folders that the program and its package manager work in. */
   async #folders(): Promise<string[]> {
-    const { project, workspaceRoot, manifestFolder, localPackages } = this.site;
+    const { project, workspaceRoot, manifestFolder, localPackages } = this.checkout;
     const config = (await exists(configFolderOf(project))) ? [configFolderOf(project)] : [];
     const included = (await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each));
     return [

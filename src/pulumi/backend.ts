@@ -1,7 +1,7 @@
 import { extname, join } from "node:path";
 import type { Session } from "../actions/open-project.js";
 import { UpgradeError } from "../core/errors.js";
-import { asAtHome } from "../core/gate/copy-paths.js";
+import { withOriginalPaths } from "../core/gate/copy-paths.js";
 import type { EngineLog } from "../core/gate/engine-log.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { containsSecret } from "../core/state/secrets.js";
@@ -14,7 +14,7 @@ import { Engine } from "./engine.js";
 import type { StackStore } from "./stack-store.js";
 
 /** A real stack as the run found it. */
-export interface InspectedStack {
+export interface ExportedStack {
   name: string;
   store: StackStore;
   /** The export's exact bytes, secrets encrypted. */
@@ -27,7 +27,7 @@ export interface InspectedStack {
   config: StackConfig;
 }
 
-export async function inspectStack(session: Session, name: string, config?: string): Promise<InspectedStack> {
+export async function inspectStack(session: Session, name: string, config?: string): Promise<ExportedStack> {
   const store = session.store(name);
   const configFile = config ?? (await locateConfig(session, name));
   const configText = await readIfPresent(configFile);
@@ -47,7 +47,7 @@ async function locateConfig(session: Session, stack: string): Promise<string> {
   throw new UpgradeError("bad-input", `${configFile}: no such file`);
 }
 
-export function requireNoPendingOperations({ name, state }: InspectedStack): void {
+export function requireNoPendingOperations({ name, state }: ExportedStack): void {
   const [first, ...more] = state.deployment?.pending_operations ?? [];
   if (!first) return;
   throw new UpgradeError(
@@ -64,20 +64,22 @@ export async function copyOfConfig(session: Session, configFile: string, text: s
   return copy;
 }
 
-export async function newPlanFile(scratch: Scratch): Promise<string> {
+export async function newUpdatePlanFile(scratch: Scratch): Promise<string> {
   return join(await scratch.newFolder("plan"), "plan.json");
 }
 
 /** Previews the project, or a copy of it, against the real backend. */
 export async function previewRealStack(
   session: Session,
-  stack: InspectedStack,
-  { project, site, inline }: Program,
+  stack: ExportedStack,
+  { project, checkout, inline }: Program,
   configText: string | undefined,
 ): Promise<EngineLog> {
   const configFile = await copyOfConfig(session, stack.configFile, configText);
-  const planFile = containsSecret(stackOutputsOf(stack.state)) ? await newPlanFile(session.scratch) : undefined;
+  const updatePlanFile = containsSecret(stackOutputsOf(stack.state))
+    ? await newUpdatePlanFile(session.scratch)
+    : undefined;
   const engine = new Engine(session.pulumi, { place: { cwd: project.folder }, name: stack.name, configFile });
-  const { log } = await engine.preview({ program: inline, planFile });
-  return site.copyRoot ? asAtHome(log, site.copyRoot) : log;
+  const { log } = await engine.preview({ program: inline, updatePlanFile });
+  return checkout.copyRoot ? withOriginalPaths(log, checkout.copyRoot) : log;
 }

@@ -65,14 +65,14 @@ export class Engine {
   }
 
   /** `planFile` is where to save the plan, which has the secrets that events mask. */
-  async preview(options: { program?: InlineProgram; planFile?: string }): Promise<Previewed> {
-    const { program, planFile } = options;
+  async preview(options: { program?: InlineProgram; updatePlanFile?: string }): Promise<Previewed> {
+    const { program, updatePlanFile } = options;
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
     const log = await this.#observe(["--refresh=false"], (stack, onEvent) =>
-      stack.preview({ program, plan: planFile, color: "never", onEvent }),
+      stack.preview({ program, plan: updatePlanFile, color: "never", onEvent }),
     );
     // A program's state migrations refuse to run while a plan is saved.
-    if (planFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
+    if (updatePlanFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
       return this.preview({ program });
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
@@ -80,7 +80,7 @@ export class Engine {
         "The preview ended without its summary or lost events, so it cannot be trusted.",
       );
     }
-    const plan = planFile ? parseJson((await readIfPresent(planFile)) ?? "") : undefined;
+    const plan = updatePlanFile ? parseJson((await readIfPresent(updatePlanFile)) ?? "") : undefined;
     return { log: withPlannedStackOutputs(log, plan), plan };
   }
 

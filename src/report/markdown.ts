@@ -4,7 +4,7 @@ import {
   type Advisory,
   type Anomaly,
   type Change,
-  type Hop,
+  type HopReport,
   type Notice,
   nameStack,
   nameTargets,
@@ -214,7 +214,7 @@ function advisoryItem({ id, reason, source = "" }: Advisory): string {
   return `${code(id)}: ${prose(reason)} ${link}`.trimEnd();
 }
 
-function hopItem({ provider, from, version, reason, patches }: Hop): string {
+function hopItem({ provider, from, version, reason, patches }: HopReport): string {
   return withSublist(
     `${code(`${provider} ${from} → ${version}`)}: ${prose(reason)}`,
     groupBy(patches, ({ id }) => id).map(

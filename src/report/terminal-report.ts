@@ -4,7 +4,7 @@ import {
   type Advisory,
   type Anomaly,
   type AppliedPatch,
-  type Hop,
+  type HopReport,
   type Notice,
   nameStack,
   type PendingChange,
@@ -18,13 +18,13 @@ import { counted } from "../core/text.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { describeValue, suggestedPlan } from "./anomaly-text.js";
 import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
-import { type Occasion, verdictOf } from "./verdict.js";
+import { type ReportKind, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
 const MAX_LISTED = 5;
 
 /** Everything that a person needs to approve an upgrade, or to see why it did not happen. The verdict comes last. */
-export function renderReport(report: Report, occasion: Occasion, colors: Colors, commands?: CommandLines): string[] {
+export function renderReport(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
   const stacks = report.stacks.map((stack) => stackLines(stack, report, colors)).filter((lines) => lines.length > 0);
   const plan = suggestedPlan(report.stacks.flatMap(({ anomalies }) => anomalies));
   const sections = [
@@ -36,14 +36,14 @@ export function renderReport(report: Report, occasion: Occasion, colors: Colors,
   ];
   return [
     ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
-    ...renderVerdict(report, occasion, colors, commands),
+    ...renderVerdict(report, kind, colors, commands),
   ];
 }
 
-export function renderVerdict(report: Report, occasion: Occasion, colors: Colors, commands?: CommandLines): string[] {
-  const { summary, next } = verdictOf(report, occasion, commands);
-  const isForecast = occasion === "path" && report.status === "rehearsed";
-  const isPlain = isForecast || occasion === "patch" || (report.status === "failed" && isCancellation(report.error));
+export function renderVerdict(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
+  const { summary, next } = verdictOf(report, kind, commands);
+  const isForecast = kind === "path" && report.status === "rehearsed";
+  const isPlain = isForecast || kind === "patch" || (report.status === "failed" && isCancellation(report.error));
   const label = isPlain ? "" : `${paintStatus(report.status, colors)}: `;
   return [label + printable(summary), ...(next ? [printable(next)] : [])];
 }
@@ -101,7 +101,7 @@ function stackLines(stack: StackReport, report: Report, colors: Colors): string[
   return [isAlone ? title : `${title}: ${paintStatus(stack.status, colors)}`, ...indent(body)];
 }
 
-function hopLines({ provider, from, version, reason, patches }: Hop, colors: Colors): string[] {
+function hopLines({ provider, from, version, reason, patches }: HopReport, colors: Colors): string[] {
   return [
     `${colors.cyan(printable(`${provider} ${from} → ${version}`))}  ${printableLines(reason).join(" ")}`,
     ...indent(groupBy(patches, ({ id }) => id).flatMap((group) => patchLines(group, colors))),

@@ -3,12 +3,12 @@ import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
-export type Occasion = "upgrade" | "approval" | "path" | "patch" | "rollback";
+export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rollback";
 
 /** One sentence on how things stand, and what to do next. Both are plain text. */
 export function verdictOf(
   report: Report,
-  occasion: Occasion,
+  kind: ReportKind,
   commands: CommandLines = new CommandLines(),
 ): { summary: string; next?: string } {
   const { status, stacks, files, run } = report;
@@ -23,7 +23,7 @@ export function verdictOf(
     .filter(({ kind }) => kind === "not-checked").length;
   const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see the notices.` : "";
 
-  if (occasion === "patch" && status !== "failed") {
+  if (kind === "patch" && status !== "failed") {
     if (files.length === 0) return { summary: `${anomalies}. Nothing was written.` };
     const summary =
       status === "blocked"
@@ -46,12 +46,12 @@ export function verdictOf(
         next: `${aboutFiles(report)}To undo this, run \`${commands.rollback(run?.id ?? "")}\`.`,
       };
     case "rehearsed":
-      if (occasion === "path")
+      if (kind === "path")
         return {
           summary: `This is the path to ${targets}.${caveat}`,
           next: "To rehearse it, run the upgrade with --dry-run.",
         };
-      if (occasion === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
+      if (kind === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
       return {
         summary: `The rehearsal is clean, and nothing was written.${caveat}`,
         next: "Run again without --dry-run to upgrade.",
@@ -64,7 +64,7 @@ export function verdictOf(
         next: "See the notices for what was missing.",
       };
     case "rolled-back":
-      if (occasion === "rollback") {
+      if (kind === "rollback") {
         const restored = files.length > 0 ? `; restored ${files.join(", ")}` : "";
         const shortfall = shortfallOf(report);
         return { summary: `Run ${run?.id} is undone${shortfall ? " in part" : ""}${restored}.${shortfall}${caveat}` };
@@ -78,7 +78,7 @@ export function verdictOf(
     case "failed":
       return { summary: run ? afterRestore(report, caveat) : "Nothing was written." };
     default:
-      if (occasion === "rollback") return { summary: "There is nothing to do." };
+      if (kind === "rollback") return { summary: "There is nothing to do." };
       return {
         summary: `There is nothing to do${targets ? ` for ${targets}` : ""}.`,
         next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,

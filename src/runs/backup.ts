@@ -65,7 +65,7 @@ function describeStack(
 ): StackRecord {
   return {
     name: stack.name,
-    from: Object.fromEntries(expectations.checks.map(({ move }) => [move.plugin.name, move.from])),
+    from: Object.fromEntries(expectations.checks.map(({ bump }) => [bump.plugin.name, bump.from])),
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
     digest: sha256(stack.raw),
     before: fingerprint(stack.state, salt),

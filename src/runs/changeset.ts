@@ -5,7 +5,7 @@ import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import { sha256 } from "../core/text.js";
 import type { Program } from "../project/program.js";
-import type { InspectedStack } from "../pulumi/backend.js";
+import type { ExportedStack } from "../pulumi/backend.js";
 import { digestOf } from "../system/files.js";
 import type { FileRecord } from "./record.js";
 
@@ -18,7 +18,7 @@ export interface Changeset {
 
 /** What a commit would write for one stack, and what its confirming preview may show. */
 export interface StackChange {
-  stack: InspectedStack;
+  stack: ExportedStack;
   /** Absent if the state is on the target already. */
   state?: State;
   configText: string | undefined;

@@ -54,7 +54,7 @@ export async function importOver(
   try {
     await store.import(state, beforeEachTry);
   } catch (error) {
-    if (isYielded(error)) Object.assign(stack, { written, importing: undefined });
+    if (isConflict(error)) Object.assign(stack, { written, importing: undefined });
     throw error;
   }
   return readBack(target);
@@ -110,7 +110,7 @@ async function requireUnchanged(store: StackStore, raw: string): Promise<void> {
 }
 
 /** True for the errors with which an import is known to have written nothing, because the stack is someone else's. */
-export function isYielded(error: unknown): boolean {
+export function isConflict(error: unknown): boolean {
   return error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write");
 }
 

@@ -10,7 +10,7 @@ import type { RunRecord, StackRecord } from "./record.js";
 import { configFileIn } from "./run-store.js";
 
 /** The rollback is over by now, and must not seem to hang. */
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 const MAX_NAMED = 5;
 
 /**
@@ -20,7 +20,7 @@ const MAX_NAMED = 5;
 export async function previewRestored(session: Session, record: RunRecord): Promise<Notice[]> {
   const { signal } = session.options;
   const stop = (): void => session.processes.stopAll();
-  const timer = setTimeout(stop, PATIENCE_MS);
+  const timer = setTimeout(stop, TIMEOUT_MS);
   signal?.addEventListener("abort", stop);
   if (signal?.aborted) stop();
   const notices: Notice[] = [];

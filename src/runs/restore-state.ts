@@ -11,7 +11,7 @@ import { configFileIn, readBackup } from "./run-store.js";
 const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
 
 /** A stack that the run may have written, as it is now. */
-export interface Surveyed {
+export interface CheckedStack {
   stack: StackRecord;
   raw: string;
   /** The text to import, unless the stack is as it began. */
@@ -20,14 +20,14 @@ export interface Surveyed {
 }
 
 /** Refuses, before anything is changed, if any stack holds a state that is neither the backup nor the run's own. */
-export async function surveyStacks(session: Session, journal: Journal): Promise<Surveyed[]> {
-  const surveyed: Surveyed[] = [];
+export async function checkStacks(session: Session, journal: Journal): Promise<CheckedStack[]> {
+  const checked: CheckedStack[] = [];
   for (const stack of journal.record.stacks.filter(({ written }) => written))
-    surveyed.push(await surveyStack(session, journal, stack));
-  return surveyed;
+    checked.push(await checkStack(session, journal, stack));
+  return checked;
 }
 
-async function surveyStack(session: Session, journal: Journal, stack: StackRecord): Promise<Surveyed> {
+async function checkStack(session: Session, journal: Journal, stack: StackRecord): Promise<CheckedStack> {
   const { id, outcome } = journal.record;
   const store = session.store(stack.name);
   const raw = await store.exportRaw();
@@ -73,23 +73,23 @@ function keyOf({ deployment }: State): unknown {
   return provider?.type === "service" ? provider.type : provider;
 }
 
-export async function restoreStack(session: Session, journal: Journal, surveyed: Surveyed): Promise<Notice[]> {
-  const { stack, raw, backup } = surveyed;
+export async function restoreStack(session: Session, journal: Journal, checked: CheckedStack): Promise<Notice[]> {
+  const { stack, raw, backup } = checked;
   const target = { store: session.store(stack.name), journal, stack };
   const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
     const importing = importOver(target, session.project, { raw, state: backup ?? raw, expected: stack.before });
     // An import that was cut off may have left its lock, and only another import notices one.
     const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
-    if ("error" in found) return nameAnyLock(session, stack.name, found.error);
+    if ("error" in found) return lockNotices(session, stack.name, found.error);
     if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
     throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
   });
   stack.written = false;
   journal.trySave();
-  return [...surveyed.notices, ...notices];
+  return [...checked.notices, ...notices];
 }
 
-function nameAnyLock({ commands }: Session, name: string, error: unknown): Notice[] {
+function lockNotices({ commands }: Session, name: string, error: unknown): Notice[] {
   if (!(error instanceof UpgradeError && error.code === "locked")) return [];
   const hint = commands.complete(error.hint ?? "");
   return [{ kind: "recovery", message: `${name} is as it began, but ${error.message}\n${hint}` }];

@@ -10,7 +10,7 @@ import type { Journal } from "./journal.js";
 import type { RunRecord } from "./record.js";
 import { filesWritten, restoreFiles } from "./restore-files.js";
 import { restorePackages } from "./restore-packages.js";
-import { restoreStack, type Surveyed } from "./restore-state.js";
+import { type CheckedStack, restoreStack } from "./restore-state.js";
 import { discardPackages } from "./saved-packages.js";
 
 /** `error` tells of another writer's update that an import has overwritten. */
@@ -20,13 +20,13 @@ export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;
 export async function restore(
   session: Session,
   journal: Journal,
-  surveyed: readonly Surveyed[],
+  checked: readonly CheckedStack[],
   neededBy: readonly string[] = [],
 ): Promise<Restored> {
   const { record } = journal;
   const notices: Notice[] = [];
   const errors: unknown[] = [];
-  for (const each of surveyed) {
+  for (const each of checked) {
     // One stack that cannot be put back does not hold up the others.
     await restoreStack(session, journal, each).then(
       (found) => notices.push(...found),
@@ -41,7 +41,7 @@ export async function restore(
     record.packages.touched && !files.keepsDependencies
       ? await journal.step("restore-install", undefined, async () => restorePackages(await session.reread(), journal))
       : undefined;
-  const { differences, unread } = await compare(session, record, surveyed);
+  const { differences, unread } = await compare(session, record, checked);
   if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
   journal.finish("rolled-back");
   if (!record.packages.touched) await discardPackages(journal);
@@ -59,10 +59,10 @@ export async function restore(
 async function compare(
   session: Session,
   record: RunRecord,
-  surveyed: readonly Surveyed[],
+  checked: readonly CheckedStack[],
 ): Promise<{ differences: string[]; unread: Notice[] }> {
   const stacks = record.stacks
-    .filter((each) => !surveyed.some(({ stack }) => stack === each))
+    .filter((each) => !checked.some(({ stack }) => stack === each))
     .map(({ name, before }) => ({
       name: `the state of ${name}`,
       before,

@@ -19,7 +19,7 @@ export async function savePackages(program: Program, run: StoredRun): Promise<vo
       const folder = await locate(program, record);
       if (!folder) continue;
       folders.push(record);
-      record.before = digestOfListing(await savedAs(run, record).save(folder, program.site.processes));
+      record.before = digestOfListing(await savedAs(run, record).save(folder, program.checkout.processes));
     }
   }
 }
@@ -28,7 +28,7 @@ export async function savePackages(program: Program, run: StoredRun): Promise<vo
  * After the install: frees the disk of all that it left alone, and returns what each folder holds now. It never
  * rejects. A folder that cannot be read gets `null`, and so is never taken for the run's own.
  */
-export async function settlePackages(program: Program, run: StoredRun): Promise<Map<FolderRecord, string | null>> {
+export async function prunePackages(program: Program, run: StoredRun): Promise<Map<FolderRecord, string | null>> {
   const digests = new Map<FolderRecord, string | null>();
   for (const record of run.record.packages.folders) {
     digests.set(record, null);

@@ -50,9 +50,9 @@ export async function killSession(leader: number): Promise<void> {
 }
 
 /** Gives a child of a killed run some time to finish, then ends it. False if it may still be running here. */
-export async function outlast(child: ProcessIdentity, patienceMs: number): Promise<boolean> {
+export async function waitForOrphan(child: ProcessIdentity, waitMs: number): Promise<boolean> {
   if (child.host !== hostname() || child.boot !== bootId()) return true;
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + waitMs;
   while (livenessOf(child) !== "gone" && performance.now() < deadline) await sleep(POLL_MS);
   if (livenessOf(child) === "unknown") return false;
   // The id stays taken while its session has members, so if another process has it now, none is left.

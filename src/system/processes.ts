@@ -104,7 +104,7 @@ export class Processes {
   }
 
   /** From here on nothing is cancelled: a restore must run to its end. */
-  shield(): void {
+  ignoreCancellation(): void {
     this.options.signal?.removeEventListener("abort", this.#cancel);
     this.#stopped = false;
   }
@@ -154,7 +154,7 @@ export class Processes {
   #supervise(
     child: ProcessIdentity,
     title: string,
-    patienceMs: number,
+    waitMs: number,
   ): { reason(): unknown; sweep(): void; end(): Promise<void> } {
     const { timeoutMs } = this.options;
     const timers: NodeJS.Timeout[] = [];
@@ -163,7 +163,7 @@ export class Processes {
     const sweep = (): void => {
       sweeping ??= killSession(child.pid);
     };
-    const stop = (why: unknown, delayMs = patienceMs): void => {
+    const stop = (why: unknown, delayMs = waitMs): void => {
       if (reason) return;
       reason = why;
       const interrupt = (): boolean => signal(child.pid, "SIGINT");

@@ -6,7 +6,7 @@ import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { erase } from "./erase.js";
 import { namesIn, readIfPresent } from "./files.js";
-import { identify, livenessOf, outlast, type ProcessIdentity, processIdentity } from "./process-identity.js";
+import { identify, livenessOf, type ProcessIdentity, processIdentity, waitForOrphan } from "./process-identity.js";
 import { writeWhole } from "./write-whole.js";
 
 const PREFIX = "upgrade-stack-scratch-";
@@ -22,7 +22,7 @@ const scratchRecord = z.object({
 type ScratchRecord = z.output<typeof scratchRecord>;
 
 /** An orphan may be in the middle of writing a real stack, so it gets time to finish. */
-export const ORPHAN_PATIENCE_MS = 30_000;
+export const ORPHAN_WAIT_MS = 30_000;
 
 /** A private temporary folder that records who made it, so that the next run can clear it after a kill. */
 export class Scratch {
@@ -81,7 +81,7 @@ export class Scratch {
       const root = join(tmpdir(), name);
       const record = await ownRecordIn(root).catch(() => undefined);
       if (!record || livenessOf(record.owner) !== "gone") continue;
-      await Promise.all(record.children.map((child) => outlast(child, ORPHAN_PATIENCE_MS)));
+      await Promise.all(record.children.map((child) => waitForOrphan(child, ORPHAN_WAIT_MS)));
       await new Scratch(root, record).remove();
     }
   }

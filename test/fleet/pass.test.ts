@@ -5,7 +5,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { preparePass } from "../../src/fleet/agenda/pass.js";
 import { approveWave, RolloutStore } from "../../src/fleet/agenda/rollout.js";
 import { concludePass } from "../../src/fleet/execution/fleet-report.js";
-import { survey } from "../../src/fleet/inventory/take-inventory.js";
+import { takeInventory } from "../../src/fleet/inventory/take-inventory.js";
 import { fileOf, projectsOf } from "../support/fleet-facts.js";
 
 vi.mock("../../src/fleet/inventory/take-inventory.js");
@@ -21,7 +21,7 @@ let fleet;
 
 function newest(version: string) {
   const releases = new Map([["acme", { versions: [version] }]]);
-  vi.mocked(survey).mockResolvedValue({ projects: projectsOf({ "a/dev": [] }), releases, notices: [] });
+  vi.mocked(takeInventory).mockResolvedValue({ projects: projectsOf({ "a/dev": [] }), releases, notices: [] });
 }
 
 async function passEnding(...stacks) {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { stackReport } from "../../src/core/report.js";
-import { planFleet } from "../../src/fleet/agenda/build-agenda.js";
+import { buildAgenda } from "../../src/fleet/agenda/build-agenda.js";
 import { fleetReport } from "../../src/fleet/execution/fleet-report.js";
 import { fileOf, GOAL, projectsOf } from "../support/fleet-facts.js";
 
 function canaryReport(more) {
   const file = fileOf({ waves: [{ name: "canary", stacks: ["dev"] }, { name: "live" }] });
-  const plan = planFleet(file, projectsOf({ "web/prod": [], "web/dev": [] }), GOAL);
+  const plan = buildAgenda(file, projectsOf({ "web/prod": [], "web/dev": [] }), GOAL);
   const [run] = plan.agenda.waves[0].runs;
   const results = [{ run, stacks: [stackReport("web", "dev", "upgraded")], notices: [], files: [], ...more }];
   const outcomes = new Map([["web:prod", { status: "awaiting-approval" }]]);

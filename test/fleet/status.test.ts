@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planFleet } from "../../src/fleet/agenda/build-agenda.js";
+import { buildAgenda } from "../../src/fleet/agenda/build-agenda.js";
 import { statusOf } from "../../src/fleet/fleet-status.js";
 import { faultsOf } from "../../src/fleet/inventory/inventory.js";
 import { fileOf, GOAL, projectsOf, use } from "../support/fleet-facts.js";
@@ -42,5 +42,5 @@ test("a wave whose patterns match nothing is named, in the status and before a p
   const notices = [{ kind: "project", message: expect.stringMatching(/canary takes no stack.*dve/) }];
 
   expect(statusOf(file, { projects, releases: new Map(), notices: [] }).notices).toEqual(notices);
-  expect(planFleet(file, projects, GOAL).notices).toEqual(notices);
+  expect(buildAgenda(file, projects, GOAL).notices).toEqual(notices);
 });

@@ -13,8 +13,8 @@ beforeEach(() => {
 afterEach(() => void vi.unstubAllEnvs());
 
 /** Runs a script as the program would. */
-async function shell({ site, project }: Program, script: string) {
-  return (await site.processes.run({ file: "sh", args: ["-ec", script], cwd: project.folder })).stdout.trim();
+async function shell({ checkout, project }: Program, script: string) {
+  return (await checkout.processes.run({ file: "sh", args: ["-ec", script], cwd: project.folder })).stdout.trim();
 }
 
 const QUESTIONS = `git rev-parse HEAD; git branch --show-current; git describe --tags --dirty; git log --oneline

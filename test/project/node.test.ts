@@ -88,9 +88,9 @@ test("only a member belongs to the workspace above it, and it inherits the root'
   });
   const [member, alone] = [await openProgram(join(root, "stacks/web")), await openProgram(join(root, "stacks/alone"))];
 
-  expect(member.site).toMatchObject({ workspaceRoot: root, manifestFolder: join(root, "stacks/web") });
+  expect(member.checkout).toMatchObject({ workspaceRoot: root, manifestFolder: join(root, "stacks/web") });
   expect(await member.dependencies()).toMatchObject([{ version: "6.67.1", file: join(root, "package.json") }]);
-  expect([alone.site.workspaceRoot, await alone.dependencies()]).toEqual([join(root, "stacks/alone"), []]);
+  expect([alone.checkout.workspaceRoot, await alone.dependencies()]).toEqual([join(root, "stacks/alone"), []]);
 });
 
 test("projects that share one package.json are named when it changes", async () => {

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import { expect, test } from "vitest";
-import { Board } from "../../src/report/fleet/fleet-progress.js";
+import { ProgressTable } from "../../src/report/fleet/fleet-progress.js";
 import { renderFleetReport } from "../../src/report/fleet/fleet-terminal.js";
 import { groupAnomalies } from "../../src/report/fleet/summary.js";
 import { webhookMessage } from "../../src/report/fleet/webhook-message.js";
@@ -41,12 +41,12 @@ test("the webhook's message mentions nobody, and leaves out what providers said"
 });
 
 test("a live table that is too long for the terminal shows the stacks at work and those that failed", () => {
-  const board = new Board();
-  board.update({ type: "planned", entries: report.stacks });
-  board.update({ type: "settled", id: "data:qa", outcome: { status: "blocked" } });
-  board.update({ type: "working", id: "net:dev", label: "Refresh on acme 2.0.0" });
+  const progress = new ProgressTable();
+  progress.update({ type: "listed", entries: report.stacks });
+  progress.update({ type: "settled", id: "data:qa", outcome: { status: "blocked" } });
+  progress.update({ type: "working", id: "net:dev", label: "Refresh on acme 2.0.0" });
 
-  expect(board.render({ rows: 6, columns: 30 }, plain)).toEqual([
+  expect(progress.render({ rows: 6, columns: 30 }, plain)).toEqual([
     "WAVE    STACK    STATUS",
     "canary  net/dev  Refresh on ac",
     "live    data/qa  blocked",

@@ -13,7 +13,7 @@ import { toJson } from "../../src/report/printable.js";
 import { plainProgress } from "../../src/report/progress.js";
 import { renderFailure, renderReport } from "../../src/report/terminal-report.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
-import { moveOf } from "../core/path/fixtures.js";
+import { bumpOf } from "../core/path/fixtures.js";
 
 const PLAIN = picocolors.createColors(false);
 const ESCAPES = "x\u001b[2J\u009b1m\u0007\r\u202e";
@@ -22,7 +22,7 @@ const WEB = urn(WIDGET, "web");
 
 const reportWith = (status, fields) => reportOf([stackReport("app", "dev", status, fields)]);
 const render = (report) => renderReport(report, "upgrade", PLAIN).join("\n");
-const anomaliesOf = (differences) => changeAnomalies(differences, { moves: [], redact: String });
+const anomaliesOf = (differences) => changeAnomalies(differences, { bumps: [], redact: String });
 const hopWith = (patches) => ({ provider: "acme", from: "1.0.0", version: "2.0.0", reason: "The target.", patches });
 
 test("a rehearsal shows the path, each edit, what is pending and what to do next", () => {
@@ -73,7 +73,7 @@ test("a patch of many resources lists a few and counts the rest", () => {
 
 const EVERYWHERE = (() => {
   const [text, where] = [ESCAPES, urn(ESCAPES, ESCAPES)];
-  const seen = { move: { ...moveOf(), plugin: { name: text } }, version: "2.0.0" };
+  const hop = { bump: { ...bumpOf(), plugin: { name: text } }, version: "2.0.0" };
   const change = { kind: "update", urn: where, paths: [text], values: [{ path: text, before: text, after: [text] }] };
   const notices = [{ kind: "path", urn: where, message: text }];
   const edits = [{ path: text, before: text, after: { [text]: 1 } }];
@@ -81,7 +81,7 @@ const EVERYWHERE = (() => {
     reason: text,
     hops: [{ ...hopWith([{ id: "fix", urn: where, reason: text, edits }]), provider: text, reason: text }],
     anomalies: [
-      { ...anomaliesOf([{ ...change, seen }])[0], ...change },
+      { ...anomaliesOf([{ ...change, hop }])[0], ...change },
       { ...change, kind: "removed-type", message: text, hint: text },
     ],
     pendingChanges: [{ ...change, because: "baseline" }],
@@ -121,10 +121,10 @@ test("escaping does not change what the JSON says", () => {
   expect(JSON.parse(toJson(EVERYWHERE))).toEqual(EVERYWHERE);
 });
 
-function sighted(kind, name, paths, provider = "acme") {
-  const seen = { move: { ...moveOf(), plugin: { name: provider } }, version: "2.0.0" };
+function atHops(kind, name, paths, provider = "acme") {
+  const hop = { bump: { ...bumpOf(), plugin: { name: provider } }, version: "2.0.0" };
   const leaves = paths.length > 0 ? leavesOf({ paths, old: {}, new: {} }) : [undefined];
-  return leaves.map((leaf) => ({ kind, urn: urn(WIDGET, name), leaf, seen }));
+  return leaves.map((leaf) => ({ kind, urn: urn(WIDGET, name), leaf, hop }));
 }
 
 test.each([
@@ -146,7 +146,7 @@ test.each([
 });
 
 test("the Markdown report's allowance can follow an existing plan too", () => {
-  const report = reportWith("blocked", { anomalies: anomaliesOf(sighted("delete", "web", [])) });
+  const report = reportWith("blocked", { anomalies: anomaliesOf(atHops("delete", "web", [])) });
   const [, pasted] = /```yaml\n(.*?)```/s.exec(renderMarkdown(report));
 
   const plans = parsePlans(`formatVersion: 1\nprovider: acme\n${pasted}`, "upgrade-stack.yaml");
@@ -155,12 +155,12 @@ test("the Markdown report's allowance can follow an existing plan too", () => {
 });
 
 test.each([
-  ["a replacement", [sighted("replace", "web", ["zone", 'tags["a.b"]'])]],
-  ["a delete", [sighted("delete", "web", [])]],
-  ["a name that means something in YAML", [sighted("update", `a: #b "c" \\ \n${ESCAPES}`, ["no"])]],
-  ["names that are no property paths", [sighted("output", "web", ["a..b", "list[x]", 'say "hi"', ""])]],
-  ["a change seen twice", [sighted("id-change", "web", []), sighted("id-change", "web", [])]],
-  ["two providers", [sighted("create", "a", []), sighted("create", "b", [], "other")]],
+  ["a replacement", [atHops("replace", "web", ["zone", 'tags["a.b"]'])]],
+  ["a delete", [atHops("delete", "web", [])]],
+  ["a name that means something in YAML", [atHops("update", `a: #b "c" \\ \n${ESCAPES}`, ["no"])]],
+  ["names that are no property paths", [atHops("output", "web", ["a..b", "list[x]", 'say "hi"', ""])]],
+  ["a change seen twice", [atHops("id-change", "web", []), atHops("id-change", "web", [])]],
+  ["two providers", [atHops("create", "a", []), atHops("create", "b", [], "other")]],
 ])("the printed allowance for %s accepts it, pasted as it stands", (_, groups) => {
   const changes = groups.flat();
   const text = render(reportWith("blocked", { anomalies: anomaliesOf(changes) }));
@@ -168,8 +168,8 @@ test.each([
 
   for (const existing of ["", "formatVersion: 1\nprovider: acme\n"]) {
     const plans = parsePlans(existing + pasted, "upgrade-stack.yaml");
-    const moves = changes.map(({ seen: { move } }) => ({ ...move, rules: rulesFor(plans, move.plugin) }));
-    expect(allow(changes, moves).rest).toEqual([]);
-    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], moves).excused).toEqual([]);
+    const bumps = changes.map(({ hop: { bump } }) => ({ ...bump, rules: rulesFor(plans, bump.plugin) }));
+    expect(allow(changes, bumps).rest).toEqual([]);
+    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], bumps).excused).toEqual([]);
   }
 });

@@ -1,6 +1,6 @@
 // Fleets as data, for the tests of what decides.
 import { stackReport } from "../../src/core/report.js";
-import { planFleet } from "../../src/fleet/agenda/build-agenda.js";
+import { buildAgenda } from "../../src/fleet/agenda/build-agenda.js";
 import { fleetSchema } from "../../src/fleet/config/fleet-file.js";
 import { drive, type Runner } from "../../src/fleet/execution/dispatcher.js";
 
@@ -27,7 +27,7 @@ export function projectsOf(stacks: Record<string, string[]>, more = {}) {
 
 /** Runs a fleet on a clock of its own. `failing` gives stacks a status, and the rest of their runs is skipped. */
 export async function simulate(projects, settings = {}, { failing = {}, deadline = undefined, ...runner } = {}) {
-  const { entries, agenda, notices } = planFleet(fileOf(settings), projects, GOAL);
+  const { entries, agenda, notices } = buildAgenda(fileOf(settings), projects, GOAL);
   const log: string[] = [];
   let [now, running, mostAtOnce] = [Date.parse(GOAL.startedAt), 0, 0];
   const outcomes = await drive(

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LOCK_NAME, lockFolder, requireUnlocked } from "../../src/system/folder-lock.js";
-import { identify, livenessOf, outlast } from "../../src/system/process-identity.js";
+import { identify, livenessOf, waitForOrphan } from "../../src/system/process-identity.js";
 import { Scratch } from "../../src/system/scratch-folder.js";
 import { folderWith } from "../support/program.js";
 
@@ -37,14 +37,14 @@ test.each([
   const { identity } = sleeper();
   const recorded = { ...identity, ...difference };
 
-  expect([livenessOf(recorded), await outlast(recorded, 0)]).toEqual([liveness, true]);
+  expect([livenessOf(recorded), await waitForOrphan(recorded, 0)]).toEqual([liveness, true]);
   expect(livenessOf(identity)).toBe("running");
 });
 
 test("an orphan that outstays its time is ended", async () => {
   const { identity } = sleeper();
 
-  expect(await outlast(identity, 100)).toBe(true);
+  expect(await waitForOrphan(identity, 100)).toBe(true);
 
   await expect.poll(() => livenessOf(identity), { timeout: 30_000 }).toBe("gone");
 });

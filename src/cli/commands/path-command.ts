@@ -30,7 +30,7 @@ export const pathCommand = command({
         ? await (await import("../../actions/path.js")).showPath({
             ...options,
             schemaDiff,
-            ...(await terminal.attend()),
+            ...(await terminal.startProgress()),
           })
         : await (await import("../../actions/path-of-export.js")).pathOfExport({ ...options, state });
     terminal.report(report, "path");

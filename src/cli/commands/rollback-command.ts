@@ -19,7 +19,7 @@ export const rollbackCommand = command({
   async run(flags, terminal) {
     const { run, abandon, yes } = flags;
     if (!yes) terminal.requireSomeoneToAsk("Add --yes.");
-    const attendance = await terminal.attend();
+    const progress = await terminal.startProgress();
     const [{ rollback }, { renderHistory }] = await Promise.all([
       import("../../actions/rollback.js"),
       import("../../report/listings.js"),
@@ -30,7 +30,7 @@ export const rollbackCommand = command({
     };
     const report = await rollback({
       ...projectOptions(flags),
-      ...attendance,
+      ...progress,
       run,
       abandon,
       approve: yes ? undefined : approve,

@@ -13,12 +13,12 @@ export const statusCommand = command({
     ...copyFlags,
   },
   async run(flags, terminal) {
-    const attendance = await terminal.attend();
+    const progress = await terminal.startProgress();
     const [{ status }, { renderStatus }] = await Promise.all([
       import("../../actions/status.js"),
       import("../../report/listings.js"),
     ]);
-    const result = await status({ ...projectOptions(flags), ...attendance, thorough: flags.check });
+    const result = await status({ ...projectOptions(flags), ...progress, thorough: flags.check });
     terminal.result(result, (colors) => renderStatus(result, colors, terminal.commands));
 
     if (!flags.check) return EXIT.ok;

@@ -60,9 +60,9 @@ export const upgradeCommand = command({
       };
       const mustAsk = !options.dryRun && !flags.yes;
       if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
-      const attendance = await terminal.attend();
+      const progress = await terminal.startProgress();
       const { upgrade } = await import("../../actions/upgrade.js");
-      return upgrade({ ...options, ...attendance, approve: mustAsk ? approve : undefined });
+      return upgrade({ ...options, ...progress, approve: mustAsk ? approve : undefined });
     });
     const hasNews =
       report.status === "rolled-back" || report.status === "rollback-failed" || report.gitCommit?.error !== undefined;

@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.js";
-import type { Move } from "../path/hops.js";
+import type { Bump } from "../path/hops.js";
 import type { Anomaly, ChangeKind, Notice, ValueChange } from "../report.js";
 import { packageOf } from "../state/providers.js";
 import { typeOf } from "../state/urn.js";
@@ -27,21 +27,21 @@ export function joined(...parts: Partial<Findings>[]): Findings {
 }
 
 /** The hop at which something was seen. */
-export interface Sighting {
-  move: Move;
+export interface AtHop {
+  bump: Bump;
   version: string;
 }
 
-export type SightedDifference = Difference & { seen?: Sighting };
+export type DifferenceAtHop = Difference & { hop?: AtHop };
 
 /** What a preview shows belongs to the last hop of the resource's provider, or else to the last hop of all. */
-export function lastHopOf(urn: string | undefined, moves: readonly Move[]): Sighting | undefined {
-  const move = moves.find(({ plugin }) => urn && plugin.name === packageOf(typeOf(urn))) ?? moves.at(-1);
-  return move && { move, version: move.to };
+export function lastHopOf(urn: string | undefined, bumps: readonly Bump[]): AtHop | undefined {
+  const bump = bumps.find(({ plugin }) => urn && plugin.name === packageOf(typeOf(urn))) ?? bumps.at(-1);
+  return bump && { bump, version: bump.to };
 }
 
-export function placeOf(seen: Sighting | undefined): Pick<Anomaly, "provider" | "hop"> {
-  return seen ? { provider: seen.move.plugin.name, hop: seen.version } : {};
+export function placeOf(hop: AtHop | undefined): Pick<Anomaly, "provider" | "hop"> {
+  return hop ? { provider: hop.bump.plugin.name, hop: hop.version } : {};
 }
 
 const ALLOW = "If it is expected, add the allowance to upgrade-stack.yaml.";
@@ -94,9 +94,9 @@ function hintFor(kind: ChangeKind, values: readonly ValueChange[]): string {
     : "The provider computes these outputs, so a program cannot give them. Look for their cause in its migration guide and its settings.";
 }
 
-export function changeAnomalies<D extends SightedDifference>(
+export function changeAnomalies<D extends DifferenceAtHop>(
   differences: readonly D[],
-  { moves, ...masking }: Masking & { moves: readonly Move[] },
+  { bumps, ...masking }: Masking & { bumps: readonly Bump[] },
   isOutput?: (difference: D) => boolean,
 ): Anomaly[] {
   const unsure = new Set(isOutput ? [] : differences.filter(mayBeOutput).map(({ kind, urn }) => `${kind} ${urn}`));
@@ -106,50 +106,50 @@ export function changeAnomalies<D extends SightedDifference>(
     .flatMap((group) => asChanges(group, masking, isOutput))
     .map(({ first, ...change }) => {
       const { kind, urn, paths, values = [] } = change;
-      const seen = first.seen ?? lastHopOf(urn, moves);
-      const allowance = seen && { at: seen.move.to, urn, operation: kind, paths };
+      const hop = first.hop ?? lastHopOf(urn, bumps);
+      const allowance = hop && { at: hop.bump.to, urn, operation: kind, paths };
       const mayHaveOutputs = unsure.has(`${kind} ${urn}`);
       const hint = [hintFor(kind, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW].filter(Boolean).join(" ");
       const message = first.comesWithReplace
         ? "Its replacement would also differ in these properties."
         : WORDS[kind].message;
-      return { ...change, ...placeOf(seen), message, hint, allowance };
+      return { ...change, ...placeOf(hop), message, hint, allowance };
     });
 }
 
 export function driftAnomalies(
   differences: readonly Difference[],
-  { moves, ...masking }: Masking & { moves: readonly Move[] },
+  { bumps, ...masking }: Masking & { bumps: readonly Bump[] },
 ): Anomaly[] {
   return asChanges(differences, masking).map(({ first, ...change }) => ({
     ...change,
     kind: "drift",
-    ...placeOf(lastHopOf(change.urn, moves)),
+    ...placeOf(lastHopOf(change.urn, bumps)),
     message: `${WORDS[change.kind].message} A refresh on the old version brings this too: something was changed outside Pulumi.`,
     hint: "Put the outside change into the program, or list the property in `ignoreChanges` if something else manages it. With --accept-drift, the upgrade goes ahead and the next `up` undoes the change.",
   }));
 }
 
-export function unknownStepAnomaly({ op, urn }: Step, moves: readonly Move[]): Anomaly {
+export function unknownStepAnomaly({ op, urn }: Step, bumps: readonly Bump[]): Anomaly {
   return {
     kind: "error",
     urn,
     paths: [],
-    ...placeOf(lastHopOf(urn, moves)),
+    ...placeOf(lastHopOf(urn, bumps)),
     message: `The preview has the operation "${op}" for this resource. upgrade-stack does not know it, and cannot tell what it would do.`,
     hint: "Update upgrade-stack, or run it with an earlier Pulumi CLI.",
   };
 }
 
 /** What no baseline or allowance can excuse. */
-export function refreshAnomalies({ vanished, exposed }: RefreshFindings, seen: Sighting): Anomaly[] {
+export function refreshAnomalies({ vanished, exposed }: RefreshFindings, hop: AtHop): Anomaly[] {
   return [
     ...vanished.map(
       (urn): Anomaly => ({
         kind: "vanished",
         urn,
         paths: [],
-        ...placeOf(seen),
+        ...placeOf(hop),
         message: "The provider could not find this resource, so the refresh dropped it.",
         hint: "Check the credentials, account and region. If it really is gone, run `pulumi refresh` first.",
       }),
@@ -159,7 +159,7 @@ export function refreshAnomalies({ vanished, exposed }: RefreshFindings, seen: S
         kind: "secret-exposed",
         urn,
         paths,
-        ...placeOf(seen),
+        ...placeOf(hop),
         message: "The refresh turned a secret into plain text.",
         hint: "List these properties in the resource's additionalSecretOutputs and run `pulumi up` first, or choose another release.",
       }),

@@ -19,11 +19,11 @@ export function pathValuesIn(preview: EngineLog, copyRoot: string, state: State)
   if (given.length === 0) return new Map();
   const stored = new Set(textsOf(resourcesOf(state).flatMap(({ inputs = {}, outputs = {} }) => [inputs, outputs])));
   const values = given.map((text) => text.split(copyRoot)).map((pieces) => [pieces.join(""), pieces] as const);
-  return new Map(values.filter(([atHome]) => stored.has(atHome)));
+  return new Map(values.filter(([original]) => stored.has(original)));
 }
 
 /** The state as it would be had the copy deployed it, so that neither those values nor what follows from them differ. */
-export function asInCopy(state: State, values: PathValues, copyRoot: string): State {
+export function withCopyPaths(state: State, values: PathValues, copyRoot: string): State {
   if (values.size === 0) return state;
   return stateWithTexts(state, (text) => values.get(text)?.join(copyRoot) ?? text);
 }
@@ -44,16 +44,16 @@ function stateWithTexts(state: State, change: (text: string) => string): State {
 }
 
 /** The preview with the user's own paths, and without the properties that differ by the copy's root alone. */
-export function asAtHome(preview: EngineLog, copyRoot: string): EngineLog {
-  const atHome = (text: string): string => text.replaceAll(copyRoot, "");
+export function withOriginalPaths(preview: EngineLog, copyRoot: string): EngineLog {
+  const original = (text: string): string => text.replaceAll(copyRoot, "");
   const { steps, ...log } = mapDiffs(preview, <D extends Diff>(diff: D): D => {
     if (diff.paths.length === 0) return diff;
-    const home = { ...diff, old: withTexts(diff.old, atHome), new: withTexts(diff.new, atHome) };
+    const restored = { ...diff, old: withTexts(diff.old, original), new: withTexts(diff.new, original) };
     const isReal = (path: string): boolean =>
-      visibleLeavesOf(home, path).length > 0 || visibleLeavesOf(diff, path).length === 0;
-    return { ...home, paths: diff.paths.filter(isReal) };
+      visibleLeavesOf(restored, path).length > 0 || visibleLeavesOf(diff, path).length === 0;
+    return { ...restored, paths: diff.paths.filter(isReal) };
   });
-  const errors = preview.errors.map((error) => ({ ...error, message: atHome(error.message) }));
+  const errors = preview.errors.map((error) => ({ ...error, message: original(error.message) }));
   return { ...log, errors, steps: withRemainingOperations(preview.steps, steps) };
 }
 

@@ -1,28 +1,28 @@
 import { distinctBy, groupBy } from "../collections.js";
-import type { Move } from "../path/hops.js";
+import type { Bump } from "../path/hops.js";
 import type { Anomaly, AppliedPatch } from "../report.js";
 import { isDefaultProvider, packageOf } from "../state/providers.js";
 import { STACK_TYPE } from "../state/state.js";
 import { parseUrn, typeOf } from "../state/urn.js";
 import { atMost } from "../text.js";
-import { lastHopOf, placeOf, type Sighting } from "./anomalies.js";
+import { type AtHop, lastHopOf, placeOf } from "./anomalies.js";
 import { type EngineError, isInputError } from "./engine-errors.js";
 
 const MAX_ERRORS = 10;
 const MAX_NAMES = 5;
 
 /** The provider that fails on the state that it was given. Without one, the error is the program's. */
-export function failingMove(errors: readonly EngineError[], moves: readonly Move[]): Move | undefined {
+export function failingBump(errors: readonly EngineError[], bumps: readonly Bump[]): Bump | undefined {
   const failing = errors.flatMap((error) => (error.urn && !isInputError(error) ? packageOf(typeOf(error.urn)) : []));
-  const move = moves.findLast(({ plugin }) => failing.includes(plugin.name));
+  const bump = bumps.findLast(({ plugin }) => failing.includes(plugin.name));
   // A crash in a function that the program calls names no resource.
-  return move ?? (errors.some(({ crashed }) => crashed) ? moves.at(-1) : undefined);
+  return bump ?? (errors.some(({ crashed }) => crashed) ? bumps.at(-1) : undefined);
 }
 
-interface Circumstances {
-  moves: readonly Move[];
+interface ErrorContext {
+  bumps: readonly Bump[];
   /** The hop whose refresh failed. Absent for a preview. */
-  refreshing?: Sighting;
+  refreshing?: AtHop;
   /** What the state was patched with on the way. */
   patches?: readonly AppliedPatch[];
 }
@@ -30,11 +30,11 @@ interface Circumstances {
 /** One anomaly for a failed refresh or preview: the first error, and then the others. */
 export function errorAnomaly(
   errors: readonly EngineError[],
-  { moves, refreshing, patches = [] }: Circumstances,
+  { bumps, refreshing, patches = [] }: ErrorContext,
 ): Anomaly {
   const [first = { message: "Pulumi failed without an error." }, ...later] = errors;
-  const seen = refreshing ?? lastHopOf(first.urn, moves);
-  const place = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(seen) };
+  const hop = refreshing ?? lastHopOf(first.urn, bumps);
+  const place = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(hop) };
   if (first.crashed) return { ...place, ...describeCrash(first, patches) };
 
   // The program reports a resource's error once more, as its own.
@@ -43,13 +43,13 @@ export function errorAnomaly(
     urn && typeOf(urn) !== STACK_TYPE ? `${parseUrn(urn).name}: ${message}` : message,
   );
   const message = atMost(MAX_ERRORS, [first.message, ...others], "error").join("\n");
-  return { ...place, message, hint: refreshing || failingMove(errors, moves) ? PATCH_HINT : editHint(first, seen) };
+  return { ...place, message, hint: refreshing || failingBump(errors, bumps) ? PATCH_HINT : editHint(first, hop) };
 }
 
 const PATCH_HINT = "Add a stop with --via, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
 
-function editHint({ urn }: EngineError, seen: Sighting | undefined): string {
-  const target = seen ? `${seen.move.plugin.name} ${seen.move.to}` : "the target";
+function editHint({ urn }: EngineError, hop: AtHop | undefined): string {
+  const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";
   return urn && isDefaultProvider(urn)
     ? `This provider takes its settings from the stack's config. Edit that for ${target}, and run again.`
     : `Edit the program for ${target}, and run again.`;

@@ -1,5 +1,5 @@
 import { addTo, groupBy } from "../collections.js";
-import type { Move } from "../path/hops.js";
+import type { Bump } from "../path/hops.js";
 import type { PendingChange, UsedAllowance } from "../report.js";
 import type { Allowance } from "../rules/plan.js";
 import { crosses } from "../rules/rules.js";
@@ -18,19 +18,22 @@ export interface Excuse {
 
 export type Excused<D extends Difference = Difference> = D & { excuse: Excuse };
 
-export interface Sifted<D extends Difference> {
+export interface Partition<D extends Difference> {
   excused: Excused<D>[];
   rest: D[];
 }
 
-function sift<D extends Difference>(differences: readonly D[], excuseFor: (each: D) => Excuse | undefined): Sifted<D> {
-  const sifted: Sifted<D> = { excused: [], rest: [] };
+function partition<D extends Difference>(
+  differences: readonly D[],
+  excuseFor: (each: D) => Excuse | undefined,
+): Partition<D> {
+  const parts: Partition<D> = { excused: [], rest: [] };
   for (const difference of differences) {
     const excuse = excuseFor(difference);
-    if (excuse) sifted.excused.push({ ...difference, excuse });
-    else sifted.rest.push(difference);
+    if (excuse) parts.excused.push({ ...difference, excuse });
+    else parts.rest.push(difference);
   }
-  return sifted;
+  return parts;
 }
 
 /** Looks up those of `known` that are the same operation on the same leaf, whatever its value. */
@@ -53,16 +56,19 @@ export function hasSameValue(first: Difference, second: Difference): boolean {
 }
 
 /** Takes away what is known to be there without the upgrade: the same leaf, with the same new value. */
-export function subtract<D extends Difference>(differences: readonly D[], known: readonly Excused[]): Sifted<D> {
+export function subtract<D extends Difference>(differences: readonly D[], known: readonly Excused[]): Partition<D> {
   const knownAt = byLeaf(known);
-  return sift(differences, (each) => knownAt(each).find((one) => one.excuse.varies || hasSameValue(one, each))?.excuse);
+  return partition(
+    differences,
+    (each) => knownAt(each).find((one) => one.excuse.varies || hasSameValue(one, each))?.excuse,
+  );
 }
 
-export function allow<D extends Difference>(differences: readonly D[], moves: readonly Move[]): Sifted<D> {
-  const inForce = moves.flatMap(({ from, to, rules }) =>
+export function allow<D extends Difference>(differences: readonly D[], bumps: readonly Bump[]): Partition<D> {
+  const inForce = bumps.flatMap(({ from, to, rules }) =>
     rules.allowances.filter(({ at }) => at === to || crosses(from, to, at)),
   );
-  return sift(differences, (difference) => {
+  return partition(differences, (difference) => {
     const allowance = inForce.find((rule) => permits(rule, difference));
     return allowance && { because: "allowance", allowance };
   });

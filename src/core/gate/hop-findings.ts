@@ -3,7 +3,7 @@ import { resourcesOn } from "../state/providers.js";
 import { seal } from "../state/secrets.js";
 import type { State } from "../state/state.js";
 import { chainRenames, type Renames } from "../state/urn.js";
-import type { SightedDifference, Sighting } from "./anomalies.js";
+import type { AtHop, DifferenceAtHop } from "./anomalies.js";
 import { type Loss, stillLost } from "./lost-outputs.js";
 import type { MadeHop, Upgrade } from "./observations.js";
 import type { VersionCheck } from "./version-check.js";
@@ -17,32 +17,32 @@ function endOf({ start, hops }: Upgrade): State {
 }
 
 /** What each hop found, under the URNs that later hops have given its resources. */
-function sighted<T extends { urn: string }>(
+function atHops<T extends { urn: string }>(
   hops: readonly MadeHop[],
   found: (made: MadeHop) => T[],
-): (T & { seen: Sighting })[] {
+): (T & { hop: AtHop })[] {
   return hops.flatMap((made, index) => {
     const later = renamesOf(hops.slice(index + 1));
-    return found(made).map((each) => ({ ...each, urn: later.get(each.urn) ?? each.urn, seen: made.leg }));
+    return found(made).map((each) => ({ ...each, urn: later.get(each.urn) ?? each.urn, hop: made.hop }));
   });
 }
 
-export function idChangesOf({ hops }: Upgrade): SightedDifference[] {
-  return sighted(hops, ({ findings }) => findings.idChanges);
+export function idChangesOf({ hops }: Upgrade): DifferenceAtHop[] {
+  return atHops(hops, ({ findings }) => findings.idChanges);
 }
 
-export type SightedLoss = Loss & { seen: Sighting };
+export type LossAtHop = Loss & { hop: AtHop };
 
-export function lossesIn(upgrade: Upgrade): SightedLoss[] {
+export function lossesIn(upgrade: Upgrade): LossAtHop[] {
   return stillLost(
-    sighted(upgrade.hops, ({ findings }) => findings.losses),
+    atHops(upgrade.hops, ({ findings }) => findings.losses),
     endOf(upgrade),
   );
 }
 
-export function lossAsDifference({ urn, path, shownPath, value, secret, seen }: SightedLoss): SightedDifference {
+export function lossAsDifference({ urn, path, shownPath, value, secret, hop }: LossAtHop): DifferenceAtHop {
   const leaf = { path, shownPath, before: secret ? seal(value) : value, after: undefined, isInput: false };
-  return { kind: "output-lost", urn, leaf, seen };
+  return { kind: "output-lost", urn, leaf, hop };
 }
 
 export function lossNotice({ urn, shownPath }: Loss, why: string): Notice {
@@ -50,16 +50,16 @@ export function lossNotice({ urn, shownPath }: Loss, why: string): Notice {
 }
 
 export function versionChecksOf(upgrade: Upgrade): VersionCheck[] {
-  const received = sighted(upgrade.hops, ({ leg, patched }) =>
+  const received = atHops(upgrade.hops, ({ hop, patched }) =>
     patched.applied.map(({ id, urn }) => ({
       id,
       urn: patched.renames.get(urn) ?? urn,
-      at: leg.move.rules.patches.find((patch) => patch.id === id)?.at ?? leg.version,
+      at: hop.bump.rules.patches.find((patch) => patch.id === id)?.at ?? hop.version,
     })),
   );
-  return upgrade.moves.map((move) => ({
-    move,
-    patches: received.filter(({ seen }) => seen.move === move),
-    hasResources: resourcesOn(endOf(upgrade), move.plugin.name, move.to).length > 0,
+  return upgrade.bumps.map((bump) => ({
+    bump,
+    patches: received.filter(({ hop }) => hop.bump === bump),
+    hasResources: resourcesOn(endOf(upgrade), bump.plugin.name, bump.to).length > 0,
   }));
 }

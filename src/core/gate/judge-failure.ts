@@ -66,7 +66,7 @@ function driftAnomaly({ urn, message }: EngineError, refreshed: State, failed: F
     urn,
     paths: change?.paths ?? [],
     ...(change && { values: change.values }),
-    ...placeOf(lastHopOf(urn, failed.moves)),
+    ...placeOf(lastHopOf(urn, failed.bumps)),
     message: `Something was changed outside Pulumi. After a refresh, the preview fails on the old version too:\n${message}`,
     hint: `If something else manages it, as an autoscaler does, list ${which} in the resource's \`ignoreChanges\`. Otherwise put the outside change into the program. --accept-drift cannot pass a preview that fails.`,
   };

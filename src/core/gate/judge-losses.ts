@@ -3,7 +3,7 @@ import { hasProperty } from "../state/schema.js";
 import { changeAnomalies, type Findings } from "./anomalies.js";
 import { compareRefresh } from "./compare-refresh.js";
 import { allow } from "./excuses.js";
-import { lossAsDifference, lossesIn, lossNotice, renamesOf, type SightedLoss } from "./hop-findings.js";
+import { type LossAtHop, lossAsDifference, lossesIn, lossNotice, renamesOf } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Upgrade } from "./observations.js";
 import { refreshedState } from "./old-version.js";
 
@@ -13,15 +13,15 @@ import { refreshedState } from "./old-version.js";
  */
 export function judgeLosses(upgrade: Upgrade, seen: Observations): Need | Findings {
   const notices: Notice[] = [];
-  const noting = (losses: SightedLoss[], why: (loss: SightedLoss) => string | false): SightedLoss[] =>
+  const noting = (losses: LossAtHop[], why: (loss: LossAtHop) => string | false): LossAtHop[] =>
     losses.filter((loss) => {
       const cause = !loss.secret && why(loss);
       if (cause) notices.push(lossNotice(loss, cause));
       return !cause;
     });
-  const hasPlain = (losses: SightedLoss[]): boolean => losses.some(({ secret }) => !secret);
-  const nameOf = ({ seen: { move } }: SightedLoss): string => `${move.plugin.name} ${move.to}`;
-  const schemaOf = ({ seen: { move } }: SightedLoss) => seen.schemas?.get(move.plugin.name);
+  const hasPlain = (losses: LossAtHop[]): boolean => losses.some(({ secret }) => !secret);
+  const nameOf = ({ hop: { bump } }: LossAtHop): string => `${bump.plugin.name} ${bump.to}`;
+  const schemaOf = ({ hop: { bump } }: LossAtHop) => seen.schemas?.get(bump.plugin.name);
 
   let losses = noting(lossesIn(upgrade), ({ path }) => path.length > 1 && "the provider no longer records it.");
   if (hasPlain(losses) && !seen.schemas) return { needs: "schemas" };
@@ -30,8 +30,8 @@ export function judgeLosses(upgrade: Upgrade, seen: Observations): Need | Findin
     return !!schema && !hasProperty(schema, loss.type, "outputs", loss.path) && `${nameOf(loss)} no longer has it.`;
   });
 
-  const isAllowed = (loss: SightedLoss): boolean => allow([lossAsDifference(loss)], upgrade.moves).rest.length === 0;
-  const { excused } = allow(losses.map(lossAsDifference), upgrade.moves);
+  const isAllowed = (loss: LossAtHop): boolean => allow([lossAsDifference(loss)], upgrade.bumps).rest.length === 0;
+  const { excused } = allow(losses.map(lossAsDifference), upgrade.bumps);
   losses = losses.filter((loss) => !isAllowed(loss));
 
   if (hasPlain(losses)) {

@@ -12,7 +12,7 @@ import {
 } from "./anomalies.js";
 import { type Difference, differencesIn, noticesIn, unknownSteps } from "./changes.js";
 import type { EngineLog } from "./engine-log.js";
-import { allow, byLeaf, type Excuse, type Excused, hasSameValue, type Sifted, subtract } from "./excuses.js";
+import { allow, byLeaf, type Excuse, type Excused, hasSameValue, type Partition, subtract } from "./excuses.js";
 import { renamesOf } from "./hop-findings.js";
 import { isNeed, type Need, type Observations, type Observed, type Upgrade } from "./observations.js";
 import { onOldVersion, previewAfterRefresh, unlessFailed } from "./old-version.js";
@@ -20,12 +20,12 @@ import { checkVersions, type VersionCheck } from "./version-check.js";
 
 /** What stands whatever the baseline. */
 export function examinePreview(preview: EngineLog, checks: readonly VersionCheck[]): Findings {
-  const moves = checks.map(({ move }) => move);
+  const bumps = checks.map(({ bump }) => bump);
   const message = "No provider is known to move, so nothing shows that the preview ran on the target.";
   const hint = "Name the upgrade with --provider and --to.";
   return joined(
     { anomalies: checks.length === 0 ? [{ kind: "stale-version", paths: [], message, hint }] : [] },
-    { anomalies: unknownSteps(preview).map((step) => unknownStepAnomaly(step, moves)), notices: noticesIn(preview) },
+    { anomalies: unknownSteps(preview).map((step) => unknownStepAnomaly(step, bumps)), notices: noticesIn(preview) },
     ...checks.map((check) => checkVersions(preview, check)),
   );
 }
@@ -36,7 +36,7 @@ export function judgeDifferences(
   upgrade: Upgrade & { acceptDrift: boolean },
   seen: Observations,
 ): Need | Findings {
-  const allowed = allow(differencesIn(preview), upgrade.moves);
+  const allowed = allow(differencesIn(preview), upgrade.bumps);
   if (allowed.rest.length === 0) return joined({ excused: allowed.excused });
 
   const baseline = baselineFor(allowed.rest, upgrade, seen);
@@ -45,17 +45,17 @@ export function judgeDifferences(
     const unjudged = changeAnomalies(allowed.rest, upgrade);
     return joined({ excused: allowed.excused, unjudged, notices: [noBaseline(baseline.missing)] });
   }
-  let sifted = andThen(allowed, baseline.value);
-  const notices = unsureExcuses(sifted.excused);
+  let parts = andThen(allowed, baseline.value);
+  const notices = unsureExcuses(parts.excused);
 
-  if (sifted.rest.length > 0) {
+  if (parts.rest.length > 0) {
     const drift = driftOf(upgrade, seen);
     if (isNeed(drift)) return drift;
-    if (drift.value) sifted = andThen(sifted, drift.value);
+    if (drift.value) parts = andThen(parts, drift.value);
     else notices.push({ kind: "not-checked", message: `Not checked: whether this is drift. ${drift.missing}` });
   }
 
-  const own = sifted.rest;
+  const own = parts.rest;
   const isRefused = ({ excuse }: Excused): boolean => excuse.because === "drift" && !upgrade.acceptDrift;
   if (own.some(mayBeOutput) && !seen.schemas) return { needs: "schemas" };
   const isOutput = (difference: Difference): boolean => {
@@ -65,15 +65,15 @@ export function judgeDifferences(
       !!schema && hasProperty(schema, type, side, difference.leaf?.path ?? []);
     return has("outputs") && !has("inputs");
   };
-  const refused = sifted.excused.filter(isRefused);
+  const refused = parts.excused.filter(isRefused);
   return joined({
     anomalies: [...driftAnomalies(refused, upgrade), ...changeAnomalies(own, upgrade, isOutput)],
-    excused: sifted.excused.filter((each) => !isRefused(each)),
+    excused: parts.excused.filter((each) => !isRefused(each)),
     notices,
   });
 }
 
-function andThen({ excused, rest }: Sifted<Difference>, known: readonly Excused[]): Sifted<Difference> {
+function andThen({ excused, rest }: Partition<Difference>, known: readonly Excused[]): Partition<Difference> {
   const next = subtract(rest, known);
   return { excused: [...excused, ...next.excused], rest: next.rest };
 }

@@ -41,7 +41,7 @@ export function judge(rehearsed: Rehearsed, seen: Observations): Need | Verdict 
   if (isNeed(previewed)) return previewed;
   const lost = judgeLosses(rehearsed, seen);
   if (isNeed(lost)) return lost;
-  const ids = allow(idChangesOf(rehearsed), rehearsed.moves);
+  const ids = allow(idChangesOf(rehearsed), rehearsed.bumps);
 
   const findings = joined(previewed, lost, { anomalies: changeAnomalies(ids.rest, rehearsed), excused: ids.excused });
   const { redact } = rehearsed;
@@ -74,15 +74,15 @@ function expectedInPlace(rehearsed: Rehearsed, seen: Observations): Need | Findi
 /** Judges the preview of the real stack. Its verdict takes the place of the rehearsal's. */
 export function confirmPreview(preview: EngineLog, expectations: Expectations): Judged {
   const { checks, excused } = expectations;
-  const moves = checks.map(({ move }) => move);
+  const bumps = checks.map(({ bump }) => bump);
   const fromHops = excused.filter((each) => !isFromPreview(each));
   if (preview.errors.length > 0)
-    return described(joined({ anomalies: [errorAnomaly(preview.errors, { moves })], excused: fromHops }), expectations);
+    return described(joined({ anomalies: [errorAnomaly(preview.errors, { bumps })], excused: fromHops }), expectations);
 
-  const allowed = allow(differencesIn(preview), moves);
+  const allowed = allow(differencesIn(preview), bumps);
   const known = subtract(allowed.rest, excused.map(unlessArchive));
   const findings = joined(examinePreview(preview, checks), {
-    anomalies: changeAnomalies(known.rest, { ...expectations, moves }),
+    anomalies: changeAnomalies(known.rest, { ...expectations, bumps }),
     excused: [...known.excused, ...allowed.excused, ...fromHops],
   });
   return described(findings, expectations);

@@ -1,5 +1,5 @@
 import type { Patched } from "../patch/apply-patches.js";
-import type { Leg, Move } from "../path/hops.js";
+import type { Bump, Hop } from "../path/hops.js";
 import type { Schema } from "../state/schema.js";
 import type { State } from "../state/state.js";
 import type { Masking } from "./changes.js";
@@ -8,7 +8,7 @@ import type { EngineError } from "./engine-errors.js";
 import type { EngineLog } from "./engine-log.js";
 
 export interface Attempt {
-  leg: Leg;
+  hop: Hop;
   /** The state as the provider was given it. */
   patched: Patched;
 }
@@ -23,7 +23,7 @@ export interface MadeHop extends Attempt {
 export interface Upgrade extends Masking {
   /** The state before the first hop. */
   start: State;
-  moves: readonly Move[];
+  bumps: readonly Bump[];
   hops: readonly MadeHop[];
 }
 

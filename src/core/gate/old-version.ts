@@ -5,8 +5,8 @@ import { isNeed, type Need, type Observations, type Observed, type Upgrade } fro
 import { whyNotOld } from "./version-check.js";
 
 /** A preview counts for the old version only if it shows itself that it ran there. It may have failed. */
-export function onOldVersion(observed: Observed<EngineLog>, { start, moves }: Upgrade): Observed<EngineLog> {
-  const [missing] = observed.value ? moves.flatMap((move) => whyNotOld(observed.value, move, start) ?? []) : [];
+export function onOldVersion(observed: Observed<EngineLog>, { start, bumps }: Upgrade): Observed<EngineLog> {
+  const [missing] = observed.value ? bumps.flatMap((bump) => whyNotOld(observed.value, bump, start) ?? []) : [];
   return missing ? { missing } : observed;
 }
 

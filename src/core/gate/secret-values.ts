@@ -6,9 +6,9 @@ import { type Diff, diffsIn, type EngineLog, mapDiffs } from "./engine-log.js";
 // The engine's events mask secrets. The state has the old ones, and a saved plan has the new ones, encrypted.
 
 /** Only a saved plan shows whether a secret stack output changes. */
-export function withPlannedStackOutputs(preview: EngineLog, plan: Json | undefined): EngineLog {
+export function withPlannedStackOutputs(preview: EngineLog, updatePlan: Json | undefined): EngineLog {
   const { urn, paths, unverified } = preview.stackOutputs;
-  const diff = dig(plan, "resourcePlans", urn, "goal", "outputDiff");
+  const diff = dig(updatePlan, "resourcePlans", urn, "goal", "outputDiff");
   if (!isObject(diff)) return preview;
   const updated = unverified.filter((name) => dig(diff, "updates", name) !== undefined);
   return {
@@ -18,10 +18,10 @@ export function withPlannedStackOutputs(preview: EngineLog, plan: Json | undefin
 }
 
 /** Fills in the masked properties of what differs, from the state that was previewed and the plan that was saved. */
-export function withSecretValues(preview: EngineLog, state: State, plan: Json | undefined): EngineLog {
+export function withSecretValues(preview: EngineLog, state: State, updatePlan: Json | undefined): EngineLog {
   const live = new Map(resourcesOf(state).flatMap((each) => (each.delete ? [] : [[each.urn, each] as const])));
   return mapDiffs(preview, <D extends Diff>(diff: D): D => {
-    const planned = dig(plan, "resourcePlans", diff.urn);
+    const planned = dig(updatePlan, "resourcePlans", diff.urn);
     const isRoot = diff === (preview.stackOutputs as Diff);
     const old = isRoot ? { inputs: stackOutputsOf(state), outputs: {} } : live.get(diff.old.urn ?? diff.urn);
     if (diff.paths.length === 0 || !old || !planned) return diff;

@@ -1,6 +1,6 @@
 import semver from "semver";
 import { distinctBy } from "../collections.js";
-import type { Move } from "../path/hops.js";
+import type { Bump } from "../path/hops.js";
 import type { Anomaly, AppliedPatch, Notice } from "../report.js";
 import { defaultProviderName } from "../state/pin.js";
 import { packageProvidedBy, recordedVersions, resourcesOn, urnOfReference, useOf } from "../state/providers.js";
@@ -41,7 +41,7 @@ function versionsLoaded({ steps }: EngineLog, provider: string): string[] {
 }
 
 /** Why a preview that was meant to be on the old version cannot count as that. */
-export function whyNotOld(preview: EngineLog, { plugin, from, to }: Move, start: State): string | undefined {
+export function whyNotOld(preview: EngineLog, { plugin, from, to }: Bump, start: State): string | undefined {
   const provider = plugin.name;
   const old = from === to ? [to] : (useOf(start, provider)?.versions ?? []).filter((version) => version !== to);
   // A component may hold its resources on something older still.
@@ -63,7 +63,7 @@ export function whyNotOld(preview: EngineLog, { plugin, from, to }: Move, start:
 }
 
 export interface VersionCheck {
-  move: Move;
+  bump: Bump;
   /** The patches that resources received, under their present URNs, with the version that each is for. */
   patches: readonly (Pick<AppliedPatch, "id" | "urn"> & { at: string })[];
   /** False for a package that only has components, which name no provider. */
@@ -73,16 +73,16 @@ export interface VersionCheck {
 /** A program on the old SDK previews clean against upgraded state, and its next `up` would undo the upgrade. */
 export function checkVersions(
   preview: EngineLog,
-  { move, patches, hasResources }: VersionCheck,
+  { bump, patches, hasResources }: VersionCheck,
 ): { anomalies: Anomaly[]; notices: Notice[] } {
-  const provider = move.plugin.name;
-  const usages = usagesIn(preview, [move.to]).filter((usage) => usage.provider === provider);
+  const provider = bump.plugin.name;
+  const usages = usagesIn(preview, [bump.to]).filter((usage) => usage.provider === provider);
   const stale = (message: string, hint: string, urn?: string): Anomaly => ({
     kind: "stale-version",
     urn,
     paths: [],
     provider,
-    hop: move.to,
+    hop: bump.to,
     message,
     hint,
   });
@@ -92,21 +92,21 @@ export function checkVersions(
     const message = `Not checked: which version of ${provider} the program runs on. No resource names it.`;
     return { anomalies: [], notices: [{ kind: "not-checked", message }] };
   }
-  if (!versions.includes(move.to)) {
+  if (!versions.includes(bump.to)) {
     const seen = [...new Set(versions.map((version) => version ?? "an unpinned version"))].join(", ") || "none of it";
-    const hint = `Put the program, and any component package that brings its own ${provider}, on ${move.to}, and install.`;
+    const hint = `Put the program, and any component package that brings its own ${provider}, on ${bump.to}, and install.`;
     return {
-      anomalies: [stale(`No resource of the program is on ${provider} ${move.to}; it uses ${seen}.`, hint)],
+      anomalies: [stale(`No resource of the program is on ${provider} ${bump.to}; it uses ${seen}.`, hint)],
       notices: [],
     };
   }
 
   const anomalies: Anomaly[] = [];
   const notices: Notice[] = [];
-  for (const { urn, version, component } of usages.filter((usage) => usage.version !== move.to)) {
+  for (const { urn, version, component } of usages.filter((usage) => usage.version !== bump.to)) {
     if (!version) {
       const message = `The program pins no version of ${provider} for this resource, so nothing shows what the preview ran on.`;
-      anomalies.push(stale(message, `Give it, or its provider, the option \`version: ${move.to}\`.`, urn));
+      anomalies.push(stale(message, `Give it, or its provider, the option \`version: ${bump.to}\`.`, urn));
       continue;
     }
     const cause = component
@@ -114,9 +114,9 @@ export function checkVersions(
       : "a `version:` option, on it or its provider, or a second copy of the SDK";
     const message = `The next \`up\` moves this resource to ${provider} ${version}: ${cause} asks for that version.`;
     const patch = patches.find((each) => each.urn === urn && semver.lt(version, each.at));
-    const hint = `Move that to ${move.to} too. A component package can move in the same run, with a second --provider and --to.`;
+    const hint = `Move that to ${bump.to} too. A component package can move in the same run, with a second --provider and --to.`;
     if (patch) anomalies.push(stale(`${message} It predates the patch ${patch.id}.`, hint, urn));
-    else if (semver.major(version) < semver.major(move.to)) anomalies.push(stale(message, hint, urn));
+    else if (semver.major(version) < semver.major(bump.to)) anomalies.push(stale(message, hint, urn));
     else notices.push({ kind: "version", urn, message });
   }
   return { anomalies, notices };

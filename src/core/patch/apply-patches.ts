@@ -6,7 +6,7 @@ import { providerResources, recordedVersions, referenceTo } from "../state/provi
 import { dropResources, followTypes } from "../state/references.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
 import { chainRenames, isOfType, type Renames } from "../state/urn.js";
-import { Application } from "./patch-applier.js";
+import { PatchApplier } from "./patch-applier.js";
 
 /** A patch that can be limited to given resources, as repairs and `--forget` are. */
 export interface TargetedPatch extends Patch {
@@ -53,19 +53,19 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string, all:
   const isCandidate = (resource: Resource): boolean =>
     urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && owed.has(versionOf(resource));
 
-  const application = new Application(patch, all);
+  const applier = new PatchApplier(patch, all);
   const edited = resourcesOf(sofar.state).map((resource) =>
-    isCandidate(resource) ? application.visit(resource, settings.get(resource.provider ?? "")) : resource,
+    isCandidate(resource) ? applier.visit(resource, settings.get(resource.provider ?? "")) : resource,
   );
-  if (application.matched.length === 0 && application.unreadable.length === 0) return sofar;
+  if (applier.matched.length === 0 && applier.unreadable.length === 0) return sofar;
 
-  const kept = dropResources(application.followIds(edited), application.forgotten);
-  const { resources, renames } = followTypes(kept, application.retyped);
+  const kept = dropResources(applier.followIds(edited), applier.forgotten);
+  const { resources, renames } = followTypes(kept, applier.retyped);
   return {
-    state: application.retarget(withResources(sofar.state, resources), provider, versionOf),
-    applied: sofar.applied.concat(application.applied),
-    notices: sofar.notices.concat(application.notices),
-    unreadable: sofar.unreadable.concat(application.unreadable),
+    state: applier.retarget(withResources(sofar.state, resources), provider, versionOf),
+    applied: sofar.applied.concat(applier.applied),
+    notices: sofar.notices.concat(applier.notices),
+    unreadable: sofar.unreadable.concat(applier.unreadable),
     renames: chainRenames(sofar.renames, renames),
   };
 }

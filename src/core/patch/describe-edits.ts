@@ -4,18 +4,18 @@ import type { Edit } from "../report.js";
 import { formatPath, type Path } from "../state/property-path.js";
 import { isSecret, MASK } from "../state/secrets.js";
 import { type Resource, SIDES } from "../state/state.js";
-import { Secrecy } from "./secret-paths.js";
+import { SecretPaths } from "./secret-paths.js";
 
 /** The differences between two forms of a resource, fit to be shown. */
-export function describeEdits(before: Resource, after: Resource, secrecy: Secrecy): Edit[] {
-  const hidesId = secrecy.hidesAnyOf([before.id, after.id]);
+export function describeEdits(before: Resource, after: Resource, secretPaths: SecretPaths): Edit[] {
+  const hidesId = secretPaths.hidesAnyOf([before.id, after.id]);
   return [
     ...differences(before.type, after.type, ["type"]),
     ...differences(before.id, after.id, ["id"]).map((edit) =>
       hidesId ? { ...edit, before: MASK, after: MASK } : edit,
     ),
     ...SIDES.flatMap((side) =>
-      before[side] === after[side] ? [] : differences(before[side] ?? {}, after[side] ?? {}, [side], secrecy),
+      before[side] === after[side] ? [] : differences(before[side] ?? {}, after[side] ?? {}, [side], secretPaths),
     ),
   ];
 }
@@ -25,11 +25,11 @@ export function differences(
   before: Json | undefined,
   after: Json | undefined,
   root: Path,
-  secrecy: Secrecy = new Secrecy(),
+  secretPaths: SecretPaths = new SecretPaths(),
 ): Edit[] {
   const compare = (old: Json | undefined, current: Json | undefined, path: Path): Edit[] => {
     if (old === current) return [];
-    const isHidden = isSecret(old) || isSecret(current) || secrecy.covers(path);
+    const isHidden = isSecret(old) || isSecret(current) || secretPaths.covers(path);
     if (!isHidden && isObject(old) && isObject(current)) {
       const keys = [...Object.keys(old), ...Object.keys(current).filter((key) => !Object.hasOwn(old, key))];
       return keys
@@ -39,7 +39,7 @@ export function differences(
     if (!isHidden && Array.isArray(old) && Array.isArray(current) && old.length === current.length)
       return old.flatMap((item, index) => compare(item, current[index], [...path, index]));
     if (isDeepStrictEqual(old, current)) return [];
-    const shown = (value: Json): Json => (isHidden ? MASK : secrecy.mask(value, path));
+    const shown = (value: Json): Json => (isHidden ? MASK : secretPaths.mask(value, path));
     return [
       {
         path: formatPath([...root, ...path]),

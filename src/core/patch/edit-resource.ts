@@ -13,7 +13,7 @@ import { editSettings } from "./provider-settings.js";
 
 export type IdCopy = Operands<"rewriteId">["copies"][number];
 
-export interface ResourceSurroundings {
+export interface ResourceEditContext {
   settings: JsonObject | undefined;
   /** The path starts with `inputs` or `outputs`. */
   onDiscard(path: Path): void;
@@ -23,7 +23,7 @@ export interface ResourceSurroundings {
  * Applies what an operation does within one resource, and returns the very same object if that is nothing.
  * What follows for other resources is up to the caller.
  */
-export function editResource(resource: Resource, operation: Operation, around: ResourceSurroundings): Resource {
+export function editResource(resource: Resource, operation: Operation, around: ResourceEditContext): Resource {
   if (operation.setSchemaVersion) return withSchemaVersion(resource, operation.setSchemaVersion.to);
   if (operation.rewriteId) return rewriteId(resource, operation.rewriteId);
   if (operation.renameType) return renameType(resource, operation.renameType);

@@ -12,10 +12,10 @@ import { dropRawStateDelta } from "./bridge-metadata.js";
 import { holds } from "./conditions.js";
 import { describeEdits } from "./describe-edits.js";
 import { editResource, replaceIds } from "./edit-resource.js";
-import { Secrecy } from "./secret-paths.js";
+import { SecretPaths } from "./secret-paths.js";
 
 /** One patch on its way over a state: edits the resources shown to it, and keeps track of what must follow. */
-export class Application {
+export class PatchApplier {
   readonly matched: Resource[] = [];
   readonly applied: AppliedPatch[] = [];
   readonly notices: Notice[] = [];
@@ -46,15 +46,15 @@ export class Application {
 
     this.matched.push(resource);
     if (operations.some((operation) => operation.forget)) return this.#forget(resource);
-    const secrecy = this.#secrecy(resource, edited);
-    const shown = discarded.map((path) => formatPath([...path.slice(0, 1), ...secrecy.publicPath(path.slice(1))]));
+    const secretPaths = this.#secretPaths(resource, edited);
+    const shown = discarded.map((path) => formatPath([...path.slice(0, 1), ...secretPaths.publicPath(path.slice(1))]));
     for (const path of new Set(shown)) this.#discard(resource, `discards what was in ${path}`);
     if (edited.type !== resource.type) this.retyped.add(resource.urn);
     if (resource.id && edited.id && edited.id !== resource.id) {
       this.#newIds.set(resource.id, edited.id);
-      if (secrecy.hidesAnyOf([resource.id, edited.id])) this.#secretIds.push(resource.id);
+      if (secretPaths.hidesAnyOf([resource.id, edited.id])) this.#secretIds.push(resource.id);
     }
-    return this.#settle(resource, edited, secrecy);
+    return this.#settle(resource, edited, secretPaths);
   }
 
   /** Gives rewritten ids to the other resources that the patch names as holding copies. */
@@ -68,7 +68,7 @@ export class Application {
           .reduce((sofar, copy) => replaceIds(sofar, copy, this.#newIds), resource),
       );
       return edited && edited !== resource
-        ? this.#settle(resource, edited, this.#secrecy(resource, edited, this.#secretIds))
+        ? this.#settle(resource, edited, this.#secretPaths(resource, edited, this.#secretIds))
         : resource;
     });
   }
@@ -94,16 +94,16 @@ export class Application {
     }
   }
 
-  #secrecy(before: Resource, after: Resource, secrets: readonly string[] = []): Secrecy {
+  #secretPaths(before: Resource, after: Resource, secrets: readonly string[] = []): SecretPaths {
     const isRelated = (patch: Patch): boolean => patch === this.patch || isOfType(patch.types, before.type);
     const operations = cached(this.#operationsByType, before.type, () =>
       this.all.filter(isRelated).flatMap((patch) => patch.operations),
     );
-    return new Secrecy([before, after], operations, secrets);
+    return new SecretPaths([before, after], operations, secrets);
   }
 
-  #settle(before: Resource, after: Resource, secrecy: Secrecy): Resource {
-    const edits = before === after ? [] : describeEdits(before, after, secrecy);
+  #settle(before: Resource, after: Resource, secretPaths: SecretPaths): Resource {
+    const edits = before === after ? [] : describeEdits(before, after, secretPaths);
     if (edits.length === 0) return before;
     this.#record(before, edits);
     return after.outputs === before.outputs && after.type === before.type ? after : dropRawStateDelta(after);

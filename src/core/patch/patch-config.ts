@@ -12,7 +12,7 @@ import { holds } from "./conditions.js";
 import { readConfigText } from "./config-text.js";
 import { differences } from "./describe-edits.js";
 import { editProperties, sideChoice } from "./property-operations.js";
-import { Secrecy } from "./secret-paths.js";
+import { SecretPaths } from "./secret-paths.js";
 
 export interface PatchedConfig {
   text: string;
@@ -50,7 +50,7 @@ export function patchConfig(
     try {
       const { edited, discarded } = applyToSettings(settings, patch, type);
       const forms = [...providers, { inputs: settings }, { inputs: edited }];
-      const edits = differences(settings, edited, ["config"], new Secrecy(forms, operations));
+      const edits = differences(settings, edited, ["config"], new SecretPaths(forms, operations));
       if (edits.length > 0) result.applied.push({ patch, edits, discarded });
       settings = edited;
     } catch (error) {

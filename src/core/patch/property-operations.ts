@@ -9,7 +9,7 @@ import { followInDefaults } from "./bridge-metadata.js";
 import { passes } from "./conditions.js";
 import { convert } from "./conversions.js";
 
-export interface Surroundings {
+export interface EditContext {
   /** The settings of the resource's provider. */
   settings: JsonObject | undefined;
   onDiscard(path: Path): void;
@@ -21,7 +21,7 @@ export function sideChoice({ remove, set, move, copy, convert }: Operation): Sid
 }
 
 /** Returns the very same object if nothing changes. */
-export function editProperties(properties: JsonObject, operation: Operation, around: Surroundings): JsonObject {
+export function editProperties(properties: JsonObject, operation: Operation, around: EditContext): JsonObject {
   if (operation.remove) return remove(properties, operation.remove, around);
   if (operation.set) return set(properties, operation.set, around);
   if (operation.move) return move(properties, operation.move, around);
@@ -48,7 +48,7 @@ function sameContent(a: Json | undefined, b: Json | undefined): boolean {
   return isDeepStrictEqual(a, b) || isDeepStrictEqual(reveal(a ?? null), reveal(b ?? null));
 }
 
-function remove(properties: JsonObject, { path, when }: Operands<"remove">, around: Surroundings): JsonObject {
+function remove(properties: JsonObject, { path, when }: Operands<"remove">, around: EditContext): JsonObject {
   return editSlots(properties, path, when, (edited, slot) => {
     if (slot.value === undefined) return edited;
     if (holdsSomething(slot.value)) around.onDiscard(slot.publicPath);
@@ -56,7 +56,7 @@ function remove(properties: JsonObject, { path, when }: Operands<"remove">, arou
   });
 }
 
-function set(properties: JsonObject, operands: Operands<"set">, around: Surroundings): JsonObject {
+function set(properties: JsonObject, operands: Operands<"set">, around: EditContext): JsonObject {
   const given = operands.setting === undefined ? operands.value : own(around.settings, operands.setting);
   if (given === undefined) return properties;
   return editSlots(properties, operands.path, operands.when, (edited, slot) => {
@@ -95,7 +95,7 @@ function copy(properties: JsonObject, operands: Operands<"copy">): JsonObject {
   );
 }
 
-function move(properties: JsonObject, operands: Operands<"move">, around: Surroundings): JsonObject {
+function move(properties: JsonObject, operands: Operands<"move">, around: EditContext): JsonObject {
   return editSlots(properties, operands.from, operands.when, (edited, source) => {
     const { properties: moved, destination } = transfer(edited, source, operands);
     if (!destination || source.value === undefined || isDeepStrictEqual(destination.path, source.path)) return edited;
@@ -105,7 +105,7 @@ function move(properties: JsonObject, operands: Operands<"move">, around: Surrou
   });
 }
 
-function convertAt(properties: JsonObject, conversion: Operands<"convert">, around: Surroundings): JsonObject {
+function convertAt(properties: JsonObject, conversion: Operands<"convert">, around: EditContext): JsonObject {
   return editSlots(properties, conversion.path, conversion.when, (edited, slot) => {
     const converted = slot.value === undefined ? undefined : convert(slot.value, conversion);
     if (!converted || isDeepStrictEqual(converted.value, slot.value)) return edited;

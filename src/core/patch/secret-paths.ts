@@ -17,7 +17,7 @@ interface Leaf {
  * What a report may not show of one resource. The state can hold a secret in plain as well: as the input of a secret
  * output, inside another value, or until a patch makes a secret of it. Paths are the same for inputs and outputs.
  */
-export class Secrecy {
+export class SecretPaths {
   #paths: Pattern[] = [];
   readonly #texts: Set<string>;
   readonly #redactor = new Redactor();

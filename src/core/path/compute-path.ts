@@ -41,7 +41,7 @@ export function computePath(request: PathRequest): ComputedPath {
   const anomalies = [...via, to].flatMap((version) => refusalOf(version, request) ?? []);
   if (anomalies.length > 0) return { stops: [], anomalies, notices: [], advisories };
 
-  const planned = plannedStops(from, to, rules);
+  const planned = stopsInRules(from, to, rules);
   const gaps = majorsWithoutStop(from, to, rules).map((major) => ({
     major,
     version: newestIn(`${major}.x`, request.releases, rules),
@@ -70,7 +70,7 @@ export function isBetween(low: string, version: string, high: string): boolean {
   return semver.lt(low, version) && semver.lt(version, high);
 }
 
-function plannedStops(from: string, to: string, rules: Rules): Stop[] {
+function stopsInRules(from: string, to: string, rules: Rules): Stop[] {
   const isWholeMajor = (version: string): boolean =>
     semver.major(from) < semver.major(version) && semver.major(version) < semver.major(to);
   return rules.stops
@@ -86,7 +86,7 @@ const MAX_MAJORS = 100;
 export function majorsWithoutStop(from: string, to: string, rules: Rules): number[] {
   const length = semver.major(to) - semver.major(from) - 1;
   if (length > MAX_MAJORS) throw new UpgradeError("usage", `${to} is more than ${MAX_MAJORS} majors above ${from}.`);
-  const covered = plannedStops(from, to, rules).map(({ version }) => semver.major(version));
+  const covered = stopsInRules(from, to, rules).map(({ version }) => semver.major(version));
   return Array.from({ length }, (_, index) => semver.major(from) + 1 + index).filter(
     (major) => !covered.includes(major),
   );

@@ -1,33 +1,33 @@
 import { type Notice, type StackReport, stackReport, type Target } from "../report.js";
 import { resourcesOf, type State } from "../state/state.js";
-import { forecast, type Route } from "./hops.js";
+import { forecast, type ProviderPath } from "./hops.js";
 
-export interface RoutedStack {
+export interface StackPaths {
   project: string;
   name: string;
   state: State;
-  routes: readonly Route[];
+  paths: readonly ProviderPath[];
 }
 
 /** A stack's report as far as its routes tell, still without hops. */
-export function describeRoutes({ project, name, state, routes }: RoutedStack, targets: readonly Target[]): StackReport {
-  const anomalies = routes.flatMap((route) => route.anomalies);
-  const hasHops = routes.some(({ legs }) => legs.length > 0);
+export function describePaths({ project, name, state, paths }: StackPaths, targets: readonly Target[]): StackReport {
+  const anomalies = paths.flatMap((path) => path.anomalies);
+  const hasHops = paths.some(({ hops }) => hops.length > 0);
   return stackReport(project, name, anomalies.length > 0 ? "blocked" : hasHops ? "rehearsed" : "up-to-date", {
-    reason: routes.length === 0 ? whyNothing(state, targets) : undefined,
+    reason: paths.length === 0 ? whyNothing(state, targets) : undefined,
     anomalies,
-    notices: routes.flatMap((route) => route.notices),
-    advisories: routes.flatMap((route) => route.advisories),
+    notices: paths.flatMap((path) => path.notices),
+    advisories: paths.flatMap((path) => path.advisories),
   });
 }
 
 /** The same, with the hops and patches as they would be if no refresh changed anything. */
-export function forecastRoutes(stack: RoutedStack, targets: readonly Target[]): StackReport {
-  const report = describeRoutes(stack, targets);
+export function forecastPaths(stack: StackPaths, targets: readonly Target[]): StackReport {
+  const report = describePaths(stack, targets);
   if (report.status === "blocked") return report;
   const { hops, notices, unreadable } = forecast(
     stack.state,
-    stack.routes.flatMap(({ legs }) => legs),
+    stack.paths.flatMap(({ hops }) => hops),
   );
   const unchecked = unreadable.map(
     ({ id, urn }): Notice => ({

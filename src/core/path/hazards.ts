@@ -6,7 +6,7 @@ import { type State, typesIn } from "../state/state.js";
 import { isOfType, parseUrn } from "../state/urn.js";
 import { blockOn } from "./requests.js";
 
-export interface Standing {
+export interface VersionsInUse {
   provider: string;
   /** Oldest first. */
   inState: readonly string[];
@@ -24,7 +24,7 @@ export interface Standing {
  */
 export function versionsBehind(
   state: State,
-  { provider, inState, inProgram, asked }: Omit<Standing, "rules">,
+  { provider, inState, inProgram, asked }: Omit<VersionsInUse, "rules">,
 ): string[] {
   const isHeld = (urn: string, version: string): boolean => {
     if (!asked) return parseUrn(urn).qualifiedType.includes("$");
@@ -39,8 +39,8 @@ export function versionsBehind(
 }
 
 /** Why a `pulumi up` could do harm as things stand; empty if nothing speaks against it. */
-export function hazardsOf(state: State, standing: Standing): string[] {
-  const { provider, inState, inProgram, rules } = standing;
+export function hazardsOf(state: State, inUse: VersionsInUse): string[] {
+  const { provider, inState, inProgram, rules } = inUse;
   const blocked = [...new Set([...inState, ...(inProgram ? [inProgram] : [])])].flatMap((version) => {
     const rule = blockOn(version, rules);
     return rule ? [`${version} is a blocked release (${rule.id}).`] : [];
@@ -52,7 +52,7 @@ export function hazardsOf(state: State, standing: Standing): string[] {
     return [...blocked, `The program is on ${inProgram} and the state on ${recorded}, which is another major.`];
   }
   const isHalfWay = inState.includes(inProgram);
-  const left = versionsBehind(state, standing).filter(
+  const left = versionsBehind(state, inUse).filter(
     (version) => isHalfWay || semver.major(version) !== semver.major(inProgram),
   );
   const due = new Set(applyPatches(state, rules.patches, provider, inProgram).applied.map(({ id }) => id));

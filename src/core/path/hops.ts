@@ -1,6 +1,6 @@
 import semver from "semver";
 import { applyPatches, type Patched, type TargetedPatch } from "../patch/apply-patches.js";
-import type { Advisory, Anomaly, Hop, Notice } from "../report.js";
+import type { Advisory, Anomaly, HopReport, Notice } from "../report.js";
 import type { Patch } from "../rules/plan.js";
 import type { Rules } from "../rules/rules.js";
 import { pinProvider } from "../state/pin.js";
@@ -9,7 +9,7 @@ import type { State } from "../state/state.js";
 import { computePath, type PathRequest } from "./compute-path.js";
 
 /** One provider's move, for one stack. */
-export interface Move {
+export interface Bump {
   plugin: Plugin;
   from: string;
   to: string;
@@ -17,8 +17,8 @@ export interface Move {
 }
 
 /** A hop yet to be made. */
-export interface Leg {
-  move: Move;
+export interface Hop {
+  bump: Bump;
   version: string;
   reason: string;
   /** Patches for this hop alone, on top of the plan's. */
@@ -27,55 +27,55 @@ export interface Leg {
   searched?: boolean;
 }
 
-export interface Route {
-  move: Move;
-  legs: Leg[];
+export interface ProviderPath {
+  bump: Bump;
+  hops: Hop[];
   anomalies: Anomaly[];
   notices: Notice[];
   advisories: Advisory[];
 }
 
-export function planRoute(state: State, plugin: Plugin, request: PathRequest): Route {
+export function findPath(state: State, plugin: Plugin, request: PathRequest): ProviderPath {
   const { provider, versions, to, rules } = request;
-  const move = { plugin, from: versions.find((version) => version !== to) ?? to, to, rules };
+  const bump = { plugin, from: versions.find((version) => version !== to) ?? to, to, rules };
   const { stops, ...findings } = computePath(request);
   const staysPut = stops.length === 0 && findings.anomalies.length === 0;
   const due = staysPut ? applyPatches(state, rules.patches, provider, to) : undefined;
   if (due && due.applied.length + due.unreadable.length > 0) {
     stops.push({ version: to, reason: "The stack is recorded on the target, but still holds an older shape." });
   }
-  return { move, legs: stops.map((stop) => ({ ...stop, move, extra: [] })), ...findings };
+  return { bump, hops: stops.map((stop) => ({ ...stop, bump, extra: [] })), ...findings };
 }
 
 /** The half of a hop that needs no provider: apply the patches that fall due, then pin the version. */
-export function prepareHop(state: State, { move, version, extra }: Leg): Patched {
-  const provider = move.plugin.name;
-  const patched = applyPatches(state, [...move.rules.patches, ...extra], provider, version);
+export function prepareHop(state: State, { bump, version, extra }: Hop): Patched {
+  const provider = bump.plugin.name;
+  const patched = applyPatches(state, [...bump.rules.patches, ...extra], provider, version);
   // A provider that is already past a stop stays there; only the target takes all.
-  const moves = (recorded: string | undefined): boolean =>
-    version === move.to || !recorded || semver.lt(recorded, version);
-  return { ...patched, state: pinProvider(patched.state, provider, version, moves) };
+  const isDue = (recorded: string | undefined): boolean =>
+    version === bump.to || !recorded || semver.lt(recorded, version);
+  return { ...patched, state: pinProvider(patched.state, provider, version, isDue) };
 }
 
-export function describeHop(legs: readonly Leg[], leg: Leg, patches: Hop["patches"] = []): Hop {
-  const previous = legs[legs.indexOf(leg) - 1];
-  const from = previous?.move === leg.move ? previous.version : leg.move.from;
-  return { provider: leg.move.plugin.name, from, version: leg.version, reason: leg.reason, patches };
+export function describeHop(hops: readonly Hop[], hop: Hop, patches: HopReport["patches"] = []): HopReport {
+  const previous = hops[hops.indexOf(hop) - 1];
+  const from = previous?.bump === hop.bump ? previous.version : hop.bump.from;
+  return { provider: hop.bump.plugin.name, from, version: hop.version, reason: hop.reason, patches };
 }
 
 export interface Forecast {
-  hops: Hop[];
+  hops: HopReport[];
   notices: Notice[];
   unreadable: Patched["unreadable"];
 }
 
 /** The hops as they would go if no refresh changed anything. */
-export function forecast(state: State, legs: readonly Leg[]): Forecast {
+export function forecast(state: State, hops: readonly Hop[]): Forecast {
   let current = state;
-  const prepared = legs.map((leg) => {
-    const patched = prepareHop(current, leg);
+  const prepared = hops.map((hop) => {
+    const patched = prepareHop(current, hop);
     current = patched.state;
-    return { ...patched, hop: describeHop(legs, leg, patched.applied) };
+    return { ...patched, hop: describeHop(hops, hop, patched.applied) };
   });
   return {
     hops: prepared.map(({ hop }) => hop),

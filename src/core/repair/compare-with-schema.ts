@@ -17,7 +17,7 @@ export interface Mismatch {
   wanted: string;
 }
 
-export interface Fit {
+export interface Comparison {
   /** With wildcards for list items and map keys, so they hold nothing of one stack's data. */
   repairs: { depth: number; operation: Operation }[];
   mismatches: Mismatch[];
@@ -33,27 +33,27 @@ type Kept = Map<string, Json[]>;
 const DEFAULTS = "__defaults";
 
 /** Compares a resource with its schema. Properties that the schema does not know are no fault: providers ignore them. */
-export function fitResource(resource: Resource, schema: Schema): Fit {
-  const fit: Fit = { repairs: [], mismatches: [] };
+export function compareWithSchema(resource: Resource, schema: Schema): Comparison {
+  const comparison: Comparison = { repairs: [], mismatches: [] };
   const wanted = own(schema.resources, resource.type);
   for (const side of wanted ? SIDES : []) {
     const root: Slot = { path: [], publicPath: [], value: resource[side] };
     const kept: Kept = new Map();
     // The first pass only learns what must be kept.
-    for (const into of [{ repairs: [], mismatches: [] }, fit]) {
-      new Fitter(schema, resource.urn, side, kept, into).fields(root, wanted?.[side] ?? {}, []);
+    for (const into of [{ repairs: [], mismatches: [] }, comparison]) {
+      new SchemaComparer(schema, resource.urn, side, kept, into).fields(root, wanted?.[side] ?? {}, []);
     }
   }
-  return fit;
+  return comparison;
 }
 
-class Fitter {
+class SchemaComparer {
   constructor(
     private readonly schema: Schema,
     private readonly urn: string,
     private readonly side: Side,
     private readonly kept: Kept,
-    private readonly fit: Fit,
+    private readonly comparison: Comparison,
   ) {}
 
   fields(parent: Slot, fields: Fields, pattern: Pattern): void {
@@ -74,14 +74,14 @@ class Fitter {
     if (!shape) return;
     const pattern = [...parent, String(slot.path.at(-1))];
     const [from, to] = [formatPath(pattern), formatPath([...parent, name])];
-    const trial: Fit = { repairs: [], mismatches: [] };
-    new Fitter(this.schema, this.urn, this.side, this.kept, trial).value(slot, shape, [...parent, name]);
-    this.fit.mismatches.push(...trial.mismatches);
+    const trial: Comparison = { repairs: [], mismatches: [] };
+    new SchemaComparer(this.schema, this.urn, this.side, this.kept, trial).value(slot, shape, [...parent, name]);
+    this.comparison.mismatches.push(...trial.mismatches);
     const operation = { move: { from, to, in: this.side, secret: false } };
     // A value that will not fit under the new name is left alone under the old.
     if (trial.mismatches.length > 0) this.keep(slot, pattern);
     else if (this.kept.has(from)) this.mismatch(slot, pattern, "the old name", name);
-    else this.fit.repairs.push({ depth: parent.length + 0.5, operation }, ...trial.repairs);
+    else this.comparison.repairs.push({ depth: parent.length + 0.5, operation }, ...trial.repairs);
   }
 
   private value(slot: Slot, wanted: Shape, pattern: Pattern): void {
@@ -109,11 +109,11 @@ class Fitter {
     }
     if (conversion.using === "jsonEncode" && isObject(value) && DEFAULTS in value) {
       const remove = { path: formatPath([...pattern, DEFAULTS]), in: this.side };
-      this.fit.repairs.push({ depth: pattern.length - 0.25, operation: { remove } });
+      this.comparison.repairs.push({ depth: pattern.length - 0.25, operation: { remove } });
     }
     // An empty object must become an empty list before a sibling's repair can wrap it.
     const depth = pattern.length - (conversion.when === "empty" ? 0.25 : 0);
-    this.fit.repairs.push({ depth, operation: { convert: conversion } });
+    this.comparison.repairs.push({ depth, operation: { convert: conversion } });
     this.value({ ...slot, value: outcome.converted.value }, shape, pattern);
   }
 
@@ -160,7 +160,12 @@ class Fitter {
 
   private mismatch(slot: Slot, pattern: Pattern, found: string, wanted: string): void {
     this.keep(slot, pattern);
-    this.fit.mismatches.push({ urn: this.urn, path: formatPath([this.side, ...slot.publicPath]), found, wanted });
+    this.comparison.mismatches.push({
+      urn: this.urn,
+      path: formatPath([this.side, ...slot.publicPath]),
+      found,
+      wanted,
+    });
   }
 }
 

@@ -1,15 +1,15 @@
 import { Document } from "yaml";
 import { distinctBy } from "../collections.js";
-import type { Leg } from "../path/hops.js";
+import type { Hop } from "../path/hops.js";
 
 const idOf = ({ id }: { id: string }): string => id;
 
 /** The stops and repairs that rehearsals found, as a plan file. It names types, never resources or their values. */
-export function learnedPlan(legs: readonly Leg[]): string | undefined {
-  const documents = [...new Set(legs.map((leg) => leg.move.plugin.name))].flatMap((provider) => {
-    const own = legs.filter((leg) => leg.move.plugin.name === provider);
+export function learnedPlan(hops: readonly Hop[]): string | undefined {
+  const documents = [...new Set(hops.map((hop) => hop.bump.plugin.name))].flatMap((provider) => {
+    const own = hops.filter((hop) => hop.bump.plugin.name === provider);
     const stops = own
-      .filter((leg) => leg.searched)
+      .filter((hop) => hop.searched)
       .map(({ version, reason }) => ({
         id: `learned-stop-${version}`,
         version,
@@ -18,10 +18,10 @@ export function learnedPlan(legs: readonly Leg[]): string | undefined {
         evidence: "reproduced",
       }));
     const patches = own
-      .flatMap((leg) => leg.extra)
+      .flatMap((hop) => hop.extra)
       .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));
     if (stops.length + patches.length === 0) return [];
-    const packaging = own[0]?.move.plugin.bridge ? "terraform" : "pulumi";
+    const packaging = own[0]?.bump.plugin.bridge ? "terraform" : "pulumi";
     const plan = {
       formatVersion: 1,
       provider,

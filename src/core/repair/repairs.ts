@@ -13,7 +13,7 @@ import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
 import { sha256 } from "../text.js";
-import { type Fit, fitResource, type Mismatch } from "./compare-with-schema.js";
+import { type Comparison, compareWithSchema, type Mismatch } from "./compare-with-schema.js";
 
 export interface Repairs {
   patches: TargetedPatch[];
@@ -28,7 +28,7 @@ interface Release {
 }
 
 /** Works out from a release's schema how to make resources fit it, with one patch per type where it can. */
-export function planRepairs(resources: readonly Resource[], release: Release): Repairs {
+export function deriveRepairs(resources: readonly Resource[], release: Release): Repairs {
   const repairs = groupBy(resources, ({ type }) => type).map((group) => repairType(group[0].type, group, release));
   return {
     patches: repairs.flatMap(({ patches }) => patches),
@@ -46,15 +46,15 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
   const byUrn = groupBy(resources, ({ urn }) => urn).map((copies) => ({
     urn: copies[0].urn,
     copies,
-    fits: copies.map((copy) => fitResource({ ...copy, type: successor }, schema)),
+    comparisons: copies.map((copy) => compareWithSchema({ ...copy, type: successor }, schema)),
   }));
-  const allFits = byUrn.flatMap(({ fits }) => fits);
+  const allComparisons = byUrn.flatMap(({ comparisons }) => comparisons);
   const retype = successor === type ? [] : [{ renameType: { to: successor } }];
-  const shared = operationsFor(allFits);
+  const shared = operationsFor(allComparisons);
 
   const patches = new Map<string, { operations: Operation[]; urns: string[] }>();
-  for (const { urn, copies, fits } of byUrn) {
-    const needed = operationsFor(fits);
+  for (const { urn, copies, comparisons } of byUrn) {
+    const needed = operationsFor(comparisons);
     // What mends one resource must not touch a value of another that is to be left alone.
     const canShare = copies.every((copy) => haveSameEffect(copy, shared, needed));
     const operations = [...(canShare ? shared : needed), ...retype];
@@ -66,13 +66,15 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
     patches: [...patches].map(([id, { operations, urns }]) =>
       patchFor(urns, { id, reason, at: version, types: [type], operations }),
     ),
-    anomalies: allFits.flatMap((fit) => fit.mismatches).map((mismatch) => mismatchAnomaly(mismatch, release)),
+    anomalies: allComparisons
+      .flatMap((comparison) => comparison.mismatches)
+      .map((mismatch) => mismatchAnomaly(mismatch, release)),
   };
 }
 
 /** Outer values first: the paths of inner ones assume that they have been converted. */
-function operationsFor(fits: readonly Fit[]): Operation[] {
-  const repairs = fits.flatMap((fit) => fit.repairs).sort((a, b) => a.depth - b.depth);
+function operationsFor(comparisons: readonly Comparison[]): Operation[] {
+  const repairs = comparisons.flatMap((comparison) => comparison.repairs).sort((a, b) => a.depth - b.depth);
   return distinctBy(
     repairs.map(({ operation }) => operation),
     (operation) => JSON.stringify(operation),

@@ -1,16 +1,16 @@
 import semver from "semver";
 import { distinctBy } from "../collections.js";
 import { isBetween } from "../path/compute-path.js";
-import { describeHop, type Leg } from "../path/hops.js";
+import { describeHop, type Hop } from "../path/hops.js";
 
 /** Each try can download a plugin and refreshes every resource. */
-export const MAX_STONES_TRIED = 8;
+export const MAX_STOPS_TRIED = 8;
 
 /**
  * Looks for releases that carry a stack over a hop that fails. It bisects for the newest release that still reads the
  * state, since that one knows the most migrations, and tries the failed hop again from each release that works.
  */
-export class StoneSearch {
+export class StopSearch {
   /** The version that each failed release was tried from. */
   readonly #failedFrom = new Map<string, string>();
   readonly #unavailable = new Set<string>();
@@ -20,17 +20,17 @@ export class StoneSearch {
   constructor(private readonly releases: readonly string[]) {}
 
   /** The legs to try after `failed` has failed, or `undefined` when the search is spent. */
-  next(legs: readonly Leg[], failed: Leg): Leg[] | undefined {
-    if (failed.searched) this.#failedFrom.set(failed.version, describeHop(legs, failed).from);
-    const goal = legs.slice(legs.indexOf(failed)).find((leg) => !leg.searched);
-    if (!goal || Math.max(this.tried.length, this.#unavailable.size) >= MAX_STONES_TRIED) return undefined;
+  next(hops: readonly Hop[], failed: Hop): Hop[] | undefined {
+    if (failed.searched) this.#failedFrom.set(failed.version, describeHop(hops, failed).from);
+    const goal = hops.slice(hops.indexOf(failed)).find((hop) => !hop.searched);
+    if (!goal || Math.max(this.tried.length, this.#unavailable.size) >= MAX_STOPS_TRIED) return undefined;
 
-    const kept = legs.filter((leg) => leg !== failed || leg === goal);
+    const kept = hops.filter((hop) => hop !== failed || hop === goal);
     const version = this.#choose(describeHop(kept, goal).from, goal.version);
     if (!version) return undefined;
     this.tried.push(version);
     const reason = `A stepping stone: the hop to ${goal.version} failed without it.`;
-    return kept.toSpliced(kept.indexOf(goal), 0, { move: goal.move, version, reason, extra: [], searched: true });
+    return kept.toSpliced(kept.indexOf(goal), 0, { bump: goal.bump, version, reason, extra: [], searched: true });
   }
 
   /** Takes back the last choice. A release whose plugin cannot be had says nothing about its neighbours. */

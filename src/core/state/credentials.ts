@@ -12,36 +12,36 @@ export type StackConfig = Record<string, { value: string; objectValue?: unknown;
  */
 const CREDENTIAL = /token|secret|password|credential|(api|access|private|service)_?key|profile$/i;
 
-export interface Loan {
+export interface WithCredentials {
   state: State;
   /** Puts the stored credentials back into a later form of the state. */
-  giveBack(later: State): State;
+  restoreStored(later: State): State;
 }
 
 /** Gives default providers today's credentials from the stack config, since those in state may have expired. */
-export function lendCredentials(state: State, provider: string, config: StackConfig): Loan {
-  const lenders = new Map<string, Resource>();
+export function withCurrentCredentials(state: State, provider: string, config: StackConfig): WithCredentials {
+  const originals = new Map<string, Resource>();
   const resources = resourcesOf(state).map((resource) => {
     if (resource.type !== providerType(provider) || !isDefaultProvider(resource.urn)) return resource;
-    const lent: JsonObject = {};
+    const current: JsonObject = {};
     for (const [key, { value, secret }] of Object.entries(config)) {
       const name = key.slice(provider.length + 1);
       const isCredential = secret || CREDENTIAL.test(name) || isSecret(own(resource.inputs, name));
-      if (key.startsWith(`${provider}:`) && isCredential) lent[name] = seal(value);
+      if (key.startsWith(`${provider}:`) && isCredential) current[name] = seal(value);
     }
-    if (Object.keys(lent).length === 0) return resource;
-    lenders.set(referenceTo(resource), resource);
-    return { ...resource, inputs: { ...resource.inputs, ...lent } };
+    if (Object.keys(current).length === 0) return resource;
+    originals.set(referenceTo(resource), resource);
+    return { ...resource, inputs: { ...resource.inputs, ...current } };
   });
 
-  if (lenders.size === 0) return { state, giveBack: (later) => later };
+  if (originals.size === 0) return { state, restoreStored: (later) => later };
 
   const restore = (resource: Resource): Resource => {
-    const lender = lenders.get(referenceTo(resource));
-    return lender ? { ...resource, ...Object.fromEntries(SIDES.map((side) => [side, lender[side]])) } : resource;
+    const original = originals.get(referenceTo(resource));
+    return original ? { ...resource, ...Object.fromEntries(SIDES.map((side) => [side, original[side]])) } : resource;
   };
   return {
     state: withResources(state, resources),
-    giveBack: (later) => withResources(later, resourcesOf(later).map(restore)),
+    restoreStored: (later) => withResources(later, resourcesOf(later).map(restore)),
   };
 }

@@ -24,7 +24,7 @@ export interface Entry {
   outcome?: Outcome;
 }
 
-export interface FleetPlan {
+export interface ListedAgenda {
   /** In the order of the waves. */
   entries: Entry[];
   agenda: Agenda;
@@ -32,7 +32,7 @@ export interface FleetPlan {
 }
 
 /** Decides which stacks need a run, and in what order. */
-export function planFleet(file: FleetFile, projects: readonly ProjectFacts[], goal: Goal): FleetPlan {
+export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], goal: Goal): ListedAgenda {
   const entries = new Map<string, Entry>();
   const failed: FailedStack[] = [];
   const due = new Map<number, DueStack[]>();

@@ -25,12 +25,12 @@ export function orderWave(stacks: readonly DueStack[], firstId: number): Ordered
     addTo(groups, JSON.stringify([stack.folder, stack.environment]), stack);
 
   // Projects can reference each other both ways although no stacks do. Then only single stacks have an order.
-  const knots = components(groups.values(), predecessorsIn([...groups.values()]));
-  const untied = knots.flatMap((knot) => (knot.length === 1 ? knot : knot.flat().map((stack) => [stack])));
-  const ids = new Map(untied.map((group, index) => [group, firstId + index]));
-  const predecessorsOf = predecessorsIn(untied);
+  const circles = components(groups.values(), predecessorsIn([...groups.values()]));
+  const separated = circles.flatMap((groups) => (groups.length === 1 ? groups : groups.flat().map((stack) => [stack])));
+  const ids = new Map(separated.map((group, index) => [group, firstId + index]));
+  const predecessorsOf = predecessorsIn(separated);
   return {
-    runs: untied.flatMap((group, index) =>
+    runs: separated.flatMap((group, index) =>
       group.slice(0, 1).map(({ folder, project, workspace }) => ({
         id: firstId + index,
         folder,
@@ -41,7 +41,7 @@ export function orderWave(stacks: readonly DueStack[], firstId: number): Ordered
       })),
     ),
     cycles: sorted.filter(({ length }) => length > 1),
-    notices: knots.filter(({ length }) => length > 1).map(describeKnot),
+    notices: circles.filter(({ length }) => length > 1).map(describeMutualReferences),
   };
 }
 
@@ -53,8 +53,8 @@ function predecessorsIn(groups: readonly DueStack[][]): (group: DueStack[]) => D
   };
 }
 
-function describeKnot(knot: readonly DueStack[][]): Notice {
-  const projects = [...new Set(knot.flat().map(({ project }) => project))].sort().join(", ");
+function describeMutualReferences(groups: readonly DueStack[][]): Notice {
+  const projects = [...new Set(groups.flat().map(({ project }) => project))].sort().join(", ");
   return {
     kind: "project",
     message: `References run both ways among ${projects}, so each stack has a run of its own.`,

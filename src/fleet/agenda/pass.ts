@@ -4,9 +4,9 @@ import { parseVersionRequest } from "../../core/path/requests.js";
 import type { Upgrade } from "../config/fleet-file.js";
 import { type Fleet, scheduleOf } from "../config/open-fleet.js";
 import { windowEnd } from "../config/times.js";
-import { type Curiosity, survey } from "../inventory/take-inventory.js";
+import { type ReleaseLookup, takeInventory } from "../inventory/take-inventory.js";
 import type { Agenda, AgendaWave } from "./agenda.js";
-import { type FleetPlan, planFleet } from "./build-agenda.js";
+import { buildAgenda, type ListedAgenda } from "./build-agenda.js";
 import { fleetTargets } from "./fleet-targets.js";
 import { newRollout, type Rollout, RolloutStore } from "./rollout.js";
 
@@ -23,7 +23,7 @@ export interface PassOptions {
 }
 
 /** One go at a rollout, from reading the fleet to the report. */
-export interface Pass extends FleetPlan {
+export interface Pass extends ListedAgenda {
   rollout: Rollout;
   dryRun: boolean;
   commit: boolean;
@@ -56,12 +56,12 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
   // Unattended, one stack that stays blocked must not hold the fleet on an old release for ever.
   const pinned = schedule && earlier?.progress === "stuck" ? undefined : earlier;
 
-  const inventory = await survey(fleet, curiosityFor(pinned ? [] : upgrades));
+  const inventory = await takeInventory(fleet, lookupFor(pinned ? [] : upgrades));
   const { targets, notices } = pinned ? { ...pinned, notices: [] } : fleetTargets(upgrades, inventory, Date.now());
   const rollout =
     earlier && isDeepStrictEqual(earlier.targets, targets) ? earlier : newRollout(requests, targets, Date.now());
 
-  const plan = planFleet(fleet.file, inventory.projects, rollout);
+  const plan = buildAgenda(fleet.file, inventory.projects, rollout);
   const approved = await store.approvedWaves(rollout);
   const waves = plan.agenda.waves.map((wave) =>
     approved.includes(wave.name) ? { ...wave, needsApproval: false } : wave,
@@ -82,7 +82,7 @@ function ungated(agenda: Agenda): Agenda {
   return { ...agenda, waves, failureBudget: Number.MAX_SAFE_INTEGER };
 }
 
-function curiosityFor(upgrades: readonly Upgrade[]): Curiosity {
+function lookupFor(upgrades: readonly Upgrade[]): ReleaseLookup {
   return (provider) => {
     const upgrade = upgrades.find((each) => each.provider === provider);
     if (upgrade?.minimumReleaseAge) return "dates";

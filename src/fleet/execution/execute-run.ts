@@ -17,14 +17,14 @@ import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { RunResult } from "./fleet-report.js";
 
-export type Terms = Pick<Pass, "rollout" | "dryRun" | "commit">;
+export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit">;
 
 export interface Executed extends RunResult {
   error?: Failure;
 }
 
 /** Upgrades a run's stacks. It can be repeated after a kill at any point, and never rejects. */
-export async function executeRun(fleet: Fleet, run: AgendaRun, terms: Terms): Promise<Executed> {
+export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettings): Promise<Executed> {
   const report = await attempt(fleet, run, terms).catch((error) => reportOf([], { error: toFailure(error) }));
   const { error } = report;
   const stacks = run.stacks.map(({ name }) => {
@@ -38,7 +38,7 @@ export async function executeRun(fleet: Fleet, run: AgendaRun, terms: Terms): Pr
   return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
 }
 
-async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }: Terms): Promise<Report> {
+async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }: PassSettings): Promise<Report> {
   const stacks = run.stacks.map(({ name }) => name);
   const options = await optionsForProject(fleet, run, stacks[0]);
   const runs = (await history(options)).filter((each) => isPartOf(rollout, each));

@@ -104,7 +104,7 @@ export async function concludePass(
 
 /** Stacks are named by the ids of their entries. No event holds a secret. */
 export type FleetEvent =
-  | { type: "planned"; entries: Entry[] }
+  | { type: "listed"; entries: Entry[] }
   | { type: "working"; id: string; label: string }
   | { type: "settled"; id: string; outcome: Outcome }
   | { type: "held"; hold: Hold }

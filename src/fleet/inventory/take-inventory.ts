@@ -31,20 +31,20 @@ import {
 } from "./inventory.js";
 
 /** What to find out about a provider's releases. Each costs a request to a registry. */
-export type Curiosity = (provider: string) => "nothing" | "versions" | "dates";
+export type ReleaseLookup = (provider: string) => "nothing" | "versions" | "dates";
 
 /** Reads every stack of a fleet, secrets left encrypted. What cannot be read is recorded, and the rest goes on. */
-export function survey(fleet: Fleet, curiosity: Curiosity): Promise<Inventory> {
-  return new Survey(fleet, curiosity).take();
+export function takeInventory(fleet: Fleet, lookup: ReleaseLookup): Promise<Inventory> {
+  return new InventoryReader(fleet, lookup).take();
 }
 
-class Survey {
+class InventoryReader {
   readonly #releases = new Map<string, KnownReleases>();
   readonly #notices: Notice[] = [];
 
   constructor(
     private readonly fleet: Fleet,
-    private readonly curiosity: Curiosity,
+    private readonly lookup: ReleaseLookup,
   ) {}
 
   async take(): Promise<Inventory> {
@@ -65,7 +65,7 @@ class Survey {
         const names = listed.map(({ name }) => name).filter((name) => isIncluded(file, facts.project, name));
         const stacks = await forEachStack(session, names, (name) => this.#stack(session, facts, name));
         this.#notices.push(...session.releases.notices);
-        const workspace = relative(root, session.program.site.workspaceRoot) || ".";
+        const workspace = relative(root, session.program.checkout.workspaceRoot) || ".";
         return { ...facts, workspace, stacks, runs: await history(options) };
       });
     } catch (error) {
@@ -108,7 +108,7 @@ class Survey {
 
   /** The first project to meet a provider asks its registry for the whole fleet. */
   async #learnReleases(session: Session, plugin: Plugin, rules: Rules): Promise<void> {
-    const wanted = this.curiosity(plugin.name);
+    const wanted = this.lookup(plugin.name);
     if (wanted === "nothing") return;
     const isFirst = !this.#releases.has(plugin.name);
     const known = this.#releases.get(plugin.name) ?? { versions: [] };

@@ -14,7 +14,7 @@ import {
   type RunResult,
 } from "../execution/fleet-report.js";
 import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from "./contract.js";
-import { Exchange } from "./pass-folder.js";
+import { PassFolder } from "./pass-folder.js";
 
 const HEARTBEATS_PER_TIMEOUT = 10;
 const UNFINISHED =
@@ -28,26 +28,26 @@ export function createActivities(
 ): Activities {
   return {
     prepare: (id, request) =>
-      attended(async (signal) => {
-        const exchange = new Exchange(home, id);
+      withHeartbeat(async (signal) => {
+        const passFolder = new PassFolder(home, id);
         try {
           const { targets, concurrency, failureBudget } = request;
           const fleet = await openFleet({ ...options, targets, concurrency, failureBudget, signal });
           const pass = await preparePass(fleet, request);
           if (!pass.dryRun) await new RolloutStore(home).save({ ...pass.rollout, progress: "open" });
-          await exchange.write("pass", await withOwedCommits(fleet, pass));
+          await passFolder.write("pass", await withOwedCommits(fleet, pass));
           return pass.agenda;
         } catch (error) {
           if (signal.aborted) throw error;
-          await exchange.write("report", failedReport(toFailure(error)));
+          await passFolder.write("report", failedReport(toFailure(error)));
           return undefined;
         }
       }),
 
     upgrade: (id, run) =>
-      attended(async (signal) => {
-        const exchange = new Exchange(home, id);
-        const pass = await requirePass(exchange);
+      withHeartbeat(async (signal) => {
+        const passFolder = new PassFolder(home, id);
+        const pass = await requirePass(passFolder);
         const { error, ...result } = await executeRun(await openFleet({ ...options, signal }), run, pass);
         const { attempt } = Context.current().info;
         // A missed heartbeat does not prove that the first worker has stopped, so its lock is waited for.
@@ -55,26 +55,26 @@ export function createActivities(
         const statuses = result.stacks.map(({ status }) => status);
         if (error && (isHeld || error.code === "cancelled") && !statuses.includes("rollback-failed"))
           throw new UpgradeError(error.code, error.message);
-        await exchange.write(`run-${run.id}`, result);
+        await passFolder.write(`run-${run.id}`, result);
         return statuses;
       }),
 
     conclude: (id, request, ending) =>
-      attended(async () => {
-        const exchange = new Exchange(home, id);
-        const report = (await exchange.read("report")) ?? (await conclude(home, exchange, ending));
-        await exchange.keepOnlyReport();
+      withHeartbeat(async () => {
+        const passFolder = new PassFolder(home, id);
+        const report = (await passFolder.read("report")) ?? (await conclude(home, passFolder, ending));
+        await passFolder.keepOnlyReport();
         if (request.scheduled) await announce(report);
         return report.status;
       }),
   };
 }
 
-async function conclude(fleet: Fleet, exchange: Exchange, ending: Ending): Promise<FleetReport> {
-  const pass = await requirePass(exchange);
+async function conclude(fleet: Fleet, passFolder: PassFolder, ending: Ending): Promise<FleetReport> {
+  const pass = await requirePass(passFolder);
   const results: RunResult[] = [];
   for (const { id } of pass.agenda.waves.flatMap(({ runs }) => runs)) {
-    const result = await exchange.read(`run-${id}`);
+    const result = await passFolder.read(`run-${id}`);
     if (result) results.push(result);
   }
   // A run's own account takes the place of this one.
@@ -88,18 +88,18 @@ async function conclude(fleet: Fleet, exchange: Exchange, ending: Ending): Promi
   const report = fleetReport(fleet.file.name, pass, { outcomes, results, error });
   if (!pass.dryRun) await new RolloutStore(fleet).approve(pass.rollout, ending.approved);
   await concludePass(fleet, pass, report);
-  await exchange.write("report", report);
+  await passFolder.write("report", report);
   return report;
 }
 
-async function requirePass(exchange: Exchange): Promise<Pass> {
-  const pass = await exchange.read("pass");
+async function requirePass(passFolder: PassFolder): Promise<Pass> {
+  const pass = await passFolder.read("pass");
   if (pass) return pass;
-  throw new UpgradeError("usage", `${exchange.folder} holds no pass. All workers must share one --runs-dir.`);
+  throw new UpgradeError("usage", `${passFolder.folder} holds no pass. All workers must share one --runs-dir.`);
 }
 
 /** Heartbeats while `work` runs. An error's message stays in the worker's log: Temporal gets its code. */
-async function attended<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function withHeartbeat<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const context = Context.current();
   const timer = setInterval(() => context.heartbeat(), HEARTBEAT_TIMEOUT_MS / HEARTBEATS_PER_TIMEOUT);
   setMaxListeners(0, context.cancellationSignal);

@@ -22,12 +22,12 @@ import {
   STOP_SIGNAL,
   temporalName,
 } from "./contract.js";
-import { Exchange, requireSharedRuns } from "./pass-folder.js";
+import { PassFolder, requireSharedRuns } from "./pass-folder.js";
 
 const POLL_MS = 2000;
 const TIMES_SHOWN = 3;
 
-export interface Following extends FleetOptions {
+export interface FollowOptions extends FleetOptions {
   /** Aborting tells the workflow to start nothing more, and stops following it. */
   signal: AbortSignal;
   onStarted(workflow: string): void;
@@ -38,7 +38,7 @@ export interface Following extends FleetOptions {
 export async function upgradeOnTemporal(
   server: Server,
   request: PassRequest,
-  options: Following,
+  options: FollowOptions,
 ): Promise<FleetReport> {
   try {
     const fleet = await openFleet(options);
@@ -52,7 +52,7 @@ export async function upgradeOnTemporal(
           throw new UpgradeError("locked", `The workflow ${name} is at work already.`, "Wait for it to end.");
         });
       options.onStarted(name);
-      return follow(client, handle, new Exchange(fleet, handle.firstExecutionRunId), options);
+      return follow(client, handle, new PassFolder(fleet, handle.firstExecutionRunId), options);
     });
   } catch (error) {
     return failedReport(toFailure(error));
@@ -64,33 +64,33 @@ export async function upgradeOnTemporal(
 async function follow(
   client: Client,
   handle: WorkflowHandleWithFirstExecutionRunId,
-  exchange: Exchange,
-  { signal, onFleetEvent }: Following,
+  passFolder: PassFolder,
+  { signal, onFleetEvent }: FollowOptions,
 ): Promise<FleetReport> {
   const ended = new AbortController();
   const until = AbortSignal.any([ended.signal, signal]);
-  const relaying = onFleetEvent && client.withAbortSignal(until, () => relay(handle, exchange, onFleetEvent, until));
+  const relaying = onFleetEvent && client.withAbortSignal(until, () => relay(handle, passFolder, onFleetEvent, until));
   try {
     await client.withAbortSignal(signal, () => handle.result());
   } catch (error) {
     if (!signal.aborted) throw error;
     await handle.signal(STOP_SIGNAL);
-    const hint = `Runs under way go on to their end. The report will be in ${exchange.folder}.`;
+    const hint = `Runs under way go on to their end. The report will be in ${passFolder.folder}.`;
     throw new UpgradeError("cancelled", "The workflow has been told to start nothing more.", hint);
   } finally {
     ended.abort();
     await relaying;
   }
-  const report = await exchange.read("report");
+  const report = await passFolder.read("report");
   if (report) return report;
   const hint = "Give this command the --runs-dir that the workers have.";
-  throw new UpgradeError("usage", `The pass has ended, but its report is not in ${exchange.folder}.`, hint);
+  throw new UpgradeError("usage", `The pass has ended, but its report is not in ${passFolder.folder}.`, hint);
 }
 
 /** Turns what the workflow says of itself into events, each once. */
 async function relay(
   handle: WorkflowHandleWithFirstExecutionRunId,
-  exchange: Exchange,
+  passFolder: PassFolder,
   emit: FleetListener,
   until: AbortSignal,
 ): Promise<void> {
@@ -99,8 +99,8 @@ async function relay(
   while (await sleepUntil(Date.now() + POLL_MS, until)) {
     // No worker may be there to answer just now.
     const progress = await handle.query<PassProgress>(PROGRESS_QUERY).catch(() => undefined);
-    const pass = told.size === 0 ? await exchange.read("pass").catch(() => undefined) : undefined;
-    if (pass && isNews("planned")) emit({ type: "planned", entries: pass.entries });
+    const pass = told.size === 0 ? await passFolder.read("pass").catch(() => undefined) : undefined;
+    if (pass && isNews("listed")) emit({ type: "listed", entries: pass.entries });
     if (!progress || told.size === 0) continue;
     const { working, outcomes, hold } = progress;
     for (const [id, outcome] of outcomes) if (isNews("settled", id)) emit({ type: "settled", id, outcome });

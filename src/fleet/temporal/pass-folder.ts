@@ -22,7 +22,7 @@ export function requireSharedRuns({ options }: Fleet): void {
 }
 
 /** One pass's folder among the shared runs, for what must not go through Temporal. */
-export class Exchange {
+export class PassFolder {
   readonly folder: string;
   readonly #store: RolloutStore;
 

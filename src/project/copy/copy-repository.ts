@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import type { Notice } from "../../core/report.js";
 import { isWithin } from "../../system/files.js";
 import { repositoryRoot, resolveRef } from "../git.js";
-import type { PackagesForCopy, Site } from "../runtimes/interface.js";
+import type { Checkout, PackagesForCopy } from "../runtimes/interface.js";
 import {
   type Bounds,
   boundsOf,
@@ -24,7 +24,7 @@ const SHARE_FOR_DISTANT_FOLDERS = 0.1;
 /** Enough to tell which folders of a refused copy are the largest, in a second or two. */
 const PATHS_TO_NAME_THE_LARGEST = 100_000;
 
-export interface MirrorRequest extends Pick<PackagesForCopy, "added" | "omitted"> {
+export interface CopyRequest extends Pick<PackagesForCopy, "added" | "omitted"> {
   /** The folders that the program and its package manager work in. */
   folders: readonly string[];
   installFolders: readonly string[];
@@ -34,7 +34,7 @@ export interface MirrorRequest extends Pick<PackagesForCopy, "added" | "omitted"
   gitRef?: string;
 }
 
-export interface Mirrored {
+export interface CopiedRepository {
   notices: Notice[];
   /** Copies the installed packages, which take far longer than the rest. */
   copyPackages(): Promise<void>;
@@ -44,14 +44,14 @@ export interface Mirrored {
  * Copies the repository around a project, and all that its links lead to, each file at its own absolute path below
  * `copyRoot`. Relative paths therefore keep working, and none leads back to the original.
  */
-export async function mirror(site: Site, request: MirrorRequest): Promise<Mirrored> {
-  const { processes } = site;
+export async function copyRepository(checkout: Checkout, request: CopyRequest): Promise<CopiedRepository> {
+  const { processes } = checkout;
   const { folders, added, installFolders, copyRoot, scope, gitRef } = request;
-  const commit = gitRef && (await resolveRef(site, gitRef));
+  const commit = gitRef && (await resolveRef(checkout, gitRef));
   const bounds = await boundsOf(folders, scope);
-  const rules = rulesFor(site, bounds, request);
+  const rules = rulesFor(checkout, bounds, request);
   const listing = new Listing(rules);
-  const around = await Promise.all(bounds.surroundings.map((each) => affordable(each, rules, listing)));
+  const around = await Promise.all(bounds.surroundings.map((each) => parentsToCopy(each, rules, listing)));
   const roots = [...bounds.repositories, ...around.flatMap(({ taken }) => taken.toReversed()), ...bounds.needed];
   for (const path of [...roots, ...added]) listing.follow(sep, toRaw(path));
   for (const path of gitPathsIn(processes.env)) listing.follow(sep, toRaw(path), "own");
@@ -70,17 +70,17 @@ export async function mirror(site: Site, request: MirrorRequest): Promise<Mirror
   );
   await write(entries.filter((entry) => !isPackage(entry)));
 
-  const repository = await repositoryRoot(site.project.folder);
+  const repository = await repositoryRoot(checkout.project.folder);
   const links = new Set(entries.filter(({ kind }) => kind === "link").map(({ path }) => path));
   const isChanged = (path: string): boolean => links.has(toRaw(path)) || listing.isLeftOut(toRaw(path));
   if (repository) await hideFromGit(processes, copyRoot, repository, isChanged);
   if (commit) {
-    await resetTo(processes, copyRoot, repository ?? site.project.folder, commit);
+    await resetTo(processes, copyRoot, repository ?? checkout.project.folder, commit);
     redirectLinks(listing, rules.copyRoot, sep);
     await write(await measured());
   }
   // A preview names its backend there.
-  if (repository) await hideIfUnchanged(processes, copyRoot, repository, site.project.file);
+  if (repository) await hideIfUnchanged(processes, copyRoot, repository, checkout.project.file);
 
   const refused = around.flatMap((each) => each.refused ?? []);
   const notices = describeGaps(bounds.cwd, refused, listing.unfollowed.map(fromRaw));
@@ -104,9 +104,9 @@ function describeGaps(cwd: string, folders: readonly string[], links: readonly s
 }
 
 function rulesFor(
-  { processes, pulumi }: Site,
+  { processes, pulumi }: Checkout,
   bounds: Bounds,
-  { added, omitted, copyRoot }: MirrorRequest,
+  { added, omitted, copyRoot }: CopyRequest,
 ): ListingRules {
   const rawSet = (paths: readonly string[]): Set<RawPath> => new Set(paths.map(toRaw));
   const isShared = sharedFolders();
@@ -122,7 +122,7 @@ function rulesFor(
 }
 
 /** With no repository to mark the edge, the copy takes a project's parent, and each further one while those are small. */
-async function affordable(
+async function parentsToCopy(
   parents: readonly string[],
   rules: ListingRules,
   whole: Listing,

@@ -16,7 +16,7 @@ export function isGitFolder(names: readonly string[]): boolean {
 }
 
 /** Another process's lock would stop git in the copy, and LFS fills its store again from the files. */
-export function isPassing(name: string): boolean {
+export function isTransientInGit(name: string): boolean {
   return name.endsWith(".lock") || name === "lfs";
 }
 

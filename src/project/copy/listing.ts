@@ -2,8 +2,8 @@ import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { ancestorsOf } from "../../system/files.js";
-import { isGitFolder, isPassing, mayBePointer, pointerIn, withWorktreeBelow } from "./git-folders.js";
-import { bytesOf, ifReadable, linkText, RAW, type RawPath, wayFrom } from "./raw-path.js";
+import { isGitFolder, isTransientInGit, mayBePointer, pointerIn, withWorktreeBelow } from "./git-folders.js";
+import { bytesOf, ifReadable, linkText, RAW, type RawPath, resolveLinks } from "./raw-path.js";
 
 /** How one path of the original comes to be in the copy. Only a `tree` is copied as it is, with all that it holds. */
 export type Entry = { path: RawPath } & (
@@ -71,7 +71,7 @@ export class Listing {
 
   /** Adds what `path` leads to from `folder`, and returns the path that leads from the folder's copy to the copy of that. */
   follow(folder: RawPath, path: RawPath, repository: Repository = "other"): RawPath {
-    const { steps, end, passesRoot } = wayFrom(folder, path);
+    const { steps, end, passesRoot } = resolveLinks(folder, path);
     if (steps.some((step) => KERNEL_FILES.test(step))) return isAbsolute(path) ? path : `${folder}${sep}${path}`;
     for (const step of steps) this.#pass(step);
     if (!this.rules.isShared(end) && !this.isOmitted(end)) this.#pending.push({ path: end, repository });
@@ -123,7 +123,7 @@ export class Listing {
     const original = linkText(path);
     if (original === undefined) return false;
     const text = this.follow(dirname(path), original, repository);
-    if (this.rules.isShared(wayFrom(dirname(path), original).end)) this.unfollowed.push(path);
+    if (this.rules.isShared(resolveLinks(dirname(path), original).end)) this.unfollowed.push(path);
     if (text !== original) this.#entries.push({ kind: "link", path, text, stats });
     return text === original;
   }
@@ -153,7 +153,7 @@ export class Listing {
     for (const name of names ?? []) {
       const path = join(folder, name);
       if (this.#isSkipped(path)) continue;
-      if (isGit && repository === "own" && isPassing(name)) continue;
+      if (isGit && repository === "own" && isTransientInGit(name)) continue;
       if (isGit && repository === "own" && name === "objects") {
         this.#entries.push({ kind: "file", path: join(path, "info", "alternates"), text: `${path}\n` });
         continue;

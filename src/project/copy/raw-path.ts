@@ -30,7 +30,7 @@ export function ifReadable<T>(read: () => T): T | undefined {
 const MAX_LINKS = 40;
 
 /** Where a path leads, whether or not anything is there. */
-export interface Way {
+export interface ResolvedPath {
   /** Each folder and link that it passes, with no link among the parents of any. */
   steps: RawPath[];
   end: RawPath;
@@ -43,13 +43,17 @@ export function linkText(path: RawPath): RawPath | undefined {
 }
 
 /** Follows `path` from `folder` as the kernel does. */
-export function wayFrom(folder: RawPath, path: RawPath, links: { left: number } = { left: MAX_LINKS }): Way {
-  const way: Way = { steps: [], end: isAbsolute(path) ? sep : folder, passesRoot: false };
+export function resolveLinks(
+  folder: RawPath,
+  path: RawPath,
+  links: { left: number } = { left: MAX_LINKS },
+): ResolvedPath {
+  const way: ResolvedPath = { steps: [], end: isAbsolute(path) ? sep : folder, passesRoot: false };
   for (const name of path.split(sep)) {
     way.passesRoot ||= name === ".." && way.end === sep;
     const step = join(way.end, name);
     const text = linkText(step);
-    const onward = text !== undefined && links.left-- > 0 ? wayFrom(way.end, text, links) : undefined;
+    const onward = text !== undefined && links.left-- > 0 ? resolveLinks(way.end, text, links) : undefined;
     way.steps.push(step, ...(onward?.steps ?? []));
     way.end = onward?.end ?? step;
   }

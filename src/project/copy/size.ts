@@ -10,7 +10,7 @@ const FOLDERS_NAMED = 5;
 
 export const DEFAULT_LIMIT_BYTES = 5 * GIGABYTE;
 
-export interface Room {
+export interface CopyLimits {
   copyRoot: string;
   limitBytes: number;
   /** Paths are named from here. */
@@ -20,7 +20,10 @@ export interface Room {
 }
 
 /** Stops a copy that is over the limit, or that the disk cannot hold. */
-export async function requireRoom(listing: Listing, { copyRoot, limitBytes, cwd, surroundings }: Room): Promise<void> {
+export async function requireRoom(
+  listing: Listing,
+  { copyRoot, limitBytes, cwd, surroundings }: CopyLimits,
+): Promise<void> {
   const { bavail, bsize } = await statfs(copyRoot);
   const freeBytes = bavail * bsize;
   if (listing.bytes <= Math.min(limitBytes, freeBytes)) return;

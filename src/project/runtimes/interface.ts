@@ -19,7 +19,7 @@ export interface Folders {
 }
 
 /** A project on disk: the user's own, or a rehearsal's copy. */
-export interface Site extends Folders, Tools {
+export interface Checkout extends Folders, Tools {
   project: Project;
   /** Set in a copy, which holds each file at its own absolute path below this folder. */
   copyRoot?: string;
@@ -56,7 +56,7 @@ export interface PackagesForCopy {
   /** Paths that `prepare` or an install makes anew. */
   omitted: readonly string[];
   /** Readies the fresh copy, and cuts whatever would lead an install back. */
-  prepare(copy: Site): Promise<void>;
+  prepare(copy: Checkout): Promise<void>;
 }
 
 /** How one kind of project keeps its dependencies. Each has a folder here. */
@@ -64,31 +64,31 @@ export interface Runtime {
   locate(project: Project): Promise<Folders>;
 
   /** Starts no process that writes. */
-  dependencies(site: Site): Promise<Dependency[]>;
+  dependencies(checkout: Checkout): Promise<Dependency[]>;
 
   /** Every file that `setVersions` or `install` can write, make or remove, apart from the installed packages. */
-  files(site: Site): Promise<string[]>;
+  files(checkout: Checkout): Promise<string[]>;
 
   /** Where `install` puts packages. */
-  installFolders(site: Site): string[];
+  installFolders(checkout: Checkout): string[];
 
   /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
-  setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]>;
+  setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]>;
 
   /** Makes the installed packages match the files. */
-  install(site: Site): Promise<void>;
+  install(checkout: Checkout): Promise<void>;
 
   /** Empty where the files alone decide what the program runs with. */
-  installedPackages(site: Site): Promise<InstalledPackages>;
+  installedPackages(checkout: Checkout): Promise<InstalledPackages>;
 
   /** Returns to earlier packages, once the files are back. Those may leave a choice, or may not have been followed. */
-  restorePackages(site: Site, packages: InstalledPackages): Promise<void>;
+  restorePackages(checkout: Checkout, packages: InstalledPackages): Promise<void>;
 
   /** For a runtime whose installed packages need more than a plain copy. */
-  packagesForCopy?(site: Site, targets: readonly Target[]): Promise<PackagesForCopy>;
+  packagesForCopy?(checkout: Checkout, targets: readonly Target[]): Promise<PackagesForCopy>;
 
   /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
-  published(site: Site, provider: string, dependency: Dependency | undefined): Promise<string[]>;
+  published(checkout: Checkout, provider: string, dependency: Dependency | undefined): Promise<string[]>;
 }
 
 /** The folders of a project that shares nothing. */
@@ -105,7 +105,7 @@ const WITHOUT_HARD_LINKS = new Map<string, Partial<ChildCommand>>([
 ]);
 
 /** Runs a package manager, again after a passing network fault. Every such command can be repeated. */
-export function runManager({ processes, copyRoot }: Site, command: ChildCommand): Promise<Output> {
+export function runManager({ processes, copyRoot }: Checkout, command: ChildCommand): Promise<Output> {
   const { args = [], env } = (copyRoot && WITHOUT_HARD_LINKS.get(command.file)) || {};
   const whole = { ...command, args: [...command.args, ...args], env: { ...command.env, ...env } };
   return processes.retry(() => processes.run(whole));

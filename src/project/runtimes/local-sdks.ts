@@ -6,7 +6,7 @@ import { parseJson } from "../../core/json.js";
 import { namesIn, readIfPresent } from "../../system/files.js";
 import { Scratch } from "../../system/scratch-folder.js";
 import { editFile, keepingFiles, readSource } from "../text-edit.js";
-import type { Dependency, Runtime, Site } from "./interface.js";
+import type { Checkout, Dependency, Runtime } from "./interface.js";
 import { isBridged, type Pin, pinsIn, withPins } from "./yaml/pins.js";
 
 /** What a language adds to the handling of generated SDKs. */
@@ -16,7 +16,7 @@ export interface SdkLanguage {
   /** The file in an SDK that records what it was generated from. */
   descriptor(provider: string): string;
   /** Has the lockfile take up the new contents of these packages. */
-  refresh(site: Site, packageNames: readonly string[]): Promise<void>;
+  refresh(checkout: Checkout, packageNames: readonly string[]): Promise<void>;
 }
 
 /** What an install builds inside an SDK's folder. */
@@ -25,9 +25,9 @@ const BUILT = /^(node_modules|bin|build|__pycache__|.*\.egg-info)$/;
 const plugin = z.object({ parameterization: z.object({ version: z.string() }) });
 const descriptor = z.union([plugin, z.object({ pulumi: plugin }).transform(({ pulumi }) => pulumi)]);
 
-const folderOf = ({ project }: Site, { provider }: Pin): string => join(project.folder, "sdks", provider);
+const folderOf = ({ project }: Checkout, { provider }: Pin): string => join(project.folder, "sdks", provider);
 
-async function bridgedPins({ project }: Site): Promise<Pin[]> {
+async function bridgedPins({ project }: Checkout): Promise<Pin[]> {
   return project.packages ? pinsIn((await readSource(project.file)) ?? "").filter(isBridged) : [];
 }
 
@@ -42,8 +42,8 @@ async function sourcesOf(folder: string): Promise<string[]> {
 }
 
 /** `pulumi package add` does the same, but also prints the project file and the manifest anew, in its own layout. */
-async function generate(site: Site, pin: Pin, language: string): Promise<void> {
-  const { pulumi, project } = site;
+async function generate(checkout: Checkout, pin: Pin, language: string): Promise<void> {
+  const { pulumi, project } = checkout;
   const scratch = await Scratch.create();
   try {
     const args = [
@@ -58,7 +58,7 @@ async function generate(site: Site, pin: Pin, language: string): Promise<void> {
       ...(pin.addArguments ?? []),
     ];
     await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
-    const folder = folderOf(site, pin);
+    const folder = folderOf(checkout, pin);
     for (const name of await namesIn(folder))
       if (name !== "node_modules") await rm(join(folder, name), { recursive: true });
     await cp(join(scratch.root, language), folder, { recursive: true });
@@ -69,21 +69,21 @@ async function generate(site: Site, pin: Pin, language: string): Promise<void> {
 
 /** Adds the Terraform providers that Pulumi.yaml declares under `packages`, whose SDKs are generated into `sdks/`. */
 export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
-  async function generatedVersion(site: Site, pin: Pin): Promise<string | undefined> {
-    const text = await readIfPresent(join(folderOf(site, pin), sdks.descriptor(pin.provider)));
+  async function generatedVersion(checkout: Checkout, pin: Pin): Promise<string | undefined> {
+    const text = await readIfPresent(join(folderOf(checkout, pin), sdks.descriptor(pin.provider)));
     return semver.clean(descriptor.safeParse(parseJson(text ?? "")).data?.parameterization.version ?? "") ?? undefined;
   }
 
-  async function dependencies(site: Site): Promise<Dependency[]> {
-    const [declared, pins] = await Promise.all([runtime.dependencies(site), bridgedPins(site)]);
+  async function dependencies(checkout: Checkout): Promise<Dependency[]> {
+    const [declared, pins] = await Promise.all([runtime.dependencies(checkout), bridgedPins(checkout)]);
     const bridged = pins.map(async (pin): Promise<Dependency> => {
       const { provider, version } = pin;
       const sdk = declared.find((each) => each.provider === provider);
-      const installed = (await generatedVersion(site, pin)) === sdk?.installed ? sdk?.installed : undefined;
+      const installed = (await generatedVersion(checkout, pin)) === sdk?.installed ? sdk?.installed : undefined;
       return {
         provider,
         packageName: sdk?.packageName ?? provider,
-        file: site.project.file,
+        file: checkout.project.file,
         version,
         settled: true,
         installed,
@@ -93,55 +93,59 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
     return [...others, ...(await Promise.all(bridged))];
   }
 
-  async function regenerate(site: Site): Promise<void> {
+  async function regenerate(checkout: Checkout): Promise<void> {
     const providers: string[] = [];
-    for (const pin of await bridgedPins(site)) {
-      if ((await generatedVersion(site, pin)) === pin.version) continue;
-      await generate(site, pin, sdks.language);
+    for (const pin of await bridgedPins(checkout)) {
+      if ((await generatedVersion(checkout, pin)) === pin.version) continue;
+      await generate(checkout, pin, sdks.language);
       providers.push(pin.provider);
     }
     if (providers.length === 0) return;
-    const regenerated = (await runtime.dependencies(site)).filter(({ provider }) => providers.includes(provider));
+    const regenerated = (await runtime.dependencies(checkout)).filter(({ provider }) => providers.includes(provider));
     if (regenerated.length > 0)
       await sdks.refresh(
-        site,
+        checkout,
         regenerated.map(({ packageName }) => packageName),
       );
   }
 
   /** A manager that copies a local package may keep its old copy, as long as the path is the same. */
-  async function refreshStale(site: Site): Promise<void> {
-    for (const pin of await bridgedPins(site)) {
-      const sdk = (await runtime.dependencies(site)).find(({ provider }) => provider === pin.provider);
-      if (!sdk || sdk.installed === (await generatedVersion(site, pin))) continue;
-      await keepingFiles(await runtime.files(site), () => sdks.refresh(site, [sdk.packageName]));
+  async function refreshStale(checkout: Checkout): Promise<void> {
+    for (const pin of await bridgedPins(checkout)) {
+      const sdk = (await runtime.dependencies(checkout)).find(({ provider }) => provider === pin.provider);
+      if (!sdk || sdk.installed === (await generatedVersion(checkout, pin))) continue;
+      await keepingFiles(await runtime.files(checkout), () => sdks.refresh(checkout, [sdk.packageName]));
     }
   }
 
   return {
     ...runtime,
     dependencies,
-    async files(site) {
-      const pins = await bridgedPins(site);
-      const sources = await Promise.all(pins.map((pin) => sourcesOf(folderOf(site, pin))));
-      return [...(await runtime.files(site)), ...(pins.length > 0 ? [site.project.file] : []), ...sources.flat()];
+    async files(checkout) {
+      const pins = await bridgedPins(checkout);
+      const sources = await Promise.all(pins.map((pin) => sourcesOf(folderOf(checkout, pin))));
+      return [
+        ...(await runtime.files(checkout)),
+        ...(pins.length > 0 ? [checkout.project.file] : []),
+        ...sources.flat(),
+      ];
     },
-    async setVersions(site, changes) {
-      const bridged = changes.filter(({ dependency }) => dependency.file === site.project.file);
+    async setVersions(checkout, changes) {
+      const bridged = changes.filter(({ dependency }) => dependency.file === checkout.project.file);
       const versions = new Map(bridged.map(({ dependency, version }) => [dependency.provider, version]));
-      if (bridged.length > 0) await editFile(site.project.file, (text) => withPins(text, versions));
-      await regenerate(site);
+      if (bridged.length > 0) await editFile(checkout.project.file, (text) => withPins(text, versions));
+      await regenerate(checkout);
       const others = changes.filter((change) => !bridged.includes(change));
-      return others.length > 0 ? runtime.setVersions(site, others) : [];
+      return others.length > 0 ? runtime.setVersions(checkout, others) : [];
     },
-    async install(site) {
-      await regenerate(site);
-      await runtime.install(site);
-      await refreshStale(site);
+    async install(checkout) {
+      await regenerate(checkout);
+      await runtime.install(checkout);
+      await refreshStale(checkout);
     },
-    async restorePackages(site, packages) {
-      await runtime.restorePackages(site, packages);
-      await refreshStale(site);
+    async restorePackages(checkout, packages) {
+      await runtime.restorePackages(checkout, packages);
+      await refreshStale(checkout);
     },
   };
 }

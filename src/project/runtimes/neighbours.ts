@@ -5,7 +5,7 @@ import type { Notice } from "../../core/report.js";
 import { ancestorsOf, isWithin } from "../../system/files.js";
 import { type Project, readProject } from "../project.js";
 import { PROJECT_FILE_NAMES } from "../project-file.js";
-import type { Runtime, Site } from "./interface.js";
+import type { Checkout, Runtime } from "./interface.js";
 
 /** The version of one SDK that another project or package resolves. */
 interface Use {
@@ -16,45 +16,45 @@ interface Use {
 
 /** Runs `edit`, and adds a notice for each other project or package of the workspace that it moves. */
 export async function namingMovedNeighbours(
-  site: Site,
+  checkout: Checkout,
   runtime: Runtime,
   edit: () => Promise<Notice[]>,
 ): Promise<Notice[]> {
-  const before = await usesByNeighbours(site, runtime);
+  const before = await usesByNeighbours(checkout, runtime);
   const notices = await edit();
-  const after = before.length > 0 ? await usesByNeighbours(site, runtime) : [];
+  const after = before.length > 0 ? await usesByNeighbours(checkout, runtime) : [];
   const moves = after.flatMap(({ folder, packageName, version }): Notice[] => {
     const from = before.find((use) => use.folder === folder && use.packageName === packageName)?.version;
     if (!from || !version || from === version) return [];
-    const message = `${relative(site.project.folder, folder)} shares this project's dependencies, and moves from ${packageName} ${from} to ${version} too. Upgrade its stacks before its next \`pulumi up\`.`;
+    const message = `${relative(checkout.project.folder, folder)} shares this project's dependencies, and moves from ${packageName} ${from} to ${version} too. Upgrade its stacks before its next \`pulumi up\`.`;
     return [{ kind: "project", message }];
   });
   return [...notices, ...moves];
 }
 
 /** What the others in the site's workspace resolve. One whose files cannot be read is no concern of this upgrade. */
-async function usesByNeighbours(site: Site, runtime: Runtime): Promise<Use[]> {
+async function usesByNeighbours(checkout: Checkout, runtime: Runtime): Promise<Use[]> {
   // A file that is included from outside the workspace may be included by others as well.
-  const included = (await runtime.files(site)).filter((file) => !isWithin(site.workspaceRoot, file));
-  const cwd = ancestorsOf(site.workspaceRoot).find((folder) => included.every((file) => isWithin(folder, file)));
+  const included = (await runtime.files(checkout)).filter((file) => !isWithin(checkout.workspaceRoot, file));
+  const cwd = ancestorsOf(checkout.workspaceRoot).find((folder) => included.every((file) => isWithin(folder, file)));
   const options = { cwd, absolute: true, followSymbolicLinks: false, ignore: "**/node_modules" };
   const files = await glob(`**/{${PROJECT_FILE_NAMES.join()}}`, options);
   const projects = (await Promise.all(files.sort().map((file) => readProject(file).catch(unlessBadInput))))
     .filter((project) => project !== undefined)
-    .filter(({ file, runtime }) => file !== site.project.file && runtime.name === site.project.runtime.name);
-  const taken = [site.manifestFolder, ...projects.flatMap(({ folder, programFolder }) => [folder, programFolder])];
-  const libraries = site.localPackages.filter((folder) => !taken.includes(folder));
+    .filter(({ file, runtime }) => file !== checkout.project.file && runtime.name === checkout.project.runtime.name);
+  const taken = [checkout.manifestFolder, ...projects.flatMap(({ folder, programFolder }) => [folder, programFolder])];
+  const libraries = checkout.localPackages.filter((folder) => !taken.includes(folder));
 
   const usesBy = async (project: Project): Promise<(Use & { file: string })[]> => {
     const folders = await runtime.locate(project);
-    if (folders.workspaceRoot !== site.workspaceRoot && included.length === 0) return [];
-    const dependencies = await runtime.dependencies({ ...site, ...folders, project });
+    if (folders.workspaceRoot !== checkout.workspaceRoot && included.length === 0) return [];
+    const dependencies = await runtime.dependencies({ ...checkout, ...folders, project });
     return dependencies.map((dependency) => ({ ...dependency, folder: project.folder }));
   };
   const uses: Use[] = [];
   for (const project of projects) uses.push(...((await usesBy(project).catch(unlessBadInput)) ?? []));
   for (const folder of libraries) {
-    const library = { ...site.project, folder, programFolder: folder, packages: undefined };
+    const library = { ...checkout.project, folder, programFolder: folder, packages: undefined };
     // A library is not taken to use what the workspace's root declares.
     uses.push(...((await usesBy(library).catch(unlessBadInput)) ?? []).filter(({ file }) => isWithin(folder, file)));
   }

@@ -9,7 +9,7 @@ import {
   stackReferencesIn,
 } from "../../core/state/stack-references.js";
 import { stackOutputsOf, withResources, withSecretsProvider } from "../../core/state/state.js";
-import type { InspectedStack } from "../backend.js";
+import type { ExportedStack } from "../backend.js";
 import { StackStore } from "../stack-store.js";
 import type { ScratchBackend } from "./file-backend.js";
 import type { ScratchSettings } from "./scratch-settings.js";
@@ -17,7 +17,7 @@ import type { ScratchSettings } from "./scratch-settings.js";
 /** Puts the outputs of each stack that the program refers to on the scratch backend. */
 export async function seedReferences(
   session: Session,
-  real: InspectedStack,
+  real: ExportedStack,
   backend: ScratchBackend,
   { env, secretsProvider }: ScratchSettings,
 ): Promise<Notice[]> {

@@ -5,7 +5,7 @@ import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/
 import type { Notice } from "../../core/report.js";
 import type { SecretsProvider } from "../../core/state/state.js";
 import type { Environment } from "../../system/processes.js";
-import { copyOfConfig, type InspectedStack } from "../backend.js";
+import { copyOfConfig, type ExportedStack } from "../backend.js";
 import { StackStore } from "../stack-store.js";
 import type { NewStack, ScratchBackend } from "./file-backend.js";
 import { environmentVariables } from "./scratch-variables.js";
@@ -24,7 +24,7 @@ export interface ScratchSettings {
 /** A stack keeps its own key where it has one. What only Pulumi Cloud can open or resolve is handed over by value. */
 export async function scratchSettings(
   session: Session,
-  stack: InspectedStack,
+  stack: ExportedStack,
   scratch: NewStack & { backend: ScratchBackend; name: string },
 ): Promise<ScratchSettings> {
   const own = stack.state.deployment?.secrets_providers;
@@ -63,7 +63,7 @@ type Encrypt = (plaintext: string) => Promise<string>;
  */
 export async function reencryptConfig(
   session: Session,
-  stack: InspectedStack,
+  stack: ExportedStack,
   inFile: Json | undefined,
   to: { store: StackStore; key: Partial<JsonObject> },
 ): Promise<{ written: JsonObject; inherited: JsonObject }> {

@@ -3,7 +3,7 @@ import { isObject, type Json, objectOr } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import type { Environment } from "../../system/processes.js";
-import type { InspectedStack } from "../backend.js";
+import type { ExportedStack } from "../backend.js";
 import { openEnvironment } from "../environments.js";
 
 /**
@@ -12,7 +12,7 @@ import { openEnvironment } from "../environments.js";
  */
 export async function environmentVariables(
   session: Session,
-  stack: InspectedStack,
+  stack: ExportedStack,
   declared: Json | undefined,
 ): Promise<{ variables: Environment; notices: Notice[] }> {
   const { project, pulumi } = session;
@@ -59,7 +59,7 @@ function importsOf(declared: Json | undefined): string[] {
 }
 
 /** `undefined` is the user's default organization, for stacks and environments alike. */
-function organizationOf({ name, state }: InspectedStack): string | undefined {
+function organizationOf({ name, state }: ExportedStack): string | undefined {
   const { owner } = objectOr(state.deployment?.secrets_providers?.state);
   return parseStackName(name).organization ?? (typeof owner === "string" ? owner : undefined);
 }

@@ -20,7 +20,7 @@ interface Row {
 }
 
 /** The stacks as the events so far leave them. */
-export class Board {
+export class ProgressTable {
   readonly rows = new Map<string, Row>();
   #note = "";
 
@@ -28,7 +28,7 @@ export class Board {
 
   update(event: FleetEvent): void {
     const row = "id" in event ? this.rows.get(event.id) : undefined;
-    if (event.type === "planned") {
+    if (event.type === "listed") {
       for (const entry of event.entries)
         this.rows.set(entry.id, { wave: entry.wave ?? "", label: nameStack(entry), status: entry.outcome?.status });
     }
@@ -59,10 +59,10 @@ export class Board {
 /** For terminals: a table that is redrawn in place, and makes way for the report at the end. */
 export function liveTable(stream: NodeJS.WriteStream, colors: Colors, commands: CommandLines): FleetListener {
   const draw = createLogUpdate(stream, { showCursor: true });
-  const board = new Board(commands);
+  const progress = new ProgressTable(commands);
   let timer: NodeJS.Timeout | undefined;
   return (event) => {
-    board.update(event);
+    progress.update(event);
     if (event.type === "ended") {
       clearTimeout(timer);
       draw.clear();
@@ -70,17 +70,17 @@ export function liveTable(stream: NodeJS.WriteStream, colors: Colors, commands: 
     }
     timer ??= setTimeout(() => {
       timer = undefined;
-      draw(board.render({ rows: stream.rows || 24, columns: stream.columns || 80 }, colors).join("\n"));
+      draw(progress.render({ rows: stream.rows || 24, columns: stream.columns || 80 }, colors).join("\n"));
     }, FRAME_MS);
   };
 }
 
 /** For logs and pipes: a line for each step. */
 export function plainLines(stream: NodeJS.WritableStream, colors: Colors, commands: CommandLines): FleetListener {
-  const board = new Board(commands);
+  const progress = new ProgressTable(commands);
   return (event) => {
-    board.update(event);
-    const label = printable(("id" in event && board.rows.get(event.id)?.label) || "");
+    progress.update(event);
+    const label = printable(("id" in event && progress.rows.get(event.id)?.label) || "");
     if (event.type === "working") stream.write(`· ${label}: ${printable(event.label)}\n`);
     if (event.type === "settled") stream.write(`${label}: ${paintStatus(event.outcome.status, colors)}\n`);
     if (event.type === "held") stream.write(`${commands.complete(heldBy(event.hold).reason)}\n`);

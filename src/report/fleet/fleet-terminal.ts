@@ -3,10 +3,10 @@ import { nameStack, nameTargets } from "../../core/report.js";
 import { counted } from "../../core/text.js";
 import type { Pass } from "../../fleet/agenda/pass.js";
 import type { FleetReport } from "../../fleet/execution/fleet-report.js";
-import type { FleetStatus, ProviderStanding } from "../../fleet/fleet-status.js";
+import type { FleetProviderStatus, FleetStatus } from "../../fleet/fleet-status.js";
 import { type Colors, headed, indent, printable, printableLines, section, table } from "../printable.js";
 import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
-import { type AnomalyGroup, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
+import { type AnomalyGroup, bumpsOf, fleetVerdict, groupAnomalies, titleOf, valuesOf } from "./summary.js";
 
 const MAX_NAMED = 10;
 
@@ -25,7 +25,7 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
   const rows = stacks.map((stack) => [
     stack.wave ?? "",
     nameStack(stack),
-    movesOf(stack, report).join(", "),
+    bumpsOf(stack, report).join(", "),
     stack.status,
   ]);
   const lines = table([["WAVE", "STACK", "VERSION", "STATUS"], ...rows], (line, row) => {
@@ -131,7 +131,7 @@ export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colo
   ];
 }
 
-function distance(behind: ProviderStanding["behind"]): string {
+function distance(behind: FleetProviderStatus["behind"]): string {
   if (!behind) return "?";
   const majors = behind.majors > 0 ? `${counted(behind.majors, "major")}, ` : "";
   return behind.releases > 0 ? majors + counted(behind.releases, "release") : "-";

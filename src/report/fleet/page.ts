@@ -5,7 +5,7 @@ import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-
 import { describeValue } from "../anomaly-text.js";
 import { resourceLabel } from "../printable.js";
 import { html, type Markup, STYLE } from "./html.js";
-import { type AnomalyGroup, countsOf, fleetVerdict, groupAnomalies, movesOf, titleOf, valuesOf } from "./summary.js";
+import { type AnomalyGroup, bumpsOf, countsOf, fleetVerdict, groupAnomalies, titleOf, valuesOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;
 
@@ -60,7 +60,7 @@ function waveCard(stacks: Group<FleetStackReport>, report: FleetReport, anchors:
   });
   const counts = countsOf(stacks).map(({ status, count }) => `${count} ${status}`);
   const versions = groupBy(
-    stacks.flatMap((stack) => movesOf(stack, report)),
+    stacks.flatMap((stack) => bumpsOf(stack, report)),
     String,
   );
   return html`<section class="card wave">
@@ -94,7 +94,7 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
     (stack) => html`<tr class="${stack.status}" id="${anchors.get(stack)}">
 <td title="${stack.folder}">${nameStack(stack)}</td>
 <td>${stack.wave}</td>
-<td>${movesOf(stack, report).map((move) => html`<p>${move}</p>`)}</td>
+<td>${bumpsOf(stack, report).map((move) => html`<p>${move}</p>`)}</td>
 <td>${badge(stack.status)}</td>
 <td>${stack.reason && html`<p class="said">${stack.reason}</p>`}${details(stack)}</td>
 </tr>`,

@@ -45,7 +45,7 @@ export function valuesOf({ anomaly: { values = [] }, stacks: [first, ...others] 
 }
 
 /** `acme 1.0.0 → 2.0.0` for each provider of the rollout that the stack uses; with no arrow if it did not move. */
-export function movesOf({ versions, status }: FleetStackReport, { targets }: FleetReport): string[] {
+export function bumpsOf({ versions, status }: FleetStackReport, { targets }: FleetReport): string[] {
   return targets.flatMap(({ provider, to }) => {
     const from = Object.hasOwn(versions, provider) ? versions[provider]?.join(", ") || "?" : undefined;
     const hasMoved = from !== to && (status === "upgraded" || status === "rehearsed");

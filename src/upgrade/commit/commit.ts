@@ -15,8 +15,8 @@ import { previewRestored } from "../../runs/preview-restored.js";
 import type { StackRecord } from "../../runs/record.js";
 import { restore, restoreFailure } from "../../runs/restore.js";
 import { filesWritten } from "../../runs/restore-files.js";
-import { surveyStacks } from "../../runs/restore-state.js";
-import { settlePackages } from "../../runs/saved-packages.js";
+import { checkStacks } from "../../runs/restore-state.js";
+import { prunePackages } from "../../runs/saved-packages.js";
 import { digestOf, replaceFile } from "../../system/files.js";
 
 export interface Committed extends Pick<Report, "run" | "files" | "notices" | "restored" | "error"> {
@@ -44,7 +44,7 @@ export async function commit(
     }
     await writeFiles(session, journal, changeset, mayInstall);
     onWritten();
-    const settling = session.background(settlePackages(program, journal));
+    const settling = session.background(prunePackages(program, journal));
     const confirmations = new Map<string, Judged>();
     for (const change of changeset.stackChanges) {
       const findings = await confirm(session, journal, change);
@@ -150,13 +150,13 @@ async function undo(
   cause?: Failure,
 ): Promise<Omit<Committed, "run" | "confirmations">> {
   await session.quiesce();
-  session.processes.shield();
+  session.processes.ignoreCancellation();
   const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;
   const hadNewSdk = journal.record.packages.touched;
   try {
     const label = "Restore state, files and packages";
     const { notices, restored, error } = await session.task({ name: "rollback", label }, async () =>
-      restore(session, journal, await surveyStacks(session, journal)),
+      restore(session, journal, await checkStacks(session, journal)),
     );
     const verified: Notice = {
       kind: "recovery",

@@ -190,10 +190,10 @@ async function editedSince(folder: string, files: readonly FileRecord[]): Promis
 /** As much of the run's report as a commit message needs. */
 function reportFor({ id, project, targets, stacks }: RunRecord, directory: string, files: string[]): Report {
   const reports = stacks.map(({ name, from }) => {
-    const moves = targets.map(({ provider, to }) => ({ provider, from: from[provider] ?? to, version: to }));
-    const hops = moves
-      .filter((move) => move.from !== move.version)
-      .map((move) => ({ ...move, reason: "", patches: [] }));
+    const bumps = targets.map(({ provider, to }) => ({ provider, from: from[provider] ?? to, version: to }));
+    const hops = bumps
+      .filter((bump) => bump.from !== bump.version)
+      .map((bump) => ({ ...bump, reason: "", patches: [] }));
     return stackReport(project, name, "upgraded", { hops });
   });
   return reportOf(reports, { targets, files, run: { id, directory } });

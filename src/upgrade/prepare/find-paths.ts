@@ -4,7 +4,7 @@ import type { Releases } from "../../catalogue/releases.js";
 import { UpgradeError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
-import { forgetting, type Move, planRoute, type Route } from "../../core/path/hops.js";
+import { type Bump, findPath, forgetting, type ProviderPath } from "../../core/path/hops.js";
 import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../core/path/requests.js";
 import { sourceEdits } from "../../core/repair/source-edits.js";
 import type { Notice, Target } from "../../core/report.js";
@@ -40,12 +40,12 @@ export async function resolveVersion(
 }
 
 /** One route per target that the stack uses, for each stack. */
-export async function planRoutes(
+export async function findPaths(
   knowledge: Knowledge,
   states: readonly State[],
   targets: readonly Target[],
   options: PathOptions,
-): Promise<Route[][]> {
+): Promise<ProviderPath[][]> {
   const { forget = [], via = [] } = options;
   const urns = new Set(forget.length > 0 ? states.flatMap(resourcesOf).map(({ urn }) => urn) : []);
   const unknown = forget.find((urn) => !urns.has(urn));
@@ -56,30 +56,30 @@ export async function planRoutes(
       "`pulumi stack --show-urns` lists them.",
     );
 
-  const routes = await Promise.all(states.map((state) => routesOf(knowledge, state, targets, options)));
-  const moves = routes
+  const paths = await Promise.all(states.map((state) => pathsOf(knowledge, state, targets, options)));
+  const bumps = paths
     .flat()
-    .map(({ move }) => move)
+    .map(({ bump }) => bump)
     .filter(({ from, to }) => from !== to);
-  for (const { provider, version } of moves.length > 0 ? via.map(parseVia) : []) {
-    const isOnTheWay = moves.some(
+  for (const { provider, version } of bumps.length > 0 ? via.map(parseVia) : []) {
+    const isOnTheWay = bumps.some(
       ({ plugin, from, to }) =>
         (provider ?? plugin.name) === plugin.name && (isBetween(from, version, to) || [from, to].includes(version)),
     );
     if (!isOnTheWay)
       throw new UpgradeError("usage", `--via ${version} does not lie between the stack's version and the target.`);
   }
-  return routes;
+  return paths;
 }
 
-async function routesOf(
+async function pathsOf(
   knowledge: Knowledge,
   state: State,
   targets: readonly Target[],
   options: PathOptions,
-): Promise<Route[]> {
+): Promise<ProviderPath[]> {
   const { forget = [], allowDowngrade = false } = options;
-  const routes: Route[] = [];
+  const paths: ProviderPath[] = [];
   for (const { provider, to } of targets) {
     const use = useOf(state, provider);
     if (!use) continue;
@@ -87,7 +87,7 @@ async function routesOf(
     const { plugin, versions } = use;
     const known = await rulesOf(knowledge, plugin, [state]);
     const rules =
-      routes.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
+      paths.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
     const via = (options.via ?? [])
       .map(parseVia)
       .filter((stop) => (stop.provider ?? provider) === provider)
@@ -96,13 +96,13 @@ async function routesOf(
       majorsWithoutStop(versions[0] ?? to, to, rules).length > 0 ||
       [...via, to].some((version) => blockOn(version, rules));
     const releases = needsReleases ? await knowledge.releases.of(plugin, rules) : [];
-    routes.push(planRoute(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
+    paths.push(findPath(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
   }
-  return routes;
+  return paths;
 }
 
 /** What this stack's program uses that a move removes, renames or retypes. */
-export async function editsNeeded({ plugins }: Session, state: State, { plugin, from, to }: Move): Promise<Notice[]> {
+export async function editsNeeded({ plugins }: Session, state: State, { plugin, from, to }: Bump): Promise<Notice[]> {
   const [old, target] = [await plugins.schema(plugin, from), await plugins.schema(plugin, to)];
   if (!old || !target) {
     const message = `Not checked: what the program must change, since the schema of ${plugin.name} ${old ? to : from} could not be had.`;

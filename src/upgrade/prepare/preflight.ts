@@ -2,7 +2,7 @@ import semver from "semver";
 import type { Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
 import type { UpgradeOptions } from "../../core/options.js";
-import type { Route } from "../../core/path/hops.js";
+import type { ProviderPath } from "../../core/path/hops.js";
 import { resolveRef } from "../../project/git.js";
 import { localPlugin } from "../../project/project.js";
 import { checkLearnFile } from "../rehearse/learn.js";
@@ -15,7 +15,7 @@ export async function checkOptions(session: Session, { runProgram, baseline, lea
   if (session.program.inline && (runProgram || baseline)) {
     throw new UpgradeError("usage", "runProgram and baseline need a program in files, not an inline one.");
   }
-  if (baseline !== undefined) await resolveRef(session.program.site, baseline);
+  if (baseline !== undefined) await resolveRef(session.program.checkout, baseline);
   if (learn) await checkLearnFile(session.resolve(learn));
   const version = runProgram && (await session.pulumi.version());
   if (version && semver.lt(version, RUN_PROGRAM_CLI)) {
@@ -26,10 +26,10 @@ export async function checkOptions(session: Session, { runProgram, baseline, lea
 /** Makes sure that each hop will run the very release that it names. */
 export async function checkPlugins(
   { project, plugins }: Session,
-  stacks: readonly { routes: Route[] }[],
+  stacks: readonly { paths: ProviderPath[] }[],
 ): Promise<void> {
-  for (const { move, legs } of stacks.flatMap(({ routes }) => routes)) {
-    const { plugin } = move;
+  for (const { bump, hops } of stacks.flatMap(({ paths }) => paths)) {
+    const { plugin } = bump;
     const local = localPlugin(project, plugin.name);
     if (local) {
       throw new UpgradeError(
@@ -47,6 +47,6 @@ export async function checkPlugins(
       );
     }
     // The target first: it is the one most likely to be mistyped.
-    for (const version of [move.to, ...legs.map((leg) => leg.version)]) await plugins.ensure(plugin, version);
+    for (const version of [bump.to, ...hops.map((hop) => hop.version)]) await plugins.ensure(plugin, version);
   }
 }

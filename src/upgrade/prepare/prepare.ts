@@ -1,19 +1,19 @@
 import type { Session } from "../../actions/open-project.js";
 import type { Draft } from "../../actions/reporting.js";
 import type { UpgradeOptions } from "../../core/options.js";
-import { describeRoutes } from "../../core/path/describe-paths.js";
-import type { Route } from "../../core/path/hops.js";
+import { describePaths } from "../../core/path/describe-paths.js";
+import type { ProviderPath } from "../../core/path/hops.js";
 import { type StackReport, stackReport, type Target } from "../../core/report.js";
 import { dependencyOn, isPinned } from "../../project/program.js";
-import { type InspectedStack, inspectStack, requireNoPendingOperations } from "../../pulumi/backend.js";
+import { type ExportedStack, inspectStack, requireNoPendingOperations } from "../../pulumi/backend.js";
 import type { Copies } from "../rehearse/copies.js";
-import { planRoutes } from "./find-paths.js";
+import { findPaths } from "./find-paths.js";
 import { forEachStack, selectStacks } from "./select-stacks.js";
 import { previewedUsages, resolveTargets } from "./targets.js";
 
 export interface PlannedStack {
-  stack: InspectedStack;
-  routes: Route[];
+  stack: ExportedStack;
+  paths: ProviderPath[];
   /** Its status is `rehearsed` if there is something to rehearse. */
   report: StackReport;
 }
@@ -30,21 +30,21 @@ export async function planStacks(
   draft.targets = targets;
 
   const states = stacks.map(({ state }) => state);
-  const routesByStack = await planRoutes(session, states, targets, options);
+  const routesByStack = await findPaths(session, states, targets, options);
   const movesProgram = await isProgramBehind(session, targets);
   const planned = stacks.map((stack, index): PlannedStack => {
-    const routes = routesByStack[index] ?? [];
-    const report = describeRoutes({ ...stack, project: session.project.name, routes }, targets);
+    const paths = routesByStack[index] ?? [];
+    const report = describePaths({ ...stack, project: session.project.name, paths }, targets);
     // A stack that is on the target already must still be previewed if its program moves.
-    const mustRehearse = report.status === "up-to-date" && movesProgram && routes.length > 0;
-    return { stack, routes, report: mustRehearse ? { ...report, status: "rehearsed" } : report };
+    const mustRehearse = report.status === "up-to-date" && movesProgram && paths.length > 0;
+    return { stack, paths, report: mustRehearse ? { ...report, status: "rehearsed" } : report };
   });
   draft.stacks = planned.map(({ report }) => report);
   draft.notices = [...session.catalogue.noticesFor(states), ...session.releases.notices];
   return planned;
 }
 
-async function inspect(session: Session, draft: Draft): Promise<InspectedStack[]> {
+async function inspect(session: Session, draft: Draft): Promise<ExportedStack[]> {
   const [names] = await session.all([selectStacks(session), session.pulumi.version()]);
   draft.stacks = names.map((name) => stackReport(session.project.name, name, "failed"));
   const reading = forEachStack(session, names, (name) => inspectStack(session, name));

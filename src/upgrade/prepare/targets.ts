@@ -3,12 +3,12 @@ import type { Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
 import { type Usage, usagesIn } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
-import { type Standing, versionsBehind } from "../../core/path/hazards.js";
+import { type VersionsInUse, versionsBehind } from "../../core/path/hazards.js";
 import { parseVersionRequest } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
 import { providersIn, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State, withResources } from "../../core/state/state.js";
-import type { InspectedStack } from "../../pulumi/backend.js";
+import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Copies } from "../rehearse/copies.js";
 import { ScratchStack } from "../rehearse/scratch-stack.js";
 import { resolveVersion } from "./find-paths.js";
@@ -16,9 +16,9 @@ import { resolveVersion } from "./find-paths.js";
 /** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
 export async function resolveTargets(
   session: Session,
-  stacks: readonly InspectedStack[],
+  stacks: readonly ExportedStack[],
   { targets: requests = [], allowDowngrade }: PathOptions,
-  ask?: (stack: InspectedStack) => Promise<Asked>,
+  ask?: (stack: ExportedStack) => Promise<Asked>,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
@@ -50,12 +50,12 @@ function refuseToRun(): never {
 
 /** The providers that the program is ahead of any stack on, in whole or in part. */
 async function bumped(
-  stacks: readonly InspectedStack[],
+  stacks: readonly ExportedStack[],
   inProgram: Versions,
   allowDowngrade: boolean | undefined,
-  ask: ((stack: InspectedStack) => Promise<Asked>) | undefined,
+  ask: ((stack: ExportedStack) => Promise<Asked>) | undefined,
 ): Promise<Target[]> {
-  const isBehind = async (stack: InspectedStack, provider: string, to: string): Promise<boolean> => {
+  const isBehind = async (stack: ExportedStack, provider: string, to: string): Promise<boolean> => {
     const inState = useOf(stack.state, provider)?.versions ?? [];
     const newest = inState.at(-1);
     if (newest !== to) return Boolean(newest && (semver.gt(to, newest) || allowDowngrade));
@@ -111,7 +111,7 @@ export async function declaredVersions(session: Session): Promise<Versions> {
  * Where no manifest tells, or not for every resource, the program does: it names a version with each resource. It is previewed against an empty
  * stack, because the real state may be just what its providers cannot read.
  */
-export async function previewedUsages(session: Session, copies: Copies, stack: InspectedStack): Promise<Asked> {
+export async function previewedUsages(session: Session, copies: Copies, stack: ExportedStack): Promise<Asked> {
   const label = "Ask the program which versions it uses";
   const preview = await session.task({ name: "inspect", label }, async () => {
     const program = await copies.installed([]);
@@ -129,7 +129,7 @@ export function versionsIn({ usages, error }: Asked, declared: Versions): Versio
 }
 
 /** For `versionsBehind`, which has no use for half an answer. */
-export function askedOf(asked: Asked | undefined, provider: string): Standing["asked"] {
+export function askedOf(asked: Asked | undefined, provider: string): VersionsInUse["asked"] {
   const usages = asked?.error ? undefined : asked?.usages.filter((usage) => usage.provider === provider);
   return usages && new Map(usages.map(({ urn, version }) => [urn, version]));
 }

@@ -20,7 +20,7 @@ export async function learn(
   rehearsals: readonly Rehearsal[],
 ): Promise<Notice[]> {
   if (!name) return [];
-  const plan = learnedPlan(rehearsals.filter(({ change }) => change).flatMap(({ legs }) => legs));
+  const plan = learnedPlan(rehearsals.filter(({ change }) => change).flatMap(({ hops }) => hops));
   if (!plan) return [{ kind: "repair", message: `No new stop or repair was needed, so ${name} was not written.` }];
 
   const file = session.resolve(name);

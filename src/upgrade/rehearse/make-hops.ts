@@ -1,61 +1,61 @@
 import { refreshAnomalies } from "../../core/gate/anomalies.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
-import { failingMove } from "../../core/gate/error-anomaly.js";
+import { failingBump } from "../../core/gate/error-anomaly.js";
 import type { MadeHop } from "../../core/gate/observations.js";
-import type { Leg } from "../../core/path/hops.js";
+import type { Hop } from "../../core/path/hops.js";
 import type { Anomaly } from "../../core/report.js";
 import type { State } from "../../core/state/state.js";
-import { configAt, hop, type StackContext } from "./hop.js";
+import { configAt, makeHop, type StackContext } from "./hop.js";
 import type { Observer } from "./observer.js";
-import { type Arrived, Remedies, type Setback, type Stopped } from "./remedies.js";
+import { type Arrived, type HopFailure, Remedies, type Stopped } from "./remedies.js";
 
 /** Makes the hops and the preview. After a failure it changes the path, if it can, and goes on from what still holds. */
 export async function walk(
   context: StackContext,
-  planned: readonly Leg[],
+  planned: readonly Hop[],
   observer: Observer,
 ): Promise<Arrived | Stopped> {
   const remedies = new Remedies(context, observer);
-  let legs = planned;
-  let hops: MadeHop[] = [];
+  let hops = planned;
+  let made: MadeHop[] = [];
   for (;;) {
-    const changed = hops.findIndex((made, index) => made.leg !== legs[index]);
-    if (changed >= 0) hops = hops.slice(0, changed);
+    const changed = made.findIndex((result, index) => result.hop !== hops[index]);
+    if (changed >= 0) made = made.slice(0, changed);
 
-    const outcome = await advance(context, legs, hops);
-    if ("state" in outcome) return { legs, attempts: hops, notices: remedies.successes(legs), hops, ...outcome };
+    const outcome = await advance(context, hops, made);
+    if ("state" in outcome) return { hops, attempts: made, notices: remedies.successes(hops), made, ...outcome };
     const next =
       "anomalies" in outcome
-        ? ((await remedies.afterDamage(legs, outcome.leg)) ?? {
-            legs,
-            attempts: hops,
+        ? ((await remedies.afterDamage(hops, outcome.hop)) ?? {
+            hops,
+            attempts: made,
             notices: [],
             anomalies: outcome.anomalies,
           })
-        : await remedies.after({ ...outcome, legs, hops: [...hops] });
+        : await remedies.after({ ...outcome, hops, made: [...made] });
     if ("anomalies" in next) return next;
-    legs = next;
+    hops = next;
   }
 }
 
 /** Adds to `hops` until the end or a failure. */
 async function advance(
   context: StackContext,
-  legs: readonly Leg[],
-  hops: MadeHop[],
+  hops: readonly Hop[],
+  made: MadeHop[],
 ): Promise<
-  { state: State; preview?: EngineLog } | { leg: Leg; anomalies: Anomaly[] } | Omit<Setback, "legs" | "hops">
+  { state: State; preview?: EngineLog } | { hop: Hop; anomalies: Anomaly[] } | Omit<HopFailure, "hops" | "made">
 > {
-  const stateSoFar = (): State => hops.at(-1)?.state ?? context.stack.state;
-  for (const leg of legs.slice(hops.length)) {
-    const made = await hop(context, stateSoFar(), leg);
-    if (made.errors) return { attempt: made, errors: made.errors, during: "refresh" };
-    hops.push(made);
-    const anomalies = refreshAnomalies(made.findings, leg);
-    if (anomalies.length > 0) return { leg, anomalies };
+  const stateSoFar = (): State => made.at(-1)?.state ?? context.stack.state;
+  for (const hop of hops.slice(made.length)) {
+    const result = await makeHop(context, stateSoFar(), hop);
+    if (result.errors) return { attempt: result, errors: result.errors, during: "refresh" };
+    made.push(result);
+    const anomalies = refreshAnomalies(result.findings, hop);
+    if (anomalies.length > 0) return { hop, anomalies };
   }
 
-  const { session, stack, scratch, copies, targets, moves, canPreview, isInPlace } = context;
+  const { session, stack, scratch, copies, targets, bumps, canPreview, isInPlace } = context;
   const state = stateSoFar();
   const program = await copies.installed(targets);
   if (!canPreview || isInPlace) return { state };
@@ -72,6 +72,6 @@ async function advance(
   if (errors.length === 0) return { state, preview };
 
   // A provider's error in the preview fails that provider's last hop.
-  const move = failingMove(errors, moves);
-  return { attempt: hops.findLast(({ leg }) => leg.move === move), errors, during: "preview" };
+  const bump = failingBump(errors, bumps);
+  return { attempt: made.findLast(({ hop }) => hop.bump === bump), errors, during: "preview" };
 }

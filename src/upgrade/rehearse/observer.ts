@@ -51,11 +51,11 @@ export class Observer {
   }
 
   #onOldVersion<T extends EngineLog | Refreshed>(label: string, look: () => Promise<T>): Promise<Observed<T>> {
-    const { session, stack, moves } = this.context;
+    const { session, stack, bumps } = this.context;
     const succeeded = ({ value }: Observed<T>): boolean => value !== undefined && !value.errors?.length;
     return session.task<Observed<T>>({ name: "baseline", stack: stack.name, label, succeeded }, async () => {
       try {
-        for (const { plugin } of moves)
+        for (const { plugin } of bumps)
           for (const version of this.#versionsOf(plugin.name)) await session.plugins.ensure(plugin, version);
         return { value: await look() };
       } catch (error) {
@@ -66,10 +66,10 @@ export class Observer {
   }
 
   async #refresh(): Promise<Refreshed> {
-    const { stack, scratch, moves, options } = this.context;
+    const { stack, scratch, bumps, options } = this.context;
     const program = options.runProgram ? await this.#program() : undefined;
     let state: State = stack.state;
-    for (const provider of moves.map(({ plugin }) => plugin.name)) {
+    for (const provider of bumps.map(({ plugin }) => plugin.name)) {
       const resources = this.#versionsOf(provider).flatMap((version) => resourcesOn(state, provider, version));
       const refreshed = await scratch.refresh(state, { provider, resources, program });
       if (refreshed.errors) return refreshed;
@@ -86,9 +86,9 @@ export class Observer {
   }
 
   async #schemas(): Promise<Map<string, Schema>> {
-    const { session, moves } = this.context;
+    const { session, bumps } = this.context;
     const schemas = new Map<string, Schema>();
-    for (const { plugin, to } of moves) {
+    for (const { plugin, to } of bumps) {
       const schema = await session.plugins.schema(plugin, to);
       if (schema) schemas.set(plugin.name, schema);
     }
@@ -118,7 +118,7 @@ export class Observer {
   /** For each provider that a program declares, the version that the baseline needs. */
   async #oldVersions(program: Program): Promise<(Target & { isThere: boolean })[]> {
     const dependencies = await program.dependencies();
-    return this.context.moves.flatMap(({ plugin: { name: provider }, to }) => {
+    return this.context.bumps.flatMap(({ plugin: { name: provider }, to }) => {
       const current = dependencyOn(dependencies, provider)?.version;
       // An `up` that failed half way has left a newer version in the state too, and a component may hold an older one.
       const old = this.#versionsOf(provider).filter((version) => version !== to);

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { judge, type Rehearsed } from "../../core/gate/judge.js";
 import { patchConfig } from "../../core/patch/patch-config.js";
-import { describeHop, type Leg, type Route } from "../../core/path/hops.js";
+import { describeHop, type Hop, type ProviderPath } from "../../core/path/hops.js";
 import type { AppliedPatch, Notice, StackReport } from "../../core/report.js";
 import { providerResources } from "../../core/state/providers.js";
 import { needsRealBackend, stackReferencesIn } from "../../core/state/stack-references.js";
-import type { InspectedStack } from "../../pulumi/backend.js";
+import type { ExportedStack } from "../../pulumi/backend.js";
 import type { StackChange } from "../../runs/changeset.js";
 import { configAt, type RunContext, type StackContext, upgradeOf } from "./hop.js";
 import { walk } from "./make-hops.js";
@@ -15,7 +15,7 @@ import { ScratchStack } from "./scratch-stack.js";
 
 export interface Rehearsal {
   report: StackReport;
-  legs: readonly Leg[];
+  hops: readonly Hop[];
   /** Present if the rehearsal was clean. */
   change?: StackChange;
 }
@@ -23,8 +23,8 @@ export interface Rehearsal {
 /** Steps 3 to 5 for one stack: hop, preview and judge, all on copies. `planned` is its report before any of that. */
 export async function rehearse(
   run: RunContext,
-  stack: InspectedStack,
-  routes: readonly Route[],
+  stack: ExportedStack,
+  paths: readonly ProviderPath[],
   planned: StackReport,
 ): Promise<Rehearsal> {
   const { session, copies, targets, options } = run;
@@ -34,20 +34,20 @@ export async function rehearse(
     .map(({ name }) => name);
   const canPreview = elsewhere.length === 0;
   const isInPlace = Boolean(options.previewInPlace && !options.dryRun);
-  const context = { ...run, stack, scratch, moves: routes.map(({ move }) => move), canPreview, isInPlace };
+  const context = { ...run, stack, scratch, bumps: paths.map(({ bump }) => bump), canPreview, isInPlace };
   const observer = new Observer(context);
 
   const walked = await walk(
     context,
-    routes.flatMap(({ legs }) => legs),
+    paths.flatMap(({ hops }) => hops),
     observer,
   );
-  const { legs } = walked;
+  const { hops } = walked;
   const report = describeWalk(context, walked, planned);
-  if (walked.anomalies) return { legs, report: { ...report, status: "blocked", anomalies: walked.anomalies } };
+  if (walked.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: walked.anomalies } };
 
   const rehearsed: Rehearsed = {
-    ...upgradeOf(context, walked.hops),
+    ...upgradeOf(context, walked.made),
     preview: walked.preview ?? (options.previewInPlace ? "in-place" : "none"),
     acceptDrift: options.acceptDrift ?? false,
   };
@@ -61,12 +61,12 @@ export async function rehearse(
     judged.notices.push({ kind: "not-checked", message: `Not checked: the preview.${why}` });
     const reason =
       "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
-    if (judged.status === "rehearsed") return { legs, report: { ...judged, status: "inconclusive", reason } };
+    if (judged.status === "rehearsed") return { hops, report: { ...judged, status: "inconclusive", reason } };
   }
-  if (judged.status !== "rehearsed") return { legs, report: judged };
-  const state = legs.length > 0 ? walked.state : undefined;
+  if (judged.status !== "rehearsed") return { hops, report: judged };
+  const state = hops.length > 0 ? walked.state : undefined;
   return {
-    legs,
+    hops,
     report: judged,
     change: { stack, state, configText: configAt(context, stack.configText), expectations },
   };
@@ -75,20 +75,20 @@ export async function rehearse(
 /** The planned report, with the hops as they were made and what was noticed on the way. */
 export function describeWalk(
   context: StackContext,
-  { legs, attempts, notices }: Arrived | Stopped,
+  { hops, attempts, notices }: Arrived | Stopped,
   planned: StackReport,
 ): StackReport {
-  const config = describeConfigPatches(context, legs);
-  const made = legs.map((leg) => attempts.find((attempt) => attempt.leg === leg)?.patched);
+  const config = describeConfigPatches(context, hops);
+  const result = hops.map((hop) => attempts.find((attempt) => attempt.hop === hop)?.patched);
   return {
     ...planned,
-    hops: legs.map((leg, index) =>
-      describeHop(legs, leg, [...(made[index]?.applied ?? []), ...(config.patches.get(leg) ?? [])]),
+    hops: hops.map((hop, index) =>
+      describeHop(hops, hop, [...(result[index]?.applied ?? []), ...(config.patches.get(hop) ?? [])]),
     ),
     notices: [
       ...planned.notices,
       ...context.scratch.notices,
-      ...made.flatMap((patched) => patched?.notices ?? []),
+      ...result.flatMap((patched) => patched?.notices ?? []),
       ...config.notices,
       ...notices,
     ],
@@ -98,23 +98,23 @@ export function describeWalk(
 /** Patches to the config file are listed with the hop that they fall due at, under the file's name. */
 function describeConfigPatches(
   { stack }: StackContext,
-  legs: readonly Leg[],
-): { patches: Map<Leg, AppliedPatch[]>; notices: Notice[] } {
+  hops: readonly Hop[],
+): { patches: Map<Hop, AppliedPatch[]>; notices: Notice[] } {
   const urn = basename(stack.configFile);
-  const patches = new Map<Leg, AppliedPatch[]>();
+  const patches = new Map<Hop, AppliedPatch[]>();
   const notices: Notice[] = [];
   let text = stack.configText ?? "";
-  for (const leg of legs) {
-    const { provider, from, version } = describeHop(legs, leg);
+  for (const hop of hops) {
+    const { provider, from, version } = describeHop(hops, hop);
     const patched = patchConfig(
       text,
-      leg.move.rules.patches,
+      hop.bump.rules.patches,
       { provider, from, version },
       providerResources(stack.state, provider),
     );
     text = patched.text;
     patches.set(
-      leg,
+      hop,
       patched.applied.map(({ patch: { id, reason }, edits }) => ({ id, urn, reason, edits })),
     );
     for (const { patch } of patched.applied.filter(({ discarded }) => discarded)) {

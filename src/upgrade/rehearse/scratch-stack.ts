@@ -1,13 +1,19 @@
 import type { Progress, Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
-import { asAtHome, asInCopy, type PathValues, pathValuesIn, withoutCopyRoot } from "../../core/gate/copy-paths.js";
+import {
+  type PathValues,
+  pathValuesIn,
+  withCopyPaths,
+  withOriginalPaths,
+  withoutCopyRoot,
+} from "../../core/gate/copy-paths.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Refreshed } from "../../core/gate/observations.js";
 import { ciphertextsIn, withPlaintexts, withSecretValues } from "../../core/gate/secret-values.js";
 import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
-import { lendCredentials } from "../../core/state/credentials.js";
+import { withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
 import { parseStackName, rootResource } from "../../core/state/stack-references.js";
@@ -23,7 +29,7 @@ import {
 } from "../../core/state/state.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import { copyOfConfig, type InspectedStack, newPlanFile } from "../../pulumi/backend.js";
+import { copyOfConfig, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
 import { Engine } from "../../pulumi/engine.js";
 import { ScratchBackend } from "../../pulumi/scratch/file-backend.js";
 import { seedReferences } from "../../pulumi/scratch/scratch-references.js";
@@ -47,7 +53,7 @@ export class ScratchStack {
 
   private constructor(
     private readonly session: Session,
-    private readonly real: InspectedStack,
+    private readonly real: ExportedStack,
     private readonly store: StackStore,
     private readonly backendUrl: string,
     private readonly copy: Program,
@@ -55,7 +61,7 @@ export class ScratchStack {
   ) {}
 
   /** Providers run in the program's folder in `copy`, where relative paths in their settings lead. */
-  static async create(session: Session, real: InspectedStack, copy: Program): Promise<ScratchStack> {
+  static async create(session: Session, real: ExportedStack, copy: Program): Promise<ScratchStack> {
     const backend = await ScratchBackend.create(session);
     const { project } = session;
     const name = parseStackName(real.name).stack;
@@ -79,8 +85,8 @@ export class ScratchStack {
   /** The state after the provider has read the resources, on whatever version the state names. */
   async refresh(state: State, request: RefreshRequest): Promise<Refreshed> {
     const { provider, resources, program } = request;
-    const loan = lendCredentials(state, provider, program ? {} : this.real.config);
-    await this.#load(loan.state);
+    const current = withCurrentCredentials(state, provider, program ? {} : this.real.config);
+    await this.#load(current.state);
     this.#loaded = undefined;
 
     // With no targets a refresh would read everything.
@@ -89,22 +95,22 @@ export class ScratchStack {
       if (errors.length > 0) return { errors };
     }
     this.#loaded = await this.store.exportDecrypted();
-    const { copyRoot } = (program ?? this.copy).site;
-    return { state: loan.giveBack(copyRoot ? withoutCopyRoot(this.#loaded, copyRoot) : this.#loaded) };
+    const { copyRoot } = (program ?? this.copy).checkout;
+    return { state: current.restoreStored(copyRoot ? withoutCopyRoot(this.#loaded, copyRoot) : this.#loaded) };
   }
 
   /** What a preview at home would show, with the values of the secrets that differ. */
   async preview(state: State, program: Program, configText = this.configText): Promise<EngineLog> {
-    const { copyRoot } = program.site;
+    const { copyRoot } = program.checkout;
     if (!copyRoot) return this.#preview(state, program, configText);
     const previewWith = (values: PathValues): Promise<EngineLog> =>
-      this.#preview(asInCopy(state, values, copyRoot), program, configText);
+      this.#preview(withCopyPaths(state, values, copyRoot), program, configText);
 
     const first = await previewWith(this.#pathValues);
     const values = new Map([...this.#pathValues, ...pathValuesIn(first, copyRoot, state)]);
     const isNews = values.size > this.#pathValues.size;
     this.#pathValues = values;
-    return asAtHome(isNews ? await previewWith(values) : first, copyRoot);
+    return withOriginalPaths(isNews ? await previewWith(values) : first, copyRoot);
   }
 
   async #preview(given: State, program: Program, configText: string | undefined): Promise<EngineLog> {
@@ -112,9 +118,9 @@ export class ScratchStack {
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
-    const planFile = hasSecrets ? await newPlanFile(this.session.scratch) : undefined;
+    const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.session.scratch) : undefined;
     const { log, plan } = await this.#withEngine(program, configText, (engine) =>
-      engine.preview({ program: program.inline, planFile }),
+      engine.preview({ program: program.inline, updatePlanFile }),
     );
     if (!plan) return log;
     const sealed = withSecretValues(log, state, plan);
@@ -140,7 +146,7 @@ export class ScratchStack {
     const configFile = await copyOfConfig(this.session, this.real.configFile, this.settings.withInherited(configText));
     const workIn = (cwd: string): Promise<T> =>
       work(new Engine(this.session.pulumi, { place: { ...place, cwd }, name, configFile }));
-    if (!program?.site.copyRoot) return workIn(place.cwd);
+    if (!program?.checkout.copyRoot) return workIn(place.cwd);
     return withBackend(program.project, this.backendUrl, () => workIn(program.project.folder));
   }
 

@@ -4,7 +4,7 @@ import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
 import { stillLost } from "../../../src/core/gate/lost-outputs.js";
 import { SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, widget } from "../patch/fixtures.js";
-import { moveOf } from "../path/fixtures.js";
+import { bumpOf } from "../path/fixtures.js";
 import { WEB } from "./fixtures.js";
 
 const NOTHING = { vanished: [], exposed: [], idChanges: [], losses: [] };
@@ -131,7 +131,7 @@ test("what another resource has in clear is not exposed", () => {
 
 test("no allowance is offered for a vanished resource or an exposed secret", () => {
   const findings = { ...NOTHING, vanished: [WEB], exposed: [{ urn: WEB, paths: ["a"] }] };
-  const anomalies = refreshAnomalies(findings, { move: moveOf(), version: "1.5.0" });
+  const anomalies = refreshAnomalies(findings, { bump: bumpOf(), version: "1.5.0" });
   expect(anomalies.map(({ kind, hop, allowance }) => [kind, hop, allowance])).toEqual([
     ["vanished", "1.5.0", undefined],
     ["secret-exposed", "1.5.0", undefined],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { differencesIn } from "../../../src/core/gate/changes.js";
-import { asAtHome, asInCopy, pathValuesIn } from "../../../src/core/gate/copy-paths.js";
+import { pathValuesIn, withCopyPaths, withOriginalPaths } from "../../../src/core/gate/copy-paths.js";
 import { seal } from "../../../src/core/state/secrets.js";
 import { stateOf, widget } from "../patch/fixtures.js";
 import { changed, previewOf } from "./fixtures.js";
@@ -13,7 +13,7 @@ test("only the values that the program makes from its folder move into the copy"
   const state = stateOf(widget("web", { inputs: HOME, outputs: HOME }));
   const values = pathValuesIn(previewOf(changed(HOME, { ...COPY, added: `${ROOT}/src/new` })), ROOT, state);
   expect(values.size).toBe(2);
-  expect(asInCopy(state, values, ROOT)).toEqual(stateOf(widget("web", { inputs: COPY, outputs: COPY })));
+  expect(withCopyPaths(state, values, ROOT)).toEqual(stateOf(widget("web", { inputs: COPY, outputs: COPY })));
 });
 
 test.each([
@@ -22,6 +22,6 @@ test.each([
   ["a replacement with an edit", { diffs: ["chart", "size"], keys: ["chart"] }, { ...COPY, size: 1 }, [["update", 1]]],
   ["a path that was edited", { diffs: ["chart"] }, { chart: `${ROOT}/src/next` }, [["update", "/src/next"]]],
 ])("of %s, what the copy's root causes is no difference", (_, step, inputs, expected) => {
-  const preview = asAtHome(previewOf(changed(HOME, inputs, step)), ROOT);
+  const preview = withOriginalPaths(previewOf(changed(HOME, inputs, step)), ROOT);
   expect(differencesIn(preview).map(({ kind, leaf }) => [kind, leaf.after])).toEqual(expected);
 });

@@ -3,7 +3,7 @@ import { readEngineLog } from "../../../src/core/gate/engine-log.js";
 import { judge } from "../../../src/core/gate/judge.js";
 import { isNeed } from "../../../src/core/gate/observations.js";
 import { PROVIDER, provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
-import { moveOf } from "../path/fixtures.js";
+import { bumpOf } from "../path/fixtures.js";
 
 export const WEB = urn(WIDGET, "web");
 export const ROOT = urn("pulumi:pulumi:Stack", "app-dev");
@@ -50,12 +50,12 @@ export function upgradeOf({ before = { web: {} }, after = before, plan = {}, ...
       ...Object.entries(resources).map(([name, each]) => widget(name, each, provider(version))),
     );
   const [start, state] = [stateOn("1.0.0", before), stateOn("2.0.0", after)];
-  const move = moveOf("1.0.0", "2.0.0", plan);
+  const bump = bumpOf("1.0.0", "2.0.0", plan);
   const patched = { applied: [], renames: new Map() };
-  const hop = { leg: { move, version: "2.0.0" }, patched, state, findings: compareRefresh(start, state) };
+  const hop = { hop: { bump, version: "2.0.0" }, patched, state, findings: compareRefresh(start, state) };
   return {
     start,
-    moves: [move],
+    bumps: [bump],
     hops: [hop],
     redact: String,
     acceptDrift: false,

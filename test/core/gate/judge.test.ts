@@ -198,7 +198,7 @@ describe("the gate fails closed", () => {
   });
 
   test("with no version to check", () => {
-    const upgrade = upgradeOf({ moves: [], hops: [], preview: previewOf(step("delete")) });
+    const upgrade = upgradeOf({ bumps: [], hops: [], preview: previewOf(step("delete")) });
     expect(outcome(decide(upgrade))).toEqual(["blocked", "delete web", "stale-version"]);
   });
 });

@@ -3,11 +3,11 @@ import { differencesIn } from "../../../src/core/gate/changes.js";
 import { confirmPreview } from "../../../src/core/gate/judge.js";
 import { encrypted, seal } from "../../../src/core/state/secrets.js";
 import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
-import { moveOf } from "../path/fixtures.js";
+import { bumpOf } from "../path/fixtures.js";
 import { changed, previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtures.js";
 
 const expecting = (check = {}, known = []) => ({
-  checks: [{ move: moveOf(), patches: [], hasResources: true, ...check }],
+  checks: [{ bump: bumpOf(), patches: [], hasResources: true, ...check }],
   excused: known.map((difference) => ({ ...difference, excuse: { because: "baseline" } })),
   redact: String,
 });
@@ -75,7 +75,7 @@ test.each([
   ["on an earlier minor", [inner("default_2_4_0")], patched, [], ["version"]],
 ])("a component's resource %s", (_, events, check, anomalies, notices) => {
   const preview = previewOf(step("same", { on: "default_2_5_0" }), ...events);
-  const found = confirmPreview(preview, expecting({ move: moveOf("1.0.0", "2.5.0"), ...check }));
+  const found = confirmPreview(preview, expecting({ bump: bumpOf("1.0.0", "2.5.0"), ...check }));
   expect([kindsOf(found.anomalies), kindsOf(found.notices)]).toEqual([anomalies, notices]);
   for (const { message } of found.anomalies) expect(message).toContain("my:index:Cluster");
 });
@@ -98,9 +98,9 @@ test("the confirming preview objects only to what the rehearsal did not accept",
 });
 
 test("errors are one anomaly, whatever is allowed", () => {
-  const move = moveOf("1.0.0", "2.0.0", { allowances: [{ at: "2.0.0", urn: WEB, operation: "update" }] });
+  const bump = bumpOf("1.0.0", "2.0.0", { allowances: [{ at: "2.0.0", urn: WEB, operation: "update" }] });
   const preview = { ...previewOf(step("update")), errors: [{ urn: WEB, message: "first" }, { message: "second" }] };
-  expect(objectionsTo(preview, expecting({ move }))).toMatchObject([
+  expect(objectionsTo(preview, expecting({ bump }))).toMatchObject([
     { kind: "error", urn: WEB, message: "first\nsecond" },
   ]);
 });

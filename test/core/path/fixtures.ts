@@ -12,7 +12,7 @@ export function rulesOf(plan = {}) {
   });
 }
 
-export const moveOf = (from = "1.0.0", to = "2.0.0", plan = {}) => ({
+export const bumpOf = (from = "1.0.0", to = "2.0.0", plan = {}) => ({
   plugin: { name: "acme" },
   from,
   to,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { hazardsOf } from "../../../src/core/path/hazards.js";
-import { forecast, planRoute, prepareHop } from "../../../src/core/path/hops.js";
+import { findPath, forecast, prepareHop } from "../../../src/core/path/hops.js";
 import { useOf } from "../../../src/core/state/providers.js";
 import { provider, stateOf, WIDGET, widget } from "../patch/fixtures.js";
 import { requestOf, rulesOf } from "./fixtures.js";
@@ -13,8 +13,8 @@ function stackOn(...versions) {
   return stateOf(...homes, ...homes.map((home, index) => widget(`w${index}`, { outputs: { old: 1 } }, home)));
 }
 
-const legsOf = (versions, to, rest) =>
-  planRoute(stackOn(...versions), { name: "acme" }, requestOf(versions, to, rest)).legs;
+const hopsOf = (versions, to, rest) =>
+  findPath(stackOn(...versions), { name: "acme" }, requestOf(versions, to, rest)).hops;
 
 test.each([
   ["1.0.0", removal("2.0.0"), ["1.0.0 → 2.5.0, 1", "2.5.0 → 3.0.0, 0"]],
@@ -25,15 +25,15 @@ test.each([
   ["3.0.0", removal("2.0.0"), []],
   ["3.0.0", removal("2.0.0", DETECT), ["3.0.0 → 3.0.0, 1"]],
 ])("from %s, a patch falls due once, at the right hop (%#)", (start, patch, expected) => {
-  const legs = legsOf([start], "3.0.0", { releases: ["2.5.0"], plan: { patches: [patch] } });
-  const { hops } = forecast(stackOn(start), legs);
+  const path = hopsOf([start], "3.0.0", { releases: ["2.5.0"], plan: { patches: [patch] } });
+  const { hops } = forecast(stackOn(start), path);
   expect(hops.map(({ from, version, patches }) => `${from} → ${version}, ${patches.length}`)).toEqual(expected);
 });
 
 test("a provider that is past a stop waits there for the target", () => {
   const versions = ["1.0.0", "2.8.0"];
-  const legs = legsOf(versions, "3.0.0", { releases: ["2.5.0"] });
-  expect(legs.map((leg) => useOf(prepareHop(stackOn(...versions), leg).state, "acme").versions)).toEqual([
+  const hops = hopsOf(versions, "3.0.0", { releases: ["2.5.0"] });
+  expect(hops.map((hop) => useOf(prepareHop(stackOn(...versions), hop).state, "acme").versions)).toEqual([
     ["2.5.0", "2.8.0"],
     ["3.0.0"],
   ]);
@@ -64,8 +64,8 @@ test.each([
   ["asks for its own version", "2.0.0", 1],
 ])("a resource on an older major for which the program %s (%#)", (_, version, count) => {
   const inState = ["1.0.0", "2.0.0"];
-  const standing = { provider: "acme", inState, inProgram: "2.0.0", rules: rulesOf() };
-  expect(hazardsOf(stackOn(...inState), { ...standing, asked: new Map([[widget("w0").urn, version]]) })).toHaveLength(
+  const inUse = { provider: "acme", inState, inProgram: "2.0.0", rules: rulesOf() };
+  expect(hazardsOf(stackOn(...inState), { ...inUse, asked: new Map([[widget("w0").urn, version]]) })).toHaveLength(
     count,
   );
 });

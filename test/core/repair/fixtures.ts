@@ -1,5 +1,5 @@
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
-import { planRepairs } from "../../../src/core/repair/repairs.js";
+import { deriveRepairs } from "../../../src/core/repair/repairs.js";
 import { compactSchema } from "../../../src/core/state/schema.js";
 import { resourcesOf } from "../../../src/core/state/state.js";
 import { provider, stateOf, WIDGET } from "../patch/fixtures.js";
@@ -21,7 +21,7 @@ export function schemaOf(properties, { type = WIDGET, aliases = [], rule = { por
 }
 
 export function repair(resources, schema) {
-  const { patches, anomalies } = planRepairs(resources, { provider: "acme", version: "2.0.0", schema });
+  const { patches, anomalies } = deriveRepairs(resources, { provider: "acme", version: "2.0.0", schema });
   const { state, notices } = applyPatches(stateOf(provider(), ...resources), patches, "acme", "2.0.0");
   return { patches, anomalies, notices, state, repaired: resourcesOf(state).slice(1) };
 }

@@ -5,7 +5,7 @@ import { parsePlans } from "../../../src/core/rules/plan.js";
 import { compactSchema, hasProperty } from "../../../src/core/state/schema.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
-import { moveOf } from "../path/fixtures.js";
+import { bumpOf } from "../path/fixtures.js";
 import { BOOLEAN, listOf, mapOf, NUMBER, RULE, repair, STRING, schemaOf } from "./fixtures.js";
 
 const ASSET = { [SIGNATURE]: "c44067f5952c0a294b673a41bacd8c17", text: "hello" };
@@ -51,7 +51,7 @@ test.each(CONVERSIONS)("%j where %j belongs becomes %j", (before, shape, after) 
 test.each(CONVERSIONS)("a learned plan repeats the repair of %j to %j, and names no data", (before, shape) => {
   const resource = holding({ x: before }, "private");
   const { patches, state } = repair([resource], schemaOf({ x: shape }));
-  const text = learnedPlan([{ move: moveOf(), version: "2.0.0", reason: "", extra: patches }]);
+  const text = learnedPlan([{ bump: bumpOf(), version: "2.0.0", reason: "", extra: patches }]);
   const [plan] = parsePlans(text, "learned.yaml");
 
   expect(applyPatches(stateOf(provider(), resource), plan.patches, "acme", "2.0.0").state).toEqual(state);

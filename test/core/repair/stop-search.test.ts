@@ -2,23 +2,23 @@ import semver from "semver";
 import { expect, test } from "vitest";
 import { computePath } from "../../../src/core/path/compute-path.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
-import { MAX_STONES_TRIED, StoneSearch } from "../../../src/core/repair/stop-search.js";
+import { MAX_STOPS_TRIED, StopSearch } from "../../../src/core/repair/stop-search.js";
 import { parsePlans } from "../../../src/core/rules/plan.js";
-import { moveOf, requestOf } from "../path/fixtures.js";
+import { bumpOf, requestOf } from "../path/fixtures.js";
 
 const minors = (count) => Array.from({ length: count }, (_, index) => `1.${index + 1}.0`);
-const goal = { move: moveOf(), version: "2.0.0", reason: "The target.", extra: [] };
+const goal = { bump: bumpOf(), version: "2.0.0", reason: "The target.", extra: [] };
 
 /** Drives a search as a rehearsal does. `works` tells whether one hop succeeds. */
 function explore(releases, works, isAvailable = () => true) {
-  const search = new StoneSearch(releases);
-  let legs = [goal];
+  const search = new StopSearch(releases);
+  let hops = [goal];
   for (let round = 0; round < 100; round++) {
-    const failed = legs.find((leg, index) => !works(legs[index - 1]?.version ?? "1.0.0", leg.version));
-    if (!failed) return { legs, tried: search.tried };
-    const next = search.next(legs, failed);
+    const failed = hops.find((hop, index) => !works(hops[index - 1]?.version ?? "1.0.0", hop.version));
+    if (!failed) return { hops, tried: search.tried };
+    const next = search.next(hops, failed);
     if (!next) return { tried: search.tried };
-    if (isAvailable(search.tried.at(-1))) legs = next;
+    if (isAvailable(search.tried.at(-1))) hops = next;
     else search.exclude(search.tried.at(-1));
   }
   throw new Error("The search does not end.");
@@ -30,14 +30,14 @@ const window = (low, high) => (from, to) => semver.gte(from, low) || semver.lte(
 test("a window of one minor is found anywhere among a hundred", () => {
   const releases = minors(100);
   for (const only of releases) {
-    const path = explore(releases, window(only, only)).legs?.map(({ version }) => version);
+    const path = explore(releases, window(only, only)).hops?.map(({ version }) => version);
     expect(path?.slice(-2)).toEqual([only, "2.0.0"]);
   }
 });
 
 test("two stones are found where one is not enough", () => {
   const works = (from, to) => window("1.2.0", "1.2.0")(from, to) && window("1.5.0", "1.5.0")(from, to);
-  const path = explore(minors(7), works).legs.map(({ version }) => version);
+  const path = explore(minors(7), works).hops.map(({ version }) => version);
   expect(path).toEqual(expect.arrayContaining(["1.2.0", "1.5.0"]));
 });
 
@@ -45,9 +45,9 @@ test.each([
   ["no hop works", () => false],
   ["every hop works but the last", (_, to) => to !== "2.0.0"],
 ])("the search is bounded when %s", (_, works) => {
-  const { legs, tried } = explore(minors(2000), works);
-  expect(legs).toBeUndefined();
-  expect(tried).toHaveLength(MAX_STONES_TRIED);
+  const { hops, tried } = explore(minors(2000), works);
+  expect(hops).toBeUndefined();
+  expect(tried).toHaveLength(MAX_STOPS_TRIED);
 });
 
 test("the search ends when no plugin can be had, or no release lies between", () => {
@@ -64,10 +64,10 @@ test("a minor's newest patch is tried, and an older one if that cannot be had", 
 });
 
 test("a learned plan gives the path that was found", () => {
-  const { legs } = explore(minors(20), window("1.3.0", "1.3.0"));
-  const [plan] = parsePlans(learnedPlan(legs), "learned.yaml");
+  const { hops } = explore(minors(20), window("1.3.0", "1.3.0"));
+  const [plan] = parsePlans(learnedPlan(hops), "learned.yaml");
   const { stops } = computePath(requestOf("1.0.0", "2.0.0", { plan }));
 
-  expect(stops.map(({ version }) => version)).toEqual(legs.map(({ version }) => version));
+  expect(stops.map(({ version }) => version)).toEqual(hops.map(({ version }) => version));
   expect(learnedPlan([goal])).toBeUndefined();
 });

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
-import { lendCredentials } from "../../../src/core/state/credentials.js";
+import { withCurrentCredentials } from "../../../src/core/state/credentials.js";
 import { seal } from "../../../src/core/state/secrets.js";
 import { resourcesOf } from "../../../src/core/state/state.js";
 import { PROVIDER, provider, stateOf, urn, widget } from "../patch/fixtures.js";
 
 const stored = provider("1.0.0", { region: "north", licence: seal("old") });
-const lend = (home, key, secret = false) => lendCredentials(stateOf(home), "acme", { [key]: { value: "new", secret } });
+const lend = (home, key, secret = false) =>
+  withCurrentCredentials(stateOf(home), "acme", { [key]: { value: "new", secret } });
 
 test.each([
   ["accessToken", false],
@@ -28,8 +29,10 @@ test.each([
 });
 
 test("giving back restores the provider and keeps what the refresh read", () => {
-  const loan = lend(stored, "acme:token");
-  const [borrower] = resourcesOf(loan.state);
+  const current = lend(stored, "acme:token");
+  const [borrower] = resourcesOf(current.state);
   const read = widget("web", { outputs: { size: 2 } });
-  expect(loan.giveBack(stateOf({ ...borrower, outputs: borrower.inputs }, read))).toEqual(stateOf(stored, read));
+  expect(current.restoreStored(stateOf({ ...borrower, outputs: borrower.inputs }, read))).toEqual(
+    stateOf(stored, read),
+  );
 });

@@ -87,7 +87,7 @@ describe.each(Object.entries(FROZEN))("%s", (manager, frozenInstall) => {
     const { copy, notices, rollBack } = await upgrade(join(box.dir, "packages/infra"), TARGET, [box.dir]);
 
     const kit = await box.run("node", "-p", 'require.resolve("kit")', { cwd: copy.project.folder });
-    expect(kit.stdout.trim()).toBe(join(copy.site.workspaceRoot, "packages/kit/index.js"));
+    expect(kit.stdout.trim()).toBe(join(copy.checkout.workspaceRoot, "packages/kit/index.js"));
     await box.run(...frozenInstall);
     const [other] = await (await openProgram(join(box.dir, "packages/other"))).dependencies();
     expect(other?.installed).toMatch(/^1\./);

@@ -134,7 +134,7 @@ test("a write just before the import is reported, and the printed command brings
 
 test("a bucket's history shows an update since the bookmark, and no import", async () => {
   box.useEnv();
-  const { pulumi, project } = (await openProgram(box.dir)).site;
+  const { pulumi, project } = (await openProgram(box.dir)).checkout;
   const store = new StackStore(pulumi, { cwd: box.dir }, "dev");
   // A bucket keeps the same history as a folder, but its files are out of reach.
   store.backendUrl = async () => "s3://bucket";

@@ -53,7 +53,7 @@ export const fleetScheduleCommand = command({
       return EXIT.ok;
     }
 
-    const { signal, onEvent } = await terminal.attend();
+    const { signal, onEvent } = await terminal.startProgress();
     const [{ upgradeFleet }, { runSchedule }, { webhookOf }, { announce, listeners, publishing }] = await Promise.all([
       import("../../../fleet/upgrade-fleet.js"),
       import("../../../fleet/run-schedule.js"),

@@ -7,12 +7,12 @@ export const fleetStatusCommand = command({
   summary: "Show each stack's provider versions, how far behind they are, and known faults",
   flags: fleetFlags,
   async run(flags, terminal) {
-    const attendance = await terminal.attend();
+    const progress = await terminal.startProgress();
     const [{ fleetStatus }, { renderFleetStatus }] = await Promise.all([
       import("../../../fleet/fleet-status.js"),
       import("../../../report/fleet/fleet-terminal.js"),
     ]);
-    const status = await fleetStatus({ ...fleetOptions(flags), ...attendance });
+    const status = await fleetStatus({ ...fleetOptions(flags), ...progress });
     terminal.result(status, (colors) => renderFleetStatus(status, colors));
     return status.stacks.some(({ error }) => error) ? EXIT.failed : EXIT.ok;
   },

@@ -45,7 +45,7 @@ export const fleetUpgradeCommand = command({
     const mustAsk = !request.dryRun && !flags.yes;
     if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
 
-    const { signal, onEvent } = await terminal.attend();
+    const { signal, onEvent } = await terminal.startProgress();
     const { listeners, publishing } = await import("./fleet-output.js");
     const options = { ...fleetOptions(flags), ...request, ...listeners(flags, terminal, onEvent), signal };
 

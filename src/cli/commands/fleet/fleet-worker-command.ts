@@ -16,7 +16,7 @@ export const fleetWorkerCommand = command({
     const { temporal: address, namespace } = flags;
     if (!address) throw new UpgradeError("usage", "A worker needs a server.", "Name one with --temporal HOST:PORT.");
     const slots = wholeNumber("concurrency", flags.concurrency, 1) ?? 1;
-    const { signal, onEvent } = await terminal.attend();
+    const { signal, onEvent } = await terminal.startProgress();
     const [{ runWorker }, { announce }] = await Promise.all([
       import("../../../fleet/temporal/load.js").then(({ loadWorker }) => loadWorker()),
       import("./fleet-output.js"),

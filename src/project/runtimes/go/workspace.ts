@@ -3,7 +3,7 @@ import { glob } from "tinyglobby";
 import { ancestorsOf, exists, firstExisting, isWithin, readIfPresent } from "../../../system/files.js";
 import type { ChildCommand } from "../../../system/processes.js";
 import type { Project } from "../../project.js";
-import type { Folders, Site } from "../interface.js";
+import type { Checkout, Folders } from "../interface.js";
 import { directives, replacementsIn } from "./manifest.js";
 
 export const GO_MOD = "go.mod";
@@ -34,7 +34,7 @@ async function membersOf(work: string): Promise<string[]> {
 }
 
 /** The module's own Go files. */
-export async function sourceFiles({ manifestFolder }: Site): Promise<string[]> {
+export async function sourceFiles({ manifestFolder }: Checkout): Promise<string[]> {
   const ignore = ["**/vendor", "**/testdata", "**/node_modules", "**/_*"];
   const found = await glob(["**/*.go", `*/**/${GO_MOD}`], {
     cwd: manifestFolder,
@@ -47,7 +47,7 @@ export async function sourceFiles({ manifestFolder }: Site): Promise<string[]> {
 }
 
 /** A `go` command for this module. A GOWORK in the shell would lead a copy back to the original. */
-export async function goCommand({ manifestFolder, workspaceRoot }: Site, ...args: string[]): Promise<ChildCommand> {
+export async function goCommand({ manifestFolder, workspaceRoot }: Checkout, ...args: string[]): Promise<ChildCommand> {
   const work = join(workspaceRoot, GO_WORK);
   return { file: "go", args, cwd: manifestFolder, env: { GOWORK: (await exists(work)) ? work : "off" } };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isScalar, parseDocument, type Scalar } from "yaml";
 import { readSource, splice } from "../../text-edit.js";
-import type { Site } from "../interface.js";
+import type { Checkout } from "../interface.js";
 import { declaredPackages, MANIFEST, withRanges } from "./manifest.js";
 import { PNPM_WORKSPACE } from "./workspace.js";
 
@@ -17,7 +17,7 @@ export interface Declaration {
 }
 
 /** The program's own declarations, and those of the workspace's root that it inherits. */
-export async function declarationsOf({ manifestFolder, workspaceRoot }: Site): Promise<Map<string, Declaration>> {
+export async function declarationsOf({ manifestFolder, workspaceRoot }: Checkout): Promise<Map<string, Declaration>> {
   const catalogFile = join(workspaceRoot, PNPM_WORKSPACE);
   const catalogs = (await readSource(catalogFile)) ?? "";
   const found = new Map<string, Declaration>();

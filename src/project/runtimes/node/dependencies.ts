@@ -2,31 +2,33 @@ import { join, relative } from "node:path";
 import semver from "semver";
 import { providerName } from "../../../core/state/providers.js";
 import { firstExisting, readIfPresent } from "../../../system/files.js";
-import type { Dependency, Site } from "../interface.js";
+import type { Checkout, Dependency } from "../interface.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 import { installedPackage } from "./installed.js";
 import { managerOf } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
 
-export async function lockfileOf(site: Site): Promise<string | undefined> {
-  const names = (await managerOf(site))?.lockfiles ?? [];
-  return firstExisting(names.map((name) => join(site.workspaceRoot, name)));
+export async function lockfileOf(checkout: Checkout): Promise<string | undefined> {
+  const names = (await managerOf(checkout))?.lockfiles ?? [];
+  return firstExisting(names.map((name) => join(checkout.workspaceRoot, name)));
 }
 
 /** `undefined` with no lockfile, or with Bun's binary one. What is installed then stands in for it. */
-async function lockedVersions(site: Site): Promise<((declaration: Declaration) => string | undefined) | undefined> {
-  const [manager, file] = [await managerOf(site), await lockfileOf(site)];
+async function lockedVersions(
+  checkout: Checkout,
+): Promise<((declaration: Declaration) => string | undefined) | undefined> {
+  const [manager, file] = [await managerOf(checkout), await lockfileOf(checkout)];
   if (!manager || !file || file.endsWith(".lockb")) return undefined;
   const lookUp = manager.read((await readIfPresent(file)) ?? "");
-  return ({ folder, name, range }) => lookUp({ member: relative(site.workspaceRoot, folder) || ".", name, range });
+  return ({ folder, name, range }) => lookUp({ member: relative(checkout.workspaceRoot, folder) || ".", name, range });
 }
 
-export async function dependencies(site: Site): Promise<Dependency[]> {
-  const locked = await lockedVersions(site);
+export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
+  const locked = await lockedVersions(checkout);
   const found: Dependency[] = [];
-  for (const declaration of (await declarationsOf(site)).values()) {
+  for (const declaration of (await declarationsOf(checkout)).values()) {
     const { name, range, folder } = declaration;
-    const sdk = await installedPackage(site, name);
+    const sdk = await installedPackage(checkout, name);
     // An SDK that is not installed is known only by its name.
     const isSdk = sdk ? sdk.pulumi?.resource : /^@pulumi(verse)?\/(?!pulumi$)|(^|\/)pulumi-/.test(name);
     if (!isSdk) continue;

@@ -4,7 +4,7 @@ import semver from "semver";
 import * as z from "zod";
 import { dig, objectOr, own, parseJson } from "../../../core/json.js";
 import { ancestorsOf, firstExisting, isWithin, readIfPresent, unlessMissing } from "../../../system/files.js";
-import type { Site } from "../interface.js";
+import type { Checkout } from "../interface.js";
 import { declarationsOf } from "./declarations.js";
 import { readNpmLockfile } from "./lockfile.js";
 import { MANIFEST } from "./manifest.js";
@@ -17,32 +17,32 @@ const installedManifest = z.object({
 
 /** The copy of a package that the program would load from the workspace. */
 export async function installedPackage(
-  site: Site,
+  checkout: Checkout,
   name: string,
 ): Promise<z.output<typeof installedManifest> | undefined> {
-  const folders = ancestorsOf(site.manifestFolder).filter((folder) => isWithin(site.workspaceRoot, folder));
+  const folders = ancestorsOf(checkout.manifestFolder).filter((folder) => isWithin(checkout.workspaceRoot, folder));
   const file = await firstExisting(folders.map((folder) => join(folder, "node_modules", name, MANIFEST)));
   return installedManifest.safeParse(parseJson((file && (await readIfPresent(file))) ?? "")).data;
 }
 
 /** npm's record of what is installed. It believes the record for as long as no package is newer than the file. */
-function recordOf({ workspaceRoot }: Site): string {
+function recordOf({ workspaceRoot }: Checkout): string {
   return join(workspaceRoot, "node_modules", ".package-lock.json");
 }
 
 /** A folder whose links a copy has redirected looks newer, and npm would unpack every package again. */
-export async function renewRecord(site: Site): Promise<void> {
-  await unlessMissing(utimes(recordOf(site), new Date(), new Date()));
+export async function renewRecord(checkout: Checkout): Promise<void> {
+  await unlessMissing(utimes(recordOf(checkout), new Date(), new Date()));
 }
 
 /** `npm install --package-lock-only` records packages that it has not installed, and the next install skips them. */
-export async function dropFalseRecord(site: Site): Promise<void> {
-  const recorded = readNpmLockfile((await readIfPresent(recordOf(site))) ?? "");
-  const member = relative(site.workspaceRoot, site.manifestFolder) || ".";
-  for (const { name, range } of (await declarationsOf(site)).values()) {
+export async function dropFalseRecord(checkout: Checkout): Promise<void> {
+  const recorded = readNpmLockfile((await readIfPresent(recordOf(checkout))) ?? "");
+  const member = relative(checkout.workspaceRoot, checkout.manifestFolder) || ".";
+  for (const { name, range } of (await declarationsOf(checkout)).values()) {
     const version = recorded({ member, name, range });
-    if (version && semver.clean(version) !== semver.clean((await installedPackage(site, name))?.version ?? ""))
-      return rm(recordOf(site));
+    if (version && semver.clean(version) !== semver.clean((await installedPackage(checkout, name))?.version ?? ""))
+      return rm(recordOf(checkout));
   }
 }
 
@@ -54,8 +54,8 @@ export type Kind = keyof typeof SECTIONS;
  * The kinds of dependency that the real project has installed. A setting such as `NODE_ENV=production` or `omit=dev`
  * would have the next install remove them, although nobody asked for that.
  */
-export async function installedKinds(site: Site): Promise<Kind[]> {
-  const { copyRoot, workspaceRoot, manifestFolder, localPackages, earlierPackages } = site;
+export async function installedKinds(checkout: Checkout): Promise<Kind[]> {
+  const { copyRoot, workspaceRoot, manifestFolder, localPackages, earlierPackages } = checkout;
   // A copy may have no packages yet.
   const original = (folder: string): string => (copyRoot ? join("/", relative(copyRoot, folder)) : folder);
   const kinds = new Set<Kind>();

@@ -3,7 +3,7 @@ import { detect } from "package-manager-detector/detect";
 import { ancestorsOf, exists, firstExisting, readIfPresent } from "../../../system/files.js";
 import type { Environment } from "../../../system/processes.js";
 import { editFile } from "../../text-edit.js";
-import { runManager, type Site } from "../interface.js";
+import { type Checkout, runManager } from "../interface.js";
 import { dropFalseRecord, installedKinds } from "./installed.js";
 import {
   type LockfileReader,
@@ -16,7 +16,7 @@ import {
 import { PNPM_WORKSPACE } from "./workspace.js";
 
 /** A package on its way to `version`, which is to be declared as `range`. */
-export interface Bump {
+export interface RangeEdit {
   name: string;
   version: string;
   range: string;
@@ -29,42 +29,47 @@ export interface Manager {
   /** False if node_modules records where it lies, so that a copy is better filled from the manager's store. */
   reusesPackages: boolean;
   /** Installs, and brings the lockfile in line with the manifests. */
-  install(site: Site): Promise<unknown>;
+  install(checkout: Checkout): Promise<unknown>;
   /** Records the final ranges in a lockfile that was made for exact ones, and keeps the versions. */
-  loosen(site: Site, bumps: readonly Bump[]): Promise<unknown>;
+  loosen(checkout: Checkout, edits: readonly RangeEdit[]): Promise<unknown>;
   /** Takes up the new contents of packages that are given by path. */
-  refresh(site: Site, names: readonly string[]): Promise<unknown>;
+  refresh(checkout: Checkout, names: readonly string[]): Promise<unknown>;
 }
 
-function run(site: Site, file: string, args: readonly string[], env?: Environment): Promise<unknown> {
-  return runManager(site, { file, args, cwd: site.workspaceRoot, env });
+function run(checkout: Checkout, file: string, args: readonly string[], env?: Environment): Promise<unknown> {
+  return runManager(checkout, { file, args, cwd: checkout.workspaceRoot, env });
 }
 
-export async function npmInstall(site: Site, ...args: string[]): Promise<unknown> {
-  await dropFalseRecord(site);
-  const included = (await installedKinds(site)).map((kind) => `--include=${kind}`);
-  return run(site, "npm", ["install", "--no-audit", "--no-fund", ...included, ...args]);
+export async function npmInstall(checkout: Checkout, ...args: string[]): Promise<unknown> {
+  await dropFalseRecord(checkout);
+  const included = (await installedKinds(checkout)).map((kind) => `--include=${kind}`);
+  return run(checkout, "npm", ["install", "--no-audit", "--no-fund", ...included, ...args]);
 }
 
 /** For pnpm and Yarn 1. */
-async function keepingDev(site: Site): Promise<string[]> {
-  return (await installedKinds(site)).includes("dev") ? ["--production=false"] : [];
+async function keepingDev(checkout: Checkout): Promise<string[]> {
+  return (await installedKinds(checkout)).includes("dev") ? ["--production=false"] : [];
 }
 
 export const npm: Manager = {
   lockfiles: ["npm-shrinkwrap.json", "package-lock.json"],
   read: readNpmLockfile,
   reusesPackages: true,
-  install: (site) => npmInstall(site),
-  loosen: (site) => npmInstall(site, "--package-lock-only", "--ignore-scripts"),
-  refresh: (site) => npmInstall(site),
+  install: (checkout) => npmInstall(checkout),
+  loosen: (checkout) => npmInstall(checkout, "--package-lock-only", "--ignore-scripts"),
+  refresh: (checkout) => npmInstall(checkout),
 };
 
-async function pnpmInstall(site: Site): Promise<unknown> {
+async function pnpmInstall(checkout: Checkout): Promise<unknown> {
   // Below a workspace that it is no member of, pnpm would install that workspace.
-  const scope = (await exists(join(site.workspaceRoot, PNPM_WORKSPACE))) ? [] : ["--ignore-workspace"];
-  const flags = ["--no-frozen-lockfile", "--config.confirm-modules-purge=false", ...scope, ...(await keepingDev(site))];
-  return run(site, "pnpm", ["install", ...flags]);
+  const scope = (await exists(join(checkout.workspaceRoot, PNPM_WORKSPACE))) ? [] : ["--ignore-workspace"];
+  const flags = [
+    "--no-frozen-lockfile",
+    "--config.confirm-modules-purge=false",
+    ...scope,
+    ...(await keepingDev(checkout)),
+  ];
+  return run(checkout, "pnpm", ["install", ...flags]);
 }
 
 const pnpm: Manager = {
@@ -80,47 +85,47 @@ const yarnClassic: Manager = {
   lockfiles: ["yarn.lock"],
   read: readYarnLockfile,
   reusesPackages: true,
-  install: async (site) => run(site, "yarn", ["install", "--non-interactive", ...(await keepingDev(site))]),
-  async loosen(site, bumps) {
+  install: async (checkout) => run(checkout, "yarn", ["install", "--non-interactive", ...(await keepingDev(checkout))]),
+  async loosen(checkout, edits) {
     // Yarn 1 takes the newest release for every new range, and has no command that says otherwise.
-    const seed = (text: string, { name, version, range }: Bump): string =>
+    const seed = (text: string, { name, version, range }: RangeEdit): string =>
       withYarnRequest(text, `${name}@${version}`, `${name}@${range}`);
-    await editFile(join(site.workspaceRoot, "yarn.lock"), (text) => bumps.reduce(seed, text));
-    await this.install(site);
+    await editFile(join(checkout.workspaceRoot, "yarn.lock"), (text) => edits.reduce(seed, text));
+    await this.install(checkout);
   },
-  async refresh(site, names) {
-    const args = ["upgrade", "--non-interactive", ...(await keepingDev(site)), ...names];
-    await runManager(site, { file: "yarn", args, cwd: site.manifestFolder });
+  async refresh(checkout, names) {
+    const args = ["upgrade", "--non-interactive", ...(await keepingDev(checkout)), ...names];
+    await runManager(checkout, { file: "yarn", args, cwd: checkout.manifestFolder });
   },
 };
 
 /** In CI, Yarn refuses to change the lockfile unless told otherwise. */
-const berry = (site: Site, ...args: string[]): Promise<unknown> =>
-  run(site, "yarn", args, { YARN_ENABLE_IMMUTABLE_INSTALLS: "false" });
+const berry = (checkout: Checkout, ...args: string[]): Promise<unknown> =>
+  run(checkout, "yarn", args, { YARN_ENABLE_IMMUTABLE_INSTALLS: "false" });
 
 const yarnBerry: Manager = {
   lockfiles: ["yarn.lock"],
   read: readYarnLockfile,
   reusesPackages: true,
-  install: (site) => berry(site, "install"),
-  async loosen(site, bumps) {
-    for (const { name, version, range } of bumps)
-      await berry(site, "set", "resolution", `${name}@npm:${range}`, `npm:${version}`);
+  install: (checkout) => berry(checkout, "install"),
+  async loosen(checkout, edits) {
+    for (const { name, version, range } of edits)
+      await berry(checkout, "set", "resolution", `${name}@npm:${range}`, `npm:${version}`);
   },
-  refresh: (site) => berry(site, "install"),
+  refresh: (checkout) => berry(checkout, "install"),
 };
 
 const bun: Manager = {
   lockfiles: ["bun.lock", "bun.lockb"],
   read: readBunLockfile,
   reusesPackages: false,
-  install: (site) => run(site, "bun", ["install"]),
-  loosen: (site) => run(site, "bun", ["install"]),
-  refresh: (site) => run(site, "bun", ["install", "--force"]),
+  install: (checkout) => run(checkout, "bun", ["install"]),
+  loosen: (checkout) => run(checkout, "bun", ["install"]),
+  refresh: (checkout) => run(checkout, "bun", ["install", "--force"]),
 };
 
 /** `undefined` for a manager that has no adapter, such as Rush. */
-export async function managerOf({ project, workspaceRoot, processes }: Site): Promise<Manager | undefined> {
+export async function managerOf({ project, workspaceRoot, processes }: Checkout): Promise<Manager | undefined> {
   if (await firstExisting(ancestorsOf(workspaceRoot).map((folder) => join(folder, "rush.json")))) return undefined;
   const detected = await detect({ cwd: workspaceRoot, stopDir: workspaceRoot });
   const chosen = project.runtime.options?.packagemanager;

@@ -1,20 +1,20 @@
 import semver from "semver";
 import { type Json, objectOr, parseJson } from "../../../core/json.js";
-import type { Dependency, Site } from "../interface.js";
+import type { Checkout, Dependency } from "../interface.js";
 
 /** Pulumi's SDKs share their plugin's version. */
-export async function npmReleases(site: Site, provider: string, dependency?: Dependency): Promise<string[]> {
-  const versions = await view(site, dependency?.packageName ?? `@pulumi/${provider}`, "versions");
+export async function npmReleases(checkout: Checkout, provider: string, dependency?: Dependency): Promise<string[]> {
+  const versions = await view(checkout, dependency?.packageName ?? `@pulumi/${provider}`, "versions");
   return versions.flatMap((version) => (typeof version === "string" && semver.valid(version)) || []);
 }
 
 /** Version to time of publication. */
 export async function npmReleaseDates(
-  site: Site,
+  checkout: Checkout,
   provider: string,
   dependency?: Dependency,
 ): Promise<Record<string, number>> {
-  const times = await view(site, dependency?.packageName ?? `@pulumi/${provider}`, "time");
+  const times = await view(checkout, dependency?.packageName ?? `@pulumi/${provider}`, "time");
   const dates = times
     .flatMap((each) => Object.entries(objectOr(each)))
     .map(([key, time]) => [key, Date.parse(String(time))] as const);
@@ -22,8 +22,13 @@ export async function npmReleaseDates(
 }
 
 /** Asks through npm, which knows the project's registry and credentials. From 12 on, it puts its answer in a list. */
-async function view(site: Site, name: string, field: string): Promise<Json[]> {
+async function view(checkout: Checkout, name: string, field: string): Promise<Json[]> {
   const args = ["view", "--json", "--fetch-retries=0", "--fetch-timeout=20000", "--", name, field];
-  const { stdout } = await site.processes.run({ file: "npm", args, cwd: site.manifestFolder, confidential: true });
+  const { stdout } = await checkout.processes.run({
+    file: "npm",
+    args,
+    cwd: checkout.manifestFolder,
+    confidential: true,
+  });
   return [parseJson(stdout) ?? []].flat().flat();
 }

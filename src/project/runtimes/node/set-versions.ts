@@ -2,20 +2,20 @@ import { basename, join } from "node:path";
 import type { Notice } from "../../../core/report.js";
 import { replaceFile } from "../../../system/files.js";
 import { readSource } from "../../text-edit.js";
-import { cannotEdit, type Site, type VersionChange } from "../interface.js";
+import { type Checkout, cannotEdit, type VersionChange } from "../interface.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 import { lockfileOf } from "./dependencies.js";
-import { type Bump, managerOf, npm, npmInstall } from "./managers.js";
+import { managerOf, npm, npmInstall, type RangeEdit } from "./managers.js";
 import { isRegistryRange, MANIFEST, manifestField, restyle } from "./manifest.js";
 
-export interface DeclaredBump extends Bump {
+export interface DeclaredEdit extends RangeEdit {
   declaration: Declaration;
 }
 
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepublish", "prepare"];
 
 /** Returns a function that writes the edits over the files as they are now, whatever a manager does to them meanwhile. */
-export async function editorOf(edits: readonly DeclaredBump[]): Promise<(style: "version" | "range") => Promise<void>> {
+export async function editorOf(edits: readonly DeclaredEdit[]): Promise<(style: "version" | "range") => Promise<void>> {
   const files = [...new Set(edits.map(({ declaration }) => declaration.file))];
   const originals = await Promise.all(files.map(async (file) => ({ file, text: (await readSource(file)) ?? "" })));
   return async (style) => {
@@ -29,9 +29,9 @@ export async function editorOf(edits: readonly DeclaredBump[]): Promise<(style: 
   };
 }
 
-export async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
-  const [declarations, manager] = [await declarationsOf(site), await managerOf(site)];
-  const edits = changes.map((change): DeclaredBump => {
+export async function setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]> {
+  const [declarations, manager] = [await declarationsOf(checkout), await managerOf(checkout)];
+  const edits = changes.map((change): DeclaredEdit => {
     const declaration = declarations.get(change.dependency.packageName);
     if (!manager) throw cannotEdit(change, "is locked by a package manager other than npm, pnpm, Yarn and Bun");
     if (!declaration || !isRegistryRange(declaration.range))
@@ -43,7 +43,7 @@ export async function setVersions(site: Site, changes: readonly VersionChange[])
 
   // Exact first, or the lockfile would take the newest release in the range.
   await write("version");
-  if (!manager || !(await lockfileOf(site))) {
+  if (!manager || !(await lockfileOf(checkout))) {
     const files = new Set(edits.map(({ declaration }) => basename(declaration.file)));
     return [
       { kind: "project", message: `There is no lockfile, so ${[...files].join(" and ")} pins the exact version.` },
@@ -51,16 +51,16 @@ export async function setVersions(site: Site, changes: readonly VersionChange[])
   }
 
   const loose = edits.filter(({ version, range }) => range !== version);
-  const prefix = manager === npm && loose.length > 0 ? await savePrefix(site, loose) : undefined;
+  const prefix = manager === npm && loose.length > 0 ? await savePrefix(checkout, loose) : undefined;
   if (prefix) {
     const requests = loose.map(({ name, version }) => `${name}@${version}`);
-    await npmInstall(site, "--save", "--save-exact=false", `--save-prefix=${prefix}`, "--", ...requests);
+    await npmInstall(checkout, "--save", "--save-exact=false", `--save-prefix=${prefix}`, "--", ...requests);
     await write("range");
     return [];
   }
-  await manager.install(site);
+  await manager.install(checkout);
   await write("range");
-  if (loose.length > 0) await manager.loosen(site, loose);
+  if (loose.length > 0) await manager.loosen(checkout, loose);
   return [];
 }
 
@@ -68,10 +68,10 @@ export async function setVersions(site: Site, changes: readonly VersionChange[])
  * npm pins and records the ranges in one go when it is told the packages and their common prefix. Told any, it skips
  * the project's install scripts and the rest of a workspace.
  */
-async function savePrefix(site: Site, edits: readonly DeclaredBump[]): Promise<string | undefined> {
-  const file = join(site.manifestFolder, MANIFEST);
+async function savePrefix(checkout: Checkout, edits: readonly DeclaredEdit[]): Promise<string | undefined> {
+  const file = join(checkout.manifestFolder, MANIFEST);
   const text = (await readSource(file)) ?? "{}";
-  if (site.manifestFolder !== site.workspaceRoot) return undefined;
+  if (checkout.manifestFolder !== checkout.workspaceRoot) return undefined;
   if (INSTALL_SCRIPTS.some((name) => manifestField(text, file, ["scripts", name]))) return undefined;
   return ["^", "~"].find((prefix) => edits.every(({ version, range }) => range === prefix + version));
 }

@@ -6,7 +6,7 @@ import { isWithin, namesIn, readIfPresent, unlessMissing } from "../../../system
 import { checkContained } from "../../copy/bounds.js";
 import { fromRaw, RAW, toRaw } from "../../copy/raw-path.js";
 import { changeSettings } from "../../project.js";
-import type { PackagesForCopy, Site } from "../interface.js";
+import type { Checkout, PackagesForCopy } from "../interface.js";
 import { declaredVirtualenv, type Inspection, inspect, interpreterOf } from "./virtualenv.js";
 import { toolchainOf } from "./workspace.js";
 
@@ -22,10 +22,10 @@ interface Environment extends Inspection {
 }
 
 /** The copy gets a virtualenv of its own, with the original's packages and the sources of its editable ones. */
-export async function packagesForCopy(original: Site): Promise<PackagesForCopy> {
+export async function packagesForCopy(original: Checkout): Promise<PackagesForCopy> {
   const python = await interpreterOf(original);
   const environment = python ? { ...(await inspect(original, python)), python } : undefined;
-  const prepare = (copy: Site): Promise<void> => prepareCopy(copy, environment);
+  const prepare = (copy: Checkout): Promise<void> => prepareCopy(copy, environment);
   if (!environment?.isVirtual) return { added: [], omitted: [], prepare };
 
   const { prefix, sitePackages } = environment;
@@ -36,7 +36,7 @@ export async function packagesForCopy(original: Site): Promise<PackagesForCopy> 
   return { added: [prefix, ...sources], omitted, prepare };
 }
 
-async function prepareCopy(copy: Site, environment: Environment | undefined): Promise<void> {
+async function prepareCopy(copy: Checkout, environment: Environment | undefined): Promise<void> {
   const { copyRoot, project, processes } = copy;
   const toolchain = toolchainOf(copy);
   const virtualenv = declaredVirtualenv(copy);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { addTo } from "../../../core/collections.js";
 import { providerName } from "../../../core/state/providers.js";
 import { firstExisting, readIfPresent } from "../../../system/files.js";
-import type { Dependency, Site } from "../interface.js";
+import type { Checkout, Dependency } from "../interface.js";
 import { managerOf } from "./managers.js";
 import { allows, fromPython, isExact, lowestAllowed, normalName } from "./versions.js";
 import { type Inspection, inspect, interpreterOf } from "./virtualenv.js";
@@ -11,19 +11,19 @@ import { manifestsOf } from "./workspace.js";
 /** An SDK that is not installed, or is older than `pulumi-plugin.json`, is known only by its name. */
 export const SDK_NAME = /^pulumi(verse)?-(?!policy$)/;
 
-export async function distributions(site: Site): Promise<Inspection["packages"]> {
-  const python = await interpreterOf(site);
-  return python ? (await inspect(site, python)).packages : [];
+export async function distributions(checkout: Checkout): Promise<Inspection["packages"]> {
+  const python = await interpreterOf(checkout);
+  return python ? (await inspect(checkout, python)).packages : [];
 }
 
-export async function lockfileOf(site: Site): Promise<string | undefined> {
-  const { lock } = managerOf(site);
-  return lock && firstExisting([join(site.workspaceRoot, lock.file)]);
+export async function lockfileOf(checkout: Checkout): Promise<string | undefined> {
+  const { lock } = managerOf(checkout);
+  return lock && firstExisting([join(checkout.workspaceRoot, lock.file)]);
 }
 
-export async function dependencies(site: Site): Promise<Dependency[]> {
-  const manifests = await manifestsOf(site);
-  const [packages, lockfile] = await Promise.all([distributions(site), lockfileOf(site)]);
+export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
+  const manifests = await manifestsOf(checkout);
+  const [packages, lockfile] = await Promise.all([distributions(checkout), lockfileOf(checkout)]);
   const locked = lockfile === undefined ? undefined : lockedVersions((await readIfPresent(lockfile)) ?? "");
   const mentions = manifests.flatMap(({ file, requirements }) => requirements.map((each) => ({ ...each, file })));
   const declared = new Map(mentions.filter((each) => !each.isConstraint).map(({ name, file }) => [name, file]));

@@ -1,5 +1,5 @@
 import { own } from "../../../core/json.js";
-import type { InstalledPackages, Site } from "../interface.js";
+import type { Checkout, InstalledPackages } from "../interface.js";
 import { distributions, SDK_NAME } from "./dependencies.js";
 import { managerOf } from "./managers.js";
 import { type Inspection, interpreterOf } from "./virtualenv.js";
@@ -7,11 +7,11 @@ import { manifestsOf } from "./workspace.js";
 
 type Packages = Inspection["packages"];
 
-export async function install(site: Site): Promise<void> {
-  const manifests = await manifestsOf(site);
+export async function install(checkout: Checkout): Promise<void> {
+  const manifests = await manifestsOf(checkout);
   const sdks = manifests.flatMap(({ requirements }) => requirements).filter(({ name }) => SDK_NAME.test(name));
-  await managerOf(site).install(
-    site,
+  await managerOf(checkout).install(
+    checkout,
     sdks.flatMap(({ part }) => part ?? []),
   );
 }
@@ -21,8 +21,8 @@ function versionsOf(packages: Packages): InstalledPackages {
   return Object.fromEntries(packages.filter((each) => each.isFromIndex).map(({ name, version }) => [name, version]));
 }
 
-export async function installedPackages(site: Site): Promise<InstalledPackages> {
-  return versionsOf(await distributions(site));
+export async function installedPackages(checkout: Checkout): Promise<InstalledPackages> {
+  return versionsOf(await distributions(checkout));
 }
 
 /** The roots, and all that they require. */
@@ -34,14 +34,14 @@ function closureOf(roots: readonly string[], packages: Packages): Set<string> {
 }
 
 /** Touches only what the project requires, on either version: the environment may hold the user's other work. */
-export async function restorePackages(site: Site, earlier: InstalledPackages): Promise<void> {
-  const upgraded = await distributions(site);
-  await install(site);
-  const [python, current] = [await interpreterOf(site), await distributions(site)];
+export async function restorePackages(checkout: Checkout, earlier: InstalledPackages): Promise<void> {
+  const upgraded = await distributions(checkout);
+  await install(checkout);
+  const [python, current] = [await interpreterOf(checkout), await distributions(checkout)];
   // An empty list means that there was no virtualenv to return to.
   if (!python || Object.keys(earlier).length === 0) return;
 
-  const declared = (await manifestsOf(site)).flatMap(({ requirements }) => requirements.map(({ name }) => name));
+  const declared = (await manifestsOf(checkout)).flatMap(({ requirements }) => requirements.map(({ name }) => name));
   const localSdks = current.filter(({ plugin, isFromIndex }) => plugin && !isFromIndex).map(({ name }) => name);
   const required = closureOf([...declared, ...localSdks], [...upgraded, ...current]);
   const others = current.map(({ name }) => name).filter((name) => !required.has(name));
@@ -50,7 +50,8 @@ export async function restorePackages(site: Site, earlier: InstalledPackages): P
   const now = versionsOf(current);
   const changed = Object.entries(earlier).filter(([name, version]) => required.has(name) && own(now, name) !== version);
   const added = Object.keys(now).filter((name) => !own(earlier, name) && !neededByOthers.has(name));
-  const { pip } = managerOf(site);
-  if (changed.length > 0) await pip(site, python, ["install", "--no-deps", ...changed.map((pair) => pair.join("=="))]);
-  if (added.length > 0) await pip(site, python, ["uninstall", ...added]);
+  const { pip } = managerOf(checkout);
+  if (changed.length > 0)
+    await pip(checkout, python, ["install", "--no-deps", ...changed.map((pair) => pair.join("=="))]);
+  if (added.length > 0) await pip(checkout, python, ["uninstall", ...added]);
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { exists } from "../../../system/files.js";
 import type { Environment, Output } from "../../../system/processes.js";
-import { runManager, type Site } from "../interface.js";
+import { type Checkout, runManager } from "../interface.js";
 import { otherRuntime } from "../other/runtime.js";
 import { exactly, inOwnStyle, type Requirement, type Style } from "./manifest.js";
 import { REQUIREMENTS } from "./requirements.js";
@@ -13,44 +13,56 @@ type Part = NonNullable<Requirement["part"]>;
 
 export interface Manager {
   /** `parts` are the extras and groups that hold SDKs. */
-  install(site: Site, parts: readonly Part[]): Promise<unknown>;
+  install(checkout: Checkout, parts: readonly Part[]): Promise<unknown>;
   /** Runs one of pip's commands on an interpreter. */
-  pip(site: Site, python: string, args: readonly string[]): Promise<unknown>;
+  pip(checkout: Checkout, python: string, args: readonly string[]): Promise<unknown>;
   lock?: {
     file: string;
     /** Leaves the manifest in its own style, through `write`, and the lockfile on exactly the versions. */
-    pin(site: Site, versions: ReadonlyMap<string, string>, write: (style: Style) => Promise<void>): Promise<unknown>;
+    pin(
+      checkout: Checkout,
+      versions: ReadonlyMap<string, string>,
+      write: (style: Style) => Promise<void>,
+    ): Promise<unknown>;
     /** Takes up the new contents of packages that are given by path. */
-    refresh(site: Site, names: readonly string[]): Promise<unknown>;
+    refresh(checkout: Checkout, names: readonly string[]): Promise<unknown>;
   };
 }
 
 /** Names the project's virtualenv in each way that could otherwise lead a tool to the one that the shell has active. */
-function run(site: Site, file: string, args: readonly string[]): Promise<Output> {
-  const virtualenv = declaredVirtualenv(site);
+function run(checkout: Checkout, file: string, args: readonly string[]): Promise<Output> {
+  const virtualenv = declaredVirtualenv(checkout);
   const env: Environment = virtualenv
     ? { VIRTUAL_ENV: virtualenv, UV_PROJECT_ENVIRONMENT: virtualenv, CONDA_DEFAULT_ENV: "" }
     : {};
-  return runManager(site, { file, args, cwd: site.manifestFolder, env });
+  return runManager(checkout, { file, args, cwd: checkout.manifestFolder, env });
 }
 
-async function ensureVirtualenv(site: Site): Promise<void> {
-  const virtualenv = declaredVirtualenv(site);
+async function ensureVirtualenv(checkout: Checkout): Promise<void> {
+  const virtualenv = declaredVirtualenv(checkout);
   if (!virtualenv || (await exists(pythonIn(virtualenv)))) return;
-  await site.processes.run({ file: ambientPython(site), args: ["-m", "venv", virtualenv], cwd: site.manifestFolder });
+  await checkout.processes.run({
+    file: ambientPython(checkout),
+    args: ["-m", "venv", virtualenv],
+    cwd: checkout.manifestFolder,
+  });
 }
 
 const pip: Manager = {
-  async install(site) {
+  async install(checkout) {
     // Pipenv, PDM and the like leave no requirements.txt, and what they have installed is taken as it is.
-    if (!(await exists(join(site.manifestFolder, REQUIREMENTS))))
-      return (await interpreterOf(site)) ?? otherRuntime.install(site);
-    await ensureVirtualenv(site);
-    const virtualenv = declaredVirtualenv(site);
-    return this.pip(site, virtualenv ? pythonIn(virtualenv) : ambientPython(site), ["install", "-r", REQUIREMENTS]);
+    if (!(await exists(join(checkout.manifestFolder, REQUIREMENTS))))
+      return (await interpreterOf(checkout)) ?? otherRuntime.install(checkout);
+    await ensureVirtualenv(checkout);
+    const virtualenv = declaredVirtualenv(checkout);
+    return this.pip(checkout, virtualenv ? pythonIn(virtualenv) : ambientPython(checkout), [
+      "install",
+      "-r",
+      REQUIREMENTS,
+    ]);
   },
-  pip: (site, python, args) =>
-    run(site, python, [
+  pip: (checkout, python, args) =>
+    run(checkout, python, [
       "-m",
       "pip",
       "--disable-pip-version-check",
@@ -60,54 +72,54 @@ const pip: Manager = {
     ]),
 };
 
-const runUv = (site: Site, ...args: string[]): Promise<Output> => run(site, "uv", args);
+const runUv = (checkout: Checkout, ...args: string[]): Promise<Output> => run(checkout, "uv", args);
 
 const uv: Manager = {
-  async install(site, parts) {
-    const frozen = (await exists(join(site.workspaceRoot, "uv.lock"))) ? ["--frozen"] : [];
+  async install(checkout, parts) {
+    const frozen = (await exists(join(checkout.workspaceRoot, "uv.lock"))) ? ["--frozen"] : [];
     // An exact sync would remove the other extras and workspace members that the user has installed.
-    return runUv(site, "sync", "--inexact", ...frozen, ...parts.map(({ kind, name }) => `--${kind}=${name}`));
+    return runUv(checkout, "sync", "--inexact", ...frozen, ...parts.map(({ kind, name }) => `--${kind}=${name}`));
   },
-  pip: (site, python, args) => runUv(site, "pip", ...args, "--python", python),
+  pip: (checkout, python, args) => runUv(checkout, "pip", ...args, "--python", python),
   lock: {
     file: "uv.lock",
-    async pin(site, versions, write) {
+    async pin(checkout, versions, write) {
       await write(inOwnStyle);
       await runUv(
-        site,
+        checkout,
         "lock",
         ...[...versions].map(([name, version]) => `--upgrade-package=${name}==${toPython(version)}`),
       );
     },
-    refresh: (site, names) => runUv(site, "lock", ...names.map((name) => `--refresh-package=${name}`)),
+    refresh: (checkout, names) => runUv(checkout, "lock", ...names.map((name) => `--refresh-package=${name}`)),
   },
 };
 
-const runPoetry = (site: Site, ...args: string[]): Promise<Output> =>
-  run(site, "poetry", [...args, "--no-interaction", "--no-ansi"]);
+const runPoetry = (checkout: Checkout, ...args: string[]): Promise<Output> =>
+  run(checkout, "poetry", [...args, "--no-interaction", "--no-ansi"]);
 
 const poetry: Manager = {
-  async install(site, parts) {
-    await ensureVirtualenv(site);
+  async install(checkout, parts) {
+    await ensureVirtualenv(checkout);
     const flags = parts.map(({ kind, name }) => `--${kind === "extra" ? "extras" : "with"}=${name}`);
-    return runPoetry(site, "install", "--no-root", ...flags);
+    return runPoetry(checkout, "install", "--no-root", ...flags);
   },
   pip: pip.pip,
   lock: {
     file: "poetry.lock",
-    async pin(site, versions, write) {
-      await ensureVirtualenv(site);
+    async pin(checkout, versions, write) {
+      await ensureVirtualenv(checkout);
       // Exact first, or the lockfile would take the newest release in the range.
       await write(exactly);
-      await runPoetry(site, "update", "--lock", ...versions.keys());
+      await runPoetry(checkout, "update", "--lock", ...versions.keys());
       await write(inOwnStyle);
-      const isFirstMajor = /version 1\./.test((await runPoetry(site, "--version")).stdout);
-      await runPoetry(site, "lock", ...(isFirstMajor ? ["--no-update"] : []));
+      const isFirstMajor = /version 1\./.test((await runPoetry(checkout, "--version")).stdout);
+      await runPoetry(checkout, "lock", ...(isFirstMajor ? ["--no-update"] : []));
     },
-    refresh: (site, names) => runPoetry(site, "update", "--lock", ...names),
+    refresh: (checkout, names) => runPoetry(checkout, "update", "--lock", ...names),
   },
 };
 
-export function managerOf(site: Site): Manager {
-  return { pip, uv, poetry }[toolchainOf(site)];
+export function managerOf(checkout: Checkout): Manager {
+  return { pip, uv, poetry }[toolchainOf(checkout)];
 }

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { Notice } from "../../../core/report.js";
 import { exists, replaceFile } from "../../../system/files.js";
-import { cannotEdit, type Runtime, type Site, type VersionChange } from "../interface.js";
+import { type Checkout, cannotEdit, type Runtime, type VersionChange } from "../interface.js";
 import type { SdkLanguage } from "../local-sdks.js";
 import { packagesForCopy } from "./copy-virtualenv.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
@@ -12,14 +12,14 @@ import { pipReleases } from "./registry.js";
 import { declaredVirtualenv } from "./virtualenv.js";
 import { locate, manifestsOf } from "./workspace.js";
 
-async function files(site: Site): Promise<string[]> {
-  const manifests = await manifestsOf(site);
-  const { lock } = managerOf(site);
-  return [...manifests.map(({ file }) => file), ...(lock ? [join(site.workspaceRoot, lock.file)] : [])];
+async function files(checkout: Checkout): Promise<string[]> {
+  const manifests = await manifestsOf(checkout);
+  const { lock } = managerOf(checkout);
+  return [...manifests.map(({ file }) => file), ...(lock ? [join(checkout.workspaceRoot, lock.file)] : [])];
 }
 
-async function setVersions(site: Site, changes: readonly VersionChange[]): Promise<Notice[]> {
-  const manifests = await manifestsOf(site);
+async function setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]> {
+  const manifests = await manifestsOf(checkout);
   for (const change of changes) {
     const mentions = manifests.flatMap(({ requirements }) =>
       requirements.filter(({ name }) => name === change.dependency.packageName),
@@ -34,9 +34,9 @@ async function setVersions(site: Site, changes: readonly VersionChange[]): Promi
     for (const { file, text, requirements } of touched)
       await replaceFile(file, withVersions(text, requirements, versions, style));
   };
-  const { lock } = managerOf(site);
-  if (lock && (await lockfileOf(site))) {
-    await lock.pin(site, versions, write);
+  const { lock } = managerOf(checkout);
+  if (lock && (await lockfileOf(checkout))) {
+    await lock.pin(checkout, versions, write);
     return [];
   }
   await write(exactly);
@@ -56,8 +56,8 @@ export const pythonRuntime: Runtime = {
   locate,
   dependencies,
   files,
-  installFolders(site) {
-    const virtualenv = declaredVirtualenv(site);
+  installFolders(checkout) {
+    const virtualenv = declaredVirtualenv(checkout);
     return virtualenv ? [virtualenv] : [];
   },
   setVersions,
@@ -71,7 +71,7 @@ export const pythonRuntime: Runtime = {
 export const pythonSdks: SdkLanguage = {
   language: "python",
   descriptor: (provider) => join(`pulumi_${provider.replaceAll("-", "_")}`, "pulumi-plugin.json"),
-  async refresh(site, names) {
-    if (await lockfileOf(site)) await managerOf(site).lock?.refresh(site, names);
+  async refresh(checkout, names) {
+    if (await lockfileOf(checkout)) await managerOf(checkout).lock?.refresh(checkout, names);
   },
 };

@@ -5,7 +5,7 @@ import { distinctBy } from "../../../core/collections.js";
 import { parseJson } from "../../../core/json.js";
 import { exists, isWithin } from "../../../system/files.js";
 import { CommandError } from "../../../system/processes.js";
-import type { Site } from "../interface.js";
+import type { Checkout } from "../interface.js";
 import { parseRequirement } from "./manifest.js";
 import { normalName } from "./versions.js";
 import { toolchainOf } from "./workspace.js";
@@ -59,12 +59,12 @@ export type Inspection = z.output<typeof inspection>;
 export const pythonIn = (virtualenv: string): string => join(virtualenv, "bin", "python");
 
 /** The interpreter that Pulumi uses where there is no virtualenv. */
-export const ambientPython = ({ processes }: Site): string => processes.env.PULUMI_PYTHON_CMD || "python3";
+export const ambientPython = ({ processes }: Checkout): string => processes.env.PULUMI_PYTHON_CMD || "python3";
 
 /** The virtualenv that the project's files name or imply. A copy has one inside itself, whatever they say. */
-export function declaredVirtualenv(site: Site): string | undefined {
-  const { project, workspaceRoot, copyRoot } = site;
-  const toolchain = toolchainOf(site);
+export function declaredVirtualenv(checkout: Checkout): string | undefined {
+  const { project, workspaceRoot, copyRoot } = checkout;
+  const toolchain = toolchainOf(checkout);
   const option = project.runtime.options?.virtualenv;
   const usual = join(workspaceRoot, ".venv");
   const isObeyed = typeof option === "string" && option && project.runtime.options?.toolchain !== "poetry";
@@ -74,22 +74,22 @@ export function declaredVirtualenv(site: Site): string | undefined {
 }
 
 /** The interpreter that runs the program, or `undefined` if its virtualenv is yet to be made. */
-export async function interpreterOf(site: Site): Promise<string | undefined> {
-  const declared = declaredVirtualenv(site);
-  if (!declared && toolchainOf(site) === "pip") return ambientPython(site);
-  const virtualenv = declared ?? (await poetryVirtualenv(site));
+export async function interpreterOf(checkout: Checkout): Promise<string | undefined> {
+  const declared = declaredVirtualenv(checkout);
+  if (!declared && toolchainOf(checkout) === "pip") return ambientPython(checkout);
+  const virtualenv = declared ?? (await poetryVirtualenv(checkout));
   return virtualenv && (await exists(pythonIn(virtualenv))) ? pythonIn(virtualenv) : undefined;
 }
 
 /** Poetry takes a second to answer, and an environment that it has made stays where it is. */
-const poetryVirtualenvs = new WeakMap<Site, string>();
+const poetryVirtualenvs = new WeakMap<Checkout, string>();
 
-async function poetryVirtualenv(site: Site): Promise<string | undefined> {
-  if (poetryVirtualenvs.has(site)) return poetryVirtualenvs.get(site);
+async function poetryVirtualenv(checkout: Checkout): Promise<string | undefined> {
+  if (poetryVirtualenvs.has(checkout)) return poetryVirtualenvs.get(checkout);
   try {
-    const command = { file: "poetry", args: ["env", "info", "--path"], cwd: site.manifestFolder };
-    const virtualenv = (await site.processes.run(command)).stdout.trim();
-    poetryVirtualenvs.set(site, virtualenv);
+    const command = { file: "poetry", args: ["env", "info", "--path"], cwd: checkout.manifestFolder };
+    const virtualenv = (await checkout.processes.run(command)).stdout.trim();
+    poetryVirtualenvs.set(checkout, virtualenv);
     return virtualenv;
   } catch (error) {
     if (error instanceof CommandError) return undefined;
@@ -97,7 +97,7 @@ async function poetryVirtualenv(site: Site): Promise<string | undefined> {
   }
 }
 
-export async function inspect({ processes, manifestFolder }: Site, python: string): Promise<Inspection> {
+export async function inspect({ processes, manifestFolder }: Checkout, python: string): Promise<Inspection> {
   const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
   const found = inspection.parse(parseJson(stdout.trim().split("\n").at(-1) ?? ""));
   // Of two with one name, the first is the one that is imported.

@@ -5,7 +5,7 @@ import { glob } from "tinyglobby";
 import { ancestorsOf, firstExisting, unlessMissing } from "../../../system/files.js";
 import type { Project } from "../../project.js";
 import { readSource } from "../../text-edit.js";
-import type { Folders, Site } from "../interface.js";
+import type { Checkout, Folders } from "../interface.js";
 import type { Requirement } from "./manifest.js";
 import { PYPROJECT, parsePyproject } from "./pyproject.js";
 import { parseRequirements, REQUIREMENTS } from "./requirements.js";
@@ -22,7 +22,7 @@ export interface Manifest {
   indexUrl?: string;
 }
 
-type Layout = Pick<Site, "project" | "manifestFolder" | "workspaceRoot">;
+type Layout = Pick<Checkout, "project" | "manifestFolder" | "workspaceRoot">;
 
 export async function locate(project: Project): Promise<Folders> {
   const nearest = async (...names: string[]): Promise<string | undefined> => {
@@ -53,9 +53,9 @@ export function toolchainOf({ project, manifestFolder, workspaceRoot }: Layout):
   return existsSync(join(manifestFolder, "poetry.lock")) ? "poetry" : "pip";
 }
 
-export function manifestsOf(site: Layout): Promise<Manifest[]> {
-  const { manifestFolder } = site;
-  return toolchainOf(site) === "pip" ? readRequirements(manifestFolder) : readPyproject(manifestFolder);
+export function manifestsOf(checkout: Layout): Promise<Manifest[]> {
+  const { manifestFolder } = checkout;
+  return toolchainOf(checkout) === "pip" ? readRequirements(manifestFolder) : readPyproject(manifestFolder);
 }
 
 async function uvWorkspaceOf(manifestFolder: string): Promise<{ root: string; members: string[] }> {
