@@ -1,9 +1,9 @@
-import type { LocalWorkspace, Stack } from "@pulumi/pulumi/automation/index.js";
-import type { Caller } from "./actions/open-project.js";
+import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import { rollback } from "./actions/rollback.js";
 import { upgrade } from "./actions/upgrade.js";
 import type { ProjectOptions, RollbackOptions, UpgradeOptions } from "./core/options.js";
 import type { Report } from "./core/report.js";
+import { callerOf } from "./pulumi/automation.js";
 
 export type { Failure } from "./core/errors.js";
 export type { UpgradeEvent } from "./core/events.js";
@@ -43,10 +43,4 @@ export function rollbackStack(stack: Stack, options: Omit<RollbackOptions, Place
 
 function placementOf({ name, workspace: { workDir, envVars, pulumiHome } }: Stack): Pick<ProjectOptions, Placement> {
   return { cwd: workDir, stacks: [name], env: { ...(pulumiHome && { PULUMI_HOME: pulumiHome }), ...envVars } };
-}
-
-function callerOf(stack: Stack): Caller {
-  const { pulumiCommand, program } = stack.workspace as LocalWorkspace;
-  const stackClass = program && (stack.constructor as typeof Stack);
-  return { command: pulumiCommand?.command, inline: program, stackClass };
 }

@@ -8,9 +8,13 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 
 /** A layer may import those after it. */
 const LAYERS = [
-  ...["cli/", "index.ts", "report/", "fleet/", "upgrade/", "project/", "releases/", "pulumi/", "catalogue/", "system/"],
-  ...["repair/", "gate/", "path/", "patch/", "plan/", "state/"].map((folder) => `core/${folder}`),
-  ...["events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map((file) => `core/${file}`),
+  ...["cli/", "index.ts", "report/", "fleet/", "actions/"],
+  ...["describe-upgrade.ts", "commit/", "rehearse/", "prepare/"].map((part) => `upgrade/${part}`),
+  ...["runs/", "project/", "pulumi/", "catalogue/", "system/"],
+  ...["repair/", "gate/", "path/", "patch/", "rules/", "state/"].map((folder) => `core/${folder}`),
+  ...["options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(
+    (file) => `core/${file}`,
+  ),
 ];
 
 const PURE_PACKAGES = ["jsonc-parser", "node:crypto", "node:util", "semver", "yaml", "zod"];
@@ -67,8 +71,17 @@ test("Temporal is loaded through one file, and only on demand", () => {
   );
 });
 
-test("only src/pulumi loads the Pulumi SDK", () => {
-  expect(foldersUsing(({ name, typeOnly }) => name.startsWith("@pulumi/") && !typeOnly)).toEqual(["pulumi"]);
+test("only one file loads the Pulumi SDK", () => {
+  const loading = imports.filter(({ name, typeOnly }) => name.startsWith("@pulumi/") && !typeOnly);
+  expect([...new Set(loading.map(({ file }) => file))]).toEqual(["pulumi/automation.ts"]);
+});
+
+test("no two files share a name, unless each does the same job for its own runtime", () => {
+  const names = files.map(({ file }) => file.replace(/^project\/runtimes\/\w+\//, "runtimes/*/"));
+  const distinct = [...new Set(names)];
+  const namesakes = (file) => distinct.filter((other) => posix.basename(other) === posix.basename(file));
+
+  expect(distinct.filter((file) => namesakes(file).length > 1)).toEqual([]);
 });
 
 test("no files import each other in a circle, even for types", () => {

@@ -1,9 +1,9 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { messageOf, UpgradeError } from "../core/errors.js";
-import { describePaths } from "../core/path/describe-paths.js";
+import { describePaths, isBlocked } from "../core/path/describe-paths.js";
 import { patchPaths } from "../core/repair/patch-paths.js";
-import type { Report, StackReport, Target } from "../core/report.js";
+import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
 import type { State } from "../core/state/state.js";
 import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
@@ -17,31 +17,30 @@ export interface PatchOptions extends ExportOptions {
 
 /** Applies the patches that are due, and the repairs that a schema calls for. Provider versions stay as they are. */
 export function patchExport(options: PatchOptions): Promise<Report> {
-  return reporting(options, async (draft) => {
-    const stack = await readPaths(options, draft);
-    const schema = await readSchema(options, draft.targets);
-    const planned = describePaths(stack, draft.targets);
-    draft.stacks = [planned];
-    if (planned.status === "blocked") return draft.toReport();
+  return reporting(options, async (reached) => {
+    const { stack, ...about } = await readPaths(options, reached);
+    const schema = await readSchema(options, about.targets);
+    const described = describePaths(stack, about.targets);
+    if (isBlocked(stack.paths)) return reportOf([described], about);
+    reached(reportOf([described], about));
 
     const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schema);
     const isChanged = hops.some(({ patches }) => patches.length > 0);
     const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
-    const report: StackReport = { ...planned, status, hops, anomalies, notices: planned.notices.concat(notices) };
-    draft.stacks = [report];
+    const report: StackReport = { ...described, status, hops, anomalies, notices: described.notices.concat(notices) };
     // A state with a patch left out must not pass for a patched one.
-    if (anomalies.some(({ kind }) => kind === "encrypted")) return draft.toReport();
+    if (anomalies.some(({ kind }) => kind === "encrypted")) return reportOf([report], about);
 
     if (state.deployment?.pending_operations?.length) {
       const message =
         "The state has pending operations, which an import erases. Settle them first, with `pulumi refresh`.";
       report.notices.push({ kind: "recovery", message });
     }
+    reached(reportOf([{ ...report, status: "failed" }], about));
     await writeState(resolve(options.cwd ?? ".", options.out), state).catch((error) => {
-      report.status = "failed";
       throw new UpgradeError("bad-input", `${options.out}: cannot be written: ${messageOf(error)}`);
     });
-    return draft.toReport({ files: [options.out] });
+    return reportOf([report], { ...about, files: [options.out] });
   });
 }
 

@@ -1,32 +1,36 @@
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests } from "../core/path/requests.js";
-import type { Report } from "../core/report.js";
-import { inspectStack } from "../pulumi/backend.js";
-import { editsNeeded, findPaths } from "../upgrade/prepare/find-paths.js";
-import { forEachStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
+import { editsNeeded } from "../core/repair/source-edits.js";
+import { type Report, reportOf, type StackReport } from "../core/report.js";
+import { findPaths } from "../upgrade/prepare/find-paths.js";
+import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { resolveTargets } from "../upgrade/prepare/targets.js";
-import { Session } from "./open-project.js";
+import { withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
 /** The hops, patches and advisories for a project's stacks. `schemaDiff` adds the edits that the program needs. */
 export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: boolean }): Promise<Report> {
-  return reporting(options, async (draft) => {
+  return reporting(options, async (reached) => {
     const requests = normalizeRequests(options);
-    return Session.use(options, {}, async (session) => {
-      const stacks = await forEachStack(session, await selectStacks(session), (name) => inspectStack(session, name));
-      draft.targets = await resolveTargets(session, stacks, { ...options, targets: requests });
+    return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs }) => {
+      const { project } = program;
+      const names = await selectStacks(backend, options);
+      const stacks = await backend.readEach(names, (name) => exportStack(backend, project, name, options));
+      const targets = await resolveTargets(program, { catalogue, releases }, stacks, { ...options, targets: requests });
+      reached(reportOf([], { targets }));
       const states = stacks.map(({ state }) => state);
-      const paths = await findPaths(session, states, draft.targets, options);
+      const allPaths = await findPaths({ catalogue, releases }, states, targets, options);
+      const reports: StackReport[] = [];
       for (const [index, { name, state }] of stacks.entries()) {
-        const own = paths[index] ?? [];
-        const report = forecastPaths({ project: session.project.name, name, state, paths: own }, draft.targets);
-        for (const { bump } of options.schemaDiff ? own : [])
-          report.notices.push(...(await editsNeeded(session, state, bump)));
-        draft.stacks.push(report);
+        const paths = allPaths[index] ?? [];
+        const report = forecastPaths({ project: project.name, name, state, paths }, targets);
+        for (const { bump } of options.schemaDiff ? paths : [])
+          report.notices.push(...editsNeeded(state, bump, await plugins.schemasAround(bump)));
+        reports.push(report);
       }
-      const idle = session.catalogue.noticesFor(states);
-      return draft.toReport({ notices: [...(await session.runs.warnings()), ...idle, ...session.releases.notices] });
+      const notices = [...(await runs.warnings()), ...catalogue.noticesFor(states), ...releases.notices];
+      return reportOf(reports, { targets, notices });
     });
   });
 }

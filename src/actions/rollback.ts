@@ -3,6 +3,9 @@ import { cancellation, UpgradeError } from "../core/errors.js";
 import type { RollbackOptions } from "../core/options.js";
 import { type Notice, type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
+import type { Program } from "../project/program.js";
+import type { Caller } from "../pulumi/automation.js";
+import type { Backend } from "../pulumi/backend.js";
 import { isConflict } from "../runs/import-state.js";
 import { Journal } from "../runs/journal.js";
 import { previewRestored } from "../runs/preview-restored.js";
@@ -11,25 +14,27 @@ import { restore, restoreFailure } from "../runs/restore.js";
 import { filesWritten } from "../runs/restore-files.js";
 import { checkStacks } from "../runs/restore-state.js";
 import type { StoredRun } from "../runs/run-store.js";
+import type { CommandLines } from "../system/command-lines.js";
+import { exclusively } from "../system/folder-lock.js";
 import { waitForOrphan } from "../system/process-identity.js";
 import { ORPHAN_WAIT_MS } from "../system/scratch-folder.js";
-import { otherStacks } from "../upgrade/prepare/select-stacks.js";
-import { declaredVersions } from "../upgrade/prepare/targets.js";
 import { concerns, summarize } from "./history.js";
-import { type Caller, Session } from "./open-project.js";
+import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
+
+type Options = RollbackOptions & { upgradesNext?: boolean };
 
 /**
  * Undoes a run, finished or not. It never rejects: a failure is in the report. With `upgradesNext`, the caller is about
  * to upgrade again, and does not care how the program fares on the old version.
  */
-export function rollback(options: RollbackOptions & { upgradesNext?: boolean }, host: Caller = {}): Promise<Report> {
+export function rollback(options: Options, caller: Caller = {}): Promise<Report> {
   return reporting(options, () =>
-    Session.use(options, { ...host, restoring: true }, (session) =>
-      session.exclusively("write", async () => {
-        const run = choose(await session.runs.list(), options, session);
-        if (!run) return reportOf([], { notices: describeNoRun(session.runs.folder) });
-        return undoRun(session, new Journal(session, run), options);
+    withProject(options, { ...caller, restoring: true }, ({ program, backend, runs, processes, events }) =>
+      exclusively(program.checkout.workspaceRoot, "write", async () => {
+        const run = choose(await runs.list(), options, runs.commands);
+        if (!run) return reportOf([], { notices: describeNoRun(runs.folder) });
+        return undoRun(new Journal(run, runs, processes, events), { program, backend, processes, events }, options);
       }),
     ),
   );
@@ -42,11 +47,7 @@ function describeNoRun(folder: string): Notice[] {
   ].map((message) => ({ kind: "recovery", message }));
 }
 
-function choose(
-  runs: readonly StoredRun[],
-  options: RollbackOptions,
-  { commands }: Pick<Session, "commands">,
-): StoredRun | undefined {
+function choose(runs: readonly StoredRun[], options: RollbackOptions, commands: CommandLines): StoredRun | undefined {
   const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
   const named = runs.find(({ record }) => record.id === options.run);
   if (options.run !== undefined && !named)
@@ -63,9 +64,9 @@ function choose(
 }
 
 async function undoRun(
-  session: Session,
   journal: Journal,
-  options: RollbackOptions & { upgradesNext?: boolean },
+  { program, backend, processes, events }: Pick<OpenProject, "program" | "backend" | "processes" | "events">,
+  options: Options,
 ): Promise<Report> {
   const { record, directory } = journal;
   const about = { targets: record.targets, run: { id: record.id, directory } };
@@ -94,12 +95,12 @@ async function undoRun(
   // The command that closed the run has told of these.
   if (record.outcome === "rolled-back") for (const stack of record.stacks) stack.overwritten = undefined;
   const hadNewSdk = record.packages.touched;
-  const [checked, { neededBy, notices }] = await session.all([
-    checkStacks(session, journal),
-    stacksThatNeedFiles(session, record),
+  const [checked, { neededBy, notices }] = await processes.all([
+    checkStacks(backend, journal),
+    stacksThatNeedFiles(backend, record),
   ]);
-  session.processes.throwIfStopped();
-  session.processes.ignoreCancellation();
+  processes.throwIfStopped();
+  processes.ignoreCancellation();
   const { outcome } = record;
   if (outcome !== "unfinished") {
     record.outcome = "unfinished";
@@ -107,12 +108,15 @@ async function undoRun(
   }
   try {
     const label = `Restore run ${record.id}`;
-    const restored = await session.task({ name: "rollback", label }, () =>
-      restore(session, journal, checked, neededBy),
+    const restored = await events.task({ name: "rollback", label }, () =>
+      restore(backend, program, journal, checked, neededBy),
     );
-    const ahead = neededBy.length > 0 ? [] : await programLeftAhead(session, record);
+    const ahead = neededBy.length > 0 ? [] : await programLeftAhead(program, record);
     const hasOldSdk = hadNewSdk && !record.packages.touched && ahead.length === 0;
-    const unfit = hasOldSdk && !options.upgradesNext && !restored.error ? await previewRestored(session, record) : [];
+    const unfit =
+      hasOldSdk && !options.upgradesNext && !restored.error
+        ? await previewRestored(backend, program, journal, events)
+        : [];
     return reportOf(stacksAs("rolled-back"), {
       ...about,
       ...restored,
@@ -124,14 +128,14 @@ async function undoRun(
     if (stands) record.outcome = outcome;
     journal.trySave();
     if (stands) throw error;
-    return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(session, journal, error) });
+    return reportOf(stacksAs("rollback-failed"), { ...about, error: restoreFailure(journal, error) });
   }
 }
 
 /** A bump that was not the run's own stays, so the next `up` would make the jump that the upgrade was to avoid. */
-export async function programLeftAhead(session: Session, record: RunRecord): Promise<Notice[]> {
+async function programLeftAhead(program: Program, record: RunRecord): Promise<Notice[]> {
   // The rollback is done, and stands even if the manifest cannot be read.
-  const declared = await declaredVersions(session).catch(() => undefined);
+  const declared = await program.declaredVersions().catch(() => undefined);
   return record.targets.flatMap(({ provider, to }): Notice[] => {
     const from = record.stacks.map((stack) => stack.from[provider] ?? to).find((version) => version !== to);
     const message = `The program is still on ${provider} ${to}, and the state is back on ${from}. Revert the bump, with any edits that were made for it, or upgrade again, before the next \`pulumi up\`.`;
@@ -140,17 +144,14 @@ export async function programLeftAhead(session: Session, record: RunRecord): Pro
 }
 
 /** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
-export async function stacksThatNeedFiles(
-  session: Session,
+async function stacksThatNeedFiles(
+  backend: Backend,
   record: RunRecord,
 ): Promise<{ neededBy: string[]; notices: Notice[] }> {
   const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
   // No run can have started after one that never finished.
   if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
-  const others = await otherStacks(
-    session,
-    record.stacks.flatMap(({ name, written }) => (written ? [name] : [])),
-  );
+  const others = await backend.otherStacks(record.stacks.flatMap(({ name, written }) => (written ? [name] : [])));
   const needing = others.filter(({ state }) =>
     record.targets.some(({ provider, to }) => {
       const from = record.stacks[0]?.from[provider] ?? to;

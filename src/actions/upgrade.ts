@@ -1,116 +1,132 @@
-import { cancellation, type Failure, isInterruption, toFailure } from "../core/errors.js";
+import { resolve } from "node:path";
+import { learn } from "../catalogue/learn.js";
+import { cancellation } from "../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../core/options.js";
-import { forecast } from "../core/path/hops.js";
 import { normalizeRequests } from "../core/path/requests.js";
-import type { Report } from "../core/report.js";
-import { dependencyDigests, plannedFiles } from "../runs/changeset.js";
+import type { Reached, Report } from "../core/report.js";
+import type { Caller } from "../pulumi/automation.js";
+import type { ExportedStack } from "../pulumi/backend.js";
+import { dependencyDigests, fileChanges, isEdited } from "../runs/changeset.js";
+import { exclusively } from "../system/folder-lock.js";
 import { commit } from "../upgrade/commit/commit.js";
-import { commitEarlierRuns, commitRun, requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
-import { concluded } from "../upgrade/describe-upgrade.js";
+import { requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
+import { UncommittedRuns } from "../upgrade/commit/uncommitted-runs.js";
+import { concluded, heldBack, withNotices, withRehearsals } from "../upgrade/describe-upgrade.js";
 import { checkOptions, checkPlugins } from "../upgrade/prepare/preflight.js";
-import { isProgramBehind, type PlannedStack, planStacks } from "../upgrade/prepare/prepare.js";
+import { prepare } from "../upgrade/prepare/prepare.js";
 import { leftBehind } from "../upgrade/prepare/select-stacks.js";
-import { declaredVersions } from "../upgrade/prepare/targets.js";
+import type { ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
-import type { RunContext } from "../upgrade/rehearse/hop.js";
-import { learn } from "../upgrade/rehearse/learn.js";
-import { type Rehearsal, rehearse } from "../upgrade/rehearse/rehearse.js";
-import { type Caller, Session } from "./open-project.js";
-import { type Draft, reporting } from "./reporting.js";
+import { previewUsages, type Rehearsal, rehearse } from "../upgrade/rehearse/rehearse.js";
+import { type OpenProject, withProject } from "./open-project.js";
+import { reporting } from "./reporting.js";
+
+type Options = UpgradeOptions & ProjectOptions;
 
 /** Upgrades stacks of one project, all or none. It never rejects: a failure is in the report. */
-export function upgrade(options: UpgradeOptions & ProjectOptions, host: Caller = {}): Promise<Report> {
-  return reporting(options, async (draft) => {
-    const requests = normalizeRequests(options);
-    return Session.use(options, host, (session) =>
-      session.exclusively(options.dryRun ? "read" : "write", async () => {
-        await session.runs.requireAllFinished();
-        const usesGit = Boolean(options.gitCommit && !options.dryRun);
-        if (usesGit) await requireRepository(session);
-        const earlier = usesGit ? await commitEarlierRuns(session) : undefined;
-        const report = await run(session, { ...options, targets: requests, gitCommit: usesGit }, draft);
-        if (!earlier?.gitCommit) return report;
+export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
+  return reporting(given, async (reached) => {
+    const options = { ...given, targets: normalizeRequests(given), gitCommit: given.gitCommit && !given.dryRun };
+    return withProject(options, caller, (opened) => {
+      const {
+        program: { checkout },
+        runs,
+        events,
+      } = opened;
+      return exclusively(checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
+        await runs.requireAllFinished();
+        if (!options.gitCommit) return runPhases(opened, options, reached);
+
+        await requireRepository(checkout);
+        const git = new UncommittedRuns(runs, checkout, events);
+        const earlier = await git.commitAll();
+        const report = await runPhases(opened, options, reached, git);
+        if (!earlier.gitCommit) return report;
         const gitCommit = earlier.gitCommit.error ? earlier.gitCommit : (report.gitCommit ?? earlier.gitCommit);
         return { ...report, gitCommit, notices: [...earlier.notices, ...report.notices] };
-      }),
-    );
+      });
+    });
   });
 }
 
-async function run(session: Session, options: UpgradeOptions, draft: Draft): Promise<Report> {
-  const { program } = session;
-  const { gitCommit: usesGit = false } = options;
-  await checkOptions(session, options);
+async function runPhases(
+  opened: OpenProject,
+  options: Options,
+  reached: Reached,
+  git?: UncommittedRuns,
+): Promise<Report> {
+  const { program, backend, catalogue, releases, plugins, runs, scratch, processes, events } = opened;
+  await checkOptions(program, options);
   const filesBefore = await dependencyDigests(program);
-  const copies = new Copies(session);
-  const planned = await planStacks(session, copies, options, draft);
-  const { targets } = draft;
-  const due = planned.filter(({ report }) => report.status === "rehearsed");
-  if (due.length === 0 || planned.some(({ report }) => report.status === "blocked")) return holdBack(draft).toReport();
+  const copies = new Copies(program, options, scratch, events);
 
-  if (usesGit && (await isProgramBehind(session, targets))) await requireCommitted(session, [...filesBefore.keys()]);
-  await checkPlugins(session, due);
+  // Prepare.
+  const ask = (stack: ExportedStack): Promise<ProgramUsages> =>
+    previewUsages({ backend, scratch, copies, events }, stack);
+  const prepared = await prepare({ program, backend, plugins, catalogue, releases, events, ask }, options, reached);
+  const { targets, due } = prepared;
+  if (due.length === 0) return heldBack(prepared.report);
+  reached(prepared.report);
+  if (git && (await program.isBehind(targets))) await requireCommitted(program.checkout, [...filesBefore.keys()]);
+  await checkPlugins(
+    program.project,
+    plugins,
+    due.flatMap(({ paths }) => paths),
+  );
+
+  // Rehearse.
   const copy = copies.start(targets);
-  const context: RunContext = { session, options, copies, targets, declared: await declaredVersions(session) };
-  const names = planned.map(({ stack }) => stack.name);
-  const behind = session.background(leftBehind(session, names, targets));
+  const behind = processes.background(leftBehind(backend, prepared.names, targets, options));
+  const run = options.baselineRun
+    ? (await runs.list()).find(({ record }) => record.id === options.baselineRun)
+    : undefined;
+  const terms = { ...options, targets, baseline: { gitRef: options.baseline, run } };
   const rehearsals: Rehearsal[] = [];
-  for (const each of due) rehearsals.push(await rehearseOne(context, each, draft));
-  // A search for stepping stones may have asked the registry since.
-  draft.notices = [...new Set([...draft.notices, ...session.releases.notices])];
-  // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
-  draft.notices.push(...((await copy.sources.catch(() => undefined))?.notices ?? []));
-  draft.notices.push(...(await learn(session, options.learn, rehearsals)));
+  for (const stack of due) {
+    rehearsals.push(await rehearse({ backend, scratch, copies, plugins, releases, events }, stack, terms));
+    reached(withRehearsals(prepared.report, rehearsals));
+  }
+  const clean = rehearsals.filter(({ change }) => change);
+  const judged = withNotices(withRehearsals(prepared.report, rehearsals), [
+    // A search for stepping stones may have asked the registry since.
+    ...releases.notices,
+    // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
+    ...((await copy.sources.catch(() => undefined))?.notices ?? []),
+    ...(options.learn
+      ? await learn(
+          resolve(options.cwd ?? ".", options.learn),
+          options.learn,
+          clean.flatMap(({ hops }) => hops),
+        )
+      : []),
+  ]);
+  if (clean.length < due.length) return options.dryRun ? judged : heldBack(judged);
 
-  const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
-  if (stackChanges.length < rehearsals.length) return (options.dryRun ? draft : holdBack(draft)).toReport();
+  const stackChanges = clean.flatMap(({ change }) => change ?? []);
   const { edits, notices } = await copy.installed;
-  const files = plannedFiles(program, filesBefore, edits, stackChanges);
-  draft.notices.push(...notices, ...(await behind));
-  const rehearsed = draft.toReport({
-    files: files.filter(({ before, intended }) => before !== intended).map(({ path }) => path),
-  });
+  const files = fileChanges(program, filesBefore, edits, stackChanges);
+  const edited = files.filter(isEdited).map(({ path }) => path);
+  const rehearsed = { ...withNotices(judged, [...notices, ...(await behind)]), files: edited };
   if (options.dryRun) return rehearsed;
+  reached(rehearsed);
 
-  if (usesGit) await requireCommitted(session, rehearsed.files);
+  // Commit.
+  if (git) await requireCommitted(program.checkout, edited);
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
-  session.processes.throwIfStopped();
+  processes.throwIfStopped();
   // The install needs the disk, but a preview leaves it idle.
-  const onWritten = (): void => copies.discard();
-  const committed = await commit(session, { targets, stackChanges, files }, { gitCommit: usesGit, onWritten });
+  const afterwards = { gitCommit: git !== undefined, onWritten: (): void => copies.discard() };
+  const committed = await commit(
+    { program, backend, runs, processes, events },
+    { targets, stackChanges, files },
+    afterwards,
+  );
   const report = concluded(rehearsed, committed);
-  return usesGit ? commitRun(session, report) : report;
-}
-
-/** One stack's failure does not keep the others from being rehearsed. */
-async function rehearseOne(
-  context: RunContext,
-  { stack, paths, report }: PlannedStack,
-  draft: Draft,
-): Promise<Rehearsal> {
-  const { hops } = forecast(
-    stack.state,
-    paths.flatMap((path) => path.hops),
+  if (!git || committed.status !== "upgraded") return report;
+  const inGit = await git.commitNew(
+    committed.run.id,
+    committed.files,
+    clean.map(({ report }) => report),
   );
-  context.session.emit({ type: "path", stack: stack.name, hops });
-  const rehearsal = await rehearse(context, stack, paths, report).catch((error): Rehearsal => {
-    if (isInterruption(error)) throw error;
-    const failure: Failure = toFailure(error);
-    draft.error ??= failure;
-    return { hops: [], report: { ...report, hops, status: "failed", reason: failure.message } };
-  });
-  draft.stacks = draft.stacks.map((each) => (each === report ? rehearsal.report : each));
-  return rehearsal;
-}
-
-/** The stacks of a project share one manifest, so none moves unless all can. */
-function holdBack(draft: Draft): Draft {
-  const culprits = draft.stacks
-    .filter(({ status }) => status !== "rehearsed" && status !== "up-to-date")
-    .map(({ name }) => name);
-  const reason = `A run upgrades all of its stacks or none, and ${culprits.join(", ")} cannot be upgraded.`;
-  draft.stacks = draft.stacks.map((stack) =>
-    stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack,
-  );
-  return draft;
+  return { ...report, ...inGit, notices: [...report.notices, ...inGit.notices] };
 }

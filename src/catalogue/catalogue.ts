@@ -2,9 +2,9 @@ import { cached } from "../core/collections.js";
 import type { Notice } from "../core/report.js";
 import type { Plan } from "../core/rules/plan.js";
 import { idleRules, unexplainedAllowances } from "../core/rules/plan-notices.js";
-import { type Rules, rulesFor } from "../core/rules/rules.js";
+import { narrowToTypes, type Rules, rulesFor } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
-import type { State } from "../core/state/state.js";
+import { type State, typesIn } from "../core/state/state.js";
 import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans, shippedPlansFor } from "./plan-files.js";
 
 /** The plans in force for one project. */
@@ -27,8 +27,9 @@ export class Catalogue {
     return [...idleRules(this.ownPlans, states), ...unexplainedAllowances([...this.ownPlans, ...this.namedPlans])];
   }
 
-  async rulesFor(plugin: Plugin): Promise<Rules> {
+  /** The rules for a provider, less those for types that none of the states has. */
+  async rulesFor(plugin: Plugin, states: readonly State[]): Promise<Rules> {
     const shipped = await cached(this.#shipped, plugin.name, () => shippedPlansFor(plugin.name));
-    return rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin);
+    return narrowToTypes(rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin), states.flatMap(typesIn));
   }
 }

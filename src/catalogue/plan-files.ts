@@ -27,7 +27,7 @@ export async function readPlans(file: string): Promise<Plan[]> {
 }
 
 /** A file, or the YAML files of a folder by name. */
-export async function planFilesAt(path: string): Promise<string[]> {
+async function planFilesAt(path: string): Promise<string[]> {
   if (!(await unlessMissing(stat(path)))?.isDirectory()) return [path];
   const names = (await namesIn(path)).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
   if (names.length === 0) throw new UpgradeError("bad-input", `${path}: no .yaml file in this folder`);

@@ -1,6 +1,7 @@
 import type { InferredOptionTypes, Options } from "yargs";
 import { UpgradeError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
+import { secondsIn } from "../core/text.js";
 
 export type Flags<T extends Record<string, Options>> = InferredOptionTypes<T>;
 
@@ -77,7 +78,7 @@ export function projectOptions(
     configFile: flags["config-file"],
     runsDir: flags["runs-dir"],
     plans: flags.plans,
-    timeoutSeconds: flags.timeout === undefined ? undefined : secondsIn(flags.timeout),
+    timeoutSeconds: flags.timeout === undefined ? undefined : timeoutIn(flags.timeout),
     copyExclude: flags["copy-exclude"],
     copyInclude: flags["copy-include"],
     copyLimitBytes: flags["copy-limit"] === undefined ? undefined : bytesIn(flags["copy-limit"]),
@@ -108,9 +109,9 @@ function bytesIn(size: string): number {
   throw new UpgradeError("usage", `--copy-limit ${JSON.stringify(size)} is not a size.`, "Write 500MB or 20GB.");
 }
 
-function secondsIn(duration: string): number {
-  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(duration.trim()) ?? [];
-  if (amount) return Number(amount) * 60 ** "smh".indexOf(unit);
+function timeoutIn(duration: string): number {
+  const seconds = secondsIn(duration);
+  if (seconds !== undefined) return seconds;
   throw new UpgradeError(
     "usage",
     `--timeout ${JSON.stringify(duration)} is not a duration.`,

@@ -17,6 +17,18 @@ export const STATUSES = [
 
 export type Status = (typeof STATUSES)[number];
 
+export function isSuccess(status: Status): boolean {
+  return status === "upgraded" || status === "rehearsed" || status === "up-to-date";
+}
+
+export function isFailure(status: Status): boolean {
+  return !isSuccess(status) && status !== "skipped" && status !== "awaiting-approval";
+}
+
+export function gravestFirst(a: { status: Status }, b: { status: Status }): number {
+  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
+}
+
 export function gravest(statuses: readonly Status[]): Status {
   return STATUSES.find((status) => statuses.includes(status)) ?? "up-to-date";
 }
@@ -184,6 +196,9 @@ export interface Report {
   gitCommit?: { id: string; error?: undefined } | { id?: undefined; error: Failure };
   error?: Failure;
 }
+
+/** Told how far a command has got, so that a failure can still be reported with that. */
+export type Reached = (report: Report) => void;
 
 /** `web/dev` */
 export function nameStack({ project, name }: Pick<StackReport, "project" | "name">): string {

@@ -28,3 +28,11 @@ export function isOn(value: string | undefined): boolean {
 export function sha256(content: string | Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }
+
+const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Reads `90`, `90s`, `1.5h` or `7d`. */
+export function secondsIn(duration: string): number | undefined {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)([smhd])?$/.exec(duration.trim()) ?? [];
+  return amount === undefined ? undefined : Number(amount) * (UNIT_SECONDS[unit] ?? 0);
+}

@@ -8,7 +8,7 @@ import { RolloutStore } from "./agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
 import { sleepUntil } from "./config/times.js";
 import { drive } from "./execution/dispatcher.js";
-import { executeRun, withOwedCommits } from "./execution/execute-run.js";
+import { executeRun, withEarlierCommits } from "./execution/execute-run.js";
 import {
   concludePass,
   type FleetListener,
@@ -40,7 +40,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
       const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
       await store.save({ ...pass.rollout, progress: "open" });
-      const report = await work(fleet, await withOwedCommits(fleet, pass), options);
+      const report = await work(fleet, await withEarlierCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
       return report;
     } finally {

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
-import type { InlineProgram } from "../pulumi/engine.js";
+import type { InlineProgram } from "../pulumi/automation.js";
 import { exists, isWithin } from "../system/files.js";
 import { type CopyScope, checkContained } from "./copy/bounds.js";
 import { copyRepository } from "./copy/copy-repository.js";
@@ -31,6 +31,9 @@ const RUNTIMES = new Map<string, Runtime>([
   ["go", goRuntime],
   ["yaml", yamlRuntime],
 ]);
+
+/** Provider to the version that the program is on. */
+export type Versions = ReadonlyMap<string, string>;
 
 export interface CopyOptions {
   scope?: CopyScope;
@@ -68,8 +71,19 @@ export class Program {
     return this.checkout.project;
   }
 
+  /** The program as its files are now. This one knows them as they were when it was opened. */
+  async reread(): Promise<Program> {
+    return Program.open(await readProject(this.project.file), this.checkout, this.inline);
+  }
+
   dependencies(): Promise<Dependency[]> {
     return this.runtime.dependencies(this.checkout);
+  }
+
+  /** The versions that the project's files ask for. */
+  async declaredVersions(): Promise<Versions> {
+    const dependencies = await this.dependencies();
+    return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
   }
 
   files(): Promise<string[]> {
@@ -122,6 +136,11 @@ export class Program {
       `${packageName} was set to ${missed.version}, but the package manager settled on ${version}.`,
       "Look for an override or a constraint that holds it. Move that too and install, then run again.",
     );
+  }
+
+  /** Whether any file must be edited for the targets. */
+  async isBehind(targets: readonly Target[]): Promise<boolean> {
+    return (await this.#changesFor(targets)).length > 0;
   }
 
   async #changesFor(targets: readonly Target[]): Promise<VersionChange[]> {
@@ -179,6 +198,6 @@ export function dependencyOn(dependencies: readonly Dependency[], provider: stri
   return dependencies.find((dependency) => dependency.provider === provider);
 }
 
-export function isPinned(dependency: Dependency, version: string): boolean {
+function isPinned(dependency: Dependency, version: string): boolean {
   return dependency.settled && dependency.version === version;
 }

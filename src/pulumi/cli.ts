@@ -1,12 +1,11 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import type { LocalWorkspace, PulumiCommand, Stack } from "@pulumi/pulumi/automation/index.js";
+import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import semver from "semver";
 import type { ZodType } from "zod";
 import { UpgradeError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { type ChildCommand, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
-import { relayingEvents } from "./event-relay.js";
 
 const OLDEST_CLI = "3.125.0";
 
@@ -16,9 +15,6 @@ export interface Place {
   /** A variable that is `undefined` is not inherited. */
   env?: Partial<Environment>;
 }
-
-/** Runs when a command of the Automation API has ended, before the SDK clears up after it. */
-export type AfterCommand = (args: readonly string[]) => Promise<void>;
 
 /** A hop must be the same whatever the user's shell sets. */
 const FIXED_ENV: Environment = {
@@ -59,7 +55,7 @@ export class PulumiCli {
     return this.env.PULUMI_HOME || join(homedir(), ".pulumi");
   }
 
-  get #command(): string {
+  get command(): string {
     return this.options.command ?? "pulumi";
   }
 
@@ -77,7 +73,7 @@ export class PulumiCli {
     args: readonly string[],
     more: Pick<ChildCommand, "input" | "confidential" | "holdsLock"> = {},
   ): Promise<Output> {
-    const file = this.#command;
+    const file = this.command;
     // Language hosts are installed beside the binary.
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
     const dropped = Object.keys({ ...this.env, ...place.env }).filter((name) => NOT_INHERITED.test(name));
@@ -110,28 +106,6 @@ export class PulumiCli {
     const parsed = schema.safeParse(parseJson((await this.read(place, args)).stdout));
     if (parsed.success) return parsed.data;
     throw new UpgradeError("command-failed", `Could not read ${subject}.`);
-  }
-
-  /** Loading it blocks, for up to a second, so nothing that comes before a refresh goes through the SDK. */
-  loadSdk(): Promise<typeof import("@pulumi/pulumi/automation/index.js")> {
-    return import("@pulumi/pulumi/automation/index.js");
-  }
-
-  async workspace(place: Place, afterEach?: AfterCommand): Promise<LocalWorkspace> {
-    const [version, { LocalWorkspace }] = await Promise.all([this.version(), this.loadSdk()]);
-    // The SDK's own runner hides the child's process id, and quotes its output in errors.
-    const supervise = (args: string[], cwd: string, env: Environment): Promise<Output> => {
-      const runWith = (words: string[]): Promise<Output> =>
-        this.run({ cwd, env: { ...env, ...place.env } }, words, { confidential: true });
-      const at = args.findIndex((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
-      const logFile = args[at];
-      if (!logFile) return runWith(args);
-      this.options.onEventLog?.(dirname(logFile));
-      return relayingEvents(this.processes, logFile, (pipe) => runWith(args.with(at, pipe)));
-    };
-    const run: typeof supervise = (args, cwd, env) => supervise(args, cwd, env).finally(() => afterEach?.(args));
-    const pulumiCommand = { command: this.#command, version, run } as unknown as PulumiCommand;
-    return LocalWorkspace.create({ workDir: place.cwd, pulumiCommand });
   }
 }
 

@@ -1,13 +1,12 @@
-import type { PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
+import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import { isTransient, UpgradeError } from "../core/errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
 import { withPlannedStackOutputs } from "../core/gate/secret-values.js";
 import { type Json, parseJson } from "../core/json.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
-import type { AfterCommand, Place, PulumiCli } from "./cli.js";
-
-export type InlineProgram = PulumiFn;
+import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
+import type { Place, PulumiCli } from "./cli.js";
 
 /** A stack as seen from one folder. */
 export interface EngineTarget {
@@ -64,7 +63,7 @@ export class Engine {
     return logs;
   }
 
-  /** `planFile` is where to save the plan, which has the secrets that events mask. */
+  /** `updatePlanFile` is where to save the plan, which has the secrets that events mask. */
   async preview(options: { program?: InlineProgram; updatePlanFile?: string }): Promise<Previewed> {
     const { program, updatePlanFile } = options;
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
@@ -84,32 +83,27 @@ export class Engine {
     return { log: withPlannedStackOutputs(log, plan), plan };
   }
 
-  async #open(flags: readonly string[], env: Place["env"], afterEach: AfterCommand): Promise<Stack> {
-    const { place, name, configFile } = this.target;
-    const workspace = await this.pulumi.workspace({ ...place, env: { ...place.env, ...env } }, afterEach);
-    // Selecting would change the user's selection; every command names its stack anyway.
-    workspace.selectStack = async () => {};
-    workspace.serializeArgsForOp = async () => ["--config-file", configFile, ...flags];
-    const stackClass = this.pulumi.options.stackClass ?? (await this.pulumi.loadSdk()).Stack;
-    const stack = await stackClass.select(name, workspace);
-    // The SDK follows a refresh with a `stack history`, which costs as much as the refresh and is not needed.
-    stack.info = async () => undefined;
-    return stack;
-  }
-
   /** A failure of the provider or the program is a result here, not an exception. */
   async #observe(
     flags: readonly string[],
     operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
   ): Promise<EngineLog> {
-    const { redactor, retry } = this.pulumi.processes;
+    const { pulumi } = this;
+    const { place, name, configFile } = this.target;
+    const { redactor, retry } = pulumi.processes;
     let afterCrash: typeof AFTER_CRASH | undefined;
     const attempt = async (): Promise<EngineLog> => {
       const streamed: EngineEvent[] = [];
       let logged: EngineEvent[] | undefined;
-      const stack = await this.#open([...flags, ...(afterCrash?.flags ?? [])], afterCrash?.env, async (args) => {
-        logged = await eventsInFile(args);
-      });
+      const workspace = await openWorkspace(
+        pulumi,
+        { ...place, env: { ...place.env, ...afterCrash?.env } },
+        (events) => {
+          logged = events;
+        },
+      );
+      const all = ["--config-file", configFile, ...flags, ...(afterCrash?.flags ?? [])];
+      const stack = await openStack(workspace, name, all, pulumi.options.stackClass);
       const failure = await operation(stack, (event) => streamed.push(event)).then(
         () => undefined,
         (error) => (error instanceof CommandError ? error.complaint : Promise.reject(error)),
@@ -126,13 +120,6 @@ export class Engine {
     };
     return retry(attempt, (error) => error instanceof TransientError);
   }
-}
-
-/** Up to CLI 3.205 events go through a file that the SDK polls, and on a busy machine it stops before the last ones. */
-async function eventsInFile(args: readonly string[]): Promise<EngineEvent[] | undefined> {
-  const file = args.find((_, index) => args[index - 1] === "--event-log");
-  const text = file && (await readIfPresent(file));
-  return text?.split("\n").flatMap((line) => (parseJson(line) as EngineEvent | undefined) ?? []);
 }
 
 /** Once the retries are spent, it fails the run: it says nothing about the upgrade. */

@@ -83,7 +83,7 @@ function describe({ kind, version, startTime }: Update): string {
 }
 
 /** Where a backend in a local folder keeps a stack. `undefined` for any other backend, or a compression unknown here. */
-export async function checkpointFileOf(
+async function checkpointFileOf(
   url: string,
   project: { name: string; folder: string },
   stackName: string,
@@ -106,7 +106,7 @@ export async function checkpointFileOf(
 }
 
 /** The file's state, in the form that `pulumi stack import` reads. Secrets stay encrypted. */
-export async function readCheckpoint(file: string): Promise<string> {
+async function readCheckpoint(file: string): Promise<string> {
   const bytes = await readFile(file);
   const document = parseJson((/\.gz(\.bak)?$/.test(file) ? gunzipSync(bytes) : bytes).toString());
   // An older CLI's import spells the key with a capital.

@@ -5,11 +5,13 @@ import * as z from "zod";
 import { cached } from "../core/collections.js";
 import { isInterruption, messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
+import type { Bump } from "../core/path/hops.js";
 import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
 import { compactSchema, type Schema } from "../core/state/schema.js";
 import { isOn } from "../core/text.js";
 import { firstExisting, namesIn, readIfPresent, replaceFile } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
+import { openWorkspace } from "./automation.js";
 import type { Place, PulumiCli } from "./cli.js";
 
 const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), version: z.string().optional() }));
@@ -92,6 +94,10 @@ export class Plugins {
     });
   }
 
+  async schemasAround({ plugin, from, to }: Bump): Promise<(Schema | undefined)[]> {
+    return [await this.schema(plugin, from), await this.schema(plugin, to)];
+  }
+
   /** A binary on PATH is used whatever version is asked for. */
   async ambientCopy(plugin: Plugin): Promise<string | undefined> {
     if (isOn(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
@@ -121,7 +127,7 @@ export class Plugins {
   }
 
   async #download(plugin: Plugin, version: string): Promise<void> {
-    const workspace = await this.pulumi.workspace(this.place);
+    const workspace = await openWorkspace(this.pulumi, this.place);
     // The bridge fetches a provider when it is first asked for it.
     if (plugin.bridge) await this.#fetchSchema(plugin, version);
     else if (plugin.server) await workspace.installPluginFromServer(plugin.name, version, plugin.server);

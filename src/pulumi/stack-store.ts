@@ -14,8 +14,6 @@ const configListing = z.record(
   z.object({ value: z.string().default(""), objectValue: z.unknown().optional(), secret: z.boolean().default(false) }),
 );
 
-const stackListing = z.array(z.object({ name: z.string(), current: z.boolean() }));
-
 const update = z.object({
   version: z.number().default(0),
   kind: z.string(),
@@ -25,7 +23,6 @@ const update = z.object({
 });
 
 export type Update = z.output<typeof update>;
-export type ListedStack = z.output<typeof stackListing>[number];
 
 /**
  * A stack's state and config. They move over pipes: the Automation API's export cannot keep secrets encrypted, its
@@ -130,8 +127,4 @@ export class StackStore {
 
 function isLock(error: unknown): error is UpgradeError {
   return error instanceof UpgradeError && error.code === "locked";
-}
-
-export function listStacks(pulumi: PulumiCli, place: Place): Promise<ListedStack[]> {
-  return pulumi.readJson(place, ["stack", "ls", "--json"], stackListing, "the list of stacks");
 }

@@ -4,13 +4,13 @@ import {
   type Advisory,
   type Anomaly,
   type Change,
+  gravestFirst,
   type HopReport,
   type Notice,
   nameStack,
   nameTargets,
   type PendingChange,
   type Report,
-  STATUSES,
   type StackReport,
   type Status,
   type UsedAllowance,
@@ -57,7 +57,7 @@ export interface MarkdownOptions {
 /** GitHub's Markdown. The verdict comes first and the gravest stacks next, so that a cut takes what matters least. */
 export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const { maxBytes = MAX_COMMENT_BYTES, verdict = verdictOf(report, "upgrade") } = options;
-  const stacks = report.stacks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+  const stacks = report.stacks.toSorted(gravestFirst);
   const targets = nameTargets(report.targets, ", ");
   const heading = `## ${ICONS[report.status]} ${report.status}: ${targets ? `upgrade to ${prose(targets)}` : "upgrade"}`;
   const plan = suggestedPlan(stacks.flatMap(({ anomalies }) => anomalies).slice(0, MAX_LISTED));

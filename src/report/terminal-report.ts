@@ -5,6 +5,7 @@ import {
   type Anomaly,
   type AppliedPatch,
   type HopReport,
+  isSuccess,
   type Notice,
   nameStack,
   type PendingChange,
@@ -64,11 +65,8 @@ export function renderFailure(failure: Failure, colors: Colors): string[] {
 }
 
 export function paintStatus(status: Status, colors: Colors): string {
-  const good: Status[] = ["upgraded", "rehearsed", "up-to-date"];
   const bad: Status[] = ["rollback-failed", "failed", "blocked"];
-  return colors.bold(
-    (good.includes(status) ? colors.green : bad.includes(status) ? colors.red : colors.yellow)(status),
-  );
+  return colors.bold((isSuccess(status) ? colors.green : bad.includes(status) ? colors.red : colors.yellow)(status));
 }
 
 function stackLines(stack: StackReport, report: Report, colors: Colors): string[] {

@@ -25,7 +25,21 @@ export interface StackChange {
   expectations: Expectations;
 }
 
-export type FileChange = Pick<FileRecord, "path" | "role" | "before" | "intended">;
+/** An edit to any of the project's files. */
+export interface FileChange extends Pick<FileRecord, "path" | "role" | "before" | "intended"> {
+  /** Absent for a manifest or lockfile, which the package manager writes. */
+  content?: string;
+}
+
+/** `undefined` stands for a file that is not there, and stays away. */
+export function textChange(path: string, role: FileChange["role"], old: string | undefined, content = old): FileChange {
+  const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
+  return { path, role, before: digest(old), intended: digest(content), content };
+}
+
+export function isEdited({ before, intended }: FileChange): boolean {
+  return before !== intended;
+}
 
 /** Path, relative to the project's folder, to digest. */
 export type Digests = ReadonlyMap<string, string | null>;
@@ -44,7 +58,7 @@ export function editsBetween(before: Digests, after: Digests): Digests {
 }
 
 /** The files that a commit may write, with what the rehearsal made of each. */
-export function plannedFiles(
+export function fileChanges(
   real: Program,
   before: Digests,
   edits: Digests,
@@ -58,14 +72,8 @@ export function plannedFiles(
       intended: (edits.has(path) ? edits : before).get(path) ?? null,
     }),
   );
-  const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
-  const configs = stackChanges.map(
-    ({ stack, configText }): FileChange => ({
-      path: relative(real.project.folder, stack.configFile),
-      role: "config",
-      before: digest(stack.configText),
-      intended: digest(configText),
-    }),
+  const configs = stackChanges.map(({ stack, configText }) =>
+    textChange(relative(real.project.folder, stack.configFile), "config", stack.configText, configText),
   );
   return [...dependencies, ...configs];
 }

@@ -5,7 +5,6 @@ import { fingerprint, isSameExport } from "../core/state/compare-states.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
 import { firstLine } from "../core/text.js";
-import type { Project } from "../project/project.js";
 import { type Bookmark, bookmarkOf, type OtherWrites, otherWritesSince } from "../pulumi/other-writers.js";
 import type { StackStore } from "../pulumi/stack-store.js";
 import type { CommandLines } from "../system/command-lines.js";
@@ -35,7 +34,6 @@ export interface ReadBack {
  */
 export async function importOver(
   target: RunStack,
-  project: Project,
   { raw, state, expected }: { raw: string; state: State | string; expected: string },
 ): Promise<ReadBack> {
   const { store, journal, stack } = target;
@@ -44,7 +42,7 @@ export async function importOver(
     // Any earlier try met a lock, and so wrote nothing.
     Object.assign(stack, { written, importing: undefined });
     // In this order, so that no write falls between the two.
-    const bookmark = await bookmarkOf(store, project).catch(unlessInterrupted(() => undefined));
+    const bookmark = await bookmarkOf(store, journal.runs.project).catch(unlessInterrupted(() => undefined));
     await requireUnchanged(store, raw);
     Object.assign(stack, { written: true, importing: { expected, bookmark } });
     // A full disk must not keep a state from being restored.

@@ -1,9 +1,8 @@
-import { join } from "node:path";
-import type { Session } from "../actions/open-project.js";
 import type { JournalStep } from "../core/events.js";
-import { writeWhole } from "../system/write-whole.js";
+import type { Events } from "../system/event-sender.js";
+import type { Processes } from "../system/processes.js";
 import type { RunRecord } from "./record.js";
-import { RECORD_FILE, type StoredRun } from "./run-store.js";
+import type { RunStore, StoredRun } from "./run-store.js";
 
 /** Keeps a run's record on disk ahead of what the run does. */
 export class Journal implements StoredRun {
@@ -11,8 +10,10 @@ export class Journal implements StoredRun {
   readonly record: RunRecord;
 
   constructor(
-    private readonly session: Session,
     run: StoredRun,
+    readonly runs: RunStore,
+    private readonly processes: Processes,
+    private readonly events: Events,
   ) {
     this.directory = run.directory;
     this.record = run.record;
@@ -20,14 +21,14 @@ export class Journal implements StoredRun {
 
   /** Records the step, and each child that it starts, before either can change anything. */
   async step<T>(step: JournalStep, stack: string | undefined, work: () => Promise<T>): Promise<T> {
-    const { processes, emit } = this.session;
+    const { processes, events } = this;
     const entry: RunRecord["journal"][number] = { step, stack, at: new Date().toISOString(), children: [] };
     // Undoing is safe to repeat and the run stands as unfinished, so a full disk must not keep the state from being restored.
     const save = step.startsWith("restore") ? () => this.trySave() : () => this.save();
     processes.throwIfStopped();
     this.record.journal.push(entry);
     save();
-    emit({ type: "journal", run: this.record.id, step, stack });
+    events.emit({ type: "journal", run: this.record.id, step, stack });
 
     const unwatch = processes.watch((children) => {
       entry.children = children;
@@ -42,23 +43,15 @@ export class Journal implements StoredRun {
 
   finish(outcome: Exclude<RunRecord["outcome"], "unfinished">): void {
     const ending = { outcome, finishedAt: new Date().toISOString() };
-    this.#write({ ...this.record, ...ending });
+    this.runs.save({ directory: this.directory, record: { ...this.record, ...ending } });
     Object.assign(this.record, ending);
   }
 
-  /** Synchronous, so that nothing can overtake it. */
   save(): void {
-    this.#write(this.record);
+    this.runs.save(this);
   }
 
   trySave(): void {
-    try {
-      this.save();
-    } catch {}
-  }
-
-  #write(record: RunRecord): void {
-    writeWhole(join(this.directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, 0o600);
-    this.session.runs.link(this.directory, record.outcome === "unfinished");
+    this.runs.trySave(this);
   }
 }

@@ -1,11 +1,13 @@
-import type { Session } from "../actions/open-project.js";
 import { isInterruption, messageOf } from "../core/errors.js";
 import { differencesIn } from "../core/gate/changes.js";
 import type { Notice } from "../core/report.js";
 import { parseUrn } from "../core/state/urn.js";
 import { firstLine } from "../core/text.js";
 import { dependencyOn, type Program } from "../project/program.js";
-import { inspectStack, previewRealStack } from "../pulumi/backend.js";
+import { configFileOf } from "../project/project.js";
+import type { Backend } from "../pulumi/backend.js";
+import type { Events } from "../system/event-sender.js";
+import type { Journal } from "./journal.js";
 import type { RunRecord, StackRecord } from "./record.js";
 import { configFileIn } from "./run-store.js";
 
@@ -17,33 +19,40 @@ const MAX_NAMED = 5;
  * A rollback leaves the source alone, and that may have been edited for the target, before the run or since. Only a
  * preview on the old SDK can tell. It never rejects, and Ctrl-C stops it.
  */
-export async function previewRestored(session: Session, record: RunRecord): Promise<Notice[]> {
-  const { signal } = session.options;
-  const stop = (): void => session.processes.stopAll();
-  const timer = setTimeout(stop, TIMEOUT_MS);
-  signal?.addEventListener("abort", stop);
-  if (signal?.aborted) stop();
-  const notices: Notice[] = [];
-  for (const stack of record.stacks) notices.push(...(await previewOne(session, record, stack)));
-  signal?.removeEventListener("abort", stop);
-  clearTimeout(timer);
-  return notices;
+export function previewRestored(
+  backend: Backend,
+  program: Program,
+  journal: Journal,
+  events: Events,
+): Promise<Notice[]> {
+  return backend.pulumi.processes.cancellable(TIMEOUT_MS, async () => {
+    const notices: Notice[] = [];
+    for (const stack of journal.record.stacks)
+      notices.push(...(await previewOne(backend, program, journal, events, stack)));
+    return notices;
+  });
 }
 
-async function previewOne(session: Session, record: RunRecord, stack: StackRecord): Promise<Notice[]> {
+async function previewOne(
+  backend: Backend,
+  earlier: Program,
+  { record, runs }: Journal,
+  events: Events,
+  stack: StackRecord,
+): Promise<Notice[]> {
   const { name } = stack;
-  const configFile = await configFileIn(session.project, record, stack);
-  const command = session.commands.with({ configFile }).pulumi(["preview"], name);
+  const configFile = await configFileIn(runs.project, record, stack);
+  const command = runs.commands.with({ configFile }).pulumi(["preview"], name);
   const old = Object.entries(stack.from)
     .map((pair) => pair.join(" "))
     .join(" and ");
   const label = "Preview the program on the old version";
   try {
-    const program = await session.reread();
+    const program = await earlier.reread();
     if (!(await hasSdks(program, record))) throw new Error("Its packages are not installed.");
-    const log = await session.task({ name: "confirm", stack: name, label }, async () => {
-      const inspected = await inspectStack(session, name, configFile);
-      return previewRealStack(session, inspected, program, inspected.configText);
+    const log = await events.task({ name: "confirm", stack: name, label }, async () => {
+      const exported = await backend.export(name, configFile ?? (await configFileOf(runs.project, name)));
+      return backend.preview(exported, program, exported.configText);
     });
     const [error] = log.errors;
     const changes = [...new Set(differencesIn(log).map(({ kind, urn }) => `${kind} ${parseUrn(urn).name}`))];

@@ -29,7 +29,7 @@ const stack = z.looseObject({
 const file = z.looseObject({
   /** Relative to the project's folder. */
   path: z.string(),
-  role: z.enum(["dependencies", "config"]),
+  role: z.enum(["dependencies", "config", "source"]),
   backup: z.string().nullable(),
   mode: z.int().optional(),
   before: digest,

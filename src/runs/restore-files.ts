@@ -1,6 +1,5 @@
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Session } from "../actions/open-project.js";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { CommandLines } from "../system/command-lines.js";
@@ -17,12 +16,11 @@ export function filesWritten({ journal, files }: RunRecord): FileRecord[] {
 
 /** `neededBy` are the other stacks that are on the target now, and so need the manifest as it is. */
 export async function restoreFiles(
-  session: Session,
   journal: Journal,
   neededBy: readonly string[],
 ): Promise<{ restored: string[]; notices: Notice[]; keepsDependencies: boolean }> {
-  const { record, directory } = journal;
-  const { folder } = session.project;
+  const { record, directory, runs } = journal;
+  const { folder } = runs.project;
   const now = new Map<FileRecord, string | null>();
   for (const file of filesWritten(record)) {
     const digest = await digestOf(resolve(folder, file.path));
@@ -30,13 +28,11 @@ export async function restoreFiles(
   }
 
   const edited = [...now.keys()].filter((file) => file.after !== undefined && now.get(file) !== file.after);
-  // A manifest and its lockfile go back together or not at all.
+  // A manifest and its lockfile go back together or not at all, and the source stays with the SDK that it was edited for.
   const keepsDependencies = neededBy.length > 0 || edited.some(({ role }) => role === "dependencies");
-  const kept = [...now.keys()].filter(
-    (file) => edited.includes(file) || (keepsDependencies && file.role === "dependencies"),
-  );
+  const kept = [...now.keys()].filter((file) => edited.includes(file) || (keepsDependencies && file.role !== "config"));
   const due = [...now.keys()].filter((file) => !kept.includes(file));
-  const notices = explainKept(journal, session.runs.commandsFor(journal), { kept, edited, neededBy });
+  const notices = explainKept(journal, runs.commandsFor(journal), { kept, edited, neededBy });
 
   const backups = new Map<FileRecord, Buffer>();
   for (const file of due) if (file.backup) backups.set(file, await readBackup(journal, file.backup, file.before));

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Session } from "../actions/open-project.js";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { State } from "../core/state/state.js";
+import type { Backend } from "../pulumi/backend.js";
+import type { CommandLines } from "../system/command-lines.js";
 import { importOver, readBack } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
@@ -20,26 +21,22 @@ export interface CheckedStack {
 }
 
 /** Refuses, before anything is changed, if any stack holds a state that is neither the backup nor the run's own. */
-export async function checkStacks(session: Session, journal: Journal): Promise<CheckedStack[]> {
+export async function checkStacks(backend: Backend, journal: Journal): Promise<CheckedStack[]> {
   const checked: CheckedStack[] = [];
   for (const stack of journal.record.stacks.filter(({ written }) => written))
-    checked.push(await checkStack(session, journal, stack));
+    checked.push(await checkStack(backend, journal, stack));
   return checked;
 }
 
-async function checkStack(session: Session, journal: Journal, stack: StackRecord): Promise<CheckedStack> {
+async function checkStack(backend: Backend, journal: Journal, stack: StackRecord): Promise<CheckedStack> {
   const { id, outcome } = journal.record;
-  const store = session.store(stack.name);
+  const store = backend.stack(stack.name);
   const raw = await store.exportRaw();
   const { state, fingerprint: now, notices } = await readBack({ store, journal, stack });
   if (now === stack.before) return { stack, raw, notices };
 
   const refusal = async (message: string, way: string): Promise<UpgradeError> =>
-    new UpgradeError(
-      "rollback-refused",
-      message,
-      outcome === "unfinished" ? await abandon(session, journal, stack) : way,
-    );
+    new UpgradeError("rollback-refused", message, outcome === "unfinished" ? await abandon(journal, stack) : way);
   if (now !== (stack.after ?? stack.intended)) {
     throw await refusal(
       `${stack.name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
@@ -56,7 +53,7 @@ async function checkStack(session: Session, journal: Journal, stack: StackRecord
   return { stack, raw, backup, notices };
 }
 
-async function abandon({ commands, project }: Session, { record }: Journal, stack: StackRecord): Promise<string> {
+async function abandon({ record, runs: { commands, project } }: Journal, stack: StackRecord): Promise<string> {
   const configFile = await configFileIn(project, record, stack);
   const preview = commands.with({ configFile }).pulumi(["preview"], stack.name);
   return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", record.id)}\`.`;
@@ -73,14 +70,14 @@ function keyOf({ deployment }: State): unknown {
   return provider?.type === "service" ? provider.type : provider;
 }
 
-export async function restoreStack(session: Session, journal: Journal, checked: CheckedStack): Promise<Notice[]> {
+export async function restoreStack(backend: Backend, journal: Journal, checked: CheckedStack): Promise<Notice[]> {
   const { stack, raw, backup } = checked;
-  const target = { store: session.store(stack.name), journal, stack };
+  const target = { store: backend.stack(stack.name), journal, stack };
   const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
-    const importing = importOver(target, session.project, { raw, state: backup ?? raw, expected: stack.before });
+    const importing = importOver(target, { raw, state: backup ?? raw, expected: stack.before });
     // An import that was cut off may have left its lock, and only another import notices one.
     const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
-    if ("error" in found) return lockNotices(session, stack.name, found.error);
+    if ("error" in found) return lockNotices(journal.runs.commands, stack.name, found.error);
     if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
     throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
   });
@@ -89,7 +86,7 @@ export async function restoreStack(session: Session, journal: Journal, checked: 
   return [...checked.notices, ...notices];
 }
 
-function lockNotices({ commands }: Session, name: string, error: unknown): Notice[] {
+function lockNotices(commands: CommandLines, name: string, error: unknown): Notice[] {
   if (!(error instanceof UpgradeError && error.code === "locked")) return [];
   const hint = commands.complete(error.hint ?? "");
   return [{ kind: "recovery", message: `${name} is as it began, but ${error.message}\n${hint}` }];

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
-import type { Session } from "../actions/open-project.js";
 import { type Failure, toFailure } from "../core/errors.js";
 import type { Notice, Report } from "../core/report.js";
 import { fingerprint } from "../core/state/compare-states.js";
+import type { Program } from "../project/program.js";
+import type { Backend } from "../pulumi/backend.js";
 import { shellLine } from "../system/command-lines.js";
 import { digestOf } from "../system/files.js";
 import { overwriteFailure } from "./import-state.js";
@@ -18,7 +19,8 @@ export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;
 
 /** Puts states, files and packages back, and verifies each. It can be run again from any point at which it was cut off. */
 export async function restore(
-  session: Session,
+  backend: Backend,
+  program: Program,
   journal: Journal,
   checked: readonly CheckedStack[],
   neededBy: readonly string[] = [],
@@ -28,7 +30,7 @@ export async function restore(
   const errors: unknown[] = [];
   for (const each of checked) {
     // One stack that cannot be put back does not hold up the others.
-    await restoreStack(session, journal, each).then(
+    await restoreStack(backend, journal, each).then(
       (found) => notices.push(...found),
       (error) => errors.push(error),
     );
@@ -36,12 +38,12 @@ export async function restore(
   // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
   if (errors.length > 0) throw errors[0];
 
-  const files = await restoreFiles(session, journal, neededBy);
+  const files = await restoreFiles(journal, neededBy);
   const inexact =
     record.packages.touched && !files.keepsDependencies
-      ? await journal.step("restore-install", undefined, async () => restorePackages(await session.reread(), journal))
+      ? await journal.step("restore-install", undefined, async () => restorePackages(await program.reread(), journal))
       : undefined;
-  const { differences, unread } = await compare(session, record, checked);
+  const { differences, unread } = await compare(backend, record, checked);
   if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
   journal.finish("rolled-back");
   if (!record.packages.touched) await discardPackages(journal);
@@ -51,13 +53,13 @@ export async function restore(
     files: files.restored,
     notices: [...notices, ...files.notices, ...(inexact ? [inexact] : []), ...unread],
     restored: { differences, overwritten },
-    error: overwriteFailure(journal, session.commands),
+    error: overwriteFailure(journal, journal.runs.commands),
   };
 }
 
-/** Holds the stacks and files against what the run found. The surveyed stacks are verified already. */
+/** Holds the stacks and files against what the run found. The checked stacks are verified already. */
 async function compare(
-  session: Session,
+  backend: Backend,
   record: RunRecord,
   checked: readonly CheckedStack[],
 ): Promise<{ differences: string[]; unread: Notice[] }> {
@@ -66,12 +68,12 @@ async function compare(
     .map(({ name, before }) => ({
       name: `the state of ${name}`,
       before,
-      read: async () => fingerprint(await session.store(name).exportDecrypted(), record.salt),
+      read: async () => fingerprint(await backend.stack(name).exportDecrypted(), record.salt),
     }));
   const files = record.files.map(({ path, before }) => ({
     name: path,
     before,
-    read: () => digestOf(resolve(session.project.folder, path)),
+    read: () => digestOf(resolve(backend.project.folder, path)),
   }));
   const differences: string[] = [];
   const unread: Notice[] = [];
@@ -85,8 +87,9 @@ async function compare(
 }
 
 /** Says where the backup is, and how to put it back by hand. */
-export function restoreFailure({ commands, project }: Session, journal: Journal, error: unknown): Failure {
+export function restoreFailure(journal: Journal, error: unknown): Failure {
   const { record, directory } = journal;
+  const { commands, project } = journal.runs;
   const { code, message, hint } = toFailure(error);
   const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
   const byHand = [

@@ -7,12 +7,13 @@ import type { ProjectOptions } from "../core/options.js";
 import type { Notice } from "../core/report.js";
 import { configFileOf, type Project } from "../project/project.js";
 import { CommandLines } from "../system/command-lines.js";
+import { erase } from "../system/erase.js";
 import { digestOf, namesIn, readRecord } from "../system/files.js";
-import { hideFromGit, IGNORE_FILE } from "../system/write-whole.js";
+import { hideFromGit, IGNORE_FILE, writeWhole } from "../system/write-whole.js";
 import { type RunRecord, runRecord, type StackRecord } from "./record.js";
 
 export const RUNS_FOLDER = ".upgrade-stack";
-export const RECORD_FILE = "run.json";
+const RECORD_FILE = "run.json";
 
 export interface StoredRun {
   directory: string;
@@ -23,15 +24,15 @@ export interface StoredRun {
 export class RunStore {
   readonly folder: string;
   readonly #usual: string;
-  readonly #commands: CommandLines;
+  readonly commands: CommandLines;
 
   constructor(
-    private readonly project: Project,
+    readonly project: Project,
     options: ProjectOptions,
   ) {
     this.#usual = join(project.folder, RUNS_FOLDER);
     this.folder = options.runsDir ? resolve(options.cwd ?? ".", options.runsDir) : this.#usual;
-    this.#commands = new CommandLines(options);
+    this.commands = new CommandLines(options);
   }
 
   /** Newest first. An unfinished run is among them wherever it is kept. */
@@ -44,8 +45,26 @@ export class RunStore {
       .sort((a, b) => b.record.startedAt.localeCompare(a.record.startedAt));
   }
 
+  /** Synchronous, so that nothing can overtake it. */
+  save({ directory, record }: StoredRun): void {
+    writeWhole(join(directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, 0o600);
+    this.#link(directory, record.outcome === "unfinished");
+  }
+
+  /** For a record that is safe to lose, where a full disk must not stop the work. */
+  trySave(run: StoredRun): void {
+    try {
+      this.save(run);
+    } catch {}
+  }
+
+  async remove({ directory }: StoredRun): Promise<void> {
+    await erase([directory]);
+    this.#link(directory, false);
+  }
+
   /** While a run that is kept elsewhere is unfinished, the usual folder has a link to it, so that no command misses it. */
-  link(directory: string, isUnfinished: boolean): void {
+  #link(directory: string, isUnfinished: boolean): void {
     const link = join(this.#usual, basename(directory));
     try {
       const entry = lstatSync(link, { throwIfNoEntry: false });
@@ -65,7 +84,7 @@ export class RunStore {
   /** Commands that find the run even once it has finished. */
   commandsFor({ directory }: StoredRun): CommandLines {
     const runsDir = dirname(directory);
-    return runsDir === this.folder ? this.#commands : this.#commands.with({ runsDir });
+    return runsDir === this.folder ? this.commands : this.commands.with({ runsDir });
   }
 
   async unfinished(): Promise<StoredRun | undefined> {

@@ -33,9 +33,9 @@ export class CommandLines {
   }
 
   upgrade(stacks: readonly string[], targets: readonly Target[] = []): string {
-    const moves = targets.flatMap(({ provider, to }) => ["--provider", provider, "--to", to]);
+    const bumps = targets.flatMap(({ provider, to }) => ["--provider", provider, "--to", to]);
     const { configFile, plans } = this.given;
-    return this.#own([...wordsOf({ stack: stacks }), ...moves], { "config-file": configFile, plans });
+    return this.#own([...wordsOf({ stack: stacks }), ...bumps], { "config-file": configFile, plans });
   }
 
   rollback(...words: readonly string[]): string {

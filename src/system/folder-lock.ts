@@ -66,6 +66,13 @@ export async function requireUnlocked(folder: string): Promise<void> {
 }
 
 /** Returns the function that releases the lock. */
+/** Runs that share a lockfile exclude each other. One that only reads takes no lock, so that it writes nothing. */
+export async function exclusively<T>(folder: string, access: "read" | "write", work: () => Promise<T>): Promise<T> {
+  if (access === "read") return requireUnlocked(folder).then(work);
+  const unlock = await lockFolder(folder);
+  return work().finally(unlock);
+}
+
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const lockfilePath = join(folder, LOCK_NAME);
   const { record, holder } = await holderOf(lockfilePath);

@@ -68,6 +68,7 @@ export class Processes {
   readonly #running = new Map<ProcessIdentity, (reason: UpgradeError) => void>();
   readonly #watchers = new Set<(children: ProcessIdentity[]) => void>();
   readonly #variablesWithin = new Map<string, Environment>();
+  readonly #background: Promise<unknown>[] = [];
   readonly #cancel = (): void => this.stopAll();
   #stopped = false;
   readonly redactor: Redactor;
@@ -76,8 +77,7 @@ export class Processes {
   constructor(private readonly options: ProcessOptions) {
     this.redactor = options.redactor;
     this.retry = retrying(options.emit);
-    options.signal?.addEventListener("abort", this.#cancel);
-    this.#stopped = options.signal?.aborted ?? false;
+    this.#heedSignal();
   }
 
   /** The variables that children see. */
@@ -103,10 +103,39 @@ export class Processes {
     for (const stop of this.#running.values()) stop(cancellation());
   }
 
+  async stopAndWait(): Promise<void> {
+    this.stopAll();
+    while (this.#background.length > 0) await Promise.all(this.#background.splice(0));
+  }
+
+  /** Work that is awaited later, or never. Either way, `stopAndWait` waits for it. */
+  background<T>(work: Promise<T>): Promise<T> {
+    this.#background.push(work.catch(() => {}));
+    return work;
+  }
+
+  /** Like `Promise.all`, but what is still running after a failure is not forgotten. */
+  all<T extends readonly unknown[] | []>(works: T): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+    for (const work of works) this.background(Promise.resolve(work));
+    return Promise.all(works);
+  }
+
   /** From here on nothing is cancelled: a restore must run to its end. */
   ignoreCancellation(): void {
     this.options.signal?.removeEventListener("abort", this.#cancel);
     this.#stopped = false;
+  }
+
+  /** For what follows a restore: cancellation counts again, and so does a time limit. */
+  async cancellable<T>(limitMs: number, work: () => Promise<T>): Promise<T> {
+    const timer = setTimeout(this.#cancel, limitMs);
+    this.#heedSignal();
+    return work().finally(() => clearTimeout(timer));
+  }
+
+  #heedSignal(): void {
+    this.options.signal?.addEventListener("abort", this.#cancel);
+    if (this.options.signal?.aborted) this.stopAll();
   }
 
   throwIfStopped(): void {
@@ -205,10 +234,10 @@ export class Processes {
 const RETRIES = 4;
 
 /** By default, after a rate limit or a network fault. */
-export type Retry = <T>(attempt: () => Promise<T>, mayPass?: (error: Error) => boolean) => Promise<T>;
+type Retry = <T>(attempt: () => Promise<T>, mayPass?: (error: Error) => boolean) => Promise<T>;
 
 /** The next attempt notices a cancellation, so no wait is ever cut short in the middle of a restore. */
-export function retrying(emit: Listener): Retry {
+function retrying(emit: Listener): Retry {
   return (attempt, mayPass = isTransient) =>
     pRetry(attempt, {
       retries: RETRIES,

@@ -1,7 +1,28 @@
 import { distinctBy } from "../core/collections.js";
 import type { Judged } from "../core/gate/judge.js";
-import { type Report, reportOf, type StackReport } from "../core/report.js";
+import { isSuccess, type Notice, type Report, reportOf, type StackReport } from "../core/report.js";
 import type { Committed } from "./commit/commit.js";
+import type { Rehearsal } from "./rehearse/rehearse.js";
+
+/** Takes in the rehearsals that have ended. The first error stands for all. */
+export function withRehearsals({ stacks, targets, notices }: Report, rehearsals: readonly Rehearsal[]): Report {
+  const reports = stacks.map((stack) => rehearsals.find(({ report }) => report.name === stack.name)?.report ?? stack);
+  return reportOf(reports, { targets, notices, error: rehearsals.find(({ error }) => error)?.error });
+}
+
+export function withNotices(report: Report, notices: readonly Notice[]): Report {
+  return { ...report, notices: [...new Set([...report.notices, ...notices])] };
+}
+
+/** The stacks of a project share one manifest, so none moves unless all can. */
+export function heldBack({ stacks, targets, notices, error }: Report): Report {
+  const culprits = stacks.filter(({ status }) => !isSuccess(status)).map(({ name }) => name);
+  const reason = `A run upgrades all of its stacks or none, and ${culprits.join(", ")} cannot be upgraded.`;
+  const held = stacks.map(
+    (stack): StackReport => (stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack),
+  );
+  return reportOf(held, { targets, notices, error });
+}
 
 /** The report of a real run, from its rehearsal's and from how its commit went. */
 export function concluded(rehearsed: Report, { status, confirmations, notices, ...rest }: Committed): Report {

@@ -1,6 +1,15 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runSchedule } from "../../src/fleet/run-schedule.js";
 
+// The fake clock reaches only the global timers.
+vi.mock("node:timers/promises", () => ({
+  setTimeout: (ms, _, { signal }) =>
+    new Promise((resolve, reject) => {
+      setTimeout(resolve, ms);
+      signal.addEventListener("abort", reject);
+    }),
+}));
+
 const MINUTE = 60_000;
 
 test("jobs never overlap, a failed one is survived, and a stop waits for the one under way", async () => {

@@ -11,6 +11,10 @@ test.each([
   ["*-eu-*", "prod-eu-1", true],
   ["pro*rod", "prod", false],
   ["p.od", "prod", false],
+  ["v1.*", "v1.2", true],
+  ["!dev", "prod", false],
+  ["{dev,prod}", "prod", false],
+  ["pro?", "prod", false],
 ])("the pattern %s and web's stack %s: %s", (pattern, stack, expected) => {
   expect(isIncluded(fileOf({ stacks: { include: [pattern] } }), "web", stack)).toBe(expected);
   expect(isIncluded(fileOf({ stacks: { exclude: [pattern] } }), "web", stack)).toBe(!expected);

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Session } from "../../src/actions/open-project.js";
+import { withProject } from "../../src/actions/open-project.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
 import { verdictOf } from "../../src/report/verdict.js";
 import { commitToGit, requireCommitted, requireRepository } from "../../src/upgrade/commit/git-commit.js";
@@ -27,10 +27,11 @@ function project() {
     ".gitignore": "*.log",
   });
   const env = { ...GIT_ENV, GIT_CEILING_DIRECTORIES: root };
-  const use = <T>(work: (session: Session) => Promise<T>) => Session.use({ cwd, env }, {}, work);
-  const commit = (files: string[]) => {
+  const use = (work) => withProject({ cwd, env }, {}, ({ program, events }) => work(program.checkout, events));
+  const commit = async (files: string[]) => {
     const about = { files, targets: [{ provider: "acme", to: "2.0.0" }], run: { id: "r1", directory: root } };
-    return use((session) => commitToGit(session, reportOf([stackReport("web", "dev", "upgraded")], about)));
+    const result = await use((checkout, events) => commitToGit(checkout, events, files, "Upgrade acme"));
+    return reportOf([stackReport("web", "dev", "upgraded")], { ...about, ...result });
   };
   return { repository, write, use, commit };
 }
@@ -88,8 +89,10 @@ test("no repository, no identity, a merge and the user's own edits are refused b
 
   write({ "a.txt": "2" });
   await git("add", "--all");
-  await expect(use((session) => requireCommitted(session, ["../lock", "[a].txt"]))).resolves.toBeUndefined();
-  await expect(use((session) => requireCommitted(session, ["../lock", "a.txt"]))).rejects.toThrow("changes to a.txt.");
+  await expect(use((checkout) => requireCommitted(checkout, ["../lock", "[a].txt"]))).resolves.toBeUndefined();
+  await expect(use((checkout) => requireCommitted(checkout, ["../lock", "a.txt"]))).rejects.toThrow(
+    "changes to a.txt.",
+  );
 
   write({ "../.git/MERGE_HEAD": await git("rev-parse", "HEAD") });
   await expect(use(requireRepository)).rejects.toThrow("during a merge");

@@ -5,9 +5,9 @@ import { type Diff, diffsIn, type EngineLog, mapDiffs, type Properties, type Ste
 import { visibleLeavesOf } from "./leaves.js";
 
 // A copy holds each file at its own absolute path below the copy's root. So a value that a program makes from its own
-// folder is the one that it makes at home, with that root put in.
+// folder is the one that it makes in the user's folder, with that root put in.
 
-/** By the text that each is at home: the pieces between which the copy's root goes. */
+/** By the text that each is in the user's folder: the pieces between which the copy's root goes. */
 export type PathValues = ReadonlyMap<string, readonly string[]>;
 
 /** The values that differ in a preview and have the copy's root in them, where the state has them without it. */

@@ -37,8 +37,8 @@ export function applyPatches(
     .reduce((sofar, patch) => applyPatch(sofar, patch, provider, all), untouched);
 }
 
-/** Whether a resource recorded on a version is owed the patch, if it passes the patch's conditions. */
-export function isOwed(patch: Patch, recorded: string): boolean {
+/** Whether the patch applies to a resource that is recorded on a version, and passes the patch's conditions. */
+export function appliesFrom(patch: Patch, recorded: string): boolean {
   if (patch.from && !inRange(recorded, patch.from)) return false;
   // An `up` with no changes relabels a resource without migrating it, so its shape outranks its version.
   return patch.detect !== undefined || semver.lt(recorded, patch.at);
@@ -49,9 +49,9 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string, all:
   const providers = providerResources(sofar.state, provider);
   const settings = new Map(providers.map((each) => [referenceTo(each), each.inputs]));
   const urns = patch.urns && new Set(patch.urns);
-  const owed = new Set(providers.map(versionOf).filter((recorded) => recorded && isOwed(patch, recorded)));
+  const behind = new Set(providers.map(versionOf).filter((recorded) => recorded && appliesFrom(patch, recorded)));
   const isCandidate = (resource: Resource): boolean =>
-    urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && owed.has(versionOf(resource));
+    urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && behind.has(versionOf(resource));
 
   const applier = new PatchApplier(patch, all);
   const edited = resourcesOf(sofar.state).map((resource) =>

@@ -7,7 +7,7 @@ import { providerType } from "../state/providers.js";
 import { EncryptedValueError, encrypted, isEncrypted, textsIn } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
-import { isOwed } from "./apply-patches.js";
+import { appliesFrom } from "./apply-patches.js";
 import { holds } from "./conditions.js";
 import { readConfigText } from "./config-text.js";
 import { differences } from "./describe-edits.js";
@@ -28,17 +28,17 @@ export interface PatchedConfig {
 export function patchConfig(
   text: string,
   patches: readonly Patch[],
-  move: { provider: string; from: string; version: string },
+  hop: { provider: string; from: string; version: string },
   providers: readonly Resource[] = [],
 ): PatchedConfig {
   const result: PatchedConfig = { text, applied: [], unapplied: [] };
-  const type = providerType(move.provider);
+  const type = providerType(hop.provider);
   const all = patches.filter((patch) => isOfType(patch.types, type)).sort((a, b) => semver.compare(a.at, b.at));
-  const due = all.filter((patch) => semver.lte(patch.at, move.version) && isOwed(patch, move.from));
+  const due = all.filter((patch) => semver.lte(patch.at, hop.version) && appliesFrom(patch, hop.from));
   const config = due.length > 0 ? readConfigText(text) : undefined;
   if (!config) return result;
 
-  const prefix = `${move.provider}:`;
+  const prefix = `${hop.provider}:`;
   const entries = Object.entries(config.values);
   const original: JsonObject = Object.fromEntries(
     entries.filter(([key]) => key.startsWith(prefix)).map(([key, value]) => [key.slice(prefix.length), asState(value)]),

@@ -9,7 +9,11 @@ export interface StackPaths {
   paths: readonly ProviderPath[];
 }
 
-/** A stack's report as far as its routes tell, still without hops. */
+export function isBlocked(paths: readonly ProviderPath[]): boolean {
+  return paths.some(({ anomalies }) => anomalies.length > 0);
+}
+
+/** A stack's report as far as its paths tell, still without hops. */
 export function describePaths({ project, name, state, paths }: StackPaths, targets: readonly Target[]): StackReport {
   const anomalies = paths.flatMap((path) => path.anomalies);
   const hasHops = paths.some(({ hops }) => hops.length > 0);
@@ -24,7 +28,7 @@ export function describePaths({ project, name, state, paths }: StackPaths, targe
 /** The same, with the hops and patches as they would be if no refresh changed anything. */
 export function forecastPaths(stack: StackPaths, targets: readonly Target[]): StackReport {
   const report = describePaths(stack, targets);
-  if (report.status === "blocked") return report;
+  if (isBlocked(stack.paths)) return report;
   const { hops, notices, unreadable } = forecast(
     stack.state,
     stack.paths.flatMap(({ hops }) => hops),

@@ -8,7 +8,7 @@ import type { Plugin } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { computePath, type PathRequest } from "./compute-path.js";
 
-/** One provider's move, for one stack. */
+/** One provider's change of version, for one stack. */
 export interface Bump {
   plugin: Plugin;
   from: string;

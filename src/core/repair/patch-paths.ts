@@ -14,7 +14,7 @@ export interface PatchedPaths {
   notices: Notice[];
 }
 
-/** Applies the routes' patches, and the repairs that the target's schema calls for, without making any hop. */
+/** Applies the paths' patches, and the repairs that the target's schema calls for, without making any hop. */
 export function patchPaths(state: State, paths: readonly ProviderPath[], schema?: Schema): PatchedPaths {
   const result: PatchedPaths = { state, hops: [], anomalies: [], notices: [] };
   for (const path of paths) {

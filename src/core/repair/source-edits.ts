@@ -1,10 +1,12 @@
 import { isEmpty, own } from "../json.js";
+import type { Bump } from "../path/hops.js";
 import type { Notice } from "../report.js";
 import { childSlots, type Slot } from "../state/properties.js";
 import { formatPath } from "../state/property-path.js";
+import { packageOf } from "../state/providers.js";
 import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape, successorOf } from "../state/schema.js";
 import { isEncrypted, unseal } from "../state/secrets.js";
-import type { Resource } from "../state/state.js";
+import { type Resource, resourcesOf, type State } from "../state/state.js";
 
 interface Schemas {
   old: Schema;
@@ -71,4 +73,20 @@ function compareShapes(slot: Slot, old: Shape, target: Shape, schemas: Schemas):
   if (was.kind === "object" && now.kind === "object") return compareFields(slot, was.fields, now.fields, schemas);
   if (!("item" in was && "item" in now)) return [];
   return childSlots(slot).flatMap((item) => compareShapes(item, was.item, now.item, schemas));
+}
+
+/** The same for one bump of a stack, given whichever schemas could be had. */
+export function editsNeeded(
+  state: State,
+  { plugin, from, to }: Bump,
+  [old, target]: readonly (Schema | undefined)[],
+): Notice[] {
+  if (!old || !target) {
+    const message = `Not checked: what the program must change, since the schema of ${plugin.name} ${old ? to : from} could not be had.`;
+    return [{ kind: "not-checked", message }];
+  }
+  const resources = resourcesOf(state).filter(
+    (resource) => packageOf(resource.type) === plugin.name && !resource.delete,
+  );
+  return sourceEdits(resources, { old, target });
 }

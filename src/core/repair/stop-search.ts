@@ -19,7 +19,7 @@ export class StopSearch {
   /** `releases` are the usable ones, oldest first. */
   constructor(private readonly releases: readonly string[]) {}
 
-  /** The legs to try after `failed` has failed, or `undefined` when the search is spent. */
+  /** The hops to try after `failed` has failed, or `undefined` when the search is spent. */
   next(hops: readonly Hop[], failed: Hop): Hop[] | undefined {
     if (failed.searched) this.#failedFrom.set(failed.version, describeHop(hops, failed).from);
     const goal = hops.slice(hops.indexOf(failed)).find((hop) => !hop.searched);

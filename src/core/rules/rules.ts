@@ -56,7 +56,7 @@ export function inRange(version: string, range: string): boolean {
   return semver.satisfies(version, range, { includePrerelease: true });
 }
 
-/** Whether a move from one version to another reaches or passes `at`. */
+/** Whether a bump from one version to another reaches or passes `at`. */
 export function crosses(from: string, to: string, at: string): boolean {
   return semver.lt(from, at) && semver.lte(at, to);
 }

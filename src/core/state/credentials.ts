@@ -7,7 +7,7 @@ import { type Resource, resourcesOf, SIDES, type State, withResources } from "./
 export type StackConfig = Record<string, { value: string; objectValue?: unknown; secret: boolean }>;
 
 /**
- * Only these settings are lent. A new region or project that is not deployed yet would send the refresh to the wrong
+ * Only these settings are taken from the config. A new region or project that is not deployed yet would send the refresh to the wrong
  * place.
  */
 const CREDENTIAL = /token|secret|password|credential|(api|access|private|service)_?key|profile$/i;

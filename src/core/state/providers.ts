@@ -75,7 +75,7 @@ export function versionIn(inputs: JsonObject | undefined): string | undefined {
   return cleanVersion(bridgeParameters({ inputs })?.remote.version) ?? cleanVersion(inputs?.version);
 }
 
-export function cleanVersion(version: Json | undefined): string | undefined {
+function cleanVersion(version: Json | undefined): string | undefined {
   return (typeof version === "string" && semver.clean(version)) || undefined;
 }
 

@@ -3,9 +3,6 @@ import { resourcesOf, STACK_TYPE, type State } from "./state.js";
 
 const STACK_REFERENCE_TYPE = "pulumi:pulumi:StackReference";
 
-/** The organization of every stack on a self-managed backend. */
-const SELF_MANAGED_ORGANIZATION = "organization";
-
 export interface StackName {
   organization?: string;
   project?: string;
@@ -44,11 +41,6 @@ export function stackReferencesIn(state: State): StackReference[] {
       name: typeof inputs?.name === "string" ? inputs.name : id,
       outputs: objectOr(outputs?.outputs),
     }));
-}
-
-/** A file backend knows one organization only, so it cannot hold a stack under any other's name. */
-export function needsRealBackend({ name }: StackReference): boolean {
-  return (parseStackName(name).organization ?? SELF_MANAGED_ORGANIZATION) !== SELF_MANAGED_ORGANIZATION;
 }
 
 /** The least that a stack reference needs to find: a root resource with outputs. */

@@ -53,11 +53,3 @@ export interface Outcome {
   /** Only time or an approval stands in its way. */
   postponed?: true;
 }
-
-export function isSuccess(status: Status): boolean {
-  return status === "upgraded" || status === "rehearsed" || status === "up-to-date";
-}
-
-export function isFailure(status: Status): boolean {
-  return !isSuccess(status) && status !== "skipped" && status !== "awaiting-approval";
-}

@@ -2,7 +2,7 @@ import { distinctBy } from "../../core/collections.js";
 import { UpgradeError } from "../../core/errors.js";
 import { candidatesFor } from "../../core/path/requests.js";
 import type { Notice, Target } from "../../core/report.js";
-import type { Upgrade } from "../config/fleet-file.js";
+import type { FleetUpgrade } from "../config/fleet-file.js";
 import { millisecondsIn } from "../config/times.js";
 import { type Inventory, usesOf } from "../inventory/inventory.js";
 
@@ -12,7 +12,7 @@ export interface Resolution {
 }
 
 /** One version of each provider for the whole fleet. A release that is blocked for any stack is passed over. */
-export function fleetTargets(upgrades: readonly Upgrade[], inventory: Inventory, now: number): Resolution {
+export function fleetTargets(upgrades: readonly FleetUpgrade[], inventory: Inventory, now: number): Resolution {
   const used = upgrades.filter(({ provider }) => usesOf(inventory, provider).length > 0);
   const unused = upgrades.filter((upgrade) => !used.includes(upgrade)).map(({ provider }) => provider);
   const isAllRead = inventory.projects.every(({ error, stacks }) => !error && stacks.every((stack) => !stack.error));
@@ -36,7 +36,7 @@ export function fleetTargets(upgrades: readonly Upgrade[], inventory: Inventory,
   return resolution;
 }
 
-function fleetCandidates(upgrade: Upgrade, inventory: Inventory): string[] {
+function fleetCandidates(upgrade: FleetUpgrade, inventory: Inventory): string[] {
   const { provider } = upgrade;
   const uses = usesOf(inventory, provider);
   const known = [...(inventory.releases.get(provider)?.versions ?? []), ...uses.flatMap(({ versions }) => versions)];
@@ -47,7 +47,7 @@ function fleetCandidates(upgrade: Upgrade, inventory: Inventory): string[] {
   return candidatesFor(upgrade, known, { blocked }, inventory.notices[0]?.message);
 }
 
-function isOldEnough(version: string, upgrade: Upgrade, { releases, notices }: Inventory, now: number): boolean {
+function isOldEnough(version: string, upgrade: FleetUpgrade, { releases, notices }: Inventory, now: number): boolean {
   const { provider, minimumReleaseAge } = upgrade;
   if (minimumReleaseAge === undefined) return true;
   const dates = releases.get(provider)?.dates;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Failure, UpgradeError } from "../../core/errors.js";
 import { parseVersionRequest } from "../../core/path/requests.js";
-import type { Upgrade } from "../config/fleet-file.js";
+import type { FleetUpgrade } from "../config/fleet-file.js";
 import { type Fleet, scheduleOf } from "../config/open-fleet.js";
 import { windowEnd } from "../config/times.js";
 import { type ReleaseLookup, takeInventory } from "../inventory/take-inventory.js";
@@ -82,7 +82,7 @@ function ungated(agenda: Agenda): Agenda {
   return { ...agenda, waves, failureBudget: Number.MAX_SAFE_INTEGER };
 }
 
-function lookupFor(upgrades: readonly Upgrade[]): ReleaseLookup {
+function lookupFor(upgrades: readonly FleetUpgrade[]): ReleaseLookup {
   return (provider) => {
     const upgrade = upgrades.find((each) => each.provider === provider);
     if (upgrade?.minimumReleaseAge) return "dates";

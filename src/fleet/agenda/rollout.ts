@@ -22,7 +22,7 @@ const rollout = z.object({
 
 const approvals = z.object({ formatVersion: z.literal(1), rollout: z.string(), waves: z.array(z.string()) });
 
-/** One move of a fleet to given versions, in as many passes as it takes. The stacks' own runs record the rest. */
+/** One upgrade of a fleet to given versions, in as many passes as it takes. The stacks' own runs record the rest. */
 export type Rollout = z.output<typeof rollout>;
 
 export function newRollout(requests: Target[], targets: Target[], now: number): Rollout {

@@ -92,7 +92,7 @@ export const fleetSchema = z
   });
 
 export type FleetFile = z.output<typeof fleetSchema>;
-export type Upgrade = FleetFile["upgrades"][number];
+export type FleetUpgrade = FleetFile["upgrades"][number];
 export type Schedule = NonNullable<FleetFile["schedule"]>;
 export type Reference = z.output<typeof reference>;
 

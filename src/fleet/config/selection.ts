@@ -1,19 +1,11 @@
+import picomatch from "picomatch";
 import type { Notice } from "../../core/report.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import type { FleetFile, Reference } from "./fleet-file.js";
 
-/** `*` stands for any text. */
+/** `*` stands for any text, and every other character for itself. */
 function fits(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let position = first.length;
-  for (const part of rest) {
-    const found = text.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
+  return picomatch.isMatch(text, pattern.replace(/[^\w*-]/g, "\\$&"), { dot: true });
 }
 
 function matches(patterns: readonly string[], project: string, stack: string): boolean {

@@ -1,8 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Cron } from "croner";
+import { secondsIn } from "../../core/text.js";
 
 export const DURATION = /^(\d{1,6})([smhd])$/;
-
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** The syntax that croner, Temporal and crontab all read. */
 const FIVE_FIELDS = /^([\d*,/-]+\s+){3}([\d*,/-]|[a-z]{3})+\s+([\d*,/-]|[a-z]{3})+$/i;
@@ -14,9 +14,8 @@ export interface Times {
 }
 
 /** Zero for no duration. */
-export function millisecondsIn(duration: string | undefined): number {
-  const [, amount = 0, unit = "s"] = DURATION.exec(duration ?? "") ?? [];
-  return Number(amount) * (UNIT_MS[unit] ?? 0);
+export function millisecondsIn(duration = "0s"): number {
+  return (secondsIn(duration) ?? 0) * 1000;
 }
 
 export function isCron(text: string): boolean {
@@ -55,16 +54,7 @@ const NAP_MS = 60_000;
 
 /** False if the signal ended the sleep. */
 export async function sleepUntil(time: number, signal?: AbortSignal): Promise<boolean> {
-  while (!signal?.aborted && Date.now() < time) {
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, Math.min(time - Date.now(), NAP_MS));
-      signal?.addEventListener("abort", wake);
-    });
-  }
+  while (!signal?.aborted && Date.now() < time)
+    await sleep(Math.min(time - Date.now(), NAP_MS), undefined, { signal }).catch(() => {});
   return !signal?.aborted;
 }

@@ -1,6 +1,6 @@
 import { addTo } from "../../core/collections.js";
-import { nameStack, type Status } from "../../core/report.js";
-import { type Agenda, type AgendaRun, type AgendaStack, isFailure, type Outcome } from "../agenda/agenda.js";
+import { isFailure, nameStack, type Status } from "../../core/report.js";
+import type { Agenda, AgendaRun, AgendaStack, Outcome } from "../agenda/agenda.js";
 
 /** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
 export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
@@ -63,7 +63,7 @@ export function heldBy(hold: Hold): Required<Outcome> {
  * Decides what runs next, for both runners. It has no clock and does no I/O, so a Temporal workflow can replay it. All
  * its steps together take time in proportion to the stacks and their references.
  */
-export class Dispatcher {
+class Dispatcher {
   /** By stack id, for the stacks of the agenda's runs. */
   readonly outcomes = new Map<string, Outcome>();
   /** The stacks that failed or follow one that did, each with the name of the one at fault. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { history } from "../../actions/history.js";
-import { Session } from "../../actions/open-project.js";
+import { withProject } from "../../actions/open-project.js";
 import { rollback } from "../../actions/rollback.js";
 import { upgrade } from "../../actions/upgrade.js";
 import { distinctBy } from "../../core/collections.js";
@@ -8,7 +8,8 @@ import { type Failure, toFailure } from "../../core/errors.js";
 import { type Notice, type Report, reportOf, stackReport } from "../../core/report.js";
 import { findProject } from "../../project/project.js";
 import { RunStore } from "../../runs/run-store.js";
-import { commitEarlierRuns, owingCommit, type Paid } from "../../upgrade/commit/git-commit.js";
+import { exclusively } from "../../system/folder-lock.js";
+import { type GitCommits, UncommittedRuns, uncommittedRuns } from "../../upgrade/commit/uncommitted-runs.js";
 import type { AgendaRun } from "../agenda/agenda.js";
 import type { Entry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
@@ -76,13 +77,13 @@ async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }
  * A job may have been killed between a run's confirmation and its git commit. Those stacks need no run any more, so a
  * pass that commits sees to their files first, whatever wave they are in.
  */
-export async function withOwedCommits(fleet: Fleet, pass: Pass): Promise<Pass> {
+export async function withEarlierCommits(fleet: Fleet, pass: Pass): Promise<Pass> {
   if (!pass.commit || pass.dryRun) return pass;
   const result = { ...pass, notices: [...pass.notices], files: [...(pass.files ?? [])] };
   const readable = pass.entries.filter(({ name }) => name !== UNKNOWN_STACKS);
   for (const entry of distinctBy(readable, ({ folder }) => folder)) {
     const { files, notices, gitCommit } = await commitIn(fleet, entry).catch(
-      (error): Paid => ({ files: [], notices: [], gitCommit: { error: toFailure(error) } }),
+      (error): GitCommits => ({ files: [], notices: [], gitCommit: { error: toFailure(error) } }),
     );
     result.files.push(...files.map((path) => posix.join(entry.folder, path)));
     result.notices.push(...notices.map((notice) => ({ ...notice, message: `${entry.project}: ${notice.message}` })));
@@ -91,9 +92,11 @@ export async function withOwedCommits(fleet: Fleet, pass: Pass): Promise<Pass> {
   return result;
 }
 
-async function commitIn(fleet: Fleet, entry: Entry): Promise<Paid> {
+async function commitIn(fleet: Fleet, entry: Entry): Promise<GitCommits> {
   const options = await optionsForProject(fleet, entry);
-  const owing = await owingCommit(new RunStore(await findProject(options.cwd ?? "."), options));
-  if (owing.length === 0) return { files: [], notices: [] };
-  return Session.use(options, {}, (session) => session.exclusively("write", () => commitEarlierRuns(session)));
+  const due = await uncommittedRuns(new RunStore(await findProject(options.cwd ?? "."), options));
+  if (due.length === 0) return { files: [], notices: [] };
+  return withProject(options, {}, ({ program: { checkout }, runs, events }) =>
+    exclusively(checkout.workspaceRoot, "write", () => new UncommittedRuns(runs, checkout, events).commitAll()),
+  );
 }

@@ -1,7 +1,15 @@
 import { addTo } from "../../core/collections.js";
 import type { Failure } from "../../core/errors.js";
-import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../../core/report.js";
-import { type AgendaRun, isFailure, isSuccess, type Outcome } from "../agenda/agenda.js";
+import {
+  isFailure,
+  isSuccess,
+  type Notice,
+  type Report,
+  reportOf,
+  type StackReport,
+  stackReport,
+} from "../../core/report.js";
+import type { AgendaRun, Outcome } from "../agenda/agenda.js";
 import type { Entry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";

@@ -3,7 +3,7 @@ import { posix, relative, resolve } from "node:path";
 import pLimit from "p-limit";
 import { glob } from "tinyglobby";
 import { history } from "../../actions/history.js";
-import { Session } from "../../actions/open-project.js";
+import { type OpenProject, withProject } from "../../actions/open-project.js";
 import { cancellation, isInterruption, messageOf, toFailure, UpgradeError } from "../../core/errors.js";
 import { hazardsOf } from "../../core/path/hazards.js";
 import { releasesIn } from "../../core/path/requests.js";
@@ -15,10 +15,7 @@ import { type State, typesIn } from "../../core/state/state.js";
 import { firstLine } from "../../core/text.js";
 import { findProject } from "../../project/project.js";
 import { PROJECT_FILE_NAMES } from "../../project/project-file.js";
-import { StackStore } from "../../pulumi/stack-store.js";
-import { rulesOf } from "../../upgrade/prepare/find-paths.js";
-import { forEachStack } from "../../upgrade/prepare/select-stacks.js";
-import { declaredVersions } from "../../upgrade/prepare/targets.js";
+import type { Backend } from "../../pulumi/backend.js";
 import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { isIncluded } from "../config/selection.js";
 import {
@@ -37,6 +34,8 @@ export type ReleaseLookup = (provider: string) => "nothing" | "versions" | "date
 export function takeInventory(fleet: Fleet, lookup: ReleaseLookup): Promise<Inventory> {
   return new InventoryReader(fleet, lookup).take();
 }
+
+type Sources = Pick<OpenProject, "program" | "catalogue" | "releases">;
 
 class InventoryReader {
   readonly #releases = new Map<string, KnownReleases>();
@@ -60,12 +59,14 @@ class InventoryReader {
     try {
       facts.project = (await findProject(resolve(root, folder))).name;
       const options = await optionsForProject(this.fleet, facts);
-      return await Session.use(options, {}, async (session) => {
-        const listed = await session.stacks();
+      return await withProject(options, {}, async ({ program, backend, catalogue, releases }) => {
+        const listed = await backend.list();
         const names = listed.map(({ name }) => name).filter((name) => isIncluded(file, facts.project, name));
-        const stacks = await forEachStack(session, names, (name) => this.#stack(session, facts, name));
-        this.#notices.push(...session.releases.notices);
-        const workspace = relative(root, session.program.checkout.workspaceRoot) || ".";
+        const stacks = await backend.readEach(names, (name) =>
+          this.#stack(backend, { program, catalogue, releases }, facts, name),
+        );
+        this.#notices.push(...releases.notices);
+        const workspace = relative(root, program.checkout.workspaceRoot) || ".";
         return { ...facts, workspace, stacks, runs: await history(options) };
       });
     } catch (error) {
@@ -73,13 +74,13 @@ class InventoryReader {
     }
   }
 
-  async #stack(session: Session, project: ProjectFacts, name: string): Promise<StackFacts> {
+  async #stack(backend: Backend, sources: Sources, project: ProjectFacts, name: string): Promise<StackFacts> {
     try {
       const { env } = await optionsForProject(this.fleet, project, name);
-      const state = await new StackStore(session.pulumi, { cwd: session.project.folder, env }, name).exportEncrypted();
-      const declared = await declaredVersions(session);
-      const providers = await session.all(
-        usesIn(state).map((use) => this.#provider(session, state, use, declared.get(use.plugin.name))),
+      const state = await backend.stack(name, env).exportEncrypted();
+      const declared = await sources.program.declaredVersions();
+      const providers = await backend.pulumi.processes.all(
+        usesIn(state).map((use) => this.#provider(sources, state, use, declared.get(use.plugin.name))),
       );
       return { name, providers, references: stackReferencesIn(state).map((reference) => reference.name) };
     } catch (error) {
@@ -88,14 +89,14 @@ class InventoryReader {
   }
 
   async #provider(
-    session: Session,
+    sources: Sources,
     state: State,
     { plugin, versions }: ProviderUse,
     program?: string,
   ): Promise<ProviderFacts> {
     const provider = plugin.name;
-    const rules = await rulesOf(session, plugin, [state]);
-    await this.#learnReleases(session, plugin, rules);
+    const rules = await sources.catalogue.rulesFor(plugin, [state]);
+    await this.#learnReleases(sources, plugin, rules);
     return {
       provider,
       versions,
@@ -107,17 +108,17 @@ class InventoryReader {
   }
 
   /** The first project to meet a provider asks its registry for the whole fleet. */
-  async #learnReleases(session: Session, plugin: Plugin, rules: Rules): Promise<void> {
+  async #learnReleases(sources: Sources, plugin: Plugin, rules: Rules): Promise<void> {
     const wanted = this.lookup(plugin.name);
     if (wanted === "nothing") return;
     const isFirst = !this.#releases.has(plugin.name);
     const known = this.#releases.get(plugin.name) ?? { versions: [] };
     this.#releases.set(plugin.name, known);
-    const found = isFirst ? await session.releases.of(plugin, rules) : releasesIn(rules);
+    const found = isFirst ? await sources.releases.of(plugin, rules) : releasesIn(rules);
     known.versions = [...new Set([...known.versions, ...found])];
     if (!isFirst || wanted !== "dates" || plugin.bridge) return;
     try {
-      known.dates = await session.program.releaseDates(plugin.name);
+      known.dates = await sources.program.releaseDates(plugin.name);
     } catch (error) {
       if (isInterruption(error)) throw error;
       const cause = firstLine(messageOf(error));
@@ -130,7 +131,7 @@ class InventoryReader {
 const INSTALLED = ["**/node_modules/**", "**/site-packages/**"];
 
 /** The folders of the fleet's projects, relative to its root, in order. */
-export async function discoverProjects({ root, file }: Fleet): Promise<string[]> {
+async function discoverProjects({ root, file }: Fleet): Promise<string[]> {
   const filesIn = (folders: string): string[] => PROJECT_FILE_NAMES.map((name) => posix.join(folders, name));
   const wanted = file.projects.filter((pattern) => !pattern.startsWith("!"));
   const unwanted = file.projects.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));

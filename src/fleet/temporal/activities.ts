@@ -5,7 +5,7 @@ import type { Outcome } from "../agenda/agenda.js";
 import { type Pass, preparePass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "../config/open-fleet.js";
-import { executeRun, withOwedCommits } from "../execution/execute-run.js";
+import { executeRun, withEarlierCommits } from "../execution/execute-run.js";
 import {
   concludePass,
   type FleetReport,
@@ -35,7 +35,7 @@ export function createActivities(
           const fleet = await openFleet({ ...options, targets, concurrency, failureBudget, signal });
           const pass = await preparePass(fleet, request);
           if (!pass.dryRun) await new RolloutStore(home).save({ ...pass.rollout, progress: "open" });
-          await passFolder.write("pass", await withOwedCommits(fleet, pass));
+          await passFolder.write("pass", await withEarlierCommits(fleet, pass));
           return pass.agenda;
         } catch (error) {
           if (signal.aborted) throw error;

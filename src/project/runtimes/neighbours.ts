@@ -32,7 +32,7 @@ export async function namingMovedNeighbours(
   return [...notices, ...moves];
 }
 
-/** What the others in the site's workspace resolve. One whose files cannot be read is no concern of this upgrade. */
+/** What the others in the project's workspace resolve. One whose files cannot be read is no concern of this upgrade. */
 async function usesByNeighbours(checkout: Checkout, runtime: Runtime): Promise<Use[]> {
   // A file that is included from outside the workspace may be included by others as well.
   const included = (await runtime.files(checkout)).filter((file) => !isWithin(checkout.workspaceRoot, file));

@@ -1,14 +1,20 @@
 import pLimit from "p-limit";
 import { parse } from "yaml";
-import type { Session } from "../../actions/open-project.js";
 import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
+import type { StackConfig } from "../../core/state/credentials.js";
 import type { SecretsProvider } from "../../core/state/state.js";
 import type { Environment } from "../../system/processes.js";
-import { copyOfConfig, type ExportedStack } from "../backend.js";
+import type { Scratch } from "../../system/scratch-folder.js";
+import { type Backend, copyOfConfig, type ExportedStack } from "../backend.js";
 import { StackStore } from "../stack-store.js";
-import type { NewStack, ScratchBackend } from "./file-backend.js";
+import type { NewStack, ScratchBackend } from "./scratch-backend.js";
 import { environmentVariables } from "./scratch-variables.js";
+
+/** Each is a CLI process that mostly derives a key. */
+const SECRETS_AT_ONCE = 4;
+
+type Encrypt = (plaintext: string) => Promise<string>;
 
 /** What stands in for the real stack's key, config and environments on the scratch backend. */
 export interface ScratchSettings {
@@ -23,28 +29,33 @@ export interface ScratchSettings {
 
 /** A stack keeps its own key where it has one. What only Pulumi Cloud can open or resolve is handed over by value. */
 export async function scratchSettings(
-  session: Session,
+  real: Backend,
   stack: ExportedStack,
-  scratch: NewStack & { backend: ScratchBackend; name: string },
+  { backend, created, scratch }: { backend: ScratchBackend; created: NewStack; scratch: Scratch },
 ): Promise<ScratchSettings> {
   const own = stack.state.deployment?.secrets_providers;
   const keepsKey = own !== undefined && own.type !== "service";
   const file: JsonObject = parse(stack.configText ?? "") ?? {};
-  const { variables, notices } = await environmentVariables(session, stack, file.environment);
+  const { variables, notices } = await environmentVariables(real, stack, file.environment);
   const env = {
     ...variables,
-    ...scratch.backend.env,
-    ...(!keepsKey && { PULUMI_CONFIG_PASSPHRASE: scratch.backend.passphrase }),
+    ...backend.env,
+    ...(!keepsKey && { PULUMI_CONFIG_PASSPHRASE: backend.passphrase }),
   };
-  const common = { env, secretsProvider: keepsKey ? own : scratch.secretsProvider, notices };
+  const common = { env, secretsProvider: keepsKey ? own : created.secretsProvider, notices };
   if (keepsKey && !file.environment) return { ...common, configText: stack.configText, withInherited: (text) => text };
 
   const { secretsprovider, encryptedkey, encryptionsalt } = file;
   const key = keepsKey
     ? { secretsprovider, encryptedkey, encryptionsalt }
-    : { encryptionsalt: scratch.secretsProvider.state.salt };
-  const store = new StackStore(session.pulumi, { cwd: scratch.folder, env }, scratch.name);
-  const { written, inherited } = await reencryptConfig(session, stack, file.config, { store, key });
+    : { encryptionsalt: created.secretsProvider.state.salt };
+  const store = new StackStore(real.pulumi, { cwd: created.folder, env }, created.name);
+  const limit = pLimit(SECRETS_AT_ONCE);
+  const encrypt: Encrypt = (plaintext) =>
+    real.pulumi.processes.background(
+      limit(async () => store.encrypt(await copyOfConfig(scratch, "key.yaml", JSON.stringify(key)), plaintext)),
+    );
+  const { written, inherited } = await reencryptConfig(real.project.name, stack.config, file.config, encrypt);
   return {
     ...common,
     configText: JSON.stringify({ ...key, config: written }),
@@ -52,32 +63,20 @@ export async function scratchSettings(
   };
 }
 
-/** Each is a CLI process that mostly derives a key. */
-const SECRETS_AT_ONCE = 4;
-
-type Encrypt = (plaintext: string) => Promise<string>;
-
 /**
  * A stack's config with its secrets under another key, parted into what its file sets and what it inherits.
  * Structured values keep their shape, which patches and the project's config schema rely on.
  */
-export async function reencryptConfig(
-  session: Session,
-  stack: ExportedStack,
+async function reencryptConfig(
+  project: string,
+  config: StackConfig,
   inFile: Json | undefined,
-  to: { store: StackStore; key: Partial<JsonObject> },
+  encrypt: Encrypt,
 ): Promise<{ written: JsonObject; inherited: JsonObject }> {
-  const limit = pLimit(SECRETS_AT_ONCE);
-  const encrypt: Encrypt = (plaintext) =>
-    session.background(
-      limit(async () => to.store.encrypt(await copyOfConfig(session, "key.yaml", JSON.stringify(to.key)), plaintext)),
-    );
-  const byFullKey = new Map(
-    Object.entries(objectOr(inFile)).map(([key, value]) => [fullKey(session.project.name, key), value]),
-  );
+  const byFullKey = new Map(Object.entries(objectOr(inFile)).map(([key, value]) => [fullKey(project, key), value]));
 
-  const entries = await session.all(
-    Object.entries(stack.config).map(async ([key, { value, objectValue, secret }]): Promise<[string, Json]> => {
+  const entries = await Promise.all(
+    Object.entries(config).map(async ([key, { value, objectValue, secret }]): Promise<[string, Json]> => {
       const written = byFullKey.get(key);
       const structured = objectValue as Json | undefined;
       if (secret) return [key, await sealed(structured ?? value, written, encrypt)];

@@ -1,9 +1,8 @@
-import type { Session } from "../../actions/open-project.js";
 import { isObject, type Json, objectOr } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import type { Environment } from "../../system/processes.js";
-import type { ExportedStack } from "../backend.js";
+import type { Backend, ExportedStack } from "../backend.js";
 import { openEnvironment } from "../environments.js";
 
 /**
@@ -11,11 +10,10 @@ import { openEnvironment } from "../environments.js";
  * alone and later ones win, as in ESC. What that cannot give is a notice.
  */
 export async function environmentVariables(
-  session: Session,
+  { project, pulumi }: Backend,
   stack: ExportedStack,
   declared: Json | undefined,
 ): Promise<{ variables: Environment; notices: Notice[] }> {
-  const { project, pulumi } = session;
   // `pulumi env` does not read Pulumi.yaml, and would ask whichever backend was logged in to last.
   const backend = pulumi.env.PULUMI_BACKEND_URL || project.backend?.url;
   const place = { cwd: project.folder, ...(backend && { env: { PULUMI_BACKEND_URL: backend } }) };

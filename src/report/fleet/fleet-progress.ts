@@ -1,6 +1,5 @@
 import { createLogUpdate } from "log-update";
-import { nameStack, type Status } from "../../core/report.js";
-import { isFailure } from "../../fleet/agenda/agenda.js";
+import { isFailure, nameStack, type Status } from "../../core/report.js";
 import { heldBy } from "../../fleet/execution/dispatcher.js";
 import type { FleetEvent, FleetListener } from "../../fleet/execution/fleet-report.js";
 import { CommandLines } from "../../system/command-lines.js";

@@ -94,7 +94,7 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
     (stack) => html`<tr class="${stack.status}" id="${anchors.get(stack)}">
 <td title="${stack.folder}">${nameStack(stack)}</td>
 <td>${stack.wave}</td>
-<td>${bumpsOf(stack, report).map((move) => html`<p>${move}</p>`)}</td>
+<td>${bumpsOf(stack, report).map((bump) => html`<p>${bump}</p>`)}</td>
 <td>${badge(stack.status)}</td>
 <td>${stack.reason && html`<p class="said">${stack.reason}</p>`}${details(stack)}</td>
 </tr>`,

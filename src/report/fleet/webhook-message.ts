@@ -1,5 +1,4 @@
-import { nameStack, nameTargets } from "../../core/report.js";
-import { isFailure } from "../../fleet/agenda/agenda.js";
+import { isFailure, nameStack, nameTargets } from "../../core/report.js";
 import type { FleetReport } from "../../fleet/execution/fleet-report.js";
 import { clipped } from "../markdown-text.js";
 import { printable } from "../printable.js";

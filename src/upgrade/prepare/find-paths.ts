@@ -1,30 +1,23 @@
-import type { Session } from "../../actions/open-project.js";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
 import { UpgradeError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
-import { type Bump, findPath, forgetting, type ProviderPath } from "../../core/path/hops.js";
+import { findPath, forgetting, type ProviderPath } from "../../core/path/hops.js";
 import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../core/path/requests.js";
-import { sourceEdits } from "../../core/repair/source-edits.js";
-import type { Notice, Target } from "../../core/report.js";
-import { narrowToTypes, type Rules } from "../../core/rules/rules.js";
-import { type Plugin, packageOf, requireMovable, useOf } from "../../core/state/providers.js";
-import { resourcesOf, type State, typesIn } from "../../core/state/state.js";
+import type { Target } from "../../core/report.js";
+import { requireMovable, useOf } from "../../core/state/providers.js";
+import { resourcesOf, type State } from "../../core/state/state.js";
 
-/** What is known about providers. With plans alone, routing works offline. */
-export interface Knowledge {
+/** What is known about providers. With plans alone, a path can be found offline. */
+export interface PathSources {
   catalogue: Catalogue;
   releases: Releases;
 }
 
-export async function rulesOf({ catalogue }: Knowledge, plugin: Plugin, states: readonly State[]): Promise<Rules> {
-  return narrowToTypes(await catalogue.rulesFor(plugin), states.flatMap(typesIn));
-}
-
 /** Turns `8` or `latest` into the one release that all the stacks will move to. */
 export async function resolveVersion(
-  knowledge: Knowledge,
+  sources: PathSources,
   states: readonly State[],
   provider: string,
   to: string,
@@ -33,15 +26,15 @@ export async function resolveVersion(
   if ("exact" in request) return request.exact;
   const uses = states.flatMap((state) => useOf(state, provider) ?? []);
   const plugin = uses[0]?.plugin ?? { name: provider };
-  const rules = await rulesOf(knowledge, plugin, states);
-  const releases = [...(await knowledge.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
-  const candidates = candidatesFor({ provider, to }, releases, rules, knowledge.releases.notices[0]?.message);
+  const rules = await sources.catalogue.rulesFor(plugin, states);
+  const releases = [...(await sources.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
+  const candidates = candidatesFor({ provider, to }, releases, rules, sources.releases.notices[0]?.message);
   return candidates.at(-1) ?? candidates[0];
 }
 
-/** One route per target that the stack uses, for each stack. */
+/** One path per target that the stack uses, for each stack. */
 export async function findPaths(
-  knowledge: Knowledge,
+  sources: PathSources,
   states: readonly State[],
   targets: readonly Target[],
   options: PathOptions,
@@ -56,7 +49,7 @@ export async function findPaths(
       "`pulumi stack --show-urns` lists them.",
     );
 
-  const paths = await Promise.all(states.map((state) => pathsOf(knowledge, state, targets, options)));
+  const paths = await Promise.all(states.map((state) => pathsOf(sources, state, targets, options)));
   const bumps = paths
     .flat()
     .map(({ bump }) => bump)
@@ -73,7 +66,7 @@ export async function findPaths(
 }
 
 async function pathsOf(
-  knowledge: Knowledge,
+  sources: PathSources,
   state: State,
   targets: readonly Target[],
   options: PathOptions,
@@ -85,7 +78,7 @@ async function pathsOf(
     if (!use) continue;
     requireMovable(state, provider, use);
     const { plugin, versions } = use;
-    const known = await rulesOf(knowledge, plugin, [state]);
+    const known = await sources.catalogue.rulesFor(plugin, [state]);
     const rules =
       paths.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
     const via = (options.via ?? [])
@@ -95,21 +88,8 @@ async function pathsOf(
     const needsReleases =
       majorsWithoutStop(versions[0] ?? to, to, rules).length > 0 ||
       [...via, to].some((version) => blockOn(version, rules));
-    const releases = needsReleases ? await knowledge.releases.of(plugin, rules) : [];
+    const releases = needsReleases ? await sources.releases.of(plugin, rules) : [];
     paths.push(findPath(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
   }
   return paths;
-}
-
-/** What this stack's program uses that a move removes, renames or retypes. */
-export async function editsNeeded({ plugins }: Session, state: State, { plugin, from, to }: Bump): Promise<Notice[]> {
-  const [old, target] = [await plugins.schema(plugin, from), await plugins.schema(plugin, to)];
-  if (!old || !target) {
-    const message = `Not checked: what the program must change, since the schema of ${plugin.name} ${old ? to : from} could not be had.`;
-    return [{ kind: "not-checked", message }];
-  }
-  const resources = resourcesOf(state).filter(
-    (resource) => packageOf(resource.type) === plugin.name && !resource.delete,
-  );
-  return sourceEdits(resources, { old, target });
 }

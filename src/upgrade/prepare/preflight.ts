@@ -1,34 +1,47 @@
+import { resolve } from "node:path";
 import semver from "semver";
-import type { Session } from "../../actions/open-project.js";
+import { checkLearnFile } from "../../catalogue/learn.js";
 import { UpgradeError } from "../../core/errors.js";
-import type { UpgradeOptions } from "../../core/options.js";
+import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import type { ProviderPath } from "../../core/path/hops.js";
 import { resolveRef } from "../../project/git.js";
-import { localPlugin } from "../../project/project.js";
-import { checkLearnFile } from "../rehearse/learn.js";
+import type { Program } from "../../project/program.js";
+import { localPlugin, type Project } from "../../project/project.js";
+import type { ExportedStack } from "../../pulumi/backend.js";
+import type { Plugins } from "../../pulumi/plugins.js";
 
 /** From this release on, a refresh that runs the program also takes its providers from it. */
 const RUN_PROGRAM_CLI = "3.175.0";
 
 /** Refuses options that cannot work here. */
-export async function checkOptions(session: Session, { runProgram, baseline, learn }: UpgradeOptions): Promise<void> {
-  if (session.program.inline && (runProgram || baseline)) {
+export async function checkOptions(
+  { inline, checkout }: Program,
+  { runProgram, baseline, learn, cwd = "." }: UpgradeOptions & ProjectOptions,
+): Promise<void> {
+  if (inline && (runProgram || baseline)) {
     throw new UpgradeError("usage", "runProgram and baseline need a program in files, not an inline one.");
   }
-  if (baseline !== undefined) await resolveRef(session.program.checkout, baseline);
-  if (learn) await checkLearnFile(session.resolve(learn));
-  const version = runProgram && (await session.pulumi.version());
+  if (baseline !== undefined) await resolveRef(checkout, baseline);
+  if (learn) await checkLearnFile(resolve(cwd, learn));
+  const version = runProgram && (await checkout.pulumi.version());
   if (version && semver.lt(version, RUN_PROGRAM_CLI)) {
     throw new UpgradeError("usage", `--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
   }
 }
 
+export function requireNoPendingOperations({ name, state }: ExportedStack): void {
+  const [first, ...more] = state.deployment?.pending_operations ?? [];
+  if (!first) return;
+  throw new UpgradeError(
+    "unsafe-start",
+    `${name} has ${more.length + 1} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
+    `If an update is running, wait for it. Otherwise settle them with \`pulumi refresh --stack ${name}\`.`,
+  );
+}
+
 /** Makes sure that each hop will run the very release that it names. */
-export async function checkPlugins(
-  { project, plugins }: Session,
-  stacks: readonly { paths: ProviderPath[] }[],
-): Promise<void> {
-  for (const { bump, hops } of stacks.flatMap(({ paths }) => paths)) {
+export async function checkPlugins(project: Project, plugins: Plugins, paths: readonly ProviderPath[]): Promise<void> {
+  for (const { bump, hops } of paths) {
     const { plugin } = bump;
     const local = localPlugin(project, plugin.name);
     if (local) {

@@ -1,63 +1,81 @@
-import type { Session } from "../../actions/open-project.js";
-import type { Draft } from "../../actions/reporting.js";
-import type { UpgradeOptions } from "../../core/options.js";
-import { describePaths } from "../../core/path/describe-paths.js";
+import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
+import { describePaths, isBlocked } from "../../core/path/describe-paths.js";
 import type { ProviderPath } from "../../core/path/hops.js";
-import { type StackReport, stackReport, type Target } from "../../core/report.js";
-import { dependencyOn, isPinned } from "../../project/program.js";
-import { type ExportedStack, inspectStack, requireNoPendingOperations } from "../../pulumi/backend.js";
-import type { Copies } from "../rehearse/copies.js";
-import { findPaths } from "./find-paths.js";
-import { forEachStack, selectStacks } from "./select-stacks.js";
-import { previewedUsages, resolveTargets } from "./targets.js";
+import { type Reached, type Report, reportOf, type StackReport, stackReport, type Target } from "../../core/report.js";
+import type { Program } from "../../project/program.js";
+import type { Backend, ExportedStack } from "../../pulumi/backend.js";
+import type { Plugins } from "../../pulumi/plugins.js";
+import type { Events } from "../../system/event-sender.js";
+import { findPaths, type PathSources } from "./find-paths.js";
+import { requireNoPendingOperations } from "./preflight.js";
+import { exportStack, selectStacks } from "./select-stacks.js";
+import { type ProgramUsages, resolveTargets } from "./targets.js";
 
-export interface PlannedStack {
+export interface PreparedStack {
   stack: ExportedStack;
   paths: ProviderPath[];
-  /** Its status is `rehearsed` if there is something to rehearse. */
+  /** As far as its paths tell. */
   report: StackReport;
 }
 
-/** Steps 1 and 2: reads the stacks, settles the targets and computes the paths. The draft keeps pace. */
-export async function planStacks(
-  session: Session,
-  copies: Copies,
-  options: UpgradeOptions,
-  draft: Draft,
-): Promise<PlannedStack[]> {
-  const stacks = await session.task({ name: "inspect", label: "Export the state" }, () => inspect(session, draft));
-  const targets = await resolveTargets(session, stacks, options, (stack) => previewedUsages(session, copies, stack));
-  draft.targets = targets;
+export interface Prepared {
+  names: string[];
+  targets: Target[];
+  /** The stacks to rehearse. There are none if any stack's path is blocked. */
+  due: PreparedStack[];
+  report: Report;
+}
+
+interface PrepareTools extends PathSources {
+  program: Program;
+  backend: Backend;
+  plugins: Plugins;
+  events: Events;
+  /** Runs the program, for the versions that no manifest gives. */
+  ask: (stack: ExportedStack) => Promise<ProgramUsages>;
+}
+
+/** The first phase: exports the stacks, settles the targets and computes the paths. It writes nothing. */
+export async function prepare(
+  { program, backend, plugins, catalogue, releases, events, ask }: PrepareTools,
+  options: UpgradeOptions & ProjectOptions,
+  reached: Reached,
+): Promise<Prepared> {
+  const {
+    project,
+    checkout: { processes, pulumi },
+  } = program;
+  let unread: StackReport[] = [];
+  const stacks = await events.task({ name: "inspect", label: "Export the state" }, async () => {
+    const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
+    unread = names.map((name) => stackReport(project.name, name, "failed"));
+    reached(reportOf(unread));
+    const reading = backend.readEach(names, (name) => exportStack(backend, project, name, options));
+    processes.background(plugins.list());
+    (await reading).forEach(requireNoPendingOperations);
+    return reading;
+  });
+  const targets = await resolveTargets(program, { catalogue, releases }, stacks, options, ask);
+  reached(reportOf(unread, { targets }));
 
   const states = stacks.map(({ state }) => state);
-  const routesByStack = await findPaths(session, states, targets, options);
-  const movesProgram = await isProgramBehind(session, targets);
-  const planned = stacks.map((stack, index): PlannedStack => {
-    const paths = routesByStack[index] ?? [];
-    const report = describePaths({ ...stack, project: session.project.name, paths }, targets);
+  const allPaths = await findPaths({ catalogue, releases }, states, targets, options);
+  const isProgramBehind = await program.isBehind(targets);
+  const prepared = stacks.map((stack, index) => {
+    const paths = allPaths[index] ?? [];
     // A stack that is on the target already must still be previewed if its program moves.
-    const mustRehearse = report.status === "up-to-date" && movesProgram && paths.length > 0;
-    return { stack, paths, report: mustRehearse ? { ...report, status: "rehearsed" } : report };
+    const isDue = !isBlocked(paths) && paths.some(({ hops }) => hops.length > 0 || isProgramBehind);
+    const report = describePaths({ ...stack, project: project.name, paths }, targets);
+    return { stack, paths, isDue, report: isDue ? { ...report, status: "rehearsed" as const } : report };
   });
-  draft.stacks = planned.map(({ report }) => report);
-  draft.notices = [...session.catalogue.noticesFor(states), ...session.releases.notices];
-  return planned;
-}
-
-async function inspect(session: Session, draft: Draft): Promise<ExportedStack[]> {
-  const [names] = await session.all([selectStacks(session), session.pulumi.version()]);
-  draft.stacks = names.map((name) => stackReport(session.project.name, name, "failed"));
-  const reading = forEachStack(session, names, (name) => inspectStack(session, name));
-  session.background(session.plugins.list());
-  const stacks = await reading;
-  stacks.forEach(requireNoPendingOperations);
-  return stacks;
-}
-
-export async function isProgramBehind({ program }: Session, targets: readonly Target[]): Promise<boolean> {
-  const dependencies = await program.dependencies();
-  return targets.some(({ provider, to }) => {
-    const dependency = dependencyOn(dependencies, provider);
-    return dependency !== undefined && !isPinned(dependency, to);
-  });
+  const notices = [...catalogue.noticesFor(states), ...releases.notices];
+  return {
+    names: stacks.map(({ name }) => name),
+    targets,
+    due: allPaths.some(isBlocked) ? [] : prepared.filter(({ isDue }) => isDue),
+    report: reportOf(
+      prepared.map(({ report }) => report),
+      { targets, notices },
+    ),
+  };
 }

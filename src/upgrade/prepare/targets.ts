@@ -1,41 +1,40 @@
 import semver from "semver";
-import type { Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
-import { type Usage, usagesIn } from "../../core/gate/version-check.js";
+import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
 import { type VersionsInUse, versionsBehind } from "../../core/path/hazards.js";
 import { parseVersionRequest } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
 import { providersIn, useOf } from "../../core/state/providers.js";
-import { resourcesOf, type State, withResources } from "../../core/state/state.js";
+import { resourcesOf, type State } from "../../core/state/state.js";
+import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
-import type { Copies } from "../rehearse/copies.js";
-import { ScratchStack } from "../rehearse/scratch-stack.js";
-import { resolveVersion } from "./find-paths.js";
+import { type PathSources, resolveVersion } from "./find-paths.js";
 
 /** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
 export async function resolveTargets(
-  session: Session,
+  program: Program,
+  sources: PathSources,
   stacks: readonly ExportedStack[],
   { targets: requests = [], allowDowngrade }: PathOptions,
-  ask?: (stack: ExportedStack) => Promise<Asked>,
+  ask?: (stack: ExportedStack) => Promise<ProgramUsages>,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
-  const declared = await declaredVersions(session);
+  const declared = await program.declaredVersions();
   requireKnown(requests, states, declared);
 
   const isUndeclared =
     requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
-  const mustAsk = deployed && (isUndeclared || session.program.inline);
+  const mustAsk = deployed && (isUndeclared || program.inline);
   const inProgram = mustAsk ? versionsIn(await (ask ?? refuseToRun)(deployed), declared) : declared;
   if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, ask);
 
   const targets: Target[] = [];
   for (const { provider, to } of requests) {
     const current = inProgram.get(provider);
-    if (session.program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
-    else if (to) targets.push({ provider, to: await resolveVersion(session, states, provider, to) });
+    if (program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
+    else if (to) targets.push({ provider, to: await resolveVersion(sources, states, provider, to) });
     else if (current) targets.push({ provider, to: current });
     else if (deployed)
       throw new UpgradeError("usage", `The program pins no ${provider}.`, "Name the target with --to.");
@@ -53,13 +52,13 @@ async function bumped(
   stacks: readonly ExportedStack[],
   inProgram: Versions,
   allowDowngrade: boolean | undefined,
-  ask: ((stack: ExportedStack) => Promise<Asked>) | undefined,
+  ask: ((stack: ExportedStack) => Promise<ProgramUsages>) | undefined,
 ): Promise<Target[]> {
   const isBehind = async (stack: ExportedStack, provider: string, to: string): Promise<boolean> => {
     const inState = useOf(stack.state, provider)?.versions ?? [];
     const newest = inState.at(-1);
     if (newest !== to) return Boolean(newest && (semver.gt(to, newest) || allowDowngrade));
-    const asked = inState.length > 1 ? askedOf(await ask?.(stack), provider) : undefined;
+    const asked = inState.length > 1 ? versionsByUrn(await ask?.(stack), provider) : undefined;
     return versionsBehind(stack.state, { provider, inState, inProgram: to, asked }).length > 0;
   };
   const targets: Target[] = [];
@@ -93,43 +92,21 @@ function loadedVersion(provider: string, loaded: string, to: string | undefined)
   );
 }
 
-/** Provider to the version that the program is on. */
-export type Versions = ReadonlyMap<string, string>;
-
-/** What a program has said of its versions. With an error, it may not have said all. */
-export interface Asked {
+/** What a preview has shown of a program's versions. With an error, it may not have shown all. */
+export interface ProgramUsages {
   usages: Usage[];
   error?: string;
 }
 
-export async function declaredVersions(session: Session): Promise<Versions> {
-  const dependencies = await session.program.dependencies();
-  return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
-}
-
-/**
- * Where no manifest tells, or not for every resource, the program does: it names a version with each resource. It is previewed against an empty
- * stack, because the real state may be just what its providers cannot read.
- */
-export async function previewedUsages(session: Session, copies: Copies, stack: ExportedStack): Promise<Asked> {
-  const label = "Ask the program which versions it uses";
-  const preview = await session.task({ name: "inspect", label }, async () => {
-    const program = await copies.installed([]);
-    const scratch = await ScratchStack.create(session, stack, program);
-    return scratch.preview(withResources(stack.state, []), program);
-  });
-  return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
-}
-
 /** The newest that the program asks for of each provider, unless its manifest says. */
-export function versionsIn({ usages, error }: Asked, declared: Versions): Versions {
+export function versionsIn({ usages, error }: ProgramUsages, declared: Versions): Versions {
   if (error && usages.length === 0) throw new UpgradeError("command-failed", `The program does not run: ${error}`);
   const asked = usages.flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
   return new Map([...asked.sort(([, a], [, b]) => semver.compare(a, b)), ...declared]);
 }
 
 /** For `versionsBehind`, which has no use for half an answer. */
-export function askedOf(asked: Asked | undefined, provider: string): VersionsInUse["asked"] {
+export function versionsByUrn(asked: ProgramUsages | undefined, provider: string): VersionsInUse["asked"] {
   const usages = asked?.error ? undefined : asked?.usages.filter((usage) => usage.provider === provider);
   return usages && new Map(usages.map(({ urn, version }) => [urn, version]));
 }

@@ -1,31 +1,45 @@
-import type { Session } from "../../actions/open-project.js";
+import { basename } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
 import { compareRefresh } from "../../core/gate/compare-refresh.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
+import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Attempt, MadeHop, Upgrade } from "../../core/gate/observations.js";
-import type { UpgradeOptions } from "../../core/options.js";
-import { patchConfig } from "../../core/patch/patch-config.js";
-import { type Bump, type Hop, prepareHop } from "../../core/path/hops.js";
-import type { Target } from "../../core/report.js";
+import { type ConfigAlongPath, configAlongPath } from "../../core/path/config-along-path.js";
+import { type Hop, prepareHop } from "../../core/path/hops.js";
 import { resourcesOn } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
-import type { Copies } from "./copies.js";
+import type { Events } from "../../system/event-sender.js";
 import type { ScratchStack } from "./scratch-stack.js";
+
+/** One stack's upgrade, and where it is rehearsed. */
+export interface Rehearsing extends Omit<Upgrade, "hops"> {
+  stack: ExportedStack;
+  scratch: ScratchStack;
+  events: Events;
+}
 
 export interface FailedHop extends Attempt {
   errors: EngineError[];
 }
 
-/** Maps a state to the next one, or to a failure. Nothing else changes, so a hop can be tried again. */
-export function makeHop(context: StackContext, state: State, hop: Hop): Promise<MadeHop | FailedHop> {
-  const { session, stack, scratch } = context;
+/**
+ * Maps a state to the next one, or to a failure. Nothing else changes, so a hop can be tried again. With a program, the
+ * refresh runs it.
+ */
+export function makeHop(
+  rehearsing: Rehearsing,
+  state: State,
+  { hop, hops }: { hop: Hop; hops: readonly Hop[] },
+  programAt: (hop: Hop) => Promise<Program | undefined>,
+): Promise<MadeHop | FailedHop> {
+  const { stack, scratch, events } = rehearsing;
   const { bump, version } = hop;
   const provider = bump.plugin.name;
   const label = `Hop to ${provider} ${version}`;
 
-  return session.task<MadeHop | FailedHop>(
+  return events.task<MadeHop | FailedHop>(
     { name: "hop", stack: stack.name, label, succeeded: ({ errors }) => !errors },
     async (progress) => {
       const patched = prepareHop(state, hop);
@@ -34,8 +48,8 @@ export function makeHop(context: StackContext, state: State, hop: Hop): Promise<
       const refreshed = await scratch.refresh(patched.state, {
         provider,
         resources: resourcesOn(patched.state, provider, version),
-        program: await programFor(context, hop),
-        configText: configAt(context, scratch.configText, hop),
+        program: await programAt(hop),
+        configText: patchedConfig(rehearsing, scratch.configText, hops).hops.get(hop)?.text,
         progress,
       });
       if (refreshed.errors) return { hop, patched, errors: refreshed.errors };
@@ -44,56 +58,21 @@ export function makeHop(context: StackContext, state: State, hop: Hop): Promise<
   );
 }
 
-/** A config file's text with the patches that are due by a leg, or by the end. */
-export function configAt({ bumps }: StackContext, text: string | undefined, hop?: Hop): string | undefined {
-  const reached = hop ? bumps.slice(0, bumps.indexOf(hop.bump) + 1) : bumps;
-  return reached.reduce((patched, bump) => {
-    const version = bump === hop?.bump ? hop.version : bump.to;
-    return (
-      patched && patchConfig(patched, bump.rules.patches, { provider: bump.plugin.name, from: bump.from, version }).text
-    );
-  }, text);
-}
-
-async function programFor(
-  { options, copies, targets, declared, bumps }: StackContext,
-  { bump, version }: Hop,
-): Promise<Program | undefined> {
-  if (!options.runProgram) return undefined;
-  const current = declared.get(bump.plugin.name) ?? bump.to;
-  // A program that has been edited for the target need not run on anything earlier.
-  if (current === bump.to && version !== bump.to) return undefined;
-  const later = bumps.slice(bumps.indexOf(bump) + 1).map(({ plugin }) => plugin.name);
-  return copies.installed(
-    targets.map(({ provider, to }) => {
-      if (provider === bump.plugin.name) return { provider, to: version };
-      return { provider, to: later.includes(provider) ? (declared.get(provider) ?? to) : to };
-    }),
+export function previewTarget(
+  rehearsing: Rehearsing,
+  state: State,
+  hops: readonly Hop[],
+  program: Program,
+): Promise<EngineLog> {
+  const { stack, scratch, events } = rehearsing;
+  const label = "Preview the program on the target";
+  return events.task<EngineLog>(
+    { name: "preview", stack: stack.name, label, succeeded: ({ errors }) => errors.length === 0 },
+    () => scratch.preview(state, program, patchedConfig(rehearsing, scratch.configText, hops).text),
   );
 }
 
-/** What the rehearsals of one run share. */
-export interface RunContext {
-  session: Session;
-  options: UpgradeOptions;
-  copies: Copies;
-  targets: readonly Target[];
-  /** The versions that the project's files ask for today. */
-  declared: ReadonlyMap<string, string>;
-}
-
-/** All that one stack's rehearsal works with. */
-export interface StackContext extends RunContext {
-  stack: ExportedStack;
-  scratch: ScratchStack;
-  bumps: readonly Bump[];
-  /** False if the program refers to stacks that a scratch backend cannot hold. */
-  canPreview: boolean;
-  /** The preview is left to the real stack. */
-  isInPlace: boolean;
-}
-
-/** What the gate needs to know of the hops so far. */
-export function upgradeOf({ session, stack, bumps }: StackContext, hops: readonly MadeHop[]): Upgrade {
-  return { start: stack.state, bumps, hops, redact: (text) => session.processes.redactor.redact(text) };
+/** `text` is the stack's config, as the real backend or the scratch one reads it. */
+export function patchedConfig(rehearsing: Rehearsing, text: string | undefined, hops: readonly Hop[]): ConfigAlongPath {
+  return configAlongPath({ name: basename(rehearsing.stack.configFile), text }, rehearsing, hops);
 }

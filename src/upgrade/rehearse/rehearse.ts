@@ -1,16 +1,26 @@
-import { basename } from "node:path";
-import { judge, type Rehearsed } from "../../core/gate/judge.js";
-import { patchConfig } from "../../core/patch/patch-config.js";
-import { describeHop, type Hop, type ProviderPath } from "../../core/path/hops.js";
-import type { AppliedPatch, Notice, StackReport } from "../../core/report.js";
-import { providerResources } from "../../core/state/providers.js";
-import { needsRealBackend, stackReferencesIn } from "../../core/state/stack-references.js";
-import type { ExportedStack } from "../../pulumi/backend.js";
+import type { Releases } from "../../catalogue/releases.js";
+import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
+import { judge, type Verdict } from "../../core/gate/judge.js";
+import { usagesIn } from "../../core/gate/version-check.js";
+import type { UpgradeOptions } from "../../core/options.js";
+import type { ConfigAlongPath } from "../../core/path/config-along-path.js";
+import { describeHop, forecast, type Hop } from "../../core/path/hops.js";
+import type { Notice, StackReport, Target } from "../../core/report.js";
+import { withResources } from "../../core/state/state.js";
+import type { Program } from "../../project/program.js";
+import type { Backend, ExportedStack } from "../../pulumi/backend.js";
+import type { Plugins } from "../../pulumi/plugins.js";
 import type { StackChange } from "../../runs/changeset.js";
-import { configAt, type RunContext, type StackContext, upgradeOf } from "./hop.js";
-import { walk } from "./make-hops.js";
+import type { Events } from "../../system/event-sender.js";
+import type { Scratch } from "../../system/scratch-folder.js";
+import type { PreparedStack } from "../prepare/prepare.js";
+import type { ProgramUsages } from "../prepare/targets.js";
+import type { Copies } from "./copies.js";
+import { makeHop, patchedConfig, previewTarget } from "./hop.js";
+import { makeHops, type Steps } from "./make-hops.js";
 import { Observer } from "./observer.js";
-import type { Arrived, Stopped } from "./remedies.js";
+import { type BaselineSource, programAtHop, programOnOldVersion } from "./programs.js";
+import { type HopsMade, type HopsStopped, Remedies } from "./remedies.js";
 import { ScratchStack } from "./scratch-stack.js";
 
 export interface Rehearsal {
@@ -18,114 +28,152 @@ export interface Rehearsal {
   hops: readonly Hop[];
   /** Present if the rehearsal was clean. */
   change?: StackChange;
+  error?: Failure;
 }
 
-/** Steps 3 to 5 for one stack: hop, preview and judge, all on copies. `planned` is its report before any of that. */
+interface RehearsalTools {
+  backend: Backend;
+  scratch: Scratch;
+  copies: Copies;
+  plugins: Plugins;
+  releases: Releases;
+  events: Events;
+}
+
+type RehearsalOptions = Pick<
+  UpgradeOptions,
+  "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn"
+> & {
+  targets: readonly Target[];
+  baseline: BaselineSource;
+};
+
+/** The second phase, for one stack: hop, preview and judge, all on copies. Only an interruption rejects. */
 export async function rehearse(
-  run: RunContext,
-  stack: ExportedStack,
-  paths: readonly ProviderPath[],
-  planned: StackReport,
+  tools: RehearsalTools,
+  prepared: PreparedStack,
+  options: RehearsalOptions,
 ): Promise<Rehearsal> {
-  const { session, copies, targets, options } = run;
-  const scratch = await ScratchStack.create(session, stack, await copies.start(targets).sources);
-  const elsewhere = stackReferencesIn(stack.state)
-    .filter(needsRealBackend)
-    .map(({ name }) => name);
-  const canPreview = elsewhere.length === 0;
-  const isInPlace = Boolean(options.previewInPlace && !options.dryRun);
-  const context = { ...run, stack, scratch, bumps: paths.map(({ bump }) => bump), canPreview, isInPlace };
-  const observer = new Observer(context);
-
-  const walked = await walk(
-    context,
-    paths.flatMap(({ hops }) => hops),
-    observer,
+  const { backend, scratch, copies, events } = tools;
+  const { stack, paths, report } = prepared;
+  const { hops } = forecast(
+    stack.state,
+    paths.flatMap((path) => path.hops),
   );
-  const { hops } = walked;
-  const report = describeWalk(context, walked, planned);
-  if (walked.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: walked.anomalies } };
-
-  const rehearsed: Rehearsed = {
-    ...upgradeOf(context, walked.made),
-    preview: walked.preview ?? (options.previewInPlace ? "in-place" : "none"),
-    acceptDrift: options.acceptDrift ?? false,
-  };
-  const { expectations, notices, ...verdict } = await observer.decide((seen) => judge(rehearsed, seen));
-  const judged = { ...report, ...verdict, notices: [...report.notices, ...notices] };
-  const why = canPreview ? "" : ` It needs ${elsewhere.join(", ")}, which only the real backend has.`;
-  if (isInPlace && judged.status === "rehearsed") {
-    const message = `The preview is not rehearsed, so the one after the import decides.${why}`;
-    judged.notices.push({ kind: "project", message });
-  } else if (!walked.preview) {
-    judged.notices.push({ kind: "not-checked", message: `Not checked: the preview.${why}` });
-    const reason =
-      "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
-    if (judged.status === "rehearsed") return { hops, report: { ...judged, status: "inconclusive", reason } };
+  events.emit({ type: "path", stack: stack.name, hops });
+  try {
+    const copy = await copies.start(options.targets).sources;
+    return await ScratchStack.use(backend, scratch, { stack, copy }, (on) => rehearseOn(on, tools, prepared, options));
+  } catch (thrown) {
+    if (isInterruption(thrown)) throw thrown;
+    const error = toFailure(thrown);
+    return { hops: [], report: { ...report, hops, status: "failed", reason: error.message }, error };
   }
-  if (judged.status !== "rehearsed") return { hops, report: judged };
-  const state = hops.length > 0 ? walked.state : undefined;
+}
+
+async function rehearseOn(
+  scratch: ScratchStack,
+  { backend, copies, plugins, releases, events }: RehearsalTools,
+  { stack, paths, report: prepared }: PreparedStack,
+  options: RehearsalOptions,
+): Promise<Rehearsal> {
+  const { targets, runProgram = false, previewInPlace, acceptDrift = false } = options;
+  const bumps = paths.map(({ bump }) => bump);
+  const { redactor } = backend.pulumi.processes;
+  const upgrade = { start: stack.state, bumps, redact: (text: string): string => redactor.redact(text) };
+  const rehearsing = { ...upgrade, stack, scratch, events };
+  const { missingStacks } = scratch;
+  const isInPlace = Boolean(previewInPlace && !options.dryRun);
+  const previewsHere = missingStacks.length === 0 && !isInPlace;
+
+  const observer = new Observer(rehearsing, plugins, {
+    program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
+    preview: (program) =>
+      previewsHere ? scratch.preview(stack.state, program) : backend.preview(stack, program, stack.configText),
+    runsInRefresh: runProgram,
+  });
+  const programAt = async (hop: Hop): Promise<Program | undefined> =>
+    runProgram ? programAtHop(copies, targets, bumps, hop) : undefined;
+  const steps: Steps = {
+    hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
+    preview: async (state, hops) => {
+      const program = await copies.installed(targets);
+      return previewsHere ? previewTarget(rehearsing, state, hops, program) : undefined;
+    },
+  };
+  const remedies = new Remedies(rehearsing, observer, plugins, releases, options);
+  const tried = await makeHops(
+    upgrade,
+    paths.flatMap(({ hops }) => hops),
+    steps,
+    remedies,
+  );
+
+  const { hops } = tried;
+  const config = patchedConfig(rehearsing, stack.configText, hops);
+  const report = withHops({ ...prepared, notices: [...prepared.notices, ...scratch.notices] }, tried, config);
+  if (tried.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: tried.anomalies } };
+
+  const preview = tried.preview ?? (previewInPlace ? "in-place" : "none");
+  const judged = await observer.decide((seen) => judge({ ...upgrade, hops: tried.made, preview, acceptDrift }, seen));
+  const { expectations, notices, ...verdict } = previewsHere
+    ? judged
+    : withoutPreview(judged, missingStacks, isInPlace);
+  const change = { stack, state: hops.length > 0 ? tried.state : undefined, configText: config.text, expectations };
   return {
     hops,
-    report: judged,
-    change: { stack, state, configText: configAt(context, stack.configText), expectations },
+    report: { ...report, ...verdict, notices: [...report.notices, ...notices] },
+    change: verdict.status === "rehearsed" ? change : undefined,
   };
 }
 
-/** The planned report, with the hops as they were made and what was noticed on the way. */
-export function describeWalk(
-  context: StackContext,
-  { hops, attempts, notices }: Arrived | Stopped,
-  planned: StackReport,
-): StackReport {
-  const config = describeConfigPatches(context, hops);
-  const result = hops.map((hop) => attempts.find((attempt) => attempt.hop === hop)?.patched);
+/** Clean hops alone pass only if the preview after the import is to decide. */
+function withoutPreview(verdict: Verdict, missingStacks: readonly string[], isInPlace: boolean): Verdict {
+  const why = missingStacks.length > 0 ? ` It needs ${missingStacks.join(", ")}, which only the real backend has.` : "";
+  const isClean = verdict.status === "rehearsed";
+  const notice: Notice =
+    isInPlace && isClean
+      ? { kind: "project", message: `The preview is not rehearsed, so the one after the import decides.${why}` }
+      : { kind: "not-checked", message: `Not checked: the preview.${why}` };
+  const reason =
+    "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
   return {
-    ...planned,
-    hops: hops.map((hop, index) =>
-      describeHop(hops, hop, [...(result[index]?.applied ?? []), ...(config.patches.get(hop) ?? [])]),
-    ),
-    notices: [
-      ...planned.notices,
-      ...context.scratch.notices,
-      ...result.flatMap((patched) => patched?.notices ?? []),
-      ...config.notices,
-      ...notices,
-    ],
+    ...verdict,
+    notices: [...verdict.notices, notice],
+    ...(isClean && !isInPlace && { status: "inconclusive", reason }),
   };
 }
 
-/** Patches to the config file are listed with the hop that they fall due at, under the file's name. */
-function describeConfigPatches(
-  { stack }: StackContext,
-  hops: readonly Hop[],
-): { patches: Map<Hop, AppliedPatch[]>; notices: Notice[] } {
-  const urn = basename(stack.configFile);
-  const patches = new Map<Hop, AppliedPatch[]>();
-  const notices: Notice[] = [];
-  let text = stack.configText ?? "";
-  for (const hop of hops) {
-    const { provider, from, version } = describeHop(hops, hop);
-    const patched = patchConfig(
-      text,
-      hop.bump.rules.patches,
-      { provider, from, version },
-      providerResources(stack.state, provider),
+/** Adds the hops as they were made, and what was noticed on the way. */
+function withHops(
+  report: StackReport,
+  { hops, attempts, notices }: HopsMade | HopsStopped,
+  config: ConfigAlongPath,
+): StackReport {
+  const patched = hops.map((hop) => attempts.find((attempt) => attempt.hop === hop)?.patched);
+  return {
+    ...report,
+    hops: hops.map((hop, index) =>
+      describeHop(hops, hop, [...(patched[index]?.applied ?? []), ...(config.hops.get(hop)?.patches ?? [])]),
+    ),
+    notices: [...report.notices, ...patched.flatMap((each) => each?.notices ?? []), ...config.notices, ...notices],
+  };
+}
+
+/**
+ * Where no manifest tells, or not for every resource, the program does: it names a version with each resource. It is
+ * previewed against an empty stack, because the real state may be just what its providers cannot read.
+ */
+export async function previewUsages(
+  { backend, scratch, copies, events }: Omit<RehearsalTools, "plugins" | "releases">,
+  stack: ExportedStack,
+): Promise<ProgramUsages> {
+  const label = "Ask the program which versions it uses";
+  const preview = await events.task({ name: "inspect", label }, async () => {
+    const copy = await copies.installed([]);
+    return ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
+      on.preview(withResources(stack.state, []), copy),
     );
-    text = patched.text;
-    patches.set(
-      hop,
-      patched.applied.map(({ patch: { id, reason }, edits }) => ({ id, urn, reason, edits })),
-    );
-    for (const { patch } of patched.applied.filter(({ discarded }) => discarded)) {
-      notices.push({ kind: "discarded", message: `${patch.id} discards a value in ${urn}.` });
-    }
-    for (const { id, reason } of patched.unapplied) {
-      notices.push({
-        kind: "not-checked",
-        message: `${id} was not applied to ${urn}, where the value is a secret. Edit it with \`pulumi config\`: ${reason}`,
-      });
-    }
-  }
-  return { patches, notices };
+  });
+  return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
 }

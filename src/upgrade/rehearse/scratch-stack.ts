@@ -1,4 +1,3 @@
-import type { Progress, Session } from "../../actions/open-project.js";
 import { UpgradeError } from "../../core/errors.js";
 import {
   type PathValues,
@@ -16,7 +15,7 @@ import type { Notice } from "../../core/report.js";
 import { withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
-import { parseStackName, rootResource } from "../../core/state/stack-references.js";
+import { parseStackName, rootResource, stackReferencesIn } from "../../core/state/stack-references.js";
 import {
   asJson,
   type Resource,
@@ -29,12 +28,15 @@ import {
 } from "../../core/state/state.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import { copyOfConfig, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
+import { type Backend, copyOfConfig, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
+import type { PulumiCli } from "../../pulumi/cli.js";
 import { Engine } from "../../pulumi/engine.js";
-import { ScratchBackend } from "../../pulumi/scratch/file-backend.js";
-import { seedReferences } from "../../pulumi/scratch/scratch-references.js";
+import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
+import { addReferencedStacks, type ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { StackStore } from "../../pulumi/stack-store.js";
+import type { Progress } from "../../system/event-sender.js";
+import type { Scratch } from "../../system/scratch-folder.js";
 
 export interface RefreshRequest {
   provider: string;
@@ -45,32 +47,49 @@ export interface RefreshRequest {
   progress?: Progress;
 }
 
-/** A stand-alone twin of a real stack, under the same project and stack name, that can be given any state. */
+/** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
 export class ScratchStack {
   #loaded?: State;
   /** Those found so far. Each finding costs a second preview. */
   #pathValues: PathValues = new Map();
 
   private constructor(
-    private readonly session: Session,
+    private readonly pulumi: PulumiCli,
+    private readonly scratch: Scratch,
+    private readonly backend: ScratchBackend,
     private readonly real: ExportedStack,
     private readonly store: StackStore,
-    private readonly backendUrl: string,
     private readonly copy: Program,
     private readonly settings: ScratchSettings,
   ) {}
 
   /** Providers run in the program's folder in `copy`, where relative paths in their settings lead. */
-  static async create(session: Session, real: ExportedStack, copy: Program): Promise<ScratchStack> {
-    const backend = await ScratchBackend.create(session);
-    const { project } = session;
-    const name = parseStackName(real.name).stack;
-    const config = isObject(project.config) ? project.config : undefined;
-    const created = await backend.addStack({ name: project.name, main: copy.project.programFolder, config }, name);
-    const settings = await scratchSettings(session, real, { ...created, backend, name });
-    const store = new StackStore(session.pulumi, { cwd: created.folder, env: settings.env }, name);
-    const notices = [...settings.notices, ...(await seedReferences(session, real, backend, settings))];
-    return new ScratchStack(session, real, store, backend.url, copy, { ...settings, notices });
+  static async use<T>(
+    realBackend: Backend,
+    scratch: Scratch,
+    { stack, copy }: { stack: ExportedStack; copy: Program },
+    work: (scratchStack: ScratchStack) => Promise<T>,
+  ): Promise<T> {
+    const { pulumi } = realBackend;
+    const backend = await openFileBackend(pulumi, scratch);
+    try {
+      const { name, programFolder, config } = copy.project;
+      const project = { name, main: programFolder, config: isObject(config) ? config : undefined };
+      const created = await backend.addStack(project, parseStackName(stack.name).stack);
+      const settings = await scratchSettings(realBackend, stack, { backend, created, scratch });
+      const store = new StackStore(pulumi, { cwd: created.folder, env: settings.env }, created.name);
+      const notices = [...settings.notices, ...(await addReferencedStacks(realBackend, stack, backend, settings))];
+      return await work(new ScratchStack(pulumi, scratch, backend, stack, store, copy, { ...settings, notices }));
+    } finally {
+      await backend.close();
+    }
+  }
+
+  /** The stacks that the program refers to and only the real backend has. With any, no preview can run here. */
+  get missingStacks(): string[] {
+    return stackReferencesIn(this.real.state)
+      .map(({ name }) => name)
+      .filter((name) => !this.backend.canHold(name));
   }
 
   /** The stack's config, in the form that this backend can read. */
@@ -99,7 +118,7 @@ export class ScratchStack {
     return { state: current.restoreStored(copyRoot ? withoutCopyRoot(this.#loaded, copyRoot) : this.#loaded) };
   }
 
-  /** What a preview at home would show, with the values of the secrets that differ. */
+  /** What a preview in the user's folder would show, with the values of the secrets that differ. */
   async preview(state: State, program: Program, configText = this.configText): Promise<EngineLog> {
     const { copyRoot } = program.checkout;
     if (!copyRoot) return this.#preview(state, program, configText);
@@ -118,7 +137,7 @@ export class ScratchStack {
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
-    const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.session.scratch) : undefined;
+    const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
     const { log, plan } = await this.#withEngine(program, configText, (engine) =>
       engine.preview({ program: program.inline, updatePlanFile }),
     );
@@ -130,9 +149,7 @@ export class ScratchStack {
   /** The CLI decrypts nothing but a stack's own state and config. */
   async #decrypt(secrets: JsonObject): Promise<JsonObject> {
     if (isEmpty(secrets)) return secrets;
-    await this.#load(
-      withResources(this.real.state, [rootResource(this.session.project.name, this.store.name, secrets)]),
-    );
+    await this.#load(withResources(this.real.state, [rootResource(this.copy.project.name, this.store.name, secrets)]));
     return stackOutputsOf(await this.store.exportDecrypted());
   }
 
@@ -143,11 +160,11 @@ export class ScratchStack {
     work: (engine: Engine) => Promise<T>,
   ): Promise<T> {
     const { place, name } = this.store;
-    const configFile = await copyOfConfig(this.session, this.real.configFile, this.settings.withInherited(configText));
+    const configFile = await copyOfConfig(this.scratch, this.real.configFile, this.settings.withInherited(configText));
     const workIn = (cwd: string): Promise<T> =>
-      work(new Engine(this.session.pulumi, { place: { ...place, cwd }, name, configFile }));
+      work(new Engine(this.pulumi, { place: { ...place, cwd }, name, configFile }));
     if (!program?.checkout.copyRoot) return workIn(place.cwd);
-    return withBackend(program.project, this.backendUrl, () => workIn(program.project.folder));
+    return withBackend(program.project, this.backend.url, () => workIn(program.project.folder));
   }
 
   async #read(

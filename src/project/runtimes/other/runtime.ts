@@ -1,3 +1,4 @@
+import { openWorkspace } from "../../../pulumi/automation.js";
 import { foldersAt, type Runtime } from "../interface.js";
 import { npmReleases } from "../node/registry.js";
 
@@ -9,7 +10,7 @@ export const otherRuntime: Runtime = {
   installFolders: () => [],
   setVersions: async () => [],
   install: async ({ pulumi, project }) => {
-    const workspace = await pulumi.workspace({ cwd: project.folder });
+    const workspace = await openWorkspace(pulumi, { cwd: project.folder });
     await pulumi.processes.retry(() => workspace.install());
   },
   installedPackages: async () => ({}),

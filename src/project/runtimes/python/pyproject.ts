@@ -62,7 +62,7 @@ function partOf({ extra, group }: Record<string, string | undefined>): Requireme
   return group ? { kind: "group", name: group } : undefined;
 }
 
-export function stringsIn(text: string, file: string): TomlString[] {
+function stringsIn(text: string, file: string): TomlString[] {
   const strings: TomlString[] = [];
   const visit = (node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode, path: TomlString["path"]): void => {
     if (node.type === "TOMLKeyValue") visit(node.value, [...path, ...getStaticTOMLValue(node.key)]);

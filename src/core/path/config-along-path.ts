@@ -1,0 +1,46 @@
+import { patchConfig } from "../patch/patch-config.js";
+import type { AppliedPatch, Notice } from "../report.js";
+import { providerResources } from "../state/providers.js";
+import type { State } from "../state/state.js";
+import { type Bump, describeHop, type Hop } from "./hops.js";
+
+export interface ConfigAlongPath {
+  /** The file's text at the end. `undefined` if there is no such file. */
+  text: string | undefined;
+  hops: Map<Hop, { text: string; patches: AppliedPatch[] }>;
+  notices: Notice[];
+}
+
+/** Patches a stack's config file hop by hop, as the state is. Its patches are listed under the file's name. */
+export function configAlongPath(
+  file: { name: string; text: string | undefined },
+  { start, bumps }: { start: State; bumps: readonly Bump[] },
+  hops: readonly Hop[],
+): ConfigAlongPath {
+  const result: ConfigAlongPath = { text: file.text, hops: new Map(), notices: [] };
+  for (const bump of bumps) {
+    const provider = bump.plugin.name;
+    const own = hops.filter((hop) => hop.bump === bump);
+    // The file can be behind although the state is not.
+    for (const hop of own.length > 0 ? own : [undefined]) {
+      if (!result.text) return result;
+      const step = hop ? describeHop(hops, hop) : { provider, from: bump.from, version: bump.to };
+      const { text, applied, unapplied } = patchConfig(
+        result.text,
+        bump.rules.patches,
+        step,
+        providerResources(start, provider),
+      );
+      result.text = text;
+      const patches = applied.map(({ patch: { id, reason }, edits }) => ({ id, urn: file.name, reason, edits }));
+      if (hop) result.hops.set(hop, { text, patches });
+      for (const { patch } of applied.filter(({ discarded }) => discarded))
+        result.notices.push({ kind: "discarded", message: `${patch.id} discards a value in ${file.name}.` });
+      for (const { id, reason } of unapplied) {
+        const message = `${id} was not applied to ${file.name}, where the value is a secret. Edit it with \`pulumi config\`: ${reason}`;
+        result.notices.push({ kind: "not-checked", message });
+      }
+    }
+  }
+  return result;
+}
