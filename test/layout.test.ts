@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { components } from "../src/fleet/agenda/graph.js";
+import { components } from "../src/fleet/agenda/order.js";
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 

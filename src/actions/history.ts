@@ -9,19 +9,10 @@ export async function history(options: ProjectOptions): Promise<RunSummary[]> {
   return runs.filter((run) => concerns(run, options)).map(summarize);
 }
 
-export function summarize({
-  directory,
-  record: { id, outcome, startedAt, finishedAt, targets, stacks },
-}: StoredRun): RunSummary {
-  return {
-    id,
-    outcome,
-    startedAt,
-    finishedAt,
-    targets,
-    stacks: stacks.map(({ name, from }) => ({ name, from })),
-    directory,
-  };
+export function summarize({ directory, record }: StoredRun): RunSummary {
+  const { id, outcome, startedAt, finishedAt, targets } = record;
+  const stacks = record.stacks.map(({ name, from }) => ({ name, from }));
+  return { id, outcome, startedAt, finishedAt, targets, stacks, directory };
 }
 
 /** Whether each stack that was named was part of the run. */

@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { ProjectOptions } from "../core/options.js";
 import { Redactor } from "../core/state/redactor.js";
@@ -84,7 +84,7 @@ async function processesFor(options: ProjectOptions, emit: Listener): Promise<Pr
 
 function timeoutOf({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ProjectOptions): number {
   if (timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS) return timeoutSeconds;
-  throw new UpgradeError("usage", "The timeout must be more than zero and at most a week.");
+  throw usageError("The timeout must be more than zero and at most a week.");
 }
 
 async function credentialsIn(env: Readonly<NodeJS.ProcessEnv>): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { messageOf, UpgradeError } from "../core/errors.js";
+import { messageOf, UpgradeError, usageError } from "../core/errors.js";
 import { describePaths, isBlocked } from "../core/path/describe-paths.js";
 import { patchPaths } from "../core/repair/patch-paths.js";
 import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
@@ -49,7 +49,7 @@ async function readSchema(
   [target, ...others]: readonly Target[],
 ): Promise<Schema | undefined> {
   if (!schema || !target) return undefined;
-  if (others.length > 0) throw new UpgradeError("usage", "--schema goes with one --provider only.");
+  if (others.length > 0) throw usageError("--schema goes with one --provider only.");
   return parseSchema(await readInput(resolve(cwd, schema), MAX_STATE_BYTES), schema, target.provider);
 }
 

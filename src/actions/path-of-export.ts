@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests } from "../core/path/requests.js";
@@ -38,17 +38,13 @@ export async function readPaths(
   const state = parseState(await readInput(resolve(cwd, options.state), MAX_STATE_BYTES), options.state);
 
   if (requests.length === 0 || requests.some(({ to }) => !to))
-    throw new UpgradeError("usage", "With --state, give --provider and --to.");
+    throw usageError("With --state, give --provider and --to.");
   const [first] = resourcesOf(state);
   const used = providersIn(state);
   const targets: Target[] = [];
   for (const { provider, to = "" } of requests) {
     if (first && !used.includes(provider)) {
-      throw new UpgradeError(
-        "usage",
-        `${options.state} has no provider named ${provider}.`,
-        `It has: ${used.join(", ") || "none"}.`,
-      );
+      throw usageError(`${options.state} has no provider named ${provider}.`, `It has: ${used.join(", ") || "none"}.`);
     }
     targets.push({ provider, to: await resolveVersion(sources, [state], provider, to) });
   }

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { cancellation, UpgradeError } from "../core/errors.js";
+import { cancellation, UpgradeError, usageError } from "../core/errors.js";
 import type { RollbackOptions } from "../core/options.js";
 import { type Notice, type Report, reportOf, type StackReport, type Status, stackReport } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
@@ -51,7 +51,7 @@ function choose(runs: readonly StoredRun[], options: RollbackOptions, commands: 
   const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
   const named = runs.find(({ record }) => record.id === options.run);
   if (options.run !== undefined && !named)
-    throw new UpgradeError("usage", `There is no run ${options.run}.`, `\`${commands.history()}\` lists them.`);
+    throw usageError(`There is no run ${options.run}.`, `\`${commands.history()}\` lists them.`);
   if (unfinished && named && named !== unfinished) {
     throw new UpgradeError(
       "unfinished-run",
@@ -59,7 +59,7 @@ function choose(runs: readonly StoredRun[], options: RollbackOptions, commands: 
       `Roll it back first, with \`${commands.rollback(unfinished.record.id)}\`.`,
     );
   }
-  if (options.abandon && !unfinished) throw new UpgradeError("usage", "There is no unfinished run to abandon.");
+  if (options.abandon && !unfinished) throw usageError("There is no unfinished run to abandon.");
   return unfinished ?? named ?? runs.find((run) => run.record.outcome === "upgraded" && concerns(run, options));
 }
 
@@ -117,11 +117,8 @@ async function undoRun(
       hasOldSdk && !options.upgradesNext && !restored.error
         ? await previewRestored(backend, program, journal, events)
         : [];
-    return reportOf(stacksAs("rolled-back"), {
-      ...about,
-      ...restored,
-      notices: [...restored.notices, ...notices, ...ahead, ...unfit],
-    });
+    const all = [...restored.notices, ...notices, ...ahead, ...unfit];
+    return reportOf(stacksAs("rolled-back"), { ...about, ...restored, notices: all });
   } catch (error) {
     // Someone else had the stack and nothing has changed, so a finished run still stands.
     const stands = outcome !== "unfinished" && isConflict(error) && checked.every(({ stack }) => stack.written);

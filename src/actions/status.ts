@@ -10,7 +10,7 @@ import type { PathSources } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramUsages, versionsByUrn, versionsIn } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
-import { previewUsages } from "../upgrade/rehearse/rehearse.js";
+import { previewUsages } from "../upgrade/rehearse/rehearse-stack.js";
 import { withProject } from "./open-project.js";
 
 export interface ProviderStatus {
@@ -66,11 +66,8 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
           message: `Not checked: whether program and state agree on ${provider}, since one of them gives no version.`,
         }),
       );
-      return {
-        formatVersion: 1,
-        stacks,
-        notices: [...(await runs.warnings()), ...unchecked, ...releases.notices],
-      };
+      const notices = [...(await runs.warnings()), ...unchecked, ...releases.notices];
+      return { formatVersion: 1, stacks, notices };
     },
   );
 }

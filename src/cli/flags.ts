@@ -1,5 +1,5 @@
 import type { InferredOptionTypes, Options } from "yargs";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { secondsIn } from "../core/text.js";
 
@@ -85,16 +85,10 @@ export function projectOptions(
   };
 }
 
-export function pathOptions({
-  provider = [],
-  to = [],
-  via,
-  forget,
-  ...flags
-}: Partial<Flags<typeof pathFlags>>): PathOptions {
+export function pathOptions(flags: Partial<Flags<typeof pathFlags>>): PathOptions {
+  const { provider = [], to = [], via, forget } = flags;
   if (to.length > 0 && to.length !== provider.length) {
-    throw new UpgradeError(
-      "usage",
+    throw usageError(
       `There are ${provider.length} --provider and ${to.length} --to.`,
       "Give them in pairs: --provider gcp --to 8.3.1",
     );
@@ -106,15 +100,11 @@ export function pathOptions({
 function bytesIn(size: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:I?B)?$/.exec(size.trim().toUpperCase()) ?? [];
   if (Number(amount) > 0) return Number(amount) * 1024 ** ("KMGT".indexOf(unit) + 1);
-  throw new UpgradeError("usage", `--copy-limit ${JSON.stringify(size)} is not a size.`, "Write 500MB or 20GB.");
+  throw usageError(`--copy-limit ${JSON.stringify(size)} is not a size.`, "Write 500MB or 20GB.");
 }
 
 function timeoutIn(duration: string): number {
   const seconds = secondsIn(duration);
   if (seconds !== undefined) return seconds;
-  throw new UpgradeError(
-    "usage",
-    `--timeout ${JSON.stringify(duration)} is not a duration.`,
-    "Write 90, 90s, 10m or 1h.",
-  );
+  throw usageError(`--timeout ${JSON.stringify(duration)} is not a duration.`, "Write 90, 90s, 10m or 1h.");
 }

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import yargs, { type Argv, type Options } from "yargs";
-import { UpgradeError } from "../core/errors.js";
+import { UpgradeError, usageError } from "../core/errors.js";
+import { isOn } from "../core/text.js";
 import { packageFile } from "../system/files.js";
 import { type Command, type CommandGroup, optionsOf } from "./command.js";
 import { COMMANDS } from "./commands/all-commands.js";
-import { flagsFromVariables } from "./flag-variables.js";
 import { globalFlags } from "./flags.js";
 
 export interface Invocation {
@@ -58,7 +58,7 @@ export async function parseCommandLine(
     .strict()
     .exitProcess(false)
     .fail((message, error) => {
-      throw error instanceof UpgradeError ? error : new UpgradeError("usage", message ?? error.message, hintFor(words));
+      throw error instanceof UpgradeError ? error : usageError(message ?? error.message, hintFor(words));
     });
   await COMMANDS.reduce(register, parser).parseAsync();
   return invocation;
@@ -85,7 +85,7 @@ function declare(parser: Argv, command: Command, env: NodeJS.ProcessEnv): Argv {
 function requireBareVersion(words: readonly string[]): void {
   const flat = words.flatMap((word) => word.split("="));
   if (flat.some((word, index) => flat[index - 1] === "--version" && /^(v?\d|latest$)/.test(word)))
-    throw new UpgradeError("usage", "--version takes no value.", "Name the provider's version with --to.");
+    throw usageError("--version takes no value.", "Name the provider's version with --to.");
 }
 
 /** yargs makes a list of a repeated flag, and `false` of `--no-NAME`, whatever the flag's type. */
@@ -93,9 +93,8 @@ function requireWellFormed(given: Record<string, unknown>, flags: Record<string,
   for (const [name, { type, array }] of Object.entries(flags)) {
     const values = [given[name] ?? []].flat();
     if (type !== "string") continue;
-    if (!array && values.length > 1) throw new UpgradeError("usage", `--${name} is given more than once.`);
-    if (values.some((value) => typeof value !== "string" || value === ""))
-      throw new UpgradeError("usage", `--${name} needs a value.`);
+    if (!array && values.length > 1) throw usageError(`--${name} is given more than once.`);
+    if (values.some((value) => typeof value !== "string" || value === "")) throw usageError(`--${name} needs a value.`);
   }
 }
 
@@ -105,9 +104,46 @@ function requireNothingLost(words: readonly string[], flags: Record<string, Opti
     type === "boolean" ? [name, alias ?? []].flat() : [],
   );
   for (const [index, word] of words.entries()) {
-    if (word === "--" && index < words.length - 1) throw new UpgradeError("usage", "Nothing may follow `--`.");
+    if (word === "--" && index < words.length - 1) throw usageError("Nothing may follow `--`.");
     const [, flag, name = "", value = ""] = /^(--?([^=]+))=(.*)$/s.exec(word) ?? [];
     if (switches.includes(name) && !["true", "false"].includes(value))
-      throw new UpgradeError("usage", `${flag} takes true, false or no value, not ${JSON.stringify(value)}.`);
+      throw usageError(`${flag} takes true, false or no value, not ${JSON.stringify(value)}.`);
   }
+}
+
+type Given = Record<string, unknown>;
+
+/** A variable also yields to a flag that makes the same choice in another way. */
+const RIVALS: Record<string, readonly string[]> = {
+  stack: ["all-stacks", "state"],
+  "all-stacks": ["stack", "state"],
+};
+
+/** The values that `UPGRADE_STACK_*` variables give to those of a command's flags that were left out. */
+function flagsFromVariables(flags: Record<string, Options>, given: Given, env: NodeJS.ProcessEnv): Given {
+  const values: Given = {};
+  for (const [name, flag] of Object.entries(flags)) {
+    if ([name, ...(RIVALS[name] ?? [])].some((each) => given[each] !== undefined)) continue;
+    // These versions were meant for the providers in the variable.
+    if (name === "to" && given.provider !== undefined && env[variableOf("provider")]) continue;
+    const names = [name, flag.alias ?? []].flat().filter(({ length }) => length > 1);
+    const variable = names.map(variableOf).find((each) => env[each]);
+    if (variable) values[name] = valueFor(flag, variable, env[variable] ?? "");
+  }
+  return values;
+}
+
+function variableOf(flag: string): string {
+  return `UPGRADE_STACK_${flag.toUpperCase().replaceAll("-", "_")}`;
+}
+
+function valueFor({ type, array }: Options, variable: string, text: string): unknown {
+  if (array) {
+    const items = text.split(text.includes("\n") ? "\n" : ",");
+    return items.map((item) => item.trim()).filter(Boolean);
+  }
+  if (type !== "boolean") return text;
+  // A mistyped UPGRADE_STACK_DRY_RUN must not mean a real run.
+  if (isOn(text) || /^(false|0)$/i.test(text.trim())) return isOn(text);
+  throw usageError(`${variable} is ${JSON.stringify(text)}.`, "Set it to true, false, 1 or 0.");
 }

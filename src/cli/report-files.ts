@@ -1,6 +1,6 @@
 import { appendFile, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { messageOf, toFailure, UpgradeError } from "../core/errors.js";
+import { messageOf, toFailure, usageError } from "../core/errors.js";
 import { type Report, reportOf } from "../core/report.js";
 import { MAX_SUMMARY_BYTES, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
 import { printable } from "../report/printable.js";
@@ -58,7 +58,7 @@ export async function openReportFile(
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, text);
     } catch (error) {
-      throw new UpgradeError("usage", `${flag} cannot be written: ${messageOf(error)}`);
+      throw usageError(`${flag} cannot be written: ${messageOf(error)}`);
     }
   };
   await write("");

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import picocolors from "picocolors";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Report } from "../core/report.js";
 import { type Colors, toJson } from "../report/printable.js";
@@ -22,17 +22,8 @@ export class Terminal {
   readonly commands: CommandLines;
 
   constructor(private readonly flags: Partial<Flags<typeof globalFlags>> & Placement) {
-    const {
-      cwd,
-      stack: stacks,
-      "config-file": configFile,
-      "runs-dir": runsDir,
-      plans,
-      file,
-      temporal,
-      namespace,
-    } = flags;
-    this.commands = new CommandLines({ cwd, stacks, configFile, runsDir, plans, file, temporal, namespace });
+    const { stack: stacks, "config-file": configFile, "runs-dir": runsDir } = flags;
+    this.commands = new CommandLines({ ...flags, stacks, configFile, runsDir });
   }
 
   /** Whether progress can be redrawn in place. */
@@ -62,7 +53,7 @@ export class Terminal {
   /** Fails at once, not after minutes of rehearsal, if nobody could answer. */
   requireSomeoneToAsk(alternatives: string): void {
     if (process.stdin.isTTY && process.stderr.isTTY && !this.flags["non-interactive"]) return;
-    throw new UpgradeError("usage", "There is no terminal to ask for approval on.", alternatives);
+    throw usageError("There is no terminal to ask for approval on.", alternatives);
   }
 
   async confirm(question: string): Promise<boolean> {

@@ -37,6 +37,10 @@ export class UpgradeError extends Error {
   }
 }
 
+export function usageError(message: string, hint?: string): UpgradeError {
+  return new UpgradeError("usage", message, hint);
+}
+
 export function cancellation(): UpgradeError {
   return new UpgradeError("cancelled", "Cancelled.");
 }

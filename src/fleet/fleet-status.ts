@@ -1,4 +1,5 @@
 import semver from "semver";
+import type { ProviderStatus } from "../actions/status.js";
 import type { Failure } from "../core/errors.js";
 import { usableReleases } from "../core/path/requests.js";
 import type { Notice } from "../core/report.js";
@@ -8,17 +9,10 @@ import { emptyWaves, waveOf } from "./config/selection.js";
 import { type Fault, type Inventory, type ProviderFacts, UNKNOWN_STACKS } from "./inventory/inventory.js";
 import { takeInventory } from "./inventory/take-inventory.js";
 
-export interface FleetProviderStatus {
-  provider: string;
-  /** Oldest first; empty if the state records no version. */
-  state: string[];
-  program?: string;
-  /** The newest release that is not blocked for this stack. */
-  newest?: string;
+export interface FleetProviderStatus extends Omit<ProviderStatus, "advisories"> {
   /** From the oldest version in the state to `newest`. */
   behind?: { majors: number; releases: number };
   faults: Fault[];
-  hazards: string[];
 }
 
 export interface FleetStackStatus {

@@ -1,4 +1,5 @@
-import { nextTimes, sleepUntil, type Times } from "./config/times.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { nextTimes, type Times } from "./config/times.js";
 
 export interface Scheduled {
   job(): Promise<unknown>;
@@ -16,4 +17,14 @@ export async function runSchedule(times: Times, { job, onWaiting, onError, signa
     onWaiting(next);
     if (await sleepUntil(next.getTime(), signal)) await job().catch(onError);
   }
+}
+
+/** Short naps follow the wall clock through a suspend, and stay far below the longest delay of a timer. */
+const NAP_MS = 60_000;
+
+/** False if the signal ended the sleep. */
+export async function sleepUntil(time: number, signal?: AbortSignal): Promise<boolean> {
+  while (!signal?.aborted && Date.now() < time)
+    await sleep(Math.min(time - Date.now(), NAP_MS), undefined, { signal }).catch(() => {});
+  return !signal?.aborted;
 }

@@ -1,12 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { cancellation, toFailure } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
-import { lockFolder } from "../system/folder-lock.js";
+import { exclusively } from "../system/folder-lock.js";
 import type { AgendaRun } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
 import { RolloutStore } from "./agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
-import { sleepUntil } from "./config/times.js";
 import { drive } from "./execution/dispatcher.js";
 import { executeRun, withEarlierCommits } from "./execution/execute-run.js";
 import {
@@ -17,6 +16,7 @@ import {
   fleetReport,
   type RunResult,
 } from "./execution/fleet-report.js";
+import { sleepUntil } from "./run-schedule.js";
 
 export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
   onFleetEvent?: FleetListener;
@@ -34,8 +34,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
 
     const store = new RolloutStore(fleet);
     await store.create();
-    const unlock = await lockFolder(store.folder);
-    try {
+    return await exclusively(store.folder, "write", async () => {
       const pass = await preparePass(fleet, options);
       const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
@@ -43,9 +42,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
       const report = await work(fleet, await withEarlierCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
       return report;
-    } finally {
-      await unlock();
-    }
+    });
   } catch (error) {
     return failedReport(toFailure(error));
   } finally {

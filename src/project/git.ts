@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import { ancestorsOf, firstExisting } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { Checkout } from "./runtimes/interface.js";
@@ -26,8 +26,7 @@ export async function resolveRef({ processes, project }: Checkout, ref: string):
     return (await processes.run({ file: "git", args, cwd: project.folder })).stdout.trim();
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
-    throw new UpgradeError(
-      "usage",
+    throw usageError(
       `${JSON.stringify(ref)} is not a commit here: ${error.complaint}`,
       "A shallow clone may need `git fetch` first.",
     );

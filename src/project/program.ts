@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { UpgradeError } from "../core/errors.js";
+import { usageError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/automation.js";
 import { exists, isWithin } from "../system/files.js";
@@ -105,11 +105,8 @@ export class Program {
   /** A provider's SDKs come out together, so npm's dates serve every language. */
   async releaseDates(provider: string): Promise<Record<string, number>> {
     const isOnNpm = ["nodejs", "bun"].includes(this.project.runtime.name);
-    return npmReleaseDates(
-      this.checkout,
-      provider,
-      isOnNpm ? dependencyOn(await this.dependencies(), provider) : undefined,
-    );
+    const dependency = isOnNpm ? dependencyOn(await this.dependencies(), provider) : undefined;
+    return npmReleaseDates(this.checkout, provider, dependency);
   }
 
   installedPackages(): Promise<InstalledPackages> {
@@ -131,8 +128,7 @@ export class Program {
     const [missed] = await this.#changesFor(targets);
     if (!missed) return notices;
     const { packageName, version = "another version" } = missed.dependency;
-    throw new UpgradeError(
-      "usage",
+    throw usageError(
       `${packageName} was set to ${missed.version}, but the package manager settled on ${version}.`,
       "Look for an override or a constraint that holds it. Move that too and install, then run again.",
     );
@@ -182,15 +178,8 @@ export class Program {
     const { project, workspaceRoot, manifestFolder, localPackages } = this.checkout;
     const config = (await exists(configFolderOf(project))) ? [configFolderOf(project)] : [];
     const included = (await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each));
-    return [
-      workspaceRoot,
-      project.folder,
-      project.programFolder,
-      manifestFolder,
-      ...localPackages,
-      ...config,
-      ...included,
-    ];
+    const own = [project.folder, project.programFolder, manifestFolder];
+    return [workspaceRoot, ...own, ...localPackages, ...config, ...included];
   }
 }
 

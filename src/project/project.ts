@@ -2,7 +2,7 @@ import { realpath } from "node:fs/promises";
 import { dirname, extname, join, resolve } from "node:path";
 import { type Document, parseDocument } from "yaml";
 import * as z from "zod";
-import { UpgradeError } from "../core/errors.js";
+import { UpgradeError, usageError } from "../core/errors.js";
 import { parseYamlFile } from "../core/rules/yaml-file.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
@@ -33,11 +33,10 @@ export interface Project extends z.output<typeof settings> {
 
 export async function findProject(start: string): Promise<Project> {
   const real = await unlessMissing(realpath(start));
-  if (!real) throw new UpgradeError("usage", `${start}: no such folder`);
+  if (!real) throw usageError(`${start}: no such folder`);
   const file = await findProjectFile(real);
   if (file) return readProject(file);
-  throw new UpgradeError(
-    "usage",
+  throw usageError(
     `There is no Pulumi.yaml in ${real} or above it.`,
     "Run in a Pulumi project, or name one with --cwd.",
   );

@@ -3,7 +3,7 @@ import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import semver from "semver";
 import type { ZodType } from "zod";
-import { UpgradeError } from "../core/errors.js";
+import { UpgradeError, usageError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { type ChildCommand, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
 
@@ -63,7 +63,7 @@ export class PulumiCli {
     this.#version ??= this.run({ cwd: process.cwd() }, ["version"]).then(({ stdout }) => {
       const version = semver.parse(stdout.trim());
       if (version && semver.gte(version, OLDEST_CLI)) return version;
-      throw new UpgradeError("usage", `Pulumi CLI ${stdout.trim()} is too old.`, `Install ${OLDEST_CLI} or later.`);
+      throw usageError(`Pulumi CLI ${stdout.trim()} is too old.`, `Install ${OLDEST_CLI} or later.`);
     });
     return this.#version;
   }
@@ -77,20 +77,10 @@ export class PulumiCli {
     // Language hosts are installed beside the binary.
     const path: Environment = isAbsolute(file) ? { PATH: [dirname(file), this.env.PATH].join(delimiter) } : {};
     const dropped = Object.keys({ ...this.env, ...place.env }).filter((name) => NOT_INHERITED.test(name));
-    const env = {
-      ...FIXED_ENV,
-      ...path,
-      ...place.env,
-      ...Object.fromEntries(dropped.map((name) => [name, undefined])),
-    };
+    const unset = Object.fromEntries(dropped.map((name) => [name, undefined]));
+    const env = { ...FIXED_ENV, ...path, ...place.env, ...unset };
     try {
-      return await this.processes.run({
-        file,
-        args: ["--non-interactive", ...args],
-        cwd: place.cwd,
-        env,
-        ...more,
-      });
+      return await this.processes.run({ file, args: ["--non-interactive", ...args], cwd: place.cwd, env, ...more });
     } catch (error) {
       throw error instanceof CommandError ? classify(error) : error;
     }
@@ -119,18 +109,12 @@ function classify(error: CommandError): UpgradeError {
   if (/^error: (.*: )?no stack named/m.test(complaint))
     return new UpgradeError("no-such-stack", said, "`pulumi stack ls` lists the stacks.");
   if (/^error: .*(incorrect passphrase|passphrase must be set|PULUMI_CONFIG_PASSPHRASE_FILE)/m.test(complaint)) {
-    return new UpgradeError(
-      "secrets",
-      said,
-      "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to this stack's passphrase.",
-    );
+    const hint = "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to this stack's passphrase.";
+    return new UpgradeError("secrets", said, hint);
   }
   if (/^error: PULUMI_ACCESS_TOKEN must be set/m.test(complaint)) {
-    return new UpgradeError(
-      "command-failed",
-      "Pulumi is not logged in to a backend.",
-      "Run `pulumi login`, or set PULUMI_BACKEND_URL or, for Pulumi Cloud, PULUMI_ACCESS_TOKEN.",
-    );
+    const hint = "Run `pulumi login`, or set PULUMI_BACKEND_URL or, for Pulumi Cloud, PULUMI_ACCESS_TOKEN.";
+    return new UpgradeError("command-failed", "Pulumi is not logged in to a backend.", hint);
   }
   return error;
 }

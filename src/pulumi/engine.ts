@@ -18,7 +18,7 @@ export interface EngineTarget {
 
 export interface Previewed {
   log: EngineLog;
-  plan: Json | undefined;
+  updatePlan: Json | undefined;
 }
 
 /**
@@ -63,14 +63,14 @@ export class Engine {
     return logs;
   }
 
-  /** `updatePlanFile` is where to save the plan, which has the secrets that events mask. */
+  /** `updatePlanFile` is where to save the update plan, which has the secrets that events mask. */
   async preview(options: { program?: InlineProgram; updatePlanFile?: string }): Promise<Previewed> {
     const { program, updatePlanFile } = options;
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
     const log = await this.#observe(["--refresh=false"], (stack, onEvent) =>
       stack.preview({ program, plan: updatePlanFile, color: "never", onEvent }),
     );
-    // A program's state migrations refuse to run while a plan is saved.
+    // A program's state migrations refuse to run while an update plan is saved.
     if (updatePlanFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
       return this.preview({ program });
     if (log.errors.length === 0 && !log.complete) {
@@ -79,8 +79,8 @@ export class Engine {
         "The preview ended without its summary or lost events, so it cannot be trusted.",
       );
     }
-    const plan = updatePlanFile ? parseJson((await readIfPresent(updatePlanFile)) ?? "") : undefined;
-    return { log: withPlannedStackOutputs(log, plan), plan };
+    const updatePlan = updatePlanFile ? parseJson((await readIfPresent(updatePlanFile)) ?? "") : undefined;
+    return { log: withPlannedStackOutputs(log, updatePlan), updatePlan };
   }
 
   /** A failure of the provider or the program is a result here, not an exception. */

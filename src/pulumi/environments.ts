@@ -1,6 +1,6 @@
 import semver from "semver";
 import * as z from "zod";
-import { UpgradeError } from "../core/errors.js";
+import { UpgradeError, usageError } from "../core/errors.js";
 import { CommandError } from "../system/processes.js";
 import type { Place, PulumiCli } from "./cli.js";
 
@@ -30,7 +30,7 @@ export async function openEnvironment(
   const local = name.replace(/^default\//, "");
   const hasProject = local.includes("/");
   if (hasProject && !knowsProjects)
-    throw new UpgradeError("usage", `Opening the environment ${name} needs Pulumi CLI ${ESC_PROJECTS_CLI} or later.`);
+    throw usageError(`Opening the environment ${name} needs Pulumi CLI ${ESC_PROJECTS_CLI} or later.`);
   const full = organization ? `${organization}/${knowsProjects && !hasProject ? "default/" : ""}${local}` : local;
 
   const args = ["env", "open", "--format", "detailed", "--", full];

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { type Json, parseJson } from "../core/json.js";
+import { parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
 import { textsIn } from "../core/state/secrets.js";
@@ -67,7 +67,7 @@ export class StackStore {
   async exportDecrypted(): Promise<State> {
     const { stdout } = await this.pulumi.read(this.place, ["stack", "export", "--show-secrets", "--stack", this.name]);
     const state = parseState(stdout, `the state of ${this.name}`);
-    this.#learnSecrets(asJson(state));
+    this.pulumi.processes.redactor.learn(textsIn(asJson(state)).secret);
     return state;
   }
 
@@ -109,19 +109,8 @@ export class StackStore {
 
   /** Leaves the user's selected stack as it is. */
   async create(): Promise<void> {
-    await this.pulumi.run(this.place, [
-      "stack",
-      "init",
-      "--no-select",
-      "--secrets-provider",
-      "passphrase",
-      "--stack",
-      this.name,
-    ]);
-  }
-
-  #learnSecrets(value: Json): void {
-    this.pulumi.processes.redactor.learn(textsIn(value).secret);
+    const args = ["stack", "init", "--no-select", "--secrets-provider", "passphrase", "--stack", this.name];
+    await this.pulumi.run(this.place, args);
   }
 }
 

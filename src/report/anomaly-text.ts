@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../core/collections.js";
+import { type Group, groupBy } from "../core/collections.js";
 import type { Json } from "../core/json.js";
 import type { Anomaly, ValueChange } from "../core/report.js";
 import { PLACEHOLDER_REASON } from "../core/rules/plan-notices.js";
@@ -57,4 +57,9 @@ export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
 /** A JSON string is a YAML string, and so are its escapes. */
 function quoted(text: string): string {
   return printable(JSON.stringify(text));
+}
+
+/** Anomalies that differ only in their resources are shown as one. */
+export function alikeAnomalies(anomalies: readonly Anomaly[]): Group<Anomaly>[] {
+  return groupBy(anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join());
 }

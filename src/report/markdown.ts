@@ -17,7 +17,7 @@ import {
 } from "../core/report.js";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 import { counted } from "../core/text.js";
-import { describeValue, suggestedPlan } from "./anomaly-text.js";
+import { alikeAnomalies, describeValue, suggestedPlan } from "./anomaly-text.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
 import { verdictOf } from "./verdict.js";
 
@@ -158,7 +158,7 @@ function stackPieces(stack: StackReport, { error }: Report): Piece[] {
 }
 
 function anomalyPieces(anomalies: readonly Anomaly[]): Piece[] {
-  const groups = groupBy(anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join());
+  const groups = alikeAnomalies(anomalies);
   const more = groups.slice(MAX_LISTED).flat().length;
   const shown = groups.slice(0, MAX_LISTED).flatMap((group) => {
     const [{ kind, provider, hop, message, hint }] = group;
@@ -199,14 +199,9 @@ function pendingItem(change: PendingChange): string {
 }
 
 function noticePieces(notices: readonly Notice[]): Piece[] {
-  return list(
-    groupBy(notices, ({ message }) => message).map((group) =>
-      withSublist(
-        prose(group[0].message),
-        group.flatMap(({ urn }) => (urn ? [resource(urn)] : [])),
-      ),
-    ),
-  );
+  const named = (group: Notice[]): string[] => group.flatMap(({ urn }) => (urn ? [resource(urn)] : []));
+  const groups = groupBy(notices, ({ message }) => message);
+  return list(groups.map((group) => withSublist(prose(group[0].message), named(group))));
 }
 
 function advisoryItem({ id, reason, source = "" }: Advisory): string {

@@ -1,8 +1,6 @@
 import type picocolors from "picocolors";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 
-export { counted } from "../core/text.js";
-
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** Control characters, and the marks that reorder or break a line of text. */
@@ -33,29 +31,17 @@ export function resourceLabel(urn: string): string {
   return printable(type ? `${parseUrn(urn).name} (${type})` : urn);
 }
 
-/** Cells are padded before `paint` sees them, since colour codes have no width. */
-export function table(
-  rows: readonly (readonly string[])[],
-  paint: (line: string, row: number) => string = (line) => line,
-): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
-  );
-  return cells.map((row, index) =>
-    paint(
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-      index,
-    ),
-  );
-}
-
-/** A table under a bold header. */
+/** A table under a bold header. Cells are padded before they are painted, since colour codes have no width. */
 export function headed(header: string[], rows: readonly string[][], colors: Colors): string[] {
   return table([header, ...rows], (line, row) => (row === 0 ? colors.bold(line) : line));
+}
+
+export function table(rows: readonly string[][], paint: (line: string, row: number) => string = String): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widthOf = (column: number): number => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const widths = (cells[0] ?? []).map((_, column) => widthOf(column));
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
+  return lines.map((line, index) => paint(line.trimEnd(), index));
 }
 
 /** Nothing, if there are no lines. */

@@ -17,7 +17,7 @@ import {
 } from "../core/report.js";
 import { counted } from "../core/text.js";
 import type { CommandLines } from "../system/command-lines.js";
-import { describeValue, suggestedPlan } from "./anomaly-text.js";
+import { alikeAnomalies, describeValue, suggestedPlan } from "./anomaly-text.js";
 import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
 import { type ReportKind, verdictOf } from "./verdict.js";
 
@@ -71,28 +71,17 @@ export function paintStatus(status: Status, colors: Colors): string {
 
 function stackLines(stack: StackReport, report: Report, colors: Colors): string[] {
   const isAlone = report.stacks.length === 1;
+  const sections = {
+    Path: stack.hops.flatMap((hop) => hopLines(hop, colors)),
+    Advisories: stack.advisories.flatMap(advisoryLines),
+    "The next `up` will do this": stack.pendingChanges.flatMap((change) => pendingLines(change, colors)),
+    "Allowances used": (stack.allowances ?? []).flatMap(allowanceLines),
+    Notices: noticeLines(stack.notices),
+    Anomalies: alikeAnomalies(stack.anomalies).flatMap((group) => anomalyLines(group, colors)),
+  };
   const body = [
     ...(stack.reason && stack.reason !== report.error?.message ? printableLines(stack.reason) : []),
-    ...section(
-      "Path",
-      stack.hops.flatMap((hop) => hopLines(hop, colors)),
-      colors,
-    ),
-    ...section("Advisories", stack.advisories.flatMap(advisoryLines), colors),
-    ...section(
-      "The next `up` will do this",
-      stack.pendingChanges.flatMap((change) => pendingLines(change, colors)),
-      colors,
-    ),
-    ...section("Allowances used", (stack.allowances ?? []).flatMap(allowanceLines), colors),
-    ...section("Notices", noticeLines(stack.notices), colors),
-    ...section(
-      "Anomalies",
-      groupBy(stack.anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join()).flatMap((group) =>
-        anomalyLines(group, colors),
-      ),
-      colors,
-    ),
+    ...Object.entries(sections).flatMap(([title, lines]) => section(title, lines, colors)),
   ];
   if (isAlone && body.length === 0) return [];
   const title = colors.bold(printable(nameStack(stack)));
@@ -141,14 +130,8 @@ function pendingLines({ kind, urn, paths, values, because, allowance }: PendingC
 export function noticeLines(notices: readonly Notice[]): string[] {
   return groupBy(notices, ({ message }) => message).flatMap((group) => {
     const [first, ...rest] = printableLines(group[0].message);
-    return [
-      `- ${first}`,
-      ...indent(rest),
-      ...indent(
-        group.flatMap(({ urn }) => (urn ? [resourceLabel(urn)] : [])),
-        4,
-      ),
-    ];
+    const resources = group.flatMap(({ urn }) => (urn ? [resourceLabel(urn)] : []));
+    return [`- ${first}`, ...indent(rest), ...indent(resources, 4)];
   });
 }
 

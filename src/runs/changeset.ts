@@ -41,6 +41,10 @@ export function isEdited({ before, intended }: FileChange): boolean {
   return before !== intended;
 }
 
+export function editedPaths(files: readonly FileChange[]): string[] {
+  return files.filter(isEdited).map(({ path }) => path);
+}
+
 /** Path, relative to the project's folder, to digest. */
 export type Digests = ReadonlyMap<string, string | null>;
 

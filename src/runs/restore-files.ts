@@ -76,10 +76,6 @@ function explainKept(
     edited.length > 0
       ? `${list(edited)} changed after the run. Put the program back on ${old} yourself; the earlier files are in ${directory}.`
       : `${neededBy.join(", ")} is on the new version. Roll that back too, and then run \`${commands.rollback(record.id)}\` again.`;
-  return [
-    {
-      kind: "recovery",
-      message: `Left as they are: ${list(kept)}, because ${why} Until then, do not run \`pulumi up\` on the restored stacks.`,
-    },
-  ];
+  const message = `Left as they are: ${list(kept)}, because ${why} Until then, do not run \`pulumi up\` on the restored stacks.`;
+  return [{ kind: "recovery", message }];
 }

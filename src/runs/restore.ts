@@ -10,9 +10,8 @@ import { overwriteFailure } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { RunRecord } from "./record.js";
 import { filesWritten, restoreFiles } from "./restore-files.js";
-import { restorePackages } from "./restore-packages.js";
 import { type CheckedStack, restoreStack } from "./restore-state.js";
-import { discardPackages } from "./saved-packages.js";
+import { discardPackages, restorePackages } from "./saved-packages.js";
 
 /** `error` tells of another writer's update that an import has overwritten. */
 export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;

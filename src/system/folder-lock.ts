@@ -48,11 +48,8 @@ async function holderOf(lock: string): Promise<{ record?: string; holder?: Proce
 
 function busy(folder: string, holder: ProcessIdentity | undefined): UpgradeError {
   const who = holder ? ` (process ${holder.pid} on ${holder.host})` : "";
-  return new UpgradeError(
-    "locked",
-    `Another run of upgrade-stack${who} is at work in ${folder}.`,
-    "Wait for it to end.",
-  );
+  const message = `Another run of upgrade-stack${who} is at work in ${folder}.`;
+  return new UpgradeError("locked", message, "Wait for it to end.");
 }
 
 /** For commands that only read, and so take no lock. */
@@ -65,7 +62,6 @@ export async function requireUnlocked(folder: string): Promise<void> {
     throw busy(folder, holder);
 }
 
-/** Returns the function that releases the lock. */
 /** Runs that share a lockfile exclude each other. One that only reads takes no lock, so that it writes nothing. */
 export async function exclusively<T>(folder: string, access: "read" | "write", work: () => Promise<T>): Promise<T> {
   if (access === "read") return requireUnlocked(folder).then(work);
@@ -73,6 +69,7 @@ export async function exclusively<T>(folder: string, access: "read" | "write", w
   return work().finally(unlock);
 }
 
+/** Returns the function that releases the lock. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const lockfilePath = join(folder, LOCK_NAME);
   const { record, holder } = await holderOf(lockfilePath);

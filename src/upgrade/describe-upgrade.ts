@@ -1,18 +1,7 @@
 import { distinctBy } from "../core/collections.js";
 import type { Judged } from "../core/gate/judge.js";
-import { isSuccess, type Notice, type Report, reportOf, type StackReport } from "../core/report.js";
+import { isSuccess, type Report, reportOf, type StackReport } from "../core/report.js";
 import type { Committed } from "./commit/commit.js";
-import type { Rehearsal } from "./rehearse/rehearse.js";
-
-/** Takes in the rehearsals that have ended. The first error stands for all. */
-export function withRehearsals({ stacks, targets, notices }: Report, rehearsals: readonly Rehearsal[]): Report {
-  const reports = stacks.map((stack) => rehearsals.find(({ report }) => report.name === stack.name)?.report ?? stack);
-  return reportOf(reports, { targets, notices, error: rehearsals.find(({ error }) => error)?.error });
-}
-
-export function withNotices(report: Report, notices: readonly Notice[]): Report {
-  return { ...report, notices: [...new Set([...report.notices, ...notices])] };
-}
 
 /** The stacks of a project share one manifest, so none moves unless all can. */
 export function heldBack({ stacks, targets, notices, error }: Report): Report {
@@ -33,11 +22,8 @@ export function concluded(rehearsed: Report, { status, confirmations, notices, .
     return { ...withFindings(stack, confirmations.get(stack.name)), status, ...(reason && { reason }) };
   });
   // What the upgrade would have meant for the project holds only if it stands.
-  return reportOf(stacks, {
-    ...rest,
-    targets: rehearsed.targets,
-    notices: status === "upgraded" ? [...rehearsed.notices, ...notices] : notices,
-  });
+  const all = status === "upgraded" ? [...rehearsed.notices, ...notices] : notices;
+  return reportOf(stacks, { ...rest, targets: rehearsed.targets, notices: all });
 }
 
 /** The real stack's preview outranks the rehearsal's, which has mostly given the same notices. */

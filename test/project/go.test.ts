@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { withImports } from "../../src/project/runtimes/go/imports.js";
-import { withRequirements } from "../../src/project/runtimes/go/manifest.js";
+import { withImports, withRequirements } from "../../src/project/runtimes/go/manifest.js";
 import { folderWith, openProgram } from "../support/program.js";
 import { SAVED } from "./saved.js";
 

@@ -1,5 +1,5 @@
 import type { Options } from "yargs";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import { type Command, type CommandGroup, command, optionsOf } from "../command.js";
 import { EXIT } from "../exit-codes.js";
 import { globalFlags } from "../flags.js";
@@ -14,7 +14,7 @@ export function completionCommand(commands: () => readonly (Command | CommandGro
     flags: { shell: { type: "string", describe: "bash (the default) or zsh" } },
     async run({ shell = "bash" }) {
       if (shell !== "bash" && shell !== "zsh")
-        throw new UpgradeError("usage", `There is no completion for ${shell}.`, "Name bash or zsh.");
+        throw usageError(`There is no completion for ${shell}.`, "Name bash or zsh.");
       // A shell reads this, whatever UPGRADE_STACK_JSON says.
       process.stdout.write(`${completionScript(commands(), shell).join("\n")}\n`);
       return EXIT.ok;

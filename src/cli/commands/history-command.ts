@@ -7,10 +7,8 @@ export const historyCommand = command({
   summary: "List the project's runs",
   flags: { stack: projectFlags.stack, "runs-dir": projectFlags["runs-dir"] },
   async run(flags, terminal) {
-    const [{ history }, { renderHistory }] = await Promise.all([
-      import("../../actions/history.js"),
-      import("../../report/listings.js"),
-    ]);
+    const { history } = await import("../../actions/history.js");
+    const { renderHistory } = await import("../../report/listings.js");
     const runs = await history(projectOptions(flags));
     terminal.result({ formatVersion: 1, runs }, (colors) => renderHistory(runs, colors, terminal.commands));
     return EXIT.ok;

@@ -1,4 +1,4 @@
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import { allStacksFlag, pathFlags, pathOptions, projectFlags, projectOptions, text } from "../flags.js";
@@ -20,10 +20,7 @@ export const pathCommand = command({
     const options = { ...projectOptions(flags), ...pathOptions(flags) };
     const { state, "schema-diff": schemaDiff } = flags;
     if (state !== undefined && (schemaDiff || options.stacks || options.allStacks)) {
-      throw new UpgradeError(
-        "usage",
-        "--state works without Pulumi, so it cannot go with --stack, --all-stacks or --schema-diff.",
-      );
+      throw usageError("--state works without Pulumi, so it cannot go with --stack, --all-stacks or --schema-diff.");
     }
     const report =
       state === undefined

@@ -1,5 +1,5 @@
 import type { NamedPlans } from "../../catalogue/plan-files.js";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import { counted } from "../../core/text.js";
 import { printable } from "../../report/printable.js";
 import { type CommandGroup, command } from "../command.js";
@@ -8,10 +8,8 @@ import { plansFlag, text } from "../flags.js";
 
 /** The shipped plans, the project's own if `cwd` is in one, and those named. */
 async function filesInForce(named: NamedPlans): Promise<string[]> {
-  const [{ shippedPlanFiles, ownPlanFiles, namedPlanFiles }, { projectFolderAround }] = await Promise.all([
-    import("../../catalogue/plan-files.js"),
-    import("../../project/project-file.js"),
-  ]);
+  const { shippedPlanFiles, ownPlanFiles, namedPlanFiles } = await import("../../catalogue/plan-files.js");
+  const { projectFolderAround } = await import("../../project/project-file.js");
   const own = await ownPlanFiles(await projectFolderAround(named.cwd ?? "."));
   return [...(await shippedPlanFiles()), ...own, ...(await namedPlanFiles(named))];
 }
@@ -21,15 +19,12 @@ const list = command({
   summary: "Show what is known, by provider",
   flags: { provider: { ...text, describe: "Show this provider's rules in full" }, ...plansFlag },
   async run({ cwd, plans: named, provider }, terminal) {
-    const [{ readPlans }, { providerName }, { renderPlans, renderRules }] = await Promise.all([
-      import("../../catalogue/plan-files.js"),
-      import("../../core/state/providers.js"),
-      import("../../report/listings.js"),
-    ]);
+    const { readPlans } = await import("../../catalogue/plan-files.js");
+    const { providerName } = await import("../../core/state/providers.js");
+    const { renderPlans, renderRules } = await import("../../report/listings.js");
     const all = (await Promise.all((await filesInForce({ cwd, plans: named })).map(readPlans))).flat();
     const plans = all.filter((plan) => !provider || plan.provider === providerName(provider));
-    if (plans.length === 0)
-      throw new UpgradeError("usage", `There is no plan for ${provider}.`, "It can be upgraded without one.");
+    if (plans.length === 0) throw usageError(`There is no plan for ${provider}.`, "It can be upgraded without one.");
     terminal.result({ formatVersion: 1, plans }, (colors) => [
       ...renderPlans(plans, colors),
       ...(provider
@@ -51,10 +46,8 @@ const check = command({
     },
   },
   async run({ cwd, paths }, terminal) {
-    const [{ namedPlanFiles }, { checkPlanFile }] = await Promise.all([
-      import("../../catalogue/plan-files.js"),
-      import("../../catalogue/check-plans.js"),
-    ]);
+    const { namedPlanFiles } = await import("../../catalogue/plan-files.js");
+    const { checkPlanFile } = await import("../../catalogue/check-plans.js");
     const named = await namedPlanFiles({ cwd, plans: paths });
     const files = await Promise.all((named.length > 0 ? named : await filesInForce({ cwd })).map(checkPlanFile));
     const problems = files.flatMap((file) => file.problems);

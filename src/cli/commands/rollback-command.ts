@@ -20,21 +20,14 @@ export const rollbackCommand = command({
     const { run, abandon, yes } = flags;
     if (!yes) terminal.requireSomeoneToAsk("Add --yes.");
     const progress = await terminal.startProgress();
-    const [{ rollback }, { renderHistory }] = await Promise.all([
-      import("../../actions/rollback.js"),
-      import("../../report/listings.js"),
-    ]);
+    const { rollback } = await import("../../actions/rollback.js");
+    const { renderHistory } = await import("../../report/listings.js");
     const approve = (summary: RunSummary): Promise<boolean> => {
       terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr), terminal.commands).slice(0, 2));
       return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
     };
-    const report = await rollback({
-      ...projectOptions(flags),
-      ...progress,
-      run,
-      abandon,
-      approve: yes ? undefined : approve,
-    });
+    const options = { ...projectOptions(flags), ...progress, run, abandon };
+    const report = await rollback({ ...options, approve: yes ? undefined : approve });
     terminal.report(report, "rollback");
     return report.status === "rolled-back" ? EXIT.ok : exitCodeOf(report);
   },

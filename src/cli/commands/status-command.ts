@@ -14,10 +14,8 @@ export const statusCommand = command({
   },
   async run(flags, terminal) {
     const progress = await terminal.startProgress();
-    const [{ status }, { renderStatus }] = await Promise.all([
-      import("../../actions/status.js"),
-      import("../../report/listings.js"),
-    ]);
+    const { status } = await import("../../actions/status.js");
+    const { renderStatus } = await import("../../report/listings.js");
     const result = await status({ ...projectOptions(flags), ...progress, thorough: flags.check });
     terminal.result(result, (colors) => renderStatus(result, colors, terminal.commands));
 

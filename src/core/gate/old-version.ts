@@ -12,11 +12,9 @@ export function onOldVersion(observed: Observed<EngineLog>, { start, bumps }: Up
 
 export function unlessFailed(observed: Observed<EngineLog>): Observed<EngineLog> {
   const [error] = observed.value?.errors ?? [];
-  return error
-    ? {
-        missing: `The preview fails on the old version. If the program has been edited for the target, name a commit from before that with --baseline.\n${error.message}`,
-      }
-    : observed;
+  if (!error) return observed;
+  const advice = "If the program has been edited for the target, name a commit from before that with --baseline.";
+  return { missing: `The preview fails on the old version. ${advice}\n${error.message}` };
 }
 
 export function refreshedState({ refresh }: Observations): Need | Observed<State> {

@@ -77,15 +77,8 @@ export function checkVersions(
 ): { anomalies: Anomaly[]; notices: Notice[] } {
   const provider = bump.plugin.name;
   const usages = usagesIn(preview, [bump.to]).filter((usage) => usage.provider === provider);
-  const stale = (message: string, hint: string, urn?: string): Anomaly => ({
-    kind: "stale-version",
-    urn,
-    paths: [],
-    provider,
-    hop: bump.to,
-    message,
-    hint,
-  });
+  const common = { kind: "stale-version" as const, paths: [], provider, hop: bump.to };
+  const stale = (message: string, hint: string, urn?: string): Anomaly => ({ ...common, urn, message, hint });
 
   const versions = usages.length > 0 ? usages.map(({ version }) => version) : versionsLoaded(preview, provider);
   if (versions.length === 0 && !hasResources) {

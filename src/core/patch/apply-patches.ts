@@ -1,12 +1,22 @@
 import semver from "semver";
-import type { AppliedPatch, Notice } from "../report.js";
+import { cached } from "../collections.js";
+import type { JsonObject } from "../json.js";
+import type { AppliedPatch, Edit, Notice } from "../report.js";
+import type { Operation } from "../rules/operations.js";
 import type { Patch } from "../rules/plan.js";
 import { inRange } from "../rules/rules.js";
+import { pinProvider } from "../state/pin.js";
+import { formatPath, type Path } from "../state/property-path.js";
 import { providerResources, recordedVersions, referenceTo } from "../state/providers.js";
 import { dropResources, followTypes } from "../state/references.js";
+import { EncryptedValueError } from "../state/secrets.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
 import { chainRenames, isOfType, type Renames } from "../state/urn.js";
-import { PatchApplier } from "./patch-applier.js";
+import { dropRawStateDelta } from "./bridge-metadata.js";
+import { holds } from "./conditions.js";
+import { describeEdits } from "./describe-edits.js";
+import { editResource, replaceIds } from "./edit-resource.js";
+import { SecretPaths } from "./secret-paths.js";
 
 /** A patch that can be limited to given resources, as repairs and `--forget` are. */
 export interface TargetedPatch extends Patch {
@@ -68,4 +78,115 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string, all:
     unreadable: sofar.unreadable.concat(applier.unreadable),
     renames: chainRenames(sofar.renames, renames),
   };
+}
+
+/** One patch on its way over a state: edits the resources shown to it, and keeps track of what must follow. */
+class PatchApplier {
+  readonly matched: Resource[] = [];
+  readonly applied: AppliedPatch[] = [];
+  readonly notices: Notice[] = [];
+  readonly unreadable: { id: string; urn: string }[] = [];
+  readonly forgotten = new Set<string>();
+  readonly retyped = new Set<string>();
+  readonly #newIds = new Map<string, string>();
+  /** Old ids that hold a secret, as their copies in other resources then do. */
+  readonly #secretIds: string[] = [];
+  readonly #operationsByType = new Map<string, Operation[]>();
+
+  /** `all` are the provider's patches, due or not: a later one may make a secret of what this one edits. */
+  constructor(
+    private readonly patch: Patch,
+    private readonly all: readonly Patch[],
+  ) {}
+
+  visit(resource: Resource, settings: JsonObject | undefined): Resource {
+    const { detect = [], when = [], operations } = this.patch;
+    const discarded: Path[] = [];
+    const around = { settings, onDiscard: (path: Path) => discarded.push(path) };
+    const edited = this.#unlessEncrypted(resource, () =>
+      [...detect, ...when].every((condition) => holds(condition, resource))
+        ? operations.reduce((sofar, operation) => editResource(sofar, operation, around), resource)
+        : undefined,
+    );
+    if (!edited) return resource;
+
+    this.matched.push(resource);
+    if (operations.some((operation) => operation.forget)) return this.#forget(resource);
+    const secretPaths = this.#secretPaths(resource, edited);
+    const shown = discarded.map((path) => formatPath([...path.slice(0, 1), ...secretPaths.publicPath(path.slice(1))]));
+    for (const path of new Set(shown)) this.#discard(resource, `discards what was in ${path}`);
+    if (edited.type !== resource.type) this.retyped.add(resource.urn);
+    if (resource.id && edited.id && edited.id !== resource.id) {
+      this.#newIds.set(resource.id, edited.id);
+      if (secretPaths.hidesAnyOf([resource.id, edited.id])) this.#secretIds.push(resource.id);
+    }
+    return this.#settle(resource, edited, secretPaths);
+  }
+
+  /** Gives rewritten ids to the other resources that the patch names as holding copies. */
+  followIds(resources: Resource[]): Resource[] {
+    if (this.#newIds.size === 0) return resources;
+    const copies = this.patch.operations.flatMap((operation) => operation.rewriteId?.copies ?? []);
+    return resources.map((resource) => {
+      const edited = this.#unlessEncrypted(resource, () =>
+        copies
+          .filter(({ types }) => types && isOfType(types, resource.type))
+          .reduce((sofar, copy) => replaceIds(sofar, copy, this.#newIds), resource),
+      );
+      return edited && edited !== resource
+        ? this.#settle(resource, edited, this.#secretPaths(resource, edited, this.#secretIds))
+        : resource;
+    });
+  }
+
+  retarget(state: State, provider: string, versionOf: (resource: Resource) => string | undefined): State {
+    const version = this.patch.operations.findLast((each) => each.retargetProvider)?.retargetProvider?.version;
+    if (!version) return state;
+    const moving = this.matched.filter((resource) => versionOf(resource) !== version);
+    for (const resource of moving) {
+      this.#record(resource, [{ path: "provider.version", before: versionOf(resource), after: version }]);
+    }
+    const versions = new Set(moving.map(versionOf));
+    return pinProvider(state, provider, version, (recorded) => versions.has(recorded));
+  }
+
+  #unlessEncrypted(resource: Resource, edit: () => Resource | undefined): Resource | undefined {
+    try {
+      return edit();
+    } catch (error) {
+      if (!(error instanceof EncryptedValueError)) throw error;
+      this.unreadable.push({ id: this.patch.id, urn: resource.urn });
+      return undefined;
+    }
+  }
+
+  #secretPaths(before: Resource, after: Resource, secrets: readonly string[] = []): SecretPaths {
+    const isRelated = (patch: Patch): boolean => patch === this.patch || isOfType(patch.types, before.type);
+    const operations = cached(this.#operationsByType, before.type, () =>
+      this.all.filter(isRelated).flatMap((patch) => patch.operations),
+    );
+    return new SecretPaths([before, after], operations, secrets);
+  }
+
+  #settle(before: Resource, after: Resource, secretPaths: SecretPaths): Resource {
+    const edits = before === after ? [] : describeEdits(before, after, secretPaths);
+    if (edits.length === 0) return before;
+    this.#record(before, edits);
+    return after.outputs === before.outputs && after.type === before.type ? after : dropRawStateDelta(after);
+  }
+
+  #forget(resource: Resource): Resource {
+    this.forgotten.add(resource.urn);
+    this.#record(resource, [{ path: "urn", before: resource.urn }]);
+    this.#discard(resource, "drops this resource from the state. It stays in the cloud, no longer managed");
+    return resource;
+  }
+
+  #record({ urn }: Resource, edits: Edit[]): void {
+    this.applied.push({ id: this.patch.id, urn, reason: this.patch.reason, edits });
+  }
+
+  #discard({ urn }: Resource, what: string): void {
+    this.notices.push({ kind: "discarded", urn, message: `${this.patch.id} ${what}.` });
+  }
 }

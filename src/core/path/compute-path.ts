@@ -1,5 +1,5 @@
 import semver from "semver";
-import { UpgradeError } from "../errors.js";
+import { usageError } from "../errors.js";
 import type { Advisory, Anomaly, Notice } from "../report.js";
 import { crosses, inRange, type Rules } from "../rules/rules.js";
 import { blockOn, newestIn, usableReleases } from "./requests.js";
@@ -41,13 +41,13 @@ export function computePath(request: PathRequest): ComputedPath {
   const anomalies = [...via, to].flatMap((version) => refusalOf(version, request) ?? []);
   if (anomalies.length > 0) return { stops: [], anomalies, notices: [], advisories };
 
-  const planned = stopsInRules(from, to, rules);
+  const fromPlans = stopsInRules(from, to, rules);
   const gaps = majorsWithoutStop(from, to, rules).map((major) => ({
     major,
     version: newestIn(`${major}.x`, request.releases, rules),
   }));
   const stops: Stop[] = [
-    ...planned,
+    ...fromPlans,
     ...gaps.flatMap(({ major, version }) =>
       version ? [{ version, reason: `The newest release of ${major}.x.` }] : [],
     ),
@@ -85,7 +85,7 @@ const MAX_MAJORS = 100;
 /** The majors on the way whose stop has to come from a list of releases. */
 export function majorsWithoutStop(from: string, to: string, rules: Rules): number[] {
   const length = semver.major(to) - semver.major(from) - 1;
-  if (length > MAX_MAJORS) throw new UpgradeError("usage", `${to} is more than ${MAX_MAJORS} majors above ${from}.`);
+  if (length > MAX_MAJORS) throw usageError(`${to} is more than ${MAX_MAJORS} majors above ${from}.`);
   const covered = stopsInRules(from, to, rules).map(({ version }) => semver.major(version));
   return Array.from({ length }, (_, index) => semver.major(from) + 1 + index).filter(
     (major) => !covered.includes(major),
@@ -95,15 +95,13 @@ export function majorsWithoutStop(from: string, to: string, rules: Rules): numbe
 function requireDirection({ provider, versions, to, allowDowngrade }: PathRequest): void {
   const newest = versions.at(-1) ?? to;
   if (semver.major(newest) > semver.major(to)) {
-    throw new UpgradeError(
-      "usage",
+    throw usageError(
       `The stack is on ${provider} ${newest}, and ${to} is an earlier major, which cannot read its state.`,
       "To undo an upgrade, use `upgrade-stack rollback`.",
     );
   }
   if (semver.gt(newest, to) && !allowDowngrade) {
-    throw new UpgradeError(
-      "usage",
+    throw usageError(
       `The stack is on ${provider} ${newest}, which is newer than ${to}.`,
       "To step back within a major, add --allow-downgrade.",
     );

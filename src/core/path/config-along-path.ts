@@ -20,17 +20,13 @@ export function configAlongPath(
   const result: ConfigAlongPath = { text: file.text, hops: new Map(), notices: [] };
   for (const bump of bumps) {
     const provider = bump.plugin.name;
+    const providers = providerResources(start, provider);
     const own = hops.filter((hop) => hop.bump === bump);
     // The file can be behind although the state is not.
     for (const hop of own.length > 0 ? own : [undefined]) {
       if (!result.text) return result;
       const step = hop ? describeHop(hops, hop) : { provider, from: bump.from, version: bump.to };
-      const { text, applied, unapplied } = patchConfig(
-        result.text,
-        bump.rules.patches,
-        step,
-        providerResources(start, provider),
-      );
+      const { text, applied, unapplied } = patchConfig(result.text, bump.rules.patches, step, providers);
       result.text = text;
       const patches = applied.map(({ patch: { id, reason }, edits }) => ({ id, urn: file.name, reason, edits }));
       if (hop) result.hops.set(hop, { text, patches });

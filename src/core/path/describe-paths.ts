@@ -29,17 +29,11 @@ export function describePaths({ project, name, state, paths }: StackPaths, targe
 export function forecastPaths(stack: StackPaths, targets: readonly Target[]): StackReport {
   const report = describePaths(stack, targets);
   if (isBlocked(stack.paths)) return report;
-  const { hops, notices, unreadable } = forecast(
-    stack.state,
-    stack.paths.flatMap(({ hops }) => hops),
-  );
-  const unchecked = unreadable.map(
-    ({ id, urn }): Notice => ({
-      kind: "not-checked",
-      urn,
-      message: `Not checked: whether ${id} applies, which depends on an encrypted value.`,
-    }),
-  );
+  const { hops, notices, unreadable } = forecast(stack.state, stack.paths);
+  const unchecked = unreadable.map(({ id, urn }): Notice => {
+    const message = `Not checked: whether ${id} applies, which depends on an encrypted value.`;
+    return { kind: "not-checked", urn, message };
+  });
   return { ...report, hops, notices: [...report.notices, ...notices, ...unchecked] };
 }
 

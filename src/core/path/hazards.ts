@@ -30,12 +30,9 @@ export function versionsBehind(
     if (!asked) return parseUrn(urn).qualifiedType.includes("$");
     return asked.has(urn) ? asked.get(urn) === version : [...asked.values()].includes(version);
   };
-  return inState.filter(
-    (version) =>
-      inProgram &&
-      version !== inProgram &&
-      resourcesOn(state, provider, version).some(({ urn }) => !isHeld(urn, version)),
-  );
+  const isMoved = (version: string): boolean =>
+    resourcesOn(state, provider, version).some(({ urn }) => !isHeld(urn, version));
+  return inProgram ? inState.filter((version) => version !== inProgram && isMoved(version)) : [];
 }
 
 /** Why a `pulumi up` could do harm as things stand; empty if nothing speaks against it. */

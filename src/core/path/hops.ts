@@ -70,7 +70,8 @@ export interface Forecast {
 }
 
 /** The hops as they would go if no refresh changed anything. */
-export function forecast(state: State, hops: readonly Hop[]): Forecast {
+export function forecast(state: State, paths: readonly Pick<ProviderPath, "hops">[]): Forecast {
+  const hops = paths.flatMap((path) => path.hops);
   let current = state;
   const prepared = hops.map((hop) => {
     const patched = prepareHop(current, hop);

@@ -1,6 +1,6 @@
 import semver from "semver";
 import type { Group } from "../collections.js";
-import { UpgradeError } from "../errors.js";
+import { usageError } from "../errors.js";
 import type { PathOptions, TargetRequest } from "../options.js";
 import type { Target } from "../report.js";
 import type { BlockedRelease } from "../rules/plan.js";
@@ -17,11 +17,7 @@ export function parseVersionRequest(given: string): VersionRequest {
   if (text.toLowerCase() === "latest") return { range: "*" };
   const range = text && semver.validRange(text);
   if (range) return { range: text };
-  throw new UpgradeError(
-    "usage",
-    `${JSON.stringify(given)} is not a version.`,
-    "Write 8.3.1, v8.3.1, 8, 8.x or latest.",
-  );
+  throw usageError(`${JSON.stringify(given)} is not a version.`, "Write 8.3.1, v8.3.1, 8, 8.x or latest.");
 }
 
 export function blockOn(version: string, rules: Pick<Rules, "blocked">): BlockedRelease | undefined {
@@ -61,7 +57,7 @@ export function candidatesFor(
   if ("exact" in request) return [request.exact];
   const [oldest, ...newer] = usableReleases(releases, rules).filter((each) => semver.satisfies(each, request.range));
   if (oldest) return [oldest, ...newer];
-  throw new UpgradeError("usage", `No usable release of ${provider} is known for ${JSON.stringify(to)}.`, hint);
+  throw usageError(`No usable release of ${provider} is known for ${JSON.stringify(to)}.`, hint);
 }
 
 /** Checks what can be checked before any stack is read. */
@@ -71,14 +67,13 @@ export function normalizeRequests({ targets = [], via = [] }: PathOptions): Targ
   for (const [index, { provider, to }] of requests.entries()) {
     if (to !== undefined) parseVersionRequest(to);
     if (!isProviderName(provider)) {
-      throw new UpgradeError(
-        "usage",
+      throw usageError(
         `${JSON.stringify(targets[index]?.provider)} is not the name of a provider.`,
         "Write gcp, @pulumi/gcp or pulumi-gcp.",
       );
     }
     if (requests.findIndex((other) => other.provider === provider) < index)
-      throw new UpgradeError("usage", `${provider} is named twice.`);
+      throw usageError(`${provider} is named twice.`);
   }
   return requests;
 }
@@ -87,9 +82,5 @@ export function parseVia(given: string): { provider?: string; version: string } 
   const at = given.lastIndexOf("@");
   const version = semver.valid(given.slice(at + 1));
   if (version) return { provider: at > 0 ? providerName(given.slice(0, at)) : undefined, version };
-  throw new UpgradeError(
-    "usage",
-    `--via ${JSON.stringify(given)} is not a full version.`,
-    "Write 7.2.1, or gcp@7.2.1.",
-  );
+  throw usageError(`--via ${JSON.stringify(given)} is not a full version.`, "Write 7.2.1, or gcp@7.2.1.");
 }

@@ -160,12 +160,8 @@ class SchemaComparer {
 
   private mismatch(slot: Slot, pattern: Pattern, found: string, wanted: string): void {
     this.keep(slot, pattern);
-    this.comparison.mismatches.push({
-      urn: this.urn,
-      path: formatPath([this.side, ...slot.publicPath]),
-      found,
-      wanted,
-    });
+    const path = formatPath([this.side, ...slot.publicPath]);
+    this.comparison.mismatches.push({ urn: this.urn, path, found, wanted });
   }
 }
 

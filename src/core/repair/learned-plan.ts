@@ -8,15 +8,9 @@ const idOf = ({ id }: { id: string }): string => id;
 export function learnedPlan(hops: readonly Hop[]): string | undefined {
   const documents = [...new Set(hops.map((hop) => hop.bump.plugin.name))].flatMap((provider) => {
     const own = hops.filter((hop) => hop.bump.plugin.name === provider);
-    const stops = own
-      .filter((hop) => hop.searched)
-      .map(({ version, reason }) => ({
-        id: `learned-stop-${version}`,
-        version,
-        required: true,
-        reason,
-        evidence: "reproduced",
-      }));
+    const how = { required: true, evidence: "reproduced" };
+    const searched = own.filter((hop) => hop.searched);
+    const stops = searched.map(({ version, reason }) => ({ id: `learned-stop-${version}`, version, reason, ...how }));
     const patches = own
       .flatMap((hop) => hop.extra)
       .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));

@@ -1,6 +1,6 @@
 import { UpgradeError } from "../errors.js";
 import { isObject, type Json, mapValues, objectOr, own } from "../json.js";
-import { parseJsonFile } from "./json-file.js";
+import { parseJsonFile } from "./parse-state.js";
 import type { Path } from "./property-path.js";
 import type { Side } from "./state.js";
 

@@ -36,14 +36,9 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
   const entries = new Map<string, Entry>();
   const failed: FailedStack[] = [];
   const due = new Map<number, DueStack[]>();
-  const waves = file.waves.map(
-    ({ name, soak, approval }): AgendaWave => ({
-      name,
-      soakMs: millisecondsIn(soak),
-      needsApproval: approval,
-      runs: [],
-    }),
-  );
+  const waves = file.waves.map(({ name, soak, approval }): AgendaWave => {
+    return { name, soakMs: millisecondsIn(soak), needsApproval: approval, runs: [] };
+  });
   const referenced = referenceResolver(projects);
 
   for (const facts of projects) {

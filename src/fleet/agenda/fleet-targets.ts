@@ -1,5 +1,5 @@
 import { distinctBy } from "../../core/collections.js";
-import { UpgradeError } from "../../core/errors.js";
+import { UpgradeError, usageError } from "../../core/errors.js";
 import { candidatesFor } from "../../core/path/requests.js";
 import type { Notice, Target } from "../../core/report.js";
 import type { FleetUpgrade } from "../config/fleet-file.js";
@@ -18,7 +18,7 @@ export function fleetTargets(upgrades: readonly FleetUpgrade[], inventory: Inven
   const isAllRead = inventory.projects.every(({ error, stacks }) => !error && stacks.every((stack) => !stack.error));
   // A mistyped name must not pass as "nothing to do".
   if (used.length === 0 && isAllRead)
-    throw new UpgradeError("usage", `No stack of the fleet uses ${unused.join(" or ")}.`, "See `fleet status`.");
+    throw usageError(`No stack of the fleet uses ${unused.join(" or ")}.`, "See `fleet status`.");
 
   const resolution: Resolution = {
     targets: [],

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Failure, UpgradeError } from "../../core/errors.js";
+import { type Failure, usageError } from "../../core/errors.js";
 import { parseVersionRequest } from "../../core/path/requests.js";
 import type { FleetUpgrade } from "../config/fleet-file.js";
 import { type Fleet, scheduleOf } from "../config/open-fleet.js";
@@ -40,11 +40,7 @@ export function isDryRun(fleet: Fleet, { dryRun, scheduled }: PassOptions): bool
 export async function preparePass(fleet: Fleet, options: PassOptions): Promise<Pass> {
   const { upgrades } = fleet.file;
   if (upgrades.length === 0)
-    throw new UpgradeError(
-      "usage",
-      "There is nothing to upgrade.",
-      "Give --provider and --to, or list `upgrades` in fleet.yaml.",
-    );
+    throw usageError("There is nothing to upgrade.", "Give --provider and --to, or list `upgrades` in fleet.yaml.");
   const schedule = options.scheduled ? scheduleOf(fleet) : undefined;
   const dryRun = isDryRun(fleet, options);
   const deadline = schedule && windowEnd(schedule, Date.now());

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import type { Target } from "../../core/report.js";
 import { RUNS_FOLDER } from "../../runs/run-store.js";
 import { readRecord, writePrivate } from "../../system/files.js";
@@ -79,7 +79,7 @@ export function requireGatedWave({ file }: Fleet, wave: string): void {
   const gated = file.waves.filter(({ approval }) => approval).map(({ name }) => name);
   if (gated.includes(wave)) return;
   const hint = gated.length > 0 ? `These do: ${gated.join(", ")}.` : undefined;
-  throw new UpgradeError("usage", `No wave named ${wave} needs approval.`, hint);
+  throw usageError(`No wave named ${wave} needs approval.`, hint);
 }
 
 /** Holds for the rollout under way, and so for its versions only. */
@@ -87,8 +87,7 @@ export async function approveWave(fleet: Fleet, wave: string): Promise<Rollout> 
   requireGatedWave(fleet, wave);
   const store = new RolloutStore(fleet);
   const rollout = await store.unfinished();
-  if (!rollout)
-    throw new UpgradeError("usage", "No rollout is under way.", "Start one with `upgrade-stack fleet upgrade`.");
+  if (!rollout) throw usageError("No rollout is under way.", "Start one with `upgrade-stack fleet upgrade`.");
   await store.approve(rollout, [wave]);
   return rollout;
 }

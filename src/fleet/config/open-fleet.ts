@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../../core/options.js";
 import { normalizeRequests } from "../../core/path/requests.js";
 import type { Invocation } from "../../system/command-lines.js";
@@ -34,7 +34,7 @@ export interface Fleet {
 
 export async function openFleet(options: FleetOptions): Promise<Fleet> {
   const cwd = await unlessMissing(realpath(options.cwd ?? "."));
-  if (!cwd) throw new UpgradeError("usage", `${options.cwd}: no such folder`);
+  if (!cwd) throw usageError(`${options.cwd}: no such folder`);
   const path = options.file
     ? resolve(cwd, options.file)
     : await firstExisting(FILE_NAMES.map((name) => join(cwd, name)));
@@ -64,7 +64,7 @@ function overridden(file: FleetFile, { targets = [], concurrency, failureBudget 
     const own = file.upgrades.find((upgrade) => upgrade.provider === provider);
     const version = to ?? own?.to;
     if (version) return { ...own, provider, to: version };
-    throw new UpgradeError("usage", `There is no target for ${provider}.`, "Name one with --to.");
+    throw usageError(`There is no target for ${provider}.`, "Name one with --to.");
   });
   return {
     ...file,
@@ -76,7 +76,7 @@ function overridden(file: FleetFile, { targets = [], concurrency, failureBudget 
 
 export function scheduleOf({ file }: Fleet): Schedule {
   if (file.schedule) return file.schedule;
-  throw new UpgradeError("usage", "The fleet has no schedule.", 'Add to fleet.yaml: schedule: { cron: "0 3 * * 1-4" }');
+  throw usageError("The fleet has no schedule.", 'Add to fleet.yaml: schedule: { cron: "0 3 * * 1-4" }');
 }
 
 /** How to work on one project, and with `stack`, under that stack's environment. */
@@ -105,5 +105,5 @@ export async function lookUp({ root }: Fleet, { env = "", file }: Reference, pur
   if (file) return (await readInput(resolve(root, file), MAX_VALUE_BYTES)).replace(/\r?\n$/, "");
   const value = process.env[env];
   if (typeof value === "string") return value;
-  throw new UpgradeError("usage", `${purpose} is to come from the variable ${env}, which is not set.`);
+  throw usageError(`${purpose} is to come from the variable ${env}, which is not set.`);
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Cron } from "croner";
 import { secondsIn } from "../../core/text.js";
 
@@ -47,14 +46,4 @@ export function windowEnd({ cron, timeZone, window }: Times, now: number): numbe
   for (let start = times.nextRun(new Date(now - length)); start && start.getTime() <= now; start = times.nextRun(start))
     end = start.getTime() + length;
   return end;
-}
-
-/** Short naps follow the wall clock through a suspend, and stay far below the longest delay of a timer. */
-const NAP_MS = 60_000;
-
-/** False if the signal ended the sleep. */
-export async function sleepUntil(time: number, signal?: AbortSignal): Promise<boolean> {
-  while (!signal?.aborted && Date.now() < time)
-    await sleep(Math.min(time - Date.now(), NAP_MS), undefined, { signal }).catch(() => {});
-  return !signal?.aborted;
 }

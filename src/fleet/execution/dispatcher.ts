@@ -49,11 +49,8 @@ export async function drive(agenda: Agenda, runner: Runner): Promise<ReadonlyMap
 export function heldBy(hold: Hold): Required<Outcome> {
   if (hold.kind === "soak") {
     const until = new Date(hold.until).toISOString();
-    return {
-      status: "skipped",
-      reason: `The wave ${hold.wave} waits for a soak that ends at ${until}.`,
-      postponed: true,
-    };
+    const reason = `The wave ${hold.wave} waits for a soak that ends at ${until}.`;
+    return { status: "skipped", reason, postponed: true };
   }
   const reason = `The wave ${hold.wave} needs \`upgrade-stack fleet approve ${hold.wave}\`.`;
   return { status: "awaiting-approval", reason, postponed: true };

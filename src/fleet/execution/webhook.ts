@@ -1,5 +1,5 @@
 import pRetry, { AbortError } from "p-retry";
-import { UpgradeError } from "../../core/errors.js";
+import { UpgradeError, usageError } from "../../core/errors.js";
 import { type Fleet, lookUp } from "../config/open-fleet.js";
 
 const TIMEOUT_MS = 15_000;
@@ -12,7 +12,7 @@ export async function webhookOf(fleet: Fleet): Promise<URL | undefined> {
   const text = await lookUp(fleet, reference, "The webhook's URL");
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
-  throw new UpgradeError("usage", "The webhook's URL must be an http or https URL, with no user name in it.");
+  throw usageError("The webhook's URL must be an http or https URL, with no user name in it.");
 }
 
 export async function post(url: URL, message: object): Promise<void> {

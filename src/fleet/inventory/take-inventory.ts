@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { glob } from "tinyglobby";
 import { history } from "../../actions/history.js";
 import { type OpenProject, withProject } from "../../actions/open-project.js";
-import { cancellation, isInterruption, messageOf, toFailure, UpgradeError } from "../../core/errors.js";
+import { cancellation, isInterruption, messageOf, toFailure, usageError } from "../../core/errors.js";
 import { hazardsOf } from "../../core/path/hazards.js";
 import { releasesIn } from "../../core/path/requests.js";
 import type { Notice } from "../../core/report.js";
@@ -142,5 +142,5 @@ async function discoverProjects({ root, file }: Fleet): Promise<string[]> {
     followSymbolicLinks: false,
   });
   if (files.length > 0) return [...new Set(files.map((path) => posix.dirname(path)))].sort();
-  throw new UpgradeError("usage", `No Pulumi project in ${root} matches ${file.projects.join(", ")}.`);
+  throw usageError(`No Pulumi project in ${root} matches ${file.projects.join(", ")}.`);
 }

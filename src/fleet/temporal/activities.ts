@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { ApplicationFailure, Context } from "@temporalio/activity";
-import { cancellation, toFailure, UpgradeError } from "../../core/errors.js";
-import type { Outcome } from "../agenda/agenda.js";
+import { cancellation, toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { type Pass, preparePass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "../config/open-fleet.js";
@@ -20,21 +19,21 @@ const HEARTBEATS_PER_TIMEOUT = 10;
 const UNFINISHED =
   "No worker got its run to an end. `upgrade-stack fleet status` shows whether one is left unfinished.";
 
-/** `home` is the fleet as the worker found it. Each activity reads the file again, so edits need no restart. */
+/** `served` is the fleet as the worker found it. Each activity reads the file again, so edits need no restart. */
 export function createActivities(
-  home: Fleet,
+  served: Fleet,
   options: FleetOptions,
   announce: (report: FleetReport) => Promise<void>,
 ): Activities {
   return {
     prepare: (id, request) =>
       withHeartbeat(async (signal) => {
-        const passFolder = new PassFolder(home, id);
+        const passFolder = new PassFolder(served, id);
         try {
           const { targets, concurrency, failureBudget } = request;
           const fleet = await openFleet({ ...options, targets, concurrency, failureBudget, signal });
           const pass = await preparePass(fleet, request);
-          if (!pass.dryRun) await new RolloutStore(home).save({ ...pass.rollout, progress: "open" });
+          if (!pass.dryRun) await new RolloutStore(served).save({ ...pass.rollout, progress: "open" });
           await passFolder.write("pass", await withEarlierCommits(fleet, pass));
           return pass.agenda;
         } catch (error) {
@@ -46,7 +45,7 @@ export function createActivities(
 
     upgrade: (id, run) =>
       withHeartbeat(async (signal) => {
-        const passFolder = new PassFolder(home, id);
+        const passFolder = new PassFolder(served, id);
         const pass = await requirePass(passFolder);
         const { error, ...result } = await executeRun(await openFleet({ ...options, signal }), run, pass);
         const { attempt } = Context.current().info;
@@ -61,8 +60,8 @@ export function createActivities(
 
     conclude: (id, request, ending) =>
       withHeartbeat(async () => {
-        const passFolder = new PassFolder(home, id);
-        const report = (await passFolder.read("report")) ?? (await conclude(home, passFolder, ending));
+        const passFolder = new PassFolder(served, id);
+        const report = (await passFolder.read("report")) ?? (await conclude(served, passFolder, ending));
         await passFolder.keepOnlyReport();
         if (request.scheduled) await announce(report);
         return report.status;
@@ -78,12 +77,9 @@ async function conclude(fleet: Fleet, passFolder: PassFolder, ending: Ending): P
     if (result) results.push(result);
   }
   // A run's own account takes the place of this one.
-  const outcomes = new Map<string, Outcome>(
-    ending.outcomes.map(([id, outcome]) => [
-      id,
-      outcome.status === "failed" ? { ...outcome, reason: UNFINISHED } : outcome,
-    ]),
-  );
+  const outcomes = new Map(ending.outcomes);
+  for (const [id, outcome] of outcomes)
+    if (outcome.status === "failed") outcomes.set(id, { ...outcome, reason: UNFINISHED });
   const error = ending.stopped ? toFailure(cancellation()) : undefined;
   const report = fleetReport(fleet.file.name, pass, { outcomes, results, error });
   if (!pass.dryRun) await new RolloutStore(fleet).approve(pass.rollout, ending.approved);
@@ -95,7 +91,7 @@ async function conclude(fleet: Fleet, passFolder: PassFolder, ending: Ending): P
 async function requirePass(passFolder: PassFolder): Promise<Pass> {
   const pass = await passFolder.read("pass");
   if (pass) return pass;
-  throw new UpgradeError("usage", `${passFolder.folder} holds no pass. All workers must share one --runs-dir.`);
+  throw usageError(`${passFolder.folder} holds no pass. All workers must share one --runs-dir.`);
 }
 
 /** Heartbeats while `work` runs. An error's message stays in the worker's log: Temporal gets its code. */

@@ -7,11 +7,11 @@ import {
   type WorkflowHandleWithFirstExecutionRunId,
   WorkflowNotFoundError,
 } from "@temporalio/client";
-import { toFailure, UpgradeError } from "../../core/errors.js";
+import { toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
-import { sleepUntil } from "../config/times.js";
 import { type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
+import { sleepUntil } from "../run-schedule.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import {
   APPROVE_SIGNAL,
@@ -84,7 +84,7 @@ async function follow(
   const report = await passFolder.read("report");
   if (report) return report;
   const hint = "Give this command the --runs-dir that the workers have.";
-  throw new UpgradeError("usage", `The pass has ended, but its report is not in ${passFolder.folder}.`, hint);
+  throw usageError(`The pass has ended, but its report is not in ${passFolder.folder}.`, hint);
 }
 
 /** Turns what the workflow says of itself into events, each once. */
@@ -120,7 +120,7 @@ export async function approveOnTemporal(server: Server, fleet: Fleet, wave: stri
       .catch((error) => {
         if (!(error instanceof WorkflowNotFoundError)) throw error;
         const hint = "To approve for the next pass, give --runs-dir in place of --temporal.";
-        throw new UpgradeError("usage", `The workflow ${name} is not running.`, hint);
+        throw usageError(`The workflow ${name} is not running.`, hint);
       }),
   );
   return name;
@@ -132,7 +132,7 @@ export async function scheduleOnTemporal(server: Server, fleet: Fleet): Promise<
   const [, , day, , weekday] = cron.split(/\s+/);
   if (day !== "*" && weekday !== "*") {
     const hint = "To cron that means either, and to Temporal both. Restrict only one of them.";
-    throw new UpgradeError("usage", "The schedule restricts both the day of the month and the day of the week.", hint);
+    throw usageError("The schedule restricts both the day of the month and the day of the week.", hint);
   }
   const id = temporalName(fleet.file.name);
   const definition = {

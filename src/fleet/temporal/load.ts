@@ -1,4 +1,4 @@
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 
 // Temporal's packages are optional peers, and these two functions are the only way to them.
 
@@ -15,6 +15,6 @@ function explaining(packages: string): (error: NodeJS.ErrnoException) => never {
     // The library's `import` puts ERR_ before the code, and the bundle's `require` does not.
     if (!error.code?.endsWith("MODULE_NOT_FOUND") || !error.message.includes("@temporalio/")) throw error;
     const hint = `Install them beside upgrade-stack: npm install ${packages}`;
-    throw new UpgradeError("usage", "Temporal's packages are not installed.", hint);
+    throw usageError("Temporal's packages are not installed.", hint);
   };
 }

@@ -1,7 +1,7 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import { dig } from "../../core/json.js";
 import { namesIn, readRecord, writePrivate } from "../../system/files.js";
 import type { Pass } from "../agenda/pass.js";
@@ -18,7 +18,7 @@ interface Documents {
 export function requireSharedRuns({ options }: Fleet): void {
   if (options.runsDir) return;
   const hint = "Name a folder that all the workers and this command share.";
-  throw new UpgradeError("usage", "On Temporal, a fleet needs --runs-dir.", hint);
+  throw usageError("On Temporal, a fleet needs --runs-dir.", hint);
 }
 
 /** One pass's folder among the shared runs, for what must not go through Temporal. */
@@ -27,7 +27,7 @@ export class PassFolder {
   readonly #store: RolloutStore;
 
   constructor(fleet: Fleet, pass: string) {
-    if (!/^[\w-]+$/.test(pass)) throw new UpgradeError("usage", "That is not the id of a pass.");
+    if (!/^[\w-]+$/.test(pass)) throw usageError("That is not the id of a pass.");
     this.#store = new RolloutStore(fleet);
     this.folder = join(this.#store.folder, "passes", pass);
   }

@@ -43,11 +43,8 @@ export function fleetPass(request: PassRequest): Promise<Status> {
 
   setHandler(defineSignal<[string]>(APPROVE_SIGNAL), (wave) => void approved.add(wave));
   setHandler(defineSignal(STOP_SIGNAL), stop);
-  setHandler(defineQuery<PassProgress>(PROGRESS_QUERY), () => ({
-    working: [...working],
-    outcomes: [...outcomes],
-    hold,
-  }));
+  const progress = (): PassProgress => ({ working: [...working], outcomes: [...outcomes], hold });
+  setHandler(defineQuery<PassProgress>(PROGRESS_QUERY), progress);
   // A cancellation is a stop: the runs under way get to their end, and the report is written.
   CancellationScope.current().cancelRequested.catch(stop);
 

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { UpgradeError } from "../../core/errors.js";
+import { UpgradeError, usageError } from "../../core/errors.js";
 import { ancestorsOf, firstExisting, isWithin, unlessMissing } from "../../system/files.js";
 import { superprojectRoot } from "../git.js";
 import { ifReadable } from "./raw-path.js";
@@ -30,17 +30,14 @@ export interface Bounds {
 
 export async function boundsOf(folders: readonly string[], scope: CopyScope): Promise<Bounds> {
   const { copyExclude = [], copyInclude = [], copyLimitBytes: limitBytes = DEFAULT_LIMIT_BYTES } = scope;
-  if (!(limitBytes > 0)) throw new UpgradeError("usage", "The limit of the copy's size must be more than zero.");
+  if (!(limitBytes > 0)) throw usageError("The limit of the copy's size must be more than zero.");
   const cwd = await realpath(scope.cwd ?? ".");
   const included = copyInclude.map((path) => resolve(cwd, path));
   const isShared = sharedFolders();
   for (const path of included) {
     const real = await unlessMissing(realpath(path));
     if (!real || isShared(real))
-      throw new UpgradeError(
-        "usage",
-        `--copy-include ${path}: ${real ? "name a part of it" : "no such file or folder"}`,
-      );
+      throw usageError(`--copy-include ${path}: ${real ? "name a part of it" : "no such file or folder"}`);
   }
 
   const repositories = new Set<string>();

@@ -13,7 +13,7 @@ import {
   temporaryFolder,
   withRealParent,
 } from "./bounds.js";
-import { gitPathsIn, hideFromGit, hideIfUnchanged, resetTo, variablesInCopy } from "./git-in-copy.js";
+import { gitPathsIn, hideChangesOfCopy, hideIfUnchanged, resetTo, variablesInCopy } from "./git-in-copy.js";
 import { type Entry, Listing, type ListingRules } from "./listing.js";
 import { bytesOf, fromRaw, linkText, RAW, type RawPath, toRaw } from "./raw-path.js";
 import { requireRoom } from "./size.js";
@@ -73,14 +73,14 @@ export async function copyRepository(checkout: Checkout, request: CopyRequest): 
   const repository = await repositoryRoot(checkout.project.folder);
   const links = new Set(entries.filter(({ kind }) => kind === "link").map(({ path }) => path));
   const isChanged = (path: string): boolean => links.has(toRaw(path)) || listing.isLeftOut(toRaw(path));
-  if (repository) await hideFromGit(processes, copyRoot, repository, isChanged);
+  if (repository) await hideChangesOfCopy({ processes, copyRoot, repository }, isChanged);
   if (commit) {
-    await resetTo(processes, copyRoot, repository ?? checkout.project.folder, commit);
+    await resetTo({ processes, copyRoot, repository: repository ?? checkout.project.folder }, commit);
     redirectLinks(listing, rules.copyRoot, sep);
     await write(await measured());
   }
   // A preview names its backend there.
-  if (repository) await hideIfUnchanged(processes, copyRoot, repository, checkout.project.file);
+  if (repository) await hideIfUnchanged({ processes, copyRoot, repository }, checkout.project.file);
 
   const refused = around.flatMap((each) => each.refused ?? []);
   const notices = describeGaps(bounds.cwd, refused, listing.unfollowed.map(fromRaw));

@@ -5,63 +5,55 @@ import { checkContained } from "./bounds.js";
 
 type Git = (args: readonly string[], input?: string) => Promise<string>;
 
+/** A repository, by the path of its original, within a copy. */
+interface CopiedRepository {
+  processes: Processes;
+  copyRoot: string;
+  repository: string;
+}
+
 /** Git in the copy of a repository, once it has shown that all it would write is in the copy. It runs no hooks. */
-async function gitInCopy(processes: Processes, copyRoot: string, repository: string): Promise<Git> {
+async function gitInCopy({ processes, copyRoot, repository }: CopiedRepository): Promise<Git> {
   const cwd = join(copyRoot, repository);
   const git: Git = async (args, input) =>
     (await processes.run({ file: "git", args: ["-c", "core.hooksPath=/dev/null", ...args], cwd, input })).stdout;
   const places = await git(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "index"]);
-  const paths = places.trimEnd().split("\n");
-  await checkContained(
-    copyRoot,
-    paths.map((path) => resolve(cwd, path)),
-  );
+  const paths = places
+    .trimEnd()
+    .split("\n")
+    .map((path) => resolve(cwd, path));
+  await checkContained(copyRoot, paths);
   return git;
 }
 
-/** Keeps the tracked files that only the copy has changed out of `git status`. A program need not use git at all. */
-export async function hideFromGit(
-  processes: Processes,
-  copyRoot: string,
-  repository: string,
-  isChanged: (path: string) => boolean,
-): Promise<void> {
-  const hide = async (git: Git): Promise<void> => {
-    const changed = (await git(["ls-files", "-z"]))
-      .split("\0")
-      .filter((path) => path && isChanged(join(repository, path)));
-    if (changed.length > 0) await git(["update-index", "-z", "--skip-worktree", "--stdin"], changed.join("\0"));
-  };
-  await gitInCopy(processes, copyRoot, repository)
-    .then(hide)
+/** A program need not use git at all, so a failure is passed over. */
+async function tryGit(copy: CopiedRepository, work: (git: Git) => Promise<void>): Promise<void> {
+  await gitInCopy(copy)
+    .then(work)
     .catch(unlessInterrupted(() => {}));
+}
+
+/** Keeps the tracked files that only the copy has changed out of `git status`. */
+export function hideChangesOfCopy(copy: CopiedRepository, isChanged: (path: string) => boolean): Promise<void> {
+  return tryGit(copy, async (git) => {
+    const tracked = (await git(["ls-files", "-z"])).split("\0");
+    const changed = tracked.filter((path) => path && isChanged(join(copy.repository, path)));
+    if (changed.length > 0) await git(["update-index", "-z", "--skip-worktree", "--stdin"], changed.join("\0"));
+  });
 }
 
 /** For a file that the rehearsal is going to edit for its own ends. One that has changes of the user's stays in view. */
-export async function hideIfUnchanged(
-  processes: Processes,
-  copyRoot: string,
-  repository: string,
-  file: string,
-): Promise<void> {
-  const hide = async (git: Git): Promise<void> => {
-    const path = relative(repository, file);
+export function hideIfUnchanged(copy: CopiedRepository, file: string): Promise<void> {
+  return tryGit(copy, async (git) => {
+    const path = relative(copy.repository, file);
     const changed = await git(["--literal-pathspecs", "ls-files", "--modified", "--", path]);
     if (!changed) await git(["update-index", "--skip-worktree", "--", path]);
-  };
-  await gitInCopy(processes, copyRoot, repository)
-    .then(hide)
-    .catch(unlessInterrupted(() => {}));
+  });
 }
 
 /** Puts the copy's HEAD and tracked files on a commit. Its ignored and untracked files stay. */
-export async function resetTo(
-  processes: Processes,
-  copyRoot: string,
-  repository: string,
-  commit: string,
-): Promise<void> {
-  const git = await gitInCopy(processes, copyRoot, repository);
+export async function resetTo(copy: CopiedRepository, commit: string): Promise<void> {
+  const git = await gitInCopy(copy);
   // Without this, git would write every file again, and lose its mode and time.
   await git(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
   await git(["reset", "--quiet", "--hard", "--recurse-submodules", commit]);

@@ -1,4 +1,4 @@
-import { UpgradeError } from "../../core/errors.js";
+import { type UpgradeError, usageError } from "../../core/errors.js";
 import type { Notice, Target } from "../../core/report.js";
 import type { PulumiCli } from "../../pulumi/cli.js";
 import type { ChildCommand, Output, Processes } from "../../system/processes.js";
@@ -113,8 +113,7 @@ export function runManager({ processes, copyRoot }: Checkout, command: ChildComm
 
 /** The refusal of a declaration that only the user can move. Once it is on the target, nothing needs editing. */
 export function cannotEdit({ dependency, version }: VersionChange, why: string, how?: string): UpgradeError {
-  return new UpgradeError(
-    "usage",
+  return usageError(
     `${dependency.file}: ${dependency.packageName} ${why}, which upgrade-stack cannot edit.`,
     `Move it to ${version} yourself${how ? ` (${how})` : ""} and install, then run again.`,
   );

@@ -46,17 +46,8 @@ async function generate(checkout: Checkout, pin: Pin, language: string): Promise
   const { pulumi, project } = checkout;
   const scratch = await Scratch.create();
   try {
-    const args = [
-      "package",
-      "gen-sdk",
-      "--local",
-      "--language",
-      language,
-      "--out",
-      scratch.root,
-      "--",
-      ...(pin.addArguments ?? []),
-    ];
+    const source = pin.addArguments ?? [];
+    const args = ["package", "gen-sdk", "--local", "--language", language, "--out", scratch.root, "--", ...source];
     await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
     const folder = folderOf(checkout, pin);
     for (const name of await namesIn(folder))
@@ -80,14 +71,8 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
       const { provider, version } = pin;
       const sdk = declared.find((each) => each.provider === provider);
       const installed = (await generatedVersion(checkout, pin)) === sdk?.installed ? sdk?.installed : undefined;
-      return {
-        provider,
-        packageName: sdk?.packageName ?? provider,
-        file: checkout.project.file,
-        version,
-        settled: true,
-        installed,
-      };
+      const packageName = sdk?.packageName ?? provider;
+      return { provider, packageName, file: checkout.project.file, version, settled: true, installed };
     });
     const others = declared.filter(({ provider }) => !pins.some((pin) => pin.provider === provider));
     return [...others, ...(await Promise.all(bridged))];

@@ -66,15 +66,8 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
 
 function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
   const { anomaly, stacks } = group;
-  return [
-    colors.red(printable(titleOf(group))),
-    ...indent([
-      `In ${named(stacks)}`,
-      ...valuesOf(group),
-      ...printableLines(anomaly.message),
-      `Try: ${printable(anomaly.hint)}`,
-    ]),
-  ];
+  const details = [`In ${named(stacks)}`, ...valuesOf(group), ...printableLines(anomaly.message)];
+  return [colors.red(printable(titleOf(group))), ...indent([...details, `Try: ${printable(anomaly.hint)}`])];
 }
 
 /** What someone is asked to agree to. */
@@ -86,11 +79,8 @@ export function renderPass({ rollout, agenda, notices }: Pass): string[] {
       const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
       return `${name}: ${named(stacks)}`;
     });
-  return [
-    printable(`To be upgraded to ${targets}, each after a clean rehearsal:`),
-    ...indent(waves),
-    ...noticeLines(notices),
-  ];
+  const title = printable(`To be upgraded to ${targets}, each after a clean rehearsal:`);
+  return [title, ...indent(waves), ...noticeLines(notices)];
 }
 
 export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colors): string[] {

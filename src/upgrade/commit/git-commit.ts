@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import pLimit from "p-limit";
-import { toFailure, UpgradeError } from "../../core/errors.js";
+import { toFailure, usageError } from "../../core/errors.js";
 import type { Report } from "../../core/report.js";
 import type { Checkout } from "../../project/runtimes/interface.js";
 import type { Events } from "../../system/event-sender.js";
@@ -29,7 +29,7 @@ export async function requireRepository(checkout: Checkout): Promise<void> {
     (hint: string) =>
     (error: unknown): never => {
       if (!(error instanceof CommandError)) throw error;
-      throw new UpgradeError("usage", `--git-commit cannot work here: ${error.complaint.split("\n").at(-1)}`, hint);
+      throw usageError(`--git-commit cannot work here: ${error.complaint.split("\n").at(-1)}`, hint);
     };
   await git(checkout, ["rev-parse", "--show-toplevel"]).catch(refuse("Run in a git work tree, or leave it out."));
   for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"])
@@ -37,7 +37,7 @@ export async function requireRepository(checkout: Checkout): Promise<void> {
   for (const [marker, operation] of Object.entries(OPERATIONS)) {
     const path = (await git(checkout, ["rev-parse", "--git-path", marker])).trimEnd();
     if (await exists(resolve(checkout.project.folder, path)))
-      throw new UpgradeError("usage", `--git-commit cannot work during a ${operation}.`, "Finish or abort it first.");
+      throw usageError(`--git-commit cannot work during a ${operation}.`, "Finish or abort it first.");
   }
 }
 
@@ -45,8 +45,7 @@ export async function requireRepository(checkout: Checkout): Promise<void> {
 export async function requireCommitted(checkout: Checkout, files: readonly string[]): Promise<void> {
   const edited = await uncommitted(checkout, files);
   if (edited.length === 0) return;
-  throw new UpgradeError(
-    "usage",
+  throw usageError(
     `--git-commit would also commit your own changes to ${edited.map(({ path }) => path).join(", ")}.`,
     "Commit or stash them first, or leave out --git-commit.",
   );

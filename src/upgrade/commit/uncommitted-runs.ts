@@ -44,12 +44,8 @@ export class UncommittedRuns {
   async #commitEarlier(run: StoredRun): Promise<GitCommits> {
     const { id, targets } = run.record;
     const changed = run.record.files.filter(({ before, after }) => before !== after);
-    const files = (
-      await uncommitted(
-        this.checkout,
-        changed.map(({ path }) => path),
-      )
-    ).map(({ path }) => path);
+    const paths = changed.map(({ path }) => path);
+    const files = (await uncommitted(this.checkout, paths)).map(({ path }) => path);
     const edited: string[] = [];
     for (const { path, after } of changed.filter(({ path }) => files.includes(path)))
       if ((await digestOf(resolve(this.checkout.project.folder, path))) !== after) edited.push(path);

@@ -1,6 +1,6 @@
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
 import { findPath, forgetting, type ProviderPath } from "../../core/path/hops.js";
@@ -43,11 +43,7 @@ export async function findPaths(
   const urns = new Set(forget.length > 0 ? states.flatMap(resourcesOf).map(({ urn }) => urn) : []);
   const unknown = forget.find((urn) => !urns.has(urn));
   if (unknown)
-    throw new UpgradeError(
-      "usage",
-      `--forget: the state has no resource ${unknown}`,
-      "`pulumi stack --show-urns` lists them.",
-    );
+    throw usageError(`--forget: the state has no resource ${unknown}`, "`pulumi stack --show-urns` lists them.");
 
   const paths = await Promise.all(states.map((state) => pathsOf(sources, state, targets, options)));
   const bumps = paths
@@ -59,8 +55,7 @@ export async function findPaths(
       ({ plugin, from, to }) =>
         (provider ?? plugin.name) === plugin.name && (isBetween(from, version, to) || [from, to].includes(version)),
     );
-    if (!isOnTheWay)
-      throw new UpgradeError("usage", `--via ${version} does not lie between the stack's version and the target.`);
+    if (!isOnTheWay) throw usageError(`--via ${version} does not lie between the stack's version and the target.`);
   }
   return paths;
 }

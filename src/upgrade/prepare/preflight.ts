@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import semver from "semver";
 import { checkLearnFile } from "../../catalogue/learn.js";
-import { UpgradeError } from "../../core/errors.js";
+import { UpgradeError, usageError } from "../../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import type { ProviderPath } from "../../core/path/hops.js";
 import { resolveRef } from "../../project/git.js";
@@ -19,13 +19,13 @@ export async function checkOptions(
   { runProgram, baseline, learn, cwd = "." }: UpgradeOptions & ProjectOptions,
 ): Promise<void> {
   if (inline && (runProgram || baseline)) {
-    throw new UpgradeError("usage", "runProgram and baseline need a program in files, not an inline one.");
+    throw usageError("runProgram and baseline need a program in files, not an inline one.");
   }
   if (baseline !== undefined) await resolveRef(checkout, baseline);
   if (learn) await checkLearnFile(resolve(cwd, learn));
   const version = runProgram && (await checkout.pulumi.version());
   if (version && semver.lt(version, RUN_PROGRAM_CLI)) {
-    throw new UpgradeError("usage", `--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
+    throw usageError(`--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
   }
 }
 

@@ -5,9 +5,10 @@ import { type Reached, type Report, reportOf, type StackReport, stackReport, typ
 import type { Program } from "../../project/program.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
+import { type Digests, dependencyDigests } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
 import { findPaths, type PathSources } from "./find-paths.js";
-import { requireNoPendingOperations } from "./preflight.js";
+import { checkOptions, requireNoPendingOperations } from "./preflight.js";
 import { exportStack, selectStacks } from "./select-stacks.js";
 import { type ProgramUsages, resolveTargets } from "./targets.js";
 
@@ -20,6 +21,8 @@ export interface PreparedStack {
 
 export interface Prepared {
   names: string[];
+  /** The manifests and lockfiles, as the run found them. */
+  filesBefore: Digests;
   targets: Target[];
   /** The stacks to rehearse. There are none if any stack's path is blocked. */
   due: PreparedStack[];
@@ -41,10 +44,9 @@ export async function prepare(
   options: UpgradeOptions & ProjectOptions,
   reached: Reached,
 ): Promise<Prepared> {
-  const {
-    project,
-    checkout: { processes, pulumi },
-  } = program;
+  const { project, processes, pulumi } = program.checkout;
+  await checkOptions(program, options);
+  const filesBefore = await dependencyDigests(program);
   let unread: StackReport[] = [];
   const stacks = await events.task({ name: "inspect", label: "Export the state" }, async () => {
     const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
@@ -68,14 +70,13 @@ export async function prepare(
     const report = describePaths({ ...stack, project: project.name, paths }, targets);
     return { stack, paths, isDue, report: isDue ? { ...report, status: "rehearsed" as const } : report };
   });
+  const reports = prepared.map(({ report }) => report);
   const notices = [...catalogue.noticesFor(states), ...releases.notices];
   return {
     names: stacks.map(({ name }) => name),
+    filesBefore,
     targets,
     due: allPaths.some(isBlocked) ? [] : prepared.filter(({ isDue }) => isDue),
-    report: reportOf(
-      prepared.map(({ report }) => report),
-      { targets, notices },
-    ),
+    report: reportOf(reports, { targets, notices }),
   };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import semver from "semver";
-import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
+import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/errors.js";
 import type { ProjectOptions } from "../../core/options.js";
 import type { Notice, Target } from "../../core/report.js";
 import { useOf } from "../../core/state/providers.js";
@@ -14,14 +14,13 @@ export async function selectStacks(
   backend: Backend,
   { stacks = [], allStacks, configFile }: ProjectOptions,
 ): Promise<string[]> {
-  if (allStacks && stacks.length > 0) throw new UpgradeError("usage", "Give --stack or --all-stacks, not both.");
-  if (stacks.some((name) => !name.trim())) throw new UpgradeError("usage", "A stack's name is empty.");
+  if (allStacks && stacks.length > 0) throw usageError("Give --stack or --all-stacks, not both.");
+  if (stacks.some((name) => !name.trim())) throw usageError("A stack's name is empty.");
   const named = [...new Set(stacks)];
   const [repeated] = named.filter((name) => named.some((other) => other !== name && isSameStack(name, other)));
-  if (repeated)
-    throw new UpgradeError("usage", `${repeated} may be named twice.`, "Name each stack once, or all in full.");
+  if (repeated) throw usageError(`${repeated} may be named twice.`, "Name each stack once, or all in full.");
   const names = named.length > 0 ? named : await listed(backend, allStacks);
-  if (configFile && names.length > 1) throw new UpgradeError("usage", "--config-file goes with one stack only.");
+  if (configFile && names.length > 1) throw usageError("--config-file goes with one stack only.");
   return names;
 }
 

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { UpgradeError } from "../../core/errors.js";
+import { UpgradeError, usageError } from "../../core/errors.js";
 import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
 import { type VersionsInUse, versionsBehind } from "../../core/path/hazards.js";
@@ -36,15 +36,14 @@ export async function resolveTargets(
     if (program.inline && current) targets.push({ provider, to: loadedVersion(provider, current, to) });
     else if (to) targets.push({ provider, to: await resolveVersion(sources, states, provider, to) });
     else if (current) targets.push({ provider, to: current });
-    else if (deployed)
-      throw new UpgradeError("usage", `The program pins no ${provider}.`, "Name the target with --to.");
+    else if (deployed) throw usageError(`The program pins no ${provider}.`, "Name the target with --to.");
   }
   return targets;
 }
 
 function refuseToRun(): never {
   const message = "The project's files do not say which version the program is on, and `path` does not run it.";
-  throw new UpgradeError("usage", message, "Give --provider and --to.");
+  throw usageError(message, "Give --provider and --to.");
 }
 
 /** The providers that the program is ahead of any stack on, in whole or in part. */
@@ -75,8 +74,7 @@ function requireKnown(requests: readonly TargetRequest[], states: readonly State
   const used = [...new Set(states.flatMap(providersIn))];
   const unknown = requests.find(({ provider }) => !used.includes(provider) && !declared.has(provider));
   if (!unknown || states.every((state) => resourcesOf(state).length === 0)) return;
-  throw new UpgradeError(
-    "usage",
+  throw usageError(
     `Neither the state nor the program uses a provider named ${unknown.provider}.`,
     `The state has: ${used.join(", ") || "none"}.`,
   );
@@ -85,8 +83,7 @@ function requireKnown(requests: readonly TargetRequest[], states: readonly State
 function loadedVersion(provider: string, loaded: string, to: string | undefined): string {
   const request = parseVersionRequest(to ?? loaded);
   if ("exact" in request ? request.exact === loaded : semver.satisfies(loaded, request.range)) return loaded;
-  throw new UpgradeError(
-    "usage",
+  throw usageError(
     `The inline program has loaded ${provider} ${loaded}, so that is the only possible target.`,
     `Install ${to} in the calling process first.`,
   );

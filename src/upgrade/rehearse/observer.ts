@@ -1,4 +1,4 @@
-import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
+import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import { isNeed, type Need, type Observations, type Observed, type Refreshed } from "../../core/gate/observations.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
@@ -87,7 +87,7 @@ export class Observer {
     const refreshed = this.#seen.refresh?.value;
     if (scratch.missingStacks.length === 0 && refreshed && !refreshed.errors)
       return scratch.preview(refreshed.state, await this.old.program());
-    throw new UpgradeError("usage", "The refreshed state cannot be previewed without the real backend.");
+    throw usageError("The refreshed state cannot be previewed without the real backend.");
   }
 
   async #schemas(): Promise<Map<string, Schema>> {

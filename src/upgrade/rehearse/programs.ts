@@ -1,6 +1,6 @@
 // Which copy of the program a step of the rehearsal runs, if it is not the one on the targets.
 
-import { UpgradeError } from "../../core/errors.js";
+import { usageError } from "../../core/errors.js";
 import type { Upgrade } from "../../core/gate/observations.js";
 import { versionsBehind } from "../../core/path/hazards.js";
 import type { Bump, Hop } from "../../core/path/hops.js";
@@ -34,7 +34,7 @@ export async function programOnOldVersion(
   const versions = (await oldVersions(copies.original, upgrade)).map(({ provider, to }) => ({ provider, to }));
   if (versions.length > 0) return copies.installed(versions);
   const hint = copies.original.inline ? "" : " Name a commit that is on it with --baseline.";
-  throw new UpgradeError("usage", `This program cannot be put back on the old version.${hint}`);
+  throw usageError(`This program cannot be put back on the old version.${hint}`);
 }
 
 /** For each provider that a program declares, the version that the baseline needs. */

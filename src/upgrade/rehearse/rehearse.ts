@@ -1,179 +1,50 @@
-import type { Releases } from "../../catalogue/releases.js";
-import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
-import { judge, type Verdict } from "../../core/gate/judge.js";
-import { usagesIn } from "../../core/gate/version-check.js";
-import type { UpgradeOptions } from "../../core/options.js";
-import type { ConfigAlongPath } from "../../core/path/config-along-path.js";
-import { describeHop, forecast, type Hop } from "../../core/path/hops.js";
-import type { Notice, StackReport, Target } from "../../core/report.js";
-import { withResources } from "../../core/state/state.js";
-import type { Program } from "../../project/program.js";
-import type { Backend, ExportedStack } from "../../pulumi/backend.js";
-import type { Plugins } from "../../pulumi/plugins.js";
-import type { StackChange } from "../../runs/changeset.js";
-import type { Events } from "../../system/event-sender.js";
-import type { Scratch } from "../../system/scratch-folder.js";
-import type { PreparedStack } from "../prepare/prepare.js";
-import type { ProgramUsages } from "../prepare/targets.js";
-import type { Copies } from "./copies.js";
-import { makeHop, patchedConfig, previewTarget } from "./hop.js";
-import { makeHops, type Steps } from "./make-hops.js";
-import { Observer } from "./observer.js";
-import { type BaselineSource, programAtHop, programOnOldVersion } from "./programs.js";
-import { type HopsMade, type HopsStopped, Remedies } from "./remedies.js";
-import { ScratchStack } from "./scratch-stack.js";
+import { learn } from "../../catalogue/learn.js";
+import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
+import { type Notice, type Reached, type Report, reportOf } from "../../core/report.js";
+import { type Changeset, editedPaths, fileChanges } from "../../runs/changeset.js";
+import { checkPlugins } from "../prepare/preflight.js";
+import type { Prepared } from "../prepare/prepare.js";
+import { leftBehind } from "../prepare/select-stacks.js";
+import type { BaselineSource } from "./programs.js";
+import { type Rehearsal, type RehearsalTools, rehearseStack } from "./rehearse-stack.js";
 
-export interface Rehearsal {
-  report: StackReport;
-  hops: readonly Hop[];
-  /** Present if the rehearsal was clean. */
-  change?: StackChange;
-  error?: Failure;
-}
-
-interface RehearsalTools {
-  backend: Backend;
-  scratch: Scratch;
-  copies: Copies;
-  plugins: Plugins;
-  releases: Releases;
-  events: Events;
-}
-
-type RehearsalOptions = Pick<
-  UpgradeOptions,
-  "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn"
-> & {
-  targets: readonly Target[];
-  baseline: BaselineSource;
-};
-
-/** The second phase, for one stack: hop, preview and judge, all on copies. Only an interruption rejects. */
+/** The second phase: rehearses each stack on copies. If all are clean, the result has what a commit would write. */
 export async function rehearse(
   tools: RehearsalTools,
-  prepared: PreparedStack,
-  options: RehearsalOptions,
-): Promise<Rehearsal> {
-  const { backend, scratch, copies, events } = tools;
-  const { stack, paths, report } = prepared;
-  const { hops } = forecast(
-    stack.state,
-    paths.flatMap((path) => path.hops),
-  );
-  events.emit({ type: "path", stack: stack.name, hops });
-  try {
-    const copy = await copies.start(options.targets).sources;
-    return await ScratchStack.use(backend, scratch, { stack, copy }, (on) => rehearseOn(on, tools, prepared, options));
-  } catch (thrown) {
-    if (isInterruption(thrown)) throw thrown;
-    const error = toFailure(thrown);
-    return { hops: [], report: { ...report, hops, status: "failed", reason: error.message }, error };
-  }
-}
+  { targets, due, names, filesBefore, report: prepared }: Prepared,
+  options: Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource },
+  reached: Reached,
+): Promise<{ report: Report; changeset?: Changeset }> {
+  const { backend, copies, plugins, releases } = tools;
+  const program = copies.original;
+  for (const { paths } of due) await checkPlugins(program.project, plugins, paths);
+  const copy = copies.start(targets);
+  const behind = program.checkout.processes.background(leftBehind(backend, names, targets, options));
 
-async function rehearseOn(
-  scratch: ScratchStack,
-  { backend, copies, plugins, releases, events }: RehearsalTools,
-  { stack, paths, report: prepared }: PreparedStack,
-  options: RehearsalOptions,
-): Promise<Rehearsal> {
-  const { targets, runProgram = false, previewInPlace, acceptDrift = false } = options;
-  const bumps = paths.map(({ bump }) => bump);
-  const { redactor } = backend.pulumi.processes;
-  const upgrade = { start: stack.state, bumps, redact: (text: string): string => redactor.redact(text) };
-  const rehearsing = { ...upgrade, stack, scratch, events };
-  const { missingStacks } = scratch;
-  const isInPlace = Boolean(previewInPlace && !options.dryRun);
-  const previewsHere = missingStacks.length === 0 && !isInPlace;
-
-  const observer = new Observer(rehearsing, plugins, {
-    program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
-    preview: (program) =>
-      previewsHere ? scratch.preview(stack.state, program) : backend.preview(stack, program, stack.configText),
-    runsInRefresh: runProgram,
-  });
-  const programAt = async (hop: Hop): Promise<Program | undefined> =>
-    runProgram ? programAtHop(copies, targets, bumps, hop) : undefined;
-  const steps: Steps = {
-    hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
-    preview: async (state, hops) => {
-      const program = await copies.installed(targets);
-      return previewsHere ? previewTarget(rehearsing, state, hops, program) : undefined;
-    },
-  };
-  const remedies = new Remedies(rehearsing, observer, plugins, releases, options);
-  const tried = await makeHops(
-    upgrade,
-    paths.flatMap(({ hops }) => hops),
-    steps,
-    remedies,
-  );
-
-  const { hops } = tried;
-  const config = patchedConfig(rehearsing, stack.configText, hops);
-  const report = withHops({ ...prepared, notices: [...prepared.notices, ...scratch.notices] }, tried, config);
-  if (tried.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: tried.anomalies } };
-
-  const preview = tried.preview ?? (previewInPlace ? "in-place" : "none");
-  const judged = await observer.decide((seen) => judge({ ...upgrade, hops: tried.made, preview, acceptDrift }, seen));
-  const { expectations, notices, ...verdict } = previewsHere
-    ? judged
-    : withoutPreview(judged, missingStacks, isInPlace);
-  const change = { stack, state: hops.length > 0 ? tried.state : undefined, configText: config.text, expectations };
-  return {
-    hops,
-    report: { ...report, ...verdict, notices: [...report.notices, ...notices] },
-    change: verdict.status === "rehearsed" ? change : undefined,
-  };
-}
-
-/** Clean hops alone pass only if the preview after the import is to decide. */
-function withoutPreview(verdict: Verdict, missingStacks: readonly string[], isInPlace: boolean): Verdict {
-  const why = missingStacks.length > 0 ? ` It needs ${missingStacks.join(", ")}, which only the real backend has.` : "";
-  const isClean = verdict.status === "rehearsed";
-  const notice: Notice =
-    isInPlace && isClean
-      ? { kind: "project", message: `The preview is not rehearsed, so the one after the import decides.${why}` }
-      : { kind: "not-checked", message: `Not checked: the preview.${why}` };
-  const reason =
-    "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
-  return {
-    ...verdict,
-    notices: [...verdict.notices, notice],
-    ...(isClean && !isInPlace && { status: "inconclusive", reason }),
-  };
-}
-
-/** Adds the hops as they were made, and what was noticed on the way. */
-function withHops(
-  report: StackReport,
-  { hops, attempts, notices }: HopsMade | HopsStopped,
-  config: ConfigAlongPath,
-): StackReport {
-  const patched = hops.map((hop) => attempts.find((attempt) => attempt.hop === hop)?.patched);
-  return {
-    ...report,
-    hops: hops.map((hop, index) =>
-      describeHop(hops, hop, [...(patched[index]?.applied ?? []), ...(config.hops.get(hop)?.patches ?? [])]),
-    ),
-    notices: [...report.notices, ...patched.flatMap((each) => each?.notices ?? []), ...config.notices, ...notices],
-  };
-}
-
-/**
- * Where no manifest tells, or not for every resource, the program does: it names a version with each resource. It is
- * previewed against an empty stack, because the real state may be just what its providers cannot read.
- */
-export async function previewUsages(
-  { backend, scratch, copies, events }: Omit<RehearsalTools, "plugins" | "releases">,
-  stack: ExportedStack,
-): Promise<ProgramUsages> {
-  const label = "Ask the program which versions it uses";
-  const preview = await events.task({ name: "inspect", label }, async () => {
-    const copy = await copies.installed([]);
-    return ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
-      on.preview(withResources(stack.state, []), copy),
+  const rehearsals: Rehearsal[] = [];
+  const reportWith = (notices: readonly Notice[], files: string[] = []): Report => {
+    const stacks = prepared.stacks.map(
+      (each) => rehearsals.find(({ report }) => report.name === each.name)?.report ?? each,
     );
-  });
-  return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
+    const error = rehearsals.find((each) => each.error)?.error;
+    return reportOf(stacks, { targets, notices: [...new Set([...prepared.notices, ...notices])], files, error });
+  };
+  for (const stack of due) {
+    rehearsals.push(await rehearseStack(tools, stack, { ...options, targets }));
+    reached(reportWith([]));
+  }
+
+  // A search for stepping stones may have asked the registry since.
+  const notices = [...releases.notices];
+  // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
+  notices.push(...((await copy.sources.catch(() => undefined))?.notices ?? []));
+  const cleanHops = rehearsals.flatMap(({ change, hops }) => (change ? hops : []));
+  if (options.learn) notices.push(...(await learn(options.learn, options.cwd, cleanHops)));
+  const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
+  if (stackChanges.length < due.length) return { report: reportWith(notices) };
+
+  const installed = await copy.installed;
+  const files = fileChanges(program, filesBefore, installed.edits, stackChanges);
+  notices.push(...installed.notices, ...(await behind));
+  return { report: reportWith(notices, editedPaths(files)), changeset: { targets, stackChanges, files } };
 }

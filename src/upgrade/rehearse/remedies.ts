@@ -57,7 +57,7 @@ export class Remedies {
   #trial?: { repairs: readonly TargetedPatch[]; hop: Hop; failure: HopFailure };
   /** The repairs that did not help, each with the version that its hop started from. */
   readonly #dropped = new Set<string>();
-  /** The last failure of a planned hop that no repair of ours has caused, which is the one to report. */
+  /** The last failure of a hop of the first path that no repair of ours has caused, which is the one to report. */
   #fault?: { failure: HopFailure; blame: Blame };
   #beyondRepair: Anomaly[] = [];
   readonly #notices = new Map<string, Notice>();

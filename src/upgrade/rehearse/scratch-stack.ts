@@ -138,11 +138,11 @@ export class ScratchStack {
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
-    const { log, plan } = await this.#withEngine(program, configText, (engine) =>
+    const { log, updatePlan } = await this.#withEngine(program, configText, (engine) =>
       engine.preview({ program: program.inline, updatePlanFile }),
     );
-    if (!plan) return log;
-    const sealed = withSecretValues(log, state, plan);
+    if (!updatePlan) return log;
+    const sealed = withSecretValues(log, state, updatePlan);
     return withPlaintexts(sealed, await this.#decrypt(ciphertextsIn(sealed)));
   }
 

@@ -26,7 +26,7 @@ test.each([
   ["3.0.0", removal("2.0.0", DETECT), ["3.0.0 → 3.0.0, 1"]],
 ])("from %s, a patch falls due once, at the right hop (%#)", (start, patch, expected) => {
   const path = hopsOf([start], "3.0.0", { releases: ["2.5.0"], plan: { patches: [patch] } });
-  const { hops } = forecast(stackOn(start), path);
+  const { hops } = forecast(stackOn(start), [{ hops: path }]);
   expect(hops.map(({ from, version, patches }) => `${from} → ${version}, ${patches.length}`)).toEqual(expected);
 });
 

@@ -10,10 +10,8 @@ export const fleetApproveCommand = command({
   flags: { wave: { type: "string", describe: "The wave's name" }, ...fileFlags, ...temporalFlags },
   async run(flags, terminal) {
     const { wave = "", temporal: address, namespace } = flags;
-    const [{ openFleet }, { approveWave }] = await Promise.all([
-      import("../../../fleet/config/open-fleet.js"),
-      import("../../../fleet/agenda/rollout.js"),
-    ]);
+    const { openFleet } = await import("../../../fleet/config/open-fleet.js");
+    const { approveWave } = await import("../../../fleet/agenda/rollout.js");
     const fleet = await openFleet(fleetOptions(flags));
     if (address) {
       const { approveOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();

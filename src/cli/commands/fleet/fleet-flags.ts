@@ -1,5 +1,5 @@
 import type { Options } from "yargs";
-import { UpgradeError } from "../../../core/errors.js";
+import { usageError } from "../../../core/errors.js";
 import type { FleetOptions } from "../../../fleet/config/open-fleet.js";
 import {
   copyFlags,
@@ -42,11 +42,11 @@ export function fleetOptions(flags: Partial<Flags<typeof globalFlags & typeof fl
 export function wholeNumber(flag: string, given: string | undefined, least: number, most = 1000): number | undefined {
   if (given === undefined) return undefined;
   if (/^\d+$/.test(given) && Number(given) >= least && Number(given) <= most) return Number(given);
-  throw new UpgradeError("usage", `--${flag} must be a whole number from ${least} to ${most}.`);
+  throw usageError(`--${flag} must be a whole number from ${least} to ${most}.`);
 }
 
 /** For flags that would be ignored, which must not happen silently. */
 export function refuseWithTemporal(flags: Record<string, unknown>, names: readonly string[]): void {
   const given = names.find((name) => flags[name] !== undefined);
-  if (given) throw new UpgradeError("usage", `--${given} does not go with --temporal.`);
+  if (given) throw usageError(`--${given} does not go with --temporal.`);
 }

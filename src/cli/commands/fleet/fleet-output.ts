@@ -23,13 +23,8 @@ export function listeners(
   log: Listener,
 ): { onEvent?: Listener; onFleetEvent?: FleetListener } {
   if (flags["log-level"]) return { onEvent: log };
-  return {
-    onFleetEvent: (terminal.isLive ? liveTable : plainLines)(
-      process.stderr,
-      terminal.colorsFor(process.stderr),
-      terminal.commands,
-    ),
-  };
+  const show = terminal.isLive ? liveTable : plainLines;
+  return { onFleetEvent: show(process.stderr, terminal.colorsFor(process.stderr), terminal.commands) };
 }
 
 /** Runs a pass, and gives its report in each form that was asked for. */

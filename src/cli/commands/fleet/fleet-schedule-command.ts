@@ -27,10 +27,8 @@ export const fleetScheduleCommand = command({
   async run(flags, terminal) {
     const { temporal: address, namespace } = flags;
     const count = wholeNumber("next", flags.next, 1);
-    const [{ openFleet, scheduleOf }, { nextTimes }] = await Promise.all([
-      import("../../../fleet/config/open-fleet.js"),
-      import("../../../fleet/config/times.js"),
-    ]);
+    const { openFleet, scheduleOf } = await import("../../../fleet/config/open-fleet.js");
+    const { nextTimes } = await import("../../../fleet/config/times.js");
     const fleet = await openFleet(fleetOptions(flags));
     const schedule = scheduleOf(fleet);
     const { timeZone } = schedule;
@@ -54,12 +52,10 @@ export const fleetScheduleCommand = command({
     }
 
     const { signal, onEvent } = await terminal.startProgress();
-    const [{ upgradeFleet }, { runSchedule }, { webhookOf }, { announce, listeners, publishing }] = await Promise.all([
-      import("../../../fleet/upgrade-fleet.js"),
-      import("../../../fleet/run-schedule.js"),
-      import("../../../fleet/execution/webhook.js"),
-      import("./fleet-output.js"),
-    ]);
+    const { upgradeFleet } = await import("../../../fleet/upgrade-fleet.js");
+    const { runSchedule } = await import("../../../fleet/run-schedule.js");
+    const { webhookOf } = await import("../../../fleet/execution/webhook.js");
+    const { announce, listeners, publishing } = await import("./fleet-output.js");
     const webhook = await webhookOf(fleet);
     const job = async (): Promise<FleetReport> => {
       const options = { ...fleetOptions(flags), ...listeners(flags, terminal, onEvent), signal, scheduled: true };

@@ -8,10 +8,8 @@ export const fleetStatusCommand = command({
   flags: fleetFlags,
   async run(flags, terminal) {
     const progress = await terminal.startProgress();
-    const [{ fleetStatus }, { renderFleetStatus }] = await Promise.all([
-      import("../../../fleet/fleet-status.js"),
-      import("../../../report/fleet/fleet-terminal.js"),
-    ]);
+    const { fleetStatus } = await import("../../../fleet/fleet-status.js");
+    const { renderFleetStatus } = await import("../../../report/fleet/fleet-terminal.js");
     const status = await fleetStatus({ ...fleetOptions(flags), ...progress });
     terminal.result(status, (colors) => renderFleetStatus(status, colors));
     return status.stacks.some(({ error }) => error) ? EXIT.failed : EXIT.ok;

@@ -50,10 +50,8 @@ export const fleetUpgradeCommand = command({
     const options = { ...fleetOptions(flags), ...request, ...listeners(flags, terminal, onEvent), signal };
 
     const here = async (): Promise<FleetReport> => {
-      const [{ upgradeFleet }, { renderPass }] = await Promise.all([
-        import("../../../fleet/upgrade-fleet.js"),
-        import("../../../report/fleet/fleet-terminal.js"),
-      ]);
+      const { upgradeFleet } = await import("../../../fleet/upgrade-fleet.js");
+      const { renderPass } = await import("../../../report/fleet/fleet-terminal.js");
       const confirm = (pass: Pass): Promise<boolean> => {
         terminal.warn(renderPass(pass));
         return terminal.confirm("Upgrade?");

@@ -1,4 +1,4 @@
-import { UpgradeError } from "../../../core/errors.js";
+import { usageError } from "../../../core/errors.js";
 import { command } from "../../command.js";
 import { EXIT } from "../../exit-codes.js";
 import { text } from "../../flags.js";
@@ -14,7 +14,7 @@ export const fleetWorkerCommand = command({
   },
   async run(flags, terminal) {
     const { temporal: address, namespace } = flags;
-    if (!address) throw new UpgradeError("usage", "A worker needs a server.", "Name one with --temporal HOST:PORT.");
+    if (!address) throw usageError("A worker needs a server.", "Name one with --temporal HOST:PORT.");
     const slots = wholeNumber("concurrency", flags.concurrency, 1) ?? 1;
     const { signal, onEvent } = await terminal.startProgress();
     const [{ runWorker }, { announce }] = await Promise.all([

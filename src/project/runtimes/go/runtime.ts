@@ -13,8 +13,14 @@ import {
   runManager,
   type VersionChange,
 } from "../interface.js";
-import { importsIn, withImports } from "./imports.js";
-import { type Requirement, replacementsIn, requirementsIn, withRequirements } from "./manifest.js";
+import {
+  importsIn,
+  type Requirement,
+  replacementsIn,
+  requirementsIn,
+  withImports,
+  withRequirements,
+} from "./manifest.js";
 import { goReleases } from "./registry.js";
 import { GO_MOD, GO_WORK, goCommand, locate, sourceFiles } from "./workspace.js";
 

@@ -36,12 +36,8 @@ async function membersOf(work: string): Promise<string[]> {
 /** The module's own Go files. */
 export async function sourceFiles({ manifestFolder }: Checkout): Promise<string[]> {
   const ignore = ["**/vendor", "**/testdata", "**/node_modules", "**/_*"];
-  const found = await glob(["**/*.go", `*/**/${GO_MOD}`], {
-    cwd: manifestFolder,
-    absolute: true,
-    followSymbolicLinks: false,
-    ignore,
-  });
+  const options = { cwd: manifestFolder, absolute: true, followSymbolicLinks: false, ignore };
+  const found = await glob(["**/*.go", `*/**/${GO_MOD}`], options);
   const otherModules = found.filter((file) => file.endsWith(GO_MOD)).map(dirname);
   return found.filter((file) => !otherModules.some((folder) => isWithin(folder, file))).sort();
 }

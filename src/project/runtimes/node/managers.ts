@@ -63,13 +63,8 @@ export const npm: Manager = {
 async function pnpmInstall(checkout: Checkout): Promise<unknown> {
   // Below a workspace that it is no member of, pnpm would install that workspace.
   const scope = (await exists(join(checkout.workspaceRoot, PNPM_WORKSPACE))) ? [] : ["--ignore-workspace"];
-  const flags = [
-    "--no-frozen-lockfile",
-    "--config.confirm-modules-purge=false",
-    ...scope,
-    ...(await keepingDev(checkout)),
-  ];
-  return run(checkout, "pnpm", ["install", ...flags]);
+  const flags = ["--no-frozen-lockfile", "--config.confirm-modules-purge=false", ...scope];
+  return run(checkout, "pnpm", ["install", ...flags, ...(await keepingDev(checkout))]);
 }
 
 const pnpm: Manager = {

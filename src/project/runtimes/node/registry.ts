@@ -24,11 +24,7 @@ export async function npmReleaseDates(
 /** Asks through npm, which knows the project's registry and credentials. From 12 on, it puts its answer in a list. */
 async function view(checkout: Checkout, name: string, field: string): Promise<Json[]> {
   const args = ["view", "--json", "--fetch-retries=0", "--fetch-timeout=20000", "--", name, field];
-  const { stdout } = await checkout.processes.run({
-    file: "npm",
-    args,
-    cwd: checkout.manifestFolder,
-    confidential: true,
-  });
+  const { processes, manifestFolder: cwd } = checkout;
+  const { stdout } = await processes.run({ file: "npm", args, cwd, confidential: true });
   return [parseJson(stdout) ?? []].flat().flat();
 }

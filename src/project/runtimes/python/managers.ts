@@ -55,11 +55,8 @@ const pip: Manager = {
       return (await interpreterOf(checkout)) ?? otherRuntime.install(checkout);
     await ensureVirtualenv(checkout);
     const virtualenv = declaredVirtualenv(checkout);
-    return this.pip(checkout, virtualenv ? pythonIn(virtualenv) : ambientPython(checkout), [
-      "install",
-      "-r",
-      REQUIREMENTS,
-    ]);
+    const python = virtualenv ? pythonIn(virtualenv) : ambientPython(checkout);
+    return this.pip(checkout, python, ["install", "-r", REQUIREMENTS]);
   },
   pip: (checkout, python, args) =>
     run(checkout, python, [
@@ -85,11 +82,8 @@ const uv: Manager = {
     file: "uv.lock",
     async pin(checkout, versions, write) {
       await write(inOwnStyle);
-      await runUv(
-        checkout,
-        "lock",
-        ...[...versions].map(([name, version]) => `--upgrade-package=${name}==${toPython(version)}`),
-      );
+      const flags = [...versions].map(([name, version]) => `--upgrade-package=${name}==${toPython(version)}`);
+      await runUv(checkout, "lock", ...flags);
     },
     refresh: (checkout, names) => runUv(checkout, "lock", ...names.map((name) => `--refresh-package=${name}`)),
   },

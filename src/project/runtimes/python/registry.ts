@@ -17,13 +17,8 @@ export async function pipReleases(checkout: Checkout, provider: string, dependen
     (whole, variable: string) => checkout.processes.env[variable] ?? whole,
   );
   const env: Environment = expanded ? { PIP_INDEX_URL: expanded } : {};
-  const { stdout } = await checkout.processes.run({
-    file,
-    args,
-    cwd: checkout.manifestFolder,
-    env,
-    confidential: true,
-  });
+  const { processes, manifestFolder: cwd } = checkout;
+  const { stdout } = await processes.run({ file, args, cwd, env, confidential: true });
   const listed = /^Available versions: (.*)/m.exec(stdout)?.[1] ?? "";
   return listed.split(", ").flatMap((version) => fromPython(version) ?? []);
 }

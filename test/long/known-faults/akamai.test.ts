@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { expectStatus, plainPreview } from "../support/founding.mjs";
-import { sandbox } from "../support/sandbox.mjs";
+import { expectStatus, plainPreview } from "../../support/known-faults.mjs";
+import { sandbox } from "../../support/sandbox.mjs";
 
 const program = (notes) => `
   const site = new akamai.Resource("akamai:index/property:Property", "site", {

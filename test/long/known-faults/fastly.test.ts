@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bump, expectStatus, plainPreview } from "../support/founding.mjs";
-import { resourceNamed, sandbox } from "../support/sandbox.mjs";
+import { bump, expectStatus, plainPreview } from "../../support/known-faults.mjs";
+import { resourceNamed, sandbox } from "../../support/sandbox.mjs";
 
 const SERVICE_V1 = "fastly:index/servicev1:Servicev1";
 const SERVICE_VCL = "fastly:index/serviceVcl:ServiceVcl";

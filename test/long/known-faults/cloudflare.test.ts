@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bump, expectStatus, plainPreview } from "../support/founding.mjs";
-import { resourceNamed, sandbox } from "../support/sandbox.mjs";
+import { bump, expectStatus, plainPreview } from "../../support/known-faults.mjs";
+import { resourceNamed, sandbox } from "../../support/sandbox.mjs";
 
 const OVERRIDE = "cloudflare:index/zoneSettingsOverride:ZoneSettingsOverride";
 const SETTING = "cloudflare:index/zoneSetting:ZoneSetting";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bump, expectStatus, patchIds, plainPreview } from "../support/founding.mjs";
-import { providerVersions, resourceNamed, sandbox } from "../support/sandbox.mjs";
+import { bump, expectStatus, patchIds, plainPreview } from "../../support/known-faults.mjs";
+import { providerVersions, resourceNamed, sandbox } from "../../support/sandbox.mjs";
 
 const RULE = "gcp:compute/forwardingRule:ForwardingRule";
 const TEMPLATE = "gcp:compute/instanceTemplate:InstanceTemplate";
