@@ -1,4 +1,4 @@
-// What the tests of the founding cases share.
+// What the tests of publicly reported provider faults share.
 import { expect } from "vitest";
 
 /** What a dependency bot does: installs the SDK and leaves the state alone. */
