@@ -1,10 +1,11 @@
 import { cached } from "../core/collections.js";
+import { narrowToConditions } from "../core/patch/conditions.js";
 import type { Notice } from "../core/report.js";
 import type { Plan } from "../core/rules/plan.js";
 import { idleRules, unexplainedAllowances } from "../core/rules/plan-notices.js";
 import { narrowToTypes, type Rules, rulesFor } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
-import { type State, typesIn } from "../core/state/state.js";
+import { resourcesOf, type State, typesIn } from "../core/state/state.js";
 import { type NamedPlans, namedPlanFiles, ownPlanFiles, readPlans, shippedPlansFor } from "./plan-files.js";
 
 /** The plans in force for one project. */
@@ -27,9 +28,10 @@ export class Catalogue {
     return [...idleRules(this.ownPlans, states), ...unexplainedAllowances([...this.ownPlans, ...this.namedPlans])];
   }
 
-  /** The rules for a provider, less those for types that none of the states has. */
+  /** The rules for a provider, less those that concern none of the states. */
   async rulesFor(plugin: Plugin, states: readonly State[]): Promise<Rules> {
     const shipped = await cached(this.#shipped, plugin.name, () => shippedPlansFor(plugin.name));
-    return narrowToTypes(rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin), states.flatMap(typesIn));
+    const rules = rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin);
+    return narrowToConditions(narrowToTypes(rules, states.flatMap(typesIn)), states.flatMap(resourcesOf));
   }
 }

@@ -1,14 +1,15 @@
-import { isObject, type Json, type JsonObject, mapValues, own, parseJson } from "../json.js";
+import type { JsonObject } from "../json.js";
 import type { Operands, Operation } from "../rules/operations.js";
 import { slotsAt, withValueAt } from "../state/properties.js";
 import { type Path, patternOf } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";
-import { containsSecret, isEncrypted, isSecret, reveal, seal, unseal } from "../state/secrets.js";
+import { isSecret, seal, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { matchType } from "../state/urn.js";
 import { withSchemaVersion } from "./bridge-metadata.js";
 import { sidesOf } from "./conditions.js";
 import { editProperties, sideChoice } from "./property-operations.js";
+import { editSettings } from "./provider-settings.js";
 
 export type IdCopy = Operands<"rewriteId">["copies"][number];
 
@@ -80,36 +81,4 @@ export function replaceIds(resource: Resource, copy: IdCopy, ids: ReadonlyMap<st
     }
   }
   return edited;
-}
-
-/**
- * SDKs send a provider's structured settings as JSON text. This lets `edit` see them as values, and writes back as text
- * what it changed.
- */
-function editSettings(stored: JsonObject, edit: (settings: JsonObject) => JsonObject): JsonObject {
-  const decoded = mapValues(stored, decode);
-  const edited = edit(decoded);
-  if (edited === decoded) return stored;
-  const asText = Object.entries(stored).every(([key, value]) => key.startsWith("__") || isText(value));
-  return mapValues(edited, (value, key) => {
-    if (value === own(decoded, key)) return own(stored, key) ?? null;
-    return asText ? encode(value) : value;
-  });
-}
-
-function isText(value: Json): boolean {
-  return isEncrypted(value) || typeof unseal(value) === "string";
-}
-
-function decode(stored: Json): Json {
-  const text = isEncrypted(stored) ? undefined : unseal(stored);
-  const value = typeof text === "string" ? parseJson(text) : undefined;
-  if (!isObject(value) && !Array.isArray(value)) return stored;
-  return isSecret(stored) ? seal(value) : value;
-}
-
-function encode(value: Json): Json {
-  if (value === null || isText(value)) return value;
-  const text = JSON.stringify(reveal(value));
-  return containsSecret(value) ? seal(text) : text;
 }

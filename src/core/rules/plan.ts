@@ -17,19 +17,24 @@ const rule = {
     .describe("Run against the real provider, stated in the source, or reasoned from it."),
 };
 
-const ifHolding = field.types.optional().describe("Applies only to stacks that hold one of these types.");
+const conditions = z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(condition).min(1));
+
+const ifHolding = {
+  types: field.types.optional().describe("Applies only to stacks that hold one of these types."),
+  when: conditions.optional().describe("Applies only if a resource of those types passes."),
+};
 
 const stop = z.strictObject({
   ...rule,
   version: field.version,
   required: z.boolean().default(false).describe("Also applies within the starting or the target major."),
-  types: ifHolding,
+  ...ifHolding,
 });
 
 const blocked = z.strictObject({
   ...rule,
   versions: field.range,
-  types: ifHolding,
+  ...ifHolding,
   use: field.version.optional().describe("The release to take instead."),
   stranded: z.string().optional().describe("What to tell a stack that is already on one of these releases."),
 });
@@ -47,8 +52,6 @@ const example = z.strictObject({
   settings: field.properties.optional().describe("The settings of the resource's provider."),
 });
 
-const conditions = z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(condition).min(1));
-
 const patch = z.strictObject({
   ...rule,
   at: field.version.describe("The patch falls due before the first hop at or above this version."),
@@ -56,6 +59,10 @@ const patch = z.strictObject({
   from: field.range.optional().describe("Only for resources recorded on one of these versions."),
   when: conditions.optional().describe("Only for resources that pass."),
   detect: conditions.optional().describe("Like when, but also fires on resources recorded at or past `at`."),
+  offline: z
+    .boolean()
+    .optional()
+    .describe("false keeps it out of `patch`, which leaves the provider on its old version."),
   operations: z.array(operation).min(1),
   examples: z.array(example).default([]),
 });
@@ -68,6 +75,7 @@ const allowance = z
     urn: z.string().refine(isUrn, "must be a URN").optional(),
     operation: z.enum(CHANGE_KINDS),
     paths: z.array(field.propertyPath).default([]).describe("Every changed property must lie within one of these."),
+    when: conditions.optional().describe("Only for resources that pass, as the state has them."),
   })
   .check(field.exactlyOneOf(["type", "urn"]))
   .refine(
@@ -80,13 +88,18 @@ const advisory = z
     ...rule,
     at: field.version.optional().describe("Shown to an upgrade that reaches or passes this version."),
     versions: field.range.optional().describe("Shown to a stack that is on, or moves to, one of these versions."),
-    types: ifHolding,
+    ...ifHolding,
   })
   .check(field.exactlyOneOf(["at", "versions"]));
 
 export const planSchema = z
   .strictObject({
-    formatVersion: z.literal(1, "must be 1; a later format needs a later upgrade-stack"),
+    formatVersion: z.literal(1, {
+      error: ({ input }) =>
+        typeof input === "string"
+          ? "must be the number 1, without quotes"
+          : "must be 1; a later format needs a later upgrade-stack",
+    }),
     provider: field.provider,
     packaging: z
       .enum(["pulumi", "terraform"])
