@@ -3,6 +3,9 @@ import { parse } from "yaml";
 
 const FOLDER = new URL("../plans/guides/", import.meta.url);
 
+/** What can meet an item of a guide that has no rule. */
+export const MECHANISMS = ["removed-type", "changed-property", "preview", "program-error", "no-effect"];
+
 /** Each account of a migration guide in plans/guides/, or one provider's, in order of provider and major. */
 export function shippedGuides(provider) {
   return readdirSync(FOLDER)

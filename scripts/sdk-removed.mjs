@@ -1,4 +1,4 @@
-import { apiVersionOf, withAnyApiVersion } from "./sdk-tokens.mjs";
+import { apiVersionOf, withAnyApiVersion, withoutApiVersion } from "./sdk-tokens.mjs";
 
 /**
  * The types that `from` has and `to` lacks, each with the types of `to` that alias it. Each of the three SDKs is a
@@ -28,6 +28,7 @@ function claimsIn(resources) {
 
 /** Every API version of an Azure type aliases every other. The default version stands for them all. */
 function successorsOf(type, claimants) {
+  if (claimants.includes(withoutApiVersion(type))) return [withoutApiVersion(type)];
   const defaults = claimants.filter((token) => !apiVersionOf(token));
   return apiVersionOf(type) && defaults.length > 0 ? defaults : claimants;
 }
