@@ -11,6 +11,82 @@ stops:
     source: https://github.com/pulumi/pulumi-gcp/issues/2471
     evidence: reported
 
+blocked:
+  - id: region-check-credentials
+    versions: 7.7.1
+    reason: A new check of the region fails every preview that signs in without application default credentials.
+    source: https://github.com/pulumi/pulumi-gcp/issues/1641
+    evidence: reported
+    types: [pulumi:providers:gcp]
+    when: { path: region, is: filled }
+    use: 7.8.0
+
+  - id: credentials-in-state
+    versions: ">=7.10.0 <7.14.0"
+    reason: >-
+      An access token or key from the environment is copied into the state, at first in clear. A later destroy fails
+      once that token has expired.
+    source: https://github.com/pulumi/pulumi-gcp/pull/1814
+    evidence: reported
+    use: 7.30.2
+    stranded: The state and its history may hold your Google credentials. Rotate any key that is still valid.
+
+  # 7.14.1 has the fix, but updates of a service could panic until 7.30.1 (issue 2155).
+  - id: cloud-run-label-mapping
+    versions: ">=7.12.0 <7.14.1"
+    reason: A refresh or an update of a Cloud Run service fails, because two label outputs map to one attribute.
+    source: https://github.com/pulumi/pulumi-gcp/issues/1794
+    evidence: reported
+    types: [gcp:cloudrun/service:Service]
+    use: 7.30.2
+
+  - id: delete-before-replace
+    versions: 8.8.0
+    reason: A replacement of these types deletes the old resource before it makes the new one. 8.8.1 undoes that.
+    source: https://github.com/pulumi/pulumi-gcp/pull/2595
+    evidence: reported
+    types:
+      - gcp:compute/globalAddress:GlobalAddress
+      - gcp:compute/instance:Instance
+      - gcp:compute/vPNTunnel:VPNTunnel
+      - gcp:projects/iAMMember:IAMMember
+      - gcp:serviceaccount/iAMMember:IAMMember
+    use: 8.8.1
+
+  - id: endpoint-traffic-split
+    versions: ">=8.9.0 <8.9.3"
+    reason: An update removes the traffic split that was set on a Vertex AI endpoint outside Pulumi.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v6.50.0/CHANGELOG.md
+    evidence: derived
+    types: [gcp:vertex/aiEndpoint:AiEndpoint]
+    use: 8.9.3
+
+  - id: subnetwork-flow-logs
+    versions: ">=8.23.0 <8.25.0"
+    reason: A subnetwork's logConfig no longer turns flow logs on, unless the new enableFlowLogs is set too.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v6.50.0/CHANGELOG.md
+    evidence: derived
+    types: [gcp:compute/subnetwork:Subnetwork]
+    when: { path: logConfig, in: inputs, is: present }
+    use: 8.25.0
+
+  - id: secret-versions-recreated
+    versions: 8.41.0
+    reason: Every secret version that does not set secretDataWoVersion is replaced.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v6.50.0/CHANGELOG.md
+    evidence: derived
+    types: [gcp:secretmanager/secretVersion:SecretVersion]
+    use: 8.41.1
+
+  - id: preset-accelerators
+    versions: 9.4.0
+    reason: An instance whose machine type comes with GPUs is replaced.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v7.11.0/CHANGELOG.md
+    evidence: derived
+    types: [gcp:compute/instance:Instance]
+    when: { path: guestAccelerators, in: outputs, is: filled }
+    use: 9.5.0
+
 patches:
   - id: forwarding-rule-registrations
     at: 7.0.0
@@ -129,10 +205,25 @@ patches:
       - before: { outputs: { replication: { automatic: false, userManaged: { replicas: [{ location: us-east1 }] } } } }
         after: {}
 
-  # The value and the schema version move together: the provider's own step from 3 to 4 rejects a string.
+  - id: nat-endpoint-types
+    at: 7.36.0
+    reason: Before 8.27.1 a NAT gateway whose state lacks endpointTypes is replaced. Later releases fill in this value.
+    source: https://github.com/pulumi/pulumi-gcp/pull/3187
+    evidence: reported
+    types: [gcp:compute/routerNat:RouterNat]
+    detect: { path: endpointTypes, in: outputs, is: absent }
+    operations:
+      - set: { path: endpointTypes, in: outputs, when: absent, value: [ENDPOINT_TYPE_VM] }
+    examples:
+      - before: { outputs: { name: egress } }
+        after: { outputs: { name: egress, endpointTypes: [ENDPOINT_TYPE_VM] } }
+      - before: { outputs: { endpointTypes: [ENDPOINT_TYPE_SWG] } }
+        after: {}
+
+  # The value and the schema version move together: before 9.5.0 the provider's own step from 3 to 4 rejects a string.
   - id: bucket-retention-period
     at: 9.0.0
-    reason: The retention period became a string, and the provider's own migration fails on Pulumi's state.
+    reason: The retention period became a string, and before 9.5.0 the provider's own migration fails on it.
     source: https://github.com/pulumi/pulumi-gcp/issues/3432
     evidence: derived
     types: [gcp:storage/bucket:Bucket]
@@ -180,9 +271,9 @@ patches:
 
   - id: instance-vss-signature
     at: 9.22.0
-    reason: Instances gain the field that forces replacement of disks from 9.15.0.
+    reason: Instances gain the same field as disks. Before 9.32.0 an instance whose state lacks it is replaced.
     source: https://github.com/pulumi/pulumi-gcp/pull/3892
-    evidence: reported
+    evidence: derived
     types: [gcp:compute/instance:Instance]
     operations:
       - set: { path: eraseWindowsVssSignature, in: outputs, when: absent, value: false }
@@ -208,6 +299,7 @@ advisories:
     source: https://github.com/pulumi/pulumi-gcp/issues/1488
     evidence: reported
     types: [gcp:secretmanager/secret:Secret]
+    when: { path: replication.automatic, equals: true }
 
   - id: default-labels-later
     at: 7.0.0
@@ -229,7 +321,7 @@ advisories:
   - id: deletion-protection
     at: 8.0.0
     reason: These types are now protected from deletion by default. Turn that off in a deploy before you remove one.
-    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v6.0.1/website/docs/guides/version_6_upgrade.html.markdown
     evidence: reported
     types:
       - gcp:activedirectory/domain:Domain
@@ -245,6 +337,7 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
     evidence: reported
     types: [gcp:cloudrunv2/service:Service]
+    when: { path: "template.containers[*].ports", in: inputs, is: list }
 
   - id: bucket-outside-labels
     versions: 8.x
@@ -265,17 +358,41 @@ advisories:
   - id: defaults-dropped
     at: 9.0.0
     reason: >-
-      A project service's disableOnDestroy and a BigQuery view's useLegacySql no longer default to true. Set them in the
+      disableOnDestroy no longer defaults to true, so deleting a project service leaves its API on. Set it in the
       program if you rely on that.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/9-0-migration/
     evidence: reported
-    types: [gcp:projects/service:Service, gcp:bigquery/table:Table]
+    types: [gcp:projects/service:Service]
+    when: { path: disableOnDestroy, equals: true }
+
+  - id: deletion-protection-in-9
+    at: 9.0.0
+    reason: >-
+      These types now refuse to be deleted or replaced. Before you remove one, deploy it with deletionProtection set to
+      false (AlloyDB) or deletionPolicy set to DELETE (Secure Source Manager).
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v7.2.0/website/docs/guides/version_7_upgrade.html.markdown
+    evidence: reported
+    types:
+      - gcp:alloydb/cluster:Cluster
+      - gcp:securesourcemanager/instance:Instance
+      - gcp:securesourcemanager/repository:Repository
+
+  - id: public-repository-default
+    at: 9.0.0
+    reason: >-
+      A remote Docker, Maven, npm or Python repository has no default publicRepository any more. Name the present one in
+      the program, because a change of it replaces the repository.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v7.2.0/website/docs/guides/version_7_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:artifactregistry/repository:Repository]
+    when: { path: "remoteRepositoryConfig.*.publicRepository", is: string }
 
   - id: types-removed-in-9
     at: 9.0.0
     reason: >-
       tpu.Node, notebooks.Location and beyondcorp.Application with its IAM types are gone. Take them out of the program
-      and name each with --forget, which leaves the cloud resource alone.
+      and name each with --forget, which leaves the cloud resource alone. tpu.V2Vm and
+      beyondcorp.SecurityGatewayApplication take their place for new resources.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/9-0-migration/
     evidence: reported
     types: [gcp:tpu/node:Node, gcp:notebooks/location:Location, "gcp:beyondcorp/application*"]
@@ -283,26 +400,39 @@ advisories:
   - id: types-removed-in-10
     at: 10.0.0
     reason: >-
-      iap.Brand, iap.Client and the notebooks module are gone. If you only remove their code, the 9.x plugin deletes the
-      real resources: name each with --forget as well. A migrated notebook can be imported as a Workbench instance.
+      These types are gone. If you only remove their code, the 9.x plugin deletes the real resources: name each with
+      --forget as well. A migrated notebook can be imported as a Workbench instance.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
-    types: [gcp:iap/brand:Brand, gcp:iap/client:Client, "gcp:notebooks/*"]
+    types:
+      - gcp:beyondcorp/appConnection:AppConnection
+      - gcp:beyondcorp/appConnector:AppConnector
+      - gcp:beyondcorp/appGateway:AppGateway
+      - gcp:iap/brand:Brand
+      - gcp:iap/client:Client
+      - gcp:ml/engineModel:EngineModel
+      - "gcp:notebooks/*"
+      - gcp:vertex/aiSchedule:AiSchedule
 
   - id: zero-accelerators
     at: 10.0.0
-    reason: A guestAccelerators entry with a count of 0 can now replace the instance. Leave the property out instead.
+    reason: >-
+      A guestAccelerators entry with a count of 0 can now replace the instance. Leave the property out instead; an empty
+      list replaces it too if a card is attached.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:compute/instance:Instance]
+    when: { path: "guestAccelerators[*].count", in: inputs, equals: 0 }
 
   - id: load-balancing-scheme
     at: 10.0.0
     reason: >-
-      loadBalancingScheme now defaults to EXTERNAL_MANAGED. Set EXTERNAL in the program to keep a classic balancer.
+      loadBalancingScheme now defaults to EXTERNAL_MANAGED. The preview mostly hides this until a resource is replaced
+      or added. Set EXTERNAL in the program to keep a classic balancer.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:compute/backendService:BackendService, gcp:compute/globalForwardingRule:GlobalForwardingRule]
+    when: { path: loadBalancingScheme, equals: EXTERNAL }
 
   - id: dataset-collation
     at: 10.0.0
@@ -310,15 +440,62 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:bigquery/dataset:Dataset]
+    when:
+      - { path: defaultCollation, in: outputs, is: filled }
+      - { path: defaultCollation, in: inputs, is: empty }
 
   - id: stricter-inputs-in-10
     at: 10.0.0
     reason: >-
-      In the program, give secretDataWo a secretDataWoVersion, which is now a string; give a workflow its
-      sourceContents; and give an uptime check only one of its two password fields.
+      An uptime check's authInfo needs exactly one of password and passwordWo. If it has both, keep password, which is
+      the one in use. If it has neither, set password to the empty string.
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
-    types:
-      - gcp:secretmanager/secretVersion:SecretVersion
-      - gcp:workflows/workflow:Workflow
-      - gcp:monitoring/uptimeCheckConfig:UptimeCheckConfig
+    types: [gcp:monitoring/uptimeCheckConfig:UptimeCheckConfig]
+    when: { path: httpCheck.authInfo, in: inputs, is: present }
+
+  - id: secret-write-only-version
+    at: 10.0.0
+    reason: >-
+      secretDataWo now needs a secretDataWoVersion, as a string. Quote the number that you have. If you have none, use
+      the empty string, because any other value, even "0", replaces the secret version.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:secretmanager/secretVersion:SecretVersion]
+    when: { path: secretDataWo, in: inputs, is: present }
+
+  - id: attachment-outputs
+    at: 10.0.0
+    reason: >-
+      A service attachment's natSubnets and consumerRejectLists come back in another order, and the unset fields of
+      consumerAcceptLists as empty strings. Check any code that reads them.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:compute/serviceAttachment:ServiceAttachment]
+
+  - id: cluster-component-order
+    at: 10.0.0
+    reason: >-
+      The enableComponents of a cluster's loggingConfig and monitoringConfig come back sorted. Check any code that reads
+      them by position.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:container/cluster:Cluster]
+
+  - id: framework-control-order
+    at: 10.0.0
+    reason: >-
+      A framework's cloudControlDetails lose their order, and may not hold an entry twice. Check any code that reads
+      them by position.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:cloudsecuritycompliance/framework:Framework]
+
+  - id: reservation-block-count
+    at: 10.0.0
+    reason: >-
+      reservationBlockCount is gone, and untyped code that reads it silently gets nothing. Read it from the first of
+      resourceStatuses, and take 0 where that list is empty.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:compute/reservation:Reservation]
