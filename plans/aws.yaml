@@ -12,6 +12,88 @@ stops:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
     evidence: reported
 
+blocked:
+  - id: withdrawn-6
+    versions: 6.0.0
+    reason: It was withdrawn for replacing RDS instances, and its plugin cannot be downloaded.
+    source: https://github.com/pulumi/pulumi-aws/issues/2695
+    evidence: reported
+    use: 6.0.4
+
+  - id: published-function-panic
+    versions: 6.13.2
+    reason: It panics on an update of a function that publishes versions.
+    source: https://github.com/pulumi/pulumi-aws/issues/3118
+    evidence: reported
+    types: [aws:lambda/function:Function]
+    when: { path: publish, equals: true }
+
+  # A patch release reverted the cause, but one user still saw the panic on 6.22.1 to 6.23.0.
+  - id: listener-panic
+    versions: 6.22.0
+    reason: >-
+      It panics when it refreshes, creates or updates a listener or a listener rule that forwards to a target group.
+    source: https://github.com/pulumi/pulumi-aws/issues/3429
+    evidence: reported
+    types:
+      - aws:lb/listener:Listener
+      - aws:alb/listener:Listener
+      - aws:lb/listenerRule:ListenerRule
+      - aws:alb/listenerRule:ListenerRule
+    use: 6.21.0
+
+  - id: job-definition-update
+    versions: 6.33.0
+    reason: >-
+      An update of a job definition can fail with "Job definition name is required", and no preview shows it in advance.
+    source: https://github.com/pulumi/pulumi-aws/issues/3887
+    evidence: reported
+    types: [aws:batch/jobDefinition:JobDefinition]
+    use: 6.32.0
+
+  # 6.49.0 has the upstream fix. An earlier release has Pulumi's own, but which is not known.
+  - id: empty-retry-strategy
+    versions: 6.33.1
+    reason: It panics on an existing job definition whose retryStrategy is empty.
+    source: https://github.com/pulumi/pulumi-aws/issues/3905
+    evidence: reported
+    types: [aws:batch/jobDefinition:JobDefinition]
+    when:
+      - { path: retryStrategy, in: inputs, is: object }
+      - { path: retryStrategy.attempts, in: inputs, is: absent }
+    use: 6.49.0
+
+  - id: listener-rule-panic
+    versions: 6.42.0
+    reason: The panic of 6.22.0 is back for listener rules that forward to a target group.
+    source: https://github.com/pulumi/pulumi-aws/pull/4131
+    evidence: reported
+    types:
+      - aws:lb/listenerRule:ListenerRule
+      - aws:alb/listenerRule:ListenerRule
+    use: 6.42.1
+
+  # The release that fixes it is not known.
+  - id: user-data-replaced
+    versions: 6.51.0
+    reason: >-
+      An unchanged userData always differs, so every deploy replaces the launch configuration, and its instances can
+      follow.
+    source: https://github.com/pulumi/pulumi-aws/issues/4446
+    evidence: reported
+    types: [aws:ec2/launchConfiguration:LaunchConfiguration]
+    when: { path: userData, is: filled }
+    use: 6.50.1
+
+  - id: lifecycle-version-count
+    versions: ">=6.69.0 <6.73.0"
+    reason: It cannot read a newerNoncurrentVersions that an earlier release stored as a string.
+    source: https://github.com/pulumi/pulumi-aws/issues/5283
+    evidence: derived
+    types: [aws:s3/bucketLifecycleConfigurationV2:BucketLifecycleConfigurationV2]
+    when: { path: "rules[*].noncurrentVersionExpiration.newerNoncurrentVersions", in: outputs, matches: "^[0-9]+$" }
+    use: 6.73.0
+
 patches:
   - id: rds-name
     at: 6.0.0
@@ -83,6 +165,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
     evidence: reported
     types: [pulumi:providers:aws]
+    offline: false
     operations:
       - convert: { path: assumeRole, using: jsonDecode }
       - convert: { path: assumeRole, using: wrapList, when: object }
@@ -106,16 +189,57 @@ patches:
       - before: {}
         after: {}
 
+  - id: route-region
+    at: 7.0.0
+    reason: >-
+      A route that records no region gets an empty update, which fails with "route target attribute not specified".
+    source: https://github.com/pulumi/pulumi-aws/issues/5777
+    evidence: derived
+    types: [aws:ec2/route:Route]
+    operations:
+      - set: { path: region, in: outputs, when: absent, setting: region }
+    examples:
+      - settings: { region: eu-west-1 }
+        before: {}
+        after: { outputs: { region: eu-west-1 } }
+
+  - id: identity-group-region
+    at: 7.0.0
+    reason: A group that records no region gets an empty update, which the identity store refuses.
+    source: https://github.com/pulumi/pulumi-aws/issues/5689
+    evidence: derived
+    types: [aws:identitystore/group:Group]
+    operations:
+      - set: { path: region, in: outputs, when: absent, setting: region }
+    examples:
+      - settings: { region: eu-west-1 }
+        before: {}
+        after: { outputs: { region: eu-west-1 } }
+
 allowances:
-  # A tag that changes in the cloud shows in tagsAll too, and another region is a replacement. Both still block.
+  # A tag that changes in the cloud shows in tagsAll too, and still blocks. So does any tag of a type without tagsAll.
   - id: default-tags-leave-tags
     at: 7.0.0
-    reason: Default tags leave each resource's tags input, and its region is recorded. The tags in the cloud stay.
+    reason: Default tags leave each resource's tags input. They stay in tagsAll and in the cloud.
     source: https://github.com/pulumi/pulumi-aws/issues/5740
     evidence: reported
     type: "aws:*"
+    when: { path: tagsAll, in: outputs, is: filled }
     operation: update
-    paths: [tags, region]
+    paths: [tags]
+
+  # Another region is a replacement, and an update that first records one can fail. Both still block.
+  - id: region-recorded
+    at: 7.0.0
+    reason: The region that the state already records becomes an input too. The resource stays where it is.
+    source: https://github.com/pulumi/pulumi-aws/issues/5740
+    evidence: derived
+    type: "aws:*"
+    when:
+      - { path: region, in: inputs, is: absent }
+      - { path: region, in: outputs, is: filled }
+    operation: update
+    paths: [region]
 
 advisories:
   - id: source-edits-for-6
@@ -126,11 +250,31 @@ advisories:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
     evidence: reported
 
+  - id: application-load-balancing-successor
+    at: 6.0.0
+    reason: >-
+      Write aws.alb for aws.applicationloadbalancing. The guide's example has aws.lb, which has no alias for these types
+      and would create them anew.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: ["aws:applicationloadbalancing/*"]
+
+  # The range ends at the last release known to be bad.
+  - id: inline-policies-kept
+    versions: ">=6.25.1 <=6.38.1"
+    reason: >-
+      These releases ignore the empty block in inlinePolicies that removes all of a role's inline policies. The policies
+      stay in force.
+    source: https://github.com/pulumi/pulumi-aws/issues/4031
+    evidence: reported
+    types: [aws:iam/role:Role]
+    when: { path: inlinePolicies, is: filled }
+
   - id: lifecycle-numbers
     versions: ">=6.69.0 <6.73.0"
     reason: These releases cannot read a number that earlier ones stored as a string. Take 6.73.0 or later.
     source: https://github.com/pulumi/pulumi-aws/issues/5283
-    evidence: reported
+    evidence: derived
     types: [aws:s3/bucketLifecycleConfigurationV2:BucketLifecycleConfigurationV2]
 
   - id: source-edits-for-7
@@ -145,15 +289,95 @@ advisories:
     at: 7.0.0
     reason: >-
       s3.Bucket has a new implementation: loggings is the single object logging, and website.routingRules is a string.
-      If a deploy moves a bucket's settings into resources of their own, run `pulumi refresh` after it.
+      Read bucketRegion, not region, for where a bucket lies.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:s3/bucket:Bucket]
+
+  - id: bucket-settings-moved
+    at: 7.0.0
+    reason: >-
+      If a deploy moves a bucket's settings into resources of their own, run `pulumi refresh` after it. Until then, the
+      bucket's state holds the old values.
     source: https://github.com/pulumi/pulumi-aws/issues/5921
     evidence: reported
     types: [aws:s3/bucket:Bucket]
+
+  - id: queue-tags-update
+    at: 7.0.0
+    reason: >-
+      An update of a queue that changes only its default tags has been seen to fail with "must contain the parameter
+      Attribute.Name". No preview shows it, and no fix is known.
+    source: https://github.com/hashicorp/terraform-provider-aws/issues/47998
+    evidence: reported
+    types: [aws:sqs/queue:Queue]
+    when: { path: tagsAll, in: outputs, is: filled }
+
+  - id: user-data-in-clear
+    at: 7.0.0
+    reason: >-
+      The state now holds an instance's userData itself, where it held a hash. Take any password or key out of it first.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:ec2/instance:Instance]
+    when: { path: userData, is: filled }
+
+  - id: gateway-account-reset
+    at: 7.0.0
+    reason: >-
+      Deleting an apigateway.Account now always resets the account's API Gateway settings. To keep them, give it the
+      option retainOnDelete.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:apigateway/account:Account]
+
+  - id: implicit-stage
+    at: 7.0.0
+    reason: >-
+      A Deployment no longer manages the stage that its stageName made. Declare an apigateway.Stage, import it as
+      REST_API_ID/STAGE_NAME, and read invokeUrl and executionArn from it.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:apigateway/deployment:Deployment]
+    when: { path: stageName, is: filled }
+
+  - id: default-addons
+    at: 7.0.0
+    reason: >-
+      The first releases of 7.x lack defaultAddonsToRemoves, and 7.48.0 has it again. The guide offers
+      bootstrapSelfManagedAddons in its place, but a change of that replaces the cluster.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:eks/cluster:Cluster]
+    when: { path: defaultAddonsToRemoves, is: filled }
+
+  - id: key-value-store-id
+    at: 7.0.0
+    reason: >-
+      A key value store's id is now the one that AWS gives it. Code and other stacks that want its name must read name.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:cloudfront/keyValueStore:KeyValueStore]
+
+  - id: user-in-group-id
+    at: 7.0.0
+    reason: >-
+      The id is now the pool's id, the group's name and the user's name, joined by commas. Check whatever reads it.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:cognito/userInGroup:UserInGroup]
+
+  - id: image-version-id
+    at: 7.0.0
+    reason: The id is now the image's name and version, joined by a comma. Code that wants the name must read imageName.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:sagemaker/imageVersion:ImageVersion]
 
   - id: components-pin-aws
     at: 7.0.0
     reason: >-
       eks before 4.0.0 and awsx before 3.0.0 bring their own aws 6. Move them in the same run, with a second --provider.
-    source: https://github.com/pulumi/pulumi-eks/issues/1752
+    source: https://github.com/pulumi/pulumi-eks/blob/v3.9.1/sdk/nodejs/package.json
     evidence: derived
     types: ["eks:*", "awsx:*"]

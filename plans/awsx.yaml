@@ -15,11 +15,11 @@ advisories:
     types: [awsx:x:ec2:Vpc]
 
   - id: subnet-ranges
-    versions: 2.x
+    versions: ">=2.1.0 <2.5.0"
     reason: >-
-      An upgrade has been seen to compute other subnet ranges, which replaces the subnets; between which releases is not
-      known. Give each subnet's mask in the program.
-    source: https://github.com/pulumi/pulumi-awsx/issues/1204
+      For a VPC with three or more subnet specs, these releases compute other ranges than those before and after them,
+      which replaces the subnets. Give each subnet's mask in the program.
+    source: https://github.com/pulumi/pulumi-awsx/pull/1210
     evidence: derived
     types: [awsx:ec2:Vpc]
 
@@ -28,3 +28,12 @@ advisories:
     reason: awsx 3 is built on aws 7. Move aws in the same run, with a second --provider.
     source: https://github.com/pulumi/pulumi-awsx/blob/v3.0.0/sdk/nodejs/package.json
     evidence: derived
+
+  - id: auto-adds-subnets
+    versions: ">=3.2.0 <3.3.1"
+    reason: >-
+      With the subnet strategy Auto, these releases add the public or private subnets that subnetSpecs leaves out. 3.3.1
+      no longer does.
+    source: https://github.com/pulumi/pulumi-awsx/issues/1913
+    evidence: reported
+    types: [awsx:ec2:Vpc]

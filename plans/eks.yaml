@@ -31,5 +31,5 @@ advisories:
     at: 4.0.0
     reason: >-
       eks 4 is built on aws 7. Move aws in the same run, with a second --provider, so that one copy of it is installed.
-    source: https://github.com/pulumi/pulumi-eks/issues/1752
+    source: https://github.com/pulumi/pulumi-eks/blob/v4.0.0/sdk/nodejs/package.json
     evidence: derived

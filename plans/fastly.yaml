@@ -5,13 +5,14 @@ packaging: pulumi
 releases: [1.6.0, 2.15.0, 3.4.0, 3.13.0, 4.0.3, 4.0.4, 5.1.0, 6.1.0, 7.3.2, 8.14.0, 9.1.0, 10.1.1, 11.5.0, 12.8.1]
 
 blocked:
+  # The reports start at 3.10.0. The upstream change that they blame first shipped in 3.5.0.
   - id: service-version-lost
     versions: ">=3.5.0 <4.0.3"
     reason: >-
       Every update of a service fails with "missing required field 'ServiceVersion'", and no preview shows it in
       advance.
     source: https://github.com/pulumi/pulumi-fastly/issues/119
-    evidence: reported
+    evidence: derived
     types:
       - fastly:index/servicev1:Servicev1
       - fastly:index/serviceVcl:ServiceVcl

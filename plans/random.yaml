@@ -18,6 +18,8 @@ blocked:
     reason: It panics on earlier state of a resource that has keepers.
     source: https://github.com/pulumi/pulumi-random/issues/266
     evidence: reported
+    types: ["random:*"]
+    when: { path: keepers, is: filled }
     use: 4.11.3
 
   - id: unversioned-strings
@@ -26,4 +28,14 @@ blocked:
     source: https://github.com/pulumi/pulumi-random/issues/272
     evidence: reported
     types: [random:index/randomString:RandomString]
+    when: { schemaVersion: null }
     use: 4.11.3
+
+  - id: number-refused
+    versions: 4.13.3
+    reason: It refuses the deprecated input number, where other releases only warn.
+    source: https://github.com/pulumi/pulumi-random/issues/415
+    evidence: reported
+    types: [random:index/randomString:RandomString]
+    when: { path: number, in: inputs, is: present }
+    use: 4.13.4
