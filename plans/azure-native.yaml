@@ -15,37 +15,110 @@ stops:
   - id: last-2
     version: 2.92.3
     required: true
-    reason: The last 2.x records each resource's Azure API version, which 3.x relies on.
+    reason: The last 2.x records each resource's Azure API version, so that 3.x can tell which ones change.
     source: https://github.com/pulumi/pulumi-azure-native/issues/4116
     evidence: reported
+
+blocked:
+  - id: resource-groups-hang
+    versions: ">=2.63.0 <=2.64.2"
+    reason: >-
+      Previews and updates hang or cannot find existing resource groups. 2.62.0 is the last good release before these,
+      and the first one with the whole fix is not known.
+    source: https://github.com/pulumi/pulumi-azure-native/issues/3603
+    evidence: reported
+    use: 2.92.3
 
 patches:
   # Before 3.0.0 the provider compares against a copy of the inputs that it keeps in the outputs, as __inputs.
   - id: managed-cluster-inputs
     at: 2.0.0
     reason: >-
-      The Basic SKU is now called Base, and assigned identities are given as a list. The old SKU replaces the cluster.
+      From API version 2023-02-01, the Basic SKU is Base, the Paid tier is Standard, and dockerBridgeCidr is gone. The
+      old SKU replaces the cluster. Disable this patch if the program moves to the module of an earlier API version.
     source: https://github.com/pulumi/pulumi-azure-native/issues/2669
     evidence: derived
-    types: [azure-native:containerservice:ManagedCluster]
+    types:
+      - azure-native:containerservice:ManagedCluster
+      - "azure-native:containerservice/v202302*:ManagedCluster"
+      - "azure-native:containerservice/v202303*:ManagedCluster"
+      - "azure-native:containerservice/v202304*:ManagedCluster"
+      - "azure-native:containerservice/v202305*:ManagedCluster"
+      - "azure-native:containerservice/v202306*:ManagedCluster"
+      - "azure-native:containerservice/v202307*:ManagedCluster"
+      - "azure-native:containerservice/v202308*:ManagedCluster"
+      - "azure-native:containerservice/v202309*:ManagedCluster"
+      - "azure-native:containerservice/v20231*:ManagedCluster"
+      - "azure-native:containerservice/v2024*:ManagedCluster"
+      - "azure-native:containerservice/v2025*:ManagedCluster"
     operations:
       - convert: { path: sku.name, using: table, values: { Basic: Base } }
       - convert: { path: __inputs.sku.name, in: outputs, using: table, values: { Basic: Base } }
+      - convert: { path: sku.tier, using: table, values: { Paid: Standard } }
+      - convert: { path: __inputs.sku.tier, in: outputs, using: table, values: { Paid: Standard } }
+      - remove: { path: networkProfile.dockerBridgeCidr, in: inputs }
+      - remove: { path: __inputs.networkProfile.dockerBridgeCidr, in: outputs }
+    examples:
+      - before:
+          inputs: { sku: { name: Basic, tier: Paid } }
+          outputs: { sku: { name: Basic, tier: Paid }, __inputs: { $secret: { sku: { name: Basic, tier: Paid } } } }
+        after:
+          inputs: { sku: { name: Base, tier: Standard } }
+          outputs:
+            sku: { name: Base, tier: Standard }
+            __inputs: { $secret: { sku: { name: Base, tier: Standard } } }
+      - before:
+          type: azure-native:containerservice/v20230401:ManagedCluster
+          inputs: { networkProfile: { networkPlugin: azure, dockerBridgeCidr: 192.0.2.1/24 } }
+          outputs: { __inputs: { networkProfile: { networkPlugin: azure, dockerBridgeCidr: 192.0.2.1/24 } } }
+        after:
+          inputs: { networkProfile: { networkPlugin: azure } }
+          outputs: { __inputs: { networkProfile: { networkPlugin: azure } } }
+
+  - id: managed-cluster-identities
+    at: 2.0.0
+    reason: A cluster's assigned identities are given as a list, whatever its API version.
+    source: https://github.com/pulumi/pulumi-azure-native/issues/2669
+    evidence: derived
+    types: ["azure-native:containerservice*:ManagedCluster"]
+    operations:
       - convert: { path: identity.userAssignedIdentities, in: inputs, using: keysToList }
       - convert: { path: __inputs.identity.userAssignedIdentities, in: outputs, using: keysToList }
     examples:
       - before:
-          inputs: { sku: { name: Basic }, identity: { userAssignedIdentities: { /identities/aks: {} } } }
+          type: azure-native:containerservice/v20210501:ManagedCluster
+          inputs: { identity: { userAssignedIdentities: { /identities/aks: {} } } }
           outputs:
-            sku: { name: Basic }
             identity: { userAssignedIdentities: { /identities/aks: { clientId: c } } }
-            __inputs: { $secret: { sku: { name: Basic } } }
+            __inputs: { $secret: { identity: { userAssignedIdentities: { /identities/aks: {} } } } }
         after:
-          inputs: { sku: { name: Base }, identity: { userAssignedIdentities: [/identities/aks] } }
+          inputs: { identity: { userAssignedIdentities: [/identities/aks] } }
           outputs:
-            sku: { name: Base }
             identity: { userAssignedIdentities: { /identities/aks: { clientId: c } } }
-            __inputs: { $secret: { sku: { name: Base } } }
+            __inputs: { $secret: { identity: { userAssignedIdentities: [/identities/aks] } } }
+
+  # The * stands for an API version, or for none. Where two services share a name, the id tells them apart.
+  - id: cache-to-redisenterprise
+    at: 3.0.0
+    reason: These types moved to redisenterprise, and the 3.x plugin does not know their old tokens.
+    source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
+    evidence: reported
+    types:
+      - "azure-native:cache*:Database"
+      - "azure-native:cache*:RedisEnterprise"
+      - azure-native:cache/v20240901preview:AccessPolicyAssignment
+      - azure-native:cache/v20250401:AccessPolicyAssignment
+    operations:
+      - renameType: { from: "azure-native:cache*:Database", to: azure-native:redisenterprise:Database }
+      - renameType: { from: "azure-native:cache*:RedisEnterprise", to: azure-native:redisenterprise:RedisEnterprise }
+      - renameType:
+          from: "azure-native:cache*:AccessPolicyAssignment"
+          to: azure-native:redisenterprise:AccessPolicyAssignment
+    examples:
+      - before: { type: azure-native:cache:Database }
+        after: { type: azure-native:redisenterprise:Database }
+      - before: { type: azure-native:cache/v20230301preview:Database }
+        after: { type: azure-native:redisenterprise:Database }
 
   - id: cache-to-redis
     at: 3.0.0
@@ -53,32 +126,35 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:cache:AccessPolicy
-      - azure-native:cache:AccessPolicyAssignment
-      - azure-native:cache:FirewallRule
-      - azure-native:cache:LinkedServer
-      - azure-native:cache:PatchSchedule
-      - azure-native:cache:PrivateEndpointConnection
-      - azure-native:cache:Redis
+      - "azure-native:cache*:AccessPolicy"
+      - "azure-native:cache*:AccessPolicyAssignment"
+      - "azure-native:cache*:FirewallRule"
+      - "azure-native:cache*:LinkedServer"
+      - "azure-native:cache*:PatchSchedule"
+      - "azure-native:cache*:PrivateEndpointConnection"
+      - "azure-native:cache*:Redis"
+    when: { id: "^(?!.*/[Rr]edis[Ee]nterprise/)" }
     operations:
-      - renameType: { from: "azure-native:cache:*", to: "azure-native:redis:*" }
+      - renameType: { from: "azure-native:cache*:AccessPolicy", to: azure-native:redis:AccessPolicy }
+      - renameType:
+          from: "azure-native:cache*:AccessPolicyAssignment"
+          to: azure-native:redis:AccessPolicyAssignment
+      - renameType: { from: "azure-native:cache*:FirewallRule", to: azure-native:redis:FirewallRule }
+      - renameType: { from: "azure-native:cache*:LinkedServer", to: azure-native:redis:LinkedServer }
+      - renameType: { from: "azure-native:cache*:PatchSchedule", to: azure-native:redis:PatchSchedule }
+      - renameType:
+          from: "azure-native:cache*:PrivateEndpointConnection"
+          to: azure-native:redis:PrivateEndpointConnection
+      - renameType: { from: "azure-native:cache*:Redis", to: azure-native:redis:Redis }
     examples:
       - before: { type: azure-native:cache:AccessPolicy }
         after: { type: azure-native:redis:AccessPolicy }
-
-  - id: cache-to-redisenterprise
-    at: 3.0.0
-    reason: These types moved to redisenterprise, and the 3.x plugin does not know their old tokens.
-    source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
-    evidence: reported
-    types:
-      - azure-native:cache:Database
-      - azure-native:cache:RedisEnterprise
-    operations:
-      - renameType: { from: "azure-native:cache:*", to: "azure-native:redisenterprise:*" }
-    examples:
-      - before: { type: azure-native:cache:Database }
-        after: { type: azure-native:redisenterprise:Database }
+      - before: { type: azure-native:cache/v20230501preview:AccessPolicy }
+        after: { type: azure-native:redis:AccessPolicy }
+      - before:
+          type: azure-native:cache:PrivateEndpointConnection
+          id: /providers/Microsoft.Cache/redisEnterprise/main/privateEndpointConnections/link
+        after: {}
 
   - id: devices-to-deviceprovisioningservices
     at: 3.0.0
@@ -86,13 +162,23 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:devices:DpsCertificate
-      - azure-native:devices:IotDpsResource
-      - azure-native:devices:IotDpsResourcePrivateEndpointConnection
+      - "azure-native:devices*:DpsCertificate"
+      - "azure-native:devices*:IotDpsResource"
+      - "azure-native:devices*:IotDpsResourcePrivateEndpointConnection"
     operations:
-      - renameType: { from: "azure-native:devices:*", to: "azure-native:deviceprovisioningservices:*" }
+      - renameType:
+          from: "azure-native:devices*:DpsCertificate"
+          to: azure-native:deviceprovisioningservices:DpsCertificate
+      - renameType:
+          from: "azure-native:devices*:IotDpsResource"
+          to: azure-native:deviceprovisioningservices:IotDpsResource
+      - renameType:
+          from: "azure-native:devices*:IotDpsResourcePrivateEndpointConnection"
+          to: azure-native:deviceprovisioningservices:IotDpsResourcePrivateEndpointConnection
     examples:
       - before: { type: azure-native:devices:DpsCertificate }
+        after: { type: azure-native:deviceprovisioningservices:DpsCertificate }
+      - before: { type: azure-native:devices/v20211015:DpsCertificate }
         after: { type: azure-native:deviceprovisioningservices:DpsCertificate }
 
   - id: devices-to-iothub
@@ -101,14 +187,23 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:devices:Certificate
-      - azure-native:devices:IotHubResource
-      - azure-native:devices:IotHubResourceEventHubConsumerGroup
-      - azure-native:devices:PrivateEndpointConnection
+      - "azure-native:devices*:Certificate"
+      - "azure-native:devices*:IotHubResource"
+      - "azure-native:devices*:IotHubResourceEventHubConsumerGroup"
+      - "azure-native:devices*:PrivateEndpointConnection"
     operations:
-      - renameType: { from: "azure-native:devices:*", to: "azure-native:iothub:*" }
+      - renameType: { from: "azure-native:devices*:Certificate", to: azure-native:iothub:Certificate }
+      - renameType: { from: "azure-native:devices*:IotHubResource", to: azure-native:iothub:IotHubResource }
+      - renameType:
+          from: "azure-native:devices*:IotHubResourceEventHubConsumerGroup"
+          to: azure-native:iothub:IotHubResourceEventHubConsumerGroup
+      - renameType:
+          from: "azure-native:devices*:PrivateEndpointConnection"
+          to: azure-native:iothub:PrivateEndpointConnection
     examples:
       - before: { type: azure-native:devices:Certificate }
+        after: { type: azure-native:iothub:Certificate }
+      - before: { type: azure-native:devices/v20200401:Certificate }
         after: { type: azure-native:iothub:Certificate }
 
   - id: documentdb-to-cosmosdb
@@ -117,39 +212,119 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:documentdb:CassandraCluster
-      - azure-native:documentdb:CassandraDataCenter
-      - azure-native:documentdb:CassandraResourceCassandraKeyspace
-      - azure-native:documentdb:CassandraResourceCassandraTable
-      - azure-native:documentdb:CassandraResourceCassandraView
-      - azure-native:documentdb:DatabaseAccount
-      - azure-native:documentdb:GraphResourceGraph
-      - azure-native:documentdb:GremlinResourceGremlinDatabase
-      - azure-native:documentdb:GremlinResourceGremlinGraph
-      - azure-native:documentdb:MongoDBResourceMongoDBCollection
-      - azure-native:documentdb:MongoDBResourceMongoDBDatabase
-      - azure-native:documentdb:MongoDBResourceMongoRoleDefinition
-      - azure-native:documentdb:MongoDBResourceMongoUserDefinition
-      - azure-native:documentdb:NotebookWorkspace
-      - azure-native:documentdb:PrivateEndpointConnection
-      - azure-native:documentdb:Service
-      - azure-native:documentdb:SqlResourceSqlContainer
-      - azure-native:documentdb:SqlResourceSqlDatabase
-      - azure-native:documentdb:SqlResourceSqlRoleAssignment
-      - azure-native:documentdb:SqlResourceSqlRoleDefinition
-      - azure-native:documentdb:SqlResourceSqlStoredProcedure
-      - azure-native:documentdb:SqlResourceSqlTrigger
-      - azure-native:documentdb:SqlResourceSqlUserDefinedFunction
-      - azure-native:documentdb:TableResourceTable
-      - azure-native:documentdb:TableResourceTableRoleAssignment
-      - azure-native:documentdb:TableResourceTableRoleDefinition
-      - azure-native:documentdb:ThroughputPool
-      - azure-native:documentdb:ThroughputPoolAccount
+      - "azure-native:documentdb*:CassandraCluster"
+      - "azure-native:documentdb*:CassandraDataCenter"
+      - "azure-native:documentdb*:CassandraResourceCassandraKeyspace"
+      - "azure-native:documentdb*:CassandraResourceCassandraTable"
+      - "azure-native:documentdb*:CassandraResourceCassandraView"
+      - "azure-native:documentdb*:DatabaseAccount"
+      - "azure-native:documentdb*:GraphResourceGraph"
+      - "azure-native:documentdb*:GremlinResourceGremlinDatabase"
+      - "azure-native:documentdb*:GremlinResourceGremlinGraph"
+      - "azure-native:documentdb*:MongoDBResourceMongoDBCollection"
+      - "azure-native:documentdb*:MongoDBResourceMongoDBDatabase"
+      - "azure-native:documentdb*:MongoDBResourceMongoRoleDefinition"
+      - "azure-native:documentdb*:MongoDBResourceMongoUserDefinition"
+      - "azure-native:documentdb*:NotebookWorkspace"
+      - "azure-native:documentdb*:PrivateEndpointConnection"
+      - "azure-native:documentdb*:Service"
+      - "azure-native:documentdb*:SqlResourceSqlContainer"
+      - "azure-native:documentdb*:SqlResourceSqlDatabase"
+      - "azure-native:documentdb*:SqlResourceSqlRoleAssignment"
+      - "azure-native:documentdb*:SqlResourceSqlRoleDefinition"
+      - "azure-native:documentdb*:SqlResourceSqlStoredProcedure"
+      - "azure-native:documentdb*:SqlResourceSqlTrigger"
+      - "azure-native:documentdb*:SqlResourceSqlUserDefinedFunction"
+      - "azure-native:documentdb*:TableResourceTable"
+      - "azure-native:documentdb*:TableResourceTableRoleAssignment"
+      - "azure-native:documentdb*:TableResourceTableRoleDefinition"
+      - "azure-native:documentdb*:ThroughputPool"
+      - "azure-native:documentdb*:ThroughputPoolAccount"
+    when: { id: "^(?!.*/mongo[Cc]lusters/)" }
     operations:
-      - renameType: { from: "azure-native:documentdb:*", to: "azure-native:cosmosdb:*" }
+      - renameType: { from: "azure-native:documentdb*:CassandraCluster", to: azure-native:cosmosdb:CassandraCluster }
+      - renameType:
+          from: "azure-native:documentdb*:CassandraDataCenter"
+          to: azure-native:cosmosdb:CassandraDataCenter
+      - renameType:
+          from: "azure-native:documentdb*:CassandraResourceCassandraKeyspace"
+          to: azure-native:cosmosdb:CassandraResourceCassandraKeyspace
+      - renameType:
+          from: "azure-native:documentdb*:CassandraResourceCassandraTable"
+          to: azure-native:cosmosdb:CassandraResourceCassandraTable
+      - renameType:
+          from: "azure-native:documentdb*:CassandraResourceCassandraView"
+          to: azure-native:cosmosdb:CassandraResourceCassandraView
+      - renameType: { from: "azure-native:documentdb*:DatabaseAccount", to: azure-native:cosmosdb:DatabaseAccount }
+      - renameType:
+          from: "azure-native:documentdb*:GraphResourceGraph"
+          to: azure-native:cosmosdb:GraphResourceGraph
+      - renameType:
+          from: "azure-native:documentdb*:GremlinResourceGremlinDatabase"
+          to: azure-native:cosmosdb:GremlinResourceGremlinDatabase
+      - renameType:
+          from: "azure-native:documentdb*:GremlinResourceGremlinGraph"
+          to: azure-native:cosmosdb:GremlinResourceGremlinGraph
+      - renameType:
+          from: "azure-native:documentdb*:MongoDBResourceMongoDBCollection"
+          to: azure-native:cosmosdb:MongoDBResourceMongoDBCollection
+      - renameType:
+          from: "azure-native:documentdb*:MongoDBResourceMongoDBDatabase"
+          to: azure-native:cosmosdb:MongoDBResourceMongoDBDatabase
+      - renameType:
+          from: "azure-native:documentdb*:MongoDBResourceMongoRoleDefinition"
+          to: azure-native:cosmosdb:MongoDBResourceMongoRoleDefinition
+      - renameType:
+          from: "azure-native:documentdb*:MongoDBResourceMongoUserDefinition"
+          to: azure-native:cosmosdb:MongoDBResourceMongoUserDefinition
+      - renameType: { from: "azure-native:documentdb*:NotebookWorkspace", to: azure-native:cosmosdb:NotebookWorkspace }
+      - renameType:
+          from: "azure-native:documentdb*:PrivateEndpointConnection"
+          to: azure-native:cosmosdb:PrivateEndpointConnection
+      - renameType: { from: "azure-native:documentdb*:Service", to: azure-native:cosmosdb:Service }
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlContainer"
+          to: azure-native:cosmosdb:SqlResourceSqlContainer
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlDatabase"
+          to: azure-native:cosmosdb:SqlResourceSqlDatabase
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlRoleAssignment"
+          to: azure-native:cosmosdb:SqlResourceSqlRoleAssignment
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlRoleDefinition"
+          to: azure-native:cosmosdb:SqlResourceSqlRoleDefinition
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlStoredProcedure"
+          to: azure-native:cosmosdb:SqlResourceSqlStoredProcedure
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlTrigger"
+          to: azure-native:cosmosdb:SqlResourceSqlTrigger
+      - renameType:
+          from: "azure-native:documentdb*:SqlResourceSqlUserDefinedFunction"
+          to: azure-native:cosmosdb:SqlResourceSqlUserDefinedFunction
+      - renameType:
+          from: "azure-native:documentdb*:TableResourceTable"
+          to: azure-native:cosmosdb:TableResourceTable
+      - renameType:
+          from: "azure-native:documentdb*:TableResourceTableRoleAssignment"
+          to: azure-native:cosmosdb:TableResourceTableRoleAssignment
+      - renameType:
+          from: "azure-native:documentdb*:TableResourceTableRoleDefinition"
+          to: azure-native:cosmosdb:TableResourceTableRoleDefinition
+      - renameType: { from: "azure-native:documentdb*:ThroughputPool", to: azure-native:cosmosdb:ThroughputPool }
+      - renameType:
+          from: "azure-native:documentdb*:ThroughputPoolAccount"
+          to: azure-native:cosmosdb:ThroughputPoolAccount
     examples:
       - before: { type: azure-native:documentdb:CassandraCluster }
         after: { type: azure-native:cosmosdb:CassandraCluster }
+      - before: { type: azure-native:documentdb/v20210701preview:CassandraCluster }
+        after: { type: azure-native:cosmosdb:CassandraCluster }
+      - before:
+          type: azure-native:documentdb/v20240701:PrivateEndpointConnection
+          id: /providers/Microsoft.DocumentDB/mongoClusters/main/privateEndpointConnections/link
+        after: {}
 
   - id: insights-to-applicationinsights
     at: 3.0.0
@@ -157,21 +332,43 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:insights:AnalyticsItem
-      - azure-native:insights:Component
-      - azure-native:insights:ComponentCurrentBillingFeature
-      - azure-native:insights:ComponentLinkedStorageAccount
-      - azure-native:insights:ExportConfiguration
-      - azure-native:insights:Favorite
-      - azure-native:insights:MyWorkbook
-      - azure-native:insights:ProactiveDetectionConfiguration
-      - azure-native:insights:WebTest
-      - azure-native:insights:Workbook
-      - azure-native:insights:WorkbookTemplate
+      - "azure-native:insights*:AnalyticsItem"
+      - "azure-native:insights*:Component"
+      - "azure-native:insights*:ComponentCurrentBillingFeature"
+      - "azure-native:insights*:ComponentLinkedStorageAccount"
+      - "azure-native:insights*:ExportConfiguration"
+      - "azure-native:insights*:Favorite"
+      - "azure-native:insights*:MyWorkbook"
+      - "azure-native:insights*:ProactiveDetectionConfiguration"
+      - "azure-native:insights*:WebTest"
+      - "azure-native:insights*:Workbook"
+      - "azure-native:insights*:WorkbookTemplate"
     operations:
-      - renameType: { from: "azure-native:insights:*", to: "azure-native:applicationinsights:*" }
+      - renameType: { from: "azure-native:insights*:AnalyticsItem", to: azure-native:applicationinsights:AnalyticsItem }
+      - renameType: { from: "azure-native:insights*:Component", to: azure-native:applicationinsights:Component }
+      - renameType:
+          from: "azure-native:insights*:ComponentCurrentBillingFeature"
+          to: azure-native:applicationinsights:ComponentCurrentBillingFeature
+      - renameType:
+          from: "azure-native:insights*:ComponentLinkedStorageAccount"
+          to: azure-native:applicationinsights:ComponentLinkedStorageAccount
+      - renameType:
+          from: "azure-native:insights*:ExportConfiguration"
+          to: azure-native:applicationinsights:ExportConfiguration
+      - renameType: { from: "azure-native:insights*:Favorite", to: azure-native:applicationinsights:Favorite }
+      - renameType: { from: "azure-native:insights*:MyWorkbook", to: azure-native:applicationinsights:MyWorkbook }
+      - renameType:
+          from: "azure-native:insights*:ProactiveDetectionConfiguration"
+          to: azure-native:applicationinsights:ProactiveDetectionConfiguration
+      - renameType: { from: "azure-native:insights*:WebTest", to: azure-native:applicationinsights:WebTest }
+      - renameType: { from: "azure-native:insights*:Workbook", to: azure-native:applicationinsights:Workbook }
+      - renameType:
+          from: "azure-native:insights*:WorkbookTemplate"
+          to: azure-native:applicationinsights:WorkbookTemplate
     examples:
       - before: { type: azure-native:insights:AnalyticsItem }
+        after: { type: azure-native:applicationinsights:AnalyticsItem }
+      - before: { type: azure-native:insights/v20150501:AnalyticsItem }
         after: { type: azure-native:applicationinsights:AnalyticsItem }
 
   - id: insights-to-monitor
@@ -180,25 +377,53 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:insights:ActionGroup
-      - azure-native:insights:ActivityLogAlert
-      - azure-native:insights:AutoscaleSetting
-      - azure-native:insights:DataCollectionEndpoint
-      - azure-native:insights:DataCollectionRule
-      - azure-native:insights:DataCollectionRuleAssociation
-      - azure-native:insights:DiagnosticSetting
-      - azure-native:insights:ManagementGroupDiagnosticSetting
-      - azure-native:insights:MetricAlert
-      - azure-native:insights:PrivateEndpointConnection
-      - azure-native:insights:PrivateLinkScope
-      - azure-native:insights:PrivateLinkScopedResource
-      - azure-native:insights:ScheduledQueryRule
-      - azure-native:insights:SubscriptionDiagnosticSetting
-      - azure-native:insights:TenantActionGroup
+      - "azure-native:insights*:ActionGroup"
+      - "azure-native:insights*:ActivityLogAlert"
+      - "azure-native:insights*:AutoscaleSetting"
+      - "azure-native:insights*:DataCollectionEndpoint"
+      - "azure-native:insights*:DataCollectionRule"
+      - "azure-native:insights*:DataCollectionRuleAssociation"
+      - "azure-native:insights*:DiagnosticSetting"
+      - "azure-native:insights*:ManagementGroupDiagnosticSetting"
+      - "azure-native:insights*:MetricAlert"
+      - "azure-native:insights*:PrivateEndpointConnection"
+      - "azure-native:insights*:PrivateLinkScope"
+      - "azure-native:insights*:PrivateLinkScopedResource"
+      - "azure-native:insights*:ScheduledQueryRule"
+      - "azure-native:insights*:SubscriptionDiagnosticSetting"
+      - "azure-native:insights*:TenantActionGroup"
     operations:
-      - renameType: { from: "azure-native:insights:*", to: "azure-native:monitor:*" }
+      - renameType: { from: "azure-native:insights*:ActionGroup", to: azure-native:monitor:ActionGroup }
+      - renameType: { from: "azure-native:insights*:ActivityLogAlert", to: azure-native:monitor:ActivityLogAlert }
+      - renameType: { from: "azure-native:insights*:AutoscaleSetting", to: azure-native:monitor:AutoscaleSetting }
+      - renameType:
+          from: "azure-native:insights*:DataCollectionEndpoint"
+          to: azure-native:monitor:DataCollectionEndpoint
+      - renameType: { from: "azure-native:insights*:DataCollectionRule", to: azure-native:monitor:DataCollectionRule }
+      - renameType:
+          from: "azure-native:insights*:DataCollectionRuleAssociation"
+          to: azure-native:monitor:DataCollectionRuleAssociation
+      - renameType: { from: "azure-native:insights*:DiagnosticSetting", to: azure-native:monitor:DiagnosticSetting }
+      - renameType:
+          from: "azure-native:insights*:ManagementGroupDiagnosticSetting"
+          to: azure-native:monitor:ManagementGroupDiagnosticSetting
+      - renameType: { from: "azure-native:insights*:MetricAlert", to: azure-native:monitor:MetricAlert }
+      - renameType:
+          from: "azure-native:insights*:PrivateEndpointConnection"
+          to: azure-native:monitor:PrivateEndpointConnection
+      - renameType: { from: "azure-native:insights*:PrivateLinkScope", to: azure-native:monitor:PrivateLinkScope }
+      - renameType:
+          from: "azure-native:insights*:PrivateLinkScopedResource"
+          to: azure-native:monitor:PrivateLinkScopedResource
+      - renameType: { from: "azure-native:insights*:ScheduledQueryRule", to: azure-native:monitor:ScheduledQueryRule }
+      - renameType:
+          from: "azure-native:insights*:SubscriptionDiagnosticSetting"
+          to: azure-native:monitor:SubscriptionDiagnosticSetting
+      - renameType: { from: "azure-native:insights*:TenantActionGroup", to: azure-native:monitor:TenantActionGroup }
     examples:
       - before: { type: azure-native:insights:ActionGroup }
+        after: { type: azure-native:monitor:ActionGroup }
+      - before: { type: azure-native:insights/v20230101:ActionGroup }
         after: { type: azure-native:monitor:ActionGroup }
 
   - id: network-to-dns
@@ -206,14 +431,15 @@ patches:
     reason: These types moved to dns, and the 3.x plugin does not know their old tokens.
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
-    types:
-      - azure-native:network:DnssecConfig
-      - azure-native:network:RecordSet
-      - azure-native:network:Zone
+    types: ["azure-native:network*:DnssecConfig", "azure-native:network*:RecordSet", "azure-native:network*:Zone"]
     operations:
-      - renameType: { from: "azure-native:network:*", to: "azure-native:dns:*" }
+      - renameType: { from: "azure-native:network*:DnssecConfig", to: azure-native:dns:DnssecConfig }
+      - renameType: { from: "azure-native:network*:RecordSet", to: azure-native:dns:RecordSet }
+      - renameType: { from: "azure-native:network*:Zone", to: azure-native:dns:Zone }
     examples:
       - before: { type: azure-native:network:DnssecConfig }
+        after: { type: azure-native:dns:DnssecConfig }
+      - before: { type: azure-native:network/v20230701preview:DnssecConfig }
         after: { type: azure-native:dns:DnssecConfig }
 
   - id: network-to-dnsresolver
@@ -222,20 +448,39 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:network:DnsForwardingRuleset
-      - azure-native:network:DnsResolver
-      - azure-native:network:DnsResolverDomainList
-      - azure-native:network:DnsResolverPolicy
-      - azure-native:network:DnsResolverPolicyVirtualNetworkLink
-      - azure-native:network:DnsSecurityRule
-      - azure-native:network:ForwardingRule
-      - azure-native:network:InboundEndpoint
-      - azure-native:network:OutboundEndpoint
-      - azure-native:network:PrivateResolverVirtualNetworkLink
+      - "azure-native:network*:DnsForwardingRuleset"
+      - "azure-native:network*:DnsResolver"
+      - "azure-native:network*:DnsResolverDomainList"
+      - "azure-native:network*:DnsResolverPolicy"
+      - "azure-native:network*:DnsResolverPolicyVirtualNetworkLink"
+      - "azure-native:network*:DnsSecurityRule"
+      - "azure-native:network*:ForwardingRule"
+      - "azure-native:network*:InboundEndpoint"
+      - "azure-native:network*:OutboundEndpoint"
+      - "azure-native:network*:PrivateResolverVirtualNetworkLink"
     operations:
-      - renameType: { from: "azure-native:network:*", to: "azure-native:dnsresolver:*" }
+      - renameType:
+          from: "azure-native:network*:DnsForwardingRuleset"
+          to: azure-native:dnsresolver:DnsForwardingRuleset
+      - renameType: { from: "azure-native:network*:DnsResolver", to: azure-native:dnsresolver:DnsResolver }
+      - renameType:
+          from: "azure-native:network*:DnsResolverDomainList"
+          to: azure-native:dnsresolver:DnsResolverDomainList
+      - renameType: { from: "azure-native:network*:DnsResolverPolicy", to: azure-native:dnsresolver:DnsResolverPolicy }
+      - renameType:
+          from: "azure-native:network*:DnsResolverPolicyVirtualNetworkLink"
+          to: azure-native:dnsresolver:DnsResolverPolicyVirtualNetworkLink
+      - renameType: { from: "azure-native:network*:DnsSecurityRule", to: azure-native:dnsresolver:DnsSecurityRule }
+      - renameType: { from: "azure-native:network*:ForwardingRule", to: azure-native:dnsresolver:ForwardingRule }
+      - renameType: { from: "azure-native:network*:InboundEndpoint", to: azure-native:dnsresolver:InboundEndpoint }
+      - renameType: { from: "azure-native:network*:OutboundEndpoint", to: azure-native:dnsresolver:OutboundEndpoint }
+      - renameType:
+          from: "azure-native:network*:PrivateResolverVirtualNetworkLink"
+          to: azure-native:dnsresolver:PrivateResolverVirtualNetworkLink
     examples:
       - before: { type: azure-native:network:DnsForwardingRuleset }
+        after: { type: azure-native:dnsresolver:DnsForwardingRuleset }
+      - before: { type: azure-native:network/v20200401preview:DnsForwardingRuleset }
         after: { type: azure-native:dnsresolver:DnsForwardingRuleset }
 
   - id: network-to-frontdoor
@@ -244,15 +489,23 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:network:Experiment
-      - azure-native:network:FrontDoor
-      - azure-native:network:NetworkExperimentProfile
-      - azure-native:network:Policy
-      - azure-native:network:RulesEngine
+      - "azure-native:network*:Experiment"
+      - "azure-native:network*:FrontDoor"
+      - "azure-native:network*:NetworkExperimentProfile"
+      - "azure-native:network*:Policy"
+      - "azure-native:network*:RulesEngine"
     operations:
-      - renameType: { from: "azure-native:network:*", to: "azure-native:frontdoor:*" }
+      - renameType: { from: "azure-native:network*:Experiment", to: azure-native:frontdoor:Experiment }
+      - renameType: { from: "azure-native:network*:FrontDoor", to: azure-native:frontdoor:FrontDoor }
+      - renameType:
+          from: "azure-native:network*:NetworkExperimentProfile"
+          to: azure-native:frontdoor:NetworkExperimentProfile
+      - renameType: { from: "azure-native:network*:Policy", to: azure-native:frontdoor:Policy }
+      - renameType: { from: "azure-native:network*:RulesEngine", to: azure-native:frontdoor:RulesEngine }
     examples:
       - before: { type: azure-native:network:Experiment }
+        after: { type: azure-native:frontdoor:Experiment }
+      - before: { type: azure-native:network/v20191101:Experiment }
         after: { type: azure-native:frontdoor:Experiment }
 
   - id: network-to-privatedns
@@ -261,14 +514,23 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:network:PrivateRecordSet
-      - azure-native:network:PrivateZone
-      - azure-native:network:VirtualNetworkLink
+      - "azure-native:network*:PrivateRecordSet"
+      - "azure-native:network*:PrivateZone"
+      - "azure-native:network*:VirtualNetworkLink"
+    when: { id: "^(?!.*/dns[Ff]orwarding[Rr]ulesets/)" }
     operations:
-      - renameType: { from: "azure-native:network:*", to: "azure-native:privatedns:*" }
+      - renameType: { from: "azure-native:network*:PrivateRecordSet", to: azure-native:privatedns:PrivateRecordSet }
+      - renameType: { from: "azure-native:network*:PrivateZone", to: azure-native:privatedns:PrivateZone }
+      - renameType: { from: "azure-native:network*:VirtualNetworkLink", to: azure-native:privatedns:VirtualNetworkLink }
     examples:
       - before: { type: azure-native:network:PrivateRecordSet }
         after: { type: azure-native:privatedns:PrivateRecordSet }
+      - before: { type: azure-native:network/v20200601:PrivateRecordSet }
+        after: { type: azure-native:privatedns:PrivateRecordSet }
+      - before:
+          type: azure-native:network/v20220701:VirtualNetworkLink
+          id: /providers/Microsoft.Network/dnsForwardingRulesets/main/virtualNetworkLinks/link
+        after: {}
 
   - id: network-to-trafficmanager
     at: 3.0.0
@@ -276,13 +538,19 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types:
-      - azure-native:network:Endpoint
-      - azure-native:network:Profile
-      - azure-native:network:TrafficManagerUserMetricsKey
+      - "azure-native:network*:Endpoint"
+      - "azure-native:network*:Profile"
+      - "azure-native:network*:TrafficManagerUserMetricsKey"
     operations:
-      - renameType: { from: "azure-native:network:*", to: "azure-native:trafficmanager:*" }
+      - renameType: { from: "azure-native:network*:Endpoint", to: azure-native:trafficmanager:Endpoint }
+      - renameType: { from: "azure-native:network*:Profile", to: azure-native:trafficmanager:Profile }
+      - renameType:
+          from: "azure-native:network*:TrafficManagerUserMetricsKey"
+          to: azure-native:trafficmanager:TrafficManagerUserMetricsKey
     examples:
       - before: { type: azure-native:network:Endpoint }
+        after: { type: azure-native:trafficmanager:Endpoint }
+      - before: { type: azure-native:network/v20220401:Endpoint }
         after: { type: azure-native:trafficmanager:Endpoint }
 
 advisories:
@@ -296,10 +564,37 @@ advisories:
 
   - id: flexible-servers
     at: 2.0.0
-    reason: Server now means a Flexible Server, which would replace the database. Use the old API version's module.
+    reason: >-
+      These types now belong to a Flexible Server, which would replace the database. To keep a Single Server, use the
+      module v20171201.
     source: https://www.pulumi.com/registry/packages/azure-native/from-v1-to-v2/
     evidence: reported
-    types: [azure-native:dbformysql:Server, azure-native:dbforpostgresql:Server]
+    types:
+      - azure-native:dbformysql:Configuration
+      - azure-native:dbformysql:Database
+      - azure-native:dbformysql:FirewallRule
+      - azure-native:dbformysql:PrivateEndpointConnection
+      - azure-native:dbformysql:Server
+      - azure-native:dbforpostgresql:Configuration
+      - azure-native:dbforpostgresql:Database
+      - azure-native:dbforpostgresql:FirewallRule
+      - azure-native:dbforpostgresql:PrivateEndpointConnection
+      - azure-native:dbforpostgresql:Server
+
+  - id: basic-sku-of-old-api-versions
+    at: 2.0.0
+    reason: >-
+      Azure refuses the Basic SKU from API version 2023-02-01, and only the `up` shows it. If the program moves the
+      cluster to such a version, write Base there and patch sku.name in the state. Never allow a replacement for it.
+    source: https://github.com/pulumi/pulumi-azure-native/issues/2600
+    evidence: derived
+    types:
+      - "azure-native:containerservice/v201*:ManagedCluster"
+      - "azure-native:containerservice/v2020*:ManagedCluster"
+      - "azure-native:containerservice/v2021*:ManagedCluster"
+      - "azure-native:containerservice/v2022*:ManagedCluster"
+      - "azure-native:containerservice/v202301*:ManagedCluster"
+    when: { path: sku.name, in: inputs, equals: Basic }
 
   - id: source-edits-for-3
     at: 3.0.0
@@ -309,3 +604,47 @@ advisories:
       PULUMI_FORCE_NEW_FROM_SUBTYPES is false.
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
+
+  - id: backend-pool-type
+    at: 3.0.0
+    reason: >-
+      The SDK fills in networkProfile.loadBalancerProfile.backendPoolType as NodeIPConfiguration. Up to 3.20.0 at least,
+      any change within networkProfile replaces the cluster. List that property in ignoreChanges, and never allow the
+      replacement.
+    source: https://github.com/pulumi/pulumi-azure-native/issues/4505
+    evidence: derived
+    types: ["azure-native:containerservice*:ManagedCluster"]
+    when:
+      - { path: networkProfile.loadBalancerProfile, in: inputs, is: present }
+      - { path: networkProfile.loadBalancerProfile.backendPoolType, in: inputs, is: absent }
+
+  - id: single-servers
+    at: 3.0.0
+    reason: >-
+      Single Server resources now have names that start with SingleServer, such as SingleServerDatabase. Switch to
+      those. The plain names accept the same old tokens, but they mean a Flexible Server.
+    source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
+    evidence: derived
+    types:
+      - "azure-native:dbformysql/v20171201*"
+      - azure-native:dbformysql/v20180601privatepreview:Server
+      - "azure-native:dbforpostgresql/v20171201*"
+
+  - id: server-groups
+    at: 3.0.0
+    reason: >-
+      Resources of Cosmos DB for PostgreSQL now have names that start with ServerGroup. Switch to those. FirewallRule
+      and PrivateEndpointConnection still exist, but they belong to a Flexible Server.
+    source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
+    evidence: derived
+    types: ["azure-native:dbforpostgresql*"]
+    when: { id: "/server[Gg]roupsv2/" }
+
+  - id: capacity-pool-backups
+    at: 3.0.0
+    reason: >-
+      The backup of a volume in a capacity pool is now CapacityPoolBackup. Switch to that. Backup still exists, but it
+      is another resource.
+    source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
+    evidence: derived
+    types: [azure-native:netapp:Backup, azure-native:netapp/v20221101:Backup]

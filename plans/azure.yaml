@@ -37,6 +37,7 @@ advisories:
     source: https://github.com/pulumi/pulumi-azure/issues/2134
     evidence: reported
     types: [azure:storage/account:Account]
+    when: { schemaVersion: 2 }
 
   - id: source-edits-for-6
     at: 6.0.0
@@ -45,3 +46,18 @@ advisories:
       has in mssql, switch to it under the same resource name. Name a retired type's resources with --forget.
     source: https://www.pulumi.com/registry/packages/azure/v6-migration/
     evidence: reported
+
+  - id: fewer-registrations
+    at: 6.0.0
+    reason: >-
+      The provider registers fewer Azure resource providers, so a later `up` can fail to create a resource of a new
+      kind. Set resourceProviderRegistrations to legacy to keep the old set.
+    source: https://www.pulumi.com/registry/packages/azure/v6-migration/
+    evidence: derived
+
+  - id: api-tag-recreated
+    at: 6.0.0
+    reason: An API tag must be created anew, because its id now holds the revision.
+    source: https://www.pulumi.com/registry/packages/azure/v6-migration/
+    evidence: reported
+    types: [azure:apimanagement/apiTag:ApiTag]

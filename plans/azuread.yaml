@@ -8,7 +8,8 @@ stops:
   - id: ids-before-6-10
     version: 6.9.1
     required: true
-    reason: 6.10.0 prefixes an id from 5.x too early and then fails to parse it. This release migrates the id first.
+    reason: >-
+      6.10.0 prefixes a bare id too early and then fails to parse it. A refresh on this release migrates the id first.
     source: https://github.com/pulumi/pulumi-azuread/issues/2495
     evidence: derived
     types: [azuread:index/application:Application, azuread:index/servicePrincipal:ServicePrincipal]
@@ -56,3 +57,13 @@ advisories:
     source: https://github.com/pulumi/pulumi-azuread/issues/1551
     evidence: derived
     types: [azuread:index/application:Application, azuread:index/servicePrincipal:ServicePrincipal]
+
+  - id: bare-id-on-6-10
+    versions: "6.10.0"
+    reason: >-
+      6.10.0 fails with "uuid string is wrong length" on a service principal whose id is still a bare UUID, even one
+      recorded on 6.x. Refresh on 6.9.1 first.
+    source: https://github.com/pulumi/pulumi-azuread/issues/2495
+    evidence: derived
+    types: [azuread:index/servicePrincipal:ServicePrincipal]
+    when: { id: "^[0-9a-fA-F-]{36}$" }

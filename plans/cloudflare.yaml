@@ -4,6 +4,21 @@ provider: cloudflare
 packaging: pulumi
 releases: [1.10.0, 2.15.0, 3.6.0, 4.16.0, 5.49.1, 6.16.0, 6.22.1]
 
+stops:
+  - id: last-4
+    version: 4.16.0
+    required: true
+    reason: The upstream guide for what became 5.x starts from the last release of the major before.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+
+  - id: last-5
+    version: 5.49.1
+    required: true
+    reason: The upstream guide for what became 6.x starts from the last release of the major before.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+
 blocked:
   - id: tiered-caching-migration
     versions: ">=6.13.0 <6.16.0"
@@ -13,6 +28,55 @@ blocked:
     evidence: reported
     types: [cloudflare:index/argoTieredCaching:ArgoTieredCaching]
     use: 6.16.0
+
+  - id: access-policy-includes
+    versions: ">=6.0.0 <6.1.2"
+    reason: >-
+      The provider cannot read the includes of an access policy from 5.x, where everyone and others were booleans. 6.1.2
+      is the first release that converts them.
+    source: https://github.com/pulumi/pulumi-cloudflare/pull/1154
+    evidence: reported
+    types: [cloudflare:index/accessPolicy:AccessPolicy, cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy]
+    when: { path: "includes[*].everyone", is: boolean }
+    use: 6.16.0
+
+  - id: zone-setting-value
+    versions: "6.2.0"
+    reason: Every preview of an existing zone setting fails with "DynamicPseudoType is not yet supported".
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1211
+    evidence: reported
+    types: [cloudflare:index/zoneSetting:ZoneSetting]
+    use: 6.2.1
+
+  - id: worker-migrations-missing
+    versions: ">=6.5.0 <6.10.1"
+    reason: A worker script has no migrations input, which its Durable Objects need. 6.10.1 brings it back.
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1354
+    evidence: reported
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+    when: { path: migrations, in: inputs, is: filled }
+    use: 6.16.0
+
+  - id: list-item-values
+    versions: ">=6.9.0 <6.16.0"
+    reason: The provider reads the items of a list from 5.x as empty, and fails with "Duplicate Set Element".
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1549
+    evidence: derived
+    types: [cloudflare:index/list:List]
+    when: { path: "items[1].value", is: object }
+    use: 6.16.0
+
+  - id: worker-assets-migration
+    versions: "6.13.0"
+    reason: >-
+      The provider fails on run_worker_first when it migrates a worker script with assets. The release with the fix is
+      not known.
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1497
+    evidence: reported
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+    when:
+      - { path: assets.config, in: outputs, is: present }
+      - { schemaVersion: null }
 
 patches:
   - id: ruleset-action-parameters
@@ -96,7 +160,7 @@ patches:
 
   - id: ruleset-skipped-rules
     at: 6.0.0
-    reason: The rules to skip went from ids joined by commas to lists. Releases before 6.4.1 cannot read the strings.
+    reason: The rules to skip went from ids joined by commas to lists. Releases before 6.4.1 can fail on the strings.
     source: https://github.com/pulumi/pulumi-cloudflare/issues/1213
     evidence: reported
     types: [cloudflare:index/ruleset:Ruleset]
@@ -166,6 +230,61 @@ advisories:
       - cloudflare:index/customSsl:CustomSsl
       - cloudflare:index/loadBalancer:LoadBalancer
 
+  - id: account-id-setting-removed
+    at: 5.0.0
+    reason: >-
+      The provider no longer takes accountId. Take it out of the stack's config, and give it to each resource that
+      belongs to the account. Do not allow a replacement that only adds it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [pulumi:providers:cloudflare]
+    when: { path: accountId, is: filled }
+
+  - id: user-level-resources
+    at: 5.0.0
+    reason: >-
+      A resource with neither accountId nor zoneId no longer falls back to the user's level. Give it the id of the
+      account that holds it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: reported
+    types:
+      - cloudflare:index/accessRule:AccessRule
+      - cloudflare:index/loadBalancer:LoadBalancer
+      - cloudflare:index/loadBalancerMonitor:LoadBalancerMonitor
+      - cloudflare:index/loadBalancerPool:LoadBalancerPool
+    when:
+      - { path: accountId, in: outputs, is: empty }
+      - { path: zoneId, in: outputs, is: empty }
+
+  - id: session-affinity-attributes
+    at: 5.0.0
+    reason: >-
+      sessionAffinityAttributes went from a map of strings to a list of objects, and the provider has no migration for
+      it. If the state cannot be read, name the load balancer with --forget and import it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/loadBalancer:LoadBalancer]
+    when: { path: sessionAffinityAttributes, is: filled }
+
+  - id: spectrum-edge-ips
+    at: 5.0.0
+    reason: >-
+      edgeIps went from a list of addresses to an object with type, connectivity and ips. If the state cannot be read,
+      name the application with --forget and import it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/spectrumApplication:SpectrumApplication]
+    when: { path: edgeIps, is: filled }
+
+  - id: ruleset-rewritten
+    at: 5.1.0
+    reason: >-
+      Ruleset was rewritten, and enabled stands for each status within it. If the old state gives errors or lasting
+      differences, name the ruleset with --forget and import it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/ruleset:Ruleset]
+
   - id: zone-settings-override-removed
     at: 6.0.0
     reason: >-
@@ -183,11 +302,180 @@ advisories:
     source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/provider.ts
     evidence: derived
 
+  - id: application-policies
+    at: 6.0.0
+    reason: >-
+      A policy can no longer belong to one application. Write it into that application's policies, and name the old
+      resource with --forget. An `up` of the application without them detaches its policies, and Cloudflare then deletes
+      them.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types: [cloudflare:index/accessPolicy:AccessPolicy, cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy]
+    when: { path: applicationId, is: filled }
+
+  - id: policy-session-duration
+    at: 6.0.0
+    reason: >-
+      An access policy's sessionDuration defaults to 24h. If the account enforces less, the preview passes and the `up`
+      fails, so set it in the program.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types: [cloudflare:index/accessPolicy:AccessPolicy, cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy]
+    when: { path: sessionDuration, in: inputs, is: absent }
+
+  - id: application-audience
+    at: 6.0.0
+    reason: >-
+      Replacing an Access application changes its aud. Do not allow that before the services that check its tokens are
+      ready for a new one.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types:
+      - cloudflare:index/accessApplication:AccessApplication
+      - cloudflare:index/zeroTrustAccessApplication:ZeroTrustAccessApplication
+
+  - id: access-conditions
+    at: 6.0.0
+    reason: >-
+      The conditions of Access groups and policies went from booleans, strings and lists to objects. Up to 6.17.0 at
+      least, the provider converts only a policy's includes. If it cannot read the rest, name the resource with --forget
+      and import it.
+    source: https://github.com/pulumi/pulumi-cloudflare/pull/1154
+    evidence: derived
+    types:
+      - cloudflare:index/accessGroup:AccessGroup
+      - cloudflare:index/accessPolicy:AccessPolicy
+      - cloudflare:index/zeroTrustAccessGroup:ZeroTrustAccessGroup
+      - cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy
+
+  - id: reshaped-values
+    at: 6.0.0
+    reason: >-
+      These types hold values with a new shape that no repair can make, such as strings that became objects, or lists
+      that became maps. If the state cannot be read, write a patch, or name the resource with --forget and import it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/addressMap:AddressMap
+      - cloudflare:index/firewallRule:FirewallRule
+      - cloudflare:index/loadBalancer:LoadBalancer
+      - cloudflare:index/pagesProject:PagesProject
+      - cloudflare:index/riskBehavior:RiskBehavior
+      - cloudflare:index/teamsList:TeamsList
+      - cloudflare:index/teamsRule:TeamsRule
+      - cloudflare:index/tunnelConfig:TunnelConfig
+      - cloudflare:index/workerCronTrigger:WorkerCronTrigger
+      - cloudflare:index/workersCronTrigger:WorkersCronTrigger
+      - cloudflare:index/zeroTrustGatewayPolicy:ZeroTrustGatewayPolicy
+      - cloudflare:index/zeroTrustList:ZeroTrustList
+      - cloudflare:index/zeroTrustRiskBehavior:ZeroTrustRiskBehavior
+      - cloudflare:index/zeroTrustTunnelCloudflaredConfig:ZeroTrustTunnelCloudflaredConfig
+
+  - id: ruleset-log-fields
+    at: 6.0.0
+    reason: >-
+      A rule's cookieFields, requestFields and responseFields went from names to objects. If the state cannot be read,
+      name the ruleset with --forget and import it.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/types/input.ts
+    evidence: derived
+    types: [cloudflare:index/ruleset:Ruleset]
+    when: { path: phase, equals: http_log_custom_fields }
+
+  - id: api-token-policies
+    at: 6.0.0
+    reason: >-
+      In a token's policies, each permission group went from an id to an object with that id, and later resources became
+      JSON text. If the state cannot be read, patch it. An import would not bring back the token's value.
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1160
+    evidence: derived
+    types: [cloudflare:index/apiToken:ApiToken]
+
+  - id: no-early-renewal
+    at: 6.0.0
+    reason: >-
+      minDaysForRenewal is gone, so no `up` renews these before they expire. Renew them in another way, or give a
+      service token the duration forever.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types:
+      - cloudflare:index/accessServiceToken:AccessServiceToken
+      - cloudflare:index/originCaCertificate:OriginCaCertificate
+      - cloudflare:index/zeroTrustAccessServiceToken:ZeroTrustAccessServiceToken
+    when: { path: minDaysForRenewal, in: inputs, is: present }
+
+  - id: no-wait-for-validation
+    at: 6.0.0
+    reason: >-
+      A custom hostname no longer waits for its validation records, so a resource that reads them can find none in the
+      same `up`.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/customHostname:CustomHostname]
+    when: { path: waitForSslPendingValidation, in: inputs, equals: true }
+
+  - id: origin-pulls-split
+    at: 6.0.0
+    reason: >-
+      AuthenticatedOriginPulls now serves only hostnames, through configs. For a whole zone, import an
+      AuthenticatedOriginPullsSettings and name the old resource with --forget.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types: [cloudflare:index/authenticatedOriginPulls:AuthenticatedOriginPulls]
+
+  - id: hostname-certificates
+    at: 6.0.0
+    reason: >-
+      This type now means a zone's certificate. Import one for a hostname as
+      AuthenticatedOriginPullsHostnameCertificate, with privateKey in ignoreChanges, and name the old resource with
+      --forget.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: reported
+    types: [cloudflare:index/authenticatedOriginPullsCertificate:AuthenticatedOriginPullsCertificate]
+    when: { path: type, equals: per-hostname }
+
+  - id: worker-secrets-removed
+    at: 6.0.0
+    reason: >-
+      Worker secrets are no longer resources, and deleting one would take the secret from its worker. Name it with
+      --forget, and give the script a binding of the type secret_text or secrets_store_secret.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workerSecret:WorkerSecret, cloudflare:index/workersSecret:WorkersSecret]
+
+  - id: worker-bindings
+    at: 6.0.0
+    reason: >-
+      A worker script's name is now scriptName, and all of its bindings are one list. The provider may not carry the old
+      ones over. An import cannot read secret bindings, so the program must give their values.
+    source: https://github.com/pulumi/pulumi-cloudflare/pull/1665
+    evidence: reported
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+
+  - id: worker-migration-tags
+    at: 6.2.0
+    reason: >-
+      On 6.2.0, an `up` of a script whose migrations were already applied failed with "Actor migration tag precondition
+      failed". No preview shows this, and no fix is known.
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1215
+    evidence: reported
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+    when: { path: migrations, in: inputs, is: filled }
+
+  - id: worker-assets
+    at: 6.12.0
+    reason: >-
+      The migration that fails on run_worker_first in 6.13.0 is in the releases from 6.12.0 on. If it fails, try the
+      newest release.
+    source: https://github.com/pulumi/pulumi-cloudflare/issues/1497
+    evidence: derived
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+    when:
+      - { path: assets.config, in: outputs, is: present }
+      - { schemaVersion: null }
+
   - id: early-6-migrations
     versions: ">=6.0.0 <6.16.0"
-    reason: >-
-      Coming from 5.x, prefer 6.16.0 or later. Earlier releases cannot read the items of a List, and those before 6.2.0
-      take a record's state for a downgrade.
-    source: https://github.com/pulumi/pulumi-cloudflare/releases/tag/v6.16.0
+    reason: Coming from 5.x, prefer 6.16.0 or later. Earlier releases cannot read the items of a List.
+    source: https://github.com/pulumi/pulumi-cloudflare/pull/1567
     evidence: derived
-    types: [cloudflare:index/list:List, cloudflare:index/record:Record]
+    types: [cloudflare:index/list:List]
