@@ -38,7 +38,9 @@ const rulesOf = (provider: string) => RULE_KINDS.flatMap((kind) => planOf(provid
 const unmatched = (wanted: string[], tokens: string[]) => wanted.filter((type) => !tokens.some((it) => fits(type, it)));
 
 function unknownTypes(provider: string, wanted: string[]): string[] {
-  return unmatched(wanted.map(withoutApiVersion), knownTypes(provider));
+  // A `*` at the end of an Azure API version stands for the type's name too.
+  const completed = wanted.map((type) => type.replace(/^(azure-native:[^/:]+)\/[^:]*\*$/, "$1:*"));
+  return unmatched(completed.map(withoutApiVersion), knownTypes(provider));
 }
 
 describe.each(guides)("$file", ({ file, guide }) => {
