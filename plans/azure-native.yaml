@@ -626,9 +626,10 @@ advisories:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: derived
     types:
-      - "azure-native:dbformysql/v20171201*"
+      - "azure-native:dbformysql/v20171201:*"
       - azure-native:dbformysql/v20180601privatepreview:Server
-      - "azure-native:dbforpostgresql/v20171201*"
+      - "azure-native:dbforpostgresql/v20171201:*"
+      - "azure-native:dbforpostgresql/v20171201preview:*"
 
   - id: server-groups
     at: 3.0.0
