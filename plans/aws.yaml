@@ -381,3 +381,37 @@ advisories:
     source: https://github.com/pulumi/pulumi-eks/blob/v3.9.1/sdk/nodejs/package.json
     evidence: derived
     types: ["eks:*", "awsx:*"]
+
+---
+formatVersion: 1
+provider: aws
+packaging: terraform
+releases: [4.67.0, 5.100.0, 6.14.1]
+
+advisories:
+  - id: eip-domain
+    at: 6.0.0
+    reason: 'An Eip no longer takes vpc. In the program, write domain: "vpc" in its place.'
+    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-6-upgrade
+    evidence: reproduced
+    types: [aws:index/eip:Eip]
+    when: { path: vpc, in: inputs, equals: true }
+
+  - id: flow-log-destination-arn
+    at: 6.0.0
+    reason: >-
+      A FlowLog no longer takes logGroupName. In the program, give the log group's ARN as logDestination. Do not rename
+      it in the state: the provider's own migration crashes without the old property.
+    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-6-upgrade
+    evidence: reproduced
+    types: [aws:index/flowLog:FlowLog]
+    when: { path: logGroupName, in: inputs, is: filled }
+
+  - id: lifecycle-blocks-are-lists
+    at: 6.0.0
+    reason: >-
+      A lifecycle rule's filter, expiration and noncurrentVersionExpiration are now the lists filters, expirations and
+      noncurrentVersionExpirations. Edit the program; the provider migrates the state by itself.
+    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/resources/s3_bucket_lifecycle_configuration
+    evidence: reproduced
+    types: [aws:index/s3BucketLifecycleConfiguration:S3BucketLifecycleConfiguration]

@@ -159,3 +159,34 @@ advisories:
       upsertExistingObjects on the provider if you rely on that.
     source: https://github.com/pulumi/pulumi-kubernetes/blob/v4.32.0/CHANGELOG.md
     evidence: reported
+
+---
+formatVersion: 1
+provider: kubernetes
+packaging: terraform
+releases: [1.13.3, 2.38.0, 3.1.0]
+
+patches:
+  - id: load-config-file
+    at: 2.0.0
+    reason: 2.x refuses loadConfigFile. It reads a kubeconfig only if configPath or KUBE_CONFIG_PATH names one.
+    source: https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/guides/v2-upgrade-guide
+    evidence: reproduced
+    types: [pulumi:providers:kubernetes]
+    # Without the setting, 1.x would read the default kubeconfig.
+    offline: false
+    operations:
+      - remove: { path: loadConfigFile }
+    examples:
+      - before: { inputs: { host: "https://cluster.example.com", loadConfigFile: "false" } }
+        after: { inputs: { host: "https://cluster.example.com" } }
+
+advisories:
+  - id: job-defaults
+    at: 2.0.0
+    reason: >-
+      Later releases give a Job other defaults for backoffLimit, ttlSecondsAfterFinished and
+      automountServiceAccountToken, and each of those replaces it. State the present values in the program.
+    source: https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/guides/v2-upgrade-guide
+    evidence: reproduced
+    types: [kubernetes:index/job:Job]

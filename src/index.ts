@@ -12,6 +12,7 @@ export type {
   Advisory,
   Anomaly,
   HopReport as Hop,
+  NewAllowance,
   Notice,
   PendingChange,
   Report,

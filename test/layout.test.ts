@@ -11,7 +11,7 @@ const LAYERS = [
   ...["cli/", "index.ts", "report/", "fleet/", "actions/"],
   ...["describe-upgrade.ts", "commit/", "rehearse/", "prepare/"].map((part) => `upgrade/${part}`),
   ...["runs/", "project/", "pulumi/", "catalogue/", "system/"],
-  ...["repair/", "gate/", "path/", "patch/", "rules/", "state/"].map((folder) => `core/${folder}`),
+  ...["repair/", "advice/", "gate/", "path/", "patch/", "rules/", "state/"].map((folder) => `core/${folder}`),
   ...["options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(
     (file) => `core/${file}`,
   ),

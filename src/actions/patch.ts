@@ -1,9 +1,11 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import type { Schemas } from "../core/advice/program-edits.js";
 import { messageOf, UpgradeError, usageError } from "../core/errors.js";
 import { describePaths, isBlocked } from "../core/path/describe-paths.js";
 import { patchPaths } from "../core/repair/patch-paths.js";
 import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import { withoutVersionInputs } from "../core/state/pin.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
 import type { State } from "../core/state/state.js";
 import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
@@ -13,18 +15,19 @@ import { reporting } from "./reporting.js";
 export interface PatchOptions extends ExportOptions {
   out: string;
   schema?: string;
+  oldSchema?: string;
 }
 
 /** Applies the patches that are due, and the repairs that a schema calls for. Provider versions stay as they are. */
 export function patchExport(options: PatchOptions): Promise<Report> {
   return reporting(options, async (reached) => {
-    const { stack, ...about } = await readPaths(options, reached);
-    const schema = await readSchema(options, about.targets);
+    const { stack, original, ...about } = await readPaths(options, reached);
+    const schemas = await readSchemas(options, about.targets);
     const described = describePaths(stack, about.targets);
     if (isBlocked(stack.paths)) return reportOf([described], about);
     reached(reportOf([described], about));
 
-    const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schema);
+    const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schemas);
     const isChanged = hops.some(({ patches }) => patches.length > 0);
     const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
     const report: StackReport = { ...described, status, hops, anomalies, notices: described.notices.concat(notices) };
@@ -37,20 +40,23 @@ export function patchExport(options: PatchOptions): Promise<Report> {
       report.notices.push({ kind: "recovery", message });
     }
     reached(reportOf([{ ...report, status: "failed" }], about));
-    await writeState(resolve(options.cwd ?? ".", options.out), state).catch((error) => {
+    await writeState(resolve(options.cwd ?? ".", options.out), withoutVersionInputs(state, original)).catch((error) => {
       throw new UpgradeError("bad-input", `${options.out}: cannot be written: ${messageOf(error)}`);
     });
     return reportOf([report], { ...about, files: [options.out] });
   });
 }
 
-async function readSchema(
-  { cwd = ".", schema }: PatchOptions,
-  [target, ...others]: readonly Target[],
-): Promise<Schema | undefined> {
-  if (!schema || !target) return undefined;
+async function readSchemas(
+  { cwd = ".", schema, oldSchema }: PatchOptions,
+  [only, ...others]: readonly Target[],
+): Promise<Schemas | undefined> {
+  if (oldSchema && !schema) throw usageError("--old-schema goes with --schema.");
+  if (!schema || !only) return undefined;
   if (others.length > 0) throw usageError("--schema goes with one --provider only.");
-  return parseSchema(await readInput(resolve(cwd, schema), MAX_STATE_BYTES), schema, target.provider);
+  const read = async (file: string): Promise<Schema> =>
+    parseSchema(await readInput(resolve(cwd, file), MAX_STATE_BYTES), file, only.provider);
+  return { target: await read(schema), old: oldSchema ? await read(oldSchema) : undefined };
 }
 
 async function writeState(path: string, state: State): Promise<void> {

@@ -4,11 +4,11 @@ import { Releases } from "../catalogue/releases.js";
 import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
-import { normalizeRequests } from "../core/path/requests.js";
+import { normalizeRequests, startingState } from "../core/path/requests.js";
 import { type Notice, type Reached, type Report, reportOf, type Target } from "../core/report.js";
 import { parseState } from "../core/state/parse-state.js";
 import { providersIn } from "../core/state/providers.js";
-import { resourcesOf } from "../core/state/state.js";
+import { resourcesOf, type State } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
@@ -30,12 +30,15 @@ export function pathOfExport(options: ExportOptions): Promise<Report> {
 export async function readPaths(
   options: ExportOptions,
   reached: Reached,
-): Promise<{ stack: StackPaths; targets: Target[]; notices: Notice[] }> {
+): Promise<{ stack: StackPaths; original: State; targets: Target[]; notices: Notice[] }> {
   const cwd = resolve(options.cwd ?? ".");
   const requests = normalizeRequests(options);
   const catalogue = await Catalogue.open(await projectFolderAround(cwd), options);
   const sources = { catalogue, releases: new Releases() };
-  const state = parseState(await readInput(resolve(cwd, options.state), MAX_STATE_BYTES), options.state);
+  const hint =
+    "Give the output of `pulumi stack export`, as UTF-8. A backend's own checkpoint will not do, compressed or not.";
+  const original = parseState(await readInput(resolve(cwd, options.state), MAX_STATE_BYTES, hint), options.state);
+  const state = startingState(original, options);
 
   if (requests.length === 0 || requests.some(({ to }) => !to))
     throw usageError("With --state, give --provider and --to.");
@@ -51,5 +54,5 @@ export async function readPaths(
   reached(reportOf([], { targets }));
   const [paths = []] = await findPaths(sources, [state], targets, options);
   const { project, stack } = parseUrn(first?.urn ?? "");
-  return { stack: { project, name: stack, state, paths }, targets, notices: catalogue.noticesFor([state]) };
+  return { stack: { project, name: stack, state, paths }, original, targets, notices: catalogue.noticesFor([state]) };
 }

@@ -1,11 +1,11 @@
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths } from "../core/path/describe-paths.js";
-import { normalizeRequests } from "../core/path/requests.js";
-import { editsNeeded } from "../core/repair/source-edits.js";
+import { normalizeRequests, startingState } from "../core/path/requests.js";
 import { type Report, reportOf, type StackReport } from "../core/report.js";
 import { findPaths } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { resolveTargets } from "../upgrade/prepare/targets.js";
+import { circumstancesOf } from "../upgrade/rehearse/explain.js";
 import { withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
@@ -16,7 +16,8 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
     return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs }) => {
       const { project } = program;
       const names = await selectStacks(backend, options);
-      const stacks = await backend.readEach(names, (name) => exportStack(backend, project, name, options));
+      const exported = await backend.readEach(names, (name) => exportStack(backend, project, name, options));
+      const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
       const targets = await resolveTargets(program, { catalogue, releases }, stacks, { ...options, targets: requests });
       reached(reportOf([], { targets }));
       const states = stacks.map(({ state }) => state);
@@ -26,7 +27,7 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
         const paths = allPaths[index] ?? [];
         const report = forecastPaths({ project: project.name, name, state, paths }, targets);
         for (const { bump } of options.schemaDiff ? paths : [])
-          report.notices.push(...editsNeeded(state, bump, await plugins.schemasAround(bump)));
+          report.notices.push(...(await circumstancesOf(plugins, project, state, bump)).notices);
         reports.push(report);
       }
       const notices = [...(await runs.warnings()), ...catalogue.noticesFor(states), ...releases.notices];

@@ -2,6 +2,7 @@ import { cancellation } from "../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../core/options.js";
 import { normalizeRequests } from "../core/path/requests.js";
 import type { Reached, Report } from "../core/report.js";
+import { findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
 import type { ExportedStack } from "../pulumi/backend.js";
 import { editedPaths } from "../runs/changeset.js";
@@ -15,6 +16,7 @@ import type { ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { rehearse } from "../upgrade/rehearse/rehearse.js";
 import { previewUsages } from "../upgrade/rehearse/rehearse-stack.js";
+import { allowChanges, checkReason } from "./allow.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
@@ -24,21 +26,35 @@ type Options = UpgradeOptions & ProjectOptions;
 export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
   return reporting(given, async (reached) => {
     const options = { ...given, targets: normalizeRequests(given), gitCommit: given.gitCommit && !given.dryRun };
-    return withProject(options, caller, (opened) => {
-      const { runs, events } = opened;
-      const { checkout } = opened.program;
-      return exclusively(checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
-        await runs.requireAllFinished();
-        if (!options.gitCommit) return runPhases(opened, options, reached);
+    checkReason(options);
+    const report = await attempt(options, caller, reached);
+    const canBeAllowed = report.stacks.some(({ anomalies }) => anomalies.length > 0) && !report.error && !report.run;
+    if (options.allow === undefined || !canBeAllowed) return report;
 
-        await requireRepository(checkout);
-        const git = new UncommittedRuns(runs, checkout, events);
-        const earlier = await git.commitAll();
-        const report = await runPhases(opened, options, reached, git);
-        if (!earlier.gitCommit) return report;
-        const gitCommit = earlier.gitCommit.error ? earlier.gitCommit : (report.gitCommit ?? earlier.gitCommit);
-        return { ...report, gitCommit, notices: [...earlier.notices, ...report.notices] };
-      });
+    const { folder } = await findProject(options.cwd ?? ".");
+    const { isWritten, notices } = await allowChanges(report, folder, options);
+    const withNotices = (each: Report): Report => ({ ...each, notices: [...each.notices, ...notices] });
+    reached(withNotices(report));
+    // The verdict comes from a rehearsal under the file as it is now, not from trust in what was written.
+    return withNotices(isWritten ? await attempt(options, caller, (each) => reached(withNotices(each))) : report);
+  });
+}
+
+function attempt(options: Options, caller: Caller, reached: Reached): Promise<Report> {
+  return withProject(options, caller, (opened) => {
+    const { runs, events } = opened;
+    const { checkout } = opened.program;
+    return exclusively(checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
+      await runs.requireAllFinished();
+      if (!options.gitCommit) return runPhases(opened, options, reached);
+
+      await requireRepository(checkout);
+      const git = new UncommittedRuns(runs, checkout, events);
+      const earlier = await git.commitAll();
+      const report = await runPhases(opened, options, reached, git);
+      if (!earlier.gitCommit) return report;
+      const gitCommit = earlier.gitCommit.error ? earlier.gitCommit : (report.gitCommit ?? earlier.gitCommit);
+      return { ...report, gitCommit, notices: [...earlier.notices, ...report.notices] };
     });
   });
 }
@@ -51,7 +67,7 @@ async function runPhases(
 ): Promise<Report> {
   const { program, backend, catalogue, releases, plugins, runs, scratch, processes, events } = opened;
   const copies = new Copies(program, options, scratch, events);
-  const forRehearsal = { backend, scratch, copies, plugins, releases, events };
+  const forRehearsal = { backend, scratch, copies, plugins, catalogue, releases, events };
 
   const ask = (stack: ExportedStack): Promise<ProgramUsages> => previewUsages(forRehearsal, stack);
   const prepared = await prepare({ program, backend, plugins, catalogue, releases, events, ask }, options, reached);

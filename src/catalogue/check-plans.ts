@@ -1,8 +1,13 @@
+import { basename } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
+import { blockedAdvice } from "../core/path/check-advice.js";
+import type { Plan } from "../core/rules/plan.js";
 import { unexplainedAllowances } from "../core/rules/plan-notices.js";
-import { RULE_KINDS } from "../core/rules/rules.js";
-import { readPlans } from "./plan-files.js";
+import { RULE_KINDS, rulesFor } from "../core/rules/rules.js";
+import { typosIn } from "../core/rules/typos.js";
+import { readPlans, shippedPlanFiles, shippedPlansFor } from "./plan-files.js";
+import { knownTypesOf } from "./type-lists.js";
 
 export interface PlanCheck {
   file: string;
@@ -13,22 +18,43 @@ export interface PlanCheck {
   notices: string[];
 }
 
-/** Validates a plan file and runs its patches' examples. */
+/** Validates a plan file, runs its patches' examples, and holds its names and advice against what is known. */
 export async function checkPlanFile(file: string): Promise<PlanCheck> {
   try {
     const plans = await readPlans(file);
-    const failures = plans.flatMap(({ provider, patches }) =>
-      patches.flatMap((patch) => checkExamples(patch, provider)),
-    );
+    if (plans.length === 0) throw new UpgradeError("bad-input", `${file}: the file is empty, or holds only comments`);
+    const checks = await Promise.all(plans.map((plan) => checkPlan(plan, plans)));
+    const failures = checks.flatMap(({ problems }) => problems);
+    const notices = [
+      ...checks.flatMap((check) => check.notices),
+      ...unexplainedAllowances(plans).map(({ message }) => message),
+    ];
     return {
       file,
       rules: plans.flatMap((plan) => RULE_KINDS.flatMap((kind) => plan[kind].map(({ id }) => id))).length,
       examples: plans.flatMap(({ patches }) => patches.flatMap(({ examples }) => examples)).length,
       problems: failures.map((failure) => `${file}: ${failure}`),
-      notices: unexplainedAllowances(plans).map(({ message }) => `${file}: ${message}`),
+      notices: notices.map((notice) => `${file}: ${notice}`),
     };
   } catch (error) {
     if (!(error instanceof UpgradeError)) throw error;
     return { file, rules: 0, examples: 0, problems: error.message.split("\n"), notices: [] };
   }
+}
+
+async function checkPlan(plan: Plan, inFile: readonly Plan[]): Promise<Pick<PlanCheck, "problems" | "notices">> {
+  const { provider, packaging, patches } = plan;
+  const isBridged = packaging === "terraform";
+  const providers = (await shippedPlanFiles()).map((file) => basename(file, ".yaml"));
+  const types = isBridged ? [] : await knownTypesOf(provider);
+  const plugin = { name: provider, bridge: isBridged ? { version: "", address: "" } : undefined };
+  const inForce = rulesFor([...(await shippedPlansFor(provider)), ...inFile], plugin);
+  const found = [typosIn(plan, { providers, types }), blockedAdvice(plan, inForce)];
+  return {
+    problems: [
+      ...patches.flatMap((patch) => checkExamples(patch, provider)),
+      ...found.flatMap(({ problems }) => problems),
+    ],
+    notices: found.flatMap(({ notices }) => notices),
+  };
 }

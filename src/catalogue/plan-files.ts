@@ -38,6 +38,11 @@ export async function namedPlanFiles({ cwd = ".", plans = [] }: NamedPlans): Pro
   return (await Promise.all(plans.map((path) => planFilesAt(resolve(cwd, path))))).flat();
 }
 
+/** Where the project's own plan file is, or would go. */
+export async function ownPlanFile(projectFolder: string): Promise<string> {
+  return (await ownPlanFiles(projectFolder))[0] ?? join(projectFolder, "upgrade-stack.yaml");
+}
+
 /** The project's own plan file, if it has one. */
 export async function ownPlanFiles(projectFolder: string): Promise<string[]> {
   const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));

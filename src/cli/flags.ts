@@ -48,6 +48,7 @@ export const allStacksFlag = {
 export const pathFlags = {
   provider: { ...repeatable, describe: "The provider to move, such as gcp (repeatable, in pairs with --to)" },
   to: { ...repeatable, describe: "The target: 8.3.1, 8, 8.x or latest (default: the program's version)" },
+  from: { ...repeatable, describe: "The version that wrote a state which records none, as 6.67.1 or gcp@6.67.1" },
   via: { ...repeatable, describe: "One more stop, as 7.2.1 or gcp@7.2.1 (repeatable)" },
   "allow-downgrade": { type: "boolean", describe: "Permit an earlier release of the same major" },
   forget: { ...repeatable, describe: "Drop this URN from the state, and leave it in the cloud (repeatable)" },
@@ -58,8 +59,13 @@ export const yesFlag = {
   yes: { type: "boolean", alias: "y", describe: "Go ahead without asking" },
 } as const satisfies Record<string, Options>;
 
-export const markdownFlag = {
+export const baselineFlag = {
+  baseline: { ...text, describe: "A git ref whose program is on the old version" },
+} as const satisfies Record<string, Options>;
+
+export const reportFlags = {
   markdown: { ...text, describe: "Write the report to this file too, sized for a pull request comment" },
+  html: { ...text, describe: "Write the report to this file too, as one self-contained page" },
 } as const satisfies Record<string, Options>;
 
 export const gitCommitFlag = {
@@ -86,7 +92,7 @@ export function projectOptions(
 }
 
 export function pathOptions(flags: Partial<Flags<typeof pathFlags>>): PathOptions {
-  const { provider = [], to = [], via, forget } = flags;
+  const { provider = [], to = [], from, via, forget } = flags;
   if (to.length > 0 && to.length !== provider.length) {
     throw usageError(
       `There are ${provider.length} --provider and ${to.length} --to.`,
@@ -94,7 +100,7 @@ export function pathOptions(flags: Partial<Flags<typeof pathFlags>>): PathOption
     );
   }
   const targets = provider.map((name, index) => ({ provider: name, to: to[index] }));
-  return { targets, via, forget, allowDowngrade: flags["allow-downgrade"] };
+  return { targets, from, via, forget, allowDowngrade: flags["allow-downgrade"] };
 }
 
 function bytesIn(size: string): number {

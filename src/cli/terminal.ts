@@ -50,9 +50,13 @@ export class Terminal {
     return { onEvent: await this.#listener(), signal: this.#stop.signal };
   }
 
+  get canAsk(): boolean {
+    return Boolean(process.stdin.isTTY && process.stderr.isTTY && !this.flags["non-interactive"]);
+  }
+
   /** Fails at once, not after minutes of rehearsal, if nobody could answer. */
   requireSomeoneToAsk(alternatives: string): void {
-    if (process.stdin.isTTY && process.stderr.isTTY && !this.flags["non-interactive"]) return;
+    if (this.canAsk) return;
     throw usageError("There is no terminal to ask for approval on.", alternatives);
   }
 

@@ -1,5 +1,5 @@
 import type { Listener } from "./events.js";
-import type { Report, Target } from "./report.js";
+import type { NewAllowance, Report, Target } from "./report.js";
 
 export interface RunOptions {
   /** Plan files or folders, which add rules or override them by id. */
@@ -40,6 +40,8 @@ export interface TargetRequest {
 export interface PathOptions {
   /** By default, every provider that the program is ahead of the state on. */
   targets?: readonly TargetRequest[];
+  /** The version that wrote a state which records none, as `6.67.1` or `gcp@6.67.1`. */
+  from?: readonly string[];
   /** More stops, as `7.2.1` or `gcp@7.2.1`. */
   via?: readonly string[];
   /** Permits an earlier release of the same major. */
@@ -61,7 +63,16 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   previewInPlace?: boolean;
   /** False turns off repair from the schema and the search for a stepping stone. */
   repair?: boolean;
-  /** A file to which the stops and repairs that were found are written, as a plan. */
+  /** If the upgrade is blocked, rehearses other releases, to find the first that brings it and a later one that is clean. */
+  bisect?: boolean;
+  /** A reason, with which the allowances that would accept this run's changes are written to upgrade-stack.yaml. */
+  allow?: string;
+  /**
+   * Asked once for those allowances together, and once for each that accepts a replace or a delete. By default, yes to the
+   * first question and no to the others.
+   */
+  approveAllowances?: (allowances: NewAllowance[], blocked: Report) => boolean | Promise<boolean>;
+  /** A file to which the stops, repairs and bad releases that were found are written, as a plan. */
   learn?: string;
   /** Commits the files that a confirmed upgrade has changed, and no others. A dry run ignores it. */
   gitCommit?: boolean;

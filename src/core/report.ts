@@ -116,6 +116,29 @@ export interface SuggestedAllowance {
   paths: string[];
 }
 
+/** One rule for a plan. It has a `type` in place of a `urn` if several resources of that type show the same change. */
+export interface NewAllowance extends Omit<SuggestedAllowance, "urn"> {
+  provider: string;
+  urn?: string;
+  type?: string;
+}
+
+/** What a search among a provider's releases has found. */
+export interface Bisection {
+  provider: string;
+  /** The earliest release that was seen to bring the anomalies. */
+  brings: string;
+  /** The latest one after it that was seen to have them too. */
+  lastSeen: string;
+  /** The nearest earlier release with a clean rehearsal, or else the one that the stack is on. */
+  before: string;
+  /** The nearest later release with a clean rehearsal, if one was found. */
+  after?: string;
+  /** The release just before `brings` was seen not to have the anomalies. */
+  exact: boolean;
+  tried: string[];
+}
+
 export interface Anomaly {
   kind: AnomalyKind;
   urn?: string;
@@ -139,6 +162,8 @@ export type NoticeKind =
   | "output-removed"
   | "discarded"
   | "repair"
+  | "bisect"
+  | "allowed"
   | "source-edit"
   | "left-behind"
   | "project"
@@ -172,6 +197,8 @@ export interface StackReport {
   allowances?: UsedAllowance[];
   notices: Notice[];
   advisories: Advisory[];
+  /** Present if `--bisect` has searched. */
+  bisection?: Bisection;
 }
 
 export interface Report {

@@ -36,3 +36,9 @@ export function secondsIn(duration: string): number | undefined {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)([smhd])?$/.exec(duration.trim()) ?? [];
   return amount === undefined ? undefined : Number(amount) * (UNIT_SECONDS[unit] ?? 0);
 }
+
+/** Whether a message names a property, in Pulumi's spelling or Terraform's, and in the singular or the plural. */
+export function mentions(message: string, property: string): boolean {
+  const stem = (word: string): string => word.toLowerCase().replace(/_|s$/g, "");
+  return message.split(/\W+/).some((word) => stem(word) === stem(property));
+}

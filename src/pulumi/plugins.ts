@@ -5,7 +5,6 @@ import * as z from "zod";
 import { cached } from "../core/collections.js";
 import { isInterruption, messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
-import type { Bump } from "../core/path/hops.js";
 import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
 import { compactSchema, type Schema } from "../core/state/schema.js";
 import { isOn } from "../core/text.js";
@@ -19,7 +18,7 @@ const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), ver
 type ListedPlugin = z.output<typeof pluginListing>[number];
 
 /** Raise this when the compact form of a schema changes. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** A release's schema never changes, and fetching one can mean reading 90 MB. */
 class SchemaCache {
@@ -94,10 +93,6 @@ export class Plugins {
     });
   }
 
-  async schemasAround({ plugin, from, to }: Bump): Promise<(Schema | undefined)[]> {
-    return [await this.schema(plugin, from), await this.schema(plugin, to)];
-  }
-
   /** A binary on PATH is used whatever version is asked for. */
   async ambientCopy(plugin: Plugin): Promise<string | undefined> {
     if (isOn(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
@@ -142,6 +137,6 @@ export class Plugins {
         // Newer CLIs print the schema first, and fail afterwards if it does not validate.
         (error) => (error instanceof CommandError && error.output.stdout ? error.output : Promise.reject(error)),
       );
-    return compactSchema(parseJson(stdout), `the schema of ${name} ${version}`);
+    return compactSchema(parseJson(stdout), `the schema of ${name} ${version}`, name);
   }
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { allowancesAsPlan, allowancesFor } from "../core/advice/new-allowances.js";
 import { type Group, groupBy } from "../core/collections.js";
 import type { Json } from "../core/json.js";
 import type { Anomaly, ValueChange } from "../core/report.js";
-import { PLACEHOLDER_REASON } from "../core/rules/plan-notices.js";
-import { sha256 } from "../core/text.js";
+import { parseUrn, typeOf } from "../core/state/urn.js";
+import { atMost } from "../core/text.js";
 import { printable } from "./printable.js";
 
 const MAX_WIDTH = 100;
@@ -36,30 +37,29 @@ function clipped(text: string, start: number): string {
 
 /** The plan that would accept these anomalies, as lines of YAML for the project's upgrade-stack.yaml. */
 export function suggestedPlan(anomalies: readonly Anomaly[]): string[] {
-  const rules = anomalies.flatMap(({ provider = "", allowance }) => (allowance ? [{ provider, ...allowance }] : []));
-  return groupBy(rules, ({ provider }) => provider).flatMap((group) => [
-    // With this, the plan can follow whatever the file holds.
-    "---",
-    "formatVersion: 1",
-    `provider: ${quoted(group[0].provider)}`,
-    "allowances:",
-    ...groupBy(group, (rule) => JSON.stringify(rule)).flatMap(([rule]) => [
-      `  - id: ${rule.operation}-${sha256(JSON.stringify(rule)).slice(0, 8)}`,
-      `    reason: ${PLACEHOLDER_REASON}`,
-      `    at: ${quoted(rule.at)}`,
-      `    urn: ${quoted(rule.urn)}`,
-      `    operation: ${rule.operation}`,
-      ...(rule.paths.length > 0 ? [`    paths: [${rule.paths.map(quoted).join(", ")}]`] : []),
-    ]),
-  ]);
-}
-
-/** A JSON string is a YAML string, and so are its escapes. */
-function quoted(text: string): string {
-  return printable(JSON.stringify(text));
+  // The escapes are those of a quoted YAML string too.
+  return allowancesAsPlan(allowancesFor(anomalies)).map(printable);
 }
 
 /** Anomalies that differ only in their resources are shown as one. */
 export function alikeAnomalies(anomalies: readonly Anomaly[]): Group<Anomaly>[] {
   return groupBy(anomalies, ({ kind, hop, message, hint }) => [kind, hop, message, hint].join());
+}
+
+const MAX_NAMED = 5;
+
+/** The same change on resources of one type is one entry. `names` lists those resources, if there are several. */
+export function alikeResources(anomalies: readonly Anomaly[]): (Anomaly & { urn: string; names?: string[] })[] {
+  const placed = anomalies.flatMap(({ urn, ...anomaly }) => (urn ? [{ ...anomaly, urn }] : []));
+  // A removed type is dealt with by URN, so each is shown.
+  const keyOf = ({ kind, urn, paths, values }: (typeof placed)[number]): string =>
+    JSON.stringify([kind === "removed-type" ? urn : typeOf(urn), paths, values]);
+  return groupBy(placed, keyOf).map((group) => {
+    const names = atMost(
+      MAX_NAMED,
+      group.map(({ urn }) => parseUrn(urn).name),
+      "resource",
+    );
+    return group.length > 1 ? { ...group[0], names } : group[0];
+  });
 }

@@ -17,7 +17,7 @@ import {
 } from "../core/report.js";
 import { parseUrn, typeOf } from "../core/state/urn.js";
 import { counted } from "../core/text.js";
-import { alikeAnomalies, describeValue, suggestedPlan } from "./anomaly-text.js";
+import { alikeAnomalies, alikeResources, describeValue, suggestedPlan } from "./anomaly-text.js";
 import { clipped, code, codeBlock, prose, tableRow } from "./markdown-text.js";
 import { verdictOf } from "./verdict.js";
 
@@ -162,12 +162,18 @@ function anomalyPieces(anomalies: readonly Anomaly[]): Piece[] {
   const more = groups.slice(MAX_LISTED).flat().length;
   const shown = groups.slice(0, MAX_LISTED).flatMap((group) => {
     const [{ kind, provider, hop, message, hint }] = group;
-    // A removed type is dealt with by URN, so there the whole of it is shown.
-    const label = kind === "removed-type" ? code : resource;
+    const items = alikeResources(group).map(({ urn, names, ...change }) => {
+      const label = names
+        ? `${names.map(code).join(", ")} (${code(typeOf(urn))})`
+        : (kind === "removed-type" ? code : resource)(urn);
+      return withValues(label, change);
+    });
+    const [advice = "", ...more] = hint.split("\n").map(prose);
     return section(`#### Anomaly: ${kind}${hop ? ` at ${prose(`${provider} ${hop}`)}` : ""}`, [
-      ...list(group.flatMap((anomaly) => (anomaly.urn ? [withValues(label(anomaly.urn), anomaly)] : []))),
+      ...list(items),
       ...paragraph(kind === "error" || message.includes("\n") ? messageBlock(message) : prose(message)),
-      ...paragraph(`**Try:** ${prose(hint)}`),
+      ...paragraph(`**Try:** ${advice}`),
+      ...list(more),
     ]);
   });
   return [...shown, ...paragraph(more > 0 ? `And ${counted(more, "more anomaly", "more anomalies")}.` : "")];

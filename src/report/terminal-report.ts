@@ -15,9 +15,10 @@ import {
   type UsedAllowance,
   type ValueChange,
 } from "../core/report.js";
+import { typeOf } from "../core/state/urn.js";
 import { counted } from "../core/text.js";
 import type { CommandLines } from "../system/command-lines.js";
-import { alikeAnomalies, describeValue, suggestedPlan } from "./anomaly-text.js";
+import { alikeAnomalies, alikeResources, describeValue, suggestedPlan } from "./anomaly-text.js";
 import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
 import { type ReportKind, verdictOf } from "./verdict.js";
 
@@ -39,6 +40,10 @@ export function renderReport(report: Report, kind: ReportKind, colors: Colors, c
     ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
     ...renderVerdict(report, kind, colors, commands),
   ];
+}
+
+export function renderAnomalies({ stacks }: Report, colors: Colors): string[] {
+  return alikeAnomalies(stacks.flatMap(({ anomalies }) => anomalies)).flatMap((group) => anomalyLines(group, colors));
 }
 
 export function renderVerdict(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
@@ -137,16 +142,17 @@ export function noticeLines(notices: readonly Notice[]): string[] {
 
 function anomalyLines(group: Group<Anomaly>, colors: Colors): string[] {
   const [{ kind, provider, hop, message, hint }] = group;
-  // A removed type is dealt with by URN, so there the whole of it is shown.
-  const label = (urn: string): string => (kind === "removed-type" ? printable(urn) : resourceLabel(urn));
+  const resources = alikeResources(group).flatMap(({ urn, names, paths, values }) => {
+    const label = names
+      ? printable(`${names.join(", ")} (${typeOf(urn)})`)
+      : kind === "removed-type"
+        ? printable(urn)
+        : resourceLabel(urn);
+    return [colors.bold(label) + (values ? "" : propertiesOf(paths)), ...valueLines(values, colors)];
+  });
+  const [advice, ...more] = printableLines(hint);
   return [
     `${colors.red(colors.bold(kind))}${hop ? printable(` at ${provider} ${hop}`) : ""}`,
-    ...indent([
-      ...group.flatMap(({ urn, paths, values }) =>
-        urn ? [colors.bold(label(urn)) + (values ? "" : propertiesOf(paths)), ...valueLines(values, colors)] : [],
-      ),
-      ...printableLines(message),
-      `Try: ${printable(hint)}`,
-    ]),
+    ...indent([...resources, ...printableLines(message), `Try: ${advice}`, ...indent(more, "Try: ".length)]),
   ];
 }

@@ -1,4 +1,5 @@
-import { nameTargets, type Report } from "../core/report.js";
+import { canBisect } from "../core/repair/bisect.js";
+import { type Bisection, nameTargets, type Report } from "../core/report.js";
 import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
 
@@ -53,15 +54,15 @@ export function verdictOf(
         };
       if (kind === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
       return {
-        summary: `The rehearsal is clean, and nothing was written.${caveat}`,
+        summary: `The rehearsal is clean, and ${unwritten(report).toLowerCase()}${caveat}`,
         next: "Run again without --dry-run to upgrade.",
       };
     case "blocked":
-      return { summary: `${anomalies}. Nothing was written.`, next: "Follow the advice under each, and run again." };
+      return { summary: `${anomalies}. ${unwritten(report)}`, next: afterBlock(report, kind) };
     case "inconclusive":
       return {
-        summary: "The upgrade could not be judged. Nothing was written.",
-        next: "See the notices for what was missing.",
+        summary: `The upgrade could not be judged. ${unwritten(report)}`,
+        next: [...new Set(stacks.flatMap((stack) => (stack.status === status && stack.reason) || []))].join(" "),
       };
     case "rolled-back":
       if (kind === "rollback") {
@@ -84,6 +85,29 @@ export function verdictOf(
         next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,
       };
   }
+}
+
+function unwritten({ notices }: Report): string {
+  return notices.some(({ kind }) => kind === "allowed") ? "Only the allowances were written." : "Nothing was written.";
+}
+
+function afterBlock({ stacks, targets }: Report, kind: ReportKind): string {
+  const found = stacks.flatMap(({ bisection }) =>
+    bisection ? [describeBisection(bisection, targets.length > 1)] : [],
+  );
+  if (found.length > 0) return [...new Set(found)].join(" ");
+  const hasSearched = stacks.some(({ notices }) => notices.some((notice) => notice.kind === "bisect"));
+  const offers = kind === "upgrade" && !hasSearched && stacks.some(({ anomalies }) => anomalies.some(canBisect));
+  return `Follow the advice under each, and run again.${offers ? " To find the release that brings this, and one without it, add --bisect." : ""}`;
+}
+
+function describeBisection({ provider, brings, before, after, exact }: Bisection, hasOthers: boolean): string {
+  const cause = exact
+    ? `${brings} brings this`
+    : `${brings} has this, and it may have come with an untried release just before`;
+  const to = (version: string): string => `\`${hasOthers ? `--provider ${provider} ` : ""}--to ${version}\``;
+  if (after) return `${cause}; ${before} is clean, and so is ${after}: ${to(after)}.`;
+  return `${cause}, and no later release that was tried is clean. ${before} is: ${to(before)}. To go further, follow the advice above.`;
 }
 
 /** "As it was" needs a comparison that says so. */

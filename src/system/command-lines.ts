@@ -20,9 +20,9 @@ export interface Invocation {
 type Flags = Record<string, string | readonly string[] | undefined>;
 
 const BARE_PULUMI =
-  /`pulumi (refresh|preview|cancel|state rename|stack ls|stack --show-urns|(?<=run `pulumi )up)(?: --stack ([\w./-]+))?`/g;
+  /`pulumi (refresh|preview|cancel|state rename|stack ls|stack --show-urns|config rm [\w:.-]+|(?<=run `pulumi )up)(?: --stack ([\w./-]+))?`/g;
 const BARE_FLEET = /`upgrade-stack fleet (\w+)(?: (\w[\w.-]*))?`/g;
-const READS_CONFIG = ["refresh", "preview", "up"];
+const READS_CONFIG = ["refresh", "preview", "up", "config"];
 
 /** Builds each command line that the tool prints, so that it works when pasted where the tool was run. */
 export class CommandLines {

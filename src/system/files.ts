@@ -14,8 +14,8 @@ export const MEGABYTE = 1024 * 1024;
 export const MAX_STATE_BYTES = 500 * MEGABYTE;
 export const MAX_YAML_BYTES = 2 * MEGABYTE;
 
-/** Reads a file that the user named. Whatever is wrong with it is bad input. */
-export async function readInput(path: string, maxBytes: number): Promise<string> {
+/** Reads a file that the user named. Whatever is wrong with it is bad input. `hint` is for one that is not text. */
+export async function readInput(path: string, maxBytes: number, hint = "Save the file as UTF-8."): Promise<string> {
   try {
     const requireWithinLimit = (bytes: number): void => {
       if (bytes > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
@@ -30,6 +30,8 @@ export async function readInput(path: string, maxBytes: number): Promise<string>
     requireWithinLimit(chunks.reduce((sum, { length }) => sum + length, 0));
     return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+      throw new UpgradeError("bad-input", `${path}: not UTF-8 text`, hint);
     throw new UpgradeError("bad-input", `${path}: ${isMissing(error) ? "no such file" : messageOf(error)}`);
   }
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { withMarkdown } from "../../src/cli/report-files.js";
+import { withReportFiles } from "../../src/cli/report-files.js";
 import { Terminal } from "../../src/cli/terminal.js";
 import { UpgradeError } from "../../src/core/errors.js";
 import { reportOf, stackReport } from "../../src/core/report.js";
@@ -25,7 +25,7 @@ beforeEach(() => {
 test("what the summary holds already counts towards its limit", async () => {
   writeFileSync(join(cwd, "summary.md"), "a".repeat(MAX_SUMMARY_BYTES - 500));
 
-  await withMarkdown({ cwd }, terminal, async () => report);
+  await withReportFiles({ cwd }, terminal, async () => report);
 
   expect(Buffer.byteLength(read("summary.md"))).toBeLessThanOrEqual(MAX_SUMMARY_BYTES);
   expect(read("summary.md").slice(MAX_SUMMARY_BYTES - 500)).toMatch(/^\n\n## ✅ rehearsed.*cut short/s);
@@ -35,7 +35,7 @@ test("an earlier report is gone before the work starts, and an error takes its p
   writeFileSync(join(cwd, "report.md"), "## ✅ rehearsed");
   const work = async () => Promise.reject(new UpgradeError("usage", `The file held "${read("report.md")}".`));
 
-  await expect(withMarkdown({ cwd, markdown: "report.md" }, terminal, work)).rejects.toThrow('The file held "".');
+  await expect(withReportFiles({ cwd, markdown: "report.md" }, terminal, work)).rejects.toThrow('The file held "".');
 
   expect(read("report.md")).toMatch(/^## ❌ failed.*The file held/s);
 });
@@ -43,7 +43,7 @@ test("an earlier report is gone before the work starts, and an error takes its p
 test("a file that cannot be written stops the command before it starts", async () => {
   const work = vi.fn(async () => report);
 
-  await expect(withMarkdown({ cwd, markdown: "." }, terminal, work)).rejects.toMatchObject({ code: "usage" });
+  await expect(withReportFiles({ cwd, markdown: "." }, terminal, work)).rejects.toMatchObject({ code: "usage" });
 
   expect(work).not.toHaveBeenCalled();
 });
@@ -52,6 +52,6 @@ test("a summary that cannot be written is a warning, and the outcome stands", as
   vi.stubEnv("GITHUB_STEP_SUMMARY", cwd);
   const warn = vi.spyOn(terminal, "warn").mockImplementation(() => {});
 
-  expect(await withMarkdown({ cwd }, terminal, async () => report)).toBe(report);
+  expect(await withReportFiles({ cwd }, terminal, async () => report)).toBe(report);
   expect(warn).toHaveBeenCalledWith([expect.stringContaining("could not be written")]);
 });

@@ -37,3 +37,41 @@ test("plans check lists the problems of every file, and exits 2", async () => {
     expect.stringMatching(/absent\.yaml: no such file/),
   ]);
 });
+
+const block = (id, versions, more = {}) => ({ id, versions, reason: "Bad.", ...more });
+const stop = (types) => ({ stops: [{ id: "s", version: "2.5.0", reason: "Why.", types }] });
+
+test.each([
+  ["# Nothing yet.\n", /the file is empty/],
+  ['formatVersion: "1"\nprovider: acme\n', /formatVersion: must be the number 1, without quotes/],
+  [{ provider: "gpc" }, /provider gpc is not known\. Is it gcp\?/],
+  [{ provider: "amce", ...stop(["acme:index:Widget"]) }, /Is it acme\?/],
+  [{ provider: "gcp", ...stop(["gcp:storage/bucket:Buckett"]) }, /Is it gcp:storage\/bucket:Bucket\?/],
+  [{ provider: "gcp", ...stop(["gcp:storage:Bucket"]) }, /Is it gcp:storage\/bucket:Bucket\?/],
+  [{ provider: "gcp", ...stop(["gpc:storage/bucket:Bucket"]) }, /is not a type of gcp/],
+  [
+    { provider: "acme", blocked: [block("a", "2.0.0", { use: "2.0.1" }), block("b", "2.0.x", { types: ["acme:*"] })] },
+    /a advises 2\.0\.1, which b blocks/,
+  ],
+  [
+    { provider: "acme", ...stop(["acme:index:Widget"]), blocked: [block("b", "2.5.0", { types: ["acme:*"] })] },
+    /s stops at 2\.5\.0, which b blocks/,
+  ],
+  [{ provider: "kubernetes", blocked: [block("mine", "4.4.1", { use: "4.5.0" })] }, /mine advises 4\.5\.0/],
+])("plans check refuses %j", async (plan, cause) => {
+  const { cli } = offline({ "mine.yaml": typeof plan === "string" ? plan : { formatVersion: 1, ...plan } });
+  expect(await cli("plans", "check", "mine.yaml")).toMatchObject({ code: 2, stdout: expect.stringMatching(cause) });
+});
+
+test("a type that may be newer than the lists, or advice that only another type's rule blocks, is a notice", async () => {
+  const blocked = [block("b", "2.5.0", { types: ["gcp:sql/*"] })];
+  const { json } = offline({
+    "mine.yaml": { formatVersion: 1, provider: "gcp", ...stop(["gcp:future/thing:Thing"]), blocked },
+  });
+  const { code, document } = await json("plans", "check", "mine.yaml");
+
+  expect([code, document.files[0].notices]).toEqual([
+    0,
+    [expect.stringContaining("no known release"), expect.stringContaining("types of both")],
+  ]);
+});

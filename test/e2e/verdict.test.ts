@@ -173,7 +173,7 @@ test("a failure is reported as it first was, with no repair that did not help", 
     reads: 2,
   });
 
-  const operations = [{ set: { path: "legacy", value: true } }];
+  const operations = [{ set: { path: "legacy", in: "outputs", value: true } }];
   box.write(
     "upgrade-stack.yaml",
     planText({ patches: [{ id: "mark", at: "2.0.0", reason: "Why.", types: [WIDGET], operations }] }),

@@ -19,6 +19,7 @@ test("a program that needs the new SDK takes its baseline from a git ref", async
     "inconclusive",
     [{ provider: "acme", to: "2.0.0" }],
   ]);
+  expect(unsure.json.stacks[0].reason).toContain("--baseline GIT_REF");
 
   const mistyped = await box.cli("--dry-run", "--baseline", "nowhere", "--json");
   expect([mistyped.code, mistyped.json.error.message]).toEqual([
@@ -29,6 +30,11 @@ test("a program that needs the new SDK takes its baseline from a git ref", async
   const { code, json } = await box.cli("--dry-run", "--baseline", "HEAD", "--json");
   expect([code, json.status, json.files]).toEqual([0, "rehearsed", []]);
   expect(json.stacks[0].pendingChanges).toMatchObject([{ kind: "update", paths: ["size"], because: "baseline" }]);
+  const inFleet = await box.cli("fleet", "upgrade", ...TO_2, "--dry-run", "--baseline", "HEAD", "--json");
+  expect([inFleet.json.status, inFleet.json.stacks[0].pendingChanges]).toEqual([
+    "rehearsed",
+    json.stacks[0].pendingChanges,
+  ]);
   expect(box.digest()).toEqual(before);
 });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { parseAllDocuments } from "yaml";
 import { z } from "zod";
 import { GENERATED_FILES } from "../../scripts/generated-files.mjs";
 import { shippedPlans } from "../../scripts/shipped-plans.mjs";
@@ -14,7 +14,7 @@ test.each(GENERATED_FILES)("$path is what `npm run generate` writes", async ({ p
 const editor = z.fromJSONSchema(JSON.parse(read("plans/plan.schema.json")));
 
 test.each(shippedPlans())("an editor accepts $file", ({ text }) => {
-  expect(editor.safeParse(parse(text)).error).toBeUndefined();
+  for (const document of parseAllDocuments(text)) expect(editor.safeParse(document.toJS()).error).toBeUndefined();
 });
 
 test.each(["when", "detect"])("an editor takes one condition or a list in %s, and flags a misspelt key", (key) => {

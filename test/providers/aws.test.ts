@@ -57,6 +57,12 @@ test("on an explicit and a default provider, the report leads from 4.67.0 to 6.1
     /LifecycleConfiguration is not assignable.*vpc does not exist.*logGroupName does not exist/s,
   );
   expect(refused.hops.flatMap(({ patches }) => patches)).toEqual([]);
+  expect(refused.advisories.map(({ id }) => id)).toEqual([
+    "eip-domain",
+    "flow-log-destination-arn",
+    "lifecycle-blocks-are-lists",
+  ]);
+  expect(refused.anomalies[0].hint).toMatch(/Pulumi\.yaml:\d+:\d+: vpc is removed/);
 
   project.write("crashing.yaml", planText({ patches: [CRASHING_PATCH] }, "aws"));
   const crashed = await outcomeOf("--dry-run", "--plans", "crashing.yaml");

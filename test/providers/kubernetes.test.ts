@@ -45,17 +45,17 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
   });
   expect((await project.cli("status", "--check")).code).toBe(0);
 
-  const refused = await outcomeOf(project, "3.1.0", "--dry-run");
-  expect(refused.anomalies, refused.stdout).toMatchObject([
-    {
-      kind: "error",
-      message: expect.stringContaining("loadConfigFile"),
-      hint: expect.stringContaining(isExplicit ? "Edit the program" : "the stack's config"),
-    },
-  ]);
-  if (isExplicit)
+  // A default provider's settings are in the stack's config, which the plan's patch edits. The others are the program's.
+  if (isExplicit) {
+    const refused = await outcomeOf(project, "3.1.0", "--dry-run");
+    expect(refused.anomalies, refused.stdout).toMatchObject([
+      {
+        kind: "error",
+        hint: expect.stringMatching(/^Edit the program.*\nPulumi\.yaml:\d+:\d+: loadConfigFile is removed/),
+      },
+    ]);
     editProgram(project, (document) => document.deleteIn("resources.cluster.properties.loadConfigFile".split(".")));
-  else await project.pulumi("config", "rm", "kubernetes:loadConfigFile");
+  }
 
   const blocked = await outcomeOf(project, "3.1.0", "--dry-run");
   const shown = blocked.anomalies.flatMap(({ kind, urn, values }) =>
@@ -75,9 +75,16 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
   for (const { allowance, paths } of blocked.anomalies) expect(allowance.paths).toEqual(paths);
   expect(brief(blocked.notices)).toContain("output-removed migrate");
 
+  expect(blocked.advisories).toMatchObject([{ id: "job-defaults" }]);
   editProgram(project, (document) => {
-    for (const [, name, path, before = false] of shown)
-      document.setIn(["resources", name, "properties", ...path.split(".")], before);
+    for (const { urn, hint } of blocked.anomalies) {
+      const resource = ["resources", nameOf(urn)];
+      for (const [, line, within] of hint.matchAll(/write `(.*?)`(?: within (\S+))?\.$/gm))
+        for (const [name, value] of Object.entries(parse(line)))
+          document.setIn([...resource, "properties", ...(within?.split(".") ?? []), name], value);
+      for (const [, line] of hint.matchAll(/add the option `(.*?)`/g))
+        document.setIn([...resource, "options"], parse(line));
+    }
   });
   const upgraded = await outcomeOf(project, "3.1.0", "--yes");
   expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([

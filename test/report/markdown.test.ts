@@ -75,7 +75,7 @@ test.each([MAX_COMMENT_BYTES, 5000, 400])("a report too large for %i bytes is cu
 });
 
 test("a long list is counted, so that the next stack is still shown", () => {
-  const anomalies = Array.from({ length: 5000 }, (_, n) => replaced(`r${n}`));
+  const anomalies = Array.from({ length: 5000 }, (_, n) => ({ ...replaced(`r${n}`), paths: [`p${n}`] }));
   const stacks = ["dev", "prod"].map((name) => stackReport("web", name, "blocked", { anomalies }));
 
   const markdown = renderMarkdown(reportOf(stacks));
@@ -111,4 +111,10 @@ test.each([
 test("a bar does not end a cell, nor a fence a block", () => {
   expect(tableRow([code("a|b"), "c"])).toBe("| `a\\|b` | c |");
   expect(codeBlock("````")).toBe("`````text\n````\n`````");
+});
+
+test("the same change on many resources of a type is one entry", () => {
+  const anomalies = Array.from({ length: 40 }, (_, n) => replaced(`r${n}`));
+  const markdown = renderMarkdown(reportOf([stackReport("web", "dev", "blocked", { anomalies })]));
+  expect(markdown.match(/^- .*/gm)).toEqual([expect.stringMatching(/^- `r0`, .*`… and 35 more resources` \(/)]);
 });

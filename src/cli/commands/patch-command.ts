@@ -10,11 +10,12 @@ export const patchCommand = command({
     state: { ...text, demandOption: true, describe: "The output of `pulumi stack export`" },
     out: { ...text, demandOption: true, describe: "Where to write the patched state" },
     schema: { ...text, describe: "The target's schema, to repair the state from" },
+    "old-schema": { ...text, describe: "The old version's schema, to tell which types are removed" },
   },
   async run(flags, terminal) {
-    const { cwd, plans, state, out, schema } = flags;
+    const { cwd, plans, state, out, schema, "old-schema": oldSchema } = flags;
     const { patchExport } = await import("../../actions/patch.js");
-    const report = await patchExport({ ...pathOptions(flags), cwd, plans, state, out, schema });
+    const report = await patchExport({ ...pathOptions(flags), cwd, plans, state, out, schema, oldSchema });
     terminal.report(report, "patch");
     return exitCodeOf(report);
   },

@@ -1,5 +1,6 @@
 import type { NamedPlans } from "../../catalogue/plan-files.js";
 import { usageError } from "../../core/errors.js";
+import { providerName } from "../../core/state/providers.js";
 import { counted } from "../../core/text.js";
 import { printable } from "../../report/printable.js";
 import { type CommandGroup, command } from "../command.js";
@@ -20,7 +21,6 @@ const list = command({
   flags: { provider: { ...text, describe: "Show this provider's rules in full" }, ...plansFlag },
   async run({ cwd, plans: named, provider }, terminal) {
     const { readPlans } = await import("../../catalogue/plan-files.js");
-    const { providerName } = await import("../../core/state/providers.js");
     const { renderPlans, renderRules } = await import("../../report/listings.js");
     const all = (await Promise.all((await filesInForce({ cwd, plans: named })).map(readPlans))).flat();
     const plans = all.filter((plan) => !provider || plan.provider === providerName(provider));

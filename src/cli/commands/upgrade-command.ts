@@ -1,19 +1,25 @@
+import { allowancesAsPlan, isDestructive } from "../../core/advice/new-allowances.js";
+import type { UpgradeOptions } from "../../core/options.js";
 import type { Report } from "../../core/report.js";
-import { renderReport } from "../../report/terminal-report.js";
+import { parseUrn } from "../../core/state/urn.js";
+import { printable } from "../../report/printable.js";
+import { renderAnomalies, renderReport } from "../../report/terminal-report.js";
 import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import {
   allStacksFlag,
+  baselineFlag,
   copyFlags,
   gitCommitFlag,
-  markdownFlag,
   pathFlags,
   pathOptions,
   projectFlags,
   projectOptions,
+  reportFlags,
   text,
   yesFlag,
 } from "../flags.js";
+import type { Terminal } from "../terminal.js";
 
 export const upgradeCommand = command({
   usage: "$0",
@@ -24,7 +30,7 @@ export const upgradeCommand = command({
     ...yesFlag,
     ...projectFlags,
     ...allStacksFlag,
-    baseline: { ...text, describe: "A git ref whose program is on the old version" },
+    ...baselineFlag,
     "accept-drift": { type: "boolean", describe: "Accept changes that a refresh on the old version brings too" },
     "run-program": { type: "boolean", describe: "Run the program in each hop, for providers that it configures" },
     "preview-in-place": {
@@ -32,9 +38,11 @@ export const upgradeCommand = command({
       describe: "Where the preview cannot be rehearsed, let the confirming one decide",
     },
     repair: { type: "boolean", describe: "Repair a failing hop and search for a stop (on; --no-repair turns it off)" },
-    learn: { ...text, describe: "Write the stops and repairs that were found to this plan file" },
+    bisect: { type: "boolean", describe: "If blocked, find the release that brings it, and a later one that is clean" },
+    allow: { ...text, describe: "Write allowances for this run's changes to upgrade-stack.yaml, with this reason" },
+    learn: { ...text, describe: "Write the stops, repairs and bad releases that were found to this plan file" },
     ...copyFlags,
-    ...markdownFlag,
+    ...reportFlags,
     ...gitCommitFlag,
   },
   async run(flags, terminal) {
@@ -44,8 +52,8 @@ export const upgradeCommand = command({
       terminal.warn(["", ...renderReport(rehearsal, "approval", terminal.colorsFor(process.stderr))]);
       return terminal.confirm("Upgrade?");
     };
-    const { withMarkdown } = await import("../report-files.js");
-    const report = await withMarkdown(flags, terminal, async () => {
+    const { withReportFiles } = await import("../report-files.js");
+    const report = await withReportFiles(flags, terminal, async () => {
       const options = {
         ...projectOptions(flags),
         ...pathOptions(flags),
@@ -55,14 +63,22 @@ export const upgradeCommand = command({
         runProgram: flags["run-program"],
         previewInPlace: flags["preview-in-place"],
         repair: flags.repair,
+        bisect: flags.bisect,
+        allow: flags.allow,
         learn: flags.learn,
         gitCommit: flags["git-commit"],
       };
       const mustAsk = !options.dryRun && !flags.yes;
       if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
+      if (flags.allow !== undefined && !flags.yes) terminal.requireSomeoneToAsk("Add --yes to write the allowances.");
       const progress = await terminal.startProgress();
       const { upgrade } = await import("../../actions/upgrade.js");
-      return upgrade({ ...options, ...progress, approve: mustAsk ? approve : undefined });
+      return upgrade({
+        ...options,
+        ...progress,
+        approve: mustAsk ? approve : undefined,
+        approveAllowances: askForAllowances(terminal, flags),
+      });
     });
     const hasNews =
       report.status === "rolled-back" || report.status === "rollback-failed" || report.gitCommit?.error !== undefined;
@@ -70,3 +86,23 @@ export const upgradeCommand = command({
     return exitCodeOf(report);
   },
 });
+
+/** `--yes` answers for all but a replace or a delete. */
+function askForAllowances(
+  terminal: Terminal,
+  { yes, allow }: { yes?: boolean; allow?: string },
+): UpgradeOptions["approveAllowances"] {
+  let hasShown = false;
+  return (rules, blocked) => {
+    const isGrave = rules.some(isDestructive);
+    if (isGrave && !terminal.canAsk) return false;
+    const details = hasShown ? [] : renderAnomalies(blocked, terminal.colorsFor(process.stderr));
+    hasShown = true;
+    terminal.warn(["", ...details, "", ...allowancesAsPlan(rules, allow).map(printable), ""]);
+    if (isGrave)
+      return terminal.confirm(
+        printable(`Let the next \`up\` ${rules[0]?.operation} ${parseUrn(rules[0]?.urn ?? "").name}?`),
+      );
+    return yes === true || terminal.confirm("Add this to upgrade-stack.yaml?");
+  };
+}

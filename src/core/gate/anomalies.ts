@@ -44,7 +44,7 @@ export function placeOf(hop: AtHop | undefined): Pick<Anomaly, "provider" | "hop
   return hop ? { provider: hop.bump.plugin.name, hop: hop.version } : {};
 }
 
-const ALLOW = "If it is expected, add the allowance to upgrade-stack.yaml.";
+export const ALLOW_HINT = "If it is expected, accept it with --allow REASON.";
 
 const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
   create: {
@@ -109,7 +109,7 @@ export function changeAnomalies<D extends DifferenceAtHop>(
       const hop = first.hop ?? lastHopOf(urn, bumps);
       const allowance = hop && { at: hop.bump.to, urn, operation: kind, paths };
       const mayHaveOutputs = unsure.has(`${kind} ${urn}`);
-      const hint = [hintFor(kind, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW].filter(Boolean).join(" ");
+      const hint = [hintFor(kind, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW_HINT].filter(Boolean).join(" ");
       const message = first.comesWithReplace
         ? "Its replacement would also differ in these properties."
         : WORDS[kind].message;

@@ -4,7 +4,7 @@ import type { Change, ChangeKind, Notice, ValueChange } from "../report.js";
 import { formatPath } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import { mask } from "../state/secrets.js";
-import type { EngineLog, Step } from "./engine-log.js";
+import type { EngineLog, Properties, Step } from "./engine-log.js";
 import { isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
 
 /** The least that can be judged: one operation on one resource, for one leaf. */
@@ -13,6 +13,8 @@ export interface Difference {
   urn: string;
   /** Absent for what concerns the whole resource. */
   leaf?: Leaf;
+  /** The resource as the state has it, for what a preview shows. */
+  old?: Properties;
   /** The step names no property, so the leaf is only what tells it from another such step. */
   isUnnamed?: boolean;
   /** An update that a replacement brings with it, without being its cause. */
@@ -43,7 +45,7 @@ export function differencesIn({ steps, stackOutputs }: EngineLog): Difference[] 
   return [
     ...steps.flatMap((step) => {
       const kind = isDefaultProvider(step.urn) ? undefined : kindOf(step, replaced.has(step.urn));
-      return kind ? differencesOf(step, kind) : [];
+      return kind ? differencesOf(step, kind).map((each) => ({ ...each, old: step.old })) : [];
     }),
     ...leavesOf(stackOutputs).map((leaf): Difference => ({ kind: "output", urn: stackOutputs.urn, leaf })),
   ];

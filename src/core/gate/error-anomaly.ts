@@ -46,7 +46,8 @@ export function errorAnomaly(
   return { ...place, message, hint: refreshing || failingBump(errors, bumps) ? PATCH_HINT : editHint(first, hop) };
 }
 
-const PATCH_HINT = "Add a stop with --via, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
+const PATCH_HINT =
+  "Look for a release that can read this state, with --bisect, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
 
 function editHint({ urn }: EngineError, hop: AtHop | undefined): string {
   const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";

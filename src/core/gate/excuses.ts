@@ -1,9 +1,11 @@
 import { addTo, groupBy } from "../collections.js";
+import { passesAll } from "../patch/conditions.js";
 import type { Bump } from "../path/hops.js";
 import type { PendingChange, UsedAllowance } from "../report.js";
 import type { Allowance } from "../rules/plan.js";
 import { crosses } from "../rules/rules.js";
 import { covers, formatPath } from "../state/property-path.js";
+import { unlessEncrypted } from "../state/secrets.js";
 import { isOfType, typeOf } from "../state/urn.js";
 import { asChanges, type Difference, type Masking } from "./changes.js";
 import { isSameValue, type Leaf } from "./leaves.js";
@@ -74,10 +76,12 @@ export function allow<D extends Difference>(differences: readonly D[], bumps: re
   });
 }
 
-function permits(rule: Allowance, { kind, urn, leaf, isUnnamed, comesWithReplace }: Difference): boolean {
+function permits(rule: Allowance, { kind, urn, leaf, old, isUnnamed, comesWithReplace }: Difference): boolean {
   const isMeant = rule.type ? isOfType([rule.type], typeOf(urn)) : rule.urn === urn;
   const isOperation = rule.operation === kind || (comesWithReplace && rule.operation === "replace");
   if (!isMeant || !isOperation) return false;
+  const { when } = rule;
+  if (when && !(old && unlessEncrypted(() => passesAll(when, { ...old, urn, type: typeOf(urn) })))) return false;
   if (!leaf || isUnnamed) return rule.paths.length === 0;
   return rule.paths.some((path) => covers(path, leaf.shownPath) || covers(path, formatPath(leaf.path)));
 }

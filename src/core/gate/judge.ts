@@ -48,7 +48,12 @@ export function judge(rehearsed: Rehearsed, seen: Observations): Need | Verdict 
   const verdict = { ...described(findings, rehearsed), expectations: { checks, excused: findings.excused, redact } };
   if (findings.anomalies.length > 0) return { ...verdict, status: "blocked" };
   if (findings.unjudged.length === 0) return { ...verdict, status: "rehearsed" };
-  const reason = "There are differences, and nothing to tell whether the upgrade causes them.";
+  const lacksBaseline = findings.notices.some(({ kind }) => kind === "no-baseline");
+  const reason = [
+    "There are differences, and nothing to tell whether the upgrade causes them.",
+    ...(lacksBaseline ? ["Name a commit whose program runs on the old version with --baseline GIT_REF."] : []),
+    `If ${lacksBaseline ? "there is none, and " : ""}you find them harmless, accept them with --allow REASON.`,
+  ].join(" ");
   return { ...verdict, status: "inconclusive", reason };
 }
 

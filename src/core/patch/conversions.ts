@@ -42,13 +42,13 @@ function convertPlain(value: NonNullable<Json>, conversion: Conversion): Convert
     case "keysToList":
       return isObject(value) ? { value: Object.keys(value), lossy: !Object.values(value).every(isEmpty) } : undefined;
     case "toString":
-      return when(typeof value === "number" || typeof value === "boolean", () => String(value));
+      return when((typeof value === "number" || typeof value === "boolean") && isExact(value), () => String(value));
     case "toNumber":
       return when(isText, () => (text === "" ? null : exactNumber(text)));
     case "toBoolean":
       return when(isText, () => own<Json>({ "": null, true: true, false: false }, text));
     case "jsonEncode":
-      return when(typeof value === "object", () => JSON.stringify(value));
+      return when(typeof value === "object" && isExact(value), () => JSON.stringify(value));
     case "jsonDecode":
       return when(/^\s*[[{]/.test(text), () => parseJson(text));
     case "split":
@@ -58,6 +58,12 @@ function convertPlain(value: NonNullable<Json>, conversion: Conversion): Convert
     case "replace":
       return when(isText, () => text.replace(new RegExp(conversion.pattern), conversion.with));
   }
+}
+
+/** Above 2^53 the last digits of a number are lost already, and text would pass the wrong ones off as the value. */
+function isExact(value: Json): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  return typeof value !== "object" || value === null || Object.values(value).every(isExact);
 }
 
 /** Refuses "007" and ids too long for a double, which would not come back as they were. */

@@ -1,6 +1,7 @@
 import semver from "semver";
 import { usageError } from "../errors.js";
 import type { Advisory, Anomaly, Notice } from "../report.js";
+import type { BlockedRelease } from "../rules/plan.js";
 import { crosses, inRange, type Rules } from "../rules/rules.js";
 import { blockOn, newestIn, usableReleases } from "./requests.js";
 
@@ -111,7 +112,9 @@ function requireDirection({ provider, versions, to, allowDowngrade }: PathReques
 function refusalOf(version: string, { provider, rules, releases }: PathRequest): Anomaly | undefined {
   const block = blockOn(version, rules);
   if (!block) return undefined;
-  const instead = block.use ?? usableReleases(releases, rules).find((release) => semver.gt(release, version));
+  // Another rule may block the advised release for this very stack.
+  const instead =
+    usableUse(block, rules) ?? usableReleases(releases, rules).find((release) => semver.gt(release, version));
   return {
     kind: "blocked-release",
     paths: [],
@@ -122,9 +125,15 @@ function refusalOf(version: string, { provider, rules, releases }: PathRequest):
   };
 }
 
+function usableUse({ use }: BlockedRelease, rules: Rules): string | undefined {
+  return use && !blockOn(use, rules) ? use : undefined;
+}
+
 /** With `to` among `versions`, these are the advisories for a stack that stays where it is. */
 export function advisoriesFor(provider: string, versions: readonly string[], to: string, rules: Rules): Advisory[] {
-  const stranded = rules.blocked.flatMap(({ id, versions: range, reason, stranded, use, source }) => {
+  const stranded = rules.blocked.flatMap((block) => {
+    const { id, versions: range, reason, stranded, source } = block;
+    const use = usableUse(block, rules);
     const version = versions.find((each) => inRange(each, range));
     const words = [`The stack is on ${version}, a blocked release.`, reason, stranded, use && `${use} is safe.`];
     return version ? [{ id, provider, reason: words.filter(Boolean).join(" "), source }] : [];

@@ -1,6 +1,6 @@
 import { patchConfig } from "../patch/patch-config.js";
 import type { AppliedPatch, Notice } from "../report.js";
-import { providerResources } from "../state/providers.js";
+import { isDefaultProvider, providerResources } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { type Bump, describeHop, type Hop } from "./hops.js";
 
@@ -26,7 +26,10 @@ export function configAlongPath(
     for (const hop of own.length > 0 ? own : [undefined]) {
       if (!result.text) return result;
       const step = hop ? describeHop(hops, hop) : { provider, from: bump.from, version: bump.to };
-      const { text, applied, unapplied } = patchConfig(result.text, bump.rules.patches, step, providers);
+      // Only a default provider takes its settings from this file.
+      const repairs = (hop?.extra ?? []).filter(({ urns = [] }) => urns.some(isDefaultProvider));
+      const due = [...bump.rules.patches, ...repairs];
+      const { text, applied, unapplied } = patchConfig(result.text, due, step, providers);
       result.text = text;
       const patches = applied.map(({ patch: { id, reason }, edits }) => ({ id, urn: file.name, reason, edits }));
       if (hop) result.hops.set(hop, { text, patches });

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { applyPatches, type Patched, type TargetedPatch } from "../patch/apply-patches.js";
+import { appliesFrom, applyPatches, type Patched, type TargetedPatch } from "../patch/apply-patches.js";
 import type { Advisory, Anomaly, HopReport, Notice } from "../report.js";
 import type { Patch } from "../rules/plan.js";
 import type { Rules } from "../rules/rules.js";
@@ -7,6 +7,7 @@ import { pinProvider } from "../state/pin.js";
 import type { Plugin } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { computePath, type PathRequest } from "./compute-path.js";
+import { type RemovedType, removalsIn } from "./removed-types.js";
 
 /** One provider's change of version, for one stack. */
 export interface Bump {
@@ -14,6 +15,8 @@ export interface Bump {
   from: string;
   to: string;
   rules: Rules;
+  /** The stack's types that the catalogue knows to be gone by `to`. */
+  removedTypes?: readonly string[];
 }
 
 /** A hop yet to be made. */
@@ -35,16 +38,29 @@ export interface ProviderPath {
   advisories: Advisory[];
 }
 
-export function findPath(state: State, plugin: Plugin, request: PathRequest): ProviderPath {
+export function findPath(
+  state: State,
+  plugin: Plugin,
+  request: PathRequest,
+  removed: readonly RemovedType[] = [],
+): ProviderPath {
   const { provider, versions, to, rules } = request;
-  const bump = { plugin, from: versions.find((version) => version !== to) ?? to, to, rules };
+  const from = versions.find((version) => version !== to) ?? to;
+  const removals = removalsIn(state, { plugin, from, to }, removed);
+  const bump = { plugin, from, to, rules, removedTypes: removals.types };
   const { stops, ...findings } = computePath(request);
   const staysPut = stops.length === 0 && findings.anomalies.length === 0;
   const due = staysPut ? applyPatches(state, rules.patches, provider, to) : undefined;
   if (due && due.applied.length + due.unreadable.length > 0) {
     stops.push({ version: to, reason: "The stack is recorded on the target, but still holds an older shape." });
   }
-  return { bump, hops: stops.map((stop) => ({ ...stop, bump, extra: [] })), ...findings };
+  const hops = stops.map((stop) => ({ ...stop, bump, extra: [] }));
+  return { bump, hops, ...findings, notices: [...findings.notices, ...removals.notices] };
+}
+
+/** The plan's patches that a bump has met by a version. */
+export function patchesDue({ from, rules }: Bump, version: string): Patch[] {
+  return rules.patches.filter((patch) => semver.lte(patch.at, version) && appliesFrom(patch, from));
 }
 
 /** The half of a hop that needs no provider: apply the patches that fall due, then pin the version. */

@@ -5,7 +5,9 @@ import type { PathOptions, TargetRequest } from "../options.js";
 import type { Target } from "../report.js";
 import type { BlockedRelease } from "../rules/plan.js";
 import { inRange, type Rules } from "../rules/rules.js";
-import { isProviderName, providerName } from "../state/providers.js";
+import { withVersionInputs } from "../state/pin.js";
+import { isProviderName, providerName, useOf } from "../state/providers.js";
+import type { State } from "../state/state.js";
 
 /** One version, or the newest usable one of a range. */
 export type VersionRequest = { exact: string } | { range: string };
@@ -61,8 +63,9 @@ export function candidatesFor(
 }
 
 /** Checks what can be checked before any stack is read. */
-export function normalizeRequests({ targets = [], via = [] }: PathOptions): TargetRequest[] {
-  via.forEach(parseVia);
+export function normalizeRequests({ targets = [], via = [], from = [] }: PathOptions): TargetRequest[] {
+  for (const stop of via) parseVia(stop);
+  statedVersions({ targets, from });
   const requests = targets.map(({ provider, to }) => ({ provider: providerName(provider), to }));
   for (const [index, { provider, to }] of requests.entries()) {
     if (to !== undefined) parseVersionRequest(to);
@@ -78,9 +81,35 @@ export function normalizeRequests({ targets = [], via = [] }: PathOptions): Targ
   return requests;
 }
 
-export function parseVia(given: string): { provider?: string; version: string } {
+/** The versions that `--from` gives, by provider. */
+function statedVersions({ targets = [], from = [] }: PathOptions): Map<string, string> {
+  const only = targets.length === 1 ? providerName(targets[0]?.provider ?? "") : undefined;
+  const entries = from.map((given): [string, string] => {
+    const { provider = only, version } = parseVia(given, "--from");
+    if (provider) return [provider, version];
+    throw usageError(`--from ${version} does not say which provider it is for.`, `Write gcp@${version}.`);
+  });
+  return new Map(entries);
+}
+
+/** The state that a path starts from. `--from` only fills a gap: what the state records is not overruled. */
+export function startingState(state: State, options: PathOptions): State {
+  const stated = statedVersions(options);
+  const start = withVersionInputs(state, stated);
+  for (const [provider, version] of stated) {
+    const versions = useOf(start, provider)?.versions ?? [version];
+    if (versions.includes(version)) continue;
+    throw usageError(
+      `--from gives ${provider} ${version}, but the state records ${versions.join(" and ")}.`,
+      "Leave --from out.",
+    );
+  }
+  return start;
+}
+
+export function parseVia(given: string, flag = "--via"): { provider?: string; version: string } {
   const at = given.lastIndexOf("@");
   const version = semver.valid(given.slice(at + 1));
   if (version) return { provider: at > 0 ? providerName(given.slice(0, at)) : undefined, version };
-  throw usageError(`--via ${JSON.stringify(given)} is not a full version.`, "Write 7.2.1, or gcp@7.2.1.");
+  throw usageError(`${flag} ${JSON.stringify(given)} is not a full version.`, "Write 7.2.1, or gcp@7.2.1.");
 }

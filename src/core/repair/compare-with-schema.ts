@@ -1,12 +1,14 @@
 import { addTo } from "../collections.js";
-import { isEmpty, isObject, type Json, kindOf, own, without } from "../json.js";
+import { isEmpty, isObject, type Json, type JsonObject, kindOf, objectOr, own, without } from "../json.js";
 import { passes } from "../patch/conditions.js";
 import { convert } from "../patch/conversions.js";
+import { decodeSettings } from "../patch/provider-settings.js";
 import type { Operands, Operation } from "../rules/operations.js";
-import { childSlots, type Slot } from "../state/properties.js";
+import { childSlots, rootSlot, type Slot } from "../state/properties.js";
 import { ANY, formatPath, type Pattern } from "../state/property-path.js";
+import { packageProvidedBy } from "../state/providers.js";
 import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape } from "../state/schema.js";
-import { isEncrypted, SIGNATURE, unlessEncrypted, unseal } from "../state/secrets.js";
+import { containsEncrypted, isEncrypted, SIGNATURE, unlessEncrypted, unseal } from "../state/secrets.js";
 import { type Resource, SIDES, type Side } from "../state/state.js";
 
 export interface Mismatch {
@@ -32,12 +34,19 @@ type Kept = Map<string, Json[]>;
 /** The bridge's list of the inputs that were filled in by default. It turns up in maps too. */
 const DEFAULTS = "__defaults";
 
+const PAIRS = [
+  { key: "key", value: "value" },
+  { key: "Key", value: "Value" },
+  { key: "name", value: "value" },
+];
+
 /** Compares a resource with its schema. Properties that the schema does not know are no fault: providers ignore them. */
 export function compareWithSchema(resource: Resource, schema: Schema): Comparison {
   const comparison: Comparison = { repairs: [], mismatches: [] };
   const wanted = own(schema.resources, resource.type);
   for (const side of wanted ? SIDES : []) {
-    const root: Slot = { path: [], publicPath: [], value: resource[side] };
+    const isProvider = packageProvidedBy(resource.type) !== undefined;
+    const root = rootSlot(isProvider ? structuredSettings(resource[side], wanted?.[side], schema) : resource[side]);
     const kept: Kept = new Map();
     // The first pass only learns what must be kept.
     for (const into of [{ repairs: [], mismatches: [] }, comparison]) {
@@ -45,6 +54,16 @@ export function compareWithSchema(resource: Resource, schema: Schema): Compariso
     }
   }
   return comparison;
+}
+
+/** Every setting is stored as text, so only those that hold JSON, and are not meant to be text, have a shape to compare. */
+function structuredSettings(stored: JsonObject = {}, fields: Fields = {}, schema: Schema): JsonObject {
+  const structured = Object.entries(decodeSettings(stored)).filter(([name, value]) => {
+    const field = own(fields, name) ?? own(fields, counterpartOf(name, fields) ?? name);
+    const kind = field && resolve(schema, field).kind;
+    return !containsEncrypted(value) && typeof unseal(value) === "object" && kind !== "string";
+  });
+  return Object.fromEntries(structured);
 }
 
 class SchemaComparer {
@@ -100,7 +119,8 @@ class SchemaComparer {
     const conversion = method && { ...method, path: formatPath(pattern), in: this.side };
     const outcome = unlessEncrypted(() => {
       const converted = conversion && convert(slot.value ?? null, conversion);
-      return { converted: converted && this.accepts(shape, unseal(converted.value)) ? converted : undefined };
+      const fits = converted && !converted.lossy && this.accepts(shape, unseal(converted.value));
+      return { converted: fits ? converted : undefined };
     });
     if (!conversion || !outcome?.converted || this.disturbs(conversion)) {
       const found = Array.isArray(value) ? `list of ${value.length}` : kindOf(value);
@@ -128,8 +148,11 @@ class SchemaComparer {
     if (value === "") return { using: "table", values: { "": null } };
     if (Array.isArray(value)) {
       if (kind !== "map" && kind !== "union") return { using: "unwrapList" };
-      // A list that became a map was keyed by something, which only a plan can know.
-      return isEmpty(value) ? { using: "unwrapList", when: "empty" } : undefined;
+      if (isEmpty(value)) return { using: "unwrapList", when: "empty" };
+      // Any other list that became a map was keyed by something which only a plan can know.
+      const item = objectOr(unseal(value[0]));
+      const pair = PAIRS.find((names) => Object.values(names).every((name) => name in item));
+      return pair && kind === "map" ? { using: "listToMap", ...pair } : undefined;
     }
     if (isObject(value) && kind === "list") {
       if (isEmpty(value)) return { using: "keysToList", when: "empty" };

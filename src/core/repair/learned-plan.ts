@@ -1,6 +1,9 @@
 import { Document } from "yaml";
 import { distinctBy } from "../collections.js";
-import type { Hop } from "../path/hops.js";
+import type { Bump, Hop } from "../path/hops.js";
+import type { Anomaly, Bisection } from "../report.js";
+import { packageOf } from "../state/providers.js";
+import { typeOf } from "../state/urn.js";
 
 const idOf = ({ id }: { id: string }): string => id;
 
@@ -26,4 +29,32 @@ export function learnedPlan(hops: readonly Hop[]): string | undefined {
     return [new Document(plan, { aliasDuplicateObjects: false }).toString({ lineWidth: 120 })];
   });
   return documents.length > 0 ? documents.join("---\n") : undefined;
+}
+
+/** What a bisection has found, as a plan that keeps other stacks with these types off the bad releases. */
+export function learnedBlock(
+  { plugin }: Bump,
+  { brings, lastSeen, before, after }: Bisection,
+  anomalies: readonly Anomaly[],
+): string {
+  const types = [...new Set(anomalies.map(({ urn = "" }) => typeOf(urn)))].filter(
+    (type) => packageOf(type) === plugin.name,
+  );
+  const kinds = [...new Set(anomalies.map(({ kind }) => kind))].join(", ");
+  const rule = {
+    id: `learned-block-${brings}`,
+    // Nothing is claimed of the releases after the last that was seen to be bad.
+    versions: brings === lastSeen ? brings : `>=${brings} <=${lastSeen}`,
+    reason: `A rehearsal on these releases was blocked (${kinds}), and one on ${after ?? before} was not.`,
+    evidence: "reproduced",
+    ...(types.length > 0 && { types }),
+    use: after ?? before,
+  };
+  const plan = {
+    formatVersion: 1,
+    provider: plugin.name,
+    packaging: plugin.bridge ? "terraform" : "pulumi",
+    blocked: [rule],
+  };
+  return new Document(plan).toString({ lineWidth: 120 });
 }

@@ -1,11 +1,14 @@
 import semver from "semver";
+import { editNotice, programEdits, type Schemas } from "../advice/program-edits.js";
+import { own } from "../json.js";
 import { applyPatches, type TargetedPatch } from "../patch/apply-patches.js";
-import { type Bump, describeHop, type ProviderPath } from "../path/hops.js";
+import { type Bump, describeHop, type ProviderPath, patchesDue } from "../path/hops.js";
 import type { Anomaly, AppliedPatch, HopReport, Notice } from "../report.js";
-import { isReadable, recordedVersions } from "../state/providers.js";
-import type { Schema } from "../state/schema.js";
-import { resourcesOf, type State } from "../state/state.js";
-import { deriveRepairs, encryptedAnomaly } from "./repairs.js";
+import { isReadable, packageProvidedBy, recordedVersions } from "../state/providers.js";
+import { isCustomResource, successorsOf } from "../state/schema.js";
+import { type Resource, resourcesOf, type State } from "../state/state.js";
+import { isOfType } from "../state/urn.js";
+import { deriveRepairs, encryptedAnomaly, pathsOf } from "./repairs.js";
 
 export interface PatchedPaths {
   state: State;
@@ -15,35 +18,80 @@ export interface PatchedPaths {
 }
 
 /** Applies the paths' patches, and the repairs that the target's schema calls for, without making any hop. */
-export function patchPaths(state: State, paths: readonly ProviderPath[], schema?: Schema): PatchedPaths {
+export function patchPaths(state: State, paths: readonly ProviderPath[], schemas?: Schemas): PatchedPaths {
   const result: PatchedPaths = { state, hops: [], anomalies: [], notices: [] };
   for (const path of paths) {
     patchPath(result, path);
-    if (schema) repair(result, path.bump, schema);
+    if (schemas) repair(result, path.bump, schemas);
   }
   return result;
 }
 
 function patchPath(result: PatchedPaths, { bump, hops }: ProviderPath): void {
   // Only a hop may move a provider, since only a hop has it read the state.
-  let patches = bump.rules.patches.map((patch) => ({
-    ...patch,
-    operations: patch.operations.filter((operation) => !operation.retargetProvider),
-  }));
+  const provider = bump.plugin.name;
+  const forHopsOnly = bump.rules.patches.filter(({ offline }) => offline === false);
+  for (const { id, urn } of applyPatches(result.state, hops.length > 0 ? forHopsOnly : [], provider, bump.to).applied) {
+    const message = `${id} was left out: ${provider} ${bump.from}, which the state still names, could not read the result. A real upgrade applies it.`;
+    result.notices.push({ kind: "not-checked", urn, message });
+  }
+  let patches = bump.rules.patches
+    .filter((patch) => !forHopsOnly.includes(patch))
+    .map((patch) => ({
+      ...patch,
+      operations: patch.operations.filter((operation) => !operation.retargetProvider),
+    }));
   for (const hop of hops) {
-    result.hops.push(describeHop(hops, hop, apply(result, patches, bump.plugin.name, hop.version)));
+    result.hops.push(describeHop(hops, hop, apply(result, patches, provider, hop.version)));
     // No hop records a new version here, so a patch would otherwise fall due again.
     patches = patches.filter(({ at }) => semver.gt(at, hop.version));
   }
 }
 
-function repair(result: PatchedPaths, { plugin: { name: provider }, from, to: version }: Bump, schema: Schema): void {
-  const versionOf = recordedVersions(result.state, provider);
-  const resources = resourcesOf(result.state).filter((each) => isReadable(each) && versionOf(each));
-  const { patches, anomalies } = deriveRepairs(resources, { provider, version, schema });
+function repair(result: PatchedPaths, bump: Bump, schemas: Schemas): void {
+  const { plugin, from, to: version, removedTypes = [] } = bump;
+  const [provider, schema] = [plugin.name, schemas.target];
+  const resourcesIn = (state: State): Resource[] => {
+    const versionOf = recordedVersions(state, provider);
+    return resourcesOf(state).filter((each) => (isReadable(each) || packageProvidedBy(each.type)) && versionOf(each));
+  };
+  const isRemoved = (type: string): boolean =>
+    removedTypes.includes(type) || own(schemas.old?.resources, type) !== undefined;
+  const planned = patchesDue(bump, version);
+  // A plan that keeps a setting out of here knows that the recorded provider needs it as it is.
+  const held = planned.filter(({ offline }) => offline === false).flatMap(({ types }) => types);
+  const resources = resourcesIn(result.state).filter(({ type }) => !isOfType(held, type));
+  const { patches, anomalies } = deriveRepairs(resources, { provider, version, schema, isRemoved, patches: planned });
+  const applied = apply(result, patches, provider, version);
   const last = result.hops.pop() ?? { provider, from, version, reason: "The target.", patches: [] };
-  result.hops.push({ ...last, patches: last.patches.concat(apply(result, patches, provider, version)) });
+  result.hops.push({ ...last, patches: last.patches.concat(applied) });
+
+  const unlisted = resources.filter(
+    ({ type }) =>
+      !packageProvidedBy(type) &&
+      successorsOf(schema, type).length === 0 &&
+      !isCustomResource(schema, type) &&
+      !isRemoved(type),
+  );
   result.anomalies = result.anomalies.concat(anomalies);
+  result.notices = result.notices.concat(
+    patches.flatMap((patch) => unmigratedNotice(patch, bump)),
+    unlisted.map(({ urn, type }) => {
+      const message = `Not checked: ${type}, which the schema does not list. A provider may serve it all the same; --old-schema or a dry run tells.`;
+      return { kind: "not-checked", urn, message };
+    }),
+    programEdits(resourcesIn(result.state), { target: schema }).map(editNotice),
+  );
+}
+
+/** A real upgrade converts a value only once the provider has failed to. Here it cannot be asked. */
+function unmigratedNotice({ types: [type = ""], operations }: TargetedPatch, { plugin, from }: Bump): Notice[] {
+  const paths = [...new Set(operations.flatMap((operation) => pathsOf(operation).slice(0, 1)))];
+  const risk = packageProvidedBy(type)
+    ? `whether ${plugin.name} ${from}, which the state still names, can read ${paths.join(", ")} as converted.`
+    : `whether the provider's own migration of ${type} expects the old values of ${paths.join(", ")}. If it does, it fails on the converted ones.`;
+  const message = `Not checked: ${risk} A real upgrade lets the provider migrate first, so prefer that.`;
+  return paths.length > 0 ? [{ kind: "not-checked", message }] : [];
 }
 
 function apply(result: PatchedPaths, patches: TargetedPatch[], provider: string, hop: string): AppliedPatch[] {

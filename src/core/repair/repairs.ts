@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { cached, distinctBy, groupBy } from "../collections.js";
-import { type EngineError, errorsBeyond } from "../gate/engine-errors.js";
-import type { Failed } from "../gate/judge-failure.js";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { editResource } from "../patch/edit-resource.js";
+import { sideChoice } from "../patch/property-operations.js";
 import { patchFor } from "../path/hops.js";
 import type { Anomaly } from "../report.js";
 import type { Operation } from "../rules/operations.js";
-import { isCustomResource, type Schema, successorOf } from "../state/schema.js";
+import type { Patch } from "../rules/plan.js";
+import { covers, formatPath, patternOf } from "../state/property-path.js";
+import { packageProvidedBy, settingsIn } from "../state/providers.js";
+import { counterpartOf, isCustomResource, type Schema, successorsOf } from "../state/schema.js";
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
-import { typeOf } from "../state/urn.js";
+import { isOfType } from "../state/urn.js";
 import { sha256 } from "../text.js";
 import { type Comparison, compareWithSchema, type Mismatch } from "./compare-with-schema.js";
 
@@ -21,10 +23,18 @@ export interface Repairs {
   anomalies: Anomaly[];
 }
 
-interface Release {
+export interface Release {
   provider: string;
   version: string;
   schema: Schema;
+  /** Whether there is proof that a type is gone. Providers also serve types that no schema lists. */
+  isRemoved?: (type: string) => boolean;
+  /** The plan's patches up to this release. A repair leaves alone what they have written. */
+  patches?: readonly Patch[];
+  /** Picks the operations to make, of all that one type needs. By default, all. */
+  choose?: (operations: Operation[]) => Operation[];
+  /** Whether the provider has named this setting in an error. */
+  isRefused?: (setting: string) => boolean;
 }
 
 /** Works out from a release's schema how to make resources fit it, with one patch per type where it can. */
@@ -37,24 +47,27 @@ export function deriveRepairs(resources: readonly Resource[], release: Release):
 }
 
 function repairType(type: string, resources: readonly Resource[], release: Release): Repairs {
-  const { provider, version, schema } = release;
-  if (isCustomResource(schema, type)) return { patches: [], anomalies: [] };
-  const successor = own(schema.resources, type) ? type : successorOf(schema, type);
-  if (!successor) return { patches: [], anomalies: resources.map((resource) => removedType(resource, release)) };
+  const { provider, version, schema, isRemoved, choose = (all) => all } = release;
+  const [successor, ...rivals] = successorsOf(schema, type);
+  if (!successor || rivals.length > 0) {
+    const claimants = successor ? [successor, ...rivals] : [];
+    const isGone = claimants.length > 0 || (!isCustomResource(schema, type) && isRemoved?.(type));
+    return { patches: [], anomalies: isGone ? resources.map((each) => removedType(each, claimants, release)) : [] };
+  }
 
   // Old copies that await deletion share a URN with the live resource, and so its patch.
   const byUrn = groupBy(resources, ({ urn }) => urn).map((copies) => ({
     urn: copies[0].urn,
     copies,
-    comparisons: copies.map((copy) => compareWithSchema({ ...copy, type: successor }, schema)),
+    comparisons: copies.map((copy) => compare({ ...copy, type: successor }, release)),
   }));
   const allComparisons = byUrn.flatMap(({ comparisons }) => comparisons);
   const retype = successor === type ? [] : [{ renameType: { to: successor } }];
-  const shared = operationsFor(allComparisons);
+  const shared = choose(operationsFor(allComparisons));
 
   const patches = new Map<string, { operations: Operation[]; urns: string[] }>();
   for (const { urn, copies, comparisons } of byUrn) {
-    const needed = operationsFor(comparisons);
+    const needed = operationsFor(comparisons).filter((each) => shared.some((one) => isDeepStrictEqual(one, each)));
     // What mends one resource must not touch a value of another that is to be left alone.
     const canShare = copies.every((copy) => haveSameEffect(copy, shared, needed));
     const operations = [...(canShare ? shared : needed), ...retype];
@@ -70,6 +83,43 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
       .flatMap((comparison) => comparison.mismatches)
       .map((mismatch) => mismatchAnomaly(mismatch, release)),
   };
+}
+
+function compare(resource: Resource, { schema, patches = [], isRefused }: Release): Comparison {
+  const { type, inputs = {} } = resource;
+  const { repairs, mismatches } = compareWithSchema(resource, schema);
+  const planned = patches.filter(({ types }) => isOfType(types, type)).flatMap(({ operations }) => operations);
+  const free = repairs.filter(({ operation }) => !planned.some((each) => undoes(operation, each)));
+  if (!packageProvidedBy(type)) return { repairs: free, mismatches };
+
+  // A provider reads its settings leniently, so only a wrong structure or an outright refusal is a fault.
+  const known = own(schema.resources, type)?.inputs ?? {};
+  const refused = settingsIn(inputs).filter(
+    (name) => !own(known, name) && !counterpartOf(name, known) && isRefused?.(name),
+  );
+  const removals = refused.map((name) => ({
+    depth: 1,
+    operation: { remove: { path: formatPath([name]), in: "both" as const } },
+  }));
+  return { repairs: [...free.filter(({ operation }) => !changesScalar(operation)), ...removals], mismatches: [] };
+}
+
+/** Whether a repair would change the very value that a plan's operation writes. */
+function undoes(repair: Operation, { set, convert, move, copy }: Operation): boolean {
+  const [path, written] = [pathsOf(repair)[0], (set ?? convert)?.path ?? (move ?? copy)?.to];
+  const side = (set ?? convert ?? move ?? copy)?.in;
+  const isSameSide = side === "both" || side === sideChoice(repair);
+  return (
+    !!path && !!written && isSameSide && covers(path, written) && patternOf(path).length === patternOf(written).length
+  );
+}
+
+export function pathsOf({ convert, move, remove }: Operation): string[] {
+  return move ? [move.from, move.to] : [(convert ?? remove)?.path ?? []].flat();
+}
+
+export function changesScalar({ convert }: Operation): boolean {
+  return ["toString", "toNumber", "toBoolean"].includes(convert?.using ?? "");
 }
 
 /** Outer values first: the paths of inner ones assume that they have been converted. */
@@ -93,15 +143,18 @@ function idOf(type: string, version: string, operations: readonly Operation[]): 
   return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.slice(0, 6)}`;
 }
 
-function removedType({ urn, type }: Resource, { provider, version }: Release): Anomaly {
+function removedType({ urn, type }: Resource, claimants: readonly string[], { provider, version }: Release): Anomaly {
+  const place = { kind: "removed-type" as const, urn, paths: [], provider, hop: version };
+  if (claimants.length === 0) {
+    const hint =
+      "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.";
+    return { ...place, message: `${provider} ${version} has no type ${type}, and no alias leads from it.`, hint };
+  }
+  const rule = `{ id: retype-${sha256(type).slice(0, 8)}, at: ${version}, reason: Retired., types: [${JSON.stringify(type)}], operations: [renameType: { to: ${JSON.stringify(claimants[0])} }] }`;
   return {
-    kind: "removed-type",
-    urn,
-    paths: [],
-    provider,
-    hop: version,
-    message: `${provider} ${version} has no type ${type}, and no alias leads from it.`,
-    hint: "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.",
+    ...place,
+    message: `${provider} ${version} does not list ${type}. These types claim it as an alias: ${claimants.join(", ")}.`,
+    hint: `Choose one of them in the program, and give the state the same type with a patch in upgrade-stack.yaml. For the first, add under \`patches\`: ${rule}`,
   };
 }
 
@@ -123,23 +176,4 @@ export function encryptedAnomaly(place: Pick<Anomaly, "urn" | "paths" | "provide
     message: `${reader} would have to read an encrypted value.`,
     hint: "Upgrade the stack itself, which decrypts in memory only, or export it with --show-secrets.",
   };
-}
-
-type Outcome = Pick<Failed, "errors" | "during">;
-
-export function failingTypes(errors: readonly EngineError[]): string[] {
-  return errors.flatMap(({ urn }) => (urn ? [typeOf(urn)] : []));
-}
-
-/** Of the repairs that were made after one failure and led to another, those that cured something and broke nothing. */
-export function repairsThatHelped(repairs: readonly TargetedPatch[], before: Outcome, after: Outcome): TargetedPatch[] {
-  if (before.during === "preview" && after.during === "refresh") return [];
-  if (before.during === "refresh" && after.during === "preview") return [...repairs];
-  const [failed, failing] = [failingTypes(before.errors), failingTypes(after.errors)];
-  const isAnyGone = errorsBeyond(before.errors, after.errors).length > 0;
-  return repairs.filter(({ types, operations }) => {
-    const names = [...types, ...operations.flatMap(({ renameType }) => renameType?.to ?? [])];
-    if (names.some((type) => failing.includes(type))) return false;
-    return types.some((type) => failed.includes(type)) || isAnyGone;
-  });
 }

@@ -4,7 +4,9 @@ import {
   bridgeParameters,
   internalsOf,
   isDefaultProvider,
+  packageProvidedBy,
   providerResources,
+  recordedVersion,
   referenceTo,
   versionIn,
 } from "./providers.js";
@@ -31,7 +33,7 @@ export function pinProvider(
   const pinned = new Map(
     providerResources(state, provider).map((each) => [
       each,
-      moves(versionIn(each.inputs)) ? { ...withVersion(each, version), urn: renamed(each, version) } : each,
+      moves(recordedVersion(each)) ? { ...withVersion(each, version), urn: renamed(each, version) } : each,
     ]),
   );
 
@@ -57,8 +59,35 @@ export function pinProvider(
   return withResources(state, redirectReferences(resources, urns, providers));
 }
 
+/**
+ * Gives a `version` input to the providers that have none, so that a refresh loads the plugin that wrote the state. It
+ * comes from the provider's name, or from `stated`, or from the package's other providers if they agree.
+ */
+export function withVersionInputs(state: State, stated: ReadonlyMap<string, string>): State {
+  const completed = resourcesOf(state).map((resource) => {
+    const provider = packageProvidedBy(resource.type);
+    if (!provider || versionIn(resource.inputs)) return resource;
+    const [agreed, other] = new Set(providerResources(state, provider).flatMap((each) => recordedVersion(each) ?? []));
+    const version = recordedVersion(resource) ?? stated.get(provider) ?? (other ? undefined : agreed);
+    return version ? { ...resource, inputs: { ...resource.inputs, version } } : resource;
+  });
+  return completed.some((each, index) => each !== resourcesOf(state)[index]) ? withResources(state, completed) : state;
+}
+
+/** Takes out again what `withVersionInputs` has added to `original`. */
+export function withoutVersionInputs(state: State, original: State): State {
+  const lacking = resourcesOf(original).filter(
+    ({ type, inputs }) => packageProvidedBy(type) && inputs?.version === undefined,
+  );
+  const stripped = (resource: Resource): Resource =>
+    resource.inputs && lacking.some(({ urn }) => urn === resource.urn)
+      ? { ...resource, inputs: without(resource.inputs, "version") }
+      : resource;
+  return lacking.length > 0 ? withResources(state, resourcesOf(state).map(stripped)) : state;
+}
+
 function sortableVersion(provider: Resource): string {
-  return versionIn(provider.inputs) ?? "0.0.0";
+  return recordedVersion(provider) ?? "0.0.0";
 }
 
 function renamed(provider: Resource, version: string): string {

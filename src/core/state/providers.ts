@@ -75,6 +75,18 @@ export function versionIn(inputs: JsonObject | undefined): string | undefined {
   return cleanVersion(bridgeParameters({ inputs })?.remote.version) ?? cleanVersion(inputs?.version);
 }
 
+/** Some providers drop `version` from their inputs, but the engine has put it in a default provider's name. */
+export function recordedVersion({ urn, inputs }: Resource): string | undefined {
+  const [, release, prerelease] =
+    /^default_(\d+_\d+_\d+)(?:_((?:alpha|beta|rc)(?:_\d+)?))?(?:_|$)/.exec(parseUrn(urn).name) ?? [];
+  return versionIn(inputs) ?? cleanVersion([release, prerelease ?? []].flat().join("-").replaceAll("_", "."));
+}
+
+/** The names of a provider's own settings, without those that the engine adds. */
+export function settingsIn(inputs: JsonObject): string[] {
+  return Object.keys(inputs).filter((name) => !/^(__.*|version|pluginDownloadURL|pluginChecksums)$/.test(name));
+}
+
 function cleanVersion(version: Json | undefined): string | undefined {
   return (typeof version === "string" && semver.clean(version)) || undefined;
 }
@@ -93,7 +105,7 @@ export function providersIn(state: State): string[] {
 export function recordedVersions(state: State, provider: string): (resource: Resource) => string | undefined {
   const type = providerType(provider);
   const versions = new Map(
-    providerResources(state, provider).map((each) => [referenceTo(each), versionIn(each.inputs)]),
+    providerResources(state, provider).map((each) => [referenceTo(each), recordedVersion(each)]),
   );
   return (resource) => versions.get(resource.type === type ? referenceTo(resource) : (resource.provider ?? ""));
 }
@@ -117,7 +129,7 @@ export function useOf(state: State, provider: string): ProviderUse | undefined {
   const counted = used.length > 0 ? used : all;
   const [first] = counted;
   if (!first) return undefined;
-  const versions = new Set(counted.flatMap((each) => versionIn(each.inputs) ?? []));
+  const versions = new Set(counted.flatMap((each) => recordedVersion(each) ?? []));
   return { plugin: pluginOf(first, provider), versions: semver.sort([...versions]) };
 }
 
@@ -163,7 +175,7 @@ export function requireMovable(state: State, provider: string, use: ProviderUse)
     throw new UpgradeError(
       "unsafe-start",
       `The state does not record which version of ${provider} wrote it.`,
-      "Pin the version that you use today in the program, run `pulumi up` once, and try again.",
+      `Name it with --from ${provider}@VERSION. It is the SDK's version in the lockfile, as of the last \`pulumi up\`.`,
     );
   }
 }

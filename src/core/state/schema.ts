@@ -1,10 +1,13 @@
 import { UpgradeError } from "../errors.js";
-import { isObject, type Json, mapValues, objectOr, own } from "../json.js";
+import { dig, isObject, type Json, mapValues, objectOr, own } from "../json.js";
 import { parseJsonFile } from "./parse-state.js";
-import type { Path } from "./property-path.js";
+import type { Path, Pattern } from "./property-path.js";
+import { providerType } from "./providers.js";
 import type { Side } from "./state.js";
 
-export type Fields = Record<string, Shape>;
+export type Field = Shape & { default?: Json; required?: true };
+
+export type Fields = Record<string, Field>;
 
 export type Shape =
   | { kind: "any" | "string" | "number" | "boolean" }
@@ -22,6 +25,7 @@ export interface ResourceSchema {
 
 /** The shapes in a package's schema, without the documentation that makes up most of it. */
 export interface Schema {
+  /** The provider's own type is among them, if the schema lists its settings. */
   resources: Record<string, ResourceSchema>;
   types: Record<string, Shape>;
 }
@@ -33,35 +37,53 @@ function badSchema(source: string, cause: string): UpgradeError {
 /** Reads a schema that the user named. By another provider's, every type would seem to be removed. */
 export function parseSchema(text: string, source: string, provider: string): Schema {
   const document = parseJsonFile(text, (cause) => badSchema(source, cause));
-  const schema = compactSchema(document, source);
+  const schema = compactSchema(document, source, provider);
   const { name = provider } = objectOr(document);
   if (name !== provider) throw badSchema(source, `this is the schema of ${JSON.stringify(name)}, not of ${provider}`);
   return schema;
 }
 
 /** Reads the output of `pulumi package get-schema`. */
-export function compactSchema(document: Json | undefined, source: string): Schema {
+export function compactSchema(document: Json | undefined, source: string, provider?: string): Schema {
   if (!isObject(document) || !isObject(document.resources))
     throw badSchema(source, "not a package schema with resources");
+  const resources = mapValues(document.resources, (given): ResourceSchema => {
+    const { inputProperties, requiredInputs, properties, aliases } = objectOr(given);
+    const names = (Array.isArray(aliases) ? aliases : []).map((alias) => (isObject(alias) ? alias.type : alias));
+    return {
+      inputs: fieldsOf(inputProperties, requiredInputs),
+      outputs: fieldsOf(properties),
+      aliases: names.filter((name) => typeof name === "string"),
+    };
+  });
+  const settings = fieldsOf({
+    ...objectOr(dig(document, "config", "variables")),
+    ...objectOr(dig(document, "provider", "inputProperties")),
+  });
+  if (Object.keys(settings).length > 0)
+    resources[providerType(provider ?? String(document.name))] = { inputs: settings, outputs: settings, aliases: [] };
   return {
-    resources: mapValues(document.resources, (given) => {
-      const { inputProperties, properties, aliases } = objectOr(given);
-      const names = (Array.isArray(aliases) ? aliases : []).map((alias) => (isObject(alias) ? alias.type : alias));
-      return {
-        inputs: fieldsOf(inputProperties),
-        outputs: fieldsOf(properties),
-        aliases: names.filter((name) => typeof name === "string"),
-      };
-    }),
+    resources,
     types: mapValues(objectOr(document.types), (given): Shape => {
       const type = objectOr(given);
-      return type.type === "object" ? { kind: "object", fields: fieldsOf(type.properties) } : shapeOf(type);
+      return type.type === "object"
+        ? { kind: "object", fields: fieldsOf(type.properties, type.required) }
+        : shapeOf(type);
     }),
   };
 }
 
-function fieldsOf(properties: Json | undefined): Fields {
-  return mapValues(objectOr(properties), shapeOf);
+function fieldsOf(properties: Json | undefined, required?: Json): Fields {
+  return mapValues(objectOr(properties), (given, name) => {
+    const { default: fallback, const: constant } = objectOr(given);
+    // SDKs fill in a constant by themselves.
+    const isRequired = Array.isArray(required) && required.includes(name) && constant === undefined;
+    return {
+      ...shapeOf(given),
+      ...(fallback !== undefined && { default: fallback }),
+      ...(isRequired && { required: true }),
+    };
+  });
 }
 
 function shapeOf(given: Json | undefined): Shape {
@@ -89,17 +111,20 @@ export function nameOf(schema: Schema, shape: Shape): string {
   return [...new Set(resolved.options.map((option) => resolve(schema, option).kind))].join(" or ");
 }
 
-export function hasProperty(schema: Schema, type: string, side: Side, path: Path): boolean {
-  const reaches = (shape: Shape | undefined, rest: Path): boolean => {
-    const [segment, ...deeper] = rest;
-    if (!shape || segment === undefined) return shape !== undefined;
-    const resolved = resolve(schema, shape);
-    if (resolved.kind === "object") return reaches(own(resolved.fields, String(segment)), deeper);
-    return "item" in resolved ? reaches(resolved.item, deeper) : true;
-  };
+/** `undefined` if the type has no such property. Anything may lie within a value of no fixed shape. */
+export function fieldAt(schema: Schema, type: string, side: Side, path: Pattern): Field | undefined {
   const resource = own(schema.resources, type);
   // A type that the schema does not list, as a Kubernetes custom resource, may well have it.
-  return !resource || reaches({ kind: "object", fields: resource[side] }, path);
+  const root: Field = resource ? { kind: "object", fields: resource[side] } : { kind: "any" };
+  return path.reduce<Field | undefined>((parent, segment) => {
+    const shape = parent && resolve(schema, parent);
+    if (shape?.kind === "object") return own(shape.fields, String(segment));
+    return shape && ("item" in shape ? shape.item : { kind: "any" });
+  }, root);
+}
+
+export function hasProperty(schema: Schema, type: string, side: Side, path: Path): boolean {
+  return fieldAt(schema, type, side, path) !== undefined;
 }
 
 /** The API group of a Kubernetes custom resource is in no schema, so its absence says nothing. */
@@ -108,10 +133,10 @@ export function isCustomResource(schema: Schema, type: string): boolean {
   return group !== undefined && !Object.keys(schema.resources).some((token) => token.startsWith(group));
 }
 
-/** The one type that claims a missing type as its alias. */
-export function successorOf(schema: Schema, type: string): string | undefined {
-  const claimants = Object.keys(schema.resources).filter((token) => schema.resources[token]?.aliases.includes(type));
-  return claimants.length === 1 ? claimants[0] : undefined;
+/** The types that a resource of this type can become: itself if it is listed, or else those that claim it as an alias. */
+export function successorsOf(schema: Schema, type: string): string[] {
+  if (own(schema.resources, type)) return [type];
+  return Object.keys(schema.resources).filter((token) => schema.resources[token]?.aliases.includes(type));
 }
 
 /** The bridge names a list in the plural and a single value in the singular, so a change of shape renames it. */

@@ -16,6 +16,8 @@ export interface PassOptions {
   restart?: boolean;
   /** False ends the pass at a soak or an approval. */
   wait?: boolean;
+  /** A git ref at which the projects' programs are on the old version. */
+  baseline?: string;
   /** Commits each run's edits to git. */
   commit?: boolean;
   /** The schedule's job: the fleet file decides whether it applies, and until when. */
@@ -27,6 +29,7 @@ export interface Pass extends ListedAgenda {
   rollout: Rollout;
   dryRun: boolean;
   commit: boolean;
+  baseline?: string;
   /** What earlier runs had left uncommitted, relative to the fleet's root, and why git refused any of it. */
   files?: string[];
   uncommitted?: Failure;
@@ -57,18 +60,19 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
   const rollout =
     earlier && isDeepStrictEqual(earlier.targets, targets) ? earlier : newRollout(requests, targets, Date.now());
 
-  const plan = buildAgenda(fleet.file, inventory.projects, rollout);
+  const listed = buildAgenda(fleet.file, inventory.projects, rollout);
   const approved = await store.approvedWaves(rollout);
-  const waves = plan.agenda.waves.map((wave) =>
+  const waves = listed.agenda.waves.map((wave) =>
     approved.includes(wave.name) ? { ...wave, needsApproval: false } : wave,
   );
   return {
     rollout,
     dryRun,
     commit: Boolean(options.commit || schedule),
-    entries: plan.entries,
-    agenda: dryRun ? ungated(plan.agenda) : { ...plan.agenda, waves, deadline },
-    notices: [...inventory.notices, ...notices, ...plan.notices],
+    baseline: options.baseline,
+    entries: listed.entries,
+    agenda: dryRun ? ungated(listed.agenda) : { ...listed.agenda, waves, deadline },
+    notices: [...inventory.notices, ...notices, ...listed.notices],
   };
 }
 

@@ -18,7 +18,7 @@ import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { RunResult } from "./fleet-report.js";
 
-export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit">;
+export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit" | "baseline">;
 
 export interface Executed extends RunResult {
   error?: Failure;
@@ -39,7 +39,11 @@ export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettin
   return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
 }
 
-async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }: PassSettings): Promise<Report> {
+async function attempt(
+  fleet: Fleet,
+  run: AgendaRun,
+  { rollout, dryRun, commit, baseline }: PassSettings,
+): Promise<Report> {
   const stacks = run.stacks.map(({ name }) => name);
   const options = await optionsForProject(fleet, run, stacks[0]);
   const runs = (await history(options)).filter((each) => isPartOf(rollout, each));
@@ -61,7 +65,7 @@ async function attempt(fleet: Fleet, run: AgendaRun, { rollout, dryRun, commit }
     run.stacks.some((stack) => stack.targets.some((target) => target.provider === provider)),
   );
   const baselineRun = runs.findLast(({ outcome }) => outcome === "upgraded")?.id;
-  const report = await upgrade({ ...options, stacks, targets, dryRun, baselineRun, gitCommit: commit });
+  const report = await upgrade({ ...options, stacks, targets, dryRun, baseline, baselineRun, gitCommit: commit });
   return {
     ...report,
     notices: [...notices, ...report.notices],

@@ -67,7 +67,7 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
 function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
   const { anomaly, stacks } = group;
   const details = [`In ${named(stacks)}`, ...valuesOf(group), ...printableLines(anomaly.message)];
-  return [colors.red(printable(titleOf(group))), ...indent([...details, `Try: ${printable(anomaly.hint)}`])];
+  return [colors.red(printable(titleOf(group))), ...indent([...details, ...printableLines(`Try: ${anomaly.hint}`)])];
 }
 
 /** What someone is asked to agree to. */

@@ -1,22 +1,32 @@
 import { type Group, groupBy } from "../../core/collections.js";
-import { type Anomaly, nameStack, nameTargets, type Status } from "../../core/report.js";
+import { type Anomaly, nameStack, nameTargets, type Report, type Status } from "../../core/report.js";
 import { counted } from "../../core/text.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import { describeValue } from "../anomaly-text.js";
 import { resourceLabel } from "../printable.js";
+import { verdictOf } from "../verdict.js";
 import { html, type Markup, STYLE } from "./html.js";
 import { type AnomalyGroup, bumpsOf, countsOf, fleetVerdict, groupAnomalies, titleOf, valuesOf } from "./summary.js";
 
 type Anchors = ReadonlyMap<FleetStackReport, string>;
 
+/** The page of a fleet's pass, or of one project's upgrade, which is shown as a fleet with no waves. */
+export function renderPage(report: Report | FleetReport, verdict?: { summary: string; next?: string }): string {
+  const stacks = report.stacks.map((stack): FleetStackReport => {
+    const versions = Object.fromEntries(stack.hops.toReversed().map(({ provider, from }) => [provider, [from]]));
+    return { id: stack.name, folder: "", versions, run: report.run, ...stack };
+  });
+  return renderFleetPage({ ...report, stacks }, verdict ?? verdictOf(report, "upgrade"));
+}
+
 /** One page that needs nothing else: it loads nothing and runs nothing. */
-export function renderFleetPage(report: FleetReport): string {
+export function renderFleetPage(report: FleetReport, { summary, next } = fleetVerdict(report)): string {
   const { fleet, status, stacks, error, notices } = report;
   const anchors = new Map(stacks.map((stack, index) => [stack, `stack-${index + 1}`]));
   const targets = nameTargets(report.targets, ", ");
-  const title = `${fleet?.name ?? "fleet"}${targets ? `: ${targets}` : ""}`;
-  const { summary, next } = fleetVerdict(report);
-  const cards = groupBy(stacks, ({ wave = "" }) => wave).map((wave) => waveCard(wave, report, anchors));
+  const title = `${fleet?.name ?? stacks[0]?.project ?? "upgrade-stack"}${targets ? `: ${targets}` : ""}`;
+  const files = fleet ? [] : report.files.map((path) => html`<p>${path}</p>`);
+  const cards = groupBy(fleet ? stacks : [], ({ wave = "" }) => wave).map((wave) => waveCard(wave, report, anchors));
 
   return html`<!doctype html>
 <html lang="en">
@@ -37,6 +47,7 @@ ${section(
   groupAnomalies(report).map((group) => anomalyCard(group, anchors)),
 )}
 ${stacks.length > 0 && stackTable(stacks, report, anchors)}
+${section("Files", files)}
 ${section(
   "Notices",
   notices.map(({ message }) => html`<p class="said">${message}</p>`),
@@ -81,7 +92,7 @@ function anomalyCard(group: AnomalyGroup, anchors: Anchors): Markup {
 ${valuesOf(group).map((line) => html`<p class="said">${line}</p>`)}
 <p class="said">${anomaly.message}</p>
 <p>${counted(stacks.length, "stack")}: ${links}</p>
-<p class="faint">Try: ${anomaly.hint}</p>
+<p class="faint said">Try: ${anomaly.hint}</p>
 </section>`;
 }
 
@@ -93,7 +104,7 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
   const rows = stacks.map(
     (stack) => html`<tr class="${stack.status}" id="${anchors.get(stack)}">
 <td title="${stack.folder}">${nameStack(stack)}</td>
-<td>${stack.wave}</td>
+${report.fleet && html`<td>${stack.wave}</td>`}
 <td>${bumpsOf(stack, report).map((bump) => html`<p>${bump}</p>`)}</td>
 <td>${badge(stack.status)}</td>
 <td>${stack.reason && html`<p class="said">${stack.reason}</p>`}${details(stack)}</td>
@@ -104,7 +115,7 @@ function stackTable(stacks: readonly FleetStackReport[], report: FleetReport, an
 <label><input type="radio" name="show" checked> all (${stacks.length})</label>${filters}
 </fieldset>
 <table>
-<thead><tr><th>Stack</th><th>Wave</th><th>Version</th><th>Status</th><th>Details</th></tr></thead>
+<thead><tr><th>Stack</th>${report.fleet && html`<th>Wave</th>`}<th>Version</th><th>Status</th><th>Details</th></tr></thead>
 <tbody>${rows}</tbody>
 </table>`;
 }

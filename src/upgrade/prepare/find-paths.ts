@@ -1,5 +1,6 @@
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
+import { removedTypesBetween } from "../../catalogue/type-lists.js";
 import { usageError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
@@ -50,7 +51,7 @@ export async function findPaths(
     .flat()
     .map(({ bump }) => bump)
     .filter(({ from, to }) => from !== to);
-  for (const { provider, version } of bumps.length > 0 ? via.map(parseVia) : []) {
+  for (const { provider, version } of bumps.length > 0 ? via.map((stop) => parseVia(stop)) : []) {
     const isOnTheWay = bumps.some(
       ({ plugin, from, to }) =>
         (provider ?? plugin.name) === plugin.name && (isBetween(from, version, to) || [from, to].includes(version)),
@@ -77,14 +78,15 @@ async function pathsOf(
     const rules =
       paths.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
     const via = (options.via ?? [])
-      .map(parseVia)
+      .map((stop) => parseVia(stop))
       .filter((stop) => (stop.provider ?? provider) === provider)
       .map(({ version }) => version);
     const needsReleases =
       majorsWithoutStop(versions[0] ?? to, to, rules).length > 0 ||
       [...via, to].some((version) => blockOn(version, rules));
     const releases = needsReleases ? await sources.releases.of(plugin, rules) : [];
-    paths.push(findPath(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }));
+    const removed = await removedTypesBetween(plugin, versions[0] ?? to, to);
+    paths.push(findPath(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }, removed));
   }
   return paths;
 }

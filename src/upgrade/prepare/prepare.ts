@@ -1,6 +1,7 @@
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { describePaths, isBlocked } from "../../core/path/describe-paths.js";
 import type { ProviderPath } from "../../core/path/hops.js";
+import { startingState } from "../../core/path/requests.js";
 import { type Reached, type Report, reportOf, type StackReport, stackReport, type Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
@@ -13,7 +14,9 @@ import { exportStack, selectStacks } from "./select-stacks.js";
 import { type ProgramUsages, resolveTargets } from "./targets.js";
 
 export interface PreparedStack {
+  /** With the versions that the state itself lacks. */
   stack: ExportedStack;
+  exported: ExportedStack;
   paths: ProviderPath[];
   /** As far as its paths tell. */
   report: StackReport;
@@ -38,7 +41,7 @@ interface PrepareTools extends PathSources {
   ask: (stack: ExportedStack) => Promise<ProgramUsages>;
 }
 
-/** The first phase: exports the stacks, settles the targets and computes the paths. It writes nothing. */
+/** The first phase: found the stacks, settles the targets and computes the paths. It writes nothing. */
 export async function prepare(
   { program, backend, plugins, catalogue, releases, events, ask }: PrepareTools,
   options: UpgradeOptions & ProjectOptions,
@@ -48,7 +51,7 @@ export async function prepare(
   await checkOptions(program, options);
   const filesBefore = await dependencyDigests(program);
   let unread: StackReport[] = [];
-  const stacks = await events.task({ name: "inspect", label: "Export the state" }, async () => {
+  const found = await events.task({ name: "inspect", label: "Export the state" }, async () => {
     const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
     unread = names.map((name) => stackReport(project.name, name, "failed"));
     reached(reportOf(unread));
@@ -57,6 +60,7 @@ export async function prepare(
     (await reading).forEach(requireNoPendingOperations);
     return reading;
   });
+  const stacks = found.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
   const targets = await resolveTargets(program, { catalogue, releases }, stacks, options, ask);
   reached(reportOf(unread, { targets }));
 
@@ -68,7 +72,13 @@ export async function prepare(
     // A stack that is on the target already must still be previewed if its program moves.
     const isDue = !isBlocked(paths) && paths.some(({ hops }) => hops.length > 0 || isProgramBehind);
     const report = describePaths({ ...stack, project: project.name, paths }, targets);
-    return { stack, paths, isDue, report: isDue ? { ...report, status: "rehearsed" as const } : report };
+    return {
+      stack,
+      exported: found[index] ?? stack,
+      paths,
+      isDue,
+      report: isDue ? { ...report, status: "rehearsed" as const } : report,
+    };
   });
   const reports = prepared.map(({ report }) => report);
   const notices = [...catalogue.noticesFor(states), ...releases.notices];

@@ -57,6 +57,15 @@ export class Copies {
     return cached(this.#saved, run.record.id, () => this.#background(this.#makeBefore(run)));
   }
 
+  /** Frees the disk of one copy that has served its purpose. */
+  async remove(versions: readonly Target[]): Promise<void> {
+    const key = JSON.stringify([versions, undefined]);
+    const copy = this.#copies.get(key);
+    this.#copies.delete(key);
+    const root = (await copy?.installed.catch(() => undefined))?.program.checkout.copyRoot;
+    if (root) await erase([root]);
+  }
+
   /** Removing a tree of packages takes seconds, which can pass while the run goes on. No copy is usable afterwards. */
   discard(): void {
     this.#background(erase(this.#folders));

@@ -18,19 +18,19 @@ interface OldVersion {
 
 /** Runs Pulumi for the observations that the gate asks for, each once. It decides nothing. */
 export class Observer {
-  #seen: Observations = {};
-
   constructor(
     private readonly rehearsing: Rehearsing,
     private readonly plugins: Plugins,
     private readonly old: OldVersion,
+    /** It is added to. What was seen on the old version holds whatever the target. */
+    private readonly seen: Observations,
   ) {}
 
   async decide<T extends object>(decision: (seen: Observations) => Need | T): Promise<T> {
     for (;;) {
-      const answer = decision(this.#seen);
+      const answer = decision(this.seen);
       if (!isNeed(answer)) return answer;
-      this.#seen = { ...this.#seen, [answer.needs]: await this.#observe(answer) };
+      Object.assign(this.seen, { [answer.needs]: await this.#observe(answer) });
     }
   }
 
@@ -84,7 +84,7 @@ export class Observer {
 
   async #previewRefreshed(): Promise<EngineLog> {
     const { scratch } = this.rehearsing;
-    const refreshed = this.#seen.refresh?.value;
+    const refreshed = this.seen.refresh?.value;
     if (scratch.missingStacks.length === 0 && refreshed && !refreshed.errors)
       return scratch.preview(refreshed.state, await this.old.program());
     throw usageError("The refreshed state cannot be previewed without the real backend.");

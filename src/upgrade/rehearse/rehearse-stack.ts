@@ -1,6 +1,7 @@
 import type { Releases } from "../../catalogue/releases.js";
 import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
 import { judge, type Verdict } from "../../core/gate/judge.js";
+import type { Observations } from "../../core/gate/observations.js";
 import { usagesIn } from "../../core/gate/version-check.js";
 import type { UpgradeOptions } from "../../core/options.js";
 import type { ConfigAlongPath } from "../../core/path/config-along-path.js";
@@ -16,6 +17,7 @@ import type { Scratch } from "../../system/scratch-folder.js";
 import type { PreparedStack } from "../prepare/prepare.js";
 import type { ProgramUsages } from "../prepare/targets.js";
 import type { Copies } from "./copies.js";
+import { explain } from "./explain.js";
 import { makeHop, patchedConfig, previewTarget } from "./hop.js";
 import { makeHops, type Steps } from "./make-hops.js";
 import { Observer } from "./observer.js";
@@ -29,6 +31,8 @@ export interface Rehearsal {
   /** Present if the rehearsal was clean. */
   change?: StackChange;
   error?: Failure;
+  /** What a bisection has found, as a plan. */
+  learned?: string;
 }
 
 export interface RehearsalTools {
@@ -40,12 +44,16 @@ export interface RehearsalTools {
   events: Events;
 }
 
-type RehearsalOptions = Pick<
+export type RehearsalOptions = Pick<
   UpgradeOptions,
   "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn"
 > & {
   targets: readonly Target[];
   baseline: BaselineSource;
+  /** Added to, so that another rehearsal of the stack need not look again. */
+  seen: Observations;
+  /** A try of another release, of which only the verdict counts. */
+  isTrial?: boolean;
 };
 
 /** Hops, previews and judges one stack. Only an interruption rejects. */
@@ -60,7 +68,15 @@ export async function rehearseStack(
   events.emit({ type: "path", stack: stack.name, hops });
   try {
     const copy = await copies.start(options.targets).sources;
-    return await ScratchStack.use(backend, scratch, { stack, copy }, (on) => rehearseOn(on, tools, prepared, options));
+    const rehearsal = await ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
+      rehearseOn(on, tools, prepared, options),
+    );
+    if (options.isTrial) return rehearsal;
+    const upgrade = { start: stack.state, bumps: paths.map(({ bump }) => bump) };
+    return {
+      ...rehearsal,
+      report: await explain(rehearsal.report, upgrade, { ...tools, project: copies.original.project }),
+    };
   } catch (thrown) {
     if (isInterruption(thrown)) throw thrown;
     const error = toFailure(thrown);
@@ -71,7 +87,7 @@ export async function rehearseStack(
 async function rehearseOn(
   scratch: ScratchStack,
   { backend, copies, plugins, releases, events }: RehearsalTools,
-  { stack, paths, report: prepared }: PreparedStack,
+  { stack, exported, paths, report: prepared }: PreparedStack,
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
   const { targets, runProgram = false, previewInPlace, acceptDrift = false } = options;
@@ -83,12 +99,17 @@ async function rehearseOn(
   const isInPlace = Boolean(previewInPlace && !options.dryRun);
   const previewsHere = missingStacks.length === 0 && !isInPlace;
 
-  const observer = new Observer(rehearsing, plugins, {
-    program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
-    preview: (program) =>
-      previewsHere ? scratch.preview(stack.state, program) : backend.preview(stack, program, stack.configText),
-    runsInRefresh: runProgram,
-  });
+  const observer = new Observer(
+    rehearsing,
+    plugins,
+    {
+      program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
+      preview: (program) =>
+        previewsHere ? scratch.preview(stack.state, program) : backend.preview(stack, program, stack.configText),
+      runsInRefresh: runProgram,
+    },
+    options.seen,
+  );
   const programAt = async (hop: Hop): Promise<Program | undefined> =>
     runProgram ? programAtHop(copies, targets, bumps, hop) : undefined;
   const steps: Steps = {
@@ -98,7 +119,7 @@ async function rehearseOn(
       return previewsHere ? previewTarget(rehearsing, state, hops, program) : undefined;
     },
   };
-  const remedies = new Remedies(rehearsing, observer, plugins, releases, options);
+  const remedies = new Remedies(rehearsing, observer, plugins, releases, { ...options, searchStops: !options.isTrial });
   const first = paths.flatMap(({ hops }) => hops);
   const tried = await makeHops(upgrade, first, steps, remedies);
 
@@ -112,7 +133,12 @@ async function rehearseOn(
   const { expectations, notices, ...verdict } = previewsHere
     ? judged
     : withoutPreview(judged, missingStacks, isInPlace);
-  const change = { stack, state: hops.length > 0 ? tried.state : undefined, configText: config.text, expectations };
+  const change = {
+    stack: exported,
+    state: hops.length > 0 ? tried.state : undefined,
+    configText: config.text,
+    expectations,
+  };
   return {
     hops,
     report: { ...report, ...verdict, notices: [...report.notices, ...notices] },

@@ -1,16 +1,19 @@
+import type { Catalogue } from "../../catalogue/catalogue.js";
 import { learn } from "../../catalogue/learn.js";
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
+import { learnedPlan } from "../../core/repair/learned-plan.js";
 import { type Notice, type Reached, type Report, reportOf } from "../../core/report.js";
 import { type Changeset, editedPaths, fileChanges } from "../../runs/changeset.js";
 import { checkPlugins } from "../prepare/preflight.js";
 import type { Prepared } from "../prepare/prepare.js";
 import { leftBehind } from "../prepare/select-stacks.js";
+import { bisectStack } from "./bisect-stack.js";
 import type { BaselineSource } from "./programs.js";
 import { type Rehearsal, type RehearsalTools, rehearseStack } from "./rehearse-stack.js";
 
 /** The second phase: rehearses each stack on copies. If all are clean, the result has what a commit would write. */
 export async function rehearse(
-  tools: RehearsalTools,
+  tools: RehearsalTools & { catalogue: Catalogue },
   { targets, due, names, filesBefore, report: prepared }: Prepared,
   options: Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource },
   reached: Reached,
@@ -30,7 +33,10 @@ export async function rehearse(
     return reportOf(stacks, { targets, notices: [...new Set([...prepared.notices, ...notices])], files, error });
   };
   for (const stack of due) {
-    rehearsals.push(await rehearseStack(tools, stack, { ...options, targets }));
+    const terms = { ...options, targets, seen: {} };
+    const rehearsal = await rehearseStack(tools, stack, terms);
+    const mustBisect = options.bisect && rehearsal.report.status === "blocked";
+    rehearsals.push(mustBisect ? await bisectStack(tools, stack, rehearsal, terms) : rehearsal);
     reached(reportWith([]));
   }
 
@@ -39,7 +45,10 @@ export async function rehearse(
   // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
   notices.push(...((await copy.sources.catch(() => undefined))?.notices ?? []));
   const cleanHops = rehearsals.flatMap(({ change, hops }) => (change ? hops : []));
-  if (options.learn) notices.push(...(await learn(options.learn, options.cwd, cleanHops)));
+  const learned = [learnedPlan(cleanHops), ...new Set(rehearsals.map((each) => each.learned))].filter(
+    (plan) => plan !== undefined,
+  );
+  if (options.learn) notices.push(...(await learn(options.learn, options.cwd, learned)));
   const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
   if (stackChanges.length < due.length) return { report: reportWith(notices) };
 

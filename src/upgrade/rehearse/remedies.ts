@@ -4,16 +4,19 @@ import type { EngineLog } from "../../core/gate/engine-log.js";
 import { errorAnomaly, failingBump } from "../../core/gate/error-anomaly.js";
 import { type Blame, type Failed, judgeFailure } from "../../core/gate/judge-failure.js";
 import type { Attempt, MadeHop } from "../../core/gate/observations.js";
+import { own } from "../../core/json.js";
 import type { UpgradeOptions } from "../../core/options.js";
 import type { TargetedPatch } from "../../core/patch/apply-patches.js";
-import { type Bump, describeHop, type Hop } from "../../core/path/hops.js";
+import { type Bump, describeHop, type Hop, patchesDue } from "../../core/path/hops.js";
 import { usableReleases } from "../../core/path/requests.js";
-import { deriveRepairs, failingTypes, type Repairs, repairsThatHelped } from "../../core/repair/repairs.js";
-import { editsNeeded } from "../../core/repair/source-edits.js";
+import { failingTypes, refusesType, repairsInOrder, repairsThatHelped } from "../../core/repair/choose-repairs.js";
+import type { Repairs } from "../../core/repair/repairs.js";
 import { StopSearch } from "../../core/repair/stop-search.js";
 import type { Anomaly, Notice } from "../../core/report.js";
-import { resourcesOn } from "../../core/state/providers.js";
+import { isDefaultProvider, packageOf, providerResources, resourcesOn } from "../../core/state/providers.js";
+import { successorsOf } from "../../core/state/schema.js";
 import type { State } from "../../core/state/state.js";
+import { typeOf } from "../../core/state/urn.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import type { Rehearsing } from "./hop.js";
 import type { Observer } from "./observer.js";
@@ -47,7 +50,7 @@ export interface HopsStopped extends HopsTried {
 }
 
 /** A preview stops at its first errors, so each round may bring only one more type to light. */
-const MAX_REPAIR_ROUNDS = 8;
+const MAX_REPAIR_ROUNDS = 12;
 
 /** What can be tried when a provider fails: first repairs from the schema, then releases in between. */
 export class Remedies {
@@ -67,7 +70,7 @@ export class Remedies {
     private readonly observer: Observer,
     private readonly plugins: Plugins,
     private readonly releases: Releases,
-    private readonly options: Pick<UpgradeOptions, "repair" | "learn">,
+    private readonly options: Pick<UpgradeOptions, "repair" | "learn"> & { searchStops?: boolean },
   ) {}
 
   /** The path to try next, or else how things stand. */
@@ -80,12 +83,19 @@ export class Remedies {
       const helped = repairsThatHelped(trial.repairs, trial.failure, failure);
       const dropped = trial.repairs.filter((repair) => !helped.includes(repair));
       this.#drop(dropped, hops, trial.hop);
-      if (helped.length === 0) return this.#withoutRepair(trial.failure);
+      if (helped.length === 0) return this.#nextRemedy(trial.failure);
       const extra = trial.hop.extra.filter((repair) => !dropped.includes(repair));
       if (dropped.length > 0) return hops.with(hops.indexOf(trial.hop), { ...trial.hop, extra });
     }
+    return this.#nextRemedy(failure);
+  }
 
-    const attempt = this.options.repair === false ? undefined : failure.attempt;
+  async #nextRemedy(failure: HopFailure): Promise<readonly Hop[] | HopsStopped> {
+    const { hops, errors, made } = failure;
+    // A default provider that refuses its settings is no fault of the program, which does not give them.
+    const refusing = errors.flatMap(({ urn }) => (urn && isDefaultProvider(urn) ? packageOf(typeOf(urn)) : []));
+    const culprit = failure.attempt ?? made.findLast(({ hop }) => refusing.includes(hop.bump.plugin.name));
+    const attempt = this.options.repair === false ? undefined : culprit;
     if (attempt?.hop.searched) return (await this.#search(hops, attempt.hop)) ?? this.#giveUp(failure);
     const repairs = attempt ? await this.#repairsFor(attempt, failure) : [];
     if (!attempt || repairs.length === 0) return this.#withoutRepair(failure);
@@ -100,7 +110,7 @@ export class Remedies {
     if (trial?.hop !== hop) return undefined;
     this.#trial = undefined;
     this.#drop(trial.repairs, hops, hop);
-    return this.#withoutRepair(trial.failure);
+    return this.#nextRemedy(trial.failure);
   }
 
   successes(hops: readonly Hop[]): Notice[] {
@@ -130,12 +140,12 @@ export class Remedies {
     const isHopeless =
       (during === "preview" && !failingBump(blame.errors, bumps)) ||
       this.#beyondRepair.some(({ kind }) => kind === "removed-type");
-    const maySearch = attempt && !isHopeless && this.options.repair !== false;
+    const maySearch = attempt && !isHopeless && this.options.repair !== false && this.options.searchStops !== false;
     return (maySearch && (await this.#search(hops, attempt.hop))) || this.#giveUp(failure);
   }
 
   async #giveUp(last: HopFailure): Promise<HopsStopped> {
-    const { start, bumps } = this.rehearsing;
+    const { bumps } = this.rehearsing;
     const { failure, blame } = this.#fault ?? { failure: last, blame: { errors: last.errors, drift: [] } };
     const { attempt, during } = failure;
     const hops = last.hops.filter((hop) => !hop.searched || hop !== last.attempt?.hop);
@@ -149,9 +159,6 @@ export class Remedies {
     }
     if (blame.errors.length === 0) return { hops, attempts, anomalies: blame.drift, notices };
 
-    // A provider that rejects what the program gives it needs edits to the program too.
-    if (during === "preview")
-      for (const each of bumps) notices.push(...editsNeeded(start, each, await this.plugins.schemasAround(each)));
     const error = errorAnomaly(blame.errors, {
       bumps,
       refreshing: during === "refresh" ? attempt?.hop : undefined,
@@ -160,30 +167,54 @@ export class Remedies {
     return { hops, attempts, anomalies: [error, ...(attempt ? this.#beyondRepair : []), ...blame.drift], notices };
   }
 
-  async #repairsFor({ hop, patched }: Attempt, { errors, hops }: HopFailure): Promise<TargetedPatch[]> {
+  /** For each type, the least of its repairs that has not been tried. */
+  async #repairsFor(attempt: Attempt | MadeHop, failure: HopFailure): Promise<TargetedPatch[]> {
+    const { hop } = attempt;
+    const { errors, hops } = failure;
     const { events, stack } = this.rehearsing;
     const { bump, version } = hop;
     const provider = bump.plugin.name;
-    const all = resourcesOn(patched.state, provider, version);
+    // Once a refresh has passed, the provider has migrated all that it can, and only the rest is for a repair.
+    const state = "state" in attempt ? attempt.state : attempt.patched.state;
+    const all = failure.attempt ? resourcesOn(state, provider, version) : [];
     const failing = all.filter(({ type }) => failingTypes(errors).includes(type));
+    const from = describeHop(hops, hop).from;
 
     const label = `Compare the state with the schema of ${provider} ${version}`;
-    const repairs = await events.task<Repairs | undefined>(
+    const inOrder = await events.task<Repairs[] | undefined>(
       { name: "repair", stack: stack.name, label, succeeded: Boolean },
       async () => {
         const schema = await this.plugins.schema(bump.plugin, version);
+        if (!schema) return undefined;
         // A provider that fails as a whole does not say on which resource.
-        return schema && deriveRepairs(failing.length > 0 ? failing : all, { provider, version, schema });
+        const resources = failing.length > 0 ? failing : all;
+        const hasUnlisted = resources.some(({ type }) => successorsOf(schema, type).length === 0);
+        const old = hasUnlisted ? await this.plugins.schema(bump.plugin, from) : undefined;
+        const isRemoved = (type: string): boolean =>
+          own(old?.resources, type) !== undefined ||
+          refusesType(errors, type) ||
+          Boolean(bump.removedTypes?.includes(type));
+        const release = { provider, version, schema, isRemoved, patches: patchesDue(bump, version) };
+        return repairsInOrder([...resources, ...providerResources(state, provider)], errors, release);
       },
     );
-    if (!repairs) {
+    if (!inOrder) {
       const message = `No repair was tried: the schema of ${provider} ${version} could not be had.`;
       this.#notices.set(message, { kind: "repair", message });
     }
-    this.#beyondRepair = failing.length > 0 ? (repairs?.anomalies ?? []) : [];
+    this.#beyondRepair = failing.length > 0 ? (inOrder?.at(-1)?.anomalies ?? []) : [];
     const isTried = ({ id }: TargetedPatch): boolean =>
-      hop.extra.some((tried) => tried.id === id) || this.#dropped.has(`${describeHop(hops, hop).from} ${id}`);
-    const fresh = repairs?.patches.filter((repair) => !isTried(repair)) ?? [];
+      hop.extra.some((tried) => tried.id === id) || this.#dropped.has(`${from} ${id}`);
+    const untried = (inOrder ?? []).map(({ patches }) => patches.filter((repair) => !isTried(repair)));
+    const fresh = untried.flatMap((patches, index) =>
+      patches.filter(
+        ({ types }) =>
+          !untried
+            .slice(0, index)
+            .flat()
+            .some((lesser) => lesser.types[0] === types[0]),
+      ),
+    );
     return fresh.length > 0 && this.#rounds++ < MAX_REPAIR_ROUNDS ? fresh : [];
   }
 

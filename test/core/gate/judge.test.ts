@@ -242,3 +242,18 @@ describe("an error of the preview", () => {
     expect(decide(failed(conflict), { baseline }, judgeFailure).errors).toHaveLength(count);
   });
 });
+
+test.each([
+  [{ tags: { a: "1" }, tagsAll: { a: "1" } }, "rehearsed"],
+  [{ tags: { a: "1" } }, "blocked"],
+])("an allowance with a condition holds for %j: %s", (outputs, status) => {
+  const when = { path: "tagsAll", in: "outputs", is: "filled" };
+  const allowances = [
+    { id: "tags", reason: "Why.", at: "2.0.0", type: "acme:*", operation: "update", paths: ["tags"], when },
+  ];
+  const upgrade = upgradeOf({
+    ...showing({ tags: { a: "1" } }, { tags: { a: "2" } }, { outputs }),
+    plan: { allowances },
+  });
+  expect(decide(upgrade).status).toBe(status);
+});

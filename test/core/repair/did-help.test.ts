@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { repairsThatHelped } from "../../../src/core/repair/repairs.js";
+import { repairsThatHelped } from "../../../src/core/repair/choose-repairs.js";
 import { urn } from "../patch/fixtures.js";
 
 const repairs = ["a:b:Gear", "a:b:Pin"].map((type) => ({ id: type.slice(4), types: [type], operations: [] }));

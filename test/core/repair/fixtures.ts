@@ -20,8 +20,8 @@ export function schemaOf(properties, { type = WIDGET, aliases = [], rule = { por
   );
 }
 
-export function repair(resources, schema) {
-  const { patches, anomalies } = deriveRepairs(resources, { provider: "acme", version: "2.0.0", schema });
+export function repair(resources, schema, more = {}) {
+  const { patches, anomalies } = deriveRepairs(resources, { provider: "acme", version: "2.0.0", schema, ...more });
   const { state, notices } = applyPatches(stateOf(provider(), ...resources), patches, "acme", "2.0.0");
   return { patches, anomalies, notices, state, repaired: resourcesOf(state).slice(1) };
 }

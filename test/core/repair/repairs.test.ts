@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { applyPatches } from "../../../src/core/patch/apply-patches.js";
+import { repairsInOrder } from "../../../src/core/repair/choose-repairs.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
+import { deriveRepairs } from "../../../src/core/repair/repairs.js";
 import { parsePlans } from "../../../src/core/rules/plan.js";
 import { compactSchema, hasProperty } from "../../../src/core/state/schema.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
@@ -21,6 +23,16 @@ const CONVERSIONS = [
   [[{ port: 80 }], RULE, { port: 80 }],
   [["one"], STRING, "one"],
   [{ port: 80 }, listOf(RULE), [{ port: 80 }]],
+  [
+    [
+      { key: "a", value: "1" },
+      { key: "b", value: "2", __defaults: [] },
+    ],
+    mapOf(STRING),
+    { a: "1", b: "2" },
+  ],
+  [[{ name: "a", value: 1 }], mapOf(STRING), { a: "1" }],
+  [[{ key: "a", value: seal("private") }], mapOf(STRING), seal({ a: "private" })],
   [80, STRING, "80"],
   ["80", NUMBER, 80],
   ["true", BOOLEAN, true],
@@ -73,6 +85,18 @@ test.each([
 test.each([
   [[{ port: 1 }, { port: 2 }], RULE, "outputs.x", "Found list of 2, wanted object."],
   [[{ key: "a" }], mapOf(STRING), "outputs.x", "Found list of 1, wanted map."],
+  [[{ key: "a", value: "1", propagate: true }], mapOf(STRING), "outputs.x", "Found list of 1, wanted map."],
+  [
+    [
+      { key: "a", value: "1" },
+      { key: "a", value: "2" },
+    ],
+    mapOf(STRING),
+    "outputs.x",
+    "Found list of 2, wanted map.",
+  ],
+  [2 ** 53 + 2, STRING, "outputs.x", "Found number, wanted string."],
+  [{ id: 1e21 }, STRING, "outputs.x", "Found object, wanted string."],
   [{ a: "b" }, listOf(STRING), "outputs.x", "Found object, wanted list."],
   ["a,b", listOf(STRING), "outputs.x", "Found string, wanted list."],
   ["007", NUMBER, "outputs.x", "Found string, wanted number."],
@@ -145,14 +169,79 @@ test("a type follows its alias, and is repaired to fit its successor", () => {
   expect(anomalies).toEqual([]);
 });
 
-test.each([
-  ["no type claims it", {}],
-  ["two types claim it", { "acme:a:A": { aliases: [WIDGET] }, "acme:b:B": { aliases: [WIDGET] } }],
-])("a type is reported as removed when %s", (_, resources) => {
-  expect(repair([widget("web")], compactSchema({ resources }, "schema"))).toMatchObject({
+test("a type that the schema lacks is called removed only on proof", () => {
+  const schema = compactSchema({ resources: {} }, "schema");
+
+  expect(repair([widget("web")], schema)).toMatchObject({ patches: [], anomalies: [] });
+  expect(repair([widget("web")], schema, { isRemoved: () => true })).toMatchObject({
     patches: [],
     anomalies: [{ kind: "removed-type", urn: urn(WIDGET, "web"), hint: expect.stringContaining("--forget") }],
   });
+});
+
+test("an alias that two types claim is a choice, and the printed patch makes it", () => {
+  const resources = { "acme:a:A": { aliases: [WIDGET] }, "acme:b:B": { aliases: [WIDGET] } };
+  const { patches, anomalies } = repair([widget("web")], compactSchema({ resources }, "schema"));
+  const [{ message, hint }] = anomalies;
+
+  expect([patches, message]).toEqual([[], expect.stringContaining("acme:a:A, acme:b:B")]);
+  expect(hint).not.toContain("--forget");
+  const [plan] = parsePlans(
+    `{ formatVersion: 1, provider: acme, patches: [${hint.slice(hint.indexOf("{"))}] }`,
+    "hint",
+  );
+  const { state } = applyPatches(stateOf(provider(), widget("web")), plan.patches, "acme", "2.0.0");
+  expect(state.deployment.resources[1].type).toBe("acme:a:A");
+});
+
+test("a repair does not undo what a plan's patch has written, but mends the rest", () => {
+  const operations = [{ convert: { path: "rules[*].port", using: "toString", in: "both" } }];
+  const schema = schemaOf({ rules: listOf(RULE), size: NUMBER });
+  const resource = holding({ rules: [{ port: "80" }], size: "1" });
+
+  const { repaired, anomalies } = repair([resource], schema, { patches: [{ types: [WIDGET], operations }] });
+
+  expect([repaired, anomalies]).toEqual([[holding({ rules: [{ port: "80" }], size: 1 })], []]);
+});
+
+test("the provider's migration gets every value that the error and the structure leave it", () => {
+  const schema = schemaOf({ hostName: STRING, rule: RULE, flag: STRING });
+  const resource = holding({ hostName: ["a"], rule: [{ port: "80" }], flag: true });
+  const errors = [{ message: 'cannot read "host_name"' }];
+
+  const tries = repairsInOrder([resource], errors, { provider: "acme", version: "2.0.0", schema }).map(
+    ({ patches }) =>
+      applyPatches(stateOf(provider(), resource), patches, "acme", "2.0.0").state.deployment.resources[1].outputs,
+  );
+
+  expect(tries).toEqual([
+    { hostName: "a", rule: [{ port: "80" }], flag: true },
+    { hostName: "a", rule: { port: 80 }, flag: true },
+    { hostName: "a", rule: { port: 80 }, flag: "true" },
+  ]);
+});
+
+test("a provider's settings are repaired as JSON text, and one is dropped only if it is refused", () => {
+  const inputProperties = { roles: listOf(RULE), tags: mapOf(STRING), kubeconfig: STRING, retries: NUMBER };
+  const schema = compactSchema(
+    { resources: {}, provider: { inputProperties }, types: { "acme:index/rule:Rule": { type: "object" } } },
+    "schema",
+    "acme",
+  );
+  const kept = { version: "1.0.0", kubeconfig: '{"a":[1]}', retries: "3", ignored: "x" };
+  const inputs = { ...kept, role: '{"host":"a"}', tags: '[{"key":"a","value":"b"}]', refused: "false" };
+  const settings = { ...provider(), inputs, outputs: undefined };
+
+  const release = { provider: "acme", version: "2.0.0", schema, isRefused: (name) => name === "refused" };
+  const { state, notices } = applyPatches(
+    stateOf(settings),
+    deriveRepairs([settings], release).patches,
+    "acme",
+    "2.0.0",
+  );
+
+  expect(state.deployment.resources[0].inputs).toEqual({ ...kept, roles: '[{"host":"a"}]', tags: '{"a":"b"}' });
+  expect(notices).toMatchObject([{ kind: "discarded", message: expect.stringContaining("refused") }]);
 });
 
 test.each([
@@ -161,7 +250,9 @@ test.each([
   ["kubernetes:extensions/v1beta1:Ingress", ["removed-type"]],
 ])("a custom resource is not taken for a removed type: %s", (type, kinds) => {
   const schema = schemaOf({}, { type: "kubernetes:networking.k8s.io/v1:Ingress" });
-  expect(repair([widget("web", { type })], schema).anomalies.map(({ kind }) => kind)).toEqual(kinds);
+  expect(
+    repair([widget("web", { type })], schema, { isRemoved: () => true }).anomalies.map(({ kind }) => kind),
+  ).toEqual(kinds);
 });
 
 test.each([

@@ -1,16 +1,7 @@
 import type { Options } from "yargs";
 import { usageError } from "../../../core/errors.js";
 import type { FleetOptions } from "../../../fleet/config/open-fleet.js";
-import {
-  copyFlags,
-  type Flags,
-  type globalFlags,
-  markdownFlag,
-  plansFlag,
-  projectFlags,
-  projectOptions,
-  text,
-} from "../../flags.js";
+import { copyFlags, type Flags, type globalFlags, plansFlag, projectFlags, projectOptions, text } from "../../flags.js";
 
 export const fileFlags = {
   file: { ...text, describe: "The fleet file (default: fleet.yaml, or else every project under this folder)" },
@@ -22,11 +13,6 @@ export const fleetFlags = {
   ...plansFlag,
   timeout: projectFlags.timeout,
   ...copyFlags,
-} as const satisfies Record<string, Options>;
-
-export const reportFlags = {
-  ...markdownFlag,
-  html: { ...text, describe: "Write the report to this file too, as one self-contained page" },
 } as const satisfies Record<string, Options>;
 
 export const temporalFlags = {

@@ -4,15 +4,13 @@ import type { FleetListener, FleetReport } from "../../../fleet/execution/fleet-
 import { post } from "../../../fleet/execution/webhook.js";
 import { liveTable, plainLines } from "../../../report/fleet/fleet-progress.js";
 import { renderFleetReport } from "../../../report/fleet/fleet-terminal.js";
-import { renderFleetPage } from "../../../report/fleet/page.js";
 import { fleetVerdict } from "../../../report/fleet/summary.js";
 import { webhookMessage } from "../../../report/fleet/webhook-message.js";
 import { printable } from "../../../report/printable.js";
 import { renderFailure } from "../../../report/terminal-report.js";
-import type { Flags, globalFlags } from "../../flags.js";
-import { openReportFile, withMarkdown } from "../../report-files.js";
+import type { Flags, globalFlags, reportFlags } from "../../flags.js";
+import { withReportFiles } from "../../report-files.js";
 import type { Terminal } from "../../terminal.js";
-import type { reportFlags } from "./fleet-flags.js";
 
 type OutputFlags = Flags<typeof globalFlags & typeof reportFlags>;
 
@@ -33,9 +31,7 @@ export async function publishing(
   terminal: Terminal,
   pass: () => Promise<FleetReport>,
 ): Promise<FleetReport> {
-  const writePage = await openReportFile("--html", flags.html, flags.cwd);
-  const report = await withMarkdown(flags, terminal, async () => withCommands(await pass(), terminal), fleetVerdict);
-  await writePage?.(renderFleetPage(report)).catch((error) => warn(terminal, error));
+  const report = await withReportFiles(flags, terminal, async () => withCommands(await pass(), terminal), fleetVerdict);
   if (report.error) terminal.warn(renderFailure(report.error, terminal.colorsFor(process.stderr)));
   terminal.result(report, (colors) => (report.fleet ? renderFleetReport(report, colors) : []));
   return report;

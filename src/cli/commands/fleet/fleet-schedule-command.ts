@@ -3,15 +3,8 @@ import type { FleetReport } from "../../../fleet/execution/fleet-report.js";
 import { renderFailure } from "../../../report/terminal-report.js";
 import { command } from "../../command.js";
 import { EXIT, exitCodeOf } from "../../exit-codes.js";
-import { copyFlags, text } from "../../flags.js";
-import {
-  fleetFlags,
-  fleetOptions,
-  refuseWithTemporal,
-  reportFlags,
-  temporalFlags,
-  wholeNumber,
-} from "./fleet-flags.js";
+import { baselineFlag, copyFlags, reportFlags, text } from "../../flags.js";
+import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags, wholeNumber } from "./fleet-flags.js";
 
 export const fleetScheduleCommand = command({
   usage: "schedule",
@@ -20,6 +13,7 @@ export const fleetScheduleCommand = command({
     next: { ...text, describe: "Print the next N times, and run nothing" },
     once: { type: "boolean", describe: "Run the job now and exit, for cron or CI" },
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Only rehearse, even if the file says to apply" },
+    ...baselineFlag,
     ...fleetFlags,
     ...reportFlags,
     ...temporalFlags,
@@ -41,7 +35,16 @@ export const fleetScheduleCommand = command({
       return EXIT.ok;
     }
     if (address) {
-      refuseWithTemporal(flags, ["once", "dry-run", "plans", "timeout", "markdown", "html", ...Object.keys(copyFlags)]);
+      refuseWithTemporal(flags, [
+        "once",
+        "dry-run",
+        "baseline",
+        "plans",
+        "timeout",
+        "markdown",
+        "html",
+        ...Object.keys(copyFlags),
+      ]);
       const { scheduleOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
       const { id, times } = await scheduleOnTemporal({ address, namespace }, fleet);
       terminal.result({ formatVersion: 1, schedule: id, timeZone, times }, () => [
@@ -59,7 +62,9 @@ export const fleetScheduleCommand = command({
     const webhook = await webhookOf(fleet);
     const job = async (): Promise<FleetReport> => {
       const options = { ...fleetOptions(flags), ...listeners(flags, terminal, onEvent), signal, scheduled: true };
-      const report = await publishing(flags, terminal, () => upgradeFleet({ ...options, dryRun: flags["dry-run"] }));
+      const report = await publishing(flags, terminal, () =>
+        upgradeFleet({ ...options, dryRun: flags["dry-run"], baseline: flags.baseline }),
+      );
       await announce(webhook, report, terminal);
       return report;
     };

@@ -1,0 +1,22 @@
+// The lists in plans/types are generated from the providers' SDKs. Each is read only when it is needed.
+import semver from "semver";
+import type { RemovedType } from "../core/path/removed-types.js";
+import type { Plugin } from "../core/state/providers.js";
+import { packageFile, readIfPresent } from "../system/files.js";
+
+async function readList<T>(name: string): Promise<Partial<T>> {
+  return JSON.parse((await readIfPresent(packageFile(`plans/types/${name}.json`))) ?? "{}");
+}
+
+/** What the majors that a bump enters have removed. */
+export async function removedTypesBetween({ name, bridge }: Plugin, from: string, to: string): Promise<RemovedType[]> {
+  const removed: RemovedType[] = [];
+  for (let major = semver.major(from) + 1; major <= semver.major(to) && !bridge; major++)
+    removed.push(...((await readList<{ removed: RemovedType[] }>(`${name}-${major}`)).removed ?? []));
+  return removed;
+}
+
+/** Empty for a provider that has no list. */
+export async function knownTypesOf(provider: string): Promise<string[]> {
+  return (await readList<{ types: string[] }>(provider)).types ?? [];
+}

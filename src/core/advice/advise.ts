@@ -1,0 +1,157 @@
+import { ALLOW_HINT } from "../gate/anomalies.js";
+import { isSameValue } from "../gate/leaves.js";
+import { type Json, type JsonObject, own } from "../json.js";
+import type { Anomaly, ValueChange } from "../report.js";
+import { valueAt } from "../state/properties.js";
+import { ANY, formatPath, type Path, patternOf } from "../state/property-path.js";
+import { isDefaultProvider } from "../state/providers.js";
+import { fieldAt, resolve } from "../state/schema.js";
+import { unlessEncrypted, unseal } from "../state/secrets.js";
+import type { Resource } from "../state/state.js";
+import { typeOf } from "../state/urn.js";
+import { atMost, mentions } from "../text.js";
+import { describeEdit, type ProgramEdit, type Schemas } from "./program-edits.js";
+import { spelled } from "./source-places.js";
+
+/** What is known of one provider's bump, once it is blocked. */
+export interface Circumstances {
+  provider: string;
+  to: string;
+  /** Absent if the target's schema could not be had. */
+  schemas?: Schemas;
+  /** As the stack was before the upgrade. */
+  resources: readonly Resource[];
+  edits: readonly ProgramEdit[];
+  language: string;
+}
+
+const MAX_LINES = 10;
+
+/** Replaces an anomaly's general hint with one that names the cause and the cure, where those can be told. */
+export function advise(anomaly: Anomaly, circumstances: Circumstances): Anomaly {
+  const { kind, provider } = anomaly;
+  if (provider !== circumstances.provider) return anomaly;
+  const isChange = kind === "update" || kind === "replace";
+  const lines =
+    kind === "error" ? errorAdvice(anomaly, circumstances) : isChange ? changeAdvice(anomaly, circumstances) : [];
+  return lines.length > 0 ? { ...anomaly, hint: lines.join("\n") } : anomaly;
+}
+
+function errorAdvice({ message, hint }: Anomaly, { provider, to, edits }: Circumstances): string[] {
+  const named = edits.filter(
+    ({ path }) => path.length > 0 && mentions(message, String(path.findLast((each) => typeof each === "string"))),
+  );
+  if (named.length === 0)
+    return edits.length > 0 && hint.startsWith("Edit the program") ? [`${hint} The notices list the edits.`] : [];
+  const lines = named.map((edit) => {
+    const key = `${provider}:${edit.path[0]}`;
+    if (!isDefaultProvider(edit.urn)) return describeEdit(edit);
+    const isGone = edit.path.length === 1 && edit.message.includes("is removed");
+    return `${key}: ${edit.message}${isGone ? ` Run \`pulumi config rm ${key}\`.` : ""}`;
+  });
+  const what = named.every(({ urn }) => isDefaultProvider(urn)) ? "the stack's config" : "the program";
+  return [`Edit ${what} for ${provider} ${to}, and run again:`, ...atMost(MAX_LINES, [...new Set(lines)], "edit")];
+}
+
+function changeAdvice({ urn = "", values = [], paths }: Anomaly, circumstances: Circumstances): string[] {
+  if (paths.length === 0)
+    return [
+      "The provider names no property, so no edit can be told. --bisect looks for a release that does not do this.",
+      ALLOW_HINT,
+    ];
+  const settable = values.filter(({ output, after }) => !output && after !== "[unknown]");
+  if (settable.length === 0) return [];
+  const resource = circumstances.resources.find((each) => each.urn === urn);
+  const lines = settable.flatMap((value) =>
+    valueAdvice(value, typeOf(urn), resource?.inputs ?? {}, settable, circumstances),
+  );
+  return [...atMost(MAX_LINES, lines, "value"), ALLOW_HINT];
+}
+
+function valueAdvice(
+  value: ValueChange,
+  type: string,
+  inputs: JsonObject,
+  siblings: readonly ValueChange[],
+  circumstances: Circumstances,
+): string[] {
+  const { schemas, language } = circumstances;
+  const path = patternOf(value.path).map((segment) => (segment === ANY ? "*" : segment));
+  const [old, target] = [schemas?.old, schemas?.target];
+  const [was, now] = [old, target].map((schema) => schema && fieldAt(schema, type, "inputs", path));
+  const { before, after } = value;
+  const canShow = before !== undefined && before !== null && !JSON.stringify(before).includes("[secret]");
+  const write = (at: Path): string => assignment(at, before ?? null, type, circumstances);
+  const ignore = `add the option \`${language === "python" ? "ignore_changes=" : "ignoreChanges: "}[${JSON.stringify(value.path)}]\``;
+
+  if (was && target && !now) {
+    const heirs = newlyRequired(type, path.slice(0, -1), { old, target });
+    const [heir, rival] = heirs;
+    if (!heir)
+      return [`${value.path} is removed. If nothing takes its place, take it out of the program and allow the change.`];
+    const cure =
+      canShow && !rival
+        ? `If it is the same thing, write ${write([...path.slice(0, -1), heir])}.`
+        : "Move its value there.";
+    return [`${value.path} is removed, and ${heirs.join(" and ")} is new and required. ${cure}`];
+  }
+  // The advice for the property that it replaces covers it.
+  if (
+    old &&
+    !was &&
+    now?.required &&
+    siblings.some((other) => !fieldAt(target ?? old, type, "inputs", patternOf(other.path)))
+  )
+    return [];
+  const [from, into] = [old && was && resolve(old, was).kind, target && now && resolve(target, now).kind];
+  if (from && into && from !== into && ![from, into].some((kind) => kind === "any" || kind === "union"))
+    return [
+      `${value.path} changes from ${from} to ${into}. Give it that form in the program. If it has it already, the state needs a patch (see docs/plans.md).`,
+    ];
+
+  const given = unlessEncrypted(() => valueAt(inputs, path));
+  const defaults = unlessEncrypted(() => unseal(valueAt(inputs, [...path.slice(0, -1), "__defaults"])));
+  const isDefault =
+    given === undefined ||
+    (Array.isArray(defaults) && defaults.includes(String(path.at(-1)))) ||
+    (was?.default !== undefined && isSameValue(was.default, given));
+  const cause = !isDefault
+    ? "is read differently by this release"
+    : after === undefined
+      ? "is no longer kept unless the program gives it"
+      : "has a new default";
+  // Writing what the program has already would change nothing.
+  const helps = canShow && !isSameValue(before, after) && (isDefault || !isSameValue(given, before));
+  return [`${value.path} ${cause}. To keep it as it is, ${helps ? `write ${write(path)}` : ignore}.`];
+}
+
+function newlyRequired(type: string, parent: Path, { old, target }: Schemas): string[] {
+  const [was, now] = [old, target].map((schema) => {
+    const field = schema && fieldAt(schema, type, "inputs", parent);
+    const shape = schema && field && resolve(schema, field);
+    return shape?.kind === "object" ? shape.fields : {};
+  });
+  return Object.keys(now ?? {}).filter((name) => own(now, name)?.required && !own(was, name));
+}
+
+/** `` `replicas: 2` within spec ``, in the program's own language. */
+function assignment(path: Path, value: Json, type: string, { schemas, language }: Circumstances): string {
+  const last = path.at(-1);
+  const parent = path.slice(0, -1);
+  const field = schemas && fieldAt(schemas.target, type, "inputs", parent);
+  const isKey = !/^\w+$/.test(String(last)) || (schemas && field && resolve(schemas.target, field).kind === "map");
+  const text = language === "python" ? pythonLiteral(value) : JSON.stringify(value);
+  const within = formatPath(
+    parent.map((segment) => (typeof segment === "string" ? spelled(segment, language) : segment)),
+  );
+  if (typeof last === "number") return `\`${text}\` as item ${last + 1} of ${within}`;
+  const name = isKey
+    ? `${JSON.stringify(last)}: `
+    : `${spelled(String(last), language)}${language === "python" ? "=" : language === "dotnet" ? " = " : ": "}`;
+  return `\`${name}${text}\`${within ? ` within ${within}` : ""}`;
+}
+
+function pythonLiteral(value: Json): string {
+  const words: Record<string, string> = { true: "True", false: "False", null: "None" };
+  return JSON.stringify(value).replace(/"(?:\\.|[^"\\])*"|true|false|null/g, (token) => own(words, token) ?? token);
+}
