@@ -392,7 +392,7 @@ advisories:
   - id: eip-domain
     at: 6.0.0
     reason: 'An Eip no longer takes vpc. In the program, write domain: "vpc" in its place.'
-    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-6-upgrade
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
     evidence: reproduced
     types: [aws:index/eip:Eip]
     when: { path: vpc, in: inputs, equals: true }
@@ -402,7 +402,7 @@ advisories:
     reason: >-
       A FlowLog no longer takes logGroupName. In the program, give the log group's ARN as logDestination. Do not rename
       it in the state: the provider's own migration crashes without the old property.
-    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/guides/version-6-upgrade
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
     evidence: reproduced
     types: [aws:index/flowLog:FlowLog]
     when: { path: logGroupName, in: inputs, is: filled }
@@ -412,6 +412,6 @@ advisories:
     reason: >-
       A lifecycle rule's filter, expiration and noncurrentVersionExpiration are now the lists filters, expirations and
       noncurrentVersionExpirations. Edit the program; the provider migrates the state by itself.
-    source: https://registry.terraform.io/providers/hashicorp/aws/latest/docs/resources/s3_bucket_lifecycle_configuration
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
     evidence: reproduced
     types: [aws:index/s3BucketLifecycleConfiguration:S3BucketLifecycleConfiguration]

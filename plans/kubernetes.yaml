@@ -170,7 +170,7 @@ patches:
   - id: load-config-file
     at: 2.0.0
     reason: 2.x refuses loadConfigFile. It reads a kubeconfig only if configPath or KUBE_CONFIG_PATH names one.
-    source: https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/guides/v2-upgrade-guide
+    source: https://github.com/hashicorp/terraform-provider-kubernetes/blob/main/docs/guides/v2-upgrade-guide.md
     evidence: reproduced
     types: [pulumi:providers:kubernetes]
     # Without the setting, 1.x would read the default kubeconfig.
@@ -187,6 +187,6 @@ advisories:
     reason: >-
       Later releases give a Job other defaults for backoffLimit, ttlSecondsAfterFinished and
       automountServiceAccountToken, and each of those replaces it. State the present values in the program.
-    source: https://registry.terraform.io/providers/hashicorp/kubernetes/latest/docs/guides/v2-upgrade-guide
+    source: https://github.com/hashicorp/terraform-provider-kubernetes/blob/main/docs/guides/v2-upgrade-guide.md
     evidence: reproduced
     types: [kubernetes:index/job:Job]

@@ -3,7 +3,7 @@ import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../run.mjs";
 import { cached, need } from "./cache.mjs";
-import { condaPackage, goProgram } from "./sources.mjs";
+import { condaPackage, goBuild, goProgram } from "./sources.mjs";
 
 export const YAML_HOST = "1.36.0";
 export const BRIDGE = "0.14.0";
@@ -59,7 +59,7 @@ export async function kubernetesPlugin() {
     for (const name of ["schema.json", "terraform-mapping.json"])
       copyFileSync(join(sources, name), join(scratch, name));
     copyFileSync(new URL("kubernetes-plugin.go", import.meta.url), join(scratch, "main.go"));
-    await go("build", "-o", join(folder, binary), "-ldflags", "-s -w", ".");
+    await goBuild(scratch, join(folder, binary), ".");
   });
   return join(entry, binary);
 }

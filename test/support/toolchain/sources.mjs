@@ -14,6 +14,12 @@ export function condaPackage(name, version, keep) {
   });
 }
 
+/** These builds are most of a fresh machine's set-up, so the compiler is spared debug data and most garbage collection. */
+export function goBuild(cwd, out, path, linkerFlags = "-s -w") {
+  const args = ["build", "-o", out, "-gcflags=all=-dwarf=false", "-ldflags", linkerFlags, path];
+  return run("go", args, { cwd, env: { ...process.env, GOGC: "400" } });
+}
+
 /** A cache entry that holds `bin/<binary>`. Each program gets a module of its own: their dependencies conflict. */
 export function goProgram({ binary, version, path, moduleVersion = version, versionSymbol, replace }) {
   return cached(`${binary}-${version}`, async (folder, scratch) => {
@@ -23,7 +29,7 @@ export function goProgram({ binary, version, path, moduleVersion = version, vers
     if (replace) await go("mod", "edit", "-replace", replace);
     await go("get", "-tool", `${path}@v${moduleVersion}`);
     const flags = versionSymbol ? `-s -w -X ${versionSymbol}=v${version}` : "-s -w";
-    await go("build", "-o", join(folder, "bin", binary), "-ldflags", flags, path);
+    await goBuild(scratch, join(folder, "bin", binary), path, flags);
   });
 }
 
