@@ -122,7 +122,8 @@ function valueAdvice(
       : "has a new default";
   // Writing what the program has already would change nothing.
   const helps = canShow && !isSameValue(before, after) && (isDefault || !isSameValue(given, before));
-  return [`${value.path} ${cause}. To keep it as it is, ${helps ? `write ${write(path)}` : ignore}.`];
+  const name = path.findLast((segment) => typeof segment === "string");
+  return [`${name} ${cause}. To keep it as it is, ${helps ? `write ${write(path)}` : ignore}.`];
 }
 
 function newlyRequired(type: string, parent: Path, { old, target }: Schemas): string[] {
