@@ -27,7 +27,12 @@ export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
   return reporting(given, async (reached) => {
     const options = { ...given, targets: normalizeRequests(given), gitCommit: given.gitCommit && !given.dryRun };
     checkReason(options);
-    const report = await attempt(options, caller, reached);
+    // A search comes last, for what no allowance has covered.
+    const report = await attempt(
+      { ...options, bisect: options.bisect && options.allow === undefined },
+      caller,
+      reached,
+    );
     const canBeAllowed = report.stacks.some(({ anomalies }) => anomalies.length > 0) && !report.error && !report.run;
     if (options.allow === undefined || !canBeAllowed) return report;
 
@@ -36,7 +41,9 @@ export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
     const withNotices = (each: Report): Report => ({ ...each, notices: [...each.notices, ...notices] });
     reached(withNotices(report));
     // The verdict comes from a rehearsal under the file as it is now, not from trust in what was written.
-    return withNotices(isWritten ? await attempt(options, caller, (each) => reached(withNotices(each))) : report);
+    return withNotices(
+      isWritten || options.bisect ? await attempt(options, caller, (each) => reached(withNotices(each))) : report,
+    );
   });
 }
 

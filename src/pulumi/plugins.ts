@@ -8,6 +8,7 @@ import { parseJson } from "../core/json.js";
 import { BRIDGE_PLUGIN, type Plugin } from "../core/state/providers.js";
 import { compactSchema, type Schema } from "../core/state/schema.js";
 import { isOn } from "../core/text.js";
+import { shellLine } from "../system/command-lines.js";
 import { firstExisting, namesIn, readIfPresent, replaceFile } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import { openWorkspace } from "./automation.js";
@@ -109,7 +110,7 @@ export class Plugins {
         `The plugin for ${plugin.name} ${version} is not installed, and ${cause}`,
         plugin.bridge
           ? "Check that the release exists."
-          : `Check that the release exists, and run \`pulumi plugin install resource ${plugin.name} ${version}\`.`,
+          : `Check that the release exists, and run \`pulumi plugin install resource ${plugin.name} ${version}${plugin.server ? ` ${shellLine(["--server", plugin.server])}` : ""}\`.`,
       );
     if (isOn(this.pulumi.env.PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION)) {
       throw missing("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION forbids downloading it.");

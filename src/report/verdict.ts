@@ -31,9 +31,9 @@ export function verdictOf(
         ? `Wrote ${files}, but found ${anomalies}.`
         : status === "upgraded"
           ? `Wrote ${files}.`
-          : `No patch was due; ${files} holds the same state.`;
+          : `No patch was ${unchecked > 0 ? "applied" : "due"}; ${files} holds the same state.`;
     return {
-      summary,
+      summary: summary + caveat,
       next:
         status === "upgraded"
           ? `Provider versions are unchanged, and no provider has checked the result. Load it with \`${commands.importState(stacks[0]?.name, files.join())}\`.`

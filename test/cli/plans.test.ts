@@ -40,6 +40,13 @@ test("plans check lists the problems of every file, and exits 2", async () => {
 
 const block = (id, versions, more = {}) => ({ id, versions, reason: "Bad.", ...more });
 const stop = (types) => ({ stops: [{ id: "s", version: "2.5.0", reason: "Why.", types }] });
+const retyping = (to) => ({
+  id: "r",
+  at: "2.0.0",
+  reason: "Why.",
+  types: ["gcp:sql/*"],
+  operations: [{ renameType: { to } }],
+});
 
 test.each([
   ["# Nothing yet.\n", /the file is empty/],
@@ -49,6 +56,8 @@ test.each([
   [{ provider: "gcp", ...stop(["gcp:storage/bucket:Buckett"]) }, /Is it gcp:storage\/bucket:Bucket\?/],
   [{ provider: "gcp", ...stop(["gcp:storage:Bucket"]) }, /Is it gcp:storage\/bucket:Bucket\?/],
   [{ provider: "gcp", ...stop(["gpc:storage/bucket:Bucket"]) }, /is not a type of gcp/],
+  [{ provider: "gcp", ...stop(["pulumi:provider:gcp"]) }, /is not a type of gcp/],
+  [{ provider: "gcp", patches: [retyping("gcp:storage/bucket:Buckt")] }, /Is it gcp:storage\/bucket:Bucket\?/],
   [
     { provider: "acme", blocked: [block("a", "2.0.0", { use: "2.0.1" }), block("b", "2.0.x", { types: ["acme:*"] })] },
     /a advises 2\.0\.1, which b blocks/,
@@ -72,6 +81,14 @@ test("a type that may be newer than the lists, or advice that only another type'
 
   expect([code, document.files[0].notices]).toEqual([
     0,
-    [expect.stringContaining("no known release"), expect.stringContaining("types of both")],
+    [expect.stringContaining("no known release"), expect.stringContaining("meets both rules")],
   ]);
+});
+
+test.each([
+  ["docker", "awsx:ecr:Image", []],
+  ["gpc", "gpc:storage/bucket:Bucket", [expect.stringContaining("Is it gcp?")]],
+])("a plan for %s that names %s may be meant as it is", async (provider, type, notices) => {
+  const { json } = offline({ "mine.yaml": { formatVersion: 1, provider, ...stop([type]) } });
+  expect(await json("plans", "check", "mine.yaml")).toMatchObject({ code: 0, document: { files: [{ notices }] } });
 });

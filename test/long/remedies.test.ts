@@ -18,8 +18,15 @@ sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[2:], read)))`;
 test("--bisect finds the release that brings a replacement and one that mends it, and --learn blocks the range", async () => {
   const box = await sandbox({
     providers: { acme: ["1.0.0", "1.1.0", "1.2.0", "1.3.0", "1.4.0", "1.5.0"] },
-    rules: [{ versions: ">=1.2.0 <1.5.0", replace: "size" }],
+    program: `for (const name of ["web", "allowed"]) new acme.Widget(name, { size: 1 });`,
+    rules: [
+      { versions: ">=1.2.0 <1.5.0", name: "web", replace: "size" },
+      { versions: ">=1.1.0", name: "allowed", update: "size" },
+    ],
   });
+  // It names the target, and holds for the releases before it too.
+  const allowance = { id: "size", reason: "Safe.", at: "1.3.0", type: WIDGET, operation: "update", paths: ["size"] };
+  box.write("upgrade-stack.yaml", { formatVersion: 1, provider: "acme", allowances: [allowance] });
   const to = (version) => ["--provider", "acme", "--to", version];
   const before = box.digest();
 

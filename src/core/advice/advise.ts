@@ -1,17 +1,18 @@
 import { ALLOW_HINT } from "../gate/anomalies.js";
+import { isAboutState } from "../gate/error-anomaly.js";
 import { isSameValue } from "../gate/leaves.js";
-import { type Json, type JsonObject, own } from "../json.js";
+import { type JsonObject, own } from "../json.js";
 import type { Anomaly, ValueChange } from "../report.js";
 import { valueAt } from "../state/properties.js";
 import { ANY, formatPath, type Path, patternOf } from "../state/property-path.js";
-import { isDefaultProvider } from "../state/providers.js";
+import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import { fieldAt, resolve } from "../state/schema.js";
 import { unlessEncrypted, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
 import { atMost, mentions } from "../text.js";
 import { describeEdit, type ProgramEdit, type Schemas } from "./program-edits.js";
-import { spelled } from "./source-places.js";
+import { spelled, syntaxOf } from "./syntax.js";
 
 /** What is known of one provider's bump, once it is blocked. */
 export interface Circumstances {
@@ -37,8 +38,10 @@ export function advise(anomaly: Anomaly, circumstances: Circumstances): Anomaly 
   return lines.length > 0 ? { ...anomaly, hint: lines.join("\n") } : anomaly;
 }
 
-function errorAdvice({ message, hint }: Anomaly, { provider, to, edits }: Circumstances): string[] {
-  const named = edits.filter(
+function errorAdvice(anomaly: Anomaly, { provider, to, edits }: Circumstances): string[] {
+  const { message, hint } = anomaly;
+  const ofFailing = edits.filter(({ urn }) => urn === anomaly.urn || packageProvidedBy(typeOf(urn)));
+  const named = (isAboutState(anomaly) ? ofFailing : edits).filter(
     ({ path }) => path.length > 0 && mentions(message, String(path.findLast((each) => typeof each === "string"))),
   );
   if (named.length === 0)
@@ -50,7 +53,10 @@ function errorAdvice({ message, hint }: Anomaly, { provider, to, edits }: Circum
     return `${key}: ${edit.message}${isGone ? ` Run \`pulumi config rm ${key}\`.` : ""}`;
   });
   const what = named.every(({ urn }) => isDefaultProvider(urn)) ? "the stack's config" : "the program";
-  return [`Edit ${what} for ${provider} ${to}, and run again:`, ...atMost(MAX_LINES, [...new Set(lines)], "edit")];
+  const lead = isAboutState(anomaly)
+    ? [hint, `${provider} ${to} also needs these edits to ${what}:`]
+    : [`Edit ${what} for ${provider} ${to}, and run again:`];
+  return [...lead, ...atMost(MAX_LINES, [...new Set(lines)], "edit")];
 }
 
 function changeAdvice({ urn = "", values = [], paths }: Anomaly, circumstances: Circumstances): string[] {
@@ -80,9 +86,12 @@ function valueAdvice(
   const [old, target] = [schemas?.old, schemas?.target];
   const [was, now] = [old, target].map((schema) => schema && fieldAt(schema, type, "inputs", path));
   const { before, after } = value;
-  const canShow = before !== undefined && before !== null && !JSON.stringify(before).includes("[secret]");
-  const write = (at: Path): string => assignment(at, before ?? null, type, circumstances);
-  const ignore = `add the option \`${language === "python" ? "ignore_changes=" : "ignoreChanges: "}[${JSON.stringify(value.path)}]\``;
+  const syntax = syntaxOf(language);
+  const isKnown = before !== undefined && before !== null && !JSON.stringify(before).includes("[secret]");
+  const literal = isKnown ? syntax.literal(before) : undefined;
+  const canShow = literal !== undefined;
+  const write = (at: Path): string => assignment(at, literal ?? "", type, circumstances);
+  const ignore = `add the option \`${syntax.ignoreChanges(JSON.stringify(value.path))}\``;
 
   if (was && target && !now) {
     const heirs = newlyRequired(type, path.slice(0, -1), { old, target });
@@ -136,23 +145,17 @@ function newlyRequired(type: string, parent: Path, { old, target }: Schemas): st
 }
 
 /** `` `replicas: 2` within spec ``, in the program's own language. */
-function assignment(path: Path, value: Json, type: string, { schemas, language }: Circumstances): string {
+function assignment(path: Path, text: string, type: string, { schemas, language }: Circumstances): string {
   const last = path.at(-1);
   const parent = path.slice(0, -1);
   const field = schemas && fieldAt(schemas.target, type, "inputs", parent);
   const isKey = !/^\w+$/.test(String(last)) || (schemas && field && resolve(schemas.target, field).kind === "map");
-  const text = language === "python" ? pythonLiteral(value) : JSON.stringify(value);
   const within = formatPath(
     parent.map((segment) => (typeof segment === "string" ? spelled(segment, language) : segment)),
   );
   if (typeof last === "number") return `\`${text}\` as item ${last + 1} of ${within}`;
-  const name = isKey
-    ? `${JSON.stringify(last)}: `
-    : `${spelled(String(last), language)}${language === "python" ? "=" : language === "dotnet" ? " = " : ": "}`;
-  return `\`${name}${text}\`${within ? ` within ${within}` : ""}`;
-}
-
-function pythonLiteral(value: Json): string {
-  const words: Record<string, string> = { true: "True", false: "False", null: "None" };
-  return JSON.stringify(value).replace(/"(?:\\.|[^"\\])*"|true|false|null/g, (token) => own(words, token) ?? token);
+  const written = isKey
+    ? `${JSON.stringify(last)}: ${text}`
+    : syntaxOf(language).property(spelled(String(last), language), text);
+  return `\`${written}\`${within ? ` within ${within}` : ""}`;
 }

@@ -117,7 +117,8 @@ class FieldComparer {
           : "";
       return [this.#finding(slot, `is removed.${beside}`)];
     });
-    const missing = lacking
+    const defaulted = all.filter((slot) => !given.includes(slot) && this.about === "input").map(nameOfSlot);
+    const missing = [...lacking, ...defaulted]
       .flatMap((name) => childSlots(parent, name))
       .flatMap((slot): Finding[] => {
         const name = nameOfSlot(slot);
@@ -130,9 +131,9 @@ class FieldComparer {
   }
 
   /** Only one that would change the resource: its present value is another, or it has none. */
-  #newDefault({ path }: Slot, was: Field | undefined, now: Field | undefined): string | undefined {
+  #newDefault({ path, value }: Slot, was: Field | undefined, now: Field | undefined): string | undefined {
     if (now?.default === undefined || isDeepStrictEqual(was?.default, now.default)) return undefined;
-    const present = unlessEncrypted(() => unseal(valueAt(this.outputs, path)));
+    const present = unlessEncrypted(() => unseal(value ?? valueAt(this.outputs, path)));
     if (isSameValue(present, now.default) || (present === undefined && isBlank(now.default))) return undefined;
     return `gets the default ${JSON.stringify(now.default)}, which the resource does not have. Give it a value, or list it in \`ignoreChanges\`.`;
   }

@@ -6,6 +6,7 @@ import type { Resource } from "../state/state.js";
 import { parseUrn } from "../state/urn.js";
 import { lineAndColumn } from "../text.js";
 import type { ProgramEdit } from "./program-edits.js";
+import { spelled } from "./syntax.js";
 
 export interface SourceFile {
   /** Relative to the project's folder. */
@@ -18,12 +19,6 @@ export interface ProgramSource {
   /** As Pulumi.yaml names its runtime. */
   language: string;
   files: readonly SourceFile[];
-}
-
-/** A property's name as a program in this language writes it. */
-export function spelled(name: string, language: string): string {
-  if (language === "python") return name.replace(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase();
-  return ["go", "dotnet"].includes(language) ? name.replace(/^./, (first) => first.toUpperCase()) : name;
 }
 
 /**

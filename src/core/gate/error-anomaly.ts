@@ -49,6 +49,11 @@ export function errorAnomaly(
 const PATCH_HINT =
   "Look for a release that can read this state, with --bisect, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
 
+/** Whether a provider failed on the state, which no edit to the program would change. */
+export function isAboutState({ kind, hint }: Anomaly): boolean {
+  return kind === "error" && hint.includes(PATCH_HINT);
+}
+
 function editHint({ urn }: EngineError, hop: AtHop | undefined): string {
   const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";
   return urn && isDefaultProvider(urn)

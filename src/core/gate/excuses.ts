@@ -66,10 +66,12 @@ export function subtract<D extends Difference>(differences: readonly D[], known:
   );
 }
 
+export function allowancesOf({ from, to, rules }: Bump): Allowance[] {
+  return rules.allowances.filter(({ at }) => at === to || crosses(from, to, at));
+}
+
 export function allow<D extends Difference>(differences: readonly D[], bumps: readonly Bump[]): Partition<D> {
-  const inForce = bumps.flatMap(({ from, to, rules }) =>
-    rules.allowances.filter(({ at }) => at === to || crosses(from, to, at)),
-  );
+  const inForce = bumps.flatMap(allowancesOf);
   return partition(differences, (difference) => {
     const allowance = inForce.find((rule) => permits(rule, difference));
     return allowance && { because: "allowance", allowance };

@@ -45,7 +45,8 @@ function stateWith(before: Required<Example["before"]>, example: Example, patch:
   const type = providerType(provider);
   const home: Resource = { urn: urn(type, "home"), type, id: "home", inputs: { ...example.settings, version } };
   const subject: Resource = {
-    urn: urn(before.type, "example"),
+    // A provider is on the version that its name gives, unless the example's inputs give one.
+    urn: urn(before.type, before.type === type ? `default_${version.replaceAll(".", "_")}` : "example"),
     type: before.type,
     custom: true,
     id: before.id,

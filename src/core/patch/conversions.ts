@@ -80,7 +80,8 @@ function listToMap(items: Json[], key: string, valueKey: string | undefined): Co
   ]);
   const map: JsonObject = Object.fromEntries(entries);
   if (Object.keys(map).length < items.length) return undefined;
-  const leftOver =
-    valueKey === undefined ? [] : items.flatMap((item) => Object.values(without(without(item, key), valueKey)));
-  return { value: map, lossy: !leftOver.every(isEmpty) };
+  // The bridge's list of defaulted inputs is bookkeeping, not data.
+  const isKept = ([name, value]: [string, Json]): boolean =>
+    [key, valueKey, "__defaults"].includes(name) || isEmpty(value);
+  return { value: map, lossy: valueKey !== undefined && !items.flatMap((item) => Object.entries(item)).every(isKept) };
 }

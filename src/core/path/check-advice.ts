@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Plan } from "../rules/plan.js";
 import { inRange, type Rules } from "../rules/rules.js";
 import { isOfType } from "../state/urn.js";
@@ -12,7 +13,8 @@ export function blockedAdvice(plan: Plan, inForce: Rules): { problems: string[];
     inForce.blocked
       .filter(({ versions }) => inRange(version, versions))
       .map((block) => ({
-        isSure: overlap(rule.types, block.types),
+        isSure:
+          overlap(rule.types, block.types) && (!rule.when || !block.when || isDeepStrictEqual(rule.when, block.when)),
         text: `${rule.id} ${what} ${version}, which ${block.id} blocks`,
       })),
   );
@@ -20,7 +22,7 @@ export function blockedAdvice(plan: Plan, inForce: Rules): { problems: string[];
     problems: found.filter(({ isSure }) => isSure).map(({ text }) => `${text} for the same stack.`),
     notices: found
       .filter(({ isSure }) => !isSure)
-      .map(({ text }) => `${text}. A stack that holds the types of both gets another release.`),
+      .map(({ text }) => `${text}. A stack that meets both rules gets another release.`),
   };
 }
 

@@ -109,20 +109,29 @@ function requireDirection({ provider, versions, to, allowDowngrade }: PathReques
   }
 }
 
-function refusalOf(version: string, { provider, rules, releases }: PathRequest): Anomaly | undefined {
+function refusalOf(version: string, request: PathRequest): Anomaly | undefined {
+  const { provider, rules } = request;
   const block = blockOn(version, rules);
   if (!block) return undefined;
-  // Another rule may block the advised release for this very stack.
-  const instead =
-    usableUse(block, rules) ?? usableReleases(releases, rules).find((release) => semver.gt(release, version));
   return {
     kind: "blocked-release",
     paths: [],
     provider,
     hop: version,
     message: `${provider} ${version} is blocked by ${block.id}: ${block.reason}`,
-    hint: instead ? `Use ${instead} instead.` : `Choose a release outside ${block.versions}.`,
+    hint: whatInstead(version, block, request),
   };
+}
+
+function whatInstead(version: string, block: BlockedRelease, { versions, rules, releases }: PathRequest): string {
+  const current = versions.at(-1) ?? version;
+  // Another rule may block the advised release for this very stack.
+  const use = usableUse(block, rules);
+  const later = usableReleases(releases, rules).find((release) => semver.gt(release, version));
+  if (!use) return later ? `Use ${later} instead.` : `Choose a release outside ${block.versions}.`;
+  if (semver.gt(use, current)) return `Use ${use} instead.`;
+  if (blockOn(current, rules)) return `Use ${use} instead, with --allow-downgrade.`;
+  return `Stay on ${current}${later ? `, or use ${later} instead` : " for now"}.`;
 }
 
 function usableUse({ use }: BlockedRelease, rules: Rules): string | undefined {

@@ -1,4 +1,5 @@
 import semver from "semver";
+import { isAboutState } from "../gate/error-anomaly.js";
 import { isBetween } from "../path/compute-path.js";
 import { type Anomaly, type AnomalyKind, type Bisection, CHANGE_KINDS, type StackReport } from "../report.js";
 
@@ -13,8 +14,8 @@ export type ReleaseOutcome = "clean" | "shows" | "other" | "unknown";
 const FROM_A_RELEASE: readonly AnomalyKind[] = [...CHANGE_KINDS, "secret-exposed", "vanished"];
 
 /** Whether another release could be without it. A program's own error needs an edit. */
-export function canBisect({ kind, urn, hint }: Anomaly): boolean {
-  return FROM_A_RELEASE.includes(kind) || (kind === "error" && urn !== undefined && hint.includes("--bisect"));
+export function canBisect(anomaly: Anomaly): boolean {
+  return FROM_A_RELEASE.includes(anomaly.kind) || (anomaly.urn !== undefined && isAboutState(anomaly));
 }
 
 export function outcomeOf({ status, anomalies }: StackReport, sought: readonly Anomaly[]): ReleaseOutcome {

@@ -38,6 +38,7 @@ const PAIRS = [
   { key: "key", value: "value" },
   { key: "Key", value: "Value" },
   { key: "name", value: "value" },
+  { key: "Name", value: "Value" },
 ];
 
 /** Compares a resource with its schema. Properties that the schema does not know are no fault: providers ignore them. */
@@ -150,8 +151,8 @@ class SchemaComparer {
       if (kind !== "map" && kind !== "union") return { using: "unwrapList" };
       if (isEmpty(value)) return { using: "unwrapList", when: "empty" };
       // Any other list that became a map was keyed by something which only a plan can know.
-      const item = objectOr(unseal(value[0]));
-      const pair = PAIRS.find((names) => Object.values(names).every((name) => name in item));
+      const items = value.map((item) => (isEncrypted(item) ? {} : objectOr(unseal(item))));
+      const pair = PAIRS.find((names) => items.some((item) => names.key in item && names.value in item));
       return pair && kind === "map" ? { using: "listToMap", ...pair } : undefined;
     }
     if (isObject(value) && kind === "list") {

@@ -6,8 +6,9 @@ import { type Bump, describeHop, type ProviderPath, patchesDue } from "../path/h
 import type { Anomaly, AppliedPatch, HopReport, Notice } from "../report.js";
 import { isReadable, packageProvidedBy, recordedVersions } from "../state/providers.js";
 import { isCustomResource, successorsOf } from "../state/schema.js";
-import { type Resource, resourcesOf, type State } from "../state/state.js";
+import { type Resource, resourcesOf, type State, typesIn } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
+import { atMost } from "../text.js";
 import { deriveRepairs, encryptedAnomaly, pathsOf } from "./repairs.js";
 
 export interface PatchedPaths {
@@ -22,9 +23,17 @@ export function patchPaths(state: State, paths: readonly ProviderPath[], schemas
   const result: PatchedPaths = { state, hops: [], anomalies: [], notices: [] };
   for (const path of paths) {
     patchPath(result, path);
-    if (schemas) repair(result, path.bump, schemas);
+    if (schemas) repair(result, state, path.bump, schemas);
   }
+  result.notices = result.notices.concat(retypedNotices(state, result.state));
   return result;
+}
+
+function retypedNotices(before: State, after: State): Notice[] {
+  const known = new Set(typesIn(before));
+  const added = typesIn(after).filter((type) => !known.has(type));
+  const message = `Not checked: whether the version that the state still names knows ${atMost(5, added, "type").join(", ")}. After the import, run \`pulumi up\` on the target before any refresh or destroy.`;
+  return added.length > 0 ? [{ kind: "not-checked", message }] : [];
 }
 
 function patchPath(result: PatchedPaths, { bump, hops }: ProviderPath): void {
@@ -48,7 +57,7 @@ function patchPath(result: PatchedPaths, { bump, hops }: ProviderPath): void {
   }
 }
 
-function repair(result: PatchedPaths, bump: Bump, schemas: Schemas): void {
+function repair(result: PatchedPaths, start: State, bump: Bump, schemas: Schemas): void {
   const { plugin, from, to: version, removedTypes = [] } = bump;
   const [provider, schema] = [plugin.name, schemas.target];
   const resourcesIn = (state: State): Resource[] => {
@@ -80,7 +89,8 @@ function repair(result: PatchedPaths, bump: Bump, schemas: Schemas): void {
       const message = `Not checked: ${type}, which the schema does not list. A provider may serve it all the same; --old-schema or a dry run tells.`;
       return { kind: "not-checked", urn, message };
     }),
-    programEdits(resourcesIn(result.state), { target: schema }).map(editNotice),
+    // The old schema describes the state as it was, and the target's alone shows only what is left over.
+    programEdits(resourcesIn(schemas.old ? start : result.state), schemas).map(editNotice),
   );
 }
 

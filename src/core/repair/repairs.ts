@@ -164,7 +164,7 @@ function mismatchAnomaly({ urn, path, found, wanted }: Mismatch, { provider, ver
   return {
     kind: "schema-mismatch",
     ...place,
-    message: `Found ${found}, wanted ${wanted}. No conversion does that without loss, so the value was left alone.`,
+    message: `Found ${found}, wanted ${wanted}. No conversion is certain to be right, so the value was left alone.`,
     hint: "Say what it should become, with a patch in upgrade-stack.yaml.",
   };
 }

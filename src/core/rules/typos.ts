@@ -1,5 +1,7 @@
-import { packageOf, packageProvidedBy } from "../state/providers.js";
-import { isOfType } from "../state/urn.js";
+import { packageOf, packageProvidedBy, providerType } from "../state/providers.js";
+import { STACK_TYPE } from "../state/state.js";
+import { isOfType, typeOf } from "../state/urn.js";
+import type { Operation } from "./operations.js";
 import type { Plan } from "./plan.js";
 import { RULE_KINDS } from "./rules.js";
 
@@ -19,18 +21,18 @@ export function typosIn(plan: Plan, known: KnownNames): { problems: string[]; no
     plan[kind].flatMap((rule) => typesOf(rule).map((type) => ({ id: rule.id, type, isPatch: kind === "patches" }))),
   );
   const packages = named.map(({ type }) => packageOf(type));
+  const meant = known.providers.includes(provider) ? undefined : nearest(provider, [...known.providers, ...packages]);
+  const notices = meant ? [`the provider ${provider} is not known. Is it ${meant}?`] : [];
   // Real providers can be a slip apart too, but then the plan's types bear its name out.
-  const isBorneOut = known.providers.includes(provider) || packages.includes(provider);
-  const meant = isBorneOut ? undefined : (nearest(provider, known.providers) ?? packages[0]);
-  if (meant) return { problems: [`the provider ${provider} is not known. Is it ${meant}?`], notices: [] };
+  if (meant && !packages.includes(provider)) return { problems: notices, notices: [] };
 
   const problems: string[] = [];
-  const notices: string[] = [];
   for (const { id, type, isPatch } of named) {
     const owner = packageOf(type);
     if (owner !== provider) {
       // Any rule but a patch may depend on a component of another package.
-      const isMistyped = !known.providers.includes(owner) && nearest(owner, [provider]);
+      const isMistyped =
+        !known.providers.includes(owner) && (nearest(owner, [provider]) ?? nearest(type, [providerType(provider)]));
       if (isPatch || isMistyped) problems.push(`${id}: ${type} is not a type of ${provider}.`);
     } else if (!packageProvidedBy(type) && !isKnown(type, known.types)) {
       const near = nearest(type, known.types) ?? known.types.find((each) => withoutFile(each) === withoutFile(type));
@@ -45,8 +47,18 @@ export function typosIn(plan: Plan, known: KnownNames): { problems: string[]; no
   return { problems, notices };
 }
 
-function typesOf({ type, types = [] }: { id: string; type?: string; types?: string[] }): string[] {
-  return type ? [type] : types;
+function typesOf(rule: {
+  id: string;
+  type?: string;
+  types?: string[];
+  urn?: string;
+  operations?: Operation[];
+}): string[] {
+  const { type, types = [], urn, operations = [] } = rule;
+  const renamedTo = operations.flatMap(({ renameType }) => renameType?.to ?? []);
+  // A stack's outputs are allowed by the stack's own URN.
+  const inUrn = urn && typeOf(urn) !== STACK_TYPE ? [typeOf(urn)] : [];
+  return [...(type ? [type] : types), ...renamedTo, ...inUrn];
 }
 
 /** `gcp:storage:Bucket`, as YAML programs write `gcp:storage/bucket:Bucket`. The state has only the long form. */

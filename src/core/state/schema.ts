@@ -56,10 +56,13 @@ export function compactSchema(document: Json | undefined, source: string, provid
       aliases: names.filter((name) => typeof name === "string"),
     };
   });
-  const settings = fieldsOf({
-    ...objectOr(dig(document, "config", "variables")),
-    ...objectOr(dig(document, "provider", "inputProperties")),
-  });
+  const settings = fieldsOf(
+    {
+      ...objectOr(dig(document, "config", "variables")),
+      ...objectOr(dig(document, "provider", "inputProperties")),
+    },
+    dig(document, "provider", "requiredInputs"),
+  );
   if (Object.keys(settings).length > 0)
     resources[providerType(provider ?? String(document.name))] = { inputs: settings, outputs: settings, aliases: [] };
   return {

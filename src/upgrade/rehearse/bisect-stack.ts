@@ -1,5 +1,6 @@
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import { unlessInterrupted } from "../../core/errors.js";
+import { allowancesOf } from "../../core/gate/excuses.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween } from "../../core/path/compute-path.js";
 import { isBlocked } from "../../core/path/describe-paths.js";
@@ -50,6 +51,10 @@ export async function bisectStack(
     });
     const [paths = []] = await findPaths(tools, [stack.state], targets, { ...options, via });
     if (isBlocked(paths)) return "unknown";
+    // What is allowed on the way to the target is allowed on any release that is tried in its place.
+    const allowances = allowancesOf(bump).map((rule) => ({ ...rule, at: version }));
+    for (const path of paths)
+      if (path.bump.plugin.name === provider) path.bump.rules = { ...path.bump.rules, allowances };
     await checkPlugins(copies.original.project, plugins, paths);
     // The schema is the one observation that depends on the target.
     options.seen.schemas = undefined;

@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
 import { advise } from "../../../src/core/advice/advise.js";
 import { allowancesAsPlan, allowancesFor } from "../../../src/core/advice/new-allowances.js";
+import { errorAnomaly } from "../../../src/core/gate/error-anomaly.js";
+import { canBisect } from "../../../src/core/repair/bisect.js";
 import { parsePlans } from "../../../src/core/rules/plan.js";
 import { compactSchema } from "../../../src/core/state/schema.js";
 import { PROVIDER, urn, WIDGET, widget } from "../patch/fixtures.js";
+import { bumpOf } from "../path/fixtures.js";
 import { BOOLEAN, listOf, mapOf, RULE, STRING } from "../repair/fixtures.js";
 
 const types = { "acme:index/rule:Rule": { type: "object", properties: { mountToken: BOOLEAN } } };
@@ -34,6 +37,10 @@ const NEW_DEFAULT = { path: "podSpec.mountToken", before: false, after: true };
 test.each([
   [NEW_DEFAULT, {}, "has a new default. To keep it as it is, write `mountToken: false` within podSpec."],
   [NEW_DEFAULT, { language: "python" }, "write `mount_token=False` within pod_spec."],
+  [NEW_DEFAULT, { language: "go" }, "write `MountToken: pulumi.Bool(false)` within PodSpec."],
+  [NEW_DEFAULT, { language: "dotnet" }, "write `MountToken = false` within PodSpec."],
+  [NEW_DEFAULT, { language: "java" }, "write `.mountToken(false)` within podSpec."],
+  [{ path: "tags", before: { a: "b" } }, { language: "go" }, '`pulumi.IgnoreChanges([]string{"tags"})`'],
   [
     { path: "tags.costCenter", before: "a", after: "b" },
     { language: "python" },
@@ -80,6 +87,20 @@ test("an error that names a removed setting leads to the command that removes it
   expect(hint).toBe(
     "Edit the stack's config for acme 2.0.0, and run again:\nacme:oldKey: oldKey is removed. Run `pulumi config rm acme:oldKey`.",
   );
+});
+
+test("a provider that cannot read the state keeps its own advice, and is told only of that resource's edits", () => {
+  const failed = errorAnomaly([{ urn: urn(WIDGET, "web"), message: "cannot read tags" }], { bumps: [bumpOf()] });
+  const edits = ["web", "other"].map((name) => ({ urn: urn(WIDGET, name), path: ["tags"], message: `Of ${name}.` }));
+
+  const advised = advise({ ...failed, provider: "acme" }, { ...known, edits });
+
+  expect(advised.hint.split("\n")).toEqual([
+    failed.hint,
+    "acme 2.0.0 also needs these edits to the program:",
+    "Of web.",
+  ]);
+  expect(canBisect(advised)).toBe(true);
 });
 
 test("the same change on many resources is one rule, unless it destroys them", () => {

@@ -101,3 +101,13 @@ test("a resource whose name is computed is found by its position, and a spread h
     "index.ts:2:1: goneInput is removed.",
   ]);
 });
+
+test("an input that the old version filled in is named if its default changes, and not if the program gives it", () => {
+  const withDefault = (mode) => schemaOf({ mode: { ...STRING, default: mode } });
+  const editsFor = (inputs, mode) =>
+    programEdits([widget("web", { inputs })], { old: withDefault("a"), target: withDefault(mode) }).map(describeEdit);
+  const defaulted = { mode: "a", __defaults: ["mode"] };
+
+  expect(editsFor(defaulted, "b")).toEqual([expect.stringContaining('mode gets the default "b"')]);
+  expect([editsFor(defaulted, "a"), editsFor({ mode: "a" }, "b")]).toEqual([[], []]);
+});

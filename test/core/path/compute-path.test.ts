@@ -53,6 +53,8 @@ test("an absurd target is refused", () => {
 test.each([
   ["2.9.0", block("2.9.0", { use: "3.0.0" }), "Use 3.0.0 instead."],
   ["2.9.0", block("2.9.0"), "Use 2.10.0 instead."],
+  ["2.9.0", block("2.9.0", { use: "0.9.0" }), "Stay on 1.0.0, or use 2.10.0 instead."],
+  ["2.9.0", block(">=2.9.0", { use: "1.0.0" }), "Stay on 1.0.0 for now."],
   ["2.9.0", block(">=2.9.0"), "Choose a release outside >=2.9.0."],
   ["3.0.0", { ...block("2.9.0"), via: ["2.9.0"] }, "Use 2.10.0 instead."],
 ])("a blocked release on the way to %s is refused (%#)", (to, rest, hint) => {

@@ -31,6 +31,8 @@ const CONVERSIONS = [
     mapOf(STRING),
     { a: "1", b: "2" },
   ],
+  [[{ key: "b" }, { key: "a", value: "1", __defaults: ["value"] }], mapOf(STRING), { a: "1", b: null }],
+  [[{ Name: "a", Value: "1" }], mapOf(STRING), { a: "1" }],
   [[{ name: "a", value: 1 }], mapOf(STRING), { a: "1" }],
   [[{ key: "a", value: seal("private") }], mapOf(STRING), seal({ a: "private" })],
   [80, STRING, "80"],
