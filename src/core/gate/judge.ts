@@ -13,8 +13,8 @@ import type { VersionCheck } from "./version-check.js";
 
 /** An upgrade whose hops have all been made. */
 export interface Rehearsed extends Upgrade {
-  /** `in-place` if the confirming preview is to decide, and `none` if no preview can be had. */
-  preview: EngineLog | "in-place" | "none";
+  /** `in-place` if the confirming preview is to decide. */
+  preview: EngineLog | "in-place";
   acceptDrift: boolean;
 }
 
@@ -59,7 +59,6 @@ export function judge(rehearsed: Rehearsed, seen: Observations): Need | Verdict 
 
 function judgePreview(rehearsed: Rehearsed, checks: readonly VersionCheck[], seen: Observations): Need | Findings {
   const { preview } = rehearsed;
-  if (preview === "none") return joined();
   if (preview === "in-place") return expectedInPlace(rehearsed, seen);
   const differences = judgeDifferences(preview, rehearsed, seen);
   return isNeed(differences) ? differences : joined(examinePreview(preview, checks), differences);
@@ -84,10 +83,10 @@ export function confirmPreview(preview: EngineLog, expectations: Expectations): 
   if (preview.errors.length > 0)
     return described(joined({ anomalies: [errorAnomaly(preview.errors, { bumps })], excused: fromHops }), expectations);
 
-  const allowed = allow(differencesIn(preview), bumps);
-  const known = subtract(allowed.rest, excused.map(unlessArchive));
+  const known = subtract(differencesIn(preview), excused.map(unlessArchive));
+  const allowed = allow(known.rest, bumps);
   const findings = joined(examinePreview(preview, checks), {
-    anomalies: changeAnomalies(known.rest, { ...expectations, bumps }),
+    anomalies: changeAnomalies(allowed.rest, { ...expectations, bumps }),
     excused: [...known.excused, ...allowed.excused, ...fromHops],
   });
   return described(findings, expectations);
