@@ -7,7 +7,7 @@ import type { Listener } from "../core/events.js";
 import type { ProjectOptions } from "../core/options.js";
 import { Redactor } from "../core/state/redactor.js";
 import { Program } from "../project/program.js";
-import { findProject } from "../project/project.js";
+import { configFileOf, findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
 import { Backend } from "../pulumi/backend.js";
 import { PulumiCli } from "../pulumi/cli.js";
@@ -52,7 +52,7 @@ export async function withProject<T>(
   await Scratch.clearAbandoned();
   const scratch = await Scratch.create();
   processes.watch((children) => scratch.recordChildren(children));
-  const backend = new Backend(pulumi, project, scratch);
+  const backend = new Backend(pulumi, project, scratch, (stack) => configFileOf(project, stack));
   const plugins = new Plugins(pulumi, { cwd: scratch.root });
   const releases = new Releases({
     installed: (plugin) => plugins.installedVersions(plugin),

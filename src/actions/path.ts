@@ -16,7 +16,7 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
     return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs }) => {
       const { project } = program;
       const names = await selectStacks(backend, options);
-      const exported = await backend.readEach(names, (name) => exportStack(backend, project, name, options));
+      const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
       const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
       const targets = await resolveTargets(program, { catalogue, releases }, stacks, { ...options, targets: requests });
       reached(reportOf([], { targets }));

@@ -18,7 +18,7 @@ import type { CommandLines } from "../system/command-lines.js";
 import { exclusively } from "../system/folder-lock.js";
 import { waitForOrphan } from "../system/process-identity.js";
 import { ORPHAN_WAIT_MS } from "../system/scratch-folder.js";
-import { concerns, summarize } from "./history.js";
+import { runsOfStacks, summarize } from "./history.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
@@ -32,7 +32,7 @@ export function rollback(options: Options, caller: Caller = {}): Promise<Report>
   return reporting(options, () =>
     withProject(options, { ...caller, restoring: true }, ({ program, backend, runs, processes, events }) =>
       exclusively(program.checkout.workspaceRoot, "write", async () => {
-        const run = choose(await runs.list(), options, runs.commands);
+        const run = await choose(await runs.list(), options, backend, runs.commands);
         if (!run) return reportOf([], { notices: describeNoRun(runs.folder) });
         return undoRun(new Journal(run, runs, processes, events), { program, backend, processes, events }, options);
       }),
@@ -47,7 +47,12 @@ function describeNoRun(folder: string): Notice[] {
   ].map((message) => ({ kind: "recovery", message }));
 }
 
-function choose(runs: readonly StoredRun[], options: RollbackOptions, commands: CommandLines): StoredRun | undefined {
+async function choose(
+  runs: readonly StoredRun[],
+  options: RollbackOptions,
+  backend: Backend,
+  commands: CommandLines,
+): Promise<StoredRun | undefined> {
   const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
   const named = runs.find(({ record }) => record.id === options.run);
   if (options.run !== undefined && !named)
@@ -60,7 +65,8 @@ function choose(runs: readonly StoredRun[], options: RollbackOptions, commands: 
     );
   }
   if (options.abandon && !unfinished) throw usageError("There is no unfinished run to abandon.");
-  return unfinished ?? named ?? runs.find((run) => run.record.outcome === "upgraded" && concerns(run, options));
+  const standing = runs.filter(({ record }) => record.outcome === "upgraded");
+  return unfinished ?? named ?? (await runsOfStacks(standing, options, () => backend.defaultOrganization()))[0];
 }
 
 async function undoRun(

@@ -44,7 +44,7 @@ export function status(options: ProjectOptions & { thorough?: boolean }): Promis
       const copies = new Copies(program, options, scratch, events);
       const names = await selectStacks(backend, { ...options, allStacks: !options.stacks?.length });
       const stacks = await backend.readEach(names, async (name) => {
-        const stack = options.thorough ? await exportStack(backend, program.project, name, options) : undefined;
+        const stack = options.thorough ? await exportStack(backend, name, options) : undefined;
         const state = stack?.state ?? (await backend.stack(name).exportEncrypted());
         const uses = usesIn(state);
         const isUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);

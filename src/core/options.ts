@@ -61,7 +61,7 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   runProgram?: boolean;
   /** For stacks whose preview cannot be rehearsed: commit, and let the confirming preview decide. */
   previewInPlace?: boolean;
-  /** False turns off repair from the schema and the search for a stepping stone. */
+  /** False turns off repair from the schema and the search for a stop. */
   repair?: boolean;
   /** If the upgrade is blocked, rehearses other releases, to find the first that brings it and a later one that is clean. */
   bisect?: boolean;

@@ -187,6 +187,8 @@ export interface Advisory {
 export interface StackReport {
   project: string;
   name: string;
+  /** `org/project/stack`, for a stack in Pulumi Cloud. */
+  fullName?: string;
   status: Status;
   /** Why, where the status alone does not say. */
   reason?: string;
@@ -227,9 +229,9 @@ export interface Report {
 /** Told how far a command has got, so that a failure can still be reported with that. */
 export type Reached = (report: Report) => void;
 
-/** `web/dev` */
+/** `web/dev`, or a full name as it is. */
 export function nameStack({ project, name }: Pick<StackReport, "project" | "name">): string {
-  return `${project}/${name}`;
+  return name.split("/").length === 3 ? name : `${project}/${name}`;
 }
 
 export function stackReport(

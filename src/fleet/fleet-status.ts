@@ -19,6 +19,8 @@ export interface FleetStackStatus {
   folder: string;
   project: string;
   name: string;
+  /** For a stack in Pulumi Cloud. */
+  fullName?: string;
   wave?: string;
   providers: FleetProviderStatus[];
   error?: Failure;
@@ -40,10 +42,11 @@ export function statusOf(file: FleetFile, { projects, releases, notices }: Inven
   const stacks = projects.flatMap(({ folder, project, stacks, error }): FleetStackStatus[] =>
     error
       ? [{ folder, project, name: UNKNOWN_STACKS, providers: [], error }]
-      : stacks.map(({ name, providers, error }) => ({
+      : stacks.map(({ name, fullName, providers, error }) => ({
           folder,
           project,
           name,
+          fullName,
           wave: file.waves[waveOf(file, project, name) ?? -1]?.name,
           providers: providers.map((facts) => providerStatusOf(facts, releases.get(facts.provider)?.versions ?? [])),
           error,

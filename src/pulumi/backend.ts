@@ -1,20 +1,24 @@
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { unlessInterrupted } from "../core/errors.js";
 import { withOriginalPaths } from "../core/gate/copy-paths.js";
 import type { EngineLog } from "../core/gate/engine-log.js";
+import type { StoredConfig } from "../core/path/stored-config.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { containsSecret } from "../core/state/secrets.js";
-import { meantBy } from "../core/state/stack-references.js";
+import { fullNameOf } from "../core/state/stack-references.js";
 import { type State, stackOutputsOf } from "../core/state/state.js";
-import { readIfPresent, writePrivate } from "../system/files.js";
+import { readIfPresent } from "../system/files.js";
 import type { Environment } from "../system/processes.js";
 import type { Scratch } from "../system/scratch-folder.js";
 import type { InlineProgram } from "./automation.js";
 import type { PulumiCli } from "./cli.js";
+import { Environments } from "./cloud/environments.js";
+import { defaultOrganization, type ProjectOnBackend } from "./cloud/login.js";
+import { readCloudConfig } from "./cloud/read-config.js";
 import { Engine } from "./engine.js";
-import { StackStore } from "./stack-store.js";
+import { copyOfConfig, StackStore } from "./stack-store.js";
 
 /** Each read is a CLI process that mostly computes. */
 const STACKS_READ_AT_ONCE = 4;
@@ -26,6 +30,8 @@ type StackListing = z.output<typeof stackListing>;
 /** A real stack as the run found it. */
 export interface ExportedStack {
   name: string;
+  /** `org/project/stack`, for a stack in Pulumi Cloud. */
+  fullName?: string;
   store: StackStore;
   /** The export's exact bytes, secrets encrypted. */
   raw: string;
@@ -35,6 +41,7 @@ export interface ExportedStack {
   /** `undefined` if there is no such file. */
   configText: string | undefined;
   config: StackConfig;
+  storedConfig?: StoredConfig;
 }
 
 /** The project, or a copy of it. */
@@ -45,13 +52,35 @@ interface Previewable {
 
 /** The real backend, as one project sees it. */
 export class Backend {
+  readonly environments: Environments;
   #listed?: Promise<StackListing>;
+  #organization?: Promise<string | undefined>;
 
   constructor(
     readonly pulumi: PulumiCli,
-    readonly project: { name: string; folder: string; backend?: { url?: string | null } | null },
+    readonly project: ProjectOnBackend,
     private readonly scratch: Scratch,
-  ) {}
+    private readonly usualConfigFile: (stack: string) => Promise<string>,
+  ) {
+    this.environments = new Environments(pulumi, project, scratch);
+  }
+
+  /** `undefined` on a self-managed backend. */
+  defaultOrganization(): Promise<string | undefined> {
+    this.#organization ??= defaultOrganization(this.pulumi, this.project);
+    return this.#organization;
+  }
+
+  async fullNames(names: readonly string[]): Promise<string[]> {
+    const organization = await this.defaultOrganization();
+    return names.map((name) => fullNameOf(name, this.project.name, organization));
+  }
+
+  /** The stack's full name, if it is in Pulumi Cloud. */
+  async cloudName(name: string): Promise<string | undefined> {
+    const organization = await this.defaultOrganization();
+    return organization && fullNameOf(name, this.project.name, organization);
+  }
 
   list(): Promise<StackListing> {
     const place = { cwd: this.project.folder };
@@ -71,8 +100,8 @@ export class Backend {
   /** The project's stacks apart from `names`. `state` is still encrypted, and absent if it could not be read. */
   async otherStacks(names: readonly string[]): Promise<{ name: string; state?: State }[]> {
     const all = (await this.list()).map(({ name }) => name);
-    const own = names.map((name) => meantBy(name, all));
-    const others = all.filter((name) => !own.includes(name));
+    const [own, inFull] = [await this.fullNames(names), await this.fullNames(all)];
+    const others = all.filter((_, index) => !own.some((name) => name === inFull[index]));
     const unread = unlessInterrupted(() => undefined);
     return this.readEach(others, async (name) => ({
       name,
@@ -80,16 +109,23 @@ export class Backend {
     }));
   }
 
-  async export(name: string, configFile: string): Promise<ExportedStack> {
+  /** `namedFile` is a config file that takes the place of the stack's own config, wherever that is kept. */
+  async export(name: string, namedFile?: string): Promise<ExportedStack> {
+    const { pulumi, project, scratch } = this;
     const store = this.stack(name);
+    const configFile = namedFile ?? (await this.usualConfigFile(name));
     const configText = await readIfPresent(configFile);
-    const reading = this.pulumi.processes.background(
-      copyOfConfig(this.scratch, configFile, configText).then((copy) => store.readConfig(copy)),
-    );
+    const readConfig = async (): Promise<Pick<ExportedStack, "fullName" | "config" | "storedConfig">> => {
+      const fullName = await this.cloudName(name);
+      const copy = await copyOfConfig(scratch, configFile, configText);
+      if (!fullName || namedFile) return { fullName, config: await store.readConfig(copy) };
+      return { fullName, ...(await readCloudConfig({ pulumi, project, scratch }, fullName, copy)) };
+    };
+    const reading = pulumi.processes.background(readConfig());
     // In this order, so that a write in between shows when the bytes are checked before the import.
     const raw = await store.exportRaw();
     const state = await store.exportDecrypted();
-    return { name, store, raw, state, configFile, configText, config: await reading };
+    return { name, store, raw, state, configFile, configText, ...(await reading) };
   }
 
   async preview(
@@ -97,21 +133,15 @@ export class Backend {
     { checkout, inline }: Previewable,
     configText: string | undefined,
   ): Promise<EngineLog> {
-    const configFile = await copyOfConfig(this.scratch, stack.configFile, configText);
+    const configFile = stack.storedConfig ? undefined : await copyOfConfig(this.scratch, stack.configFile, configText);
+    const place = { cwd: checkout.project.folder, env: await this.environments.forRealPreview(stack) };
     const updatePlanFile = containsSecret(stackOutputsOf(stack.state))
       ? await newUpdatePlanFile(this.scratch)
       : undefined;
-    const engine = new Engine(this.pulumi, { place: { cwd: checkout.project.folder }, name: stack.name, configFile });
+    const engine = new Engine(this.pulumi, { place, name: stack.name, configFile });
     const { log } = await engine.preview({ program: inline, updatePlanFile });
     return checkout.copyRoot ? withOriginalPaths(log, checkout.copyRoot) : log;
   }
-}
-
-/** The CLI writes to the config file that it is given, so it is only ever given a copy. */
-export async function copyOfConfig(scratch: Scratch, configFile: string, text: string | undefined): Promise<string> {
-  const copy = join(await scratch.newFolder("config"), `Pulumi.stack${extname(configFile)}`);
-  await writePrivate(copy, text ?? "{}\n");
-  return copy;
 }
 
 export async function newUpdatePlanFile(scratch: Scratch): Promise<string> {

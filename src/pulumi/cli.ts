@@ -99,6 +99,10 @@ export class PulumiCli {
   }
 }
 
+export function configFileFlag(file: string | undefined): string[] {
+  return file ? ["--config-file", file] : [];
+}
+
 /** The CLI tells these apart by their wording alone. */
 function classify(error: CommandError): UpgradeError {
   // Unmasked, since a secret can be an ordinary word.

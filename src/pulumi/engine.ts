@@ -6,14 +6,14 @@ import { type Json, parseJson } from "../core/json.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
-import type { Place, PulumiCli } from "./cli.js";
+import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
 
 /** A stack as seen from one folder. */
 export interface EngineTarget {
   place: Place;
   name: string;
-  /** Always a scratch file, since the CLI writes to it unasked. */
-  configFile: string;
+  /** A scratch file, since the CLI writes to it unasked. A stack whose config Pulumi Cloud stores takes none. */
+  configFile: string | undefined;
 }
 
 export interface Previewed {
@@ -102,7 +102,7 @@ export class Engine {
           logged = events;
         },
       );
-      const all = ["--config-file", configFile, ...flags, ...(afterCrash?.flags ?? [])];
+      const all = [...configFileFlag(configFile), ...flags, ...(afterCrash?.flags ?? [])];
       const stack = await openStack(workspace, name, all, pulumi.options.stackClass);
       const failure = await operation(stack, (event) => streamed.push(event)).then(
         () => undefined,

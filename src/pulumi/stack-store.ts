@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
@@ -7,7 +8,9 @@ import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
 import { textsIn } from "../core/state/secrets.js";
 import { asJson, type State } from "../core/state/state.js";
-import type { Place, PulumiCli } from "./cli.js";
+import { writePrivate } from "../system/files.js";
+import type { Scratch } from "../system/scratch-folder.js";
+import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
 
 const configListing = z.record(
   z.string(),
@@ -86,8 +89,8 @@ export class StackStore {
   }
 
   /** With the project's defaults and the stack's environments merged in, and secrets decrypted. */
-  async readConfig(configFile: string): Promise<StackConfig> {
-    const args = ["config", "--show-secrets", "--json", "--stack", this.name, "--config-file", configFile];
+  async readConfig(configFile: string | undefined): Promise<StackConfig> {
+    const args = ["config", "--show-secrets", "--json", "--stack", this.name, ...configFileFlag(configFile)];
     const listing = await this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
     for (const { value } of Object.values(listing).filter(({ secret }) => secret)) {
       // Of a structured value only parts may be secret, and the listing does not say which.
@@ -112,6 +115,13 @@ export class StackStore {
     const args = ["stack", "init", "--no-select", "--secrets-provider", "passphrase", "--stack", this.name];
     await this.pulumi.run(this.place, args);
   }
+}
+
+/** The CLI writes to the config file that it is given, so it is only ever given a copy. */
+export async function copyOfConfig(scratch: Scratch, configFile: string, text: string | undefined): Promise<string> {
+  const copy = join(await scratch.newFolder("config"), `Pulumi.stack${extname(configFile)}`);
+  await writePrivate(copy, text ?? "{}\n");
+  return copy;
 }
 
 function isLock(error: unknown): error is UpgradeError {

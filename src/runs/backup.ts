@@ -73,7 +73,7 @@ function describeStack(
   salt: string,
 ): StackRecord {
   return {
-    name: stack.name,
+    name: stack.fullName ?? stack.name,
     from: Object.fromEntries(expectations.checks.map(({ bump }) => [bump.plugin.name, bump.from])),
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
     digest: sha256(stack.raw),

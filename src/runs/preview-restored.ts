@@ -4,7 +4,6 @@ import type { Notice } from "../core/report.js";
 import { parseUrn } from "../core/state/urn.js";
 import { firstLine } from "../core/text.js";
 import { dependencyOn, type Program } from "../project/program.js";
-import { configFileOf } from "../project/project.js";
 import type { Backend } from "../pulumi/backend.js";
 import type { Events } from "../system/event-sender.js";
 import type { Journal } from "./journal.js";
@@ -51,7 +50,7 @@ async function previewOne(
     const program = await earlier.reread();
     if (!(await hasSdks(program, record))) throw new Error("Its packages are not installed.");
     const log = await events.task({ name: "confirm", stack: name, label }, async () => {
-      const exported = await backend.export(name, configFile ?? (await configFileOf(runs.project, name)));
+      const exported = await backend.export(name, configFile);
       return backend.preview(exported, program, exported.configText);
     });
     const [error] = log.errors;

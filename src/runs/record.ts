@@ -7,6 +7,7 @@ import { processIdentity } from "../system/process-identity.js";
 const digest = z.string().nullable();
 
 const stack = z.looseObject({
+  /** In full for a stack in Pulumi Cloud. Older records have it as it was typed. */
   name: z.string(),
   /** The version that each provider started on. */
   from: z.record(z.string(), z.string()),

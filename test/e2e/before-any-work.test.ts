@@ -29,7 +29,7 @@ test.each([
   [["--provider", "idle", "--to", "2.0.0"], 0, "The stack does not use idle"],
   [[...TO_2, "--stack", "empty"], 0, "The stack is empty"],
   [[...TO_2, "--stack", "nowhere"], 6, "no stack named"],
-  [[...TO_2, "--stack", "dev", "--stack", "corp/dev"], 2, "dev may be named twice"],
+  [[...TO_2, "--stack", "dev", "--stack", "organization/dev"], 2, "organization/fixture/dev is named twice"],
   [[...TO_2, "--run-program"], 2, "--run-program needs Pulumi CLI 3.175.0"],
   [[...TO_2, "--learn", "package.json"], 2, "package.json:"],
   [[...TO_2, "--via", "4.0.0"], 2, "does not lie between"],

@@ -45,7 +45,7 @@ test("a failing hop is repaired from the schema, and what was learned works as a
   expect(box.writes()).toEqual([]);
 });
 
-test("the search finds a stepping stone, or else says what is beyond repair and how far it got", async () => {
+test("the search finds a stop, or else says what is beyond repair and how far it got", async () => {
   const old = { path: "rules", is: "list" };
   const box = await sandbox({
     providers: { acme: ["1.0.0", "1.1.0", "1.2.0", "1.3.0", "2.0.0"] },

@@ -209,3 +209,13 @@ test("in any fleet, each stack gets one status, and runs only after the stacks t
     }),
   );
 });
+
+test("a reference into one organization says nothing of a namesake in the default one", async () => {
+  const logWith = async (fullName) => {
+    const more = { "app/dev": { references: ["corp/net/dev"] }, "net/dev": { fullName } };
+    return (await simulate(projectsOf({ "app/dev": [], "net/dev": [] }, more), { concurrency: 1 })).log;
+  };
+
+  expect(await logWith("corp/net/dev")).toEqual(["net/dev", "app/dev"]);
+  expect(await logWith("me/net/dev")).toEqual(["app/dev", "net/dev"]);
+});

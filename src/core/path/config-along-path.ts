@@ -1,5 +1,6 @@
 import { patchConfig } from "../patch/patch-config.js";
 import type { AppliedPatch, Notice } from "../report.js";
+import type { Patch } from "../rules/plan.js";
 import { isDefaultProvider, providerResources } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { type Bump, describeHop, type Hop } from "./hops.js";
@@ -9,6 +10,9 @@ export interface ConfigAlongPath {
   text: string | undefined;
   hops: Map<Hop, { text: string; patches: AppliedPatch[] }>;
   notices: Notice[];
+  applied: Patch[];
+  /** Those that would have had to read or write a secret. */
+  unapplied: Patch[];
 }
 
 /** Patches a stack's config file hop by hop, as the state is. Its patches are listed under the file's name. */
@@ -17,7 +21,7 @@ export function configAlongPath(
   { start, bumps }: { start: State; bumps: readonly Bump[] },
   hops: readonly Hop[],
 ): ConfigAlongPath {
-  const result: ConfigAlongPath = { text: file.text, hops: new Map(), notices: [] };
+  const result: ConfigAlongPath = { text: file.text, hops: new Map(), notices: [], applied: [], unapplied: [] };
   for (const bump of bumps) {
     const provider = bump.plugin.name;
     const providers = providerResources(start, provider);
@@ -31,6 +35,8 @@ export function configAlongPath(
       const due = [...bump.rules.patches, ...repairs];
       const { text, applied, unapplied } = patchConfig(result.text, due, step, providers);
       result.text = text;
+      result.applied.push(...applied.map(({ patch }) => patch));
+      result.unapplied.push(...unapplied);
       const patches = applied.map(({ patch: { id, reason }, edits }) => ({ id, urn: file.name, reason, edits }));
       if (hop) result.hops.set(hop, { text, patches });
       for (const { patch } of applied.filter(({ discarded }) => discarded))

@@ -5,6 +5,7 @@ import { forecast, type ProviderPath } from "./hops.js";
 export interface StackPaths {
   project: string;
   name: string;
+  fullName?: string;
   state: State;
   paths: readonly ProviderPath[];
 }
@@ -14,10 +15,12 @@ export function isBlocked(paths: readonly ProviderPath[]): boolean {
 }
 
 /** A stack's report as far as its paths tell, still without hops. */
-export function describePaths({ project, name, state, paths }: StackPaths, targets: readonly Target[]): StackReport {
+export function describePaths(stack: StackPaths, targets: readonly Target[]): StackReport {
+  const { project, name, fullName, state, paths } = stack;
   const anomalies = paths.flatMap((path) => path.anomalies);
   const hasHops = paths.some(({ hops }) => hops.length > 0);
   return stackReport(project, name, anomalies.length > 0 ? "blocked" : hasHops ? "rehearsed" : "up-to-date", {
+    ...(fullName && { fullName }),
     reason: paths.length === 0 ? whyNothing(state, targets) : undefined,
     anomalies,
     notices: paths.flatMap((path) => path.notices),

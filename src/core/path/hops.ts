@@ -26,7 +26,7 @@ export interface Hop {
   reason: string;
   /** Patches for this hop alone, on top of the plan's. */
   extra: readonly TargetedPatch[];
-  /** Put in by the search for a stepping stone. */
+  /** Put in by the search for a stop. */
   searched?: boolean;
 }
 

@@ -29,7 +29,7 @@ export class StopSearch {
     const version = this.#choose(describeHop(kept, goal).from, goal.version);
     if (!version) return undefined;
     this.tried.push(version);
-    const reason = `A stepping stone: the hop to ${goal.version} failed without it.`;
+    const reason = `An added stop: the hop to ${goal.version} failed without it.`;
     return kept.toSpliced(kept.indexOf(goal), 0, { bump: goal.bump, version, reason, extra: [], searched: true });
   }
 

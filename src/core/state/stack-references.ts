@@ -15,17 +15,13 @@ export function parseStackName(name: string): StackName {
   return { organization: qualifiers.at(-1), project: qualifiers.length > 1 ? qualifiers[0] : undefined, stack };
 }
 
-/** Whether two names can mean the same stack: what both spell out agrees. */
-export function isSameStack(first: string, second: string): boolean {
-  const [a, b] = [parseStackName(first), parseStackName(second)];
-  return (["organization", "project", "stack"] as const).every((part) => !a[part] || !b[part] || a[part] === b[part]);
-}
+/** The one organization of a self-managed backend. */
+export const SELF_MANAGED = "organization";
 
-/** The one of a backend's stacks that a name means. The default organization's are listed without it. */
-export function meantBy(name: string, listed: readonly string[]): string | undefined {
-  const candidates = listed.filter((each) => isSameStack(each, name));
-  const { organization } = parseStackName(name);
-  return candidates.find((each) => parseStackName(each).organization === organization) ?? candidates[0];
+/** `org/project/stack`. A name without an organization is in the default one. */
+export function fullNameOf(name: string, project: string, defaultOrganization = SELF_MANAGED): string {
+  const given = parseStackName(name);
+  return [given.organization ?? defaultOrganization, given.project ?? project, given.stack].join("/");
 }
 
 export interface StackReference {

@@ -35,6 +35,7 @@ export interface AgendaRun {
 export interface AgendaStack {
   id: string;
   name: string;
+  fullName?: string;
   targets: Target[];
   /** Ids of stacks. */
   references: string[];

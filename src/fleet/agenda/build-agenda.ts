@@ -1,10 +1,10 @@
 import { addTo } from "../../core/collections.js";
 import { type Notice, nameStack } from "../../core/report.js";
-import { isSameStack, parseStackName } from "../../core/state/stack-references.js";
+import { fullNameOf } from "../../core/state/stack-references.js";
 import type { FleetFile } from "../config/fleet-file.js";
 import { emptyWaves, variablesOf, waveOf } from "../config/selection.js";
 import { millisecondsIn } from "../config/times.js";
-import { type ProjectFacts, stackId, UNKNOWN_STACKS } from "../inventory/inventory.js";
+import { type ProjectFacts, type StackFacts, stackId, UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { Agenda, AgendaWave, FailedStack, Outcome } from "./agenda.js";
 import { type DueStack, orderWave } from "./order.js";
 import { type Goal, triage, upgradeOf } from "./triage.js";
@@ -17,6 +17,7 @@ export interface Entry {
   folder: string;
   project: string;
   name: string;
+  fullName?: string;
   wave?: string;
   /** Provider to the versions that the state had when the pass began. */
   versions: Record<string, string[]>;
@@ -43,25 +44,38 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
 
   for (const facts of projects) {
     const { folder, project, workspace, error } = facts;
-    for (const stack of error ? [{ name: UNKNOWN_STACKS, providers: [], references: [], error }] : facts.stacks) {
-      const { name } = stack;
+    const stacks: StackFacts[] = error
+      ? [{ name: UNKNOWN_STACKS, providers: [], references: [], error }]
+      : facts.stacks;
+    for (const stack of stacks) {
+      const { name, fullName } = stack;
       const id = stackId(folder, name);
       const index = error ? undefined : waveOf(file, project, name);
       const wave = waves[index ?? -1];
       const versions = Object.fromEntries(stack.providers.map((use) => [use.provider, use.versions]));
       const found = triage(goal, facts, stack);
       const outcome = found.outcome ?? (wave ? undefined : { status: "skipped", reason: "No wave takes it." });
-      entries.set(id, { id, folder, project, name, wave: wave?.name, versions, outcome });
+      entries.set(id, { id, folder, project, name, fullName, wave: wave?.name, versions, outcome });
       if (!wave || index === undefined) continue;
 
       // A restart does not cut a soak short, so runs from before the rollout count too.
-      const finishedAt = upgradeOf({ ...goal, startedAt: "" }, facts.runs, name)?.finishedAt;
+      const finishedAt = upgradeOf({ ...goal, startedAt: "" }, facts.runs, stack)?.finishedAt;
       if (finishedAt) wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(finishedAt));
       if (stack.error) failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
       if (found.outcome) continue;
       const references = stack.references.flatMap((to) => referenced(project, to)).filter((other) => other !== id);
       const environment = JSON.stringify(variablesOf(file, project, name));
-      addTo(due, index, { id, name, folder, project, workspace, targets: found.targets, references, environment });
+      addTo(due, index, {
+        id,
+        name,
+        fullName,
+        folder,
+        project,
+        workspace,
+        targets: found.targets,
+        references,
+        environment,
+      });
     }
   }
 
@@ -90,14 +104,11 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
 
 /** From a reference, as a stack of `project` writes it, to the ids of the fleet's stacks that it can mean. */
 function referenceResolver(projects: readonly ProjectFacts[]): (project: string, reference: string) => string[] {
-  const keyOf = (project: string, name: string): string => `${project}/${parseStackName(name).stack}`;
-  const stacks = new Map<string, { id: string; name: string }[]>();
-  for (const { folder, project, stacks: own } of projects)
-    for (const { name } of own) addTo(stacks, keyOf(project, name), { id: stackId(folder, name), name });
-  return (project, reference) =>
-    (stacks.get(keyOf(parseStackName(reference).project ?? project, reference)) ?? [])
-      .filter(({ name }) => isSameStack(name, reference))
-      .map(({ id }) => id);
+  const ids = new Map<string, string[]>();
+  for (const { folder, project, stacks } of projects)
+    for (const { name, fullName = name } of stacks) addTo(ids, fullNameOf(fullName, project), stackId(folder, name));
+  // Pulumi Cloud takes only full names here.
+  return (project, reference) => ids.get(fullNameOf(reference, project)) ?? [];
 }
 
 function describeCycle(cycle: readonly DueStack[]): string {

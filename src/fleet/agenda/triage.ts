@@ -10,6 +10,8 @@ export interface Goal {
   targets: readonly Target[];
 }
 
+type Named = Pick<StackFacts, "name" | "fullName">;
+
 /** Either the targets that the stack is to be run for, or why it needs no run. */
 export type Triage = { targets: Target[]; outcome?: undefined } | { outcome: Outcome };
 
@@ -21,7 +23,7 @@ export function isPartOf({ startedAt, targets }: Goal, run: RunSummary): boolean
 }
 
 /** The rollout's latest run that upgraded the stack, and still stands. */
-export function upgradeOf(goal: Goal, runs: readonly RunSummary[], stack: string): RunSummary | undefined {
+export function upgradeOf(goal: Goal, runs: readonly RunSummary[], stack: Named): RunSummary | undefined {
   return runs.find((run) => run.outcome === "upgraded" && isPartOf(goal, run) && includes(run, stack));
 }
 
@@ -29,14 +31,14 @@ export function upgradedEarlier({ id }: RunSummary): Outcome {
   return { status: "upgraded", reason: `Upgraded earlier in this rollout, by run ${id}.` };
 }
 
-function includes(run: RunSummary, stack: string): boolean {
-  return run.stacks.some(({ name }) => name === stack);
+function includes(run: RunSummary, stack: Named): boolean {
+  return run.stacks.some(({ name }) => name === stack.fullName || name === stack.name);
 }
 
 /** The state decides what is left to do, so a stack that was rolled back by hand is due again. */
 export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): Triage {
   if (stack.error) return { outcome: { status: "failed", reason: stack.error.message } };
-  const isCutOff = runs.some((run) => run.outcome === "unfinished" && includes(run, stack.name));
+  const isCutOff = runs.some((run) => run.outcome === "unfinished" && includes(run, stack));
   const uses = goal.targets.flatMap((target) =>
     stack.providers.filter(({ provider }) => provider === target.provider).map((facts) => ({ ...facts, target })),
   );
@@ -55,7 +57,7 @@ export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): T
   }
   if (due.length > 0) return { targets: due.map(({ target }) => target) };
 
-  const run = upgradeOf(goal, runs, stack.name);
+  const run = upgradeOf(goal, runs, stack);
   if (run) return { outcome: upgradedEarlier(run) };
   const reason = uses.length === 0 ? "It uses no provider that is being upgraded." : undefined;
   return { outcome: { status: "up-to-date", reason } };

@@ -28,12 +28,12 @@ export interface Executed extends RunResult {
 export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettings): Promise<Executed> {
   const report = await attempt(fleet, run, terms).catch((error) => reportOf([], { error: toFailure(error) }));
   const { error } = report;
-  const stacks = run.stacks.map(({ name }) => {
-    const own = report.stacks.find((stack) => stack.name === name);
+  const stacks = run.stacks.map(({ name, fullName = name }) => {
+    const own = report.stacks.find((stack) => stack.name === fullName);
     const stack = own ?? stackReport(run.project, name, report.status === "rollback-failed" ? report.status : "failed");
     const hasFailed = error && (stack.status === "failed" || stack.status === "rollback-failed");
     const reason = hasFailed ? [error.message, error.hint ?? []].flat().join("\n") : undefined;
-    return { ...stack, reason: stack.reason ?? reason, run: report.run };
+    return { ...stack, name, reason: stack.reason ?? reason, run: report.run };
   });
   const files = report.files.map((path) => posix.join(run.folder, path));
   return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
@@ -44,7 +44,7 @@ async function attempt(
   run: AgendaRun,
   { rollout, dryRun, commit, baseline }: PassSettings,
 ): Promise<Report> {
-  const stacks = run.stacks.map(({ name }) => name);
+  const stacks = run.stacks.map(({ name, fullName }) => fullName ?? name);
   const options = await optionsForProject(fleet, run, stacks[0]);
   const runs = (await history(options)).filter((each) => isPartOf(rollout, each));
 
@@ -71,7 +71,8 @@ async function attempt(
     notices: [...notices, ...report.notices],
     stacks: report.stacks.map((stack) => {
       // An attempt may have been killed after it had finished, and before it could say so.
-      const earlier = stack.status === "up-to-date" && upgradeOf(rollout, runs, stack.name);
+      const named = run.stacks[stacks.indexOf(stack.name)] ?? stack;
+      const earlier = stack.status === "up-to-date" && upgradeOf(rollout, runs, named);
       return earlier ? { ...stack, ...upgradedEarlier(earlier) } : stack;
     }),
   };

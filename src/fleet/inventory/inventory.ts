@@ -24,7 +24,10 @@ export interface ProviderFacts {
 }
 
 export interface StackFacts {
+  /** As `pulumi stack ls` has it. */
   name: string;
+  /** For a stack in Pulumi Cloud. Runs use it, since a worker can have another default organization. */
+  fullName?: string;
   providers: ProviderFacts[];
   /** The names of the stacks that it references, as its state has them. */
   references: string[];

@@ -82,7 +82,9 @@ class InventoryReader {
       const providers = await backend.pulumi.processes.all(
         usesIn(state).map((use) => this.#provider(sources, state, use, declared.get(use.plugin.name))),
       );
-      return { name, providers, references: stackReferencesIn(state).map((reference) => reference.name) };
+      const references = stackReferencesIn(state).map((reference) => reference.name);
+      const fullName = await backend.cloudName(name);
+      return { name, ...(fullName && { fullName }), providers, references };
     } catch (error) {
       return { name, providers: [], references: [], error: toFailure(error) };
     }

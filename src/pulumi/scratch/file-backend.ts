@@ -3,16 +3,12 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
-import { parseStackName } from "../../core/state/stack-references.js";
 import { readIfPresent } from "../../system/files.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 import { loadSdk } from "../automation.js";
 import type { PulumiCli } from "../cli.js";
 import { StackStore } from "../stack-store.js";
 import type { ScratchBackend } from "./scratch-backend.js";
-
-/** The one organization that a file backend knows. */
-const ORGANIZATION = "organization";
 
 /** A file backend in the scratch folder. Its commands never run in the real project, whose files they could change. */
 export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Promise<ScratchBackend> {
@@ -43,7 +39,6 @@ export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Prom
     env,
     passphrase,
     addStack,
-    canHold: (name) => (parseStackName(name).organization ?? ORGANIZATION) === ORGANIZATION,
     // Whatever stays goes with the scratch folder.
     close: () => rm(root, { recursive: true }).catch(() => {}),
   };

@@ -1,15 +1,12 @@
 import pLimit from "p-limit";
 import { parse } from "yaml";
 import { dig, isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
-import type { Notice } from "../../core/report.js";
 import type { StackConfig } from "../../core/state/credentials.js";
-import { parseStackName } from "../../core/state/stack-references.js";
 import type { SecretsProvider } from "../../core/state/state.js";
 import type { Environment } from "../../system/processes.js";
 import type { Scratch } from "../../system/scratch-folder.js";
-import { type Backend, copyOfConfig, type ExportedStack } from "../backend.js";
-import { openEnvironment } from "../environments.js";
-import { StackStore } from "../stack-store.js";
+import type { Backend, ExportedStack } from "../backend.js";
+import { copyOfConfig, StackStore } from "../stack-store.js";
 import type { NewStack, ScratchBackend } from "./scratch-backend.js";
 
 /** Each is a CLI process that mostly derives a key. */
@@ -25,7 +22,6 @@ export interface ScratchSettings {
   configText: string | undefined;
   /** Adds the config of the stack's environments to a later form of `configText`. */
   withInherited(configText: string | undefined): string | undefined;
-  notices: Notice[];
 }
 
 /** A stack keeps its own key where it has one. What only Pulumi Cloud can open or resolve is handed over by value. */
@@ -35,11 +31,11 @@ export async function scratchSettings(
   { backend, created, scratch }: { backend: ScratchBackend; created: NewStack; scratch: Scratch },
 ): Promise<ScratchSettings> {
   const own = stack.state.deployment?.secrets_providers;
-  const keepsKey = own !== undefined && own.type !== "service";
-  const file: JsonObject = parse(stack.configText ?? "") ?? {};
-  const { variables, notices } = await environmentVariables(real, stack, file.environment);
+  const keepsKey = own !== undefined && own.type !== "service" && !stack.storedConfig;
+  const file: JsonObject = (!stack.storedConfig && parse(stack.configText ?? "")) || {};
+  const variables = await real.environments.open(stack);
   const env = { ...variables, ...backend.env, ...(!keepsKey && { PULUMI_CONFIG_PASSPHRASE: backend.passphrase }) };
-  const common = { env, secretsProvider: keepsKey ? own : created.secretsProvider, notices };
+  const common = { env, secretsProvider: keepsKey ? own : created.secretsProvider };
   if (keepsKey && !file.environment) return { ...common, configText: stack.configText, withInherited: (text) => text };
 
   const { secretsprovider, encryptedkey, encryptionsalt } = file;
@@ -55,7 +51,7 @@ export async function scratchSettings(
   const { written, inherited } = await reencryptConfig(real.project.name, stack.config, file.config, encrypt);
   return {
     ...common,
-    configText: JSON.stringify({ ...key, config: written }),
+    configText: stack.storedConfig ? undefined : JSON.stringify({ ...key, config: written }),
     withInherited: (text = "") => JSON.stringify({ ...key, config: { ...inherited, ...parse(text)?.config } }),
   };
 }
@@ -106,61 +102,4 @@ async function sealed(value: Json, written: Json | undefined, encrypt: Encrypt):
     await sealed(item, dig(written, key), encrypt),
   ]);
   return Object.fromEntries(await Promise.all(entries));
-}
-
-/**
- * The variables that a stack's `environment` exports. The CLI opens only named environments, so each import is opened
- * alone and later ones win, as in ESC. What that cannot give is a notice.
- */
-export async function environmentVariables(
-  { project, pulumi }: Backend,
-  stack: ExportedStack,
-  declared: Json | undefined,
-): Promise<{ variables: Environment; notices: Notice[] }> {
-  // `pulumi env` does not read Pulumi.yaml, and would ask whichever backend was logged in to last.
-  const backend = pulumi.env.PULUMI_BACKEND_URL || project.backend?.url;
-  const place = { cwd: project.folder, ...(backend && { env: { PULUMI_BACKEND_URL: backend } }) };
-  const variables = new Map<string, string>();
-  const files = new Set<string>();
-  for (const name of importsOf(declared)) {
-    const opened = await openEnvironment(pulumi, place, organizationOf(stack), name);
-    for (const [variable, value] of opened.variables) variables.set(variable, value);
-    for (const file of opened.files) files.add(file);
-  }
-
-  const inline = objectOr(objectOr(declared).values);
-  const computed: string[] = [];
-  for (const [variable, value] of Object.entries(objectOr(inline.environmentVariables))) {
-    if (typeof value !== "object" && !String(value).includes("$")) variables.set(variable, String(value));
-    else computed.push(variable);
-  }
-  for (const file of Object.keys(objectOr(inline.files))) files.add(file);
-  for (const variable of [...computed, ...files]) variables.delete(variable);
-
-  const missing = (names: readonly string[], why: string): Notice[] =>
-    names.length > 0
-      ? [{ kind: "not-checked", message: `The rehearsal goes without ${names.join(", ")}: ${why}` }]
-      : [];
-  const notices = [
-    ...missing([...files], "an environment's files would put secrets on disk."),
-    ...missing(
-      computed,
-      "only Pulumi Cloud can compute a variable that the stack's file defines. Move it to an environment.",
-    ),
-  ];
-  return { variables: Object.fromEntries(variables), notices };
-}
-
-/** An import is a name, or `{ name: { merge } }`. One that is not merged exports nothing. */
-function importsOf(declared: Json | undefined): string[] {
-  const imports = isObject(declared) ? declared.imports : declared;
-  return (Array.isArray(imports) ? imports : []).flatMap((entry) =>
-    isObject(entry) ? Object.keys(entry).filter((name) => objectOr(entry[name]).merge !== false) : [String(entry)],
-  );
-}
-
-/** `undefined` is the user's default organization, for stacks and environments alike. */
-function organizationOf({ name, state }: ExportedStack): string | undefined {
-  const { owner } = objectOr(state.deployment?.secrets_providers?.state);
-  return parseStackName(name).organization ?? (typeof owner === "string" ? owner : undefined);
 }

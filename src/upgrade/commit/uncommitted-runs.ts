@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { HopReport, Notice, Report } from "../../core/report.js";
+import { type HopReport, type Notice, nameStack, type Report } from "../../core/report.js";
 import type { Checkout } from "../../project/runtimes/interface.js";
 import type { RunRecord } from "../../runs/record.js";
 import type { RunStore, StoredRun } from "../../runs/run-store.js";
@@ -91,7 +91,7 @@ function messageFor({ id, project, targets }: RunRecord, stacks: readonly Upgrad
   const subject = `Upgrade ${targets.map(({ provider, to }) => `${provider} to ${to}`).join(" and ")}`;
   const lines = stacks.map(({ name, hops }) => {
     const steps = hops.map(({ provider, from, version }) => `${provider} ${from} to ${version}`);
-    return `- ${project}/${name}: ${steps.join(", ") || "already there"}`;
+    return `- ${nameStack({ project, name })}: ${steps.join(", ") || "already there"}`;
   });
   return [subject, "", `upgrade-stack moved the state in run ${id}:`, "", ...lines, ""].join("\n");
 }

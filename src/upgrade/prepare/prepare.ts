@@ -55,7 +55,7 @@ export async function prepare(
     const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
     unread = names.map((name) => stackReport(project.name, name, "failed"));
     reached(reportOf(unread));
-    const reading = backend.readEach(names, (name) => exportStack(backend, project, name, options));
+    const reading = backend.readEach(names, (name) => exportStack(backend, name, options));
     processes.background(plugins.list());
     (await reading).forEach(requireNoPendingOperations);
     return reading;

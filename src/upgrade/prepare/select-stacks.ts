@@ -4,8 +4,6 @@ import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/
 import type { ProjectOptions } from "../../core/options.js";
 import type { Notice, Target } from "../../core/report.js";
 import { useOf } from "../../core/state/providers.js";
-import { isSameStack } from "../../core/state/stack-references.js";
-import { configFileOf, type Project } from "../../project/project.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import { CommandLines } from "../../system/command-lines.js";
 import { exists } from "../../system/files.js";
@@ -17,8 +15,9 @@ export async function selectStacks(
   if (allStacks && stacks.length > 0) throw usageError("Give --stack or --all-stacks, not both.");
   if (stacks.some((name) => !name.trim())) throw usageError("A stack's name is empty.");
   const named = [...new Set(stacks)];
-  const [repeated] = named.filter((name) => named.some((other) => other !== name && isSameStack(name, other)));
-  if (repeated) throw usageError(`${repeated} may be named twice.`, "Name each stack once, or all in full.");
+  const inFull = named.length > 1 ? await backend.fullNames(named) : [];
+  const repeated = inFull.find((name, index) => inFull.indexOf(name) < index);
+  if (repeated) throw usageError(`${repeated} is named twice.`, "Name each stack once.");
   const names = named.length > 0 ? named : await listed(backend, allStacks);
   if (configFile && names.length > 1) throw usageError("--config-file goes with one stack only.");
   return names;
@@ -41,11 +40,10 @@ async function listed(backend: Backend, all: boolean | undefined): Promise<strin
 
 export async function exportStack(
   backend: Backend,
-  project: Project,
   name: string,
   { cwd = ".", configFile }: ProjectOptions,
 ): Promise<ExportedStack> {
-  if (!configFile) return backend.export(name, await configFileOf(project, name));
+  if (!configFile) return backend.export(name);
   if (await exists(resolve(cwd, configFile))) return backend.export(name, resolve(cwd, configFile));
   throw new UpgradeError("bad-input", `${configFile}: no such file`);
 }

@@ -85,9 +85,8 @@ export class Observer {
   async #previewRefreshed(): Promise<EngineLog> {
     const { scratch } = this.rehearsing;
     const refreshed = this.seen.refresh?.value;
-    if (scratch.missingStacks.length === 0 && refreshed && !refreshed.errors)
-      return scratch.preview(refreshed.state, await this.old.program());
-    throw usageError("The refreshed state cannot be previewed without the real backend.");
+    if (refreshed && !refreshed.errors) return scratch.preview(refreshed.state, await this.old.program());
+    throw usageError("The refresh on the old version failed.");
   }
 
   async #schemas(): Promise<Map<string, Schema>> {

@@ -1,5 +1,6 @@
 import type { Releases } from "../../catalogue/releases.js";
 import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
+import { readEngineLog } from "../../core/gate/engine-log.js";
 import { judge, type Verdict } from "../../core/gate/judge.js";
 import type { Observations } from "../../core/gate/observations.js";
 import { usagesIn } from "../../core/gate/version-check.js";
@@ -11,6 +12,7 @@ import { withResources } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
+import { UnservedRequest } from "../../pulumi/scratch/cloud-server.js";
 import type { StackChange } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
 import type { Scratch } from "../../system/scratch-folder.js";
@@ -24,6 +26,7 @@ import { Observer } from "./observer.js";
 import { type BaselineSource, programAtHop, programOnOldVersion } from "./programs.js";
 import { type HopsMade, type HopsStopped, Remedies } from "./remedies.js";
 import { ScratchStack } from "./scratch-stack.js";
+import { storedConfigNotices } from "./stored-config-notices.js";
 
 export interface Rehearsal {
   report: StackReport;
@@ -48,6 +51,7 @@ export type RehearsalOptions = Pick<
   UpgradeOptions,
   "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn"
 > & {
+  cwd?: string;
   targets: readonly Target[];
   baseline: BaselineSource;
   /** Added to, so that another rehearsal of the stack need not look again. */
@@ -79,6 +83,10 @@ export async function rehearseStack(
     };
   } catch (thrown) {
     if (isInterruption(thrown)) throw thrown;
+    if (thrown instanceof UnservedRequest) {
+      const reason = `${backend.pulumi.processes.redactor.redact(thrown.message)} ${withoutServer(options)}`;
+      return { hops: [], report: { ...report, hops, status: "inconclusive", reason } };
+    }
     const error = toFailure(thrown);
     return { hops: [], report: { ...report, hops, status: "failed", reason: error.message }, error };
   }
@@ -95,9 +103,7 @@ async function rehearseOn(
   const { redactor } = backend.pulumi.processes;
   const upgrade = { start: stack.state, bumps, redact: (text: string): string => redactor.redact(text) };
   const rehearsing = { ...upgrade, stack, scratch, events };
-  const { missingStacks } = scratch;
   const isInPlace = Boolean(previewInPlace && !options.dryRun);
-  const previewsHere = missingStacks.length === 0 && !isInPlace;
 
   const observer = new Observer(
     rehearsing,
@@ -105,7 +111,7 @@ async function rehearseOn(
     {
       program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
       preview: (program) =>
-        previewsHere ? scratch.preview(stack.state, program) : backend.preview(stack, program, stack.configText),
+        isInPlace ? backend.preview(stack, program, stack.configText) : scratch.preview(stack.state, program),
       runsInRefresh: runProgram,
     },
     options.seen,
@@ -116,7 +122,7 @@ async function rehearseOn(
     hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
     preview: async (state, hops) => {
       const program = await copies.installed(targets);
-      return previewsHere ? previewTarget(rehearsing, state, hops, program) : undefined;
+      return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program);
     },
   };
   const remedies = new Remedies(rehearsing, observer, plugins, releases, { ...options, searchStops: !options.isTrial });
@@ -124,19 +130,18 @@ async function rehearseOn(
   const tried = await makeHops(upgrade, first, steps, remedies);
 
   const { hops } = tried;
-  const config = patchedConfig(rehearsing, stack.configText, hops);
-  const report = withHops({ ...prepared, notices: [...prepared.notices, ...scratch.notices] }, tried, config);
+  const config = patchedConfig(rehearsing, stack.storedConfig ? undefined : stack.configText, hops);
+  const aboutStack = [...prepared.notices, ...scratch.notices, ...storedConfigNotices(stack, upgrade, hops, options)];
+  const report = withHops({ ...prepared, notices: aboutStack }, tried, config);
   if (tried.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: tried.anomalies } };
 
-  const preview = tried.preview ?? (previewInPlace ? "in-place" : "none");
+  const preview = tried.preview ?? "in-place";
   const judged = await observer.decide((seen) => judge({ ...upgrade, hops: tried.made, preview, acceptDrift }, seen));
-  const { expectations, notices, ...verdict } = previewsHere
-    ? judged
-    : withoutPreview(judged, missingStacks, isInPlace);
+  const { expectations, notices, ...verdict } = isInPlace ? withoutPreview(judged) : judged;
   const change = {
     stack: exported,
     state: hops.length > 0 ? tried.state : undefined,
-    configText: config.text,
+    configText: config.text ?? stack.configText,
     expectations,
   };
   return {
@@ -146,18 +151,18 @@ async function rehearseOn(
   };
 }
 
-/** Clean hops alone pass only if the preview after the import is to decide. */
-function withoutPreview(verdict: Verdict, missingStacks: readonly string[], isInPlace: boolean): Verdict {
-  const why = missingStacks.length > 0 ? ` It needs ${missingStacks.join(", ")}, which only the real backend has.` : "";
-  const isClean = verdict.status === "rehearsed";
+function withoutPreview(verdict: Verdict): Verdict {
   const notice: Notice =
-    isInPlace && isClean
-      ? { kind: "project", message: `The preview is not rehearsed, so the one after the import decides.${why}` }
-      : { kind: "not-checked", message: `Not checked: the preview.${why}` };
-  const reason =
-    "The hops are clean, but the preview cannot be rehearsed. With --preview-in-place, a real run previews the real stack and rolls back on an anomaly.";
-  const notices = [...verdict.notices, notice];
-  return isClean && !isInPlace ? { ...verdict, notices, status: "inconclusive", reason } : { ...verdict, notices };
+    verdict.status === "rehearsed"
+      ? { kind: "project", message: "The preview is not rehearsed, so the one after the import decides." }
+      : { kind: "not-checked", message: "Not checked: the preview." };
+  return { ...verdict, notices: [...verdict.notices, notice] };
+}
+
+/** The flags with which no program runs against the rehearsal's server. */
+function withoutServer({ runProgram }: RehearsalOptions): string {
+  const flags = `--preview-in-place${runProgram ? " and without --run-program" : ""}`;
+  return `With ${flags}, a real run previews the real stack and rolls back on an anomaly.`;
 }
 
 /** Adds the hops as they were made, and what was noticed on the way. */
@@ -185,11 +190,16 @@ export async function previewUsages(
   stack: ExportedStack,
 ): Promise<ProgramUsages> {
   const label = "Ask the program which versions it uses";
-  const preview = await events.task({ name: "inspect", label }, async () => {
-    const copy = await copies.installed([]);
-    return ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
-      on.preview(withResources(stack.state, []), copy),
-    );
-  });
+  const preview = await events
+    .task({ name: "inspect", label }, async () => {
+      const copy = await copies.installed([]);
+      return ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
+        on.preview(withResources(stack.state, []), copy),
+      );
+    })
+    .catch((error) => {
+      if (!(error instanceof UnservedRequest)) throw error;
+      return readEngineLog([], backend.pulumi.processes.redactor.redact(error.message));
+    });
   return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
 }

@@ -40,7 +40,7 @@ export async function rehearse(
     reached(reportWith([]));
   }
 
-  // A search for stepping stones may have asked the registry since.
+  // A search for a stop may have asked the registry since.
   const notices = [...releases.notices];
   // What the copy lacks may be why a rehearsal fails. If it could not be made, the stacks say so.
   notices.push(...((await copy.sources.catch(() => undefined))?.notices ?? []));

@@ -31,7 +31,7 @@ export interface HopFailure extends Pick<Failed, "errors" | "during"> {
 }
 
 interface HopsTried {
-  /** The path as it was last tried, with any repairs and stepping stones. */
+  /** The path as it was last tried, with any repairs and added stops. */
   hops: readonly Hop[];
   attempts: readonly Attempt[];
   notices: Notice[];
@@ -154,7 +154,7 @@ export class Remedies {
     const notices = [...this.#notices.values()];
     const tried = attempt && this.#searches.get(attempt.hop.bump)?.tried;
     if (attempt && tried?.length) {
-      const message = `No stepping stone leads to ${attempt.hop.version}; tried ${tried.join(", ")}. The last release that worked is ${describeHop(hops, attempt.hop).from}.`;
+      const message = `No stop in between leads to ${attempt.hop.version}; tried ${tried.join(", ")}. The last release that worked is ${describeHop(hops, attempt.hop).from}.`;
       notices.push({ kind: "repair", message });
     }
     if (blame.errors.length === 0) return { hops, attempts, anomalies: blame.drift, notices };

@@ -15,7 +15,7 @@ import type { Notice } from "../../core/report.js";
 import { withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
-import { parseStackName, rootResource, stackReferencesIn } from "../../core/state/stack-references.js";
+import { parseStackName, rootResource } from "../../core/state/stack-references.js";
 import {
   asJson,
   type Resource,
@@ -28,14 +28,18 @@ import {
 } from "../../core/state/state.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import { type Backend, copyOfConfig, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
+import { findProject } from "../../project/project.js";
+import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
 import type { PulumiCli } from "../../pulumi/cli.js";
 import { Engine } from "../../pulumi/engine.js";
+import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
-import { addReferencedStacks, type ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
+import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
+import type { ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
-import { StackStore } from "../../pulumi/stack-store.js";
+import { copyOfConfig, StackStore } from "../../pulumi/stack-store.js";
 import type { Progress } from "../../system/event-sender.js";
+import type { Environment } from "../../system/processes.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 
 export interface RefreshRequest {
@@ -61,6 +65,8 @@ export class ScratchStack {
     private readonly store: StackStore,
     private readonly copy: Program,
     private readonly settings: ScratchSettings,
+    private readonly referenced: ReferencedStacks,
+    readonly notices: readonly Notice[],
   ) {}
 
   /** Providers run in the program's folder in `copy`, where relative paths in their settings lead. */
@@ -78,27 +84,17 @@ export class ScratchStack {
       const created = await backend.addStack(project, parseStackName(stack.name).stack);
       const settings = await scratchSettings(realBackend, stack, { backend, created, scratch });
       const store = new StackStore(pulumi, { cwd: created.folder, env: settings.env }, created.name);
-      const notices = [...settings.notices, ...(await addReferencedStacks(realBackend, stack, backend, settings))];
-      return await work(new ScratchStack(pulumi, scratch, backend, stack, store, copy, { ...settings, notices }));
+      const referenced = new ReferencedStacks(realBackend, stack, backend, settings);
+      const notices = stack.fullName ? [] : await referenced.addRecorded();
+      return await work(new ScratchStack(pulumi, scratch, backend, stack, store, copy, settings, referenced, notices));
     } finally {
       await backend.close();
     }
   }
 
-  /** The stacks that the program refers to and only the real backend has. With any, no preview can run here. */
-  get missingStacks(): string[] {
-    return stackReferencesIn(this.real.state)
-      .map(({ name }) => name)
-      .filter((name) => !this.backend.canHold(name));
-  }
-
   /** The stack's config, in the form that this backend can read. */
   get configText(): string | undefined {
     return this.settings.configText;
-  }
-
-  get notices(): Notice[] {
-    return this.settings.notices;
   }
 
   /** The state after the provider has read the resources, on whatever version the state names. */
@@ -138,7 +134,7 @@ export class ScratchStack {
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
-    const { log, updatePlan } = await this.#withEngine(program, configText, (engine) =>
+    const { log, updatePlan } = await this.#withEngine("preview", program, configText, (engine) =>
       engine.preview({ program: program.inline, updatePlanFile }),
     );
     if (!updatePlan) return log;
@@ -153,18 +149,32 @@ export class ScratchStack {
     return stackOutputsOf(await this.store.exportDecrypted());
   }
 
-  /** An inline program has no folder of its own, and runs in the stub project like a plain refresh. */
+  /** A program can see its organization and other stacks, so for Pulumi Cloud it runs under the stack's real name. */
   async #withEngine<T>(
+    operation: Served["operation"],
     program: Program | undefined,
     configText: string | undefined,
     work: (engine: Engine) => Promise<T>,
   ): Promise<T> {
-    const { place, name } = this.store;
-    const configFile = await copyOfConfig(this.scratch, this.real.configFile, this.settings.withInherited(configText));
-    const workIn = (cwd: string): Promise<T> =>
-      work(new Engine(this.pulumi, { place: { ...place, cwd }, name, configFile }));
-    if (!program?.checkout.copyRoot) return workIn(place.cwd);
-    return withBackend(program.project, this.backend.url, () => workIn(program.project.folder));
+    const { store, real } = this;
+    const configFile = await copyOfConfig(this.scratch, real.configFile, this.settings.withInherited(configText));
+    const workIn = (cwd: string, name: string, env?: Environment): Promise<T> =>
+      work(new Engine(this.pulumi, { place: { cwd, env: { ...store.place.env, ...env } }, name, configFile }));
+    if (!program) return workIn(store.place.cwd, store.name);
+
+    // An inline program has no folder of its own, and runs in the stub project like a plain refresh.
+    const project = program.checkout.copyRoot ? program.project : await findProject(store.place.cwd);
+    const { fullName } = real;
+    if (!fullName) return withBackend(project, this.backend.url, () => workIn(project.folder, store.name));
+
+    const otherStack = (name: string): Promise<string | undefined> => this.referenced.export(name);
+    const served = { fullName, operation, state: await store.exportRaw(), otherStack };
+    const { result, state } = await withCloudServer(served, async (url, token) => {
+      const login = await scratchLogin(this.scratch, token);
+      return withBackend(project, url, () => workIn(project.folder, fullName, login));
+    });
+    if (state !== served.state) await store.import(state);
+    return result;
   }
 
   async #read(
@@ -178,7 +188,7 @@ export class ScratchStack {
 
     const done = new Set<string>();
     const targets = isEverything ? undefined : [...providers, ...urns];
-    const logs = await this.#withEngine(program, configText, (engine) =>
+    const logs = await this.#withEngine("refresh", program, configText, (engine) =>
       engine.refresh(targets, program !== undefined, (urn) => {
         if (urns.has(urn)) progress?.(done.add(urn).size, urns.size);
       }),

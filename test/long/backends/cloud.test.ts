@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
@@ -16,6 +16,7 @@ const SECRETS = {
   password: "hush-first\nhush-second\n",
   config: "hush-esc",
   variable: "hush-var",
+  file: "open-file\nsecond line\n",
 };
 
 /** Whatever the rehearsal is handed wrongly shows as a change to this widget. */
@@ -27,6 +28,8 @@ new acme.Widget("web", {
   users: config.requireSecretObject("users"),
   zone: config.require("zone"),
   variables: [process.env.PLAIN, process.env.INLINE, process.env.UNMERGED ?? "unset"],
+  files: pulumi.secret([process.env.KUBECONFIG, process.env.OWN_FILE].map((path) => require("fs").readFileSync(path, "utf8"))),
+  computed: pulumi.secret(process.env.COMPUTED),
   key: pulumi.secret(process.env.KEY),
 });
 exports.key = pulumi.secret(process.env.KEY);`;
@@ -56,17 +59,23 @@ test.each([
     values: {
       pulumiConfig: { zone: "north", db: { port: 5432, key: { "fn::secret": SECRETS.config } } },
       environmentVariables: { PLAIN: 7, KEY: { "fn::secret": SECRETS.variable } },
+      files: { KUBECONFIG: { "fn::secret": SECRETS.file } },
     },
   });
   await box.pulumi("config", "set", "--secret", "--path", "users[0]", { input: `${SECRETS.password}\n` });
   editConfig(box, ({ config }) => ({
     environment: {
       imports: ["base", app, { aside: { merge: false } }],
-      values: { environmentVariables: { INLINE: "own" } },
+      values: {
+        environmentVariables: { INLINE: "own", COMPUTED: `\${pulumiConfig.zone}:\${environmentVariables.KEY}` },
+        files: { OWN_FILE: `in \${pulumiConfig.zone}` },
+      },
     },
     config: { ...config, size: 1, "fixture:db": { host: "db.internal" } },
   }));
   await box.up();
+  // Pulumi's own `up` leaves the environment's files behind.
+  for (const name of readdirSync(box.tmp)) rmSync(join(box.tmp, name), { recursive: true });
   box.setRules([{ token: SECRETS.token }]);
   const real = join(await cliOfVersion(cli), "pulumi");
   const shim = `#!/bin/sh\necho "$@" >> "${box.root}/command-lines"\nexec "${real}" "$@"\n`;
@@ -80,6 +89,7 @@ test.each([
   box.setRules([{ token: SECRETS.token }, { backend: "real", method: "Check", hang: true }]);
   await Promise.race([box.waitForCall({ backend: "real", method: "Check" }, 900_000), running.result]);
   expect(box.filesContaining("hush-")).toEqual([]);
+  expect(box.filesContaining("open-file").filter((path) => !path.includes("upgrade-stack-scratch-"))).toEqual([]);
   box.setRules([]);
   const { code, json, stdout, stderr } = await running.result;
 
@@ -99,16 +109,14 @@ test.each([
   expect([undone.code, undone.json.status], undone.stdout).toEqual([0, "rolled-back"]);
   expect((await box.state()).deployment.resources).toEqual(before.state.deployment.resources);
   expect(box.installedVersion("@pulumi/acme")).toBe("1.0.0");
-  expect(box.filesContaining("hush-")).toEqual([]);
+  expect([...box.filesContaining("hush-"), ...box.filesContaining("open-file")]).toEqual([]);
   expect(box.writes()).toEqual([]);
   expect(api.unknown).toEqual([]);
 });
 
-test("someone else's update is left alone, and what ESC cannot hand over is reported", async () => {
+test("someone else's update is left alone", async () => {
   const box = await cloudProject({});
   await box.up();
-  const values = { files: { KUBECONFIG: "text" }, environmentVariables: { REGION: `\${region}` } };
-  editConfig(box, () => ({ environment: { values } }));
   const before = { state: await box.rawState(), files: box.digest() };
   box.api.stacks.get(STACK).busy = true;
 
@@ -116,15 +124,12 @@ test("someone else's update is left alone, and what ESC cannot hand over is repo
 
   expect([code, json.status, json.error?.code]).toEqual([1, "failed", "locked"]);
   expect(json.error.message).toContain("Another update is currently in progress");
-  expect(json.stacks[0].name).toBe("corp/dev");
-  expect(json.stacks[0].notices).toMatchObject(
-    ["KUBECONFIG", "REGION"].map((name) => ({ kind: "not-checked", message: expect.stringContaining(name) })),
-  );
+  expect(json.stacks[0]).toMatchObject({ name: "corp/dev", fullName: STACK });
   expect({ state: await box.rawState(), files: box.digest({ ignore: [".upgrade-stack"] }) }).toEqual(before);
   expect((await box.cli(...TO_2, "--dry-run", "--stack", "corp/fixture/nope")).code).toBe(6);
 });
 
-test("a reference into an organization is inconclusive, until --preview-in-place lets the real stack decide", async () => {
+test("--preview-in-place lets the real stack decide", async () => {
   const program = `
     const network = new pulumi.StackReference("corp/network/prod");
     new acme.Widget("web", { size: 1, subnet: network.requireOutput("subnet") });
@@ -134,12 +139,6 @@ test("a reference into an organization is inconclusive, until --preview-in-place
   await box.addProject("network", network);
   await box.up();
   const before = await box.state();
-  box.api.operations.length = 0;
-
-  const refused = await box.cli(...TO_2, "--yes");
-  expect([refused.code, refused.json.status], refused.stdout).toEqual([11, "inconclusive"]);
-  expect(refused.json.stacks[0].reason).toContain("--preview-in-place");
-  expect(box.api.operations).toEqual([]);
 
   box.setRules([{ versions: "2.0.0", backend: "real", name: "web", replace: "size" }]);
   const objected = await box.cli(...TO_2, "--yes", "--preview-in-place");
@@ -161,7 +160,7 @@ test("a reference into an organization is inconclusive, until --preview-in-place
   ]);
   expect(json.notices).toMatchObject([{ kind: "left-behind", stack: "dev" }]);
   expect(json.stacks[0].notices).toMatchObject([
-    { kind: "project", message: expect.stringContaining("corp/network/prod") },
+    { kind: "project", message: expect.stringContaining("the one after the import decides") },
   ]);
   expect(providerVersions(await box.state(), "acme")).toEqual(["2.0.0"]);
 });

@@ -2,8 +2,8 @@
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { parse } from "yaml";
-import { evaluate } from "./esc.mjs";
+import { parse, stringify } from "yaml";
+import { evaluate, expressionsOf } from "./esc.mjs";
 import { listen, sendJson } from "./loopback.mjs";
 
 export const CLOUD_USER = "someone";
@@ -39,6 +39,8 @@ export async function startCloudApi() {
     environments: new Map(),
     /** `{ kind, stack }` for each import, and for each update or preview that started. */
     operations: [],
+    /** `METHOD /path` of every request. */
+    requests: [],
     /** Requests that the stand-in has no answer for. */
     unknown: [],
   };
@@ -77,13 +79,15 @@ export async function startCloudApi() {
         .map(({ summary }) => summary)
         .filter(({ projectName }) => projectName === (query.get("project") ?? projectName)),
     }),
-    "POST /api/stacks/(?<orgName>[^/]+)/(?<projectName>[^/]+)": ({ orgName, projectName, body: { stackName } }) => {
+    "POST /api/stacks/(?<orgName>[^/]+)/(?<projectName>[^/]+)": ({ orgName, projectName, body }) => {
+      const { stackName, config } = body;
+      if (config) api.environments.set(`${orgName}/${config.environment}`, {});
       const id = `${orgName}/${projectName}/${stackName}`;
       const summary = { orgName, projectName, stackName };
       const state = { version: 3, deployment: {} };
-      stacks.set(id, { id, summary, key: randomBytes(32), state, history: [], busy: false });
+      stacks.set(id, { id, summary, config, key: randomBytes(32), state, history: [], busy: false });
     },
-    [`GET ${STACK}`]: ({ stack }) => ({ ...stack.summary, tags: {} }),
+    [`GET ${STACK}`]: ({ stack }) => ({ ...stack.summary, config: stack.config, tags: {} }),
     [`GET ${STACK}/export`]: ({ stack }) => stack.state,
     [`GET ${STACK}/export/(?<version>\\d+)`]: ({ stack, version }) => stack.history.at(-version).state,
     [`GET ${STACK}/updates`]: ({ stack }) => ({ updates: stack.history.map(({ state, ...update }) => update) }),
@@ -116,10 +120,19 @@ export async function startCloudApi() {
     [`POST ${ESC}/yaml/open`]: ({ org, body }) => open(org, body),
     [`POST ${ESC}/(?<name>.+)/open`]: ({ org, name }) => open(org, environment(org, name)),
     [`GET ${ESC}/.+/open/(?<session>[^/]+)`]: ({ session }) => opened.get(session),
+    [`POST ${ESC}/yaml/check`]: ({ org, body }) => ({
+      ...opened.get(open(org, body).id),
+      exprs: expressionsOf(body.values ?? {}),
+    }),
+    [`GET ${ESC}/(?<name>[^/]+/[^/]+)`]: ({ org, name }) => stringify(environment(org, name)),
+    [`PATCH ${ESC}/(?<name>[^/]+/[^/]+)`]: ({ org, name, body }) => {
+      api.environments.set(`${org}/${name}`, body);
+    },
   };
 
   async function answer(request) {
     const { pathname, searchParams: query } = new URL(request.url, "http://127.0.0.1");
+    api.requests.push(`${request.method} ${pathname}`);
     const bytes = await buffer(request);
     const text = String(request.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
     if (![`token ${CLOUD_TOKEN}`, "update-token lease"].includes(request.headers.authorization))
@@ -129,7 +142,7 @@ export async function startCloudApi() {
       if (!match) continue;
       const { id, ...parts } = match.groups ?? {};
       if (id && !stacks.has(id)) throw refusal(404, `Not Found: Stack '${id}' not found`);
-      const body = pathname.endsWith("/yaml/open") ? parse(text) : JSON.parse(text || "{}");
+      const body = pathname.includes("/environments/") ? parse(text) : JSON.parse(text || "{}");
       return handle({ ...parts, stack: stacks.get(id), body, query }) ?? {};
     }
     api.unknown.push(`${request.method} ${pathname}`);
@@ -138,7 +151,10 @@ export async function startCloudApi() {
 
   const server = await listen((request, response) =>
     answer(request).then(
-      (body) => sendJson(response, 200, body),
+      (body) => {
+        response.setHeader("Pulumi-ESC-Revision", 1);
+        return typeof body === "string" ? response.end(body) : sendJson(response, 200, body);
+      },
       ({ code, message }) => {
         const status = Number.isInteger(code) ? code : 400;
         sendJson(response, status, { code: status, message });
