@@ -85,7 +85,8 @@ function valueAdvice(
   const path = patternOf(value.path).map((segment) => (segment === ANY ? "*" : segment));
   const [old, target] = [schemas?.old, schemas?.target];
   const [was, now] = [old, target].map((schema) => schema && fieldAt(schema, type, "inputs", path));
-  const { before, after } = value;
+  // What a provider has left unset was off.
+  const { after, before = after === true ? false : undefined } = value;
   const syntax = syntaxOf(language);
   const isKnown = before !== undefined && before !== null && !JSON.stringify(before).includes("[secret]");
   const literal = isKnown ? syntax.literal(before) : undefined;
@@ -113,17 +114,19 @@ function valueAdvice(
   )
     return [];
   const [from, into] = [old && was && resolve(old, was).kind, target && now && resolve(target, now).kind];
-  if (from && into && from !== into && ![from, into].some((kind) => kind === "any" || kind === "union"))
-    return [
-      `${value.path} changes from ${from} to ${into}. Give it that form in the program. If it has it already, the state needs a patch (see docs/plans.md).`,
-    ];
-
   const given = unlessEncrypted(() => valueAt(inputs, path));
   const defaults = unlessEncrypted(() => unseal(valueAt(inputs, [...path.slice(0, -1), "__defaults"])));
   const isDefault =
     given === undefined ||
     (Array.isArray(defaults) && defaults.includes(String(path.at(-1)))) ||
     (was?.default !== undefined && isSameValue(was.default, given));
+  const isReshaped = from && into && from !== into && ![from, into].some((kind) => kind === "any" || kind === "union");
+  // A default that the provider has converted by itself can be written as it is now.
+  if (isReshaped && !(isDefault && typeof before === into))
+    return [
+      `${value.path} changes from ${from} to ${into}. Give it that form in the program. If it has it already, the state needs a patch (see docs/plans.md).`,
+    ];
+
   const cause = !isDefault
     ? "is read differently by this release"
     : after === undefined
@@ -132,6 +135,10 @@ function valueAdvice(
   // Writing what the program has already would change nothing.
   const helps = canShow && !isSameValue(before, after) && (isDefault || !isSameValue(given, before));
   const name = path.findLast((segment) => typeof segment === "string");
+  if (before === undefined && isDefault)
+    return [
+      `${name} ${cause}. Write the value that the resource has in the cloud. With some providers, you can ${ignore} instead.`,
+    ];
   return [`${name} ${cause}. To keep it as it is, ${helps ? `write ${write(path)}` : ignore}.`];
 }
 

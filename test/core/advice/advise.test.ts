@@ -46,7 +46,12 @@ test.each([
     { language: "python" },
     'write `"costCenter": "a"` within tags.',
   ],
-  [{ path: "mode", after: "fast" }, {}, 'add the option `ignoreChanges: ["mode"]`.'],
+  [
+    { path: "mode", after: "fast" },
+    {},
+    'in the cloud. With some providers, you can add the option `ignoreChanges: ["mode"]`',
+  ],
+  [{ path: "mode", after: true }, {}, "write `mode: false`."],
   [{ path: "mode", before: "[secret]", after: "[secret]" }, { language: "python" }, '`ignore_changes=["mode"]`'],
   [
     { path: "mode", before: "a", after: "A" },
