@@ -135,7 +135,7 @@ test("a repair leaves the provider what it migrates itself, and drops the one se
     {
       versions: "2.0.0",
       method: "CheckConfig",
-      when: { path: "config.loadFile", is: "present" },
+      when: { path: "inputs.loadFile", is: "present" },
       fail: 'unknown key "load_file"',
     },
     { versions: "2.0.0", method: "Read", when: { path: "zone", is: "list" }, fail: "expected text" },

@@ -7,11 +7,11 @@ import type { Patch } from "../rules/plan.js";
 import { inRange } from "../rules/rules.js";
 import { pinProvider } from "../state/pin.js";
 import { formatPath, type Path } from "../state/property-path.js";
-import { providerResources, recordedVersions, referenceTo } from "../state/providers.js";
+import { isDefaultProvider, providerResources, recordedVersions, referenceTo } from "../state/providers.js";
 import { dropResources, followTypes } from "../state/references.js";
 import { EncryptedValueError } from "../state/secrets.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
-import { chainRenames, isOfType, type Renames } from "../state/urn.js";
+import { chainRenames, isOfType, type Renames, typeOf } from "../state/urn.js";
 import { dropRawStateDelta } from "./bridge-metadata.js";
 import { holds } from "./conditions.js";
 import { describeEdits } from "./describe-edits.js";
@@ -58,10 +58,13 @@ function applyPatch(sofar: Patched, patch: TargetedPatch, provider: string, all:
   const versionOf = recordedVersions(sofar.state, provider);
   const providers = providerResources(sofar.state, provider);
   const settings = new Map(providers.map((each) => [referenceTo(each), each.inputs]));
-  const urns = patch.urns && new Set(patch.urns);
+  // A hop renames a default provider, and a repair is worked out after that and applied before.
+  const isRepair = patch.types.length > 0;
+  const identityOf = (urn: string): string => (isRepair && isDefaultProvider(urn) ? typeOf(urn) : urn);
+  const urns = patch.urns && new Set(patch.urns.map(identityOf));
   const behind = new Set(providers.map(versionOf).filter((recorded) => recorded && appliesFrom(patch, recorded)));
   const isCandidate = (resource: Resource): boolean =>
-    urns ? urns.has(resource.urn) : isOfType(patch.types, resource.type) && behind.has(versionOf(resource));
+    urns ? urns.has(identityOf(resource.urn)) : isOfType(patch.types, resource.type) && behind.has(versionOf(resource));
 
   const applier = new PatchApplier(patch, all);
   const edited = resourcesOf(sofar.state).map((resource) =>
