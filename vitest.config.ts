@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { NEWEST_CLI, OLDEST_CLI } from "./test/support/toolchain/pulumi.mjs";
 
 const MINUTE = 60_000;
@@ -11,9 +12,18 @@ function tier(name: string, include: string[], pulumiVersion: string, timeout: n
   };
 }
 
+/** The AWS test takes as long as all the others of its tier together, so it starts first. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isSlowest = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith("providers/aws.test.ts"));
+    return (await super.sort(files)).sort((a, b) => isSlowest(b) - isSlowest(a));
+  }
+}
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    sequence: { sequencer: SlowestFirst },
     projects: [
       {
         test: {

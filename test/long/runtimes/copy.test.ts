@@ -34,7 +34,7 @@ test("a program that builds files, asks git and archives packages is rehearsed c
   await project.up();
   const before = digest("/", [repository]);
   // As in a hook.
-  const env = { BUILD: "1", PWD: project.dir, GIT_DIR: join(repository, ".git") };
+  const env = { BUILD: "1", PWD: project.dir, GIT_DIR: join(repository, ".git"), GIT_WORK_TREE: repository };
 
   const refused = await project.cli(...TO_2, "--dry-run", "--json", { env: { UPGRADE_STACK_COPY_LIMIT: "10MB" } });
   expect([refused.json.error.code, refused.json.error.message]).toEqual([

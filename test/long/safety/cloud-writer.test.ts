@@ -23,8 +23,12 @@ test("on Pulumi Cloud, an update that a killed run's import overwrote is found b
 
   expect([code, json.error, json.restored.overwritten]).toEqual([
     1,
-    { code: "concurrent-write", message: expect.stringContaining("(version 2) to dev"), hint: expect.any(String) },
-    ["dev"],
+    {
+      code: "concurrent-write",
+      message: expect.stringContaining("(version 2) to someone/fixture/dev"),
+      hint: expect.any(String),
+    },
+    ["someone/fixture/dev"],
   ]);
   await paste(box, commandsIn(json.error.hint, "pulumi stack import").join("\n"));
   expect(resourceNamed(await box.state(), "db").inputs).toEqual({ size: 2 });
