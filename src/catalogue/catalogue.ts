@@ -30,8 +30,12 @@ export class Catalogue {
 
   /** The rules for a provider, less those that concern none of the states. */
   async rulesFor(plugin: Plugin, states: readonly State[]): Promise<Rules> {
-    const shipped = await cached(this.#shipped, plugin.name, () => shippedPlansFor(plugin.name));
-    const rules = rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin);
+    const rules = await this.allRulesFor(plugin);
     return narrowToConditions(narrowToTypes(rules, states.flatMap(typesIn)), states.flatMap(resourcesOf));
+  }
+
+  async allRulesFor(plugin: Plugin): Promise<Rules> {
+    const shipped = await cached(this.#shipped, plugin.name, () => shippedPlansFor(plugin.name));
+    return rulesFor([...shipped, ...this.ownPlans, ...this.namedPlans], plugin);
   }
 }

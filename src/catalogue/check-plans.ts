@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import { checkExamples } from "../core/patch/check-examples.js";
 import { blockedAdvice } from "../core/path/check-advice.js";
+import { checkRewrites } from "../core/rewrite/check-rewrites.js";
 import type { Plan } from "../core/rules/plan.js";
 import { unexplainedAllowances } from "../core/rules/plan-notices.js";
 import { RULE_KINDS, rulesFor } from "../core/rules/rules.js";
@@ -18,7 +19,7 @@ export interface PlanCheck {
   notices: string[];
 }
 
-/** Validates a plan file, runs its patches' examples, and holds its names and advice against what is known. */
+/** Validates a plan file, runs its examples, and holds its names and advice against what is known. */
 export async function checkPlanFile(file: string): Promise<PlanCheck> {
   try {
     const plans = await readPlans(file);
@@ -32,7 +33,9 @@ export async function checkPlanFile(file: string): Promise<PlanCheck> {
     return {
       file,
       rules: plans.flatMap((plan) => RULE_KINDS.flatMap((kind) => plan[kind].map(({ id }) => id))).length,
-      examples: plans.flatMap(({ patches }) => patches.flatMap(({ examples }) => examples)).length,
+      examples: plans.flatMap(({ patches, rewrites }) =>
+        [...patches, ...rewrites].flatMap(({ examples }): unknown[] => examples),
+      ).length,
       problems: failures.map((failure) => `${file}: ${failure}`),
       notices: notices.map((notice) => `${file}: ${notice}`),
     };
@@ -43,7 +46,7 @@ export async function checkPlanFile(file: string): Promise<PlanCheck> {
 }
 
 async function checkPlan(plan: Plan, inFile: readonly Plan[]): Promise<Pick<PlanCheck, "problems" | "notices">> {
-  const { provider, packaging, patches } = plan;
+  const { provider, packaging, patches, rewrites } = plan;
   const isBridged = packaging === "terraform";
   const providers = (await shippedPlanFiles()).map((file) => basename(file, ".yaml"));
   const types = isBridged ? [] : await knownTypesOf(provider);
@@ -53,6 +56,7 @@ async function checkPlan(plan: Plan, inFile: readonly Plan[]): Promise<Pick<Plan
   return {
     problems: [
       ...patches.flatMap((patch) => checkExamples(patch, provider)),
+      ...rewrites.flatMap((rule) => checkRewrites(rule, provider)),
       ...found.flatMap(({ problems }) => problems),
     ],
     notices: found.flatMap(({ notices }) => notices),

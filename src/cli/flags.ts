@@ -59,6 +59,10 @@ export const yesFlag = {
   yes: { type: "boolean", alias: "y", describe: "Go ahead without asking" },
 } as const satisfies Record<string, Options>;
 
+export const rewriteFlag = {
+  rewrite: { type: "boolean", describe: "Edit the program's source for the target too" },
+} as const satisfies Record<string, Options>;
+
 export const baselineFlag = {
   baseline: { ...text, describe: "A git ref whose program is on the old version" },
 } as const satisfies Record<string, Options>;

@@ -1,7 +1,17 @@
 import type { HopReport, Report } from "./report.js";
 
 export type TaskName =
-  "inspect" | "install" | "hop" | "repair" | "bisect" | "preview" | "baseline" | "commit" | "confirm" | "rollback";
+  | "inspect"
+  | "install"
+  | "rewrite"
+  | "hop"
+  | "repair"
+  | "bisect"
+  | "preview"
+  | "baseline"
+  | "commit"
+  | "confirm"
+  | "rollback";
 
 export interface Task {
   /** Unique within a run. Tasks can overlap. */

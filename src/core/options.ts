@@ -57,6 +57,8 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   /** The run that moved the manifest. The files that it saved are the baseline, unless they have been edited since. */
   baselineRun?: string;
   acceptDrift?: boolean;
+  /** Edits the program's source for the targets too, as part of the run. */
+  rewrite?: boolean;
   /** Runs the program in each hop, for providers that get their settings from it. */
   runProgram?: boolean;
   /** For stacks whose preview cannot be rehearsed: commit, and let the confirming preview decide. */

@@ -106,6 +106,7 @@ export type AnomalyKind =
   | "blocked-release"
   | "removed-type"
   | "schema-mismatch"
+  | "source-edit"
   | "encrypted";
 
 /** The narrowest rule that accepts an anomaly, in the form of a plan's `allowances`. */
@@ -165,6 +166,7 @@ export type NoticeKind =
   | "bisect"
   | "allowed"
   | "source-edit"
+  | "rewrite"
   | "left-behind"
   | "project"
   | "recovery";
@@ -203,6 +205,25 @@ export interface StackReport {
   bisection?: Bisection;
 }
 
+/** A place in the source that needs an edit by hand. */
+export interface RemainingSite {
+  /** Relative to the project's folder. */
+  file: string;
+  /** In the file as it is on disk when the command ends. */
+  line: number;
+  reason: string;
+  /** What to write. */
+  advice: string;
+}
+
+export interface RewriteReport {
+  /** Unified, of the edits that were made or would be. */
+  diff: string;
+  remaining: RemainingSite[];
+  /** From the `rewrite` command, which writes the edits even if sites remain. */
+  written?: boolean;
+}
+
 export interface Report {
   formatVersion: 1;
   status: Status;
@@ -212,6 +233,8 @@ export interface Report {
   notices: Notice[];
   /** The files that the run changed, or that a real run would, relative to the project's folder. */
   files: string[];
+  /** Present if the source was to be rewritten. */
+  rewrite?: RewriteReport;
   /** Present once a backup has been saved. */
   run?: { id: string; directory: string };
   /** Present once a run is undone. What could not be compared has a `not-checked` notice. */

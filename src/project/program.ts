@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { usageError } from "../core/errors.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/automation.js";
@@ -23,6 +23,7 @@ import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
 import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
 import { yamlRuntime } from "./runtimes/yaml/runtime.js";
+import { editFile } from "./text-edit.js";
 
 const RUNTIMES = new Map<string, Runtime>([
   ["nodejs", withLocalSdks(nodeRuntime, nodeSdks)],
@@ -35,7 +36,15 @@ const RUNTIMES = new Map<string, Runtime>([
 /** Provider to the version that the program is on. */
 export type Versions = ReadonlyMap<string, string>;
 
+/** A file's new text. The path is relative to the project's folder. */
+export interface SourceEdit {
+  path: string;
+  before: string;
+  text: string;
+}
+
 export interface CopyOptions {
+  edits?: readonly SourceEdit[];
   scope?: CopyScope;
   /** The tracked files are this commit's, in place of the ones that are there. */
   gitRef?: string;
@@ -153,7 +162,8 @@ export class Program {
   }
 
   /** A copy in `copyRoot` that can be edited and installed without touching this one. */
-  async copyTo(copyRoot: string, { scope = {}, gitRef, targets = [], onSources }: CopyOptions = {}): Promise<Program> {
+  async copyTo(copyRoot: string, options: CopyOptions = {}): Promise<Program> {
+    const { scope = {}, gitRef, targets = [], edits = [], onSources } = options;
     if (this.inline) return this;
     const inCopy = (path: string): string => join(copyRoot, path);
     const packages = await this.runtime.packagesForCopy?.(this.checkout, targets);
@@ -162,7 +172,13 @@ export class Program {
     const request = { folders, added, omitted, installFolders: this.installFolders(), copyRoot, scope, gitRef };
     const { notices, copyPackages } = await copyRepository(this.checkout, request);
 
-    const { file, main } = this.project;
+    const { file, folder, main } = this.project;
+    const edited = edits.map(({ path, text }) => ({ path: inCopy(resolve(folder, path)), text }));
+    await checkContained(
+      copyRoot,
+      edited.map(({ path }) => path),
+    );
+    for (const { path, text } of edited) await editFile(path, () => text);
     if (main && isAbsolute(main)) await changeSettings(inCopy(file), (settings) => settings.set("main", inCopy(main)));
     const { checkout, runtime } = await Program.open(await readProject(inCopy(file)), this.checkout);
     const copy = new Program({ ...checkout, copyRoot }, runtime, undefined, notices);

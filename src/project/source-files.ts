@@ -21,11 +21,9 @@ const NOT_SOURCE = ["**/{node_modules,site-packages,vendor,sdks,bin,obj,dist,tar
 const MAX_FILES = 2000;
 
 /** The program's own files, for saying where an edit goes. One that cannot be read is passed over. */
-export async function readProgramSource({ file, folder, programFolder, runtime }: Project): Promise<ProgramSource> {
-  const language = runtime.name;
-  const extensions = own(EXTENSIONS, language);
-  const patterns = language === "yaml" ? [basename(file), "Main.yaml"] : extensions ? [`**/*.${extensions}`] : [];
-  const found = await glob(patterns, {
+export async function readProgramSource(project: Project): Promise<ProgramSource> {
+  const { folder, programFolder, runtime } = project;
+  const found = await glob(sourcePatterns(project), {
     cwd: programFolder,
     absolute: true,
     ignore: NOT_SOURCE,
@@ -34,5 +32,14 @@ export async function readProgramSource({ file, folder, programFolder, runtime }
   const files: SourceFile[] = [];
   for (const path of found.sort().slice(0, MAX_FILES))
     files.push({ path: relative(folder, path), text: await readFile(path, "utf8").catch(() => "") });
-  return { language, files };
+  return { language: runtime.name, files };
+}
+
+export function sourcePatterns({ file, runtime }: Project): string[] {
+  const extensions = own(EXTENSIONS, runtime.name);
+  return runtime.name === "yaml" ? [basename(file), "Main.yaml"] : extensions ? [`**/*.${extensions}`] : [];
+}
+
+export function isRewritable({ runtime }: Project): boolean {
+  return ["nodejs", "bun", "python", "yaml"].includes(runtime.name);
 }

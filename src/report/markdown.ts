@@ -10,6 +10,7 @@ import {
   nameStack,
   nameTargets,
   type PendingChange,
+  type RemainingSite,
   type Report,
   type StackReport,
   type Status,
@@ -67,11 +68,16 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
     ...overview(stacks),
     ...section("### Notices", noticePieces(report.notices)),
     ...stacks.flatMap((stack) => stackPieces(stack, report)),
-    ...section(report.run ? "### Files changed" : "### Files to change", list(report.files.map(code))),
+    ...section("### To edit by hand", stacks.length === 0 ? list((report.rewrite?.remaining ?? []).map(siteItem)) : []),
+    ...section(
+      report.run || report.rewrite?.written ? "### Files changed" : "### Files to change",
+      list(report.files.map(code)),
+    ),
     ...section(
       "### To accept these changes, add to `upgrade-stack.yaml`",
       plan.length > 0 ? paragraph(codeBlock(plan.join("\n"), "yaml")) : [],
     ),
+    ...section("### Edits to the source", diffPieces(report.rewrite?.diff ?? "")),
   ];
   return fitted(heading, pieces, maxBytes);
 }
@@ -109,6 +115,17 @@ function capped(items: readonly string[]): string[] {
 
 function withSublist(item: string, children: readonly string[]): string {
   return [item, ...capped(children)].join("\n  - ");
+}
+
+function siteItem({ file, line, reason, advice }: RemainingSite): string {
+  return `${code(`${file}:${line}`)}: ${prose(reason)} ${prose(advice)}`;
+}
+
+/** A block for each file, so that a cut leaves whole ones. */
+function diffPieces(diff: string): Piece[] {
+  return diff
+    .split(/^(?=--- a\/.*\n\+\+\+ b\/)/m)
+    .flatMap((file) => paragraph(file && codeBlock(file.trimEnd(), "diff")));
 }
 
 function failurePieces({ message, hint = "" }: Failure): Piece[] {

@@ -20,6 +20,7 @@ import { counted } from "../core/text.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { alikeAnomalies, alikeResources, describeValue, suggestedPlan } from "./anomaly-text.js";
 import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
+import { diffLines, remainingLines } from "./rewrite-text.js";
 import { type ReportKind, verdictOf } from "./verdict.js";
 
 /** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
@@ -30,9 +31,16 @@ export function renderReport(report: Report, kind: ReportKind, colors: Colors, c
   const stacks = report.stacks.map((stack) => stackLines(stack, report, colors)).filter((lines) => lines.length > 0);
   const plan = suggestedPlan(report.stacks.flatMap(({ anomalies }) => anomalies));
   const sections = [
+    section("Edits to the source", diffLines(report.rewrite ?? {}, colors), colors),
     ...stacks,
+    // In a run, they are its anomalies.
+    section("To edit by hand", kind === "rewrite" ? remainingLines(report.rewrite ?? {}, colors) : [], colors),
     section("Notices", noticeLines(report.notices), colors),
-    section("Files to change", report.status === "rehearsed" ? report.files.map(printable) : [], colors),
+    section(
+      "Files to change",
+      report.status === "rehearsed" && kind !== "rewrite" ? report.files.map(printable) : [],
+      colors,
+    ),
     // YAML knows `---` only at the start of a line.
     plan.length > 0 ? [colors.bold("To accept these changes, add to upgrade-stack.yaml"), ...plan] : [],
   ];
@@ -49,7 +57,11 @@ export function renderAnomalies({ stacks }: Report, colors: Colors): string[] {
 export function renderVerdict(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
   const { summary, next } = verdictOf(report, kind, commands);
   const isForecast = kind === "path" && report.status === "rehearsed";
-  const isPlain = isForecast || kind === "patch" || (report.status === "failed" && isCancellation(report.error));
+  const isPlain =
+    isForecast ||
+    kind === "patch" ||
+    kind === "rewrite" ||
+    (report.status === "failed" && isCancellation(report.error));
   const label = isPlain ? "" : `${paintStatus(report.status, colors)}: `;
   return [label + printable(summary), ...(next ? [printable(next)] : [])];
 }

@@ -2,9 +2,10 @@ import { canBisect } from "../core/repair/bisect.js";
 import { type Bisection, nameTargets, type Report } from "../core/report.js";
 import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
+import { rewriteVerdict } from "./rewrite-text.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
-export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rollback";
+export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rewrite" | "rollback";
 
 /** One sentence on how things stand, and what to do next. Both are plain text. */
 export function verdictOf(
@@ -24,6 +25,10 @@ export function verdictOf(
     .filter(({ kind }) => kind === "not-checked").length;
   const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see the notices.` : "";
 
+  if (kind === "rewrite" && status !== "failed") {
+    const { summary, next } = rewriteVerdict(report, commands);
+    return { summary: summary + caveat, next };
+  }
   if (kind === "patch" && status !== "failed") {
     if (files.length === 0) return { summary: `${anomalies}. Nothing was written.` };
     const summary =
@@ -58,7 +63,7 @@ export function verdictOf(
         next: "Run again without --dry-run to upgrade.",
       };
     case "blocked":
-      return { summary: `${anomalies}. ${unwritten(report)}`, next: afterBlock(report, kind) };
+      return { summary: `${anomalies}. ${unwritten(report)}`, next: afterBlock(report, kind, commands) };
     case "inconclusive":
       return {
         summary: `The upgrade could not be judged. ${unwritten(report)}`,
@@ -91,7 +96,11 @@ function unwritten({ notices }: Report): string {
   return notices.some(({ kind }) => kind === "allowed") ? "Only the allowances were written." : "Nothing was written.";
 }
 
-function afterBlock({ stacks, targets }: Report, kind: ReportKind): string {
+function afterBlock({ stacks, targets, notices, rewrite }: Report, kind: ReportKind, commands: CommandLines): string {
+  if (rewrite?.remaining.length)
+    return `Make these edits by hand, and run again with --rewrite.${rewrite.diff ? ` To write the other edits first, run \`${commands.rewrite(targets)}\`.` : ""}`;
+  if (notices.some(({ kind }) => kind === "rewrite"))
+    return "Run again with --rewrite, or follow the advice under each.";
   const found = stacks.flatMap(({ bisection }) =>
     bisection ? [describeBisection(bisection, targets.length > 1)] : [],
   );

@@ -4,7 +4,7 @@ import type { Expectations } from "../core/gate/judge.js";
 import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import { sha256 } from "../core/text.js";
-import type { Program } from "../project/program.js";
+import type { Program, SourceEdit } from "../project/program.js";
 import type { ExportedStack } from "../pulumi/backend.js";
 import { digestOf } from "../system/files.js";
 import type { FileRecord } from "./record.js";
@@ -27,7 +27,7 @@ export interface StackChange {
 
 /** An edit to any of the project's files. */
 export interface FileChange extends Pick<FileRecord, "path" | "role" | "before" | "intended"> {
-  /** Absent for a manifest or lockfile, which the package manager writes. */
+  /** A manifest or lockfile has it only if it is source too. The package manager then edits that text. */
   content?: string;
 }
 
@@ -67,19 +67,20 @@ export function fileChanges(
   before: Digests,
   edits: Digests,
   stackChanges: readonly StackChange[],
+  sourceEdits: readonly SourceEdit[] = [],
 ): FileChange[] {
-  const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map(
-    (path): FileChange => ({
-      path,
-      role: "dependencies",
-      before: before.get(path) ?? null,
-      intended: (edits.has(path) ? edits : before).get(path) ?? null,
-    }),
+  const sources = new Map(
+    sourceEdits.map(({ path, before, text }) => [path, textChange(path, "source", before, text)]),
   );
+  const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map((path): FileChange => {
+    const digest = before.get(path) ?? null;
+    const change = { path, before: digest, intended: digest, ...sources.get(path) };
+    return { ...change, role: "dependencies", ...(edits.has(path) && { intended: edits.get(path) }) };
+  });
   const configs = stackChanges.map(({ stack, configText }) =>
     textChange(relative(real.project.folder, stack.configFile), "config", stack.configText, configText),
   );
-  return [...dependencies, ...configs];
+  return [...dependencies, ...configs, ...[...sources.values()].filter(({ path }) => !before.has(path))];
 }
 
 /** What is committed must be what was rehearsed. */

@@ -15,7 +15,8 @@ const TIMEOUT_MS = 120_000;
 const MAX_NAMED = 5;
 
 /**
- * A rollback leaves the source alone, and that may have been edited for the target, before the run or since. Only a
+ * A rollback undoes only the run's own edits to the source, and others may have been made for the target, before the run
+ * or since. Only a
  * preview on the old SDK can tell. It never rejects, and Ctrl-C stops it.
  */
 export function previewRestored(

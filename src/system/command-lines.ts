@@ -33,9 +33,13 @@ export class CommandLines {
   }
 
   upgrade(stacks: readonly string[], targets: readonly Target[] = []): string {
-    const bumps = targets.flatMap(({ provider, to }) => ["--provider", provider, "--to", to]);
     const { configFile, plans } = this.given;
-    return this.#own([...wordsOf({ stack: stacks }), ...bumps], { "config-file": configFile, plans });
+    return this.#own([...wordsOf({ stack: stacks }), ...wordsFor(targets)], { "config-file": configFile, plans });
+  }
+
+  rewrite(targets: readonly Target[]): string {
+    const { cwd, plans } = this.given;
+    return this.#line([ownCommand(), "rewrite", ...wordsFor(targets), ...wordsOf({ plans, cwd })]);
   }
 
   rollback(...words: readonly string[]): string {
@@ -128,6 +132,10 @@ function spelled(character: string): string {
   // A substitution would drop a line end.
   if (character === "\n") return "$'\\n'";
   return `"$(printf '${[...Buffer.from(character)].map((byte) => `\\${byte.toString(8)}`).join("")}')"`;
+}
+
+function wordsFor(targets: readonly Target[]): string[] {
+  return targets.flatMap(({ provider, to }) => ["--provider", provider, "--to", to]);
 }
 
 function wordsOf(flags: Flags): string[] {

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { Readable } from "node:stream";
 import { execa } from "execa";
 import pRetry from "p-retry";
 import { cancellation, isTransient, UpgradeError } from "../core/errors.js";
@@ -17,7 +18,7 @@ export interface ChildCommand {
   /** A variable that is `undefined` is not inherited. */
   env?: Partial<Environment>;
   /** The only way that a secret may reach a child, apart from its environment. */
-  input?: string;
+  input?: string | AsyncIterable<string>;
   /** What it prints on stdout may hold secrets, so no error quotes that. */
   confidential?: boolean;
   /** An interrupt would leave its lock behind, so on cancellation it first gets time to finish. */
@@ -166,7 +167,7 @@ export class Processes {
     }
 
     const supervision = this.#supervise(identify(child.pid), title, command.holdsLock ? LOCK_HOLDER_GRACE_MS : 0);
-    child.stdin.on("error", () => {}).end(supervision.reason() ? "" : command.input);
+    Readable.from((!supervision.reason() && command.input) || []).pipe(child.stdin.on("error", () => {}));
     // What a child leaves behind would outlive the run, and hold its pipes open.
     child.once("exit", supervision.sweep);
     const result = await child;

@@ -4,13 +4,13 @@ import { isSuccess, type Report, reportOf, type StackReport } from "../core/repo
 import type { Committed } from "./commit/commit.js";
 
 /** The stacks of a project share one manifest, so none moves unless all can. */
-export function heldBack({ stacks, targets, notices, error }: Report): Report {
+export function heldBack({ stacks, targets, notices, rewrite, error }: Report): Report {
   const culprits = stacks.filter(({ status }) => !isSuccess(status)).map(({ name }) => name);
   const reason = `A run upgrades all of its stacks or none, and ${culprits.join(", ")} cannot be upgraded.`;
   const held = stacks.map(
     (stack): StackReport => (stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack),
   );
-  return reportOf(held, { targets, notices, error });
+  return reportOf(held, { targets, notices, ...(rewrite && { rewrite }), error });
 }
 
 /** The report of a real run, from its rehearsal's and from how its commit went. */
@@ -23,7 +23,8 @@ export function concluded(rehearsed: Report, { status, confirmations, notices, .
   });
   // What the upgrade would have meant for the project holds only if it stands.
   const all = status === "upgraded" ? [...rehearsed.notices, ...notices] : notices;
-  return reportOf(stacks, { ...rest, targets: rehearsed.targets, notices: all });
+  const { targets, rewrite } = rehearsed;
+  return reportOf(stacks, { ...rest, targets, notices: all, ...(rewrite && { rewrite }) });
 }
 
 /** The real stack's preview outranks the rehearsal's, which has mostly given the same notices. */

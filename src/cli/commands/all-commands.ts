@@ -9,6 +9,7 @@ import { historyCommand } from "./history-command.js";
 import { patchCommand } from "./patch-command.js";
 import { pathCommand } from "./path-command.js";
 import { plansCommands } from "./plans-command.js";
+import { rewriteCommand } from "./rewrite-command.js";
 import { rollbackCommand } from "./rollback-command.js";
 import { statusCommand } from "./status-command.js";
 import { upgradeCommand } from "./upgrade-command.js";
@@ -23,6 +24,7 @@ export const COMMANDS: readonly (Command | CommandGroup)[] = [
   upgradeCommand,
   pathCommand,
   patchCommand,
+  rewriteCommand,
   statusCommand,
   historyCommand,
   rollbackCommand,

@@ -16,6 +16,7 @@ import {
   projectFlags,
   projectOptions,
   reportFlags,
+  rewriteFlag,
   text,
   yesFlag,
 } from "../flags.js";
@@ -28,6 +29,7 @@ export const upgradeCommand = command({
     ...pathFlags,
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Rehearse on a copy, and write nothing" },
     ...yesFlag,
+    ...rewriteFlag,
     ...projectFlags,
     ...allStacksFlag,
     ...baselineFlag,
@@ -58,6 +60,7 @@ export const upgradeCommand = command({
         ...projectOptions(flags),
         ...pathOptions(flags),
         dryRun: flags["dry-run"],
+        rewrite: flags.rewrite,
         baseline: flags.baseline,
         acceptDrift: flags["accept-drift"],
         runProgram: flags["run-program"],

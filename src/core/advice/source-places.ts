@@ -151,7 +151,7 @@ function declarationOf(
   return { file: found.file, start, call: upToClosingBracket(found.file.text.slice(start)), variable };
 }
 
-function upToClosingBracket(text: string): string {
+export function upToClosingBracket(text: string): string {
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(/"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()]/g)) {
     if (token === "(") depth++;

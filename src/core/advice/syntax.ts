@@ -43,7 +43,8 @@ export function syntaxOf(language: string): Syntax {
 
 /** A property's name as a program in this language writes it. */
 export function spelled(name: string, language: string): string {
-  if (language === "python") return name.replace(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase();
+  if (language === "python")
+    return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])/g, "_").toLowerCase();
   return ["go", "dotnet"].includes(language) ? name.replace(/^./, (first) => first.toUpperCase()) : name;
 }
 

@@ -3,6 +3,7 @@ import { CHANGE_KINDS } from "../report.js";
 import { isUrn } from "../state/urn.js";
 import * as field from "./fields.js";
 import { condition, operation } from "./operations.js";
+import { inSource, sourceOperation } from "./source-operations.js";
 import { parseYamlFile } from "./yaml-file.js";
 
 const id = z.string().regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots and dashes");
@@ -52,20 +53,50 @@ const example = z.strictObject({
   settings: field.properties.optional().describe("The settings of the resource's provider."),
 });
 
-const patch = z.strictObject({
-  ...rule,
-  at: field.version.describe("The patch falls due before the first hop at or above this version."),
-  types: field.types,
-  from: field.range.optional().describe("Only for resources recorded on one of these versions."),
-  when: conditions.optional().describe("Only for resources that pass."),
-  detect: conditions.optional().describe("Like when, but also fires on resources recorded at or past `at`."),
-  offline: z
-    .boolean()
-    .optional()
-    .describe("false keeps it out of `patch`, which leaves the provider on its old version."),
-  operations: z.array(operation).min(1),
-  examples: z.array(example).default([]),
+const patch = z
+  .strictObject({
+    ...rule,
+    at: field.version.describe("The patch falls due before the first hop at or above this version."),
+    types: field.types,
+    from: field.range.optional().describe("Only for resources recorded on one of these versions."),
+    when: conditions.optional().describe("Only for resources that pass."),
+    detect: conditions.optional().describe("Like when, but also fires on resources recorded at or past `at`."),
+    offline: z
+      .boolean()
+      .optional()
+      .describe("false keeps it out of `patch`, which leaves the provider on its old version."),
+    rewrite: z.boolean().optional().describe("true makes the same edits to the program, under --rewrite."),
+    operations: z.array(operation).min(1),
+    examples: z.array(example).default([]),
+  })
+  .refine(
+    ({ rewrite, operations, from, when, detect }) =>
+      !rewrite || (operations.every(inSource) && !(from ?? when ?? detect)),
+    {
+      path: ["rewrite"],
+      error: "needs operations that a rewrite has too, and no from, when, detect or secret",
+    },
+  );
+
+const exampleSource = z.strictObject({
+  type: z.string().optional(),
+  inputs: field.properties.optional(),
+  reads: z.string().optional().describe("An output that the program reads, such as account.id."),
+  name: z.string().optional().describe("A name in the Node SDK, such as iam.ManagedPolicy."),
 });
+
+const rewrite = z
+  .strictObject({
+    ...rule,
+    at: field.version.describe("Holds for an upgrade that reaches or passes this version."),
+    types: field.types.optional().describe("Of resources or functions."),
+    operations: z.array(sourceOperation).min(1),
+    examples: z.array(z.strictObject({ before: exampleSource, after: exampleSource })).default([]),
+  })
+  .refine(({ types, operations }) => types || operations.every(({ rename, explain }) => rename ?? explain?.name), {
+    path: ["types"],
+    error: "is needed for all but a rename, or the explanation of a name",
+  });
 
 const allowance = z
   .strictObject({
@@ -110,12 +141,13 @@ export const planSchema = z
     stops: z.array(stop).default([]),
     blocked: z.array(blocked).default([]),
     patches: z.array(patch).default([]),
+    rewrites: z.array(rewrite).default([]),
     allowances: z.array(allowance).default([]),
     advisories: z.array(advisory).default([]),
   })
-  .superRefine(({ stops, blocked, patches, allowances, advisories }, context) => {
+  .superRefine(({ stops, blocked, patches, rewrites, allowances, advisories }, context) => {
     const seen = new Set<string>();
-    for (const [kind, rules] of Object.entries({ stops, blocked, patches, allowances, advisories })) {
+    for (const [kind, rules] of Object.entries({ stops, blocked, patches, rewrites, allowances, advisories })) {
       for (const [index, { id }] of rules.entries()) {
         if (seen.has(id))
           context.addIssue({ code: "custom", path: [kind, index, "id"], message: `${id} is used twice` });
@@ -126,6 +158,7 @@ export const planSchema = z
 
 export type Plan = z.output<typeof planSchema>;
 export type Patch = Plan["patches"][number];
+export type Rewrite = Plan["rewrites"][number];
 export type Allowance = Plan["allowances"][number];
 export type BlockedRelease = Plan["blocked"][number];
 

@@ -4,14 +4,22 @@ import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
 import type { Plan } from "./plan.js";
 
-export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories"] as const;
+export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories", "rewrites"] as const;
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
 
 /** Merges the plans for a provider. A later plan's rule replaces an earlier one of the same id. */
 export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
-  const none: Rules = { releases: [], stops: [], blocked: [], patches: [], allowances: [], advisories: [] };
+  const none: Rules = {
+    releases: [],
+    stops: [],
+    blocked: [],
+    patches: [],
+    rewrites: [],
+    allowances: [],
+    advisories: [],
+  };
   return plans.filter((plan) => isPlanFor(plan, plugin)).reduce(overlay, none);
 }
 
@@ -32,6 +40,7 @@ function overlay(rules: Rules, plan: Plan): Rules {
     stops: merge(rules.stops, plan.stops),
     blocked: merge(rules.blocked, plan.blocked),
     patches: merge(rules.patches, plan.patches),
+    rewrites: merge(rules.rewrites, plan.rewrites),
     allowances: merge(rules.allowances, plan.allowances),
     advisories: merge(rules.advisories, plan.advisories),
   };

@@ -18,7 +18,9 @@ export interface KnownNames {
 export function typosIn(plan: Plan, known: KnownNames): { problems: string[]; notices: string[] } {
   const { provider } = plan;
   const named = RULE_KINDS.flatMap((kind) =>
-    plan[kind].flatMap((rule) => typesOf(rule).map((type) => ({ id: rule.id, type, isPatch: kind === "patches" }))),
+    plan[kind].flatMap((rule) =>
+      typesOf(rule).map((type) => ({ id: rule.id, type, isPatch: kind === "patches" || kind === "rewrites" })),
+    ),
   );
   const packages = named.map(({ type }) => packageOf(type));
   const meant = known.providers.includes(provider) ? undefined : nearest(provider, [...known.providers, ...packages]);
@@ -34,7 +36,7 @@ export function typosIn(plan: Plan, known: KnownNames): { problems: string[]; no
       const isMistyped =
         !known.providers.includes(owner) && (nearest(owner, [provider]) ?? nearest(type, [providerType(provider)]));
       if (isPatch || isMistyped) problems.push(`${id}: ${type} is not a type of ${provider}.`);
-    } else if (!packageProvidedBy(type) && !isKnown(type, known.types)) {
+    } else if (!packageProvidedBy(type) && !isFunction(type) && !isKnown(type, known.types)) {
       const near = nearest(type, known.types) ?? known.types.find((each) => withoutFile(each) === withoutFile(type));
       // A bridged token spells its name twice.
       const [, file = "", name = ""] = /\/(\w+):(\w+)$/.exec(type) ?? [];
@@ -52,7 +54,7 @@ function typesOf(rule: {
   type?: string;
   types?: string[];
   urn?: string;
-  operations?: Operation[];
+  operations?: Pick<Operation, "renameType">[];
 }): string[] {
   const { type, types = [], urn, operations = [] } = rule;
   const renamedTo = operations.flatMap(({ renameType }) => renameType?.to ?? []);
@@ -64,6 +66,11 @@ function typesOf(rule: {
 /** `gcp:storage:Bucket`, as YAML programs write `gcp:storage/bucket:Bucket`. The state has only the long form. */
 function withoutFile(type: string): string {
   return type.replace(/\/[^:]*/, "").toLowerCase();
+}
+
+/** The lists have only resources. */
+function isFunction(type: string): boolean {
+  return /:(get|list)[A-Z]\w*$/.test(type);
 }
 
 function isKnown(pattern: string, types: readonly string[]): boolean {

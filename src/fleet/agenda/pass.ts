@@ -18,6 +18,8 @@ export interface PassOptions {
   wait?: boolean;
   /** A git ref at which the projects' programs are on the old version. */
   baseline?: string;
+  /** By default, as the fleet file says. */
+  rewrite?: boolean;
   /** Commits each run's edits to git. */
   commit?: boolean;
   /** The schedule's job: the fleet file decides whether it applies, and until when. */
@@ -29,6 +31,7 @@ export interface Pass extends ListedAgenda {
   rollout: Rollout;
   dryRun: boolean;
   commit: boolean;
+  rewrite?: boolean;
   baseline?: string;
   /** What earlier runs had left uncommitted, relative to the fleet's root, and why git refused any of it. */
   files?: string[];
@@ -70,6 +73,7 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
     dryRun,
     commit: Boolean(options.commit || schedule),
     baseline: options.baseline,
+    rewrite: options.rewrite ?? fleet.file.rewrite,
     entries: listed.entries,
     agenda: dryRun ? ungated(listed.agenda) : { ...listed.agenda, waves, deadline },
     notices: [...inventory.notices, ...notices, ...listed.notices],

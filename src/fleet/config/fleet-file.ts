@@ -67,6 +67,7 @@ export const fleetSchema = z
       .describe('Globs of project folders, relative to this file. A leading "!" leaves folders out.'),
     stacks: z.strictObject({ include: stackPatterns.optional(), exclude: stackPatterns.optional() }).default({}),
     upgrades: z.array(upgrade).default([]),
+    rewrite: z.boolean().optional().describe("Edits each program's source for the targets too."),
     plans: z.array(z.string().min(1)).default([]).describe("Plan files or folders for every project."),
     environment: z.array(environment).default([]).describe("A later entry overrides an earlier one."),
     waves: z

@@ -18,7 +18,7 @@ import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { RunResult } from "./fleet-report.js";
 
-export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit" | "baseline">;
+export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit" | "baseline" | "rewrite">;
 
 export interface Executed extends RunResult {
   error?: Failure;
@@ -35,14 +35,26 @@ export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettin
     const reason = hasFailed ? [error.message, error.hint ?? []].flat().join("\n") : undefined;
     return { ...stack, name, reason: stack.reason ?? reason, run: report.run };
   });
-  const files = report.files.map((path) => posix.join(run.folder, path));
-  return { run, stacks, notices: report.notices, files, uncommitted: report.gitCommit?.error, error };
+  const fromRoot = (path: string): string => posix.join(run.folder, path);
+  const rewrite = report.rewrite && {
+    diff: report.rewrite.diff.replace(/^(--- a|\+\+\+ b)\/(.*)/gm, (_, side, path) => `${side}/${fromRoot(path)}`),
+    remaining: report.rewrite.remaining.map((site) => ({ ...site, file: fromRoot(site.file) })),
+  };
+  return {
+    run,
+    stacks,
+    notices: report.notices,
+    files: report.files.map(fromRoot),
+    rewrite,
+    uncommitted: report.gitCommit?.error,
+    error,
+  };
 }
 
 async function attempt(
   fleet: Fleet,
   run: AgendaRun,
-  { rollout, dryRun, commit, baseline }: PassSettings,
+  { rollout, dryRun, commit, baseline, rewrite }: PassSettings,
 ): Promise<Report> {
   const stacks = run.stacks.map(({ name, fullName }) => fullName ?? name);
   const options = await optionsForProject(fleet, run, stacks[0]);
@@ -65,7 +77,16 @@ async function attempt(
     run.stacks.some((stack) => stack.targets.some((target) => target.provider === provider)),
   );
   const baselineRun = runs.findLast(({ outcome }) => outcome === "upgraded")?.id;
-  const report = await upgrade({ ...options, stacks, targets, dryRun, baseline, baselineRun, gitCommit: commit });
+  const report = await upgrade({
+    ...options,
+    stacks,
+    targets,
+    dryRun,
+    baseline,
+    baselineRun,
+    rewrite,
+    gitCommit: commit,
+  });
   return {
     ...report,
     notices: [...notices, ...report.notices],

@@ -1,10 +1,11 @@
-import { addTo } from "../../core/collections.js";
+import { addTo, distinctBy } from "../../core/collections.js";
 import type { Failure } from "../../core/errors.js";
 import {
   isFailure,
   isSuccess,
   type Notice,
   type Report,
+  type RewriteReport,
   reportOf,
   type StackReport,
   stackReport,
@@ -35,6 +36,7 @@ export interface RunResult {
   notices: Notice[];
   /** Relative to the fleet's root. */
   files: string[];
+  rewrite?: RewriteReport;
   /** Why git refused the commit. */
   uncommitted?: Failure;
 }
@@ -69,11 +71,22 @@ export function fleetReport(
       targets: rollout.targets,
       notices: [...notices, ...noticesOf(results, stacks)],
       files,
+      ...rewriteOf(results),
       error,
     }),
     stacks,
     fleet: { name, rollout: dryRun ? undefined : rollout.id, dryRun, waves: agenda.waves.map((wave) => wave.name) },
   };
+}
+
+/** In a dry run, each wave's run of a project has the same edits. */
+function rewriteOf(results: readonly RunResult[]): Pick<Report, "rewrite"> {
+  const all = distinctBy(
+    results.flatMap(({ rewrite }) => rewrite ?? []),
+    (each) => JSON.stringify(each),
+  );
+  const whole = { diff: all.map(({ diff }) => diff).join(""), remaining: all.flatMap(({ remaining }) => remaining) };
+  return all.length > 0 ? { rewrite: whole } : {};
 }
 
 /** A run cannot know whether a later one takes a stack along, so it speaks only of those outside the fleet. */

@@ -39,6 +39,8 @@ export interface Dependency {
   /** The manifest and the lockfile agree on `version`. */
   settled: boolean;
   installed?: string;
+  /** It is a Terraform provider behind the bridge. Only a YAML program's files always tell. */
+  isBridged?: boolean;
 }
 
 export interface VersionChange {

@@ -5,6 +5,7 @@ import type { Pass } from "../../fleet/agenda/pass.js";
 import type { FleetReport } from "../../fleet/execution/fleet-report.js";
 import type { FleetProviderStatus, FleetStatus } from "../../fleet/fleet-status.js";
 import { type Colors, headed, indent, printable, printableLines, section, table } from "../printable.js";
+import { diffLines } from "../rewrite-text.js";
 import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
 import { type AnomalyGroup, bumpsOf, fleetVerdict, groupAnomalies, titleOf, valuesOf } from "./summary.js";
 
@@ -54,6 +55,7 @@ export function renderFleetReport(report: FleetReport, colors: Colors): string[]
       groupAnomalies(report).flatMap((group) => anomalyLines(group, colors)),
       colors,
     ),
+    ...paragraph("Edits to the source", diffLines(report.rewrite ?? {}, colors), colors),
     ...paragraph("Reasons", reasons, colors),
     ...paragraph("Advisories", advisories, colors),
     ...paragraph("Pending for the next `up`", pending, colors),

@@ -48,6 +48,7 @@ ${section(
 )}
 ${stacks.length > 0 && stackTable(stacks, report, anchors)}
 ${section("Files", files)}
+${section("Edits to the source", report.rewrite?.diff ? [html`<pre class="card">${report.rewrite.diff}</pre>`] : [])}
 ${section(
   "Notices",
   notices.map(({ message }) => html`<p class="said">${message}</p>`),

@@ -117,7 +117,7 @@ async function writeFiles(
 ): Promise<void> {
   const { project } = program;
   const { record } = journal;
-  const texts = files.filter((file) => file.role !== "dependencies" && isEdited(file));
+  const texts = files.filter((file) => file.content !== undefined && isEdited(file));
 
   const write = async (): Promise<void> => {
     // An import can wait long for a lock.

@@ -16,10 +16,10 @@ const RUN_PROGRAM_CLI = "3.175.0";
 /** Refuses options that cannot work here. */
 export async function checkOptions(
   { inline, checkout }: Program,
-  { runProgram, baseline, learn, cwd = "." }: UpgradeOptions & ProjectOptions,
+  { runProgram, baseline, rewrite, learn, cwd = "." }: UpgradeOptions & ProjectOptions,
 ): Promise<void> {
-  if (inline && (runProgram || baseline)) {
-    throw usageError("runProgram and baseline need a program in files, not an inline one.");
+  if (inline && (runProgram || baseline || rewrite)) {
+    throw usageError("runProgram, baseline and rewrite need a program in files, not an inline one.");
   }
   if (baseline !== undefined) await resolveRef(checkout, baseline);
   if (learn) await checkLearnFile(resolve(cwd, learn));

@@ -3,12 +3,12 @@ import { join, resolve } from "node:path";
 import { cached } from "../../core/collections.js";
 import { type Notice, nameTargets, type Target } from "../../core/report.js";
 import type { CopyScope } from "../../project/copy/bounds.js";
-import type { Program } from "../../project/program.js";
+import type { Program, SourceEdit } from "../../project/program.js";
 import { type Digests, dependencyDigests, editsBetween } from "../../runs/changeset.js";
 import type { StoredRun } from "../../runs/run-store.js";
 import { erase } from "../../system/erase.js";
 import type { Events } from "../../system/event-sender.js";
-import { digestOf, replaceFile } from "../../system/files.js";
+import { digestOf, isWithin, replaceFile } from "../../system/files.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 
 interface Installed {
@@ -29,6 +29,8 @@ export class Copies {
   readonly #copies = new Map<string, Copy>();
   readonly #saved = new Map<string, Promise<Program | undefined>>();
   readonly #folders: string[] = [];
+  /** The copies on the targets, or on a release that is tried in their place, are made with these. */
+  edits: readonly SourceEdit[] = [];
 
   constructor(
     readonly original: Program,
@@ -42,24 +44,24 @@ export class Copies {
     return new Copies(this.original, this.scope, this.scratch, this.events);
   }
 
-  /** Starts the copy and its install, which go on in the background. */
-  start(versions: readonly Target[], gitRef?: string): Copy {
-    return cached(this.#copies, JSON.stringify([versions, gitRef]), () => this.#make(versions, gitRef));
+  /** Starts a copy on the targets and its install, which go on in the background. */
+  start(targets: readonly Target[]): Copy {
+    return this.#copy(targets, undefined, this.edits);
   }
 
-  /** With no versions, the project as it is. */
+  /** With its source as it is, and with no versions, its packages too. */
   async installed(versions: readonly Target[], gitRef?: string): Promise<Program> {
-    return (await this.start(versions, gitRef).installed).program;
+    return (await this.#copy(versions, gitRef, []).installed).program;
   }
 
-  /** The project with the manifest and lockfile that a run saved; `undefined` if those cannot serve. */
+  /** The project with the manifest, lockfile and source that a run saved; `undefined` if those cannot serve. */
   before(run: StoredRun): Promise<Program | undefined> {
     return cached(this.#saved, run.record.id, () => this.#background(this.#makeBefore(run)));
   }
 
   /** Frees the disk of one copy that has served its purpose. */
   async remove(versions: readonly Target[]): Promise<void> {
-    const key = JSON.stringify([versions, undefined]);
+    const key = keyOf(versions, undefined, this.edits);
     const copy = this.#copies.get(key);
     this.#copies.delete(key);
     const root = (await copy?.installed.catch(() => undefined))?.program.checkout.copyRoot;
@@ -71,7 +73,11 @@ export class Copies {
     this.#background(erase(this.#folders));
   }
 
-  #make(versions: readonly Target[], gitRef: string | undefined): Copy {
+  #copy(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): Copy {
+    return cached(this.#copies, keyOf(versions, gitRef, edits), () => this.#make(versions, gitRef, edits));
+  }
+
+  #make(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): Copy {
     const { original, scope, scratch, events } = this;
     let onSources: (program: Program) => void = () => {};
     const copied = new Promise<Program>((resolve) => {
@@ -80,7 +86,7 @@ export class Copies {
     const install = async (): Promise<Installed> => {
       const folder = await scratch.newFolder("project");
       this.#folders.push(folder);
-      const program = await original.copyTo(folder, { scope, gitRef, targets: versions, onSources });
+      const program = await original.copyTo(folder, { scope, gitRef, targets: versions, edits, onSources });
       const fresh = await dependencyDigests(program);
       const notices = await program.setVersions(versions);
       if (versions.length === 0 || gitRef || !(await program.isInstalled(versions))) await program.install();
@@ -97,7 +103,11 @@ export class Copies {
     // The record may come from elsewhere, so only the project's own files are written.
     const own = await original.files();
     const pathOf = (path: string): string => resolve(original.project.folder, path);
-    const files = record.files.filter(({ path }) => own.includes(pathOf(path)));
+    const { workspaceRoot, project } = original.checkout;
+    const isSource = (path: string): boolean => [workspaceRoot, project.folder].some((each) => isWithin(each, path));
+    const files = record.files.filter(
+      ({ path, role }) => own.includes(pathOf(path)) || (role === "source" && isSource(pathOf(path))),
+    );
     if (files.every(({ before, after }) => before === after)) return undefined;
     for (const { path, backup, before, after } of files) {
       // After a later edit, the source may need a package that the saved manifest lacks.
@@ -122,4 +132,8 @@ export class Copies {
   #background<T>(work: Promise<T>): Promise<T> {
     return this.original.checkout.processes.background(work);
   }
+}
+
+function keyOf(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): string {
+  return JSON.stringify([versions, gitRef, edits.length > 0]);
 }

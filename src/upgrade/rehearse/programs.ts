@@ -61,12 +61,15 @@ export async function programAtHop(
   { bump, version }: Hop,
 ): Promise<Program | undefined> {
   const declared = await copies.original.declaredVersions();
-  if ((declared.get(bump.plugin.name) ?? bump.to) === bump.to && version !== bump.to) return undefined;
+  const isEdited = copies.edits.length > 0 || (declared.get(bump.plugin.name) ?? bump.to) === bump.to;
+  if (isEdited && version !== bump.to) return undefined;
   const later = bumps.slice(bumps.indexOf(bump) + 1).map(({ plugin }) => plugin.name);
-  return copies.installed(
-    targets.map(({ provider, to }) => {
-      if (provider === bump.plugin.name) return { provider, to: version };
-      return { provider, to: later.includes(provider) ? (declared.get(provider) ?? to) : to };
-    }),
-  );
+  const versions = targets.map(({ provider, to }) => {
+    if (provider === bump.plugin.name) return { provider, to: version };
+    return {
+      provider,
+      to: later.includes(provider) && copies.edits.length === 0 ? (declared.get(provider) ?? to) : to,
+    };
+  });
+  return (await copies.start(versions).installed).program;
 }

@@ -121,7 +121,7 @@ async function rehearseOn(
   const steps: Steps = {
     hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
     preview: async (state, hops) => {
-      const program = await copies.installed(targets);
+      const { program } = await copies.start(targets).installed;
       return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program);
     },
   };

@@ -10,17 +10,50 @@ import { leftBehind } from "../prepare/select-stacks.js";
 import { bisectStack } from "./bisect-stack.js";
 import type { BaselineSource } from "./programs.js";
 import { type Rehearsal, type RehearsalTools, rehearseStack } from "./rehearse-stack.js";
+import { blockedBySource, offerRewrite, rewriteSource } from "./rewrite-source.js";
+
+type Tools = RehearsalTools & { catalogue: Catalogue };
+type Options = Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource };
+
+interface Rehearsed {
+  report: Report;
+  changeset?: Changeset;
+}
 
 /** The second phase: rehearses each stack on copies. If all are clean, the result has what a commit would write. */
 export async function rehearse(
-  tools: RehearsalTools & { catalogue: Catalogue },
-  { targets, due, names, filesBefore, report: prepared }: Prepared,
-  options: Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource },
+  tools: Tools,
+  prepared: Prepared,
+  options: Options,
   reached: Reached,
-): Promise<{ report: Report; changeset?: Changeset }> {
-  const { backend, copies, plugins, releases } = tools;
+): Promise<Rehearsed> {
+  const program = tools.copies.original;
+  for (const { paths } of prepared.due) await checkPlugins(program.project, tools.plugins, paths);
+  if (!options.rewrite) {
+    const { report, changeset } = await rehearseStacks(tools, prepared, options, reached);
+    return {
+      report: { ...report, notices: [...report.notices, ...offerRewrite(program, prepared, report.stacks)] },
+      changeset,
+    };
+  }
+  const { rewrite, notices } = await rewriteSource(tools, prepared);
+  const noted = { ...prepared, report: { ...prepared.report, notices: [...prepared.report.notices, ...notices] } };
+  const { report, changeset }: Rehearsed =
+    rewrite.remaining.length > 0
+      ? { report: blockedBySource(noted, rewrite) }
+      : await rehearseStacks(tools, noted, options, reached);
+  const diff = program.checkout.processes.redactor.redact(rewrite.diff);
+  return { report: { ...report, rewrite: { ...rewrite, diff } }, changeset };
+}
+
+async function rehearseStacks(
+  tools: Tools,
+  { targets, due, names, filesBefore, report: prepared }: Prepared,
+  options: Options,
+  reached: Reached,
+): Promise<Rehearsed> {
+  const { backend, copies, releases } = tools;
   const program = copies.original;
-  for (const { paths } of due) await checkPlugins(program.project, plugins, paths);
   const copy = copies.start(targets);
   const behind = program.checkout.processes.background(leftBehind(backend, names, targets, options));
 
@@ -53,7 +86,7 @@ export async function rehearse(
   if (stackChanges.length < due.length) return { report: reportWith(notices) };
 
   const installed = await copy.installed;
-  const files = fileChanges(program, filesBefore, installed.edits, stackChanges);
+  const files = fileChanges(program, filesBefore, installed.edits, stackChanges, copies.edits);
   notices.push(...installed.notices, ...(await behind));
   return { report: reportWith(notices, editedPaths(files)), changeset: { targets, stackChanges, files } };
 }

@@ -3,7 +3,16 @@ import type { Pass } from "../../../fleet/agenda/pass.js";
 import type { FleetReport } from "../../../fleet/execution/fleet-report.js";
 import { command } from "../../command.js";
 import { exitCodeOf } from "../../exit-codes.js";
-import { baselineFlag, copyFlags, pathFlags, pathOptions, reportFlags, text, yesFlag } from "../../flags.js";
+import {
+  baselineFlag,
+  copyFlags,
+  pathFlags,
+  pathOptions,
+  reportFlags,
+  rewriteFlag,
+  text,
+  yesFlag,
+} from "../../flags.js";
 import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags, wholeNumber } from "./fleet-flags.js";
 
 export const fleetUpgradeCommand = command({
@@ -14,6 +23,7 @@ export const fleetUpgradeCommand = command({
     to: { ...pathFlags.to, describe: "Its target: 8.3.1, 8, 8.x or latest" },
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Rehearse every wave on copies, and write nothing" },
     ...yesFlag,
+    ...rewriteFlag,
     ...baselineFlag,
     restart: { type: "boolean", describe: "Begin a new rollout: resolve the targets again, and forget approvals" },
     wait: { type: "boolean", describe: "Wait out a soak (on; --no-wait ends the pass there)" },
@@ -30,6 +40,7 @@ export const fleetUpgradeCommand = command({
       concurrency: wholeNumber("concurrency", flags.concurrency, 1),
       failureBudget: wholeNumber("failure-budget", flags["failure-budget"], 0, 1_000_000),
       dryRun: flags["dry-run"],
+      rewrite: flags.rewrite,
       baseline: flags.baseline,
       restart: flags.restart,
       wait: flags.wait,

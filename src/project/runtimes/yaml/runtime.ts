@@ -6,7 +6,7 @@ import type { Output } from "../../../system/processes.js";
 import { editFile, keepingFiles, readSource } from "../../text-edit.js";
 import { type Checkout, type Dependency, foldersAt, type Runtime } from "../interface.js";
 import { npmReleases } from "../node/registry.js";
-import { type Pin, pinsIn, withPins } from "./pins.js";
+import { isBridged, type Pin, pinsIn, withPins } from "./pins.js";
 
 function sourceFiles({ project }: Checkout): string[] {
   const program = ["Main.yaml", "Main.json", "Pulumi.yaml"].map((name) => join(project.programFolder, name));
@@ -38,7 +38,15 @@ async function dependencies(checkout: Checkout): Promise<Dependency[]> {
       const generated = (await generatedFiles(checkout, provider)).map((each) => each.version).join();
       const installed = own.some((pin) => pin.addArguments) ? (semver.valid(generated) ?? undefined) : version;
       const settled = versions.length === 1;
-      return { provider, packageName: `@pulumi/${provider}`, file: checkout.project.file, version, settled, installed };
+      return {
+        provider,
+        packageName: `@pulumi/${provider}`,
+        file: checkout.project.file,
+        version,
+        settled,
+        installed,
+        ...(own.some(isBridged) && { isBridged: true }),
+      };
     }),
   );
 }

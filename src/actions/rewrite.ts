@@ -1,0 +1,99 @@
+import { resolve } from "node:path";
+import semver from "semver";
+import { Releases } from "../catalogue/releases.js";
+import { cancellation, usageError } from "../core/errors.js";
+import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
+import { normalizeRequests } from "../core/path/requests.js";
+import { type Notice, type Report, reportOf, type Status } from "../core/report.js";
+import { providerName } from "../core/state/providers.js";
+import { dependencyOn } from "../project/program.js";
+import { describeRewrite, rewriteProgram, type SourceBump } from "../rewrite/rewrite-program.js";
+import { requireUnedited, textChange } from "../runs/changeset.js";
+import { replaceFile } from "../system/files.js";
+import { exclusively } from "../system/folder-lock.js";
+import { resolveVersion } from "../upgrade/prepare/find-paths.js";
+import { type OpenProject, withProject } from "./open-project.js";
+import { reporting } from "./reporting.js";
+
+export interface RewriteOptions extends ProjectOptions, Pick<PathOptions, "targets" | "from"> {
+  dryRun?: boolean;
+  /** Asked if there are edits, before they are written. By default, yes. */
+  approve?: (proposal: Report) => Promise<boolean>;
+}
+
+/** Edits a program's source for other versions of its providers, and nothing else. It runs no Pulumi. */
+export function rewrite(options: RewriteOptions): Promise<Report> {
+  return reporting(options, (reached) => {
+    const requests = normalizeRequests({ targets: options.targets });
+    if (requests.length === 0) throw usageError("Name the provider to rewrite for.", "Give --provider and --to.");
+    return withProject(options, {}, (opened) =>
+      exclusively(opened.program.checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
+        const { program, runs, processes } = opened;
+        await runs.requireAllFinished();
+        const found = await Promise.all(requests.map((request) => bumpFor(opened, request, options)));
+        const bumps = found.map(({ bump }) => bump);
+        const targets = bumps.map(({ plugin, to }) => ({ provider: plugin.name, to }));
+        reached(reportOf([], { targets }));
+
+        const rewritten = await rewriteProgram(opened, bumps);
+        const { edits, remaining } = rewritten;
+        const notices = [...found.flatMap(({ notices }) => notices), ...rewritten.notices];
+        const reportAs = (whenWhole: Status): Report => ({
+          ...reportOf([], { targets, notices, files: edits.map(({ path }) => path) }),
+          status: remaining.length > 0 ? "blocked" : whenWhole,
+          rewrite: { ...describeRewrite(rewritten, whenWhole === "upgraded"), written: whenWhole === "upgraded" },
+        });
+        if (edits.length === 0) return reportAs("up-to-date");
+        if (options.dryRun) return reportAs("rehearsed");
+        if (options.approve && !(await options.approve(reportAs("rehearsed")))) throw cancellation();
+        processes.throwIfStopped();
+        await requireUnedited(
+          program,
+          edits.map(({ path, before, text }) => textChange(path, "source", before, text)),
+        );
+        for (const { path, text } of edits) await replaceFile(resolve(program.project.folder, path), text);
+        return reportAs("upgraded");
+      }),
+    );
+  });
+}
+
+async function bumpFor(
+  { program, catalogue }: OpenProject,
+  { provider, to: wanted }: TargetRequest,
+  options: RewriteOptions,
+): Promise<{ bump: SourceBump; notices: Notice[] }> {
+  const dependency = dependencyOn(await program.dependencies(), provider);
+  const plugin = { name: provider, bridge: dependency?.isBridged ? { version: "", address: "" } : undefined };
+  const releases = new Releases({ installed: async () => [], published: (name) => program.published(name) });
+  const newest = (request: string): Promise<string> => resolveVersion({ catalogue, releases }, [], provider, request);
+  // A range that nothing has settled stands for its newest release, as it would in an install.
+  const current =
+    dependency?.version && (dependency.settled ? dependency.version : await newest(`^${dependency.version}`));
+  const to = wanted ? await newest(wanted) : current;
+  if (!to) throw usageError(`The program pins no ${provider}.`, "Name the target with --to.");
+
+  const stated = statedVersion(provider, options);
+  const known = stated
+    ? await newest(stated)
+    : [current, dependency?.installed].find((each) => each && semver.lt(each, to));
+  const from = known ?? (await newest(`<${semver.major(to)}.0.0`).catch(() => to));
+  if (semver.gt(from, to) || (!known && current && semver.major(current) > semver.major(to)))
+    throw usageError(
+      `The program is on ${provider} ${known ?? current}, and cannot be rewritten for the earlier ${to}.`,
+    );
+  const message = `The project's files name no ${provider} before ${to}, so the source is taken to be for ${from}. If it is for another version, give --from.`;
+  const rules = await catalogue.allRulesFor(plugin);
+  return {
+    bump: { plugin, from, to, rules },
+    notices: [...releases.notices, ...(known ? [] : [{ kind: "version" as const, message }])],
+  };
+}
+
+/** What `--from` gives for a provider, as `5`, `5.49.1` or `cloudflare@5`. */
+function statedVersion(provider: string, { from = [], targets = [] }: RewriteOptions): string | undefined {
+  const stated = from.map((given) => /^(?:(.+)@)?(.*)$/s.exec(given) ?? []);
+  if (targets.length > 1 && stated.some(([, name]) => !name))
+    throw usageError("--from does not say which provider it is for.", `Write ${provider}@VERSION.`);
+  return stated.findLast(([, name]) => !name || providerName(name) === provider)?.[2];
+}

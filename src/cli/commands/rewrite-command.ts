@@ -1,0 +1,50 @@
+import type { Report } from "../../core/report.js";
+import { renderReport } from "../../report/terminal-report.js";
+import { verdictOf } from "../../report/verdict.js";
+import { command } from "../command.js";
+import { exitCodeOf } from "../exit-codes.js";
+import { pathFlags, pathOptions, plansFlag, projectFlags, projectOptions, reportFlags, yesFlag } from "../flags.js";
+
+export const rewriteCommand = command({
+  usage: "rewrite",
+  summary: "Edit the program's source for another version, with no Pulumi",
+  flags: {
+    provider: pathFlags.provider,
+    to: pathFlags.to,
+    from: {
+      ...pathFlags.from,
+      describe: "The version that the source is for, as 5 or gcp@6.67.1 (default: the program's)",
+    },
+    ...plansFlag,
+    "dry-run": { type: "boolean", alias: "preview-only", describe: "Show the edits, and write nothing" },
+    ...yesFlag,
+    timeout: projectFlags.timeout,
+    markdown: reportFlags.markdown,
+  },
+  async run(flags, terminal) {
+    let hasShown = false;
+    const approve = (proposal: Report): Promise<boolean> => {
+      terminal.requireSomeoneToAsk("Add --yes to write the edits, or --dry-run to see them.");
+      hasShown = true;
+      terminal.warn(["", ...renderReport(proposal, "rewrite", terminal.colorsFor(process.stderr)).slice(0, -1)]);
+      return terminal.confirm("Write these edits?");
+    };
+    const [{ withReportFiles }, { rewrite }] = await Promise.all([
+      import("../report-files.js"),
+      import("../../actions/rewrite.js"),
+    ]);
+    const work = async (): Promise<Report> =>
+      rewrite({
+        ...projectOptions(flags),
+        ...pathOptions(flags),
+        ...(await terminal.startProgress()),
+        dryRun: flags["dry-run"],
+        approve: flags.yes ? undefined : approve,
+      });
+    const report = await withReportFiles(flags, terminal, work, (each) =>
+      verdictOf(each, "rewrite", terminal.commands),
+    );
+    terminal.report(report, "rewrite", hasShown && report.status !== "blocked" && process.stdout.isTTY);
+    return exitCodeOf(report);
+  },
+});

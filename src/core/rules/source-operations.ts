@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { patternOf } from "../state/property-path.js";
+import * as field from "./fields.js";
+import type { Operation } from "./operations.js";
+
+/** The names in a path. An edit to the source holds for every item of a list, so wildcards add nothing. */
+export function namesInPath(path: string): string[] {
+  return patternOf(path).filter((segment) => typeof segment === "string");
+}
+
+const place = { path: field.propertyPath, in: field.sides };
+const transfer = { from: field.propertyPath, to: field.propertyPath };
+
+const staysInParent = z.refine<{ from: string; to: string }>(({ from, to }) => {
+  const [parent, target] = [namesInPath(from).slice(0, -1), namesInPath(to)];
+  return target.length > parent.length && parent.every((name, index) => name === target[index]);
+}, "to must lie within the object that holds from");
+
+const exportName = z
+  .string()
+  .regex(/^[\w.]*\*?[\w.]*$/, "must be a name in the Node SDK with at most one *, such as iam.ManagedPolicies")
+  .min(1);
+
+const identifier = z.string().regex(/^[A-Za-z]\w*$/, "must be the name of a property");
+
+const operations = {
+  move: z.strictObject({ ...transfer, in: field.sides }).check(staysInParent),
+  append: z
+    .strictObject({ ...transfer, with: field.properties.default({}).describe("What each item gains.") })
+    .check(staysInParent),
+  unnest: z.strictObject({
+    path: field.propertyPath,
+    properties: z.array(z.string()).describe("Those that may move."),
+  }),
+  remove: z.strictObject(place),
+  default: z.strictObject({ path: field.propertyPath, value: field.json }),
+  convert: z.discriminatedUnion("using", [
+    z.strictObject({
+      ...place,
+      using: z.enum(["wrapList", "unwrapList", "toString", "toNumber", "toBoolean", "jsonEncode"]),
+    }),
+    z.strictObject({ ...place, using: z.literal("wrapObject"), key: z.string(), with: field.properties.optional() }),
+    z.strictObject({ ...place, using: z.literal("listToMap"), key: z.string() }),
+    z.strictObject({ ...place, using: z.literal("table"), values: field.properties }),
+  ]),
+  derive: z.strictObject({ path: field.propertyPath, from: identifier, suffix: z.string().regex(/^[\w.:/-]+$/) }),
+  mapFromList: z.strictObject({
+    path: field.propertyPath,
+    from: identifier.describe("The output that lists the items."),
+    key: identifier,
+    value: identifier,
+    where: z.strictObject({ path: z.string().regex(/^\w+(\[\d+\])?$/), equals: z.string() }).optional(),
+  }),
+  explain: z.strictObject({ path: field.propertyPath.optional(), name: exportName.optional() }),
+  renameType: z.strictObject({ from: field.typePattern.optional(), to: field.typePattern }),
+  rename: z.strictObject({
+    from: exportName,
+    to: exportName.describe("Another name, or string for an alias of that."),
+  }),
+};
+
+export const sourceOperation = z
+  .strictObject(operations)
+  .partial()
+  .check(field.exactlyOneOf(Object.keys(operations)));
+
+export type SourceOperation = z.output<typeof sourceOperation>;
+
+/** A patch's operation as an edit to the source; `undefined` if it has no meaning there. */
+export function inSource(operation: Operation): SourceOperation | undefined {
+  const { secret, ...move } = operation.move ?? {};
+  return secret ? undefined : sourceOperation.safeParse(operation.move ? { move } : operation).data;
+}
+
+export type MapFromList = NonNullable<SourceOperation["mapFromList"]>;

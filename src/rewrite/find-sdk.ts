@@ -1,0 +1,66 @@
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
+import { dig, parseJson } from "../core/json.js";
+import { firstLine } from "../core/text.js";
+import type { Checkout } from "../project/runtimes/interface.js";
+import { ancestorsOf, firstExisting, namesIn, readIfPresent } from "../system/files.js";
+import type { Scratch } from "../system/scratch-folder.js";
+
+/**
+ * A folder with one release of a provider's Node SDK: the installed one, or else one from the registry. Its
+ * declarations serve every language, since a provider's SDKs are made from one schema.
+ */
+export async function findSdk(
+  checkout: Checkout,
+  scratch: Scratch,
+  packageName: string,
+  version: string,
+): Promise<string> {
+  const folder =
+    (await installedSdk(checkout, packageName, version)) ??
+    (await download(checkout, scratch, `${packageName}@${version}`));
+  if (await firstExisting([join(folder, "index.d.ts"), join(folder, "bin", "index.d.ts")])) return realpath(folder);
+  throw new UpgradeError("command-failed", `${packageName} ${version} has no type declarations.`);
+}
+
+async function installedSdk(
+  { manifestFolder }: Checkout,
+  packageName: string,
+  version: string,
+): Promise<string | undefined> {
+  for (const folder of ancestorsOf(manifestFolder).map((each) => join(each, "node_modules", packageName))) {
+    const manifest = parseJson((await readIfPresent(join(folder, "package.json"))) ?? "");
+    if (String(dig(manifest, "version")).replace(/^v/, "") === version) return folder;
+  }
+  return undefined;
+}
+
+/** Through npm, which knows the project's registry and keeps a cache. Nothing of the package is run. */
+async function download({ processes, manifestFolder }: Checkout, scratch: Scratch, release: string): Promise<string> {
+  const folder = await scratch.newFolder("sdk");
+  const args = [
+    "pack",
+    "--prefer-offline",
+    "--ignore-scripts",
+    "--loglevel=error",
+    "--pack-destination",
+    folder,
+    "--",
+    release,
+  ];
+  await processes
+    .retry(() => processes.run({ file: "npm", args, cwd: manifestFolder, confidential: true }))
+    .catch(
+      unlessInterrupted((error) => {
+        const cause = firstLine(messageOf(error));
+        throw new UpgradeError(
+          "command-failed",
+          `Could not fetch ${release}, whose declarations say what changes. ${cause}`,
+        );
+      }),
+    );
+  const [archive = ""] = await namesIn(folder);
+  await processes.run({ file: "tar", args: ["-xzf", archive, "--exclude", "*.map"], cwd: folder });
+  return join(folder, "package");
+}
