@@ -113,6 +113,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
     evidence: reported
     types: ["aws:applicationloadbalancing/*"]
+    rewrite: true
     operations:
       - renameType: { from: "aws:applicationloadbalancing/*", to: "aws:alb/*" }
     examples:
@@ -125,6 +126,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
     evidence: reported
     types: ["aws:elasticloadbalancing/*"]
+    rewrite: true
     operations:
       - renameType: { from: "aws:elasticloadbalancing/*", to: "aws:elb/*" }
     examples:
@@ -137,6 +139,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
     evidence: reported
     types: ["aws:elasticloadbalancingv2/*"]
+    rewrite: true
     operations:
       - renameType: { from: "aws:elasticloadbalancingv2/*", to: "aws:lb/*" }
     examples:
@@ -215,6 +218,287 @@ patches:
       - settings: { region: eu-west-1 }
         before: {}
         after: { outputs: { region: eu-west-1 } }
+
+rewrites:
+  - id: rds-name-source
+    at: 6.0.0
+    reason: name became dbName.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:rds/instance:Instance]
+    operations:
+      - move: { from: name, to: dbName }
+    examples:
+      - before: { inputs: { name: x } }
+        after: { inputs: { dbName: x } }
+
+  - id: path-style-setting
+    at: 6.0.0
+    reason: The provider's s3ForcePathStyle became s3UsePathStyle.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [pulumi:providers:aws]
+    operations:
+      - move: { from: s3ForcePathStyle, to: s3UsePathStyle }
+    examples:
+      - before: { inputs: { s3ForcePathStyle: true } }
+        after: { inputs: { s3UsePathStyle: true } }
+
+  - id: classic-link
+    at: 6.0.0
+    reason: AWS has retired EC2-Classic, and with it ClassicLink.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types:
+      - aws:ec2/vpc:Vpc
+      - aws:ec2/defaultVpc:DefaultVpc
+      - aws:ec2/vpcPeeringConnection:VpcPeeringConnection
+      - aws:ec2/vpcPeeringConnectionAccepter:VpcPeeringConnectionAccepter
+      - aws:ec2/peeringConnectionOptions:PeeringConnectionOptions
+    operations:
+      - remove: { path: enableClassiclink, in: inputs }
+      - remove: { path: enableClassiclinkDnsSupport, in: inputs }
+      - remove: { path: accepter.allowClassicLinkToRemoteVpc, in: inputs }
+      - remove: { path: accepter.allowVpcToRemoteClassicLink, in: inputs }
+      - remove: { path: requester.allowClassicLinkToRemoteVpc, in: inputs }
+      - remove: { path: requester.allowVpcToRemoteClassicLink, in: inputs }
+    examples:
+      - before: { inputs: { cidrBlock: 10.0.0.0/16, enableClassiclink: false } }
+        after: { inputs: { cidrBlock: 10.0.0.0/16 } }
+
+  - id: root-functions
+    at: 6.0.0
+    reason: These functions are now only in their own modules.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types:
+      - aws:index/getAmi:getAmi
+      - aws:index/getAmiIds:getAmiIds
+      - aws:index/getElasticIp:getElasticIp
+      - aws:index/getPrefixList:getPrefixList
+      - aws:index/getAutoscalingGroups:getAutoscalingGroups
+      - aws:index/getCanonicalUserId:getCanonicalUserId
+    operations:
+      - renameType:
+          from: aws:index/getAmi:getAmi
+          to: aws:ec2/getAmi:getAmi
+      - renameType:
+          from: aws:index/getAmiIds:getAmiIds
+          to: aws:ec2/getAmiIds:getAmiIds
+      - renameType:
+          from: aws:index/getElasticIp:getElasticIp
+          to: aws:ec2/getElasticIp:getElasticIp
+      - renameType:
+          from: aws:index/getPrefixList:getPrefixList
+          to: aws:ec2/getPrefixList:getPrefixList
+      - renameType:
+          from: aws:index/getAutoscalingGroups:getAutoscalingGroups
+          to: aws:autoscaling/getAmiIds:getAmiIds
+      - renameType:
+          from: aws:index/getCanonicalUserId:getCanonicalUserId
+          to: aws:s3/getCanonicalUserId:getCanonicalUserId
+    examples:
+      - before: {}
+        after: { type: aws:ec2/getAmi:getAmi }
+
+  - id: attachment-target-group
+    at: 6.0.0
+    reason: albTargetGroupArn became lbTargetGroupArn.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:autoscaling/attachment:Attachment]
+    operations:
+      - move: { from: albTargetGroupArn, to: lbTargetGroupArn }
+    examples:
+      - before: { inputs: { albTargetGroupArn: x } }
+        after: { inputs: { lbTargetGroupArn: x } }
+
+  - id: replication-group-names
+    at: 6.0.0
+    reason: >-
+      replicationGroupDescription became description, and numberCacheClusters became numCacheClusters, and
+      availabilityZones became preferredCacheClusterAzs.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:elasticache/replicationGroup:ReplicationGroup]
+    operations:
+      - move: { from: replicationGroupDescription, to: description }
+      - move: { from: numberCacheClusters, to: numCacheClusters }
+      - move: { from: availabilityZones, to: preferredCacheClusterAzs }
+    examples:
+      - before: { inputs: { replicationGroupDescription: x } }
+        after: { inputs: { description: x } }
+
+  - id: cluster-engine
+    at: 6.0.0
+    reason: A cluster must name its engine, which was aurora for one that did not.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:rds/cluster:Cluster]
+    operations:
+      - default: { path: engine, value: aurora }
+    examples:
+      - before: { inputs: { port: 3306 } }
+        after: { inputs: { port: 3306, engine: aurora } }
+
+  - id: firehose-buffering
+    at: 6.0.0
+    reason: bufferSize became bufferingSize, and bufferInterval became bufferingInterval.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:kinesis/firehoseDeliveryStream:FirehoseDeliveryStream]
+    operations:
+      - move: { from: extendedS3Configuration.bufferSize, to: extendedS3Configuration.bufferingSize }
+      - move: { from: extendedS3Configuration.bufferInterval, to: extendedS3Configuration.bufferingInterval }
+    examples:
+      - before: { inputs: { extendedS3Configuration: { bufferSize: 5 } } }
+        after: { inputs: { extendedS3Configuration: { bufferingSize: 5 } } }
+
+  - id: cluster-capacity-providers
+    at: 6.0.0
+    reason: These are split off. Declare an ecs.ClusterCapacityProviders with them, and import it by the cluster's name.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:ecs/cluster:Cluster]
+    operations:
+      - explain: { path: capacityProviders }
+      - explain: { path: defaultCapacityProviderStrategies }
+
+  - id: subnet-ids
+    at: 6.0.0
+    reason: >-
+      Call ec2.getSubnets with the filter { name: "vpc-id", values: [VPC_ID] }. Its result has the same ids.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:ec2/getSubnetIds:getSubnetIds]
+    operations:
+      - explain: {}
+
+  - id: bundled-aws-sdk
+    at: 6.0.0
+    reason: >-
+      The package no longer brings the AWS SDK. Depend on the clients that you use, such as @aws-sdk/client-s3, and
+      import them.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    operations:
+      - explain: { name: sdk }
+
+  - id: rds-name-removed
+    at: 7.0.0
+    reason: name, which the later 6.x releases still took, became dbName.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:rds/instance:Instance]
+    operations:
+      - move: { from: name, to: dbName }
+    examples:
+      - before: { inputs: { name: shop } }
+        after: { inputs: { dbName: shop } }
+
+  - id: managed-policies
+    at: 7.0.0
+    reason: ManagedPolicies gave way to the enum ManagedPolicy.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    operations:
+      - rename: { from: iam.ManagedPolicies, to: iam.ManagedPolicy }
+    examples:
+      - before: { name: iam.ManagedPolicies.ReadOnlyAccess }
+        after: { name: iam.ManagedPolicy.ReadOnlyAccess }
+
+  - id: region-constants
+    at: 7.0.0
+    reason: The constant for each region gave way to the enum Region.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    operations:
+      - rename: { from: "*Region", to: "Region.*" }
+    examples:
+      - before: { name: USEast1Region }
+        after: { name: Region.USEast1 }
+
+  - id: arn-type
+    at: 7.0.0
+    reason: ARN was another name for string.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    operations:
+      - rename: { from: ARN, to: string }
+    examples:
+      - before: { name: ARN }
+        after: { name: string }
+
+  - id: address-domain
+    at: 7.0.0
+    reason: An address says that it is in a VPC with its domain.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ec2/eip:Eip]
+    operations:
+      - convert: { path: vpc, in: inputs, using: table, values: { "true": vpc, "false": null } }
+      - move: { from: vpc, to: domain, in: inputs }
+    examples:
+      - before: { inputs: { vpc: true } }
+        after: { inputs: { domain: vpc } }
+
+  - id: instance-cpu-options
+    at: 7.0.0
+    reason: cpuCoreCount became cpuOptions.coreCount, and cpuThreadsPerCore became cpuOptions.threadsPerCore.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ec2/instance:Instance, aws:ec2/spotInstanceRequest:SpotInstanceRequest]
+    operations:
+      - move: { from: cpuCoreCount, to: cpuOptions.coreCount }
+      - move: { from: cpuThreadsPerCore, to: cpuOptions.threadsPerCore }
+    examples:
+      - before: { inputs: { cpuCoreCount: x } }
+        after: { inputs: { cpuOptions: { coreCount: x } } }
+
+  - id: compute-environment-name
+    at: 7.0.0
+    reason: computeEnvironmentName became name, and computeEnvironmentNamePrefix became namePrefix.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:batch/computeEnvironment:ComputeEnvironment, aws:batch/getComputeEnvironment:getComputeEnvironment]
+    operations:
+      - move: { from: computeEnvironmentName, to: name }
+      - move: { from: computeEnvironmentNamePrefix, to: namePrefix }
+    examples:
+      - before: { inputs: { computeEnvironmentName: x } }
+        after: { inputs: { name: x } }
+
+  - id: deployment-stage
+    at: 7.0.0
+    reason: >-
+      A deployment no longer makes a stage. Declare an apigateway.Stage with this name, import it as
+      REST_API_ID/STAGE_NAME, and read invokeUrl and executionArn from it.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:apigateway/deployment:Deployment]
+    operations:
+      - explain: { path: stageName }
+      - explain: { path: stageDescription }
+      - explain: { path: invokeUrl }
+      - explain: { path: executionArn }
+
+  - id: flow-log-source
+    at: 7.0.0
+    reason: Give logDestination the log group's ARN.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ec2/flowLog:FlowLog]
+    operations:
+      - explain: { path: logGroupName }
+
+  - id: addon-conflicts
+    at: 7.0.0
+    reason: Give resolveConflictsOnCreate, which cannot be PRESERVE, and resolveConflictsOnUpdate.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:eks/addon:Addon]
+    operations:
+      - explain: { path: resolveConflicts }
 
 allowances:
   # A tag that changes in the cloud shows in tagsAll too, and still blocks. So does any tag of a type without tagsAll.

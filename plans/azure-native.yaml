@@ -108,6 +108,7 @@ patches:
       - "azure-native:cache*:RedisEnterprise"
       - azure-native:cache/v20240901preview:AccessPolicyAssignment
       - azure-native:cache/v20250401:AccessPolicyAssignment
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:cache*:Database", to: azure-native:redisenterprise:Database }
       - renameType: { from: "azure-native:cache*:RedisEnterprise", to: azure-native:redisenterprise:RedisEnterprise }
@@ -165,6 +166,7 @@ patches:
       - "azure-native:devices*:DpsCertificate"
       - "azure-native:devices*:IotDpsResource"
       - "azure-native:devices*:IotDpsResourcePrivateEndpointConnection"
+    rewrite: true
     operations:
       - renameType:
           from: "azure-native:devices*:DpsCertificate"
@@ -191,6 +193,7 @@ patches:
       - "azure-native:devices*:IotHubResource"
       - "azure-native:devices*:IotHubResourceEventHubConsumerGroup"
       - "azure-native:devices*:PrivateEndpointConnection"
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:devices*:Certificate", to: azure-native:iothub:Certificate }
       - renameType: { from: "azure-native:devices*:IotHubResource", to: azure-native:iothub:IotHubResource }
@@ -343,6 +346,7 @@ patches:
       - "azure-native:insights*:WebTest"
       - "azure-native:insights*:Workbook"
       - "azure-native:insights*:WorkbookTemplate"
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:insights*:AnalyticsItem", to: azure-native:applicationinsights:AnalyticsItem }
       - renameType: { from: "azure-native:insights*:Component", to: azure-native:applicationinsights:Component }
@@ -392,6 +396,7 @@ patches:
       - "azure-native:insights*:ScheduledQueryRule"
       - "azure-native:insights*:SubscriptionDiagnosticSetting"
       - "azure-native:insights*:TenantActionGroup"
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:insights*:ActionGroup", to: azure-native:monitor:ActionGroup }
       - renameType: { from: "azure-native:insights*:ActivityLogAlert", to: azure-native:monitor:ActivityLogAlert }
@@ -432,6 +437,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/azure-native/from-v2-to-v3/
     evidence: reported
     types: ["azure-native:network*:DnssecConfig", "azure-native:network*:RecordSet", "azure-native:network*:Zone"]
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:network*:DnssecConfig", to: azure-native:dns:DnssecConfig }
       - renameType: { from: "azure-native:network*:RecordSet", to: azure-native:dns:RecordSet }
@@ -458,6 +464,7 @@ patches:
       - "azure-native:network*:InboundEndpoint"
       - "azure-native:network*:OutboundEndpoint"
       - "azure-native:network*:PrivateResolverVirtualNetworkLink"
+    rewrite: true
     operations:
       - renameType:
           from: "azure-native:network*:DnsForwardingRuleset"
@@ -494,6 +501,7 @@ patches:
       - "azure-native:network*:NetworkExperimentProfile"
       - "azure-native:network*:Policy"
       - "azure-native:network*:RulesEngine"
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:network*:Experiment", to: azure-native:frontdoor:Experiment }
       - renameType: { from: "azure-native:network*:FrontDoor", to: azure-native:frontdoor:FrontDoor }
@@ -541,6 +549,7 @@ patches:
       - "azure-native:network*:Endpoint"
       - "azure-native:network*:Profile"
       - "azure-native:network*:TrafficManagerUserMetricsKey"
+    rewrite: true
     operations:
       - renameType: { from: "azure-native:network*:Endpoint", to: azure-native:trafficmanager:Endpoint }
       - renameType: { from: "azure-native:network*:Profile", to: azure-native:trafficmanager:Profile }

@@ -180,6 +180,7 @@ patches:
     types:
       - cloudflare:index/zeroTrustAccessApplication:ZeroTrustAccessApplication
       - cloudflare:index/accessApplication:AccessApplication
+    rewrite: true
     operations:
       - convert: { path: corsHeaders, using: unwrapList }
       - convert: { path: "policies[*]", using: wrapObject, key: id }
@@ -188,6 +189,19 @@ patches:
         after: { outputs: { corsHeaders: null, policies: [{ id: staff }] } }
       - before: { inputs: { corsHeaders: [{ maxAge: 10 }] } }
         after: { inputs: { corsHeaders: { maxAge: 10 } } }
+
+  - id: worker-route-type
+    at: 6.0.0
+    reason: WorkerRoute is gone, and WorkersRoute, which is the same resource, does not alias it.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workerRoute:WorkerRoute]
+    rewrite: true
+    operations:
+      - renameType: { to: cloudflare:index/workersRoute:WorkersRoute }
+    examples:
+      - before: {}
+        after: { type: cloudflare:index/workersRoute:WorkersRoute }
 
   - id: zone-plan
     at: 6.3.0
@@ -216,6 +230,568 @@ patches:
         after: { outputs: { status: active } }
       - before: { outputs: { modifiedOn: "2023-10-23T11:48:02Z" } }
         after: {}
+
+rewrites:
+  - id: record-source
+    at: 6.0.0
+    reason: >-
+      A record's value is now its content, its hostname is its name, and it needs a ttl, where 1 means automatic.
+      allowOverwrite is gone.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/record:Record]
+    operations:
+      - move: { from: value, to: content }
+      - move: { from: hostname, to: name, in: outputs }
+      - remove: { path: allowOverwrite, in: inputs }
+      - default: { path: ttl, value: 1 }
+    examples:
+      - before: { inputs: { name: www, value: 192.0.2.1, allowOverwrite: true } }
+        after: { inputs: { name: www, content: 192.0.2.1, ttl: 1 } }
+      - before: { reads: hostname }
+        after: { reads: name }
+
+  - id: record-service-name
+    at: 6.0.0
+    reason: >-
+      An SRV record's data no longer has service, proto or name. Write them in the record's own name, as
+      _sip._tcp.example.com.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/record:Record]
+    operations:
+      - explain: { path: data.name }
+      - explain: { path: data.proto }
+
+  - id: zone-source
+    at: 6.0.0
+    reason: A zone's zone became name, and its accountId became account.id. jumpStart is gone.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/zone:Zone]
+    operations:
+      - move: { from: zone, to: name }
+      - move: { from: accountId, to: account.id }
+      - remove: { path: jumpStart, in: inputs }
+    examples:
+      - before: { inputs: { zone: example.com, accountId: a1 } }
+        after: { inputs: { name: example.com, account: { id: a1 } } }
+      - before: { reads: accountId }
+        after: { reads: account.id }
+
+  - id: zone-plan-source
+    at: 6.0.0
+    reason: A zone no longer takes a plan. Take it out if it is free, and otherwise declare a ZoneSubscription.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/zone:Zone]
+    operations:
+      - convert: { path: plan, in: inputs, using: table, values: { free: null } }
+      - explain: { path: plan }
+    examples:
+      - before: { inputs: { name: example.com, plan: free } }
+        after: { inputs: { name: example.com } }
+
+  - id: zone-lookup
+    at: 6.0.0
+    reason: getZone takes its name and account within filter. Of its result, only id is sure to hold the zone's id.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getZone.ts
+    evidence: derived
+    types: [cloudflare:index/getZone:getZone]
+    operations:
+      - move: { from: name, to: filter.name, in: inputs }
+      - move: { from: accountId, to: filter.account.id, in: inputs }
+      - move: { from: accountId, to: account.id, in: outputs }
+      - move: { from: zoneId, to: id, in: outputs }
+    examples:
+      - before: { inputs: { name: example.com, accountId: a1 } }
+        after: { inputs: { filter: { name: example.com, account: { id: a1 } } } }
+
+  - id: zones-lookup
+    at: 6.0.0
+    reason: >-
+      getZones takes its name, status and account without a filter around them, and gives results. It can no longer
+      match by a pattern.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getZones.ts
+    evidence: derived
+    types: [cloudflare:index/getZones:getZones]
+    operations:
+      - unnest: { path: filter, properties: [name, status, accountId] }
+      - move: { from: accountId, to: account.id, in: inputs }
+      - move: { from: zones, to: results, in: outputs }
+    examples:
+      - before: { inputs: { filter: { name: example.com, accountId: a1 } } }
+        after: { inputs: { name: example.com, account: { id: a1 } } }
+      - before: { reads: zones }
+        after: { reads: results }
+
+  - id: list-results
+    at: 6.0.0
+    reason: A function that lists things gives them as results.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getAccounts.ts
+    evidence: derived
+    types:
+      - cloudflare:index/getAccounts:getAccounts
+      - cloudflare:index/getAccountRoles:getAccountRoles
+      - cloudflare:index/getLists:getLists
+      - cloudflare:index/getLoadBalancerPools:getLoadBalancerPools
+    operations:
+      - move: { from: accounts, to: results, in: outputs }
+      - move: { from: roles, to: results, in: outputs }
+      - move: { from: lists, to: results, in: outputs }
+      - move: { from: pools, to: results, in: outputs }
+    examples:
+      - before: { reads: "accounts[0].id" }
+        after: { reads: "results[0].id" }
+
+  - id: address-ranges
+    at: 6.0.0
+    reason: The lists of address ranges have shorter names.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getIpRanges.ts
+    evidence: derived
+    types: [cloudflare:index/getIpRanges:getIpRanges]
+    operations:
+      - move: { from: ipv4CidrBlocks, to: ipv4Cidrs, in: outputs }
+      - move: { from: ipv6CidrBlocks, to: ipv6Cidrs, in: outputs }
+    examples:
+      - before: { reads: ipv4CidrBlocks }
+        after: { reads: ipv4Cidrs }
+
+  - id: worker-script-source
+    at: 6.0.0
+    reason: >-
+      A script's name is now scriptName, and its bindings are one list in which each has a type. A module names its own
+      file in mainModule.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workerScript:WorkerScript, cloudflare:index/workersScript:WorkersScript]
+    operations:
+      - move: { from: name, to: scriptName }
+      - convert: { path: module, in: inputs, using: table, values: { "true": worker.js, "false": null } }
+      - move: { from: module, to: mainModule, in: inputs }
+      - move: { from: "queueBindings[*].binding", to: "queueBindings[*].name" }
+      - move: { from: "queueBindings[*].queue", to: "queueBindings[*].queueName" }
+      - move: { from: "hyperdriveConfigBindings[*].binding", to: "hyperdriveConfigBindings[*].name" }
+      - move: { from: "d1DatabaseBindings[*].databaseId", to: "d1DatabaseBindings[*].id" }
+      - append: { from: plainTextBindings, to: bindings, with: { type: plain_text } }
+      - append: { from: secretTextBindings, to: bindings, with: { type: secret_text } }
+      - append: { from: kvNamespaceBindings, to: bindings, with: { type: kv_namespace } }
+      - append: { from: r2BucketBindings, to: bindings, with: { type: r2_bucket } }
+      - append: { from: d1DatabaseBindings, to: bindings, with: { type: d1 } }
+      - append: { from: serviceBindings, to: bindings, with: { type: service } }
+      - append: { from: queueBindings, to: bindings, with: { type: queue } }
+      - append: { from: analyticsEngineBindings, to: bindings, with: { type: analytics_engine } }
+      - append: { from: hyperdriveConfigBindings, to: bindings, with: { type: hyperdrive } }
+    examples:
+      - before: { inputs: { name: api, module: true } }
+        after: { inputs: { scriptName: api, mainModule: worker.js } }
+      - before:
+          inputs:
+            plainTextBindings: [{ name: MODE, text: live }]
+            queueBindings: [{ binding: JOBS, queue: jobs }]
+        after:
+          inputs:
+            bindings: [{ name: MODE, text: live, type: plain_text }, { name: JOBS, queueName: jobs, type: queue }]
+
+  - id: worker-route-script
+    at: 6.0.0
+    reason: scriptName became script.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workersRoute:WorkersRoute]
+    operations:
+      - move: { from: scriptName, to: script }
+    examples:
+      - before: { inputs: { scriptName: x } }
+        after: { inputs: { script: x } }
+
+  - id: worker-schedules
+    at: 6.0.0
+    reason: Each schedule is an object with its cron.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/workerCronTrigger:WorkerCronTrigger
+      - cloudflare:index/workersCronTrigger:WorkersCronTrigger
+    operations:
+      - convert: { path: "schedules[*]", using: wrapObject, key: cron }
+    examples:
+      - before: { inputs: { schedules: ["0 * * * *"] } }
+        after: { inputs: { schedules: [{ cron: "0 * * * *" }] } }
+
+  - id: workers-kv-key
+    at: 6.0.0
+    reason: key became keyName.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workersKv:WorkersKv]
+    operations:
+      - move: { from: key, to: keyName }
+    examples:
+      - before: { inputs: { key: x } }
+        after: { inputs: { keyName: x } }
+
+  - id: tiered-cache-value
+    at: 6.0.0
+    reason: cacheType became value, in which smart is on. For generic, declare an ArgoTieredCaching instead.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/tieredCache:TieredCache]
+    operations:
+      - convert: { path: cacheType, using: table, values: { smart: "on", "off": "off" } }
+      - move: { from: cacheType, to: value }
+    examples:
+      - before: { inputs: { cacheType: smart } }
+        after: { inputs: { value: "on" } }
+
+  - id: tunnel-source
+    at: 6.0.0
+    reason: A tunnel's secret is now tunnelSecret. It no longer gives its cname, which is its id in cfargotunnel.com.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/tunnel:Tunnel, cloudflare:index/zeroTrustTunnelCloudflared:ZeroTrustTunnelCloudflared]
+    operations:
+      - move: { from: secret, to: tunnelSecret }
+      - derive: { path: cname, from: id, suffix: .cfargotunnel.com }
+    examples:
+      - before: { inputs: { secret: c2VjcmV0 } }
+        after: { inputs: { tunnelSecret: c2VjcmV0 } }
+      - before: { reads: cname }
+        after: { reads: "id}.cfargotunnel.com" }
+
+  - id: tunnel-token
+    at: 6.0.0
+    reason: >-
+      Read the token with getZeroTrustTunnelCloudflaredToken, from the tunnel's accountId and id, and make the result a
+      secret.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/tunnel:Tunnel, cloudflare:index/zeroTrustTunnelCloudflared:ZeroTrustTunnelCloudflared]
+    operations:
+      - explain: { path: tunnelToken }
+
+  - id: tunnel-ingresses
+    at: 6.0.0
+    reason: A tunnel's ingressRules are now its ingresses.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/tunnelConfig:TunnelConfig
+      - cloudflare:index/zeroTrustTunnelCloudflaredConfig:ZeroTrustTunnelCloudflaredConfig
+    operations:
+      - move: { from: config.ingressRules, to: config.ingresses }
+    examples:
+      - before: { inputs: { config: { ingressRules: [{ service: "http_status:404" }] } } }
+        after: { inputs: { config: { ingresses: [{ service: "http_status:404" }] } } }
+
+  - id: ruleset-source
+    at: 6.0.0
+    reason: A rule's headers are a map by name, and each field to log is an object with its name.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/ruleset:Ruleset]
+    operations:
+      - convert: { path: "rules[*].actionParameters.headers", using: listToMap, key: name }
+      - convert: { path: "rules[*].actionParameters.cookieFields[*]", using: wrapObject, key: name }
+      - convert: { path: "rules[*].actionParameters.requestFields[*]", using: wrapObject, key: name }
+      - convert: { path: "rules[*].actionParameters.responseFields[*]", using: wrapObject, key: name }
+    examples:
+      - before: { inputs: { rules: [{ actionParameters: { headers: [{ name: X-Env, operation: remove }] } }] } }
+        after: { inputs: { rules: [{ actionParameters: { headers: { X-Env: { operation: remove } } } }] } }
+
+  - id: pages-project-source
+    at: 6.0.0
+    reason: Variables and secrets are one map, envVars, and each binding is an object.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/pagesProject:PagesProject]
+    operations:
+      - convert:
+          path: "deploymentConfigs.preview.environmentVariables.*"
+          using: wrapObject
+          key: value
+          with: { type: plain_text }
+      - move: { from: deploymentConfigs.preview.environmentVariables, to: deploymentConfigs.preview.envVars }
+      - convert:
+          path: "deploymentConfigs.preview.secrets.*"
+          using: wrapObject
+          key: value
+          with: { type: secret_text }
+      - move: { from: deploymentConfigs.preview.secrets, to: deploymentConfigs.preview.envVars }
+      - convert: { path: "deploymentConfigs.preview.d1Databases.*", using: wrapObject, key: id }
+      - convert: { path: "deploymentConfigs.preview.kvNamespaces.*", using: wrapObject, key: namespaceId }
+      - convert: { path: "deploymentConfigs.preview.durableObjectNamespaces.*", using: wrapObject, key: namespaceId }
+      - convert: { path: "deploymentConfigs.preview.r2Buckets.*", using: wrapObject, key: name }
+      - convert:
+          path: "deploymentConfigs.production.environmentVariables.*"
+          using: wrapObject
+          key: value
+          with: { type: plain_text }
+      - move: { from: deploymentConfigs.production.environmentVariables, to: deploymentConfigs.production.envVars }
+      - convert:
+          path: "deploymentConfigs.production.secrets.*"
+          using: wrapObject
+          key: value
+          with: { type: secret_text }
+      - move: { from: deploymentConfigs.production.secrets, to: deploymentConfigs.production.envVars }
+      - convert: { path: "deploymentConfigs.production.d1Databases.*", using: wrapObject, key: id }
+      - convert: { path: "deploymentConfigs.production.kvNamespaces.*", using: wrapObject, key: namespaceId }
+      - convert: { path: "deploymentConfigs.production.durableObjectNamespaces.*", using: wrapObject, key: namespaceId }
+      - convert: { path: "deploymentConfigs.production.r2Buckets.*", using: wrapObject, key: name }
+      - move: { from: source.config.productionDeploymentEnabled, to: source.config.productionDeploymentsEnabled }
+    examples:
+      - before: { inputs: { deploymentConfigs: { preview: { environmentVariables: { MODE: test } } } } }
+        after: { inputs: { deploymentConfigs: { preview: { envVars: { MODE: { type: plain_text, value: test } } } } } }
+
+  - id: pages-domain-name
+    at: 6.0.0
+    reason: domain became name.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/pagesDomain:PagesDomain]
+    operations:
+      - move: { from: domain, to: name }
+    examples:
+      - before: { inputs: { domain: x } }
+        after: { inputs: { name: x } }
+
+  - id: queue-name
+    at: 6.0.0
+    reason: name became queueName.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/queue:Queue]
+    operations:
+      - move: { from: name, to: queueName }
+    examples:
+      - before: { inputs: { name: x } }
+        after: { inputs: { queueName: x } }
+
+  - id: account-member-names
+    at: 6.0.0
+    reason: emailAddress became email, and roleIds became roles.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/accountMember:AccountMember]
+    operations:
+      - move: { from: emailAddress, to: email }
+      - move: { from: roleIds, to: roles }
+    examples:
+      - before: { inputs: { emailAddress: x } }
+        after: { inputs: { email: x } }
+
+  - id: account-two-factor
+    at: 6.0.0
+    reason: enforceTwofactor moved into settings.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/account:Account]
+    operations:
+      - move: { from: enforceTwofactor, to: settings.enforceTwofactor }
+    examples:
+      - before: { inputs: { enforceTwofactor: true } }
+        after: { inputs: { settings: { enforceTwofactor: true } } }
+
+  - id: load-balancer-pools
+    at: 6.0.0
+    reason: defaultPoolIds became defaultPools, and fallbackPoolId became fallbackPool.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/loadBalancer:LoadBalancer]
+    operations:
+      - move: { from: defaultPoolIds, to: defaultPools }
+      - move: { from: fallbackPoolId, to: fallbackPool }
+    examples:
+      - before: { inputs: { defaultPoolIds: x } }
+        after: { inputs: { defaultPools: x } }
+
+  - id: certificate-application
+    at: 6.0.0
+    reason: applicationId became appId.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/accessCaCertificate:AccessCaCertificate
+      - cloudflare:index/zeroTrustAccessShortLivedCertificate:ZeroTrustAccessShortLivedCertificate
+    operations:
+      - move: { from: applicationId, to: appId }
+    examples:
+      - before: { inputs: { applicationId: x } }
+        after: { inputs: { appId: x } }
+
+  - id: list-item-source
+    at: 6.0.0
+    reason: An item has its ip, asn, hostname or redirect without a value around them.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/list:List]
+    operations:
+      - unnest: { path: "items[*].value", properties: [ip, asn] }
+    examples:
+      - before: { inputs: { items: [{ value: { ip: 192.0.2.1 } }] } }
+        after: { inputs: { items: [{ ip: 192.0.2.1 }] } }
+
+  - id: gateway-list-items
+    at: 6.0.0
+    reason: Each item is an object with its value.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/teamsList:TeamsList, cloudflare:index/zeroTrustList:ZeroTrustList]
+    operations:
+      - convert: { path: "items[*]", using: wrapObject, key: value }
+    examples:
+      - before: { inputs: { items: [example.com] } }
+        after: { inputs: { items: [{ value: example.com }] } }
+
+  - id: api-token-source
+    at: 6.0.0
+    reason: Each permission group is an object with its id. A policy's resources are JSON text, and its effect is required.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/apiToken:ApiToken]
+    operations:
+      - convert: { path: "policies[*].permissionGroups[*]", using: wrapObject, key: id }
+      - convert: { path: "policies[*].resources", using: jsonEncode }
+      - default: { path: "policies[*].effect", value: allow }
+    examples:
+      - before: { inputs: { policies: [{ permissionGroups: [g1], resources: { zone: "*" } }] } }
+        after:
+          inputs:
+            policies: [{ permissionGroups: [{ id: g1 }], resources: { "fn::toJSON": { zone: "*" } }, effect: allow }]
+
+  - id: permission-groups-lookup
+    at: 6.0.0
+    reason: The permission groups come as one list of results, each with its name, id and scopes, and no longer as maps.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getApiTokenPermissionGroupsList.ts
+    evidence: derived
+    types: [cloudflare:index/getApiTokenPermissionGroups:getApiTokenPermissionGroups]
+    operations:
+      - renameType: { to: cloudflare:index/getApiTokenPermissionGroupsList:getApiTokenPermissionGroupsList }
+      - mapFromList: { path: permissions, from: results, key: name, value: id }
+      - mapFromList:
+          path: account
+          from: results
+          key: name
+          value: id
+          where: { path: "scopes[0]", equals: com.cloudflare.api.account }
+      - mapFromList:
+          path: zone
+          from: results
+          key: name
+          value: id
+          where: { path: "scopes[0]", equals: com.cloudflare.api.account.zone }
+      - mapFromList:
+          path: user
+          from: results
+          key: name
+          value: id
+          where: { path: "scopes[0]", equals: com.cloudflare.api.user }
+      - mapFromList:
+          path: r2
+          from: results
+          key: name
+          value: id
+          where: { path: "scopes[0]", equals: com.cloudflare.edge.r2.bucket }
+    examples:
+      - before: {}
+        after: { type: cloudflare:index/getApiTokenPermissionGroupsList:getApiTokenPermissionGroupsList }
+
+  - id: provider-retries
+    at: 6.0.0
+    reason: The provider no longer has settings for retries or logging.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/provider.ts
+    evidence: derived
+    types: [pulumi:providers:cloudflare]
+    operations:
+      - remove: { path: apiClientLogging, in: inputs }
+      - remove: { path: minBackoff, in: inputs }
+      - remove: { path: maxBackoff, in: inputs }
+      - remove: { path: retries, in: inputs }
+      - remove: { path: rps, in: inputs }
+    examples:
+      - before: { inputs: { email: a@example.com, retries: 5 } }
+        after: { inputs: { email: a@example.com } }
+
+  - id: zone-settings-split
+    at: 6.0.0
+    reason: >-
+      It is split into one ZoneSetting for each setting. Declare those, import each as ZONE_ID/SETTING_ID, and name the
+      old resource with --forget, since deleting it would reset the zone.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/zoneSettingsOverride:ZoneSettingsOverride]
+    operations:
+      - explain: {}
+
+  - id: argo-split
+    at: 6.0.0
+    reason: >-
+      It is split into ArgoSmartRouting and ArgoTieredCaching. Declare and import those, and name the old resource with
+      --forget.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/argo:Argo]
+    operations:
+      - explain: {}
+
+  - id: firewall-rules-retired
+    at: 6.0.0
+    reason: >-
+      Cloudflare has retired filters, firewall rules and rate limits. Declare the rules in a Ruleset, and name the old
+      resources with --forget.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/firewallRule:FirewallRule
+      - cloudflare:index/filter:Filter
+      - cloudflare:index/rateLimit:RateLimit
+    operations:
+      - explain: { path: filterId }
+      - explain: { path: action }
+      - explain: { path: description }
+      - explain: { path: priority }
+      - explain: { path: paused }
+      - explain: { path: products }
+      - explain: { path: disabled }
+
+  - id: policy-of-application
+    at: 6.0.0
+    reason: >-
+      A policy belongs to the account now. Give it accountId, and list its id and precedence in the application's
+      policies.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/accessPolicy:AccessPolicy, cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy]
+    operations:
+      - explain: { path: applicationId }
+      - explain: { path: precedence }
+      - explain: { path: zoneId }
+
+  - id: access-conditions-source
+    at: 6.0.0
+    reason: >-
+      Each item of includes, excludes and requires now holds one condition with one value, as in
+      { email: { email: ADDRESS } } or { everyone: {} }. Write an item for each value.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/accessGroup:AccessGroup
+      - cloudflare:index/accessPolicy:AccessPolicy
+      - cloudflare:index/zeroTrustAccessGroup:ZeroTrustAccessGroup
+      - cloudflare:index/zeroTrustAccessPolicy:ZeroTrustAccessPolicy
+    operations:
+      - explain: { path: includes }
+      - explain: { path: excludes }
+      - explain: { path: requires }
+
+  - id: worker-secret-binding
+    at: 6.0.0
+    reason: Give the script a binding of the type secret_text instead, and name the old resource with --forget.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/workerSecret:WorkerSecret, cloudflare:index/workersSecret:WorkersSecret]
+    operations:
+      - explain: {}
 
 advisories:
   - id: partial-migrations

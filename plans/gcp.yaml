@@ -167,6 +167,7 @@ patches:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/7-0-migration/
     evidence: reported
     types: ["gcp:serviceAccount/*"]
+    rewrite: true
     operations:
       - renameType: { from: "gcp:serviceAccount/*", to: "gcp:serviceaccount/*" }
     examples:
@@ -179,6 +180,7 @@ patches:
     source: https://github.com/pulumi/pulumi-gcp/blob/v7.0.0/sdk/nodejs/compute/autoscaler.ts
     evidence: derived
     types: [gcp:compute/autoscalar:Autoscalar]
+    rewrite: true
     operations:
       - renameType: { to: gcp:compute/autoscaler:Autoscaler }
     examples:
@@ -280,6 +282,112 @@ patches:
     examples:
       - before: {}
         after: { outputs: { eraseWindowsVssSignature: false } }
+
+rewrites:
+  - id: secret-replication-source
+    at: 7.0.0
+    reason: The flag replication.automatic became the block replication.auto.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [gcp:secretmanager/secret:Secret]
+    operations:
+      - convert: { path: replication.automatic, in: inputs, using: table, values: { "true": {}, "false": null } }
+      - move: { from: replication.automatic, to: replication.auto, in: inputs }
+    examples:
+      - before: { inputs: { replication: { automatic: true } } }
+        after: { inputs: { replication: { auto: {} } } }
+
+  - id: binary-authorization
+    at: 7.0.0
+    reason: The flag enableBinaryAuthorization gave way to the evaluation mode in binaryAuthorization.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [gcp:container/cluster:Cluster]
+    operations:
+      - convert:
+          path: enableBinaryAuthorization
+          using: table
+          values: { "true": PROJECT_SINGLETON_POLICY_ENFORCE, "false": null }
+      - move: { from: enableBinaryAuthorization, to: binaryAuthorization.evaluationMode }
+    examples:
+      - before: { inputs: { enableBinaryAuthorization: true } }
+        after: { inputs: { binaryAuthorization: { evaluationMode: PROJECT_SINGLETON_POLICY_ENFORCE } } }
+
+  - id: node-group-size
+    at: 7.0.0
+    reason: A node group is given its initialSize, and size only says what it has now.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [gcp:compute/nodeGroup:NodeGroup]
+    operations:
+      - move: { from: size, to: initialSize, in: inputs }
+    examples:
+      - before: { inputs: { size: 2 } }
+        after: { inputs: { initialSize: 2 } }
+
+  - id: alloydb-network
+    at: 8.0.0
+    reason: network moved into networkConfig.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
+    evidence: derived
+    types: [gcp:alloydb/cluster:Cluster]
+    operations:
+      - move: { from: network, to: networkConfig.network }
+    examples:
+      - before: { inputs: { network: default } }
+        after: { inputs: { networkConfig: { network: default } } }
+
+  - id: project-skip-delete
+    at: 8.0.0
+    reason: skipDelete gave way to deletionPolicy.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
+    evidence: derived
+    types: [gcp:organizations/project:Project]
+    operations:
+      - convert: { path: skipDelete, using: table, values: { "true": ABANDON, "false": DELETE } }
+      - move: { from: skipDelete, to: deletionPolicy }
+    examples:
+      - before: { inputs: { skipDelete: true } }
+        after: { inputs: { deletionPolicy: ABANDON } }
+
+  - id: sql-require-ssl
+    at: 8.0.0
+    reason: >-
+      requireSsl gave way to sslMode. For true, write TRUSTED_CLIENT_CERTIFICATE_REQUIRED, or ENCRYPTED_ONLY on SQL
+      Server.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
+    evidence: derived
+    types: [gcp:sql/databaseInstance:DatabaseInstance]
+    operations:
+      - convert: { path: settings.ipConfiguration.requireSsl, in: inputs, using: table, values: { "false": null } }
+      - explain: { path: settings.ipConfiguration.requireSsl }
+    examples:
+      - before: { inputs: { settings: { ipConfiguration: { ipv4Enabled: true, requireSsl: false } } } }
+        after: { inputs: { settings: { ipConfiguration: { ipv4Enabled: true } } } }
+
+  - id: identity-aware-proxy
+    at: 8.0.0
+    reason: An iap block must say that it is enabled, which its presence used to mean.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/8-0-migration/
+    evidence: derived
+    types: [gcp:compute/backendService:BackendService, gcp:compute/regionBackendService:RegionBackendService]
+    operations:
+      - default: { path: iap.enabled, value: true }
+    examples:
+      - before: { inputs: { iap: { oauth2ClientId: web } } }
+        after: { inputs: { iap: { oauth2ClientId: web, enabled: true } } }
+
+  - id: bigtable-instance-source
+    at: 9.0.0
+    reason: instance became instanceName.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/9-0-migration/
+    evidence: derived
+    types: ["gcp:bigtable/tableIam*", gcp:bigtable/getTableIamPolicy:getTableIamPolicy]
+    operations:
+      - move: { from: instance, to: instanceName }
+    examples:
+      - before: { type: gcp:bigtable/tableIamMember:TableIamMember, inputs: { instance: main } }
+        after: { inputs: { instanceName: main } }
 
 allowances:
   # A label that changes in the cloud shows in labels or effectiveLabels too, and those still block.

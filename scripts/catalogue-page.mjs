@@ -39,6 +39,7 @@ const SINGULAR = {
   stops: "stop",
   blocked: "blocked",
   patches: "patch",
+  rewrites: "rewrite",
   allowances: "allowance",
   advisories: "advisory",
 };
