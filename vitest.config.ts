@@ -8,6 +8,8 @@ const MINUTE = 60_000;
 function tier(name: string, include: string[], pulumiVersion: string, timeout: number) {
   const globalSetup = "test/support/toolchain/global-setup.mjs";
   return {
+    // Vitest cannot load the CommonJS file through which the source imports the compiler.
+    resolve: { alias: { "../typescript.cjs": "typescript" } },
     test: { name, include, globalSetup, provide: { pulumiVersion }, testTimeout: timeout, hookTimeout: timeout },
   };
 }

@@ -10,14 +10,16 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ...["cli/", "index.ts", "report/", "fleet/", "actions/"],
   ...["describe-upgrade.ts", "commit/", "rehearse/", "prepare/"].map((part) => `upgrade/${part}`),
-  ...["runs/", "project/", "pulumi/", "catalogue/", "system/"],
-  ...["repair/", "advice/", "gate/", "path/", "patch/", "rules/", "state/"].map((folder) => `core/${folder}`),
+  ...["rewrite/", "runs/", "project/", "pulumi/", "catalogue/", "system/"],
+  ...["rewrite/", "repair/", "advice/", "gate/", "path/", "patch/", "rules/", "state/"].map(
+    (folder) => `core/${folder}`,
+  ),
   ...["options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(
     (file) => `core/${file}`,
   ),
 ];
 
-const PURE_PACKAGES = ["jsonc-parser", "node:crypto", "node:util", "semver", "yaml", "zod"];
+const PURE_PACKAGES = ["diff", "jsonc-parser", "node:crypto", "node:util", "semver", "yaml", "zod"];
 
 const IMPORT = /^(?:import|export) (type )?(?:[^;"]*? from )?"([^"]+)"|\b(?:import|require)\(\s*"([^"]+)"/gm;
 

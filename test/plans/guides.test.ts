@@ -79,11 +79,12 @@ describe.each(LISTED_PROVIDERS)("%s", (provider: string) => {
     expect(majors).toEqual(expect.arrayContaining([newest - 1, newest]));
   });
 
+  // The lists have no functions. test/long/rewrite holds those against the SDKs.
   test("names only known types of its own in its rules", () => {
     const own = rulesOf(provider)
       .flatMap((rule) => [rule.type, rule.types, ...(rule.operations ?? []).map(typesInOperation)])
       .flat(2)
-      .filter((type) => type?.startsWith(`${provider}:`));
+      .filter((type) => type?.startsWith(`${provider}:`) && !/:get[A-Z]\w*$/.test(type));
     expect(unknownTypes(provider, own)).toEqual([]);
   });
 });
