@@ -4,9 +4,10 @@ import { cpus } from "node:os";
 import { benchCopy } from "./copy.mjs";
 import { printHeader } from "./measure.mjs";
 import { benchOffline } from "./offline.mjs";
+import { benchRewrite } from "./rewrite.mjs";
 import { benchUpgrades } from "./upgrade.mjs";
 
-const PARTS = { upgrades: benchUpgrades, offline: benchOffline, copy: benchCopy };
+const PARTS = { upgrades: benchUpgrades, offline: benchOffline, copy: benchCopy, rewrite: benchRewrite };
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 printHeader();
