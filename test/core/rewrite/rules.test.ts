@@ -69,15 +69,26 @@ test("what two schemas prove needs no rule, and what they leave open is reported
     "acme:index:Other": claiming("acme:index:Shared"),
   });
   const program = (type, properties) =>
-    `resources:\n  a:\n    type: acme:${type}\n    properties: { ${properties}, zone: z }\n  b:\n    type: acme:Shared\n`;
-  const file = { path: "Pulumi.yaml", text: program("Widget", "filter: { prefix: p }, size: 1"), comments: [] };
+    `resources:\n  a:\n    type: acme:${type}\n    properties: { ${properties} }\n  b:\n    type: acme:Shared\n`;
   const change = { provider: "acme", old, target, rules: [] };
+  const rewrite = (text) => {
+    const file = { path: "Pulumi.yaml", text, comments: [] };
+    const { replacements, problems } = editUses(yamlUses(file, change), yamlLanguage, change);
+    return { text: edited(file, replacements.get(file)), problems };
+  };
+  const [before, after] = ["filter: { prefix: p }, size: 1", 'filters: [{ prefix: p }], size: "1"'];
+  const choice = { advice: "Use one of One, Other." };
 
-  const { replacements, problems } = editUses(yamlUses(file, change), yamlLanguage, change);
+  expect(rewrite(program("Widget", before))).toMatchObject({ text: program("Gadget", after), problems: [choice] });
 
-  expect(edited(file, replacements.get(file))).toBe(program("Gadget", 'filters: [{ prefix: p }], size: "1"'));
-  expect(problems).toMatchObject([
-    { reason: "Widget's zone is not in acme 2.0.0." },
-    { advice: "Use one of One, Other." },
-  ]);
+  // The type keeps its old name for as long as one of its properties needs an edit.
+  expect(rewrite(program("Widget", `${before}, zone: z`))).toMatchObject({
+    text: program("Widget", `${after}, zone: z`),
+    problems: [
+      { reason: "Widget's zone is not in acme 2.0.0." },
+      { reason: expect.stringContaining("some of its properties need an edit first") },
+      choice,
+    ],
+  });
+  expect(rewrite(program("Widget", after))).toMatchObject({ text: program("Gadget", after), problems: [choice] });
 });
