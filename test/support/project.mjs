@@ -1,4 +1,5 @@
 // A Pulumi project in an environment: its files, its stacks, and the commands that run in it.
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { builtCli } from "./environment.mjs";
@@ -29,8 +30,15 @@ export function openProject(environment, folder) {
     return finish(spawn(command, words, options), check);
   }
 
-  function pulumi(...args) {
-    return run("pulumi", "--non-interactive", ...args);
+  async function pulumi(...args) {
+    const [words, { check, ...options }] = split(args);
+    const child = spawn("pulumi", ["--non-interactive", ...words], options);
+    try {
+      return await finish(child, check);
+    } finally {
+      // The bridge leaves its Terraform providers running, and each AWS provider holds gigabytes.
+      if (child.pid) spawnSync("pkill", ["-KILL", "-s", String(child.pid)]);
+    }
   }
 
   function start(...args) {
