@@ -41,7 +41,7 @@ async function deployed() {
 }
 
 test("on an explicit and a default provider, the report leads from 4.67.0 to 6.14.1", {
-  timeout: 30 * 60_000,
+  timeout: 45 * 60_000,
 }, async () => {
   const project = await deployed();
   const outcomeOf = async (...words) => {

@@ -7,7 +7,16 @@ export default async function setup({ name }) {
   if (name !== "providers") await quickCli();
   if (name !== "quick") await newestCli();
   if (name !== "providers") return;
-  for (const install of [yamlHost, bridge, kubernetesPlugin, etcd, kubeApiServer, moto]) await install();
+  await Promise.all([buildPlugins(), downloadPrograms()]);
+}
+
+/** One at a time, since each build takes every core and gigabytes of memory. */
+async function buildPlugins() {
+  for (const build of [yamlHost, bridge, kubernetesPlugin]) await build();
+}
+
+async function downloadPrograms() {
+  for (const download of [etcd, kubeApiServer, moto]) await download();
   for (const [provider, versions] of Object.entries(TERRAFORM_PROVIDERS))
     for (const version of versions) await terraformProvider(provider, version);
 }
