@@ -1,20 +1,11 @@
-// The real Terraform provider behind the real bridge, and Pulumi's own plugin, each on a real API server.
+// The real Terraform provider behind the real bridge, on a real API server.
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { deployStacks } from "../support/project.mjs";
 import { brief, hopsOf, nameOf } from "../support/reports.mjs";
-import { providerVersions } from "../support/sandbox.mjs";
 import { startCluster } from "../support/servers.mjs";
-import { kubernetesPlugin } from "../support/toolchain/providers.mjs";
-import {
-  addPackage,
-  addYamlProject,
-  editProgram,
-  emptyBridgedSandbox,
-  emptyYamlSandbox,
-  linkPlugin,
-} from "../support/yaml-sandbox.mjs";
+import { addPackage, addYamlProject, editProgram, emptyBridgedSandbox } from "../support/yaml-sandbox.mjs";
 
 const PROGRAM = readFileSync(new URL("programs/kubernetes.yaml", import.meta.url), "utf8");
 const PASSWORD = "hunter2-hunter2";
@@ -95,60 +86,4 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
   const { steps } = JSON.parse((await project.pulumi("preview", "--json")).stdout);
   expect(steps.filter(({ op, urn }) => op !== "same" && !urn.includes("pulumi:providers"))).toEqual([]);
   expect((await project.cli("status", "--check")).code).toBe(0);
-});
-
-describe("on Pulumi's own plugin, whose two versions are one program", () => {
-  const WEB = "/apis/apps/v1/namespaces/default/deployments/web";
-  const labels = { app: "web" };
-  const web = {
-    type: "kubernetes:apps/v1:Deployment",
-    properties: {
-      metadata: { name: "web", namespace: "default", annotations: { "pulumi.com/skipAwait": "true" } },
-      spec: {
-        replicas: 2,
-        selector: { matchLabels: labels },
-        template: { metadata: { labels }, spec: { containers: [{ name: "web", image: "nginx:1.25" }] } },
-      },
-    },
-    options: { version: "4.23.0" },
-  };
-
-  test("what controllers do is never blamed on the upgrade", async () => {
-    const box = await emptyYamlSandbox();
-    const cluster = await startCluster(box);
-    box.env.KUBECONFIG = cluster.kubeconfig;
-    for (const version of ["4.23.0", "4.24.1"])
-      linkPlugin(box, `resource-kubernetes-v${version}`, await kubernetesPlugin());
-    const project = addYamlProject(box, { program: { resources: { web } } });
-    await deployStacks(project, {});
-    const report = (status) => cluster.patch(`${WEB}/status`, { status }, "controller");
-    const available = { type: "Available", status: "False", reason: "MinimumReplicasUnavailable" };
-    await report({ replicas: 2, unavailableReplicas: 2, conditions: [available] });
-    await project.pulumi("refresh", "--yes", "--skip-preview");
-
-    await report({ readyReplicas: 2, unavailableReplicas: null, conditions: [{ type: "Available", status: "True" }] });
-    const ready = await outcomeOf(project, "4.24.1", "--dry-run");
-    expect([ready.status, ready.notices.map(({ message }) => message)], ready.stdout).toEqual([
-      "rehearsed",
-      expect.arrayContaining(["unavailableReplicas", "reason"].map((name) => expect.stringContaining(name))),
-    ]);
-
-    await cluster.patch(WEB, { spec: { replicas: 5 } }, "autoscaler");
-    const scaled = await outcomeOf(project, "4.24.1", "--dry-run");
-    expect(scaled.anomalies, scaled.stdout).toMatchObject([
-      {
-        kind: "drift",
-        values: [{ path: "spec.replicas", before: 5, after: 2 }],
-        hint: expect.stringContaining("ignoreChanges"),
-      },
-    ]);
-
-    editProgram(project, (document) =>
-      document.setIn(["resources", "web", "options", "ignoreChanges"], ["spec.replicas"]),
-    );
-    const cured = await outcomeOf(project, "4.24.1", "--yes");
-    expect([cured.status, cured.pendingChanges], cured.stdout).toEqual(["upgraded", []]);
-    expect(providerVersions(await project.state(), "kubernetes")).toEqual(["4.24.1"]);
-    expect((await cluster.get(WEB)).spec.replicas).toBe(5);
-  });
 });

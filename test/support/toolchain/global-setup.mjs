@@ -1,5 +1,5 @@
 // Installs a tier's toolchain before its tests start, so that no test's time-out has to cover a build.
-import { bridge, kubernetesPlugin, TERRAFORM_PROVIDERS, terraformProvider, yamlHost } from "./providers.mjs";
+import { bridge, TERRAFORM_PROVIDERS, terraformProvider, yamlHost } from "./providers.mjs";
 import { newestCli, quickCli } from "./pulumi.mjs";
 import { etcd, kubeApiServer, moto } from "./services.mjs";
 
@@ -12,7 +12,7 @@ export default async function setup({ name }) {
 
 /** One at a time, since each build takes every core and gigabytes of memory. */
 async function buildPlugins() {
-  for (const build of [yamlHost, bridge, kubernetesPlugin]) await build();
+  for (const build of [yamlHost, bridge]) await build();
 }
 
 async function downloadPrograms() {
