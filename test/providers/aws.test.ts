@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { deployStacks } from "../support/project.mjs";
-import { brief, hopsOf, planText } from "../support/reports.mjs";
+import { brief, hopsOf, planText, upgradeTo } from "../support/reports.mjs";
 import { startMoto } from "../support/servers.mjs";
 import { addPackage, addYamlProject, editProgram, emptyBridgedSandbox } from "../support/yaml-sandbox.mjs";
 
@@ -40,18 +40,15 @@ async function deployed() {
   return project;
 }
 
+const outcomeOf = upgradeTo("aws", "6.14.1", TOKEN);
+
 test("on an explicit and a default provider, the report leads from 4.67.0 to 6.14.1", {
-  timeout: 45 * 60_000,
+  timeout: 30 * 60_000,
 }, async () => {
   const project = await deployed();
-  const outcomeOf = async (...words) => {
-    const { code, json, stdout, stderr } = await project.cli("--provider", "aws", "--to", "6.14.1", "--json", ...words);
-    expect(stdout + stderr).not.toContain(TOKEN);
-    return { code, stdout, json, ...json.stacks[0] };
-  };
   expect((await project.cli("status", "--check")).code).toBe(0);
 
-  const refused = await outcomeOf("--dry-run");
+  const refused = await outcomeOf(project, "--dry-run");
   expect([refused.code, brief(refused.anomalies)], refused.stdout).toEqual([7, ["error"]]);
   expect(refused.anomalies[0].message).toMatch(
     /LifecycleConfiguration is not assignable.*vpc does not exist.*logGroupName does not exist/s,
@@ -65,7 +62,7 @@ test("on an explicit and a default provider, the report leads from 4.67.0 to 6.1
   expect(refused.anomalies[0].hint).toMatch(/Pulumi\.yaml:\d+:\d+: vpc is removed/);
 
   project.write("crashing.yaml", planText({ patches: [CRASHING_PATCH] }, "aws"));
-  const crashed = await outcomeOf("--dry-run", "--plans", "crashing.yaml");
+  const crashed = await outcomeOf(project, "--dry-run", "--plans", "crashing.yaml");
   expect([crashed.code, brief(crashed.anomalies)], crashed.stdout).toEqual([7, ["error flows"]]);
   expect(crashed.anomalies[0].message).toMatch(/panic: interface conversion.*flow-log-destination, to flows/s);
 
@@ -82,7 +79,7 @@ test("on an explicit and a default provider, the report leads from 4.67.0 to 6.1
     // moto gives no destination back for a log group, which the report shows as a replacement.
     document.setIn(["resources", "flows", "options"], { ignoreChanges: ["logDestination"] });
   });
-  const upgraded = await outcomeOf("--yes");
+  const upgraded = await outcomeOf(project, "--yes");
   expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
     "upgraded",
     ["5.100.0", "6.14.1"],

@@ -1,6 +1,7 @@
 // Pulumi's own Kubernetes plugin on a real API server. One build serves as both of its versions.
 import { beforeAll, expect, test } from "vitest";
 import { deployStacks } from "../support/project.mjs";
+import { upgradeTo } from "../support/reports.mjs";
 import { providerVersions } from "../support/sandbox.mjs";
 import { startCluster } from "../support/servers.mjs";
 import { kubernetesPlugin } from "../support/toolchain/providers.mjs";
@@ -26,10 +27,7 @@ beforeAll(async () => {
   await kubernetesPlugin();
 }, 45 * 60_000);
 
-async function outcomeOf(project, ...words) {
-  const { json, stdout } = await project.cli("--provider", "kubernetes", "--to", "4.24.1", "--json", ...words);
-  return { stdout, ...json.stacks[0] };
-}
+const outcomeOf = upgradeTo("kubernetes", "4.24.1");
 
 test("what controllers do is never blamed on the upgrade", async () => {
   const box = await emptyYamlSandbox();

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { deployStacks } from "../support/project.mjs";
-import { brief, hopsOf, nameOf } from "../support/reports.mjs";
+import { brief, hopsOf, nameOf, upgradeTo } from "../support/reports.mjs";
 import { startCluster } from "../support/servers.mjs";
 import { addPackage, addYamlProject, editProgram, emptyBridgedSandbox } from "../support/yaml-sandbox.mjs";
 
@@ -11,11 +11,7 @@ const PROGRAM = readFileSync(new URL("programs/kubernetes.yaml", import.meta.url
 const PASSWORD = "hunter2-hunter2";
 const AUTOMOUNT = "spec.template.spec.automountServiceAccountToken";
 
-async function outcomeOf(project, to, ...words) {
-  const { code, json, stdout, stderr } = await project.cli("--provider", "kubernetes", "--to", to, "--json", ...words);
-  expect(stdout + stderr).not.toContain(PASSWORD);
-  return { code, stdout, json, ...json.stacks[0] };
-}
+const outcomeOf = upgradeTo("kubernetes", "3.1.0", PASSWORD);
 
 test.each(["default", "explicit"])("with the %s provider, the report leads from 1.13.3 to 3.1.0", async (kind) => {
   const box = await emptyBridgedSandbox("kubernetes");
@@ -38,7 +34,7 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
 
   // A default provider's settings are in the stack's config, which the plan's patch edits. The others are the program's.
   if (isExplicit) {
-    const refused = await outcomeOf(project, "3.1.0", "--dry-run");
+    const refused = await outcomeOf(project, "--dry-run");
     expect(refused.anomalies, refused.stdout).toMatchObject([
       {
         kind: "error",
@@ -48,7 +44,7 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
     editProgram(project, (document) => document.deleteIn("resources.cluster.properties.loadConfigFile".split(".")));
   }
 
-  const blocked = await outcomeOf(project, "3.1.0", "--dry-run");
+  const blocked = await outcomeOf(project, "--dry-run");
   const shown = blocked.anomalies.flatMap(({ kind, urn, values }) =>
     values.map(({ path, before, after }) => [kind, nameOf(urn), path, before, after]),
   );
@@ -77,7 +73,7 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
         document.setIn([...resource, "options"], parse(line));
     }
   });
-  const upgraded = await outcomeOf(project, "3.1.0", "--yes");
+  const upgraded = await outcomeOf(project, "--yes");
   expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
     "upgraded",
     ["2.38.0", "3.1.0"],

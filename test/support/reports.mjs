@@ -1,4 +1,5 @@
 // Short forms for the parts of a report that tests compare.
+import { expect } from "vitest";
 
 /** Two versions make one hop, the cheapest upgrade there is. */
 export const ONE_HOP = { acme: ["1.0.0", "2.0.0"] };
@@ -22,4 +23,13 @@ export function schemaOf(resources, types = {}) {
     { inputProperties: properties, properties, aliases: aliases.map((alias) => ({ type: alias })) },
   ]);
   return { resources: Object.fromEntries(described), types };
+}
+
+/** Makes a function that upgrades a project's only stack and gives its outcome. It fails if `secret` is printed. */
+export function upgradeTo(provider, to, secret) {
+  return async (project, ...words) => {
+    const { code, json, stdout, stderr } = await project.cli("--provider", provider, "--to", to, "--json", ...words);
+    if (secret) expect(stdout + stderr).not.toContain(secret);
+    return { code, stdout, json, ...json.stacks[0] };
+  };
 }
