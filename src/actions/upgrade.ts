@@ -94,8 +94,9 @@ async function runPhases(
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   processes.throwIfStopped();
   // The install needs the disk, but a preview leaves it idle.
-  const afterwards = { gitCommit: git !== undefined, onWritten: (): void => copies.discard() };
-  const committed = await commit({ program, backend, runs, processes, events }, changeset, afterwards);
+  const onWritten = (): void => copies.discard();
+  const terms = { gitCommit: git !== undefined, concurrency: options.concurrency, onWritten };
+  const committed = await commit({ program, backend, runs, processes, events }, changeset, terms);
   const report = concluded(rehearsed, committed);
   if (!git || committed.status !== "upgraded") return report;
   const upgraded = report.stacks.filter(({ status }) => status === "upgraded");

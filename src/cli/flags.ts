@@ -107,6 +107,12 @@ export function pathOptions(flags: Partial<Flags<typeof pathFlags>>): PathOption
   return { targets, from, via, forget, allowDowngrade: flags["allow-downgrade"] };
 }
 
+export function wholeNumber(flag: string, given: string | undefined, least: number, most = 1000): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^\d+$/.test(given) && Number(given) >= least && Number(given) <= most) return Number(given);
+  throw usageError(`--${flag} must be a whole number from ${least} to ${most}.`);
+}
+
 function bytesIn(size: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:I?B)?$/.exec(size.trim().toUpperCase()) ?? [];
   if (Number(amount) > 0) return Number(amount) * 1024 ** ("KMGT".indexOf(unit) + 1);

@@ -56,6 +56,8 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   baseline?: string;
   /** The run that moved the manifest. The files that it saved are the baseline, unless they have been edited since. */
   baselineRun?: string;
+  /** How many of the project's stacks are rehearsed, imported or confirmed at once. By default, one. */
+  concurrency?: number;
   acceptDrift?: boolean;
   /** Edits the program's source for the targets too, as part of the run. */
   rewrite?: boolean;

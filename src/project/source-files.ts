@@ -22,17 +22,20 @@ const MAX_FILES = 2000;
 
 /** The program's own files, for saying where an edit goes. One that cannot be read is passed over. */
 export async function readProgramSource(project: Project): Promise<ProgramSource> {
-  const { folder, programFolder, runtime } = project;
+  const files: SourceFile[] = [];
+  for (const path of await sourcePaths(project))
+    files.push({ path: relative(project.folder, path), text: await readFile(path, "utf8").catch(() => "") });
+  return { language: project.runtime.name, files };
+}
+
+export async function sourcePaths(project: Project): Promise<string[]> {
   const found = await glob(sourcePatterns(project), {
-    cwd: programFolder,
+    cwd: project.programFolder,
     absolute: true,
     ignore: NOT_SOURCE,
     followSymbolicLinks: false,
   });
-  const files: SourceFile[] = [];
-  for (const path of found.sort().slice(0, MAX_FILES))
-    files.push({ path: relative(folder, path), text: await readFile(path, "utf8").catch(() => "") });
-  return { language: runtime.name, files };
+  return found.sort().slice(0, MAX_FILES);
 }
 
 export function sourcePatterns({ file, runtime }: Project): string[] {

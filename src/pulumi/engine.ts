@@ -3,6 +3,7 @@ import { isTransient, UpgradeError } from "../core/errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
 import { withPlannedStackOutputs } from "../core/gate/secret-values.js";
 import { type Json, parseJson } from "../core/json.js";
+import { STACK_TYPE } from "../core/state/state.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
@@ -14,6 +15,16 @@ export interface EngineTarget {
   name: string;
   /** A scratch file, since the CLI writes to it unasked. A stack whose config Pulumi Cloud stores takes none. */
   configFile: string | undefined;
+  /** Wraps each try of a command. The command calls `onStarted` once the CLI has opened its backend. */
+  around?: <T>(command: (onStarted: () => void) => Promise<T>) => Promise<T>;
+}
+
+export interface PreviewOptions {
+  program?: InlineProgram;
+  /** Where to save the update plan, which has the secrets that events mask. */
+  updatePlanFile?: string;
+  /** Told of each of the program's resources as the preview comes to it, in a log of that step alone. */
+  onStep?: (step: EngineLog) => void;
 }
 
 export interface Previewed {
@@ -63,16 +74,23 @@ export class Engine {
     return logs;
   }
 
-  /** `updatePlanFile` is where to save the update plan, which has the secrets that events mask. */
-  async preview(options: { program?: InlineProgram; updatePlanFile?: string }): Promise<Previewed> {
-    const { program, updatePlanFile } = options;
+  async preview({ program, updatePlanFile, onStep }: PreviewOptions): Promise<Previewed> {
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
-    const log = await this.#observe(["--refresh=false"], (stack, onEvent) =>
-      stack.preview({ program, plan: updatePlanFile, color: "never", onEvent }),
+    const log = await this.#observe(["--refresh=false"], (stack, record) =>
+      stack.preview({
+        program,
+        plan: updatePlanFile,
+        color: "never",
+        onEvent: (event) => {
+          record(event);
+          if (event.resourcePreEvent && event.resourcePreEvent.metadata.type !== STACK_TYPE)
+            onStep?.(readEngineLog([event]));
+        },
+      }),
     );
     // A program's state migrations refuse to run while an update plan is saved.
     if (updatePlanFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
-      return this.preview({ program });
+      return this.preview({ program, onStep });
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
         "command-failed",
@@ -89,10 +107,10 @@ export class Engine {
     operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
   ): Promise<EngineLog> {
     const { pulumi } = this;
-    const { place, name, configFile } = this.target;
+    const { place, name, configFile, around } = this.target;
     const { redactor, retry } = pulumi.processes;
     let afterCrash: typeof AFTER_CRASH | undefined;
-    const attempt = async (): Promise<EngineLog> => {
+    const attempt = async (onStarted?: () => void): Promise<EngineLog> => {
       const streamed: EngineEvent[] = [];
       let logged: EngineEvent[] | undefined;
       const workspace = await openWorkspace(
@@ -104,7 +122,11 @@ export class Engine {
       );
       const all = [...configFileFlag(configFile), ...flags, ...(afterCrash?.flags ?? [])];
       const stack = await openStack(workspace, name, all, pulumi.options.stackClass);
-      const failure = await operation(stack, (event) => streamed.push(event)).then(
+      const record = (event: EngineEvent): void => {
+        streamed.push(event);
+        if (event.preludeEvent) onStarted?.();
+      };
+      const failure = await operation(stack, record).then(
         () => undefined,
         (error) => (error instanceof CommandError ? error.complaint : Promise.reject(error)),
       );
@@ -118,7 +140,10 @@ export class Engine {
       if (first && !first.crashed && errors.every(isTransient)) throw new TransientError(first.message);
       return { ...log, errors };
     };
-    return retry(attempt, (error) => error instanceof TransientError);
+    return retry(
+      () => (around ? around(attempt) : attempt()),
+      (error) => error instanceof TransientError,
+    );
   }
 }
 

@@ -14,6 +14,8 @@ export interface Changeset {
   targets: readonly Target[];
   stackChanges: readonly StackChange[];
   files: readonly FileChange[];
+  /** The copy of the program on which these were rehearsed. */
+  rehearsed: Program;
 }
 
 /** What a commit would write for one stack, and what its confirming preview may show. */

@@ -22,7 +22,8 @@ export class Journal implements StoredRun {
   /** Records the step, and each child that it starts, before either can change anything. */
   async step<T>(step: JournalStep, stack: string | undefined, work: () => Promise<T>): Promise<T> {
     const { processes, events } = this;
-    const entry: RunRecord["journal"][number] = { step, stack, at: new Date().toISOString(), children: [] };
+    const children = processes.children();
+    const entry: RunRecord["journal"][number] = { step, stack, at: new Date().toISOString(), children };
     // Undoing is safe to repeat and the run stands as unfinished, so a full disk must not keep the state from being restored.
     const save = step.startsWith("restore") ? () => this.trySave() : () => this.save();
     processes.throwIfStopped();
@@ -30,8 +31,9 @@ export class Journal implements StoredRun {
     save();
     events.emit({ type: "journal", run: this.record.id, step, stack });
 
-    const unwatch = processes.watch((children) => {
-      entry.children = children;
+    const unwatch = processes.watch((running) => {
+      // Steps of several stacks overlap, and a rollback looks at the last.
+      (this.record.journal.at(-1) ?? entry).children = running;
       save();
     });
     try {

@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import pLimit from "p-limit";
 
 /** Removing a file mostly waits for the disk, so several can wait at once. */
 const REMOVERS = 8;
@@ -15,9 +16,17 @@ export async function erase(paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;
   // A program may have left a folder that not even its owner can write in.
   const unlocking = ["-type", "d", "!", "-perm", "-700", "-exec", "chmod", "u+rwx", "{}", ";"];
-  await detached("find", [...paths, ...unlocking, "-o", "-type", "f", "-print0"])
-    .pipe("xargs", ["-0", "-P", `${REMOVERS}`, "-n", `${FILES_PER_REMOVER}`, "rm", "-f"], { detached: true })
-    // The removal below reports what is left.
-    .catch(() => {});
+  const { stdout = "" } = await detached("find", [...paths, ...unlocking, "-o", "-type", "f", "-print0"], {
+    reject: false,
+  });
+  // After the last separator there is nothing, or a path that was cut short.
+  const files = stdout.split("\0").slice(0, -1);
+  const batches = Array.from({ length: Math.floor(files.length / FILES_PER_REMOVER) }, () =>
+    files.splice(0, FILES_PER_REMOVER),
+  );
+  // These give way to a preview that runs meanwhile. The last removal takes what they leave, and reports any failure.
+  await pLimit(REMOVERS).map(batches, (batch) =>
+    execa("nice", ["-n", "19", "rm", "-f", ...batch], { stdio: "ignore", reject: false }),
+  );
   await detached("rm", ["-rf", ...paths]);
 }

@@ -6,8 +6,10 @@ import { cancellation, isTransient, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { atMost, firstLine } from "../core/text.js";
+import { type Groups, killAllOf, noteGroups } from "./descendants.js";
 import { isWithin, MAX_STATE_BYTES } from "./files.js";
-import { identify, killSession, type ProcessIdentity, signal } from "./process-identity.js";
+import { identify, type ProcessIdentity, signal } from "./process-identity.js";
+import { LISTS_SESSIONS } from "./process-table.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -62,11 +64,12 @@ export interface ProcessOptions {
 /** Pulumi takes the first interrupt as "finish what is under way", and the second as "stop now". */
 const GRACE_MS = 4000;
 const LOCK_HOLDER_GRACE_MS = 30_000;
+const WATCH_GROUPS_MS = 500;
 const MAX_COMPLAINT_LINES = 30;
 
 /** Runs a run's children. None outlives it: each is stopped on cancellation or time-out, and waited for. */
 export class Processes {
-  readonly #running = new Map<ProcessIdentity, (reason: UpgradeError) => void>();
+  readonly #running = new Map<ProcessIdentity, { stop(reason: UpgradeError): void; groups: Groups }>();
   readonly #watchers = new Set<(children: ProcessIdentity[]) => void>();
   readonly #variablesWithin = new Map<string, Environment>();
   readonly #background: Promise<unknown>[] = [];
@@ -91,6 +94,10 @@ export class Processes {
     this.#variablesWithin.set(folder, env);
   }
 
+  children(): ProcessIdentity[] {
+    return [...this.#running].flatMap(([child, { groups }]) => [child, ...groups.values()]);
+  }
+
   /** Told of each new child before it is given its input, so that none can write state unrecorded. */
   watch(watcher: (children: ProcessIdentity[]) => void): () => void {
     this.#watchers.add(watcher);
@@ -101,7 +108,7 @@ export class Processes {
   stopAll(): void {
     this.options.signal?.removeEventListener("abort", this.#cancel);
     this.#stopped = true;
-    for (const stop of this.#running.values()) stop(cancellation());
+    for (const { stop } of this.#running.values()) stop(cancellation());
   }
 
   async stopAndWait(): Promise<void> {
@@ -188,14 +195,17 @@ export class Processes {
   ): { reason(): unknown; sweep(): void; end(): Promise<void> } {
     const { timeoutMs } = this.options;
     const timers: NodeJS.Timeout[] = [];
+    const groups: Groups = new Map();
     let reason: unknown;
     let sweeping: Promise<void> | undefined;
     const sweep = (): void => {
-      sweeping ??= killSession(child.pid);
+      sweeping ??= killAllOf(child, groups);
     };
     const stop = (why: unknown, delayMs = waitMs): void => {
       if (reason) return;
       reason = why;
+      // An interrupted child may end before what it has started.
+      noteGroups(child, groups);
       const interrupt = (): boolean => signal(child.pid, "SIGINT");
       if (delayMs === 0) interrupt();
       else timers.push(setTimeout(interrupt, delayMs));
@@ -206,12 +216,16 @@ export class Processes {
       setTimeout(() => stop(new UpgradeError("timed-out", late, "If it is only slow, raise --timeout."), 0), timeoutMs),
     );
 
-    this.#running.set(child, stop);
-    try {
-      for (const watcher of this.#watchers) watcher([...this.#running.keys()]);
-    } catch (error) {
-      stop(error);
-    }
+    const record = (): void => {
+      try {
+        for (const watcher of this.#watchers) watcher(this.children());
+      } catch (error) {
+        stop(error);
+      }
+    };
+    this.#running.set(child, { stop, groups });
+    record();
+    if (!LISTS_SESSIONS) timers.push(setInterval(() => noteGroups(child, groups) && record(), WATCH_GROUPS_MS));
     const end = async (): Promise<void> => {
       this.#running.delete(child);
       timers.forEach(clearTimeout);

@@ -4,9 +4,10 @@ import { basename, join } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
+import { waitForOrphan } from "./descendants.js";
 import { erase } from "./erase.js";
 import { namesIn, readIfPresent } from "./files.js";
-import { identify, livenessOf, type ProcessIdentity, processIdentity, waitForOrphan } from "./process-identity.js";
+import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
 import { writeWhole } from "./write-whole.js";
 
 const PREFIX = "upgrade-stack-scratch-";

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
-import { entryOf } from "../../src/system/process-identity.js";
+import { entryOf } from "../../src/system/process-table.js";
 import { sandbox } from "./sandbox.mjs";
 import { installShims } from "./shims.mjs";
 

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { waitForOrphan } from "../../src/system/descendants.js";
 import { LOCK_NAME, lockFolder, requireUnlocked } from "../../src/system/folder-lock.js";
-import { identify, livenessOf, waitForOrphan } from "../../src/system/process-identity.js";
+import { identify, livenessOf } from "../../src/system/process-identity.js";
 import { Scratch } from "../../src/system/scratch-folder.js";
 import { folderWith } from "../support/program.js";
 

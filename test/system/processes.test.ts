@@ -4,7 +4,7 @@ import { inspect } from "node:util";
 import { expect, test } from "vitest";
 import type { Command } from "../../src/cli/command.js";
 import { Redactor } from "../../src/core/state/redactor.js";
-import { entryOf } from "../../src/system/process-identity.js";
+import { entryOf } from "../../src/system/process-table.js";
 import { Processes } from "../../src/system/processes.js";
 import { folderWith } from "../support/program.js";
 import { until } from "../support/shims.mjs";

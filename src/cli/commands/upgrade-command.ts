@@ -18,6 +18,7 @@ import {
   reportFlags,
   rewriteFlag,
   text,
+  wholeNumber,
   yesFlag,
 } from "../flags.js";
 import type { Terminal } from "../terminal.js";
@@ -32,6 +33,7 @@ export const upgradeCommand = command({
     ...rewriteFlag,
     ...projectFlags,
     ...allStacksFlag,
+    concurrency: { ...text, describe: "How many stacks are worked on at once (default 1)" },
     ...baselineFlag,
     "accept-drift": { type: "boolean", describe: "Accept changes that a refresh on the old version brings too" },
     "run-program": { type: "boolean", describe: "Run the program in each hop, for providers that it configures" },
@@ -61,6 +63,7 @@ export const upgradeCommand = command({
         ...pathOptions(flags),
         dryRun: flags["dry-run"],
         rewrite: flags.rewrite,
+        concurrency: wholeNumber("concurrency", flags.concurrency, 1),
         baseline: flags.baseline,
         acceptDrift: flags["accept-drift"],
         runProgram: flags["run-program"],

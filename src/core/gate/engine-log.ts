@@ -8,6 +8,7 @@ import { type Diagnostic, type EngineError, errorsIn, isProtectionError } from "
 /** The parts of the engine's events that the gate reads. */
 export interface EngineEvent {
   sequence: number;
+  preludeEvent?: object;
   summaryEvent?: object;
   diagnosticEvent?: Diagnostic;
   resourcePreEvent?: { metadata: StepMetadata };

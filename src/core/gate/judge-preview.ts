@@ -30,6 +30,11 @@ export function examinePreview(preview: EngineLog, checks: readonly VersionCheck
   );
 }
 
+/** Whether a preview, or the part of it so far, shows a difference that no allowance covers. */
+export function needsBaseline(preview: EngineLog, bumps: Upgrade["bumps"]): boolean {
+  return allow(differencesIn(preview), bumps).rest.length > 0;
+}
+
 /** Finds which of a preview's differences the upgrade brings. The cheapest explanations are tried first. */
 export function judgeDifferences(
   preview: EngineLog,

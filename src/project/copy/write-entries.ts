@@ -9,14 +9,12 @@ import { bytesOf, type RawPath, toRaw } from "./raw-path.js";
 /** Even paths of the greatest length then fit on a command line. */
 const PATHS_PER_CALL = 200;
 
-/** POSIX has no flag that clones a file. */
-const CP = process.platform === "linux" ? "cp -RPp --reflink=auto" : "cp -RPp";
-
 /** What `cp` says of a file that has gone since it was listed, that this user cannot read, or cannot give away. */
 const HARMLESS = [
   /cp: (?!can(not|'t) create).*: (No such file or directory|Not a directory|Permission denied)$/,
   /cp: skipping file .* replaced while being copied$/,
   /cp: (failed to|can't) preserve ownership /,
+  /cp: .* is a socket \(not copied\)\.$/,
 ];
 
 /** Makes each entry at its own absolute path below `copyRoot`. */
@@ -48,7 +46,7 @@ async function copyTrees(processes: Processes, copyRoot: string, trees: readonly
     const destination = quoted(toRaw(copyRoot) + dirname(paths[0]));
     return Array.from({ length: Math.ceil(paths.length / PATHS_PER_CALL) }, (_, index) => {
       const sources = paths.slice(index * PATHS_PER_CALL, (index + 1) * PATHS_PER_CALL).map(quoted);
-      return `${CP} ${sources.join(" ")} ${destination} || { failed=$?; [ $failed = 1 ] || echo "cp ended with $failed" >&2; }`;
+      return `cp -RPp ${sources.join(" ")} ${destination} || { failed=$?; [ $failed = 1 ] || echo "cp ended with $failed" >&2; }`;
     });
   });
   const script = join(copyRoot, ".upgrade-stack.sh");

@@ -17,6 +17,7 @@ import { filesWritten } from "../../runs/restore-files.js";
 import { checkStacks } from "../../runs/restore-state.js";
 import type { RunStore } from "../../runs/run-store.js";
 import { prunePackages } from "../../runs/saved-packages.js";
+import { concurrently } from "../../system/concurrently.js";
 import type { Events } from "../../system/event-sender.js";
 import { digestOf, replaceFile } from "../../system/files.js";
 import type { Processes } from "../../system/processes.js";
@@ -24,7 +25,7 @@ import type { Processes } from "../../system/processes.js";
 export interface Committed extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   run: NonNullable<Report["run"]>;
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
-  /** What the confirming previews showed, by stack. They end with the first that objects. */
+  /** What the confirming previews showed, by stack. None is started after one has objected. */
   confirmations: ReadonlyMap<string, Judged>;
 }
 
@@ -40,7 +41,7 @@ interface CommitTools {
 export async function commit(
   tools: CommitTools,
   changeset: Changeset,
-  { gitCommit, onWritten }: { gitCommit: boolean; onWritten: () => void },
+  { gitCommit, concurrency = 1, onWritten }: { gitCommit: boolean; concurrency?: number; onWritten: () => void },
 ): Promise<Committed> {
   const { program, runs, processes, events } = tools;
   await requireUnedited(program, changeset.files);
@@ -51,19 +52,21 @@ export async function commit(
   const run = { id: journal.record.id, directory: journal.directory };
   try {
     const notices: Notice[] = [];
-    for (const [index, record] of journal.record.stacks.entries()) {
+    await concurrently(journal.record.stacks, concurrency, async (record, index) => {
       const change = changeset.stackChanges[index];
       if (change?.state) notices.push(...(await importState(journal, events, change, record)));
-    }
+    });
     await writeFiles(journal, events, program, changeset, mayInstall);
     onWritten();
     const settling = processes.background(prunePackages(program, journal));
     const confirmations = new Map<string, Judged>();
-    for (const change of changeset.stackChanges) {
+    await concurrently(changeset.stackChanges, concurrency, async (change, _, stop) => {
       const findings = await confirm(tools, journal, change);
       confirmations.set(change.stack.name, findings);
-      if (findings.anomalies.length > 0) return { run, confirmations, ...(await undo(tools, journal)) };
-    }
+      if (findings.anomalies.length > 0) stop();
+    });
+    if ([...confirmations.values()].some(({ anomalies }) => anomalies.length > 0))
+      return { run, confirmations, ...(await undo(tools, journal)) };
     for (const [folder, digest] of await settling) folder.after = digest;
     journal.finish("upgraded");
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
@@ -112,7 +115,7 @@ async function writeFiles(
   journal: Journal,
   events: Events,
   program: Program,
-  { targets, files }: Changeset,
+  { targets, files, rehearsed }: Changeset,
   mayInstall: boolean,
 ): Promise<void> {
   const { project } = program;
@@ -127,7 +130,7 @@ async function writeFiles(
     for (const file of record.files) if (file.role !== "dependencies" || !mayInstall) file.after = file.intended;
     await journal.step("files", undefined, async () => {
       for (const { path, content = "" } of texts) await replaceFile(resolve(project.folder, path), content);
-      await program.setVersions(targets);
+      await program.setVersions(targets, rehearsed);
     });
     await journal.step("install", undefined, async () => {
       if (!(await program.isInstalled(targets))) await program.install();

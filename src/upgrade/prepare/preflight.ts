@@ -16,8 +16,10 @@ const RUN_PROGRAM_CLI = "3.175.0";
 /** Refuses options that cannot work here. */
 export async function checkOptions(
   { inline, checkout }: Program,
-  { runProgram, baseline, rewrite, learn, cwd = "." }: UpgradeOptions & ProjectOptions,
+  { runProgram, baseline, rewrite, learn, concurrency = 1, cwd = "." }: UpgradeOptions & ProjectOptions,
 ): Promise<void> {
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw usageError("The concurrency must be a whole number from 1.");
   if (inline && (runProgram || baseline || rewrite)) {
     throw usageError("runProgram, baseline and rewrite need a program in files, not an inline one.");
   }

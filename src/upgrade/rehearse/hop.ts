@@ -11,7 +11,7 @@ import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Events } from "../../system/event-sender.js";
-import type { ScratchStack } from "./scratch-stack.js";
+import type { PreviewRequest, ScratchStack } from "./scratch-stack.js";
 
 /** One stack's upgrade, and where it is rehearsed. */
 export interface Rehearsing extends Omit<Upgrade, "hops"> {
@@ -63,12 +63,14 @@ export function previewTarget(
   state: State,
   hops: readonly Hop[],
   program: Program,
+  onStep: PreviewRequest["onStep"],
 ): Promise<EngineLog> {
   const { stack, scratch, events } = rehearsing;
   const label = "Preview the program on the target";
   return events.task<EngineLog>(
     { name: "preview", stack: stack.name, label, succeeded: ({ errors }) => errors.length === 0 },
-    () => scratch.preview(state, program, patchedConfig(rehearsing, scratch.configText, hops).text),
+    () =>
+      scratch.preview(state, program, { configText: patchedConfig(rehearsing, scratch.configText, hops).text, onStep }),
   );
 }
 

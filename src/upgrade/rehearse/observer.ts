@@ -1,5 +1,6 @@
 import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
+import { needsBaseline } from "../../core/gate/judge-preview.js";
 import { isNeed, type Need, type Observations, type Observed, type Refreshed } from "../../core/gate/observations.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
@@ -7,6 +8,11 @@ import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import type { Rehearsing } from "./hop.js";
+
+const BASELINE = "Preview on the old version";
+
+/** Two programs that read the clock in the same second would agree on a value that is new on every run. */
+const LEAST_GAP_MS = 1500;
 
 interface OldVersion {
   /** `anew` asks for a copy in another folder than the last. */
@@ -18,6 +24,10 @@ interface OldVersion {
 
 /** Runs Pulumi for the observations that the gate asks for, each once. It decides nothing. */
 export class Observer {
+  #earlyBaseline?: Promise<Observed<EngineLog>>;
+  /** When each preview came to the program's first resource. */
+  readonly #ranAt: { baseline?: number; target?: number } = {};
+
   constructor(
     private readonly rehearsing: Rehearsing,
     private readonly plugins: Plugins,
@@ -34,12 +44,48 @@ export class Observer {
     }
   }
 
+  /** Takes the baseline beside the rest of the rehearsal, when the gate is likely to ask for it. */
+  startBaseline(): void {
+    if (this.seen.baseline || this.#earlyBaseline) return;
+    const { stack, scratch } = this.rehearsing;
+    const onStep = (): void => {
+      this.#ranAt.baseline ??= performance.now();
+    };
+    this.#earlyBaseline = this.#onOldVersion(BASELINE, async () => {
+      const program = await this.old.program();
+      return scratch.withTwin((twin) => twin.preview(stack.state, program, { onStep }));
+    });
+    this.#earlyBaseline.catch(() => {});
+  }
+
+  /** Returns a listener for the steps of one preview on the target. It starts the baseline at the first that needs it. */
+  watchPreview(): (step: EngineLog) => void {
+    this.#ranAt.target = undefined;
+    return (step) => {
+      this.#ranAt.target ??= performance.now();
+      if (needsBaseline(step, this.rehearsing.bumps)) this.startBaseline();
+    };
+  }
+
+  /** Waits for an early baseline, whether or not the gate is going to ask for it. */
+  async finish(): Promise<void> {
+    await this.#earlyBaseline?.catch(() => {});
+  }
+
+  async #baseline(): Promise<Observed<EngineLog>> {
+    const early = await this.#earlyBaseline;
+    const { baseline = 0, target = Number.POSITIVE_INFINITY } = this.#ranAt;
+    // One that failed may only have got in the way of the other program.
+    if (early?.value?.errors.length === 0 && Math.abs(target - baseline) >= LEAST_GAP_MS) return early;
+    return this.#onOldVersion(BASELINE, async () => this.old.preview(await this.old.program()));
+  }
+
   #observe({ needs }: Need): Promise<NonNullable<Observations[keyof Observations]>> {
     const { events, stack } = this.rehearsing;
     const { program, preview } = this.old;
     switch (needs) {
       case "baseline":
-        return this.#onOldVersion("Preview on the old version", async () => preview(await program()));
+        return this.#baseline();
       case "secondBaseline":
         // In another folder, so that a value which is derived from the folder shows itself too.
         return this.#onOldVersion("Preview on the old version again", async () => preview(await program(true)));

@@ -1,12 +1,17 @@
 // Which copy of the program a step of the rehearsal runs, if it is not the one on the targets.
 
+import { stat } from "node:fs/promises";
 import { usageError } from "../../core/errors.js";
 import type { Upgrade } from "../../core/gate/observations.js";
+import { dig } from "../../core/json.js";
 import { versionsBehind } from "../../core/path/hazards.js";
 import type { Bump, Hop } from "../../core/path/hops.js";
 import type { Target } from "../../core/report.js";
 import { useOf } from "../../core/state/providers.js";
+import { asJson } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
+import { sourcePaths } from "../../project/source-files.js";
+import type { ExportedStack } from "../../pulumi/backend.js";
 import type { StoredRun } from "../../runs/run-store.js";
 import type { Copies } from "./copies.js";
 
@@ -35,6 +40,20 @@ export async function programOnOldVersion(
   if (versions.length > 0) return copies.installed(versions);
   const hint = copies.original.inline ? "" : " Name a commit that is on it with --baseline.";
   throw usageError(`This program cannot be put back on the old version.${hint}`);
+}
+
+/** A guess, which only decides when the baseline starts. Once the SDK has moved, edits are more likely for the target. */
+export async function mayHaveUndeployedEdits(
+  program: Program,
+  { state, configFile }: ExportedStack,
+  targets: readonly Target[],
+): Promise<boolean> {
+  if (program.inline || !(await program.isBehind(targets))) return false;
+  const deployedAt = Date.parse(String(dig(asJson(state), "deployment", "manifest", "time")));
+  const files = [program.project.file, configFile, ...(await sourcePaths(program.project))];
+  const times = await Promise.all(files.map(async (file) => (await stat(file).catch(() => {}))?.mtimeMs ?? Number.NaN));
+  // In a fresh checkout all files are newer, which says nothing.
+  return times.some((time) => time > deployedAt) && times.some((time) => time < deployedAt);
 }
 
 /** For each provider that a program declares, the version that the baseline needs. */

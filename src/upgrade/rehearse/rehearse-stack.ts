@@ -9,6 +9,7 @@ import type { ConfigAlongPath } from "../../core/path/config-along-path.js";
 import { describeHop, forecast, type Hop } from "../../core/path/hops.js";
 import type { Notice, StackReport, Target } from "../../core/report.js";
 import { withResources } from "../../core/state/state.js";
+import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
@@ -23,7 +24,7 @@ import { explain } from "./explain.js";
 import { makeHop, patchedConfig, previewTarget } from "./hop.js";
 import { makeHops, type Steps } from "./make-hops.js";
 import { Observer } from "./observer.js";
-import { type BaselineSource, programAtHop, programOnOldVersion } from "./programs.js";
+import { type BaselineSource, mayHaveUndeployedEdits, programAtHop, programOnOldVersion } from "./programs.js";
 import { type HopsMade, type HopsStopped, Remedies } from "./remedies.js";
 import { ScratchStack } from "./scratch-stack.js";
 import { storedConfigNotices } from "./stored-config-notices.js";
@@ -111,7 +112,9 @@ async function rehearseOn(
     {
       program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
       preview: (program) =>
-        isInPlace ? backend.preview(stack, program, stack.configText) : scratch.preview(stack.state, program),
+        isInPlace
+          ? withBackend(program.project, undefined, () => backend.preview(stack, program, stack.configText))
+          : scratch.preview(stack.state, program),
       runsInRefresh: runProgram,
     },
     options.seen,
@@ -122,12 +125,13 @@ async function rehearseOn(
     hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
     preview: async (state, hops) => {
       const { program } = await copies.start(targets).installed;
-      return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program);
+      return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program, observer.watchPreview());
     },
   };
   const remedies = new Remedies(rehearsing, observer, plugins, releases, { ...options, searchStops: !options.isTrial });
   const first = paths.flatMap(({ hops }) => hops);
-  const tried = await makeHops(upgrade, first, steps, remedies);
+  if (!isInPlace && (await mayHaveUndeployedEdits(copies.original, stack, targets))) observer.startBaseline();
+  const tried = await makeHops(upgrade, first, steps, remedies).finally(() => observer.finish());
 
   const { hops } = tried;
   const config = patchedConfig(rehearsing, stack.storedConfig ? undefined : stack.configText, hops);

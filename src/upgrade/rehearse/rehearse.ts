@@ -4,8 +4,9 @@ import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { learnedPlan } from "../../core/repair/learned-plan.js";
 import { type Notice, type Reached, type Report, reportOf } from "../../core/report.js";
 import { type Changeset, editedPaths, fileChanges } from "../../runs/changeset.js";
+import { concurrently } from "../../system/concurrently.js";
 import { checkPlugins } from "../prepare/preflight.js";
-import type { Prepared } from "../prepare/prepare.js";
+import type { Prepared, PreparedStack } from "../prepare/prepare.js";
 import { leftBehind } from "../prepare/select-stacks.js";
 import { bisectStack } from "./bisect-stack.js";
 import type { BaselineSource } from "./programs.js";
@@ -57,21 +58,29 @@ async function rehearseStacks(
   const copy = copies.start(targets);
   const behind = program.checkout.processes.background(leftBehind(backend, names, targets, options));
 
-  const rehearsals: Rehearsal[] = [];
+  const finished = new Map<PreparedStack, Rehearsal>();
+  const inOrder = (): Rehearsal[] => due.flatMap((stack) => finished.get(stack) ?? []);
   const reportWith = (notices: readonly Notice[], files: string[] = []): Report => {
     const stacks = prepared.stacks.map(
-      (each) => rehearsals.find(({ report }) => report.name === each.name)?.report ?? each,
+      (each) => inOrder().find(({ report }) => report.name === each.name)?.report ?? each,
     );
-    const error = rehearsals.find((each) => each.error)?.error;
+    const error = inOrder().find((each) => each.error)?.error;
     return reportOf(stacks, { targets, notices: [...new Set([...prepared.notices, ...notices])], files, error });
   };
-  for (const stack of due) {
-    const terms = { ...options, targets, seen: {} };
-    const rehearsal = await rehearseStack(tools, stack, terms);
-    const mustBisect = options.bisect && rehearsal.report.status === "blocked";
-    rehearsals.push(mustBisect ? await bisectStack(tools, stack, rehearsal, terms) : rehearsal);
+  const finish = (stack: PreparedStack, rehearsal: Rehearsal): void => {
+    finished.set(stack, rehearsal);
     reached(reportWith([]));
+  };
+  const work = due.map((stack) => ({ stack, terms: { ...options, targets, seen: {} } }));
+  await concurrently(work, options.concurrency ?? 1, async ({ stack, terms }) =>
+    finish(stack, await rehearseStack(tools, stack, terms)),
+  );
+  // One at a time, since each removes the copies that it has tried.
+  for (const { stack, terms } of options.bisect ? work : []) {
+    const rehearsal = finished.get(stack);
+    if (rehearsal?.report.status === "blocked") finish(stack, await bisectStack(tools, stack, rehearsal, terms));
   }
+  const rehearsals = inOrder();
 
   // A search for a stop may have asked the registry since.
   const notices = [...releases.notices];
@@ -88,5 +97,6 @@ async function rehearseStacks(
   const installed = await copy.installed;
   const files = fileChanges(program, filesBefore, installed.edits, stackChanges, copies.edits);
   notices.push(...installed.notices, ...(await behind));
-  return { report: reportWith(notices, editedPaths(files)), changeset: { targets, stackChanges, files } };
+  const changeset = { targets, stackChanges, files, rehearsed: installed.program };
+  return { report: reportWith(notices, editedPaths(files)), changeset };
 }

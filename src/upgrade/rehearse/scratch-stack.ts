@@ -30,8 +30,7 @@ import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
 import { findProject } from "../../project/project.js";
 import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
-import type { PulumiCli } from "../../pulumi/cli.js";
-import { Engine } from "../../pulumi/engine.js";
+import { Engine, type EngineTarget, type PreviewOptions } from "../../pulumi/engine.js";
 import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
 import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
@@ -51,14 +50,18 @@ export interface RefreshRequest {
   progress?: Progress;
 }
 
+export interface PreviewRequest extends Pick<PreviewOptions, "onStep"> {
+  configText?: string;
+}
+
 /** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
 export class ScratchStack {
   #loaded?: State;
-  /** Those found so far. Each finding costs a second preview. */
-  #pathValues: PathValues = new Map();
+  /** Those found so far, here or in a twin. Each finding costs a second preview. */
+  #found: { pathValues: PathValues } = { pathValues: new Map() };
 
   private constructor(
-    private readonly pulumi: PulumiCli,
+    private readonly realBackend: Backend,
     private readonly scratch: Scratch,
     private readonly backend: ScratchBackend,
     private readonly real: ExportedStack,
@@ -86,10 +89,20 @@ export class ScratchStack {
       const store = new StackStore(pulumi, { cwd: created.folder, env: settings.env }, created.name);
       const referenced = new ReferencedStacks(realBackend, stack, backend, settings);
       const notices = stack.fullName ? [] : await referenced.addRecorded();
-      return await work(new ScratchStack(pulumi, scratch, backend, stack, store, copy, settings, referenced, notices));
+      return await work(
+        new ScratchStack(realBackend, scratch, backend, stack, store, copy, settings, referenced, notices),
+      );
     } finally {
       await backend.close();
     }
+  }
+
+  /** Another scratch stack for the same real one, on which `work` can run beside this one's. */
+  withTwin<T>(work: (twin: ScratchStack) => Promise<T>): Promise<T> {
+    return ScratchStack.use(this.realBackend, this.scratch, { stack: this.real, copy: this.copy }, (twin) => {
+      twin.#found = this.#found;
+      return work(twin);
+    });
   }
 
   /** The stack's config, in the form that this backend can read. */
@@ -115,27 +128,32 @@ export class ScratchStack {
   }
 
   /** What a preview in the user's folder would show, with the values of the secrets that differ. */
-  async preview(state: State, program: Program, configText = this.configText): Promise<EngineLog> {
+  async preview(state: State, program: Program, request: PreviewRequest = {}): Promise<EngineLog> {
     const { copyRoot } = program.checkout;
-    if (!copyRoot) return this.#preview(state, program, configText);
+    if (!copyRoot) return this.#preview(state, program, request);
+    const onStep = (step: EngineLog): void => request.onStep?.(withOriginalPaths(step, copyRoot));
     const previewWith = (values: PathValues): Promise<EngineLog> =>
-      this.#preview(withCopyPaths(state, values, copyRoot), program, configText);
+      this.#preview(withCopyPaths(state, values, copyRoot), program, { ...request, onStep });
 
-    const first = await previewWith(this.#pathValues);
-    const values = new Map([...this.#pathValues, ...pathValuesIn(first, copyRoot, state)]);
-    const isNews = values.size > this.#pathValues.size;
-    this.#pathValues = values;
-    return withOriginalPaths(isNews ? await previewWith(values) : first, copyRoot);
+    const known = this.#found.pathValues;
+    const first = await previewWith(known);
+    const values = new Map([...known, ...pathValuesIn(first, copyRoot, state)]);
+    this.#found.pathValues = new Map([...this.#found.pathValues, ...values]);
+    return withOriginalPaths(values.size > known.size ? await previewWith(values) : first, copyRoot);
   }
 
-  async #preview(given: State, program: Program, configText: string | undefined): Promise<EngineLog> {
+  async #preview(
+    given: State,
+    program: Program,
+    { configText = this.configText, onStep }: PreviewRequest,
+  ): Promise<EngineLog> {
     // The engine would cut the preview short, and it is to show all that it would do.
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
     const { log, updatePlan } = await this.#withEngine("preview", program, configText, (engine) =>
-      engine.preview({ program: program.inline, updatePlanFile }),
+      engine.preview({ program: program.inline, updatePlanFile, onStep }),
     );
     if (!updatePlan) return log;
     const sealed = withSecretValues(log, state, updatePlan);
@@ -158,20 +176,23 @@ export class ScratchStack {
   ): Promise<T> {
     const { store, real } = this;
     const configFile = await copyOfConfig(this.scratch, real.configFile, this.settings.withInherited(configText));
-    const workIn = (cwd: string, name: string, env?: Environment): Promise<T> =>
-      work(new Engine(this.pulumi, { place: { cwd, env: { ...store.place.env, ...env } }, name, configFile }));
+    const workIn = (cwd: string, name: string, around?: EngineTarget["around"], env?: Environment): Promise<T> => {
+      const place = { cwd, env: { ...store.place.env, ...env } };
+      return work(new Engine(this.realBackend.pulumi, { place, name, configFile, around }));
+    };
     if (!program) return workIn(store.place.cwd, store.name);
 
     // An inline program has no folder of its own, and runs in the stub project like a plain refresh.
     const project = program.checkout.copyRoot ? program.project : await findProject(store.place.cwd);
     const { fullName } = real;
-    if (!fullName) return withBackend(project, this.backend.url, () => workIn(project.folder, store.name));
+    if (!fullName)
+      return workIn(project.folder, store.name, (command) => withBackend(project, this.backend.url, command));
 
     const otherStack = (name: string): Promise<string | undefined> => this.referenced.export(name);
     const served = { fullName, operation, state: await store.exportRaw(), otherStack };
     const { result, state } = await withCloudServer(served, async (url, token) => {
       const login = await scratchLogin(this.scratch, token);
-      return withBackend(project, url, () => workIn(project.folder, fullName, login));
+      return workIn(project.folder, fullName, (command) => withBackend(project, url, command), login);
     });
     if (state !== served.state) await store.import(state);
     return result;

@@ -13,6 +13,8 @@ const serve = require("./serve.cjs");
 /** The runner's exit code when it has already reported the program's error. */
 const ALREADY_REPORTED = 32;
 
+const RUNNER = "@pulumi/pulumi/cmd/run";
+
 function* manifestsIn(modules) {
   if (!existsSync(modules)) return;
   for (const name of readdirSync(modules)) {
@@ -40,9 +42,12 @@ function getRequiredPlugins(request) {
 async function run(request) {
   const info = request.getInfo();
   const options = info.getOptions()?.toJavaScript() ?? {};
+  const runner = require.resolve(RUNNER, { paths: [info.getProgramDirectory()] });
   const args = [
     `--require=${require.resolve("./plain-errors.cjs")}`,
-    require.resolve("@pulumi/pulumi/cmd/run", { paths: [info.getProgramDirectory()] }),
+    // A project with an SDK of its own may be a benchmark, which must load all that a user's program loads.
+    ...(runner === require.resolve(RUNNER) ? [`--require=${require.resolve("./late-closures.cjs")}`] : []),
+    runner,
     `--engine=${process.argv.at(-1)}`,
     `--monitor=${request.getMonitorAddress()}`,
     `--organization=${request.getOrganization()}`,

@@ -5,7 +5,7 @@ import { cached, folderOnPath } from "./cache.mjs";
 import { condaPackage, goProgram } from "./sources.mjs";
 
 export const OLDEST_CLI = "3.125.0";
-export const NEWEST_CLI = "3.248.0";
+export const NEWEST_CLI = "3.277.0";
 
 /** The quick tier prefers the oldest supported CLI, and settles for the machine's own. */
 export async function quickCli() {

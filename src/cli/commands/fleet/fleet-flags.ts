@@ -25,12 +25,6 @@ export function fleetOptions(flags: Partial<Flags<typeof globalFlags & typeof fl
   return { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes, file: flags.file };
 }
 
-export function wholeNumber(flag: string, given: string | undefined, least: number, most = 1000): number | undefined {
-  if (given === undefined) return undefined;
-  if (/^\d+$/.test(given) && Number(given) >= least && Number(given) <= most) return Number(given);
-  throw usageError(`--${flag} must be a whole number from ${least} to ${most}.`);
-}
-
 /** For flags that would be ignored, which must not happen silently. */
 export function refuseWithTemporal(flags: Record<string, unknown>, names: readonly string[]): void {
   const given = names.find((name) => flags[name] !== undefined);

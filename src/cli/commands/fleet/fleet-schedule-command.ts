@@ -3,8 +3,8 @@ import type { FleetReport } from "../../../fleet/execution/fleet-report.js";
 import { renderFailure } from "../../../report/terminal-report.js";
 import { command } from "../../command.js";
 import { EXIT, exitCodeOf } from "../../exit-codes.js";
-import { baselineFlag, copyFlags, reportFlags, text } from "../../flags.js";
-import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags, wholeNumber } from "./fleet-flags.js";
+import { baselineFlag, copyFlags, reportFlags, text, wholeNumber } from "../../flags.js";
+import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags } from "./fleet-flags.js";
 
 export const fleetScheduleCommand = command({
   usage: "schedule",

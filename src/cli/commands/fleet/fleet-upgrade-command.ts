@@ -11,9 +11,10 @@ import {
   reportFlags,
   rewriteFlag,
   text,
+  wholeNumber,
   yesFlag,
 } from "../../flags.js";
-import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags, wholeNumber } from "./fleet-flags.js";
+import { fleetFlags, fleetOptions, refuseWithTemporal, temporalFlags } from "./fleet-flags.js";
 
 export const fleetUpgradeCommand = command({
   usage: "upgrade",

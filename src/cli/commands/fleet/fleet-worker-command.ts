@@ -1,8 +1,8 @@
 import { usageError } from "../../../core/errors.js";
 import { command } from "../../command.js";
 import { EXIT } from "../../exit-codes.js";
-import { text } from "../../flags.js";
-import { fleetFlags, fleetOptions, temporalFlags, wholeNumber } from "./fleet-flags.js";
+import { text, wholeNumber } from "../../flags.js";
+import { fleetFlags, fleetOptions, temporalFlags } from "./fleet-flags.js";
 
 export const fleetWorkerCommand = command({
   usage: "worker",

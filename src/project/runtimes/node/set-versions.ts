@@ -69,9 +69,15 @@ export async function setVersions(checkout: Checkout, changes: readonly VersionC
  * the project's install scripts and the rest of a workspace.
  */
 async function savePrefix(checkout: Checkout, edits: readonly DeclaredEdit[]): Promise<string | undefined> {
-  const file = join(checkout.manifestFolder, MANIFEST);
-  const text = (await readSource(file)) ?? "{}";
-  if (checkout.manifestFolder !== checkout.workspaceRoot) return undefined;
-  if (INSTALL_SCRIPTS.some((name) => manifestField(text, file, ["scripts", name]))) return undefined;
+  if (!(await isPlainInstall(checkout))) return undefined;
   return ["^", "~"].find((prefix) => edits.every(({ version, range }) => range === prefix + version));
+}
+
+/** The project is no member of a workspace, and has no install scripts. */
+export async function isPlainInstall({ manifestFolder, workspaceRoot }: Checkout): Promise<boolean> {
+  const file = join(manifestFolder, MANIFEST);
+  const text = (await readSource(file)) ?? "{}";
+  return (
+    manifestFolder === workspaceRoot && !INSTALL_SCRIPTS.some((name) => manifestField(text, file, ["scripts", name]))
+  );
 }
