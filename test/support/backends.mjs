@@ -1,11 +1,10 @@
 // Sandboxes on other backends than a folder. See README.md.
-import { once } from "node:events";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { emptySandbox } from "./sandbox.mjs";
-import { CLOUD_TOKEN, startCloudApi } from "./stand-ins/cloud-api.mjs";
+import { freePorts } from "./servers.mjs";
+import { CLOUD_TOKEN, CLOUD_USER, startCloudApi } from "./stand-ins/cloud-api.mjs";
 import { seaweedfs } from "./toolchain/services.mjs";
 
 const PARTS = ["master", "volume", "filer", "s3"];
@@ -79,10 +78,16 @@ export async function s3Sandbox(options) {
   return { ...box, listing };
 }
 
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
+/** Holds a stack of the project `fixture`, as someone else's update would. Returns the function that lets it go. */
+export function lockStack(box, stack = "dev") {
+  const inCloud = box.api?.stacks.get(`${CLOUD_USER}/fixture/${stack}`);
+  if (inCloud) {
+    inCloud.busy = true;
+    return () => Object.assign(inCloud, { busy: false });
+  }
+  const folder = join(box.backend, ".pulumi", "locks", "organization", "fixture", stack);
+  const holder = { pid: 4242, username: "colleague", hostname: "their-laptop", timestamp: new Date() };
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "theirs.json"), JSON.stringify(holder));
+  return () => rmSync(join(folder, "theirs.json"), { force: true });
 }

@@ -1,9 +1,10 @@
 // One deployed sandbox for a whole file of tests that break things. Each test gets it back as it was.
-import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { entryOf } from "../../src/system/process-table.js";
+import { lockStack } from "./backends.mjs";
 import { sandbox } from "./sandbox.mjs";
 import { installShims } from "./shims.mjs";
 
@@ -94,14 +95,7 @@ function faultsFor(box) {
       return JSON.parse((await box.run(process.execPath, DRIVER, JSON.stringify({ step, fileSizeLimit }))).stdout);
     },
 
-    /** Writes the file by which Pulumi locks a stack on a file backend. Returns the function that removes it. */
-    lockStack(stack = "dev") {
-      const folder = join(box.backend, ".pulumi", "locks", "organization", "fixture", stack);
-      const holder = { pid: 4242, username: "colleague", hostname: "their-laptop", timestamp: new Date() };
-      mkdirSync(folder, { recursive: true });
-      writeFileSync(join(folder, "theirs.json"), JSON.stringify(holder));
-      return () => rmSync(join(folder, "theirs.json"));
-    },
+    lockStack: (stack) => lockStack(box, stack),
 
     /** Scratch folders, event logs, project locks and processes that are still there. */
     leftovers() {

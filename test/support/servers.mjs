@@ -1,7 +1,7 @@
 // Real servers for the real providers, on loopback. Each ends with the environment that it is started in.
 import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:https";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -32,6 +32,13 @@ export async function startMoto(environment) {
   await untilReady(server, async () => (await fetch(`${endpoint}/moto-api/`)).ok);
   return endpoint;
 }
+
+const AUDIT_WRITES = {
+  apiVersion: "audit.k8s.io/v1",
+  kind: "Policy",
+  omitStages: ["RequestReceived"],
+  rules: [{ level: "Metadata", users: ["admin"], verbs: ["create", "update", "patch", "delete", "deletecollection"] }],
+};
 
 /** A Kubernetes API server with no nodes and no controllers. `patch` plays the part of one. */
 export async function startCluster(environment) {
@@ -71,6 +78,8 @@ export async function startCluster(environment) {
     "service-account-key-file": key,
     "service-account-signing-key-file": key,
     "service-cluster-ip-range": "10.96.0.0/16",
+    "audit-policy-file": file("audit-policy.json", JSON.stringify(AUDIT_WRITES)),
+    "audit-log-path": file("audit.log", ""),
     "disable-admission-plugins": "ServiceAccount,StorageObjectInUseProtection",
   });
 
@@ -98,5 +107,13 @@ export async function startCluster(environment) {
     kubeconfig: file("kubeconfig", JSON.stringify(kubeconfig)),
     get: (path) => call("GET", path),
     patch: (path, body, manager) => call("PATCH", `${path}?fieldManager=${manager}`, body),
+    /** The writes in the server's audit log, apart from dry runs and from `patch`, which names no user agent. */
+    writes: () =>
+      readFileSync(join(environment.root, "audit.log"), "utf8")
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+        .filter(({ userAgent, requestURI }) => userAgent && !requestURI.includes("dryRun=All"))
+        .map(({ verb, requestURI }) => `${verb} ${requestURI}`),
   };
 }

@@ -12,10 +12,15 @@ export async function until(condition) {
   throw new Error(`Never came true: ${condition}`);
 }
 
-/** Runs a printed command as a shell would take it, with the built CLI on PATH. */
-export function paste(box, line, options = {}) {
+/** Puts the built CLI on the sandbox's PATH. */
+export function installLauncher(box) {
   const launcher = `#!/bin/sh\nexec '${process.execPath}' '${builtCli}' "$@"\n`;
   writeFileSync(join(box.bin, "upgrade-stack"), launcher, { mode: 0o755 });
+}
+
+/** Runs a printed command as a shell would take it. */
+export function paste(box, line, options = {}) {
+  installLauncher(box);
   return box.run("sh", "-ec", line, { check: false, ...options });
 }
 
@@ -48,6 +53,7 @@ exec '${real}' "$@"
   const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
 
   return {
+    folder,
     /** The commands since `clear`, as `{ pid, line }`. */
     commands: () => [...read(log).matchAll(/^(\d+) (.*)$/gm)].map(([, pid, line]) => ({ pid: Number(pid), line })),
     /** Holds the next command in the real project that matches. Resolves to its process id once it is held. */

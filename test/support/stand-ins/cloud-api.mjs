@@ -46,7 +46,8 @@ export async function startCloudApi() {
   };
 
   function begin(stack, kind) {
-    if (stack.busy && kind !== "preview") throw refusal(409, "Conflict: Another update is currently in progress.");
+    if ((stack.busy || stack.running) && kind !== "preview")
+      throw refusal(409, "Conflict: Another update is currently in progress.");
     api.operations.push({ kind, stack: stack.id });
     if (kind === "preview") return;
     const [version, time] = [stack.history.length + 1, Math.floor(Date.now() / 1000)];
@@ -109,6 +110,7 @@ export async function startCloudApi() {
     },
     [`POST ${UPDATE}`]: ({ stack, update }) => {
       begin(stack, updates.get(update));
+      if (updates.get(update) !== "preview") stack.running = update;
       return { version: api.operations.length, token: "lease" };
     },
     [`GET ${UPDATE}`]: () => ({ status: "succeeded", events: [] }),
@@ -116,7 +118,10 @@ export async function startCloudApi() {
       write(stack, { version, deployment });
     },
     [`POST ${UPDATE}/renew_lease`]: () => ({ token: "lease" }),
-    [`POST ${UPDATE}/(events/batch|complete)`]: () => {},
+    [`POST ${UPDATE}/events/batch`]: () => {},
+    [`POST ${UPDATE}/complete`]: ({ stack, update }) => {
+      if (stack.running === update) stack.running = undefined;
+    },
     [`POST ${ESC}/yaml/open`]: ({ org, body }) => open(org, body),
     [`POST ${ESC}/(?<name>.+)/open`]: ({ org, name }) => open(org, environment(org, name)),
     [`GET ${ESC}/.+/open/(?<session>[^/]+)`]: ({ session }) => opened.get(session),

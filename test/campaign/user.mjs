@@ -1,0 +1,20 @@
+// The user of a case, who knows nothing but what the tool prints.
+import { commandsIn } from "../support/shims.mjs";
+
+/** The commands that a report asks for, in its order. An offer to undo is no request, and restoring by hand is a last resort. */
+export function commandsAskedFor(output) {
+  const asking = output.replace(
+    /To undo this, run `[^`]*`|To restore by hand.*(\n\s+(pulumi|cp|rm|upgrade-stack) .*)*/g,
+    "",
+  );
+  const wanted = /^(upgrade-stack (rollback|--)|pulumi (cancel|stack import))/;
+  return [...new Set(commandsIn(asking, "").filter((line) => wanted.test(line)))];
+}
+
+/** A command that was killed has said nothing, so the user gives it again. */
+export function nextCommands(line, { signal, output }, waiting) {
+  return signal ? [line, ...waiting] : [...new Set([...commandsAskedFor(output), ...waiting])];
+}
+
+export const isUpgrade = (line) => line.startsWith("upgrade-stack --");
+export const isRollback = (line) => line.startsWith("upgrade-stack rollback");
