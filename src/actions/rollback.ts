@@ -11,7 +11,7 @@ import { Journal } from "../runs/journal.js";
 import { previewRestored } from "../runs/preview-restored.js";
 import type { RunRecord } from "../runs/record.js";
 import { restore, restoreFailure } from "../runs/restore.js";
-import { filesWritten } from "../runs/restore-files.js";
+import { filesWritten, removeDraftsOf } from "../runs/restore-files.js";
 import { checkStacks } from "../runs/restore-state.js";
 import type { StoredRun } from "../runs/run-store.js";
 import type { CommandLines } from "../system/command-lines.js";
@@ -89,13 +89,17 @@ async function undoRun(
       "Wait for it, or end it, and try again.",
     );
   }
+  if (record.outcome === "unfinished") removeDraftsOf(journal, program.project.folder);
   if (options.abandon) {
     // The project is the user's again, so a later rollback must take anything unexpected as their edit.
     for (const file of record.files) if (file.after === undefined) file.after = file.intended;
     for (const folder of record.packages.folders) folder.after ??= null;
     journal.finish("abandoned");
     const message = `Run ${record.id} is closed, and nothing was restored. Its backup stays in ${directory}.`;
-    return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
+    const names = record.stacks.map(({ name }) => name);
+    const finish = `The project may be half upgraded. To finish, run the upgrade again, with any flags that it had: \`${journal.runs.commands.upgrade(names, record.targets)}\`.`;
+    const notices = [message, finish].map((message): Notice => ({ kind: "recovery", message }));
+    return reportOf([], { ...about, notices });
   }
 
   // The command that closed the run has told of these.

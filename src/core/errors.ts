@@ -46,9 +46,22 @@ export function cancellation(): UpgradeError {
 }
 
 export function toFailure(error: unknown): Failure {
-  if (error instanceof UpgradeError) return { code: error.code, message: error.message, hint: error.hint };
-  if (error instanceof Error && "syscall" in error) return { code: "system", message: error.message };
-  return { code: "internal", message: messageOf(error), hint: "This is a fault in upgrade-stack. Please report it." };
+  const message = messageOf(error);
+  const remedy = isDiskFull({ message }) ? FREE_SPACE : undefined;
+  if (error instanceof UpgradeError) return { code: error.code, message, hint: error.hint ?? remedy };
+  if (error instanceof Error && "syscall" in error) return { code: "system", message, hint: remedy };
+  return { code: "internal", message, hint: "This is a fault in upgrade-stack. Please report it." };
+}
+
+export const KILLED_HINT =
+  "Something killed the process. If nobody did so on purpose, the machine may be short of memory.";
+
+const FREE_SPACE =
+  "A disk is full. Free some space for the project, the temporary folder (TMPDIR) and a local backend.";
+
+/** In the words of Node, and of the C library, which Go and Python repeat. */
+export function isDiskFull({ message }: { message: string }): boolean {
+  return /\b(ENOSPC|EDQUOT)\b|no space left on device|dis[ck] quota exceeded/i.test(message);
 }
 
 export function messageOf(error: unknown): string {

@@ -1,5 +1,6 @@
 import type { Stack } from "@pulumi/pulumi/automation/index.js";
-import { isTransient, UpgradeError } from "../core/errors.js";
+import { isDiskFull, isTransient, KILLED_HINT, UpgradeError } from "../core/errors.js";
+import { isProgramKilled } from "../core/gate/engine-errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
 import { withPlannedStackOutputs } from "../core/gate/secret-values.js";
 import { type Json, parseJson } from "../core/json.js";
@@ -128,11 +129,15 @@ export class Engine {
       };
       const failure = await operation(stack, record).then(
         () => undefined,
-        (error) => (error instanceof CommandError ? error.complaint : Promise.reject(error)),
+        (error) => (error instanceof CommandError && !error.wasKilled ? error.complaint : Promise.reject(error)),
       );
       const log = readEngineLog(logged ?? streamed, failure);
       const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
       const [first] = errors;
+      // The machine's troubles are no finding about the upgrade.
+      const noRoom = errors.find(isDiskFull);
+      if (noRoom) throw new UpgradeError("system", noRoom.message);
+      if (first && isProgramKilled(first)) throw new UpgradeError("command-failed", first.message, KILLED_HINT);
       if (first?.crashed && !afterCrash) {
         afterCrash = AFTER_CRASH;
         throw new TransientError("The provider crashed.");

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../core/errors.js";
 import { canBisect } from "../core/repair/bisect.js";
 import { type Bisection, nameTargets, type Report } from "../core/report.js";
 import { counted } from "../core/text.js";
@@ -6,6 +7,9 @@ import { rewriteVerdict } from "./rewrite-text.js";
 
 /** Which command a report comes from, and for an upgrade, at which point. */
 export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rewrite" | "rollback";
+
+/** With these, nothing is wrong with the command or the project. */
+const OUTSIDE_CAUSES: readonly ErrorCode[] = ["command-failed", "system", "locked"];
 
 /** One sentence on how things stand, and what to do next. Both are plain text. */
 export function verdictOf(
@@ -82,9 +86,15 @@ export function verdictOf(
     case "rollback-failed":
       return { summary: "The project may be half upgraded. Do not run `pulumi up` until it is restored." };
     case "failed":
-      return { summary: run ? afterRestore(report, caveat) : "Nothing was written." };
+      return {
+        summary: run ? afterRestore(report, caveat) : "Nothing was written.",
+        next:
+          report.error && OUTSIDE_CAUSES.includes(report.error.code)
+            ? "Once the cause is removed, run the command again."
+            : undefined,
+      };
     default:
-      if (kind === "rollback") return { summary: "There is nothing to do." };
+      if (kind === "rollback") return { summary: run ? "Nothing was restored." : "There is nothing to do." };
       return {
         summary: `There is nothing to do${targets ? ` for ${targets}` : ""}.`,
         next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,

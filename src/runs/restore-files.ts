@@ -4,14 +4,20 @@ import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { digestOf, writePrivate } from "../system/files.js";
-import { writeWhole } from "../system/write-whole.js";
+import { removeDrafts, writeWhole } from "../system/write-whole.js";
 import type { Journal } from "./journal.js";
 import type { FileRecord, RunRecord } from "./record.js";
-import { readBackup } from "./run-store.js";
+import { readBackup, type StoredRun } from "./run-store.js";
 
 /** The files that the run has changed, or may have. */
 export function filesWritten({ journal, files }: RunRecord): FileRecord[] {
   return journal.some(({ step }) => step === "files") ? files.filter(({ before, after }) => before !== after) : [];
+}
+
+/** Clears what a kill in mid-write has left in a run's folder, and beside its files. */
+export function removeDraftsOf({ directory, record }: StoredRun, projectFolder: string): void {
+  const folders = record.files.map(({ path }) => dirname(resolve(projectFolder, path)));
+  for (const folder of new Set([directory, ...folders])) removeDrafts(folder);
 }
 
 /** `neededBy` are the other stacks that are on the target now, and so need the manifest as it is. */

@@ -56,7 +56,7 @@ async function checkStack(backend: Backend, journal: Journal, stack: StackRecord
 async function abandon({ record, runs: { commands, project } }: Journal, stack: StackRecord): Promise<string> {
   const configFile = await configFileIn(project, record, stack);
   const preview = commands.with({ configFile }).pulumi(["preview"], stack.name);
-  return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", record.id)}\`.`;
+  return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", "--yes", record.id)}\`.`;
 }
 
 function hasKeyOf(state: State, backup: string): boolean {

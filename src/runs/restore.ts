@@ -90,6 +90,8 @@ export function restoreFailure(journal: Journal, error: unknown): Failure {
   const { record, directory } = journal;
   const { commands, project } = journal.runs;
   const { code, message, hint } = toFailure(error);
+  // Another try would be refused too, and restoring by hand would overwrite what the refusal protects.
+  if (code === "rollback-refused") return { code, message: `The rollback failed: ${message}`, hint };
   const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
   const byHand = [
     ...record.stacks

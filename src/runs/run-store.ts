@@ -9,11 +9,12 @@ import { configFileOf, type Project } from "../project/project.js";
 import { CommandLines } from "../system/command-lines.js";
 import { erase } from "../system/erase.js";
 import { digestOf, namesIn, readRecord } from "../system/files.js";
-import { hideFromGit, IGNORE_FILE, writeWhole } from "../system/write-whole.js";
+import { hideFromGit, IGNORE_FILE, isDraft, writeWhole } from "../system/write-whole.js";
 import { type RunRecord, runRecord, type StackRecord } from "./record.js";
 
 export const RUNS_FOLDER = ".upgrade-stack";
 const RECORD_FILE = "run.json";
+const RUN_ID = /^\d{8}-\d{6}-[\da-f]{4}$/;
 
 export interface StoredRun {
   directory: string;
@@ -108,10 +109,25 @@ export class RunStore {
       .replace(/[-:]|\..*/g, "")
       .replace("T", "-")}-${randomBytes(2).toString("hex")}`;
     const directory = join(this.folder, id);
+    await this.#removeUnrecorded();
     const created = await mkdir(directory, { recursive: true, mode: 0o700 });
-    // A folder that was there already may hold other things, which git must still see.
-    hideFromGit(created === directory ? directory : this.folder);
+    try {
+      // A folder that was there already may hold other things, which git must still see.
+      hideFromGit(created === directory ? directory : this.folder);
+    } catch (error) {
+      rmSync(created ?? directory, { recursive: true });
+      throw error;
+    }
     return { id, directory };
+  }
+
+  /** A kill just before a run's first record leaves its folder. Only the usual place is covered by the project's lock. */
+  async #removeUnrecorded(): Promise<void> {
+    for (const name of (await namesIn(this.#usual)).filter((each) => RUN_ID.test(each))) {
+      const folder = join(this.#usual, name);
+      const isBare = (await namesIn(folder)).every((each) => each === IGNORE_FILE || isDraft(each));
+      if (isBare && lstatSync(folder).isDirectory()) rmSync(folder, { recursive: true });
+    }
   }
 
   /** With the id, the command fails if it does not find the run, and pasted twice it undoes no earlier one. */

@@ -76,8 +76,8 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const liveness = holder && livenessOf(holder);
   if (liveness === "running") throw busy(folder, holder);
   // Only the one who removes the dead holder's record may remove its lock.
-  if (record && holder && liveness === "gone" && (await succeeds(rm(record)))) {
-    removeDrafts(folder, holder.pid);
+  if (record && liveness === "gone" && (await succeeds(rm(record)))) {
+    removeDrafts(folder);
     removeLock(lockfilePath);
   }
 

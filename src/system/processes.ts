@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { execa } from "execa";
 import pRetry from "p-retry";
-import { cancellation, isTransient, UpgradeError } from "../core/errors.js";
+import { cancellation, isTransient, KILLED_HINT, UpgradeError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { atMost, firstLine } from "../core/text.js";
@@ -41,8 +41,10 @@ export class CommandError extends UpgradeError {
     /** What it said, with known secrets masked. */
     readonly complaint: string,
     output: Output,
+    /** Something else ended it, so its failure says nothing about its work. */
+    readonly wasKilled = false,
   ) {
-    super("command-failed", `\`${title}\` failed: ${complaint}`);
+    super("command-failed", `\`${title}\` failed: ${complaint}`, wasKilled ? KILLED_HINT : undefined);
     this.#output = output;
   }
 
@@ -185,7 +187,7 @@ export class Processes {
     const reason = supervision.reason();
     if (reason) throw reason;
     if (!result.failed) return { stdout, stderr };
-    throw new CommandError(title, this.#complaint(command, result), { stdout, stderr });
+    throw new CommandError(title, this.#complaint(command, result), { stdout, stderr }, result.signal === "SIGKILL");
   }
 
   #supervise(

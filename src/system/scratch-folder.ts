@@ -1,5 +1,5 @@
 import { lstat, mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../core/errors.js";
@@ -8,7 +8,7 @@ import { waitForOrphan } from "./descendants.js";
 import { erase } from "./erase.js";
 import { namesIn, readIfPresent } from "./files.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
-import { writeWhole } from "./write-whole.js";
+import { isDraft, writeWhole } from "./write-whole.js";
 
 const PREFIX = "upgrade-stack-scratch-";
 const RECORD_FILE = "owner.json";
@@ -35,7 +35,7 @@ export class Scratch {
   ) {}
 
   static async create(): Promise<Scratch> {
-    const root = await realpath(await mkdtemp(join(tmpdir(), PREFIX)));
+    const root = await realpath(await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`)));
     const scratch = new Scratch(root, { owner: identify(process.pid), children: [], adopted: [] });
     try {
       scratch.#save();
@@ -103,5 +103,9 @@ export class Scratch {
 async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {
   const entry = await lstat(root);
   if (!entry.isDirectory() || entry.uid !== process.getuid?.()) return undefined;
+  // A kill just before the first record, or just after its removal, leaves only the name to tell whose it was.
+  const [, pid] = /-(\d+)-\w+$/.exec(root) ?? [];
+  if (pid && (await namesIn(root)).every(isDraft))
+    return { owner: { pid: Number(pid), host: hostname() }, children: [], adopted: [] };
   return scratchRecord.safeParse(parseJson((await readIfPresent(join(root, RECORD_FILE))) ?? "")).data;
 }

@@ -26,7 +26,7 @@ export function writeWhole(path: string, content: string | Buffer, mode?: number
   const old = statSync(file, { throwIfNoEntry: false });
   const wanted = mode ?? old?.mode;
   // A rename cannot cross file systems, so the draft lies beside the file, where a kill may leave it.
-  const folder = join(dirname(file), draftPrefix(process.pid) + basename(file));
+  const folder = join(dirname(file), `.upgrade-stack.${process.pid}.${basename(file)}`);
   const draft = join(folder, "draft");
   rmSync(folder, WHOLE);
   mkdirSync(folder);
@@ -48,13 +48,14 @@ export function writeWhole(path: string, content: string | Buffer, mode?: number
   whereSupported(() => flushFolder(dirname(file)));
 }
 
-/** Clears up after a process that was killed in mid-write. */
-export function removeDrafts(folder: string, pid: number): void {
-  for (const name of readdirSync(folder)) if (name.startsWith(draftPrefix(pid))) rmSync(join(folder, name), WHOLE);
+export function isDraft(name: string): boolean {
+  return /^\.upgrade-stack\.\d+\./.test(name);
 }
 
-function draftPrefix(pid: number): string {
-  return `.upgrade-stack.${pid}.`;
+/** Clears up after a process that was killed in mid-write. The caller must hold the lock that covers the folder. */
+export function removeDrafts(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+    if (isDraft(name)) rmSync(join(folder, name), WHOLE);
 }
 
 /** Until then, a power cut could undo the rename. */

@@ -75,7 +75,7 @@ class Case {
       const result = await this.run(line);
       this.findings.push(...checkCanary(this.fixture, result.output), ...this.checkReport(line, result));
       if (isUpgrade(line) || isRollback(line)) outcome = isUpgrade(line) && result.code === 0 ? "upgraded" : "began";
-      lines = nextCommands(line, result, waiting);
+      lines = nextCommands(line, result, waiting, this.fixture.upgrade);
     }
     this.due = undefined;
     this.findings.push(...checkLeftovers(this.fixture), ...(await checkContents(this.fixture, outcome, this.written)));

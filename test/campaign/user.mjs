@@ -12,8 +12,10 @@ export function commandsAskedFor(output) {
 }
 
 /** A command that was killed has said nothing, so the user gives it again. */
-export function nextCommands(line, { signal, output }, waiting) {
-  return signal ? [line, ...waiting] : [...new Set([...commandsAskedFor(output), ...waiting])];
+export function nextCommands(line, { signal, output }, waiting, upgrade) {
+  // Where the tool names the upgrade, it asks for the flags that the user gave before.
+  const asked = commandsAskedFor(output).map((each) => (isUpgrade(each) ? upgrade : each));
+  return signal ? [line, ...waiting] : [...new Set([...asked, ...waiting])];
 }
 
 export const isUpgrade = (line) => line.startsWith("upgrade-stack --");

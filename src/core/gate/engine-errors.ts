@@ -63,6 +63,11 @@ function crashOf({ urn, message }: EngineError, printed: readonly string[]): Eng
   return { urn, message: atMost(MAX_CRASH_LINES, lines.slice(Math.max(panic, 0)), "line").join("\n"), crashed: true };
 }
 
+/** The language hosts are written in Go, which gives a process that a signal has ended the exit code -1. */
+export function isProgramKilled({ message }: EngineError): boolean {
+  return /non-zero exit code: -1$/.test(firstLine(message));
+}
+
 export function isProtectionError({ message }: EngineError): boolean {
   return /as it is currently marked for protection|cannot be deleted\s+because it is protected/.test(message);
 }

@@ -68,11 +68,11 @@ async function run(request) {
   };
   const program = spawn(process.execPath, args, { env, stdio: ["ignore", "inherit", "inherit"] });
   process.on("exit", () => program.kill("SIGKILL"));
-  const [code, signal] = await once(program, "exit");
+  const [code] = await once(program, "exit");
 
   const response = new messages.RunResponse();
   if (code === ALREADY_REPORTED) return response.setBail(true);
-  return code === 0 ? response : response.setError(`Program exited with non-zero exit code: ${code ?? signal}`);
+  return code === 0 ? response : response.setError(`Program exited with non-zero exit code: ${code ?? -1}`);
 }
 
 async function installDependencies(request) {

@@ -38,7 +38,7 @@ export async function reuseSdks(checkout: Checkout, copy: Checkout, changes: rea
 
     const draft = join(dirname(folder), `.${basename(folder)}-upgraded`);
     await erase([draft]);
-    const command = { file: "cp", args: ["-RP", source, draft], cwd: checkout.workspaceRoot };
+    const command = { file: "cp", args: ["-RP", "--", source, draft], cwd: checkout.workspaceRoot };
     const work = [checkout.processes.run(command), erase([folder])];
     await Promise.allSettled(work);
     await Promise.all(work);
