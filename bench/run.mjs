@@ -5,9 +5,16 @@ import { benchCopy } from "./copy.mjs";
 import { printHeader } from "./measure.mjs";
 import { benchOffline } from "./offline.mjs";
 import { benchRewrite } from "./rewrite.mjs";
+import { benchStacks } from "./stacks.mjs";
 import { benchUpgrades } from "./upgrade.mjs";
 
-const PARTS = { upgrades: benchUpgrades, offline: benchOffline, copy: benchCopy, rewrite: benchRewrite };
+const PARTS = {
+  upgrades: benchUpgrades,
+  stacks: benchStacks,
+  offline: benchOffline,
+  copy: benchCopy,
+  rewrite: benchRewrite,
+};
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 printHeader();

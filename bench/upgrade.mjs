@@ -99,10 +99,10 @@ async function compare(environment, project) {
     against: hand4.map((time) => time / 4),
     target: 0.2,
   });
-  printRuns("real run, 2 hops", real2, hand2, 0.8);
+  printRuns("real run, 2 hops", real2, hand2, 0.7);
   printRuns("real run, 4 hops", real4, hand4, 0.5);
-  printRuns("dry run, 2 hops", dry, hand2, 0.5);
-  printRuns("real run, 2 hops, with an undeployed edit", edited, hand2);
+  printRuns("dry run, 2 hops", dry, hand2, 0.45);
+  printRuns("real run, 2 hops, with an undeployed edit", edited, hand2, 0.8);
   printOwnTime("100", real2);
 
   await deploy(1000);

@@ -110,6 +110,9 @@ function classify(error: CommandError): UpgradeError {
   const said = error.complaint.replace(/^error: /, "");
   if (/the stack is currently locked by|\[409\] Conflict: Another update/.test(complaint))
     return new UpgradeError("locked", said);
+  // A self-managed backend reads the stack's lock files first, and does not say which file it cannot parse.
+  if (/^error: could not import deployment: unexpected end of JSON input/m.test(complaint))
+    return new UpgradeError("locked", `the stack has a half-written lock, as after a kill or a full disk: ${said}`);
   if (/^error: (.*: )?no stack named/m.test(complaint))
     return new UpgradeError("no-such-stack", said, "`pulumi stack ls` lists the stacks.");
   if (/^error: .*(incorrect passphrase|passphrase must be set|PULUMI_CONFIG_PASSPHRASE_FILE)/m.test(complaint)) {

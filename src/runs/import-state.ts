@@ -61,12 +61,17 @@ export async function importOver(
 /** Reads the stack, and looks for other writers if an import has not been followed up yet, as after a kill. */
 export async function readBack(target: RunStack): Promise<ReadBack> {
   const { store, journal, stack } = target;
-  const state = await store.exportDecrypted();
-  const found = { state, fingerprint: fingerprint(state, journal.record.salt) };
+  const read = async (): Promise<Pick<ReadBack, "state" | "fingerprint">> => {
+    const state = await store.exportDecrypted();
+    return { state, fingerprint: fingerprint(state, journal.record.salt) };
+  };
+  let found = await read();
   if (!stack.importing) return { ...found, hasOtherWriter: false, notices: [] };
 
   const { expected, bookmark } = stack.importing;
   const { others, notices } = await lookSince(store, bookmark);
+  // If the other write came just after that read, then what it replaced is the import, and nothing is lost.
+  if (others?.earlier) found = await read();
   if (others?.earlier && found.fingerprint === expected) await keepOverwritten(target, others.earlier);
   stack.importing = undefined;
   return { ...found, hasOtherWriter: others !== undefined, notices };

@@ -15,7 +15,8 @@ export async function contentsOf(fixture) {
   for (const stack of fixture.stacks) {
     const { resources, pending_operations } = (await fixture.state(stack)).deployment;
     if (resources.some(({ outputs }) => outputs?.[MARK])) marked.push(stack);
-    const varying = ["modified", MARK, ...(fixture.outputsChange ? ["outputs"] : [])];
+    // A colleague's refresh also drops the empty lists of `propertyDependencies`.
+    const varying = ["modified", MARK, "propertyDependencies", ...(fixture.outputsChange ? ["outputs"] : [])];
     parts[`the state of ${stack}`] = JSON.parse(
       JSON.stringify({ resources, pending_operations }, (key, value) => (varying.includes(key) ? undefined : value)),
     );
@@ -31,12 +32,18 @@ export async function checkContents(fixture, outcome, written) {
   return [
     ...names
       .filter((name) => !isDeepStrictEqual(parts[name], expected[name]))
-      .map((name) => `not as ${outcome}: ${name}`),
+      .map((name) => `not as ${outcome}: ${name} ${firstDifference(parts[name], expected[name])}`),
     ...[...written]
       .filter((stack) => !marked.includes(stack))
       .map((stack) => `the colleague's write to ${stack} is lost`),
     ...fixture.writes().map((write) => `the cloud was written: ${JSON.stringify(write)}`),
   ];
+}
+
+function firstDifference(...values) {
+  const [found, expected] = values.map((value) => JSON.stringify(value) ?? "nothing");
+  const start = Math.max([...found].findIndex((character, index) => character !== expected[index]) - 30, 0);
+  return `has ${found.slice(start, start + 120)} for ${expected.slice(start, start + 120)}`;
 }
 
 export function checkCanary(fixture, output) {
@@ -62,7 +69,7 @@ export function checkLeftovers(fixture) {
     ...inProject.filter((path) => /(^|\/)(\.upgrade-stack\.[^/]*|\.[^/]*-upgraded)$/.test(path)),
     ...namesIn(runs).flatMap((run) => (run === ".gitignore" || isFinished(run) ? [] : `the unfinished run ${run}`)),
     ...namesIn(join(fixture.backend, ".pulumi", "locks"), { recursive: true })
-      .filter((path) => path.endsWith(".json"))
+      .filter((path) => path.includes(".json"))
       .map((path) => `Pulumi's lock ${path}`),
   ].map((what) => `left behind: ${what}`);
 }

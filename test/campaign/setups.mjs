@@ -55,7 +55,7 @@ export interface WidgetArgs { ${property}?: number; key?: unknown; }
 }
 
 async function rewrittenProject(options) {
-  const box = await emptySandbox({ ...options, cli: NEWEST_CLI, providers });
+  const box = await emptySandbox({ cli: NEWEST_CLI, providers, ...options });
   box.registry.publish(typedSdk("1.0.0", "size"));
   box.registry.publish(typedSdk("2.0.0", "capacity"));
   const rule = renamed("size", "capacity", WIDGET);
@@ -118,7 +118,7 @@ async function kubernetesProject(options) {
 }
 
 export const SETUPS = {
-  npm: async (options) => npmProject(await emptySandbox({ ...options, cli: OLDEST_CLI, providers })),
+  npm: async (options) => npmProject(await emptySandbox({ ...options, cli: OLDEST_CLI, providers, passphrase: true })),
   rewrite: rewrittenProject,
   yaml: (options) => yamlProject(options, ["dev"], "3.0.0"),
   "two-at-once": async (options) =>

@@ -7,7 +7,7 @@ export function commandsAskedFor(output) {
     /To undo this, run `[^`]*`|To restore by hand.*(\n\s+(pulumi|cp|rm|upgrade-stack) .*)*/g,
     "",
   );
-  const wanted = /^(upgrade-stack (rollback|--)|pulumi (cancel|stack import))/;
+  const wanted = /^(upgrade-stack (rollback|status|--)|pulumi (cancel|stack import))/;
   return [...new Set(commandsIn(asking, "").filter((line) => wanted.test(line)))];
 }
 

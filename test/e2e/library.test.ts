@@ -18,7 +18,7 @@ async function call(box, body) {
 }
 
 test("a caller's Stack is upgraded with its own variables, after approval, and with typed events", async () => {
-  const box = await sandbox({ providers: ONE_HOP });
+  const box = await sandbox({ providers: ONE_HOP, passphrase: true });
 
   const { declined, report, events, undone } = await call(
     box,
@@ -44,7 +44,7 @@ test("a caller's Stack is upgraded with its own variables, after approval, and w
 });
 
 test("an inline program's target is the SDK that it has loaded", async () => {
-  const box = await sandbox({ providers: ONE_HOP });
+  const box = await sandbox({ providers: ONE_HOP, passphrase: true });
   await box.run("npm", "install", "@pulumi/acme@2.0.0");
   box.setProgram(`throw "only the inline program may run";`);
 

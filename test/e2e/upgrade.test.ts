@@ -96,7 +96,7 @@ test("a stack that needs a patch passes with it, and is blocked without it", asy
 });
 
 test("a dry run leaves backend and project byte for byte unchanged", async () => {
-  const box = await sandbox({ secrets: { "acme:token": "hunter2" } });
+  const box = await sandbox({ passphrase: true, secrets: { "acme:token": "hunter2" } });
   const before = box.digest();
 
   const { code, json } = await box.cli("--provider", "@pulumi/acme", "--to", "latest", "--preview-only", "--json");

@@ -21,7 +21,7 @@ let example;
 let close;
 
 beforeAll(async () => {
-  box = await emptySandbox({ realRegistry: true, cleanup: (closer) => (close = closer) });
+  box = await emptySandbox({ passphrase: true, realRegistry: true, cleanup: (closer) => (close = closer) });
   example = await deployGcpExample(box);
 
   // A repository of the files as they are now, so that building the package leaves the checkout alone.

@@ -53,3 +53,21 @@ test("coupled providers move under one preview, and with no flags all that a bot
     "1.0.0",
   ]);
 });
+
+test("under --concurrency, stacks are rehearsed and confirmed at once, and still all or none", async () => {
+  const stacks = ["dev", "prod"];
+  const box = await sandbox({ providers: ONE_HOP, stacks });
+  const objection = { versions: "2.0.0", stack: "prod", backend: "real", update: "size" };
+  box.setRules([{ method: "Read", hang: true }]);
+
+  const upgrade = box.start(...TO_2, "--all-stacks", "--concurrency", "2", "--yes", "--json");
+  // A call that hangs keeps its stack from finishing, so the other's call shows that both are under way.
+  for (const stack of stacks) await box.waitForCall({ method: "Read", stack });
+  box.setRules([{ method: "Check", backend: "real", hang: true }]);
+  for (const stack of stacks) await box.waitForCall({ method: "Check", backend: "real", stack });
+  box.setRules([objection]);
+  const { code, json } = await upgrade.result;
+
+  expect([code, statuses(json)]).toEqual([7, { dev: "rolled-back", prod: "rolled-back" }]);
+  for (const stack of stacks) expect(providerVersions(await box.state(stack), "acme")).toEqual(["1.0.0"]);
+});

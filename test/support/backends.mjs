@@ -11,7 +11,8 @@ const PARTS = ["master", "volume", "filer", "s3"];
 
 /** An environment that is logged in to the Pulumi Cloud stand-in, with no project yet. */
 export async function cloudSandbox(options) {
-  const box = await emptySandbox(options);
+  // With no passphrase set either, its stacks get the service's own keys.
+  const box = await emptySandbox({ ...options, passphrase: true });
   const api = await startCloudApi();
   box.onClose(api.close);
   Object.assign(box.env, {

@@ -9,13 +9,14 @@ import { filesContaining } from "./files.mjs";
 import { start } from "./run.mjs";
 import { installStandIns } from "./stand-ins/control.mjs";
 import { startNpmRegistry } from "./stand-ins/npm-registry.mjs";
+import { startVault } from "./stand-ins/vault.mjs";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 export const builtCli = join(checkout, "dist", "bin", "upgrade-stack.js");
 
 /** What the user's shell, `npm run` or vitest may have set that would change how Pulumi or the CLI behaves. */
 const NOT_INHERITED =
-  /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|AWS_|GITHUB_|GIT_|UPGRADE_STACK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/i;
+  /^(PULUMI_|GOOGLE_|GCLOUD_|CLOUDSDK_|AWS_|VAULT_|GITHUB_|GIT_|UPGRADE_STACK_|VITEST|npm_|(NODE_ENV|NODE_PATH|FORCE_COLOR|CI)$)/i;
 
 const inherited = (wanted) => Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name)));
 
@@ -44,7 +45,7 @@ function loopbackOnly(url, cache) {
 /** Leaves npm with the user's own registry and cache. */
 const usersRegistry = () => ({ ...inherited((name) => /^npm_config_/i.test(name)), npm_config_prefer_offline: "true" });
 
-export async function createEnvironment(cliFolder, { realRegistry = false } = {}) {
+export async function createEnvironment(cliFolder, { realRegistry = false, passphrase = true } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "sandbox-")));
   const [backend, home, tmp, bin, standIns, cache] = ["backend", "home", "tmp", "bin", "stand-ins", "cache"].map(
     (name) => join(root, name),
@@ -52,10 +53,12 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
   for (const folder of [backend, home, tmp, bin]) mkdirSync(folder);
   const backendUrl = `file://${backend}`;
   const registry = await startNpmRegistry();
+  const vault = passphrase ? undefined : await startVault();
 
   const env = {
     ...inherited((name) => !NOT_INHERITED.test(name)),
     ...(realRegistry ? usersRegistry() : loopbackOnly(registry.url, cache)),
+    ...vault?.env,
     PATH: [bin, cliFolder, process.env.PATH].join(delimiter),
     TMPDIR: tmp,
     XDG_CACHE_HOME: cache,
@@ -76,7 +79,7 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
   };
 
   const running = new Set();
-  const closers = [registry.close];
+  const closers = [registry.close, () => vault?.close()];
 
   return {
     root,
@@ -87,6 +90,8 @@ export async function createEnvironment(cliFolder, { realRegistry = false } = {}
     bin,
     env,
     registry,
+    /** For `stack init`. Without one, a stack gets its backend's default. */
+    secretsProvider: vault?.secretsProvider,
     ...installStandIns({ folder: standIns, pulumiHome: home }),
     filesContaining: (text) => filesContaining(root, text, standIns),
 

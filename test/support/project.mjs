@@ -92,7 +92,8 @@ export function openProject(environment, folder) {
 
     /** Creates a stack and selects it. Secrets go over stdin, to keep them off command lines. */
     async initStack(stack, { config = {}, secrets = {} } = {}) {
-      await pulumi("stack", "init", stack);
+      const { secretsProvider } = environment;
+      await pulumi("stack", "init", stack, ...(secretsProvider ? ["--secrets-provider", secretsProvider] : []));
       const pairs = Object.entries(config).flatMap(([key, value]) => ["--plaintext", `${key}=${value}`]);
       if (pairs.length > 0) await pulumi("config", "set-all", ...pairs);
       for (const [key, input] of Object.entries(secrets)) await pulumi("config", "set", "--secret", key, { input });

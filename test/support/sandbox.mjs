@@ -20,9 +20,10 @@ export async function emptySandbox({
   rules = [],
   schemas = [],
   realRegistry = false,
+  passphrase = false,
   cleanup = onTestFinished,
 } = {}) {
-  const environment = await createEnvironment(await cliOfVersion(cli), { realRegistry });
+  const environment = await createEnvironment(await cliOfVersion(cli), { realRegistry, passphrase });
   const keep = Boolean(process.env.KEEP_SANDBOX);
   if (keep) console.error(`Keeping ${environment.root}`);
   cleanup(() => environment.close({ keep }));

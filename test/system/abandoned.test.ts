@@ -82,3 +82,15 @@ test("only a dead run's scratch folder is cleared, with what it adopted", async 
 
   expect(readdirSync(tmp).map((name) => join(tmp, name))).toEqual([join(tmp, "unrelated"), living.root]);
 });
+
+test("a scratch folder that has no record yet is known by its name", async () => {
+  const [dead, living] = [(await deadProcess()).pid, process.pid].map((pid) => `upgrade-stack-scratch-${pid}-abcdef`);
+  const tmp = folderWith({ [`${dead}/.upgrade-stack.1.owner.json/draft`]: "{" });
+  mkdirSync(join(tmp, living));
+  vi.stubEnv("TMPDIR", tmp);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  await Scratch.clearAbandoned();
+
+  expect(readdirSync(tmp)).toEqual([living]);
+});

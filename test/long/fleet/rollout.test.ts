@@ -39,7 +39,11 @@ const rawState = (label) => projects[label.split("/")[0]].rawState(label.split("
 const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
 
 beforeAll(async () => {
-  box = await emptySandbox({ providers: { acme: ["1.0.0", "2.0.0"] }, cleanup: (closer) => closers.push(closer) });
+  box = await emptySandbox({
+    passphrase: true,
+    providers: { acme: ["1.0.0", "2.0.0"] },
+    cleanup: (closer) => closers.push(closer),
+  });
   // By name, data would go before the network that it reads.
   projects = await deployFleet(box, "fleet", {
     network: { stacks: STACKS, program: widgetProgram("subnet") },

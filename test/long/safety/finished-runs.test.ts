@@ -4,7 +4,7 @@ import { providerVersions } from "../../support/sandbox.mjs";
 
 let run: { id: string; directory: string };
 
-const box = sharedSandbox({ stacks: ["dev", "prod"] }, async () => {
+const box = sharedSandbox({ passphrase: true, stacks: ["dev", "prod"] }, async () => {
   run = (await box.cli(...UPGRADE)).json.run;
 });
 

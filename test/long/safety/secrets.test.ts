@@ -38,6 +38,7 @@ const patch = {
 
 describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
   const box = sharedSandbox({
+    passphrase: true,
     cli,
     program,
     secrets: { password: `${CANARY}-config`, "acme:token": `${CANARY}-token` },
