@@ -5,7 +5,7 @@ import type { Listener } from "../core/events.js";
 import type { Report } from "../core/report.js";
 import { type Colors, toJson } from "../report/printable.js";
 import { renderFailure, renderReport, renderVerdict } from "../report/terminal-report.js";
-import type { ReportKind } from "../report/verdict.js";
+import { type ReportKind, verdictOf } from "../report/verdict.js";
 import { CommandLines, type Invocation } from "../system/command-lines.js";
 import type { Flags, globalFlags, plansFlag, projectFlags } from "./flags.js";
 
@@ -80,6 +80,8 @@ export class Terminal {
   report(report: Report, kind: ReportKind, verdictOnly = false): void {
     if (report.error) this.warn(renderFailure(report.error, this.colorsFor(process.stderr)));
     const isBareError = report.error && report.stacks.every(({ hops }) => hops.length === 0) && !report.run;
+    const next = isBareError ? verdictOf(report, kind, this.commands).next : undefined;
+    if (next && !this.flags.json) this.warn([next]);
     this.result(report, (colors) =>
       isBareError ? [] : (verdictOnly ? renderVerdict : renderReport)(report, kind, colors, this.commands),
     );

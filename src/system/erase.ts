@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import pLimit from "p-limit";
+import pRetry from "p-retry";
 
 /** Removing a file mostly waits for the disk, so several can wait at once. */
 const REMOVERS = 8;
@@ -28,5 +29,6 @@ export async function erase(paths: readonly string[]): Promise<void> {
   await pLimit(REMOVERS).map(batches, (batch) =>
     execa("nice", ["-n", "19", "rm", "-f", ...batch], { stdio: "ignore", reject: false }),
   );
-  await detached("rm", ["-rf", ...paths]);
+  // A remover that was killed is no reason to leave anything behind.
+  await pRetry(() => detached("rm", ["-rf", ...paths]), { retries: 1, minTimeout: 0 });
 }

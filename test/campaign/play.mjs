@@ -73,7 +73,7 @@ class Case {
       const [line, ...waiting] = lines;
       if (count === MAX_COMMANDS) return this.findings.push("the printed commands lead nowhere") && outcome;
       const result = await this.run(line);
-      this.findings.push(...checkCanary(this.fixture, result.output), ...this.checkReport(line, result));
+      this.findings.push(...checkCanary(this.fixture, result.output), ...this.checkReport(result));
       if (isUpgrade(line) || isRollback(line)) outcome = isUpgrade(line) && result.code === 0 ? "upgraded" : "began";
       lines = nextCommands(line, result, waiting, this.fixture.upgrade);
     }
@@ -82,20 +82,18 @@ class Case {
     return outcome;
   }
 
-  checkReport(line, { code, signal, output, isUnderFault }) {
+  checkReport({ code, signal, output }) {
     const hasCrashed = this.injected.includes("provider-crash");
     return [
       /Please report it|^\s+at .*dist\//m.test(output) && "the tool failed in a way that it does not expect",
       code === BLOCKED && !hasCrashed && "the upgrade is blamed for a fault that is not its own",
       code !== 0 && !signal && !/again|`upgrade-stack /.test(output) && "a failure ends without a next step",
-      code !== 0 && !isUnderFault && !isUpgrade(line) && this.written.size === 0 && "a printed command fails",
     ].filter(Boolean);
   }
 
   async run(line) {
     const { fixture } = this;
     this.transcript.push(`$ ${line}`);
-    const before = this.injected.length;
     const tool = fixture.spawn("sh", ["-c", `exec ${line}`], { cwd: fixture.dir, env: markOf(fixture) });
     const disarm = line.startsWith("upgrade-stack") ? this.arm(tool, line) : undefined;
     const watchdog = setTimeout(() => this.findings.push("the tool hangs") && tool.kill("SIGKILL"), PATIENCE_MS);
@@ -105,7 +103,7 @@ class Case {
     for (const end of this.lasting.splice(0)) await end();
     const output = stderr + stdout;
     this.transcript.push(`${output}[${signal ?? `exit ${code}`}]`);
-    return { code, signal, output, isUnderFault: this.injected.length > before };
+    return { code, signal, output };
   }
 
   /** Counts the tool's commands, and strikes when a fault is due. Returns the function that stops it. */

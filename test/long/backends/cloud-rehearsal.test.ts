@@ -127,7 +127,7 @@ test("a stack that refuses --config-file, as one with --esc-config does, is read
   box.api.environments.set(STACK, ENVIRONMENT);
   box.write("Pulumi.dev.yaml", { environment: ENVIRONMENT });
   await box.up();
-  // This CLI predates such stacks. The refusal is that of 3.277.
+  // The stand-in lacks the drafts of environments that such a stack needs, so a shim makes the CLI's refusal.
   const shim = `#!/bin/sh
 case "$PULUMI_CREDENTIALS_PATH $*" in " "*${STACK}*--config-file*|" "*--config-file*${STACK}*)
   echo "error: --config-file is not supported on stacks with an ESC-managed environment yet" >&2; exit 255;;
