@@ -87,7 +87,7 @@ class Case {
     return [
       /Please report it|^\s+at .*dist\//m.test(output) && "the tool failed in a way that it does not expect",
       code === BLOCKED && !hasCrashed && "the upgrade is blamed for a fault that is not its own",
-      code !== 0 && !signal && !/again|`upgrade-stack /.test(output) && "a failure ends without a next step",
+      code !== 0 && !signal && !/again|`upgrade-stack |set TMPDIR/.test(output) && "a failure ends without a next step",
     ].filter(Boolean);
   }
 
