@@ -8,13 +8,13 @@ import { providerVersions, sandbox } from "../support/sandbox.mjs";
 /** Runs a caller's script in a process of its own, and gives what it returns. */
 async function call(box, body) {
   box.write(
-    "caller.cjs",
+    "bin/caller.cjs",
     `const { LocalWorkspace } = require("@pulumi/pulumi/automation");
      import("${pathToFileURL(join(checkout, "dist", "index.js"))}")
        .then(async ({ upgradeStack, rollbackStack }) => { ${body} })
        .then((result) => console.log(JSON.stringify(result)));`,
   );
-  return JSON.parse((await box.run(process.execPath, "caller.cjs")).stdout);
+  return JSON.parse((await box.run(process.execPath, "bin/caller.cjs")).stdout);
 }
 
 test("a caller's Stack is upgraded with its own variables, after approval, and with typed events", async () => {

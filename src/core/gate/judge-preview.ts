@@ -32,7 +32,9 @@ export function examinePreview(preview: EngineLog, checks: readonly VersionCheck
 
 /** Whether a preview, or the part of it so far, shows a difference that no allowance covers. */
 export function needsBaseline(preview: EngineLog, bumps: Upgrade["bumps"]): boolean {
-  return allow(differencesIn(preview), bumps).rest.length > 0;
+  // Until its `replace` step has come, half of a replacement would pass for a create or a delete.
+  const steps = preview.steps.filter(({ op }) => op !== "create-replacement" && op !== "delete-replaced");
+  return allow(differencesIn({ ...preview, steps }), bumps).rest.length > 0;
 }
 
 /** Finds which of a preview's differences the upgrade brings. The cheapest explanations are tried first. */
