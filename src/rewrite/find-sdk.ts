@@ -61,6 +61,6 @@ async function download({ processes, manifestFolder }: Checkout, scratch: Scratc
       }),
     );
   const [archive = ""] = await namesIn(folder);
-  await processes.run({ file: "tar", args: ["-xzf", archive, "--exclude", "*.map"], cwd: folder });
+  await processes.run({ file: "tar", args: ["-xzf", archive], cwd: folder });
   return join(folder, "package");
 }

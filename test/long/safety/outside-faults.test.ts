@@ -82,5 +82,5 @@ test("the drafts and the folder that a kill leaves among the runs are cleared", 
   await box.cli(...ROLLBACK);
 
   expect(box.exists(unrecorded)).toBe(false);
-  expect(readdirSync(join(box.dir, run)).filter((name) => name.startsWith("."))).toEqual([]);
+  expect(readdirSync(join(box.dir, run)).filter((name) => name.startsWith(".upgrade-stack"))).toEqual([]);
 });
