@@ -6,7 +6,7 @@ import { checkCanary, checkContents, checkLeftovers } from "./checks.mjs";
 import { mountDisks } from "./disks.mjs";
 import { INJECTIONS } from "./injections.mjs";
 import { markOf, processesOf, signal } from "./processes.mjs";
-import { isRollback, isUpgrade, nextCommands } from "./user.mjs";
+import { isRollback, isTool, isUpgrade, nextCommands } from "./user.mjs";
 
 const MAX_COMMANDS = 10;
 const PATIENCE_MS = 300_000;
@@ -73,7 +73,8 @@ class Case {
       const [line, ...waiting] = lines;
       if (count === MAX_COMMANDS) return this.findings.push("the printed commands lead nowhere") && outcome;
       const result = await this.run(line);
-      this.findings.push(...checkCanary(this.fixture, result.output), ...this.checkReport(result));
+      this.findings.push(...checkCanary(this.fixture, result.output));
+      if (isTool(line)) this.findings.push(...this.checkReport(result));
       if (isUpgrade(line) || isRollback(line)) outcome = isUpgrade(line) && result.code === 0 ? "upgraded" : "began";
       lines = nextCommands(line, result, waiting, this.fixture.upgrade);
     }
@@ -95,7 +96,7 @@ class Case {
     const { fixture } = this;
     this.transcript.push(`$ ${line}`);
     const tool = fixture.spawn("sh", ["-c", `exec ${line}`], { cwd: fixture.dir, env: markOf(fixture) });
-    const disarm = line.startsWith("upgrade-stack") ? this.arm(tool, line) : undefined;
+    const disarm = isTool(line) ? this.arm(tool, line) : undefined;
     const watchdog = setTimeout(() => this.findings.push("the tool hangs") && tool.kill("SIGKILL"), PATIENCE_MS);
     const { code, signal, stdout, stderr } = await tool.result;
     clearTimeout(watchdog);

@@ -15,8 +15,11 @@ export function commandsAskedFor(output) {
 export function nextCommands(line, { signal, output }, waiting, upgrade) {
   // Where the tool names the upgrade, it asks for the flags that the user gave before.
   const asked = commandsAskedFor(output).map((each) => (isUpgrade(each) ? upgrade : each));
-  return signal ? [line, ...waiting] : [...new Set([...asked, ...waiting])];
+  // An upgrade that has failed has ended as it began, so only some cases repeat it.
+  const again = isRollback(line) && /run the command again/.test(output) ? [line] : [];
+  return signal ? [line, ...waiting] : [...new Set([...asked, ...again, ...waiting])];
 }
 
+export const isTool = (line) => line.startsWith("upgrade-stack");
 export const isUpgrade = (line) => line.startsWith("upgrade-stack --");
 export const isRollback = (line) => line.startsWith("upgrade-stack rollback");
