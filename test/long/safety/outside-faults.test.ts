@@ -38,6 +38,30 @@ test("a provider that finds the disk full does not block the upgrade", async () 
   expect([code, json.error]).toMatchObject([1, { code: "system", hint: expect.stringContaining("Free some space") }]);
 });
 
+test.each([
+  ["copy", () => box.tmp],
+  ["project", () => box.dir],
+])("an SDK that npm could unpack only in part, in the %s, fails the run", async (_, folder) => {
+  // With an install script, the project unpacks an SDK of its own.
+  box.write("package.json", JSON.stringify({ ...box.readJson("package.json"), scripts: { postinstall: "true" } }));
+  const before = await box.contents();
+  const fullDisk = join(box.root, "full-disk.cjs");
+  const script = `const fs = require("node:fs");
+const { open } = fs;
+const isFull = (path) => path.startsWith(${JSON.stringify(folder())}) && path.endsWith("@pulumi/acme/index.js");
+fs.open = (path, ...rest) => open(isFull(String(path)) ? "/dev/full" : path, ...rest);`;
+  writeFileSync(fullDisk, script);
+  const env = { NODE_OPTIONS: `--require ${fullDisk}`, npm_config_loglevel: "silent" };
+
+  const { code, json } = await box.cli(...UPGRADE, { env });
+
+  expect([code, json.error]).toMatchObject([
+    1,
+    { message: expect.stringContaining("left a package incomplete"), hint: expect.stringContaining("Free some space") },
+  ]);
+  expect(await box.contents()).toEqual(before);
+});
+
 test("a lock file that Pulumi left half written is named, with the command that clears it", async () => {
   const locks = join(box.backend, ".pulumi", "locks", "organization", "fixture", "dev");
   mkdirSync(locks, { recursive: true });

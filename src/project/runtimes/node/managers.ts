@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { detect } from "package-manager-detector/detect";
+import { isDiskFull, UpgradeError } from "../../../core/errors.js";
 import { ancestorsOf, exists, firstExisting, readIfPresent } from "../../../system/files.js";
-import type { Environment } from "../../../system/processes.js";
+import type { Environment, Output } from "../../../system/processes.js";
 import { editFile } from "../../text-edit.js";
 import { type Checkout, runManager } from "../interface.js";
 import { dropFalseRecord, installedKinds } from "./installed.js";
@@ -36,14 +37,18 @@ export interface Manager {
   refresh(checkout: Checkout, names: readonly string[]): Promise<unknown>;
 }
 
-function run(checkout: Checkout, file: string, args: readonly string[], env?: Environment): Promise<unknown> {
+function run(checkout: Checkout, file: string, args: readonly string[], env?: Environment): Promise<Output> {
   return runManager(checkout, { file, args, cwd: checkout.workspaceRoot, env });
 }
 
-export async function npmInstall(checkout: Checkout, ...args: string[]): Promise<unknown> {
+export async function npmInstall(checkout: Checkout, ...args: string[]): Promise<void> {
   await dropFalseRecord(checkout);
   const included = (await installedKinds(checkout)).map((kind) => `--include=${kind}`);
-  return run(checkout, "npm", ["install", "--no-audit", "--no-fund", ...included, ...args]);
+  const flags = ["--no-audit", "--no-fund", "--loglevel=warn", ...included];
+  const { stderr } = await run(checkout, "npm", ["install", ...flags, ...args]);
+  // npm only warns of a file that it had no room to unpack, and leaves it cut short.
+  if (stderr.split("\n").some((message) => message.includes("TAR_ENTRY_ERROR") && isDiskFull({ message })))
+    throw new UpgradeError("command-failed", "`npm install` left a package incomplete: no space left on device.");
 }
 
 /** For pnpm and Yarn 1. */
