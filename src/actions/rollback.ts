@@ -6,6 +6,7 @@ import { useOf } from "../core/state/providers.js";
 import type { Program } from "../project/program.js";
 import type { Caller } from "../pulumi/automation.js";
 import type { Backend } from "../pulumi/backend.js";
+import { abandon } from "../runs/abandon.js";
 import { isConflict } from "../runs/import-state.js";
 import { Journal } from "../runs/journal.js";
 import { previewRestored } from "../runs/preview-restored.js";
@@ -90,17 +91,7 @@ async function undoRun(
     );
   }
   if (record.outcome === "unfinished") removeDraftsOf(journal, program.project.folder);
-  if (options.abandon) {
-    // The project is the user's again, so a later rollback must take anything unexpected as their edit.
-    for (const file of record.files) if (file.after === undefined) file.after = file.intended;
-    for (const folder of record.packages.folders) folder.after ??= null;
-    journal.finish("abandoned");
-    const message = `Run ${record.id} is closed, and nothing was restored. Its backup stays in ${directory}.`;
-    const names = record.stacks.map(({ name }) => name);
-    const finish = `The project may be half upgraded. To finish, run the upgrade again, with any flags that it had: \`${journal.runs.commands.upgrade(names, record.targets)}\`.`;
-    const notices = [message, finish].map((message): Notice => ({ kind: "recovery", message }));
-    return reportOf([], { ...about, notices });
-  }
+  if (options.abandon) return reportOf([], { ...about, notices: await abandon(journal) });
 
   // The command that closed the run has told of these.
   if (record.outcome === "rolled-back") for (const stack of record.stacks) stack.overwritten = undefined;

@@ -2,7 +2,7 @@ import { mkdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
-import type { CommandLines } from "../system/command-lines.js";
+import { type CommandLines, shellLine } from "../system/command-lines.js";
 import { digestOf, writePrivate } from "../system/files.js";
 import { removeDrafts, writeWhole } from "../system/write-whole.js";
 import type { Journal } from "./journal.js";
@@ -12,6 +12,24 @@ import { readBackup, type StoredRun } from "./run-store.js";
 /** The files that the run has changed, or may have. */
 export function filesWritten({ journal, files }: RunRecord): FileRecord[] {
   return journal.some(({ step }) => step === "files") ? files.filter(({ before, after }) => before !== after) : [];
+}
+
+/** The command with which the user can put a file back. */
+export function restoreByHand({ directory, runs }: Journal, { path, backup }: FileRecord): string {
+  const file = resolve(runs.project.folder, path);
+  return shellLine(backup ? ["cp", "--", join(directory, backup), file] : ["rm", "-f", "--", file]);
+}
+
+/** The files that a run has changed, if it was cut off before it had finished them all and nobody has edited them since. */
+export async function filesLeftHalfDone({ record, runs }: Journal): Promise<FileRecord[]> {
+  const files = await Promise.all(
+    filesWritten(record).map(async (file) => ({ file, now: await digestOf(resolve(runs.project.folder, file.path)) })),
+  );
+  const isEdited = files.some(
+    ({ file: { before, after }, now }) => after !== undefined && ![before, after].includes(now),
+  );
+  const isDone = files.every(({ file: { intended, after = intended }, now }) => now === after);
+  return isEdited || isDone ? [] : files.filter(({ file, now }) => now !== file.before).map(({ file }) => file);
 }
 
 /** Clears what a kill in mid-write has left in a run's folder, and beside its files. */

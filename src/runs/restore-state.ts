@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { UpgradeError } from "../core/errors.js";
+import { isDiskFull, toFailure, UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import type { Backend } from "../pulumi/backend.js";
 import type { CommandLines } from "../system/command-lines.js";
+import { CommandError } from "../system/processes.js";
 import { importOver, readBack } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
@@ -73,21 +74,31 @@ function keyOf({ deployment }: State): unknown {
 export async function restoreStack(backend: Backend, journal: Journal, checked: CheckedStack): Promise<Notice[]> {
   const { stack, raw, backup } = checked;
   const target = { store: backend.stack(stack.name), journal, stack };
+  let locks: Notice[] = [];
   const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
     const importing = importOver(target, { raw, state: backup ?? raw, expected: stack.before });
     // An import that was cut off may have left its lock, and only another import notices one.
     const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
-    if ("error" in found) return lockNotices(journal.runs.commands, stack.name, found.error);
+    if ("error" in found) {
+      locks = lockNotices(journal.runs.commands, stack.name, found.error);
+      return locks;
+    }
     if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
     throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
   });
-  stack.written = false;
+  // If another stack makes the rollback fail, nobody is told of the lock, so the next rollback must look again.
+  stack.written = locks.length > 0;
   journal.trySave();
   return [...checked.notices, ...notices];
 }
 
 function lockNotices(commands: CommandLines, name: string, error: unknown): Notice[] {
-  if (!(error instanceof UpgradeError && error.code === "locked")) return [];
-  const hint = commands.complete(error.hint ?? "");
-  return [{ kind: "recovery", message: `${name} is as it began, but ${error.message}\n${hint}` }];
+  const { code, message, hint = "" } = toFailure(error);
+  const notice = (text: string): Notice[] => [{ kind: "recovery", message: `${name} is as it began, but ${text}` }];
+  if (code === "locked") return notice(`${message}\n${commands.complete(hint)}`);
+  if (!isDiskFull({ message }) && !(error instanceof CommandError && error.wasKilled)) return [];
+  const cancel = commands.pulumi(["cancel"], name);
+  return notice(
+    `an import that was cut off may have left its lock. If nobody else is using the stack, run \`${cancel}\`.`,
+  );
 }

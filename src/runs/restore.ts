@@ -4,12 +4,11 @@ import type { Notice, Report } from "../core/report.js";
 import { fingerprint } from "../core/state/compare-states.js";
 import type { Program } from "../project/program.js";
 import type { Backend } from "../pulumi/backend.js";
-import { shellLine } from "../system/command-lines.js";
 import { digestOf } from "../system/files.js";
 import { overwriteFailure } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { RunRecord } from "./record.js";
-import { filesWritten, restoreFiles } from "./restore-files.js";
+import { filesWritten, restoreByHand, restoreFiles } from "./restore-files.js";
 import { type CheckedStack, restoreStack } from "./restore-state.js";
 import { discardPackages, restorePackages } from "./saved-packages.js";
 
@@ -36,6 +35,7 @@ export async function restore(
   }
   // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
   if (errors.length > 0) throw errors[0];
+  for (const { stack } of checked) stack.written = false;
 
   const files = await restoreFiles(journal, neededBy);
   const inexact =
@@ -88,7 +88,7 @@ async function compare(
 /** Says where the backup is, and how to put it back by hand. */
 export function restoreFailure(journal: Journal, error: unknown): Failure {
   const { record, directory } = journal;
-  const { commands, project } = journal.runs;
+  const { commands } = journal.runs;
   const { code, message, hint } = toFailure(error);
   // Another try would be refused too, and restoring by hand would overwrite what the refusal protects.
   if (code === "rollback-refused") return { code, message: `The rollback failed: ${message}`, hint };
@@ -97,10 +97,7 @@ export function restoreFailure(journal: Journal, error: unknown): Failure {
     ...record.stacks
       .filter(({ written }) => written)
       .map(({ name, backup }) => commands.importState(name, join(directory, backup))),
-    ...changed.map(({ path, backup }) => {
-      const file = resolve(project.folder, path);
-      return shellLine(backup ? ["cp", "--", join(directory, backup), file] : ["rm", "-f", "--", file]);
-    }),
+    ...changed.map((file) => restoreByHand(journal, file)),
   ];
   const retry = commands.rollback("--yes", record.id);
   const overwrite = overwriteFailure(journal, commands);

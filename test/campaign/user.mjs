@@ -4,10 +4,10 @@ import { commandsIn } from "../support/shims.mjs";
 /** The commands that a report asks for, in its order. An offer to undo is no request, and restoring by hand is a last resort. */
 export function commandsAskedFor(output) {
   const asking = output.replace(
-    /To undo this, run `[^`]*`|To restore by hand.*(\n\s+(pulumi|cp|rm|upgrade-stack) .*)*/g,
+    /Trying again: .*|To undo this, run `[^`]*`|To restore by hand.*(\n\s+(pulumi|cp|rm|upgrade-stack) .*)*/g,
     "",
   );
-  const wanted = /^(upgrade-stack (rollback|status|--)|pulumi (cancel|stack import))/;
+  const wanted = /^(upgrade-stack (rollback|status|--)|pulumi (cancel|stack import)|cp -- |rm -f -- )/;
   return [...new Set(commandsIn(asking, "").filter((line) => wanted.test(line)))];
 }
 

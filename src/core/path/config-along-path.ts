@@ -1,3 +1,4 @@
+import semver from "semver";
 import { patchConfig } from "../patch/patch-config.js";
 import type { AppliedPatch, Notice } from "../report.js";
 import type { Patch } from "../rules/plan.js";
@@ -15,9 +16,12 @@ export interface ConfigAlongPath {
   unapplied: Patch[];
 }
 
-/** Patches a stack's config file hop by hop, as the state is. Its patches are listed under the file's name. */
+/**
+ * Patches a stack's config file hop by hop, as the state is. Its patches are listed under the file's name. `versions` are
+ * those of the program that the file belongs to.
+ */
 export function configAlongPath(
-  file: { name: string; text: string | undefined },
+  file: { name: string; text: string | undefined; versions?: ReadonlyMap<string, string> },
   { start, bumps }: { start: State; bumps: readonly Bump[] },
   hops: readonly Hop[],
 ): ConfigAlongPath {
@@ -26,10 +30,13 @@ export function configAlongPath(
     const provider = bump.plugin.name;
     const providers = providerResources(start, provider);
     const own = hops.filter((hop) => hop.bump === bump);
-    // The file can be behind although the state is not.
-    for (const hop of own.length > 0 ? own : [undefined]) {
+    // The file can be behind although the state is not, as when a run's edits to the project were lost.
+    const declared = semver.valid(file.versions?.get(provider));
+    const behind = declared && semver.lt(declared, bump.from) ? declared : undefined;
+    const toState = { provider, from: behind ?? bump.from, version: behind ? bump.from : bump.to };
+    for (const hop of behind || own.length === 0 ? [undefined, ...own] : own) {
       if (!result.text) return result;
-      const step = hop ? describeHop(hops, hop) : { provider, from: bump.from, version: bump.to };
+      const step = hop ? describeHop(hops, hop) : toState;
       // Only a default provider takes its settings from this file.
       const repairs = (hop?.extra ?? []).filter(({ urns = [] }) => urns.some(isDefaultProvider));
       const due = [...bump.rules.patches, ...repairs];

@@ -8,7 +8,7 @@ import { type ConfigAlongPath, configAlongPath } from "../../core/path/config-al
 import { type Hop, prepareHop } from "../../core/path/hops.js";
 import { resourcesOn } from "../../core/state/providers.js";
 import type { State } from "../../core/state/state.js";
-import type { Program } from "../../project/program.js";
+import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Events } from "../../system/event-sender.js";
 import type { PreviewRequest, ScratchStack } from "./scratch-stack.js";
@@ -16,6 +16,8 @@ import type { PreviewRequest, ScratchStack } from "./scratch-stack.js";
 /** One stack's upgrade, and where it is rehearsed. */
 export interface Rehearsing extends Omit<Upgrade, "hops"> {
   stack: ExportedStack;
+  /** What the project's files ask for, before the upgrade. */
+  declared: Versions;
   scratch: ScratchStack;
   events: Events;
 }
@@ -76,5 +78,6 @@ export function previewTarget(
 
 /** `text` is the stack's config, as the real backend or the scratch one reads it. */
 export function patchedConfig(rehearsing: Rehearsing, text: string | undefined, hops: readonly Hop[]): ConfigAlongPath {
-  return configAlongPath({ name: basename(rehearsing.stack.configFile), text }, rehearsing, hops);
+  const file = { name: basename(rehearsing.stack.configFile), text, versions: rehearsing.declared };
+  return configAlongPath(file, rehearsing, hops);
 }

@@ -103,7 +103,7 @@ async function rehearseOn(
   const bumps = paths.map(({ bump }) => bump);
   const { redactor } = backend.pulumi.processes;
   const upgrade = { start: stack.state, bumps, redact: (text: string): string => redactor.redact(text) };
-  const rehearsing = { ...upgrade, stack, scratch, events };
+  const rehearsing = { ...upgrade, stack, declared: await copies.original.declaredVersions(), scratch, events };
   const isInPlace = Boolean(previewInPlace && !options.dryRun);
 
   const observer = new Observer(

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { JOURNAL_STEPS } from "../../../src/core/events.js";
 import { isRunning, ROLLBACK, sharedSandbox, UPGRADE } from "../../support/faults.mjs";
 import { providerVersions } from "../../support/sandbox.mjs";
-import { until } from "../../support/shims.mjs";
+import { paste, until } from "../../support/shims.mjs";
 
 const box = sharedSandbox();
 
@@ -168,6 +168,26 @@ test("a state that is neither the backup nor the intended one is refused, until 
   expect(await box.rawState()).toBe(theirs);
   expect(providerVersions(JSON.parse(theirs), "acme")).toEqual(["2.0.0"]);
   expect((await box.cli(...UPGRADE)).json.status).toBe("up-to-date");
+});
+
+test.each([
+  ["none of its files", {}, []],
+  ["an exact version, on the way to a range", { "package.json": "2.0.0" }, ["package.json"]],
+])("an abandoned run that had written %s is finished by the next upgrade", async (_, pins, putBack) => {
+  await box.cli(...UPGRADE);
+  const upgraded = box.files();
+  box.load("start");
+  await afterKillAt("files");
+  for (const [file, version] of Object.entries(pins))
+    box.write(file, box.read(file).replace(/("@pulumi\/acme": )"[^"]*"/, `$1"${version}"`));
+
+  const { json } = await box.cli(...ROLLBACK, "--abandon");
+  const commands = json.notices.flatMap(({ message }) => message.match(/cp -- .*/g) ?? []);
+  for (const line of commands) await paste(box, line, { check: true });
+  const { code } = await box.cli(...UPGRADE);
+
+  expect(commands.map((line) => line.split("/").at(-1))).toEqual(putBack);
+  expect([code, box.files()]).toEqual([0, upgraded]);
 });
 
 test("a disk that fills up in the middle of the backup leaves no run", async () => {

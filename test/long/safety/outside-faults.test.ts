@@ -74,6 +74,19 @@ test("a lock file that Pulumi left half written is named, with the command that 
   await box.importState(await box.rawState());
 });
 
+test("if the import that looks for a lock is cut off too, the lock that it may have left is named", async () => {
+  const upgrade = box.start(...UPGRADE);
+  for (const _ of ["the upgrade's import", "the rollback's"]) {
+    process.kill(await box.shims.hold("stack import"), "SIGKILL");
+    box.shims.release();
+  }
+
+  const { notices } = JSON.parse((await upgrade.result).stdout);
+
+  expect(notices.flatMap(({ message }) => commandsIn(message, "pulumi"))).toEqual(["pulumi cancel --stack dev"]);
+  expect(box.runs()).toMatchObject([{ outcome: "rolled-back", stacks: [{ written: false }] }]);
+});
+
 test("a write that comes just after the import is read back is not taken for an overwritten one", async () => {
   box.setRules([{ backend: "real", method: "Read", set: { writtenBy: "colleague" } }]);
   const [pulumi, imported] = [join(box.bin, "pulumi"), join(box.root, "imported")];
