@@ -38,8 +38,10 @@ export async function importOver(
 ): Promise<ReadBack> {
   const { store, journal, stack } = target;
   const { written } = stack;
+  let hasStarted = false;
   const beforeEachTry = async (): Promise<void> => {
     // Any earlier try met a lock, and so wrote nothing.
+    hasStarted = false;
     Object.assign(stack, { written, importing: undefined });
     // In this order, so that no write falls between the two.
     const bookmark = await bookmarkOf(store, journal.runs.project).catch(unlessInterrupted(() => undefined));
@@ -48,11 +50,12 @@ export async function importOver(
     // A full disk must not keep a state from being restored.
     if (written) journal.trySave();
     else journal.save();
+    hasStarted = true;
   };
   try {
     await store.import(state, beforeEachTry);
   } catch (error) {
-    if (isConflict(error)) Object.assign(stack, { written, importing: undefined });
+    if (!hasStarted || isConflict(error)) Object.assign(stack, { written, importing: undefined });
     throw error;
   }
   return readBack(target);

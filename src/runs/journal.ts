@@ -43,8 +43,9 @@ export class Journal implements StoredRun {
     }
   }
 
-  finish(outcome: Exclude<RunRecord["outcome"], "unfinished">): void {
-    const ending = { outcome, finishedAt: new Date().toISOString() };
+  /** Changes nothing unless the record could be saved. */
+  finish(outcome: Exclude<RunRecord["outcome"], "unfinished">, changes: Partial<RunRecord> = {}): void {
+    const ending = { ...changes, outcome, finishedAt: new Date().toISOString() };
     this.runs.save({ directory: this.directory, record: { ...this.record, ...ending } });
     Object.assign(this.record, ending);
   }

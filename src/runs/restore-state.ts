@@ -86,7 +86,7 @@ export async function restoreStack(backend: Backend, journal: Journal, checked: 
     if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
     throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
   });
-  // If another stack makes the rollback fail, nobody is told of the lock, so the next rollback must look again.
+  // The user is told of a lock only once the whole rollback has finished.
   stack.written = locks.length > 0;
   journal.trySave();
   return [...checked.notices, ...notices];

@@ -35,7 +35,6 @@ export async function restore(
   }
   // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
   if (errors.length > 0) throw errors[0];
-  for (const { stack } of checked) stack.written = false;
 
   const files = await restoreFiles(journal, neededBy);
   const inexact =
@@ -44,7 +43,8 @@ export async function restore(
       : undefined;
   const { differences, unread } = await compare(backend, record, checked);
   if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
-  journal.finish("rolled-back");
+  // Only together with the outcome: a rollback that fails tells of no lock, so the next must look for it again.
+  journal.finish("rolled-back", { stacks: record.stacks.map((stack) => ({ ...stack, written: false })) });
   if (!record.packages.touched) await discardPackages(journal);
 
   const overwritten = record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);

@@ -62,10 +62,14 @@ fs.open = (path, ...rest) => open(isFull(String(path)) ? "/dev/full" : path, ...
   expect(await box.contents()).toEqual(before);
 });
 
-test("a lock file that Pulumi left half written is named, with the command that clears it", async () => {
+function leaveHalfWrittenLock() {
   const locks = join(box.backend, ".pulumi", "locks", "organization", "fixture", "dev");
   mkdirSync(locks, { recursive: true });
   writeFileSync(join(locks, "cut-off.json.tmp"), "");
+}
+
+test("a lock file that Pulumi left half written is named, with the command that clears it", async () => {
+  leaveHalfWrittenLock();
 
   const { json } = await box.cli(...UPGRADE);
 
@@ -85,6 +89,40 @@ test("if the import that looks for a lock is cut off too, the lock that it may h
 
   expect(notices.flatMap(({ message }) => commandsIn(message, "pulumi"))).toEqual(["pulumi cancel --stack dev"]);
   expect(box.runs()).toMatchObject([{ outcome: "rolled-back", stacks: [{ written: false }] }]);
+});
+
+/** The environment of a run in which the disk has no room for a file that holds `text`. */
+function withNoRoomFor(text) {
+  const fullDisk = join(box.root, "no-room.cjs");
+  const script = `const fs = require("node:fs");
+const write = fs.writeFileSync;
+fs.writeFileSync = (file, data, ...rest) =>
+  write(String(data).includes(${JSON.stringify(text)}) ? "/dev/full" : file, data, ...rest);
+require("node:module").syncBuiltinESMExports();`;
+  writeFileSync(fullDisk, script);
+  return { env: { NODE_OPTIONS: `--require ${fullDisk}` } };
+}
+
+test("a run that has no room to record its import leaves the stack alone, in the rollback too", async () => {
+  const before = await box.rawState();
+
+  const { json } = await box.cli(...UPGRADE, withNoRoomFor('"written": true'));
+
+  expect(json).toMatchObject({ status: "failed", error: { hint: expect.stringContaining("Free some space") } });
+  expect(box.runs()[0].journal.map(({ step }) => step)).not.toContain("restore-state");
+  expect(await box.rawState()).toBe(before);
+});
+
+test("a lock that a rollback has found before it failed is named by the next", async () => {
+  const upgrade = box.start(...UPGRADE, withNoRoomFor('"outcome": "rolled-back"'));
+  const importing = await box.shims.hold("stack import");
+  leaveHalfWrittenLock();
+  process.kill(importing, "SIGKILL");
+  expect(JSON.parse((await upgrade.result).stdout).status).toBe("rollback-failed");
+
+  const { notices } = (await box.cli(...ROLLBACK)).json;
+
+  expect(notices.flatMap(({ message }) => commandsIn(message, "pulumi"))).toEqual(["pulumi cancel --stack dev"]);
 });
 
 test("a write that comes just after the import is read back is not taken for an overwritten one", async () => {
