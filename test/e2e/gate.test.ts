@@ -79,8 +79,8 @@ test("undeployed edits pass as already there, and drift needs --accept-drift", a
   const { code, json } = await box.cli(...TO_2, "--yes", "--accept-drift", "--json");
   expect([code, json.status]).toEqual([0, "upgraded"]);
   expect(json.stacks[0].pendingChanges).toMatchObject([
-    { kind: "update", urn: expect.stringMatching(/edited$/), paths: ["size"], because: "baseline" },
     { kind: "update", urn: expect.stringMatching(/drifted$/), paths: ["size"], because: "drift" },
+    { kind: "update", urn: expect.stringMatching(/edited$/), paths: ["size"], because: "baseline" },
   ]);
   expect(box.writes()).toEqual([]);
 });

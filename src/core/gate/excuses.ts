@@ -92,9 +92,9 @@ export function isFromPreview({ kind }: Difference): boolean {
   return kind !== "output-lost" && kind !== "id-change";
 }
 
-/** What the next `up` will do. */
+/** What the next `up` will do, by URN, since the engine's order differs from one preview to the next. */
 export function pendingChangesOf(excused: readonly Excused[], masking: Masking): PendingChange[] {
-  const pending = excused.filter(isFromPreview);
+  const pending = excused.filter(isFromPreview).sort((a, b) => a.urn.localeCompare(b.urn, "en"));
   return groupBy(pending, ({ excuse }) => `${excuse.because} ${excuse.allowance?.id}`).flatMap((group) => {
     const { because, allowance } = group[0].excuse;
     const why = { because, ...(allowance && { allowance: allowance.id }) };

@@ -77,6 +77,16 @@ describe("the baseline", () => {
     expect(decide(upgrade, { baseline: onOld(deployed, edited, { on: "default_1_5_0" }) }).status).toBe("inconclusive");
   });
 
+  test("leaves the same list of pending changes, whichever resource the engine compares first", () => {
+    const listed = (...urns) => {
+      const both = (rest) => previewOf(...urns.map((urn) => changed(deployed, edited, { urn, ...rest })));
+      const { pendingChanges } = decide(upgradeOf({ preview: both() }), { baseline: both({ on: OLD }) });
+      return pendingChanges.map(({ urn }) => urn);
+    };
+    expect(listed(WEB, OTHER)).toEqual([OTHER, WEB]);
+    expect(listed(OTHER, WEB)).toEqual([OTHER, WEB]);
+  });
+
   test("is followed through renames", () => {
     const upgrade = upgradeOf(showing(deployed, edited));
     upgrade.hops[0].patched.renames.set(OTHER, WEB);
