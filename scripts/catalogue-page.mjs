@@ -1,4 +1,4 @@
-import { RULE_KINDS } from "../dist/core/rules/rules.js";
+import { RULE_KINDS } from "../dist/core/rules/plan.js";
 import { MECHANISMS, shippedGuides } from "./sdk-guides.mjs";
 import { removalsOf } from "./sdk-lists.mjs";
 import { shippedPlans } from "./shipped-plans.mjs";
@@ -42,6 +42,7 @@ const SINGULAR = {
   rewrites: "rewrite",
   allowances: "allowance",
   advisories: "advisory",
+  noRefresh: "no refresh",
 };
 const MAX_TYPES_SHOWN = 3;
 
@@ -92,7 +93,7 @@ function section({ file, plan, title }) {
   const rows = RULE_KINDS.flatMap((kind) =>
     plan[kind].map((rule) => [
       code(rule.id),
-      `${SINGULAR[kind]} ${code(rule.version ?? rule.versions ?? rule.at)}`,
+      kindAndVersion(kind, rule),
       typesOf(rule),
       // Markdown would read the underscores of __meta as emphasis.
       [rule.reason.replace(/__\w+/g, code), rule.use && `Use ${rule.use}.`].filter(Boolean).join(" "),
@@ -105,6 +106,11 @@ function section({ file, plan, title }) {
     `[${file}](../plans/${file})${bridged}.`,
     table(["Rule", "Kind and version", "Types", "Reason", "Evidence"], rows),
   ].join("\n\n");
+}
+
+function kindAndVersion(kind, rule) {
+  const version = rule.version ?? rule.versions ?? rule.at;
+  return version ? `${SINGULAR[kind]} ${code(version)}` : SINGULAR[kind];
 }
 
 function typesOf({ type, types = type ? [type] : [] }) {

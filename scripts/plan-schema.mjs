@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { planSchema } from "../dist/core/rules/plan.js";
-import { RULE_KINDS } from "../dist/core/rules/rules.js";
+import { planSchema, RULE_KINDS } from "../dist/core/rules/plan.js";
 
 /** The plan format as a JSON Schema, in the draft that YAML editors know best. */
 export function renderPlanSchema() {

@@ -1,7 +1,7 @@
 import type { ProjectStatus } from "../actions/status.js";
 import type { RunSummary } from "../core/options.js";
 import type { Plan } from "../core/rules/plan.js";
-import { RULE_KINDS } from "../core/rules/rules.js";
+import { RULE_KINDS } from "../core/rules/plan.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { type Colors, headed, indent, printable, printableLines } from "./printable.js";
 import { advisoryLines, noticeLines } from "./terminal-report.js";
@@ -62,7 +62,8 @@ export function renderRules(plan: Plan, colors: Colors): string[] {
     const lines = plan[kind].flatMap((rule) => {
       const when =
         "version" in rule ? rule.version : ("at" in rule && rule.at) || ("versions" in rule && rule.versions);
-      const title = `${colors.bold(rule.id)}  ${printable(String(when))}  ${colors.dim(rule.evidence ?? "")}`.trimEnd();
+      const title =
+        `${colors.bold(rule.id)}  ${printable(when || "every version")}  ${colors.dim(rule.evidence ?? "")}`.trimEnd();
       return [title, ...indent([...printableLines(rule.reason), ...(rule.source ? [printable(rule.source)] : [])])];
     });
     return lines.length > 0 ? ["", colors.bold(printable(`${plan.provider} ${kind}`)), ...indent(lines)] : [];

@@ -7,7 +7,7 @@ import { removedTypes } from "../../scripts/sdk-removed.mjs";
 import { sdkResources } from "../../scripts/sdk-resources.mjs";
 import { fits, withoutApiVersion } from "../../scripts/sdk-tokens.mjs";
 import { shippedPlans } from "../../scripts/shipped-plans.mjs";
-import { RULE_KINDS } from "../../src/core/rules/rules.js";
+import { RULE_KINDS } from "../../src/core/rules/plan.js";
 
 const text = z.string().min(1);
 const url = z.url({ protocol: /^https$/ });

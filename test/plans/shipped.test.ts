@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { shippedPlans } from "../../scripts/shipped-plans.mjs";
 import { checkExamples } from "../../src/core/patch/check-examples.js";
 import { blockOn, newestIn } from "../../src/core/path/requests.js";
-import { RULE_KINDS } from "../../src/core/rules/rules.js";
+import { RULE_KINDS } from "../../src/core/rules/plan.js";
 
 describe.each(shippedPlans())("$file", ({ file, text, plan }) => {
   test("is named for its provider, states its packaging and points editors at the schema", () => {

@@ -16,7 +16,7 @@ export function idleRules(plans: readonly Plan[], states: readonly State[]): Not
     const name = [plan.provider, plan.packaging && `(packaging: ${plan.packaging})`].filter(Boolean).join(" ");
     if (!plugins.some((plugin) => isPlanFor(plan, plugin)))
       return `The project's plan for ${name} does not apply: no stack of this run uses that provider.`;
-    return [...plan.stops, ...plan.blocked, ...plan.advisories]
+    return [...plan.stops, ...plan.blocked, ...plan.advisories, ...plan.noRefresh]
       .filter((rule) => !concerns(rule, held))
       .map(
         ({ id, types }) =>

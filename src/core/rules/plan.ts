@@ -6,6 +6,8 @@ import { condition, operation } from "./operations.js";
 import { inSource, sourceOperation } from "./source-operations.js";
 import { parseYamlFile } from "./yaml-file.js";
 
+export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories", "rewrites", "noRefresh"] as const;
+
 const id = z.string().regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots and dashes");
 
 const rule = {
@@ -98,6 +100,12 @@ const rewrite = z
     error: "is needed for all but a rename, or the explanation of a name",
   });
 
+const allowedValue = z.strictObject({
+  path: z.string(),
+  before: field.json.optional().describe("Left out for a value that was absent."),
+  after: field.json.optional().describe("Left out for a value that is removed."),
+});
+
 const allowance = z
   .strictObject({
     ...rule,
@@ -106,6 +114,7 @@ const allowance = z
     urn: z.string().refine(isUrn, "must be a URN").optional(),
     operation: z.enum(CHANGE_KINDS),
     paths: z.array(field.propertyPath).default([]).describe("Every changed property must lie within one of these."),
+    values: z.array(allowedValue).optional().describe("Every changed value must be one of these."),
     when: conditions.optional().describe("Only for resources that pass, as the state has them."),
   })
   .check(field.exactlyOneOf(["type", "urn"]))
@@ -122,6 +131,12 @@ const advisory = z
     ...ifHolding,
   })
   .check(field.exactlyOneOf(["at", "versions"]));
+
+const noRefresh = z.strictObject({
+  ...rule,
+  types: field.types,
+  when: conditions.optional().describe("Only for resources that pass, as the state has them."),
+});
 
 export const planSchema = z
   .strictObject({
@@ -144,11 +159,12 @@ export const planSchema = z
     rewrites: z.array(rewrite).default([]),
     allowances: z.array(allowance).default([]),
     advisories: z.array(advisory).default([]),
+    noRefresh: z.array(noRefresh).default([]).describe("Types whose read has effects, which no refresh may include."),
   })
-  .superRefine(({ stops, blocked, patches, rewrites, allowances, advisories }, context) => {
+  .superRefine((plan, context) => {
     const seen = new Set<string>();
-    for (const [kind, rules] of Object.entries({ stops, blocked, patches, rewrites, allowances, advisories })) {
-      for (const [index, { id }] of rules.entries()) {
+    for (const kind of RULE_KINDS) {
+      for (const [index, { id }] of plan[kind].entries()) {
         if (seen.has(id))
           context.addIssue({ code: "custom", path: [kind, index, "id"], message: `${id} is used twice` });
         seen.add(id);

@@ -2,9 +2,7 @@ import semver from "semver";
 import { distinctBy } from "../collections.js";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
-import type { Plan } from "./plan.js";
-
-export const RULE_KINDS = ["stops", "blocked", "patches", "allowances", "advisories", "rewrites"] as const;
+import { type Plan, RULE_KINDS } from "./plan.js";
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
@@ -19,6 +17,7 @@ export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
     rewrites: [],
     allowances: [],
     advisories: [],
+    noRefresh: [],
   };
   return plans.filter((plan) => isPlanFor(plan, plugin)).reduce(overlay, none);
 }
@@ -43,6 +42,7 @@ function overlay(rules: Rules, plan: Plan): Rules {
     rewrites: merge(rules.rewrites, plan.rewrites),
     allowances: merge(rules.allowances, plan.allowances),
     advisories: merge(rules.advisories, plan.advisories),
+    noRefresh: merge(rules.noRefresh, plan.noRefresh),
   };
 }
 

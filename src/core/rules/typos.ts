@@ -2,8 +2,7 @@ import { packageOf, packageProvidedBy, providerType } from "../state/providers.j
 import { STACK_TYPE } from "../state/state.js";
 import { isOfType, typeOf } from "../state/urn.js";
 import type { Operation } from "./operations.js";
-import type { Plan } from "./plan.js";
-import { RULE_KINDS } from "./rules.js";
+import { type Plan, RULE_KINDS } from "./plan.js";
 
 export interface KnownNames {
   providers: readonly string[];

@@ -1,5 +1,5 @@
-import { planSchema } from "../../../src/core/rules/plan.js";
-import { RULE_KINDS, rulesFor } from "../../../src/core/rules/rules.js";
+import { planSchema, RULE_KINDS } from "../../../src/core/rules/plan.js";
+import { rulesFor } from "../../../src/core/rules/rules.js";
 
 /** The rules of a plan for acme. Ids are `stops-0` and so on, unless given. */
 export function rulesOf(plan = {}) {
