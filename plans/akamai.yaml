@@ -29,3 +29,40 @@ advisories:
     types:
       - akamai:index/propertyActivation:PropertyActivation
       - akamai:properties/propertyActivation:PropertyActivation
+
+noRefresh:
+  - id: zone-records
+    reason: Its read creates the SOA and NS records of a primary zone that lacks them.
+    source: https://github.com/akamai/terraform-provider-akamai/blob/2e604ccb9a3ac9e7ac7ddfbeb75b9d35bb29d870/pkg/providers/dns/resource_akamai_dns_zone.go
+    evidence: derived
+    types: [akamai:index/dnsZone:DnsZone, akamai:edgedns/dnsZone:DnsZone]
+    when: { path: type, matches: "^[Pp]" }
+
+  - id: security-configuration-clone
+    reason: On some old releases, its read clones the security configuration if the latest version is active.
+    source: https://github.com/akamai/terraform-provider-akamai/blob/v3.6.0/pkg/providers/appsec/config_versions.go
+    evidence: derived
+    types:
+      - akamai:index/appsecAdvancedSettingsAttackPayloadLogging:AppsecAdvancedSettingsAttackPayloadLogging
+      - akamai:index/appsecAdvancedSettingsRequestBody:AppsecAdvancedSettingsRequestBody
+---
+formatVersion: 1
+provider: akamai
+packaging: terraform
+releases: [9.2.0]
+
+noRefresh:
+  - id: zone-records
+    reason: Its read creates the SOA and NS records of a primary zone that lacks them.
+    source: https://github.com/akamai/terraform-provider-akamai/blob/2e604ccb9a3ac9e7ac7ddfbeb75b9d35bb29d870/pkg/providers/dns/resource_akamai_dns_zone.go
+    evidence: derived
+    types: [akamai:index/dnsZone:DnsZone]
+    when: { path: type, matches: "^[Pp]" }
+
+  - id: security-configuration-clone
+    reason: On some old releases, its read clones the security configuration if the latest version is active.
+    source: https://github.com/akamai/terraform-provider-akamai/blob/v3.6.0/pkg/providers/appsec/config_versions.go
+    evidence: derived
+    types:
+      - akamai:index/appsecAdvancedSettingsAttackPayloadLogging:AppsecAdvancedSettingsAttackPayloadLogging
+      - akamai:index/appsecAdvancedSettingsRequestBody:AppsecAdvancedSettingsRequestBody

@@ -666,6 +666,12 @@ advisories:
     evidence: derived
     types: ["eks:*", "awsx:*"]
 
+noRefresh:
+  - id: instance-profile-role
+    reason: Its read takes the role out of the instance profile, if IAM says that the role no longer exists.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/01c08000ddb14181b5bd19201d8fca311dc570e4/internal/service/iam/instance_profile.go
+    evidence: derived
+    types: [aws:iam/instanceProfile:InstanceProfile]
 ---
 formatVersion: 1
 provider: aws
@@ -699,3 +705,10 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
     evidence: reproduced
     types: [aws:index/s3BucketLifecycleConfiguration:S3BucketLifecycleConfiguration]
+
+noRefresh:
+  - id: instance-profile-role
+    reason: Its read takes the role out of the instance profile, if IAM says that the role no longer exists.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/01c08000ddb14181b5bd19201d8fca311dc570e4/internal/service/iam/instance_profile.go
+    evidence: derived
+    types: [aws:index/iamInstanceProfile:IamInstanceProfile]

@@ -607,3 +607,17 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:compute/reservation:Reservation]
+
+noRefresh:
+  - id: failed-cluster-deletion
+    reason: On old releases, its read waits for an interrupted creation, and deletes the cluster if that has failed.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v4.84.0/google-beta/services/container/resource_container_cluster.go
+    evidence: derived
+    types: [gcp:container/cluster:Cluster]
+    when: { path: operation, in: outputs, is: filled }
+
+  - id: subscription-refresh
+    reason: Its read has Google refresh the subscription, unless refreshPolicy forbids that.
+    source: https://github.com/hashicorp/terraform-provider-google-beta/blob/93c65b2d60fea598528f2769b5b09de856f8cb8c/google-beta/services/bigqueryanalyticshub/resource_bigquery_analytics_hub_data_exchange_subscription.go
+    evidence: derived
+    types: [gcp:bigqueryanalyticshub/dataExchangeSubscription:DataExchangeSubscription]

@@ -77,3 +77,11 @@ patches:
         after:
           outputs:
             metadata: { labels: { team: web }, terraformLabels: { team: web }, effectiveLabels: { team: web } }
+
+noRefresh:
+  - id: failed-cluster-deletion
+    reason: On old releases, its read waits for an interrupted creation, and deletes the cluster if that has failed.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/v4.84.0/google/services/container/resource_container_cluster.go
+    evidence: derived
+    types: [google:index/containerCluster:ContainerCluster]
+    when: { path: operation, in: outputs, is: filled }

@@ -15,3 +15,36 @@ advisories:
     evidence: derived
     types: [snowflake:index/account:Account]
     when: { id: "^[^.]+$" }
+
+noRefresh:
+  - id: execute-query
+    reason: Its read runs the SQL statement in query, whatever that does.
+    source: https://github.com/snowflakedb/terraform-provider-snowflake/blob/v0.100.0/pkg/resources/execute.go
+    evidence: derived
+    types: [snowflake:index/execute:Execute, snowflake:index/unsafeExecute:UnsafeExecute]
+    when: { path: query, is: filled }
+
+  - id: temporary-warehouse
+    reason: Its read creates a warehouse and drops it again, if the connection has none.
+    source: https://github.com/snowflakedb/terraform-provider-snowflake/blob/v0.100.0/pkg/resources/tag_masking_policy_association.go
+    evidence: derived
+    types: [snowflake:index/tagMaskingPolicyAssociation:TagMaskingPolicyAssociation]
+---
+formatVersion: 1
+provider: snowflake
+packaging: terraform
+releases: [2.20.0]
+
+noRefresh:
+  - id: execute-query
+    reason: Its read runs the SQL statement in query, whatever that does.
+    source: https://github.com/snowflakedb/terraform-provider-snowflake/blob/v0.100.0/pkg/resources/execute.go
+    evidence: derived
+    types: [snowflake:index/execute:Execute, snowflake:index/unsafeExecute:UnsafeExecute]
+    when: { path: query, is: filled }
+
+  - id: temporary-warehouse
+    reason: Its read creates a warehouse and drops it again, if the connection has none.
+    source: https://github.com/snowflakedb/terraform-provider-snowflake/blob/v0.100.0/pkg/resources/tag_masking_policy_association.go
+    evidence: derived
+    types: [snowflake:index/tagMaskingPolicyAssociation:TagMaskingPolicyAssociation]

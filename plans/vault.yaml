@@ -116,3 +116,86 @@ blocked:
     types: [pulumi:providers:vault]
     when: { path: authLoginUserpass, is: present }
     use: 7.10.0
+
+noRefresh:
+  - id: token-renewal
+    reason: Its read renews the token when less than renewMinLease is left of the lease.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_token.go
+    evidence: derived
+    types: [vault:index/token:Token]
+    when: { path: renewMinLease, is: present }
+
+  - id: approle-login-renewal
+    reason: Its read renews the login's token when the lease is near its end.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_approle_auth_backend_login.go
+    evidence: derived
+    types: [vault:appRole/authBackendLogin:AuthBackendLogin]
+
+  - id: aws-login
+    reason: Its read logs in again, which issues a new token each time.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_aws_auth_backend_login.go
+    evidence: derived
+    types: [vault:aws/authBackendLogin:AuthBackendLogin]
+
+  - id: acme-binding
+    reason: Its read creates a new ACME account binding key each time.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_pki_secret_backend_acme_eab.go
+    evidence: derived
+    types: [vault:pkiSecret/backendAcmeEab:BackendAcmeEab]
+
+  - id: terraform-cloud-token
+    reason: Without a lease, its read asks Vault for the credentials again, as its creation does.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_terraform_cloud_secret_creds.go
+    evidence: derived
+    types: [vault:terraformcloud/secretCreds:SecretCreds]
+    when: { path: leaseId, in: outputs, is: empty }
+
+  - id: generic-endpoint
+    reason: Its read requests whatever path the program names, and some paths issue credentials when they are read.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_generic_endpoint.go
+    evidence: derived
+    types: [vault:generic/endpoint:Endpoint]
+---
+formatVersion: 1
+provider: vault
+packaging: terraform
+releases: [5.8.0, 5.9.0]
+
+noRefresh:
+  - id: token-renewal
+    reason: Its read renews the token when less than renewMinLease is left of the lease.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_token.go
+    evidence: reproduced
+    types: [vault:index/token:Token]
+    when: { path: renewMinLease, is: present }
+
+  - id: approle-login-renewal
+    reason: Its read renews the login's token when the lease is near its end.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_approle_auth_backend_login.go
+    evidence: derived
+    types: [vault:index/approleAuthBackendLogin:ApproleAuthBackendLogin]
+
+  - id: aws-login
+    reason: Its read logs in again, which issues a new token each time.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_aws_auth_backend_login.go
+    evidence: derived
+    types: [vault:index/awsAuthBackendLogin:AwsAuthBackendLogin]
+
+  - id: acme-binding
+    reason: Its read creates a new ACME account binding key each time.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_pki_secret_backend_acme_eab.go
+    evidence: derived
+    types: [vault:index/pkiSecretBackendAcmeEab:PkiSecretBackendAcmeEab]
+
+  - id: terraform-cloud-token
+    reason: Without a lease, its read asks Vault for the credentials again, as its creation does.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_terraform_cloud_secret_creds.go
+    evidence: derived
+    types: [vault:index/terraformCloudSecretCreds:TerraformCloudSecretCreds]
+    when: { path: leaseId, in: outputs, is: empty }
+
+  - id: generic-endpoint
+    reason: Its read requests whatever path the program names, and some paths issue credentials when they are read.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/31447510c5c6ab0e1bd60435ff5b4a838b3f2f69/vault/resource_generic_endpoint.go
+    evidence: derived
+    types: [vault:index/genericEndpoint:GenericEndpoint]
