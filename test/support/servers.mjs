@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { etcd, kubeApiServer, moto } from "./toolchain/services.mjs";
+import { etcd, kubeApiServer, moto, vault } from "./toolchain/services.mjs";
 
 export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
@@ -115,5 +115,49 @@ export async function startCluster(environment) {
         .map((line) => JSON.parse(line))
         .filter(({ userAgent, requestURI }) => userAgent && !requestURI.includes("dryRun=All"))
         .map(({ verb, requestURI }) => `${verb} ${requestURI}`),
+  };
+}
+
+/** A Vault server in its dev mode, which keeps everything in memory. `call` uses the root token. */
+export async function startVaultServer(environment) {
+  const token = "root-token-7b41c9e3";
+  const [port] = await freePorts(1);
+  const address = `http://127.0.0.1:${port}`;
+  const flags = ["-dev", "-dev-no-store-token", `-dev-root-token-id=${token}`, `-dev-listen-address=127.0.0.1:${port}`];
+  const server = environment.spawn(await vault(), ["server", ...flags], {
+    cwd: environment.root,
+    env: { GOGC: "100", HOME: environment.root },
+  });
+
+  async function call(method, path, body) {
+    const headers = { "x-vault-token": token };
+    const response = await fetch(`${address}/v1/${path}`, { method, headers, body: body && JSON.stringify(body) });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return text ? JSON.parse(text) : undefined;
+  }
+  // This mount is the last thing that the dev mode sets up.
+  await untilReady(server, () => call("GET", "secret/config"));
+
+  const log = join(environment.root, "vault-audit.log");
+  await call("PUT", "sys/audit/file", { type: "file", options: { file_path: log } });
+  const requests = () =>
+    readFileSync(log, "utf8")
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .filter(({ type }) => type === "request")
+      .map(({ request }) => `${request.operation} ${request.path}`);
+
+  return {
+    address,
+    token,
+    call,
+    /** Runs `action`, and returns its result with the requests that the audit log gained, such as `read sys/auth`. */
+    async audit(action) {
+      const before = requests().length;
+      const result = await action();
+      return { result, requests: requests().slice(before) };
+    },
   };
 }

@@ -1,7 +1,7 @@
 // Installs a tier's toolchain before its tests start, so that no test's time-out has to cover a build.
 import { bridge, TERRAFORM_PROVIDERS, terraformProvider, yamlHost } from "./providers.mjs";
 import { newestCli, quickCli } from "./pulumi.mjs";
-import { etcd, kubeApiServer, moto } from "./services.mjs";
+import { etcd, kubeApiServer, moto, vault } from "./services.mjs";
 
 export default async function setup({ name }) {
   if (name !== "providers") await quickCli();
@@ -16,7 +16,7 @@ async function buildPlugins() {
 }
 
 async function downloadPrograms() {
-  for (const download of [etcd, kubeApiServer, moto]) await download();
+  for (const download of [etcd, kubeApiServer, moto, vault]) await download();
   for (const [provider, versions] of Object.entries(TERRAFORM_PROVIDERS))
     for (const version of versions) await terraformProvider(provider, version);
 }

@@ -12,6 +12,7 @@ export const TERRAFORM_PROVIDERS = {
   google: ["4.84.0", "5.0.0", "5.42.0", "6.4.0"],
   kubernetes: ["1.13.3", "2.38.0", "3.1.0"],
   aws: ["4.67.0", "5.100.0", "6.14.1"],
+  vault: ["3.0.1", "5.8.0", "5.9.0"],
 };
 
 export async function yamlHost() {

@@ -18,6 +18,10 @@ export async function kubeApiServer() {
   return join(await condaPackage("kubernetes-server", "1.34.3", "bin"), "bin", "kube-apiserver");
 }
 
+export async function vault() {
+  return join(await condaPackage("vault", "1.21.4", "bin"), "bin", "vault");
+}
+
 export async function moto() {
   const program = { command: "moto", requirement: "moto[server]", version: "5.2.7", launch: "python -m moto.server" };
   return join(await pythonProgram(program), "bin", "moto");
