@@ -88,6 +88,7 @@ export async function createEnvironment(cliFolder, { realRegistry = false, passp
     home,
     tmp,
     bin,
+    standIns,
     env,
     registry,
     /** For `stack init`. Without one, a stack gets its backend's default. */

@@ -43,6 +43,7 @@ export function installStandIns({ folder, pulumiHome }) {
     },
     setSchemas: store.setSchemas,
     calls,
+    journal: store.journal,
     clearCalls: store.clearCalls,
     writes: () => calls({ method: ["Create", "Update", "Delete"], preview: false }),
     async waitForCall(filter, timeout = 180_000) {

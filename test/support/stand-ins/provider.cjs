@@ -40,8 +40,16 @@ async function receive(method, request, properties = {}) {
   };
   store.log(entry);
   const call = { ...entry, id: request.getId?.(), config, inputs: {}, outputs: {}, ...properties };
-  call.rules = await enforce(store, call);
+  call.rules = await enforce(store, call).catch((error) => {
+    store.note({ method, urn, refused: true });
+    throw error;
+  });
   return call;
+}
+
+/** Notes a real create, update or delete with its values, before any rule has edited them. */
+function noteWrite({ preview, method, urn, id, config, inputs, outputs }, oldInputs) {
+  if (!preview) store.note({ method, urn, id, config, inputs, outputs, oldInputs });
 }
 
 function applyEdits(call) {
@@ -66,8 +74,10 @@ async function diff(method, request) {
     if (key.startsWith("__") || isDeepStrictEqual(before[key] ?? null, after[key] ?? null)) continue;
     kinds.set(key, before[key] == null ? Kind.ADD : after[key] == null ? Kind.DELETE : Kind.UPDATE);
   }
-  const replaced = call.rules.flatMap((rule) => list(rule.replace));
-  for (const path of call.rules.flatMap((rule) => list(rule.update))) kinds.set(path, Kind.UPDATE);
+  const pathsOf = (effect) => call.rules.flatMap((rule) => list(rule[effect]));
+  for (const key of pathsOf("unchanged")) kinds.delete(key);
+  const replaced = [...pathsOf("replace"), ...pathsOf("forcesNew").filter((key) => kinds.has(key))];
+  for (const path of pathsOf("update")) kinds.set(path, Kind.UPDATE);
   for (const path of replaced) kinds.set(path, Kind.UPDATE_REPLACE);
 
   const { DIFF_NONE, DIFF_SOME } = messages.DiffResponse.DiffChanges;
@@ -78,6 +88,7 @@ async function diff(method, request) {
   }
   return response
     .setHasdetaileddiff(true)
+    .setDeletebeforereplace(call.rules.some((rule) => rule.deleteFirst))
     .setDiffsList(topKeys([...kinds.keys()]))
     .setReplacesList(topKeys(replaced));
 }
@@ -93,6 +104,7 @@ function write(call) {
 
 async function create(request) {
   const call = await receive("Create", request, { inputs: decode(request.getProperties()) });
+  noteWrite(call);
   call.id = call.preview ? "" : store.newId(`${call.stack}-${call.name}`);
   return new messages.CreateResponse().setProperties(write(call)).setId(call.id);
 }
@@ -100,7 +112,9 @@ async function create(request) {
 async function update(request) {
   const properties = { inputs: decode(request.getNews()), outputs: decode(request.getOlds()) };
   const call = await receive("Update", request, properties);
-  for (const key of Object.keys(decode(request.getOldInputs()))) delete call.outputs[key];
+  const oldInputs = decode(request.getOldInputs());
+  noteWrite(call, oldInputs);
+  for (const key of Object.keys(oldInputs)) delete call.outputs[key];
   return new messages.UpdateResponse().setProperties(write(call));
 }
 
@@ -123,6 +137,7 @@ async function read(request) {
 
 async function remove(request) {
   const call = await receive("Delete", request, { outputs: decode(request.getProperties()) });
+  noteWrite(call);
   store.save({ ...store.resource(call.id), id: call.id, gone: true });
   return new Empty();
 }

@@ -7,8 +7,9 @@ const values = require("./values.cjs");
 
 const EXACT = ["provider", "type", "name", "stack", "backend", "preview"];
 const SELECTORS = [...EXACT, "versions", "method", "when", "times"];
-const EDITS = ["set", "copy", "rename", "reveal", "unwrap", "wrap", "secret", "remove", "id", "notFound"];
-const EFFECTS = ["delay", "hang", "crash", "fail", "token", "update", "replace", ...EDITS];
+const EDITS = ["set", "copy", "rename", "reveal", "unwrap", "wrap", "secret", "unknown", "remove", "id", "notFound"];
+const DIFFS = ["update", "replace", "forcesNew", "unchanged", "deleteFirst"];
+const EFFECTS = ["delay", "hang", "crash", "fail", "token", ...DIFFS, ...EDITS];
 
 const KINDS = {
   absent: (value) => value == null,
@@ -37,7 +38,8 @@ function validate(rule) {
 function methodsOf(rule) {
   if (rule.method) return list(rule.method);
   if (rule.token) return ["Configure"];
-  if (rule.update || rule.replace) return ["Diff"];
+  if (DIFFS.some((key) => rule[key])) return ["Diff"];
+  if (rule.unknown) return ["Create", "Update"];
   if (EDITS.some((key) => key in rule)) return ["Read"];
   return ["Check", "Diff", "Create", "Read", "Update", "Delete"];
 }
@@ -95,6 +97,7 @@ function edit(rule, call) {
   convert(rule.unwrap, (value) => values.inside(value, (item) => (Array.isArray(item) ? (item[0] ?? null) : item)));
   convert(rule.wrap, (value) => values.inside(value, list));
   convert(rule.secret, values.secret);
+  if (call.preview) for (const path of list(rule.unknown)) set(call, path, values.UNKNOWN);
   for (const path of [...Object.keys(rule.rename ?? {}), ...list(rule.remove)]) set(call, path, undefined);
   if (rule.id) call.id = rule.id;
   if (rule.notFound) call.id = "";

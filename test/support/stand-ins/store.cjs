@@ -14,6 +14,14 @@ module.exports = function openStore(folder) {
     fs.renameSync(partial, file);
   }
 
+  const append = (name, entry) => fs.appendFileSync(path(name), `${JSON.stringify(entry)}\n`);
+
+  function entriesIn(name) {
+    const text = fs.existsSync(path(name)) ? fs.readFileSync(path(name), "utf8") : "";
+    const lines = text.split("\n").slice(0, -1);
+    return lines.map((line) => JSON.parse(line));
+  }
+
   /** The lowest number up to `limit` that no process has taken under this name. */
   function take(counters, name, limit) {
     const key = createHash("sha1").update(name).digest("hex");
@@ -41,13 +49,13 @@ module.exports = function openStore(folder) {
     schemas: () => read(path("schemas.json"), []),
     setSchemas: (schemas) => write(path("schemas.json"), schemas),
 
-    log: (entry) => fs.appendFileSync(path("calls.jsonl"), `${JSON.stringify(entry)}\n`),
-    calls() {
-      const text = fs.existsSync(path("calls.jsonl")) ? fs.readFileSync(path("calls.jsonl"), "utf8") : "";
-      const lines = text.split("\n").slice(0, -1);
-      return lines.map((line) => JSON.parse(line));
+    log: (entry) => append("calls.jsonl", entry),
+    calls: () => entriesIn("calls.jsonl"),
+    note: (entry) => append("journal.jsonl", entry),
+    journal: () => entriesIn("journal.jsonl"),
+    clearCalls() {
+      for (const name of ["calls.jsonl", "journal.jsonl"]) fs.rmSync(path(name), { force: true });
     },
-    clearCalls: () => fs.rmSync(path("calls.jsonl"), { force: true }),
 
     newId: (prefix) => `${prefix}-${take("ids", prefix, Infinity)}`,
     resource: (id) => read(cloudFile(id)),

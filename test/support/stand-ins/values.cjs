@@ -1,6 +1,8 @@
 // Property values as a provider receives them. Paths are dotted (`disks.0.size`) and see through secrets.
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
+/** What stands for a value that a preview cannot tell. */
+const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 const isSecret = (value) => value?.[SIGNATURE] === SECRET;
 const secret = (value) => (isSecret(value) ? value : { [SIGNATURE]: SECRET, value });
@@ -33,4 +35,4 @@ function set(root, path, value) {
 /** Applies `change` inside a secret, so that it stays one. */
 const inside = (value, change) => (isSecret(value) ? secret(change(open(value))) : change(value));
 
-module.exports = { get, inside, plain, secret, set };
+module.exports = { get, inside, isSecret, plain, secret, set, UNKNOWN };
