@@ -52,7 +52,7 @@ export async function readPaths(
     targets.push({ provider, to: await resolveVersion(sources, [state], provider, to) });
   }
   reached(reportOf([], { targets }));
-  const [paths = []] = await findPaths(sources, [state], targets, options);
+  const [paths = []] = await findPaths(sources, [{ state }], targets, options);
   const { project, stack } = parseUrn(first?.urn ?? "");
   return { stack: { project, name: stack, state, paths }, original, targets, notices: catalogue.noticesFor([state]) };
 }

@@ -2,9 +2,10 @@ import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
 import { type Report, reportOf, type StackReport } from "../core/report.js";
+import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
 import { findPaths } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
-import { resolveTargets } from "../upgrade/prepare/targets.js";
+import { type ProgramQuestions, programFacts, resolveTargets } from "../upgrade/prepare/targets.js";
 import { circumstancesOf } from "../upgrade/rehearse/explain.js";
 import { withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
@@ -13,15 +14,30 @@ import { reporting } from "./reporting.js";
 export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: boolean }): Promise<Report> {
   return reporting(options, async (reached) => {
     const requests = normalizeRequests(options);
-    return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs }) => {
+    return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs, scratch }) => {
       const { project } = program;
       const names = await selectStacks(backend, options);
       const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
       const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
-      const targets = await resolveTargets(program, { catalogue, releases }, stacks, { ...options, targets: requests });
+      const questions: ProgramQuestions = {
+        deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
+      };
+      const targets = await resolveTargets(
+        program,
+        { catalogue, releases },
+        stacks,
+        { ...options, targets: requests },
+        questions,
+      );
       reached(reportOf([], { targets }));
       const states = stacks.map(({ state }) => state);
-      const allPaths = await findPaths({ catalogue, releases }, states, targets, options);
+      const starts = await Promise.all(
+        stacks.map(async (stack) => ({
+          ...stack,
+          facts: await programFacts(program, stack, { ...options, targets }, questions),
+        })),
+      );
+      const allPaths = await findPaths({ catalogue, releases }, starts, targets, options);
       const reports: StackReport[] = [];
       for (const [index, { name, state }] of stacks.entries()) {
         const paths = allPaths[index] ?? [];

@@ -1,18 +1,19 @@
+import { cached } from "../core/collections.js";
 import { cancellation } from "../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../core/options.js";
 import { normalizeRequests } from "../core/path/requests.js";
 import type { Reached, Report } from "../core/report.js";
 import { findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
-import type { ExportedStack } from "../pulumi/backend.js";
 import { editedPaths } from "../runs/changeset.js";
 import { exclusively } from "../system/folder-lock.js";
 import { commit } from "../upgrade/commit/commit.js";
 import { requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
 import { UncommittedRuns } from "../upgrade/commit/uncommitted-runs.js";
 import { concluded, heldBack } from "../upgrade/describe-upgrade.js";
+import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
 import { prepare } from "../upgrade/prepare/prepare.js";
-import type { ProgramUsages } from "../upgrade/prepare/targets.js";
+import type { ProgramQuestions, ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { rehearse } from "../upgrade/rehearse/rehearse.js";
 import { previewUsages } from "../upgrade/rehearse/rehearse-stack.js";
@@ -76,8 +77,16 @@ async function runPhases(
   const copies = new Copies(program, options, scratch, events);
   const forRehearsal = { backend, scratch, copies, plugins, catalogue, releases, events };
 
-  const ask = (stack: ExportedStack): Promise<ProgramUsages> => previewUsages(forRehearsal, stack);
-  const prepared = await prepare({ program, backend, plugins, catalogue, releases, events, ask }, options, reached);
+  const usages = new Map<string, Promise<ProgramUsages>>();
+  const questions: ProgramQuestions = {
+    usages: (stack) => cached(usages, stack.name, () => previewUsages(forRehearsal, stack)),
+    deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
+  };
+  const prepared = await prepare(
+    { program, backend, plugins, catalogue, releases, events, questions },
+    options,
+    reached,
+  );
   if (prepared.due.length === 0) return heldBack(prepared.report);
   reached(prepared.report);
   if (git && (await program.isBehind(prepared.targets)))

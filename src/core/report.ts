@@ -66,7 +66,18 @@ export interface HopReport {
 }
 
 /** The changes that an allowance can accept. */
-export const CHANGE_KINDS = ["create", "update", "replace", "delete", "output", "id-change", "output-lost"] as const;
+export const CHANGE_KINDS = [
+  "create",
+  "update",
+  "replace",
+  "delete",
+  "output",
+  "option",
+  "change-dropped",
+  "hidden",
+  "id-change",
+  "output-lost",
+] as const;
 
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
@@ -109,12 +120,20 @@ export type AnomalyKind =
   | "source-edit"
   | "encrypted";
 
+/**
+ * Where an anomaly comes from: the `program` or the stack's `config` does not suit the target, the target cannot read the
+ * `state`, the `release` behaves differently, the `cloud` was changed outside Pulumi, or it is `unknown`.
+ */
+export type Cause = "program" | "config" | "state" | "release" | "cloud" | "unknown";
+
 /** The narrowest rule that accepts an anomaly, in the form of a plan's `allowances`. */
 export interface SuggestedAllowance {
   at: string;
   urn: string;
   operation: ChangeKind;
   paths: string[];
+  /** The values that were seen. The rule accepts no others. */
+  values?: Edit[];
 }
 
 /** One rule for a plan. It has a `type` in place of a `urn` if several resources of that type show the same change. */
@@ -142,6 +161,9 @@ export interface Bisection {
 
 export interface Anomaly {
   kind: AnomalyKind;
+  cause: Cause;
+  /** It comes with the refresh, so a plain bump would not show it yet. */
+  refreshOnly?: boolean;
   urn?: string;
   paths: string[];
   values?: ValueChange[];
@@ -155,6 +177,10 @@ export interface Anomaly {
 
 export type NoticeKind =
   | "not-checked"
+  | "not-refreshed"
+  | "kept"
+  | "recorded"
+  | "baseline"
   | "no-baseline"
   | "path"
   | "provider"

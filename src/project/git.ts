@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { usageError } from "../core/errors.js";
+import { unlessInterrupted, usageError } from "../core/errors.js";
 import { ancestorsOf, firstExisting } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { Checkout } from "./runtimes/interface.js";
@@ -17,6 +17,14 @@ export async function superprojectRoot(folder: string): Promise<string | undefin
   const pointer = await readFile(join(root, ".git"), "utf8").catch(() => "");
   const isSubmodule = /^gitdir: .*\/modules\//.test(pointer);
   return (isSubmodule && (await superprojectRoot(dirname(root)))) || root;
+}
+
+/** What a git command that changes nothing prints, or `undefined` if it fails or there is no git. */
+export function askGit({ processes, project }: Checkout, ...args: string[]): Promise<string | undefined> {
+  return processes.run({ file: "git", args, cwd: project.folder }).then(
+    ({ stdout }) => stdout,
+    unlessInterrupted(() => undefined),
+  );
 }
 
 /** The id of the commit that a ref names. */

@@ -1,10 +1,10 @@
+import { rm } from "node:fs/promises";
 import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import { isDiskFull, isTransient, KILLED_HINT, UpgradeError } from "../core/errors.js";
 import { isProgramKilled } from "../core/gate/engine-errors.js";
-import { type EngineEvent, type EngineLog, readEngineLog } from "../core/gate/engine-log.js";
-import { withPlannedStackOutputs } from "../core/gate/secret-values.js";
+import { type EngineEvent, type EngineLog, readEngineLog, withRecordFields } from "../core/gate/engine-log.js";
+import { withPlannedStackOutputs } from "../core/gate/update-plan.js";
 import { type Json, parseJson } from "../core/json.js";
-import { STACK_TYPE } from "../core/state/state.js";
 import { readIfPresent } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
@@ -24,8 +24,8 @@ export interface PreviewOptions {
   program?: InlineProgram;
   /** Where to save the update plan, which has the secrets that events mask. */
   updatePlanFile?: string;
-  /** Told of each of the program's resources as the preview comes to it, in a log of that step alone. */
-  onStep?: (step: EngineLog) => void;
+  /** The engine takes all other resources to stay as they are. */
+  only?: readonly string[];
 }
 
 export interface Previewed {
@@ -38,6 +38,9 @@ export interface Previewed {
  * passes on what a Terraform provider prints only if told to log.
  */
 const AFTER_CRASH = { flags: ["--parallel=1"], env: { TF_LOG_PROVIDER: "ERROR", TF_LOG_PATH: undefined } };
+
+/** With these, a preview prints each resource's whole record. */
+const PRINT_RECORDS = ["--json", "--show-sames"];
 
 /** Well within the command lines of Linux and macOS. */
 const MAX_TARGET_CHARACTERS = 100_000;
@@ -75,23 +78,20 @@ export class Engine {
     return logs;
   }
 
-  async preview({ program, updatePlanFile, onStep }: PreviewOptions): Promise<Previewed> {
+  async preview(options: PreviewOptions, printing = PRINT_RECORDS): Promise<Previewed> {
+    const { program, updatePlanFile, only } = options;
+    // A preview cannot be made in batches. With too many targets it is a whole one, which hides no less than before.
+    const target = only && batchesOf(only).length === 1 ? [...only] : undefined;
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
-    const log = await this.#observe(["--refresh=false"], (stack, record) =>
-      stack.preview({
-        program,
-        plan: updatePlanFile,
-        color: "never",
-        onEvent: (event) => {
-          record(event);
-          if (event.resourcePreEvent && event.resourcePreEvent.metadata.type !== STACK_TYPE)
-            onStep?.(readEngineLog([event]));
-        },
-      }),
+    const log = await this.#observe(["--refresh=false", ...printing], (stack, onEvent) =>
+      stack.preview({ program, target, plan: updatePlanFile, color: "never", onEvent }),
     );
+    const hasSaid = (words: RegExp): boolean => log.errors.some(({ message }) => words.test(message));
     // A program's state migrations refuse to run while an update plan is saved.
-    if (updatePlanFile && log.errors.some(({ message }) => /while generating an update plan/.test(message)))
-      return this.preview({ program, onStep });
+    if (updatePlanFile && hasSaid(/while generating an update plan/))
+      return this.preview({ ...options, updatePlanFile: undefined }, printing);
+    // The CLI panics when it is to print a record whose `replacementTrigger` is secret.
+    if (printing.length > 0 && hasSaid(/attempt to encrypt value/)) return this.preview(options, []);
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
         "command-failed",
@@ -99,13 +99,15 @@ export class Engine {
       );
     }
     const updatePlan = updatePlanFile ? parseJson((await readIfPresent(updatePlanFile)) ?? "") : undefined;
+    // A secret that a provider has unwrapped lies in it in clear.
+    if (updatePlanFile) await rm(updatePlanFile, { force: true });
     return { log: withPlannedStackOutputs(log, updatePlan), updatePlan };
   }
 
   /** A failure of the provider or the program is a result here, not an exception. */
   async #observe(
     flags: readonly string[],
-    operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<unknown>,
+    operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<{ stdout: string }>,
   ): Promise<EngineLog> {
     const { pulumi } = this;
     const { place, name, configFile, around } = this.target;
@@ -127,11 +129,14 @@ export class Engine {
         streamed.push(event);
         if (event.preludeEvent) onStarted?.();
       };
-      const failure = await operation(stack, record).then(
-        () => undefined,
-        (error) => (error instanceof CommandError && !error.wasKilled ? error.complaint : Promise.reject(error)),
+      const { stdout, failure } = await operation(stack, record).then(
+        ({ stdout }) => ({ stdout, failure: undefined }),
+        (error) => {
+          if (!(error instanceof CommandError) || error.wasKilled) throw error;
+          return { stdout: error.output.stdout, failure: error.complaint };
+        },
       );
-      const log = readEngineLog(logged ?? streamed, failure);
+      const log = withRecordFields(readEngineLog(logged ?? streamed, failure), parseJson(stdout));
       const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
       const [first] = errors;
       // The machine's troubles are no finding about the upgrade.

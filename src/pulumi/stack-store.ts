@@ -23,6 +23,7 @@ const update = z.object({
   result: z.string().optional(),
   startTime: z.string(),
   endTime: z.string().optional(),
+  environment: z.record(z.string(), z.string()).nullish(),
 });
 
 export type Update = z.output<typeof update>;

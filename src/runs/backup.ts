@@ -67,14 +67,10 @@ export async function backUp(
   }
 }
 
-function describeStack(
-  { stack, state = stack.state, expectations }: StackChange,
-  index: number,
-  salt: string,
-): StackRecord {
+function describeStack({ stack, state = stack.state, bumps }: StackChange, index: number, salt: string): StackRecord {
   return {
     name: stack.fullName ?? stack.name,
-    from: Object.fromEntries(expectations.checks.map(({ bump }) => [bump.plugin.name, bump.from])),
+    from: Object.fromEntries(bumps.map(({ plugin, from }) => [plugin.name, from])),
     backup: `state-${index + 1}-${parseStackName(stack.name).stack}.json`,
     digest: sha256(stack.raw),
     before: fingerprint(stack.state, salt),

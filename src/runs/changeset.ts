@@ -1,13 +1,15 @@
 import { relative, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
-import type { Expectations } from "../core/gate/judge.js";
+import type { EngineLog } from "../core/gate/engine-log.js";
+import type { Judged } from "../core/gate/judge.js";
+import type { Bump } from "../core/path/hops.js";
 import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import { sha256 } from "../core/text.js";
 import type { Program, SourceEdit } from "../project/program.js";
 import type { ExportedStack } from "../pulumi/backend.js";
 import { digestOf } from "../system/files.js";
-import type { FileRecord } from "./record.js";
+import type { FileRecord, RunRecord } from "./record.js";
 
 /** All that a real run is to write. */
 export interface Changeset {
@@ -18,13 +20,15 @@ export interface Changeset {
   rehearsed: Program;
 }
 
-/** What a commit would write for one stack, and what its confirming preview may show. */
+/** What a commit would write for one stack, and how its confirming preview is judged. */
 export interface StackChange {
   stack: ExportedStack;
   /** Absent if the state is on the target already. */
   state?: State;
   configText: string | undefined;
-  expectations: Expectations;
+  bumps: readonly Bump[];
+  /** Judges the preview of the real stack. `run` has the files from before the upgrade, for a new baseline. */
+  confirm(preview: EngineLog, run: { record: RunRecord; directory: string }): Promise<Judged>;
 }
 
 /** An edit to any of the project's files. */

@@ -5,7 +5,7 @@ test("plans list counts the shipped rules and the project's", async () => {
   const { code, stdout } = await offline().cli("plans", "list");
   expect(code).toBe(0);
   expect(stdout).toMatch(/^gcp /m);
-  expect(stdout).toMatch(/^acme +any +1 +1 +2 +0 +0 +0$/m);
+  expect(stdout).toMatch(/^acme +any +1 +1 +2 +0 +0 +0 +0$/m);
 });
 
 test("plans list --provider gives the rules, with escapes as text", async () => {

@@ -169,7 +169,7 @@ test.each([
   for (const existing of ["", "formatVersion: 1\nprovider: acme\n"]) {
     const plans = parsePlans(existing + pasted, "upgrade-stack.yaml");
     const bumps = changes.map(({ hop: { bump } }) => ({ ...bump, rules: rulesFor(plans, bump.plugin) }));
-    expect(allow(changes, bumps).rest).toEqual([]);
-    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], bumps).excused).toEqual([]);
+    expect(allow(changes, { bumps, redact: String }).rest).toEqual([]);
+    expect(allow([{ ...changes[0], urn: urn(WIDGET, "else") }], { bumps, redact: String }).excused).toEqual([]);
   }
 });

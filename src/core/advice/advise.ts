@@ -1,5 +1,4 @@
 import { ALLOW_HINT } from "../gate/anomalies.js";
-import { isAboutState } from "../gate/error-anomaly.js";
 import { isSameValue } from "../gate/leaves.js";
 import { type JsonObject, own } from "../json.js";
 import type { Anomaly, ValueChange } from "../report.js";
@@ -39,23 +38,23 @@ export function advise(anomaly: Anomaly, circumstances: Circumstances): Anomaly 
 }
 
 function errorAdvice(anomaly: Anomaly, { provider, to, edits }: Circumstances): string[] {
-  const { message, hint } = anomaly;
+  const { message, hint, cause } = anomaly;
   const ofFailing = edits.filter(({ urn }) => urn === anomaly.urn || packageProvidedBy(typeOf(urn)));
-  const named = (isAboutState(anomaly) ? ofFailing : edits).filter(
+  const named = (cause === "state" ? ofFailing : edits).filter(
     ({ path }) => path.length > 0 && mentions(message, String(path.findLast((each) => typeof each === "string"))),
   );
-  if (named.length === 0)
-    return edits.length > 0 && hint.startsWith("Edit the program") ? [`${hint} The notices list the edits.`] : [];
+  if (named.length === 0) return edits.length > 0 && cause === "program" ? [`${hint} The notices list the edits.`] : [];
   const lines = named.map((edit) => {
     const key = `${provider}:${edit.path[0]}`;
     if (!isDefaultProvider(edit.urn)) return describeEdit(edit);
-    const isGone = edit.path.length === 1 && edit.message.includes("is removed");
+    const isGone = edit.path.length === 1 && edit.isRemoved;
     return `${key}: ${edit.message}${isGone ? ` Run \`pulumi config rm ${key}\`.` : ""}`;
   });
   const what = named.every(({ urn }) => isDefaultProvider(urn)) ? "the stack's config" : "the program";
-  const lead = isAboutState(anomaly)
-    ? [hint, `${provider} ${to} also needs these edits to ${what}:`]
-    : [`Edit ${what} for ${provider} ${to}, and run again:`];
+  const lead =
+    cause === "state"
+      ? [hint, `${provider} ${to} also needs these edits to ${what}:`]
+      : [`Edit ${what} for ${provider} ${to}, and run again:`];
   return [...lead, ...atMost(MAX_LINES, [...new Set(lines)], "edit")];
 }
 

@@ -1,5 +1,5 @@
 import { distinctBy, groupBy } from "../collections.js";
-import type { Anomaly, NewAllowance } from "../report.js";
+import type { Anomaly, Edit, NewAllowance } from "../report.js";
 import { PLACEHOLDER_REASON } from "../rules/plan-notices.js";
 import { parseUrn, typeOf } from "../state/urn.js";
 import { sha256 } from "../text.js";
@@ -23,6 +23,11 @@ export function isDestructive({ operation }: Pick<NewAllowance, "operation">): b
   return operation === "replace" || operation === "delete";
 }
 
+function asFlowMap(value: Edit): string {
+  const entries = Object.entries(value).map(([key, json]) => `${key}: ${JSON.stringify(json)}`);
+  return `{ ${entries.join(", ")} }`;
+}
+
 /** As lines of YAML. Each plan starts with `---`, so that it can follow whatever a file holds. */
 export function allowancesAsPlan(rules: readonly NewAllowance[], reason?: string): string[] {
   // A JSON string is a YAML string.
@@ -39,6 +44,7 @@ export function allowancesAsPlan(rules: readonly NewAllowance[], reason?: string
       rule.type ? `    type: ${quoted(rule.type)}` : `    urn: ${quoted(rule.urn)}`,
       `    operation: ${rule.operation}`,
       ...(rule.paths.length > 0 ? [`    paths: [${rule.paths.map(quoted).join(", ")}]`] : []),
+      ...(rule.values ? ["    values:", ...rule.values.map((value) => `      - ${asFlowMap(value)}`)] : []),
     ]),
   ]);
 }

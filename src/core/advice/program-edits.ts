@@ -34,6 +34,8 @@ export interface ProgramEdit {
   /** It ends at a secret, whose keys are secret too. */
   path: Path;
   message: string;
+  /** The target has no such property. */
+  isRemoved?: boolean;
   /** The kind of value that the target wants, if that is all that changes. */
   wanted?: string;
   /** `index.ts:12:3` */
@@ -115,7 +117,7 @@ class FieldComparer {
         newlyRequired.length > 0
           ? ` Its value may belong in ${newlyRequired.join(" or ")}, which is new and required.`
           : "";
-      return [this.#finding(slot, `is removed.${beside}`)];
+      return [{ ...this.#finding(slot, `is removed.${beside}`), isRemoved: true }];
     });
     const defaulted = all.filter((slot) => !given.includes(slot) && this.about === "input").map(nameOfSlot);
     const missing = [...lacking, ...defaulted]

@@ -7,6 +7,7 @@ import { asChanges, type Difference, type Masking } from "./changes.js";
 import type { RefreshFindings } from "./compare-refresh.js";
 import type { Step } from "./engine-log.js";
 import type { Excused } from "./excuses.js";
+import type { Exposure } from "./exposure.js";
 
 /** What one part of the judging comes to. */
 export interface Findings {
@@ -46,6 +47,8 @@ export function placeOf(hop: AtHop | undefined): Pick<Anomaly, "provider" | "hop
 
 export const ALLOW_HINT = "If it is expected, accept it with --allow REASON.";
 
+const OPERATIONS: readonly ChangeKind[] = ["create", "update", "replace"];
+
 const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
   create: {
     message: "The next `up` would create this resource.",
@@ -67,24 +70,39 @@ const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
     message: "These stack outputs would change.",
     hint: "Deal with any other anomalies first, since these may follow from them. Then check the stacks that read them.",
   },
+  option: {
+    message: "The next `up` would give this resource other options than it would on the old version.",
+    hint: "If a component sets them, put them back with a transform, or through the component's arguments.",
+  },
+  "change-dropped": {
+    message: "On the old version, the next `up` would make this change. On the target, it would not.",
+    hint: "Deploy the change with `pulumi up` on the old version first, or write it in the way that the target wants.",
+  },
+  hidden: {
+    message: "A pending change hides this from the preview, so the target has not been asked about it.",
+    hint: "Deploy the pending changes with `pulumi up` on the old version, and run again.",
+  },
   "id-change": {
     message: "The refresh changed this resource's id.",
     hint: "Check that it is still the same resource, and what else holds the old id.",
   },
   "output-lost": {
-    message: "The refresh lost these outputs.",
+    message: "The refresh dropped or changed these values.",
     hint: "The provider may be unable to read them back; a patch can carry them over.",
   },
 };
 
 /** Only the schema tells an output from an input that the program leaves to its default. */
 export function mayBeOutput({ kind, leaf }: Difference): boolean {
-  return (kind === "update" || kind === "replace") && leaf?.isInput === false;
+  return OPERATIONS.includes(kind) && leaf?.isInput === false;
 }
 
 const MAY_HAVE_OUTPUTS = "Any that the provider only computes cannot be set.";
 
-function hintFor(kind: ChangeKind, values: readonly ValueChange[]): string {
+function hintFor({ kind, isBetweenPlans }: Difference, values: readonly ValueChange[]): string {
+  if (isBetweenPlans && OPERATIONS.includes(kind))
+    return "Give these properties in the program, with the values that the old version would use.";
+  if (!OPERATIONS.includes(kind) && kind !== "output") return WORDS[kind].hint;
   const outputs = values.filter(({ output }) => output);
   if (values.length > 0 && values.every(({ output, after }) => !output && after === "[unknown]"))
     return "These values come from another resource that would change. Deal with that one first.";
@@ -107,14 +125,32 @@ export function changeAnomalies<D extends DifferenceAtHop>(
     .map(({ first, ...change }) => {
       const { kind, urn, paths, values = [] } = change;
       const hop = first.hop ?? lastHopOf(urn, bumps);
-      const allowance = hop && { at: hop.bump.to, urn, operation: kind, paths };
+      const seen = values.map(({ output, ...value }) => value);
+      const allowance = hop && {
+        at: hop.bump.to,
+        urn,
+        operation: kind,
+        paths,
+        ...(seen.length > 0 && { values: seen }),
+      };
       const mayHaveOutputs = unsure.has(`${kind} ${urn}`);
-      const hint = [hintFor(kind, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW_HINT].filter(Boolean).join(" ");
-      const message = first.comesWithReplace
-        ? "Its replacement would also differ in these properties."
-        : WORDS[kind].message;
-      return { ...change, ...placeOf(hop), message, hint, allowance };
+      const hint = [hintFor(first, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW_HINT].filter(Boolean).join(" ");
+      const cause = kind === "hidden" ? "unknown" : "release";
+      const anomaly: Anomaly = { ...change, cause, ...placeOf(hop), message: messageFor(first), hint, allowance };
+      return first.hop ? refreshOnly(anomaly) : anomaly;
     });
+}
+
+function messageFor({ kind, isBetweenPlans, comesWithReplace }: Difference): string {
+  if (isBetweenPlans && OPERATIONS.includes(kind))
+    return `The next \`up\` would ${kind} this resource on the old version too, but with these other values.`;
+  return comesWithReplace ? "Its replacement would also differ in these properties." : WORDS[kind].message;
+}
+
+/** Says that an anomaly comes with the refresh. */
+export function refreshOnly(anomaly: Anomaly): Anomaly {
+  const remark = "A plain bump would not show this yet: it comes with the first refresh on the new version.";
+  return { ...anomaly, refreshOnly: true, message: `${anomaly.message}\n${remark}` };
 }
 
 export function driftAnomalies(
@@ -124,8 +160,10 @@ export function driftAnomalies(
   return asChanges(differences, masking).map(({ first, ...change }) => ({
     ...change,
     kind: "drift",
+    cause: "cloud",
+    refreshOnly: true,
     ...placeOf(lastHopOf(change.urn, bumps)),
-    message: `${WORDS[change.kind].message} A refresh on the old version brings this too: something was changed outside Pulumi.`,
+    message: `${WORDS[change.kind].message} A refresh on the old version brings this too: something was changed outside Pulumi. A plain bump would not show it yet.`,
     hint: "Put the outside change into the program, or list the property in `ignoreChanges` if something else manages it. With --accept-drift, the upgrade goes ahead and the next `up` undoes the change.",
   }));
 }
@@ -133,6 +171,7 @@ export function driftAnomalies(
 export function unknownStepAnomaly({ op, urn }: Step, bumps: readonly Bump[]): Anomaly {
   return {
     kind: "error",
+    cause: "unknown",
     urn,
     paths: [],
     ...placeOf(lastHopOf(urn, bumps)),
@@ -141,28 +180,44 @@ export function unknownStepAnomaly({ op, urn }: Step, bumps: readonly Bump[]): A
   };
 }
 
-/** What no baseline or allowance can excuse. */
+/** What a refresh does that no allowance can excuse. */
 export function refreshAnomalies({ vanished, exposed }: RefreshFindings, hop: AtHop): Anomaly[] {
-  return [
+  const common = { cause: "release" as const, ...placeOf(hop) };
+  const anomalies = [
     ...vanished.map(
       (urn): Anomaly => ({
         kind: "vanished",
         urn,
         paths: [],
-        ...placeOf(hop),
+        ...common,
         message: "The provider could not find this resource, so the refresh dropped it.",
-        hint: "Check the credentials, account and region. If it really is gone, run `pulumi refresh` first.",
+        hint: "Check the credentials, account and region. If the target spells its id differently, the state needs a patch (see docs/plans.md).",
       }),
     ),
     ...exposed.map(
-      ({ urn, paths }): Anomaly => ({
+      (exposure): Anomaly => ({
         kind: "secret-exposed",
-        urn,
-        paths,
-        ...placeOf(hop),
+        ...exposure,
+        ...common,
         message: "The refresh turned a secret into plain text.",
         hint: "List these properties in the resource's additionalSecretOutputs and run `pulumi up` first, or choose another release.",
       }),
     ),
   ];
+  return anomalies.map(refreshOnly);
+}
+
+export function plannedExposure(
+  { urn, paths }: Exposure,
+  { bumps, redact }: Masking & { bumps: readonly Bump[] },
+): Anomaly {
+  return {
+    kind: "secret-exposed",
+    cause: "release",
+    urn,
+    paths: paths.map(redact),
+    ...placeOf(lastHopOf(urn, bumps)),
+    message: "The next `up` would write a secret to the state in plain text.",
+    hint: "Make these values secret in the program, with `pulumi.secret` or the option `additionalSecretOutputs`. If the provider unwraps them all the same, choose another release.",
+  };
 }

@@ -4,8 +4,10 @@ import type { Change, ChangeKind, Notice, ValueChange } from "../report.js";
 import { formatPath } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import { mask } from "../state/secrets.js";
+import { atMost } from "../text.js";
 import type { EngineLog, Properties, Step } from "./engine-log.js";
-import { isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
+import { isBookkeeping, isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
+import { changedOutputsIn, emptyAdditionsIn } from "./stack-outputs.js";
 
 /** The least that can be judged: one operation on one resource, for one leaf. */
 export interface Difference {
@@ -19,6 +21,8 @@ export interface Difference {
   isUnnamed?: boolean;
   /** An update that a replacement brings with it, without being its cause. */
   comesWithReplace?: boolean;
+  /** No step shows it: it is where two plans differ, and the leaf's `before` is what the other plan has. */
+  isBetweenPlans?: boolean;
 }
 
 /** The engine's operations that change nothing in the cloud, or only ever come with one that does. */
@@ -47,7 +51,7 @@ export function differencesIn({ steps, stackOutputs }: EngineLog): Difference[] 
       const kind = isDefaultProvider(step.urn) ? undefined : kindOf(step, replaced.has(step.urn));
       return kind ? differencesOf(step, kind).map((each) => ({ ...each, old: step.old })) : [];
     }),
-    ...leavesOf(stackOutputs).map((leaf): Difference => ({ kind: "output", urn: stackOutputs.urn, leaf })),
+    ...changedOutputsIn(stackOutputs).map((leaf): Difference => ({ kind: "output", urn: stackOutputs.urn, leaf })),
   ];
 }
 
@@ -92,7 +96,7 @@ function differencesOf(step: Step, kind: ChangeKind): Difference[] {
 
 function editedInputs({ old, new: next }: Step): string[] {
   return Object.keys({ ...old.inputs, ...next.inputs }).filter(
-    (name) => !name.startsWith("__") && !isSameValue(own(old.inputs, name), own(next.inputs, name)),
+    (name) => !isBookkeeping(name) && !isSameValue(own(old.inputs, name), own(next.inputs, name)),
   );
 }
 
@@ -117,7 +121,11 @@ export function asChanges<D extends Difference>(
   });
 }
 
-function valueChangeOf({ path, shownPath, before, after }: Leaf, { redact }: Masking, output: boolean): ValueChange {
+export function valueChangeOf(
+  { path, shownPath, before, after }: Leaf,
+  { redact }: Masking,
+  output = false,
+): ValueChange {
   const shown = (value: Json): Json => {
     if (typeof value === "string") return value === UNKNOWN ? "[unknown]" : redact(value);
     if (Array.isArray(value)) return value.map(shown);
@@ -137,7 +145,7 @@ function valueChangeOf({ path, shownPath, before, after }: Leaf, { redact }: Mas
 }
 
 /** The steps that are worth a word but change nothing in the cloud, and what the preview could not show. */
-export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
+export function noticesIn({ steps, stackOutputs }: EngineLog, masking: Masking): Notice[] {
   const notices = steps.flatMap(({ op, urn, type, paths }): Notice[] => {
     if (op === "import" && paths.length === 0)
       return [{ kind: "import", urn, message: "The next `up` imports this resource as it is." }];
@@ -146,7 +154,21 @@ export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
     return [{ kind: "provider", urn, message: `The next \`up\` records new settings for this provider${which}.` }];
   });
   const { urn, unverified } = stackOutputs;
-  if (unverified.length === 0) return notices;
-  const message = `Not checked: whether these secret stack outputs change: ${unverified.join(", ")}.`;
-  return [...notices, { kind: "not-checked", urn, message }];
+  const added = emptyAdditionsIn(stackOutputs);
+  if (added.length > 0) {
+    const message = `The next \`up\` adds empty keys to the stack's outputs: ${namePaths(added, masking)}.`;
+    notices.push({ kind: "recorded", urn, message });
+  }
+  if (unverified.length > 0) {
+    const message = `Not checked: whether these secret stack outputs change: ${unverified.join(", ")}.`;
+    notices.push({ kind: "not-checked", urn, message });
+  }
+  return notices;
+}
+
+const MAX_NAMED = 10;
+
+export function namePaths(leaves: readonly Leaf[], masking: Masking): string {
+  const paths = new Set(leaves.map((leaf) => valueChangeOf(leaf, masking).path));
+  return atMost(MAX_NAMED, [...paths], "path").join(", ");
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../json.js";
 import { mapTexts, textsIn } from "../state/secrets.js";
 import { asJson, resourcesOf, type State, withResources } from "../state/state.js";
-import { type Diff, diffsIn, type EngineLog, mapDiffs, type Properties, type Step } from "./engine-log.js";
+import { type Diff, type EngineLog, mapDiffs, type Properties, type Step } from "./engine-log.js";
 import { visibleLeavesOf } from "./leaves.js";
 
 // A copy holds each file at its own absolute path below the copy's root. So a value that a program makes from its own
@@ -13,7 +13,7 @@ export type PathValues = ReadonlyMap<string, readonly string[]>;
 /** The values that differ in a preview and have the copy's root in them, where the state has them without it. */
 export function pathValuesIn(preview: EngineLog, copyRoot: string, state: State): PathValues {
   const textsOf = (properties: JsonObject[]): string[] => Object.values(textsIn(properties)).flatMap((set) => [...set]);
-  const given = textsOf(diffsIn(preview).map((diff) => diff.new.inputs ?? {})).filter((text) =>
+  const given = textsOf([...preview.steps, preview.stackOutputs].map((diff) => diff.new.inputs ?? {})).filter((text) =>
     text.includes(copyRoot),
   );
   if (given.length === 0) return new Map();
@@ -47,7 +47,6 @@ function stateWithTexts(state: State, change: (text: string) => string): State {
 export function withOriginalPaths(preview: EngineLog, copyRoot: string): EngineLog {
   const original = (text: string): string => text.replaceAll(copyRoot, "");
   const { steps, ...log } = mapDiffs(preview, <D extends Diff>(diff: D): D => {
-    if (diff.paths.length === 0) return diff;
     const restored = { ...diff, old: withTexts(diff.old, original), new: withTexts(diff.new, original) };
     const isReal = (path: string): boolean =>
       visibleLeavesOf(restored, path).length > 0 || visibleLeavesOf(diff, path).length === 0;

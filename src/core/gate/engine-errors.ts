@@ -1,3 +1,6 @@
+import { packageProvidedBy } from "../state/providers.js";
+import { STACK_TYPE } from "../state/state.js";
+import { typeOf } from "../state/urn.js";
 import { atMost, firstLine } from "../text.js";
 
 export interface EngineError {
@@ -86,6 +89,12 @@ function essenceOf({ message }: EngineError): string {
     .replace(/(^|[\s'"(])\/[^\s'")]+/g, "$1")
     .replace(/\S*\d\S*/g, "")
     .replace(/\s+/g, " ");
+}
+
+/** Whether the error is that a provider has failed on a resource, rather than that the program is wrong. */
+export function isResourceFailure(error: EngineError): error is EngineError & { urn: string } {
+  const type = typeOf(error.urn ?? "");
+  return error.urn !== undefined && type !== STACK_TYPE && !packageProvidedBy(type) && !isInputError(error);
 }
 
 /** The errors that are not among the others. */

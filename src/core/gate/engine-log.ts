@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { type JsonObject, own } from "../json.js";
+import { dig, isObject, type Json, type JsonObject, own } from "../json.js";
 import { packageProvidedBy, versionIn } from "../state/providers.js";
 import { containsSecret } from "../state/secrets.js";
-import { STACK_TYPE } from "../state/state.js";
+import { resourcesOf, STACK_TYPE, type State } from "../state/state.js";
 import { type Diagnostic, type EngineError, errorsIn, isProtectionError } from "./engine-errors.js";
 
 /** The parts of the engine's events that the gate reads. */
@@ -31,14 +31,20 @@ export interface Properties {
   outputs?: JsonObject;
 }
 
+/** A resource as the state has it, or as the next `up` would record it. */
+export interface ResourceRecord extends Properties {
+  /** All of the record's other fields. Absent if the preview did not print them. */
+  fields?: JsonObject;
+}
+
 /** The properties that are said to differ, and the two forms of the resource. Events mask secrets. */
 export interface Diff {
   urn: string;
   paths: string[];
   /** Its `urn` is another if the program has given the resource an alias. */
-  old: Properties & { urn?: string };
+  old: ResourceRecord & { urn?: string };
   /** Its outputs are those that the provider plans. */
-  new: Properties;
+  new: ResourceRecord;
 }
 
 export interface Step extends Diff {
@@ -121,12 +127,41 @@ function compareStackOutputs(root: StepMetadata | undefined): EngineLog["stackOu
   };
 }
 
+/**
+ * Events leave out most options, and so does an update plan. What `preview --json` prints has each resource's whole
+ * record, with whatever fields this CLI knows.
+ */
+export function withRecordFields(log: EngineLog, printed: Json | undefined): EngineLog {
+  const printedSteps = dig(printed, "steps");
+  const withNewRecord = (Array.isArray(printedSteps) ? printedSteps : []).filter((each) => dig(each, "newState"));
+  const byUrn = new Map(withNewRecord.map((each) => [dig(each, "urn"), each]));
+  const fieldsOf = (urn: string, side: "oldState" | "newState"): JsonObject | undefined => {
+    const record = dig(byUrn.get(urn), side);
+    if (!isObject(record)) return undefined;
+    const { inputs, outputs, ...fields } = record;
+    return fields;
+  };
+  const steps = log.steps.map((step) => ({
+    ...step,
+    old: { ...step.old, fields: fieldsOf(step.urn, "oldState") },
+    new: { ...step.new, fields: fieldsOf(step.urn, "newState") },
+  }));
+  return { ...log, steps };
+}
+
+/** For a preview of `state` without its protection: gives that back to the records. */
+export function withProtectionOf(state: State, log: EngineLog): EngineLog {
+  const protectedUrns = new Set(resourcesOf(state).flatMap(({ urn, protect }) => (protect ? urn : [])));
+  const steps = log.steps.map((step) => {
+    const { urn = step.urn, fields } = step.old;
+    return fields && protectedUrns.has(urn)
+      ? { ...step, old: { ...step.old, fields: { ...fields, protect: true } } }
+      : step;
+  });
+  return { ...log, steps };
+}
+
 /** Changes the steps and the stack outputs alike. */
 export function mapDiffs(log: EngineLog, change: <D extends Diff>(diff: D) => D): EngineLog {
   return { ...log, steps: log.steps.map(change), stackOutputs: change(log.stackOutputs) };
-}
-
-/** The steps and the stack outputs in which something is said to differ. */
-export function diffsIn({ steps, stackOutputs }: EngineLog): Diff[] {
-  return [...steps, stackOutputs].filter(({ paths }) => paths.length > 0);
 }

@@ -35,7 +35,7 @@ export function errorAnomaly(
   const [first = { message: "Pulumi failed without an error." }, ...later] = errors;
   const hop = refreshing ?? lastHopOf(first.urn, bumps);
   const place = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(hop) };
-  if (first.crashed) return { ...place, ...describeCrash(first, patches) };
+  if (first.crashed) return { ...place, cause: "state", ...describeCrash(first, patches) };
 
   // The program reports a resource's error once more, as its own.
   const news = later.filter(({ message }) => message === first.message || !message.includes(first.message));
@@ -43,22 +43,19 @@ export function errorAnomaly(
     urn && typeOf(urn) !== STACK_TYPE ? `${parseUrn(urn).name}: ${message}` : message,
   );
   const message = atMost(MAX_ERRORS, [first.message, ...others], "error").join("\n");
-  return { ...place, message, hint: refreshing || failingBump(errors, bumps) ? PATCH_HINT : editHint(first, hop) };
+  if (refreshing || failingBump(errors, bumps)) return { ...place, cause: "state", message, hint: PATCH_HINT };
+  return { ...place, message, ...editNeeded(first, hop) };
 }
 
 const PATCH_HINT =
   "Look for a release that can read this state, with --bisect, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
 
-/** Whether a provider failed on the state, which no edit to the program would change. */
-export function isAboutState({ kind, hint }: Anomaly): boolean {
-  return kind === "error" && hint.includes(PATCH_HINT);
-}
-
-function editHint({ urn }: EngineError, hop: AtHop | undefined): string {
+function editNeeded({ urn }: EngineError, hop: AtHop | undefined): Pick<Anomaly, "cause" | "hint"> {
   const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";
-  return urn && isDefaultProvider(urn)
-    ? `This provider takes its settings from the stack's config. Edit that for ${target}, and run again.`
-    : `Edit the program for ${target}, and run again.`;
+  if (!urn || !isDefaultProvider(urn))
+    return { cause: "program", hint: `Edit the program for ${target}, and run again.` };
+  const hint = `This provider takes its settings from the stack's config. Edit that for ${target}, and run again.`;
+  return { cause: "config", hint };
 }
 
 function describeCrash({ message }: EngineError, patches: readonly AppliedPatch[]): Pick<Anomaly, "message" | "hint"> {

@@ -5,9 +5,9 @@ import type { PendingChange, UsedAllowance } from "../report.js";
 import type { Allowance } from "../rules/plan.js";
 import { crosses } from "../rules/rules.js";
 import { covers, formatPath } from "../state/property-path.js";
-import { unlessEncrypted } from "../state/secrets.js";
+import { isSecret, unlessEncrypted } from "../state/secrets.js";
 import { isOfType, typeOf } from "../state/urn.js";
-import { asChanges, type Difference, type Masking } from "./changes.js";
+import { asChanges, type Difference, type Masking, valueChangeOf } from "./changes.js";
 import { isSameValue, type Leaf } from "./leaves.js";
 
 /** Why a difference does not block the upgrade. */
@@ -18,7 +18,11 @@ export interface Excuse {
   varies?: boolean;
 }
 
-export type Excused<D extends Difference = Difference> = D & { excuse: Excuse };
+export type Excused<D extends Difference = Difference> = D & {
+  excuse: Excuse;
+  /** The rehearsal does not show it, but the preview of the real stack may. */
+  isOnlyForeseen?: boolean;
+};
 
 export interface Partition<D extends Difference> {
   excused: Excused<D>[];
@@ -66,19 +70,39 @@ export function subtract<D extends Difference>(differences: readonly D[], known:
   );
 }
 
+/** Goes on with what an earlier explanation has left. */
+export function andThen<D extends Difference>(
+  { excused, rest }: Partition<D>,
+  known: readonly Excused[],
+): Partition<D> {
+  const next = subtract(rest, known);
+  return { excused: [...excused, ...next.excused], rest: next.rest };
+}
+
 export function allowancesOf({ from, to, rules }: Bump): Allowance[] {
   return rules.allowances.filter(({ at }) => at === to || crosses(from, to, at));
 }
 
-export function allow<D extends Difference>(differences: readonly D[], bumps: readonly Bump[]): Partition<D> {
-  const inForce = bumps.flatMap(allowancesOf);
+/** What tells whether a rule holds. */
+export interface Allowing extends Masking {
+  bumps: readonly Bump[];
+  /** The target gives the leaf another value on every run, so that no rule could name it. */
+  varies?: (difference: Difference) => boolean;
+}
+
+export function allow<D extends Difference>(differences: readonly D[], allowing: Allowing): Partition<D> {
+  const inForce = allowing.bumps.flatMap(allowancesOf);
   return partition(differences, (difference) => {
-    const allowance = inForce.find((rule) => permits(rule, difference));
-    return allowance && { because: "allowance", allowance };
+    const allowance = inForce.find((rule) => covering(rule, difference) && namesValue(rule, difference, allowing));
+    return allowance && { because: "allowance", allowance, varies: allowing.varies?.(difference) };
   });
 }
 
-function permits(rule: Allowance, { kind, urn, leaf, old, isUnnamed, comesWithReplace }: Difference): boolean {
+export function isAllowed(difference: Difference, allowing: Allowing): boolean {
+  return allow([difference], allowing).rest.length === 0;
+}
+
+function covering(rule: Allowance, { kind, urn, leaf, old, isUnnamed, comesWithReplace }: Difference): boolean {
   const isMeant = rule.type ? isOfType([rule.type], typeOf(urn)) : rule.urn === urn;
   const isOperation = rule.operation === kind || (comesWithReplace && rule.operation === "replace");
   if (!isMeant || !isOperation) return false;
@@ -88,13 +112,27 @@ function permits(rule: Allowance, { kind, urn, leaf, old, isUnnamed, comesWithRe
   return rule.paths.some((path) => covers(path, leaf.shownPath) || covers(path, formatPath(leaf.path)));
 }
 
-export function isFromPreview({ kind }: Difference): boolean {
-  return kind !== "output-lost" && kind !== "id-change";
+/** A rule has its values as a report shows them, so of a secret it holds only the path. */
+function namesValue({ values }: Allowance, difference: Difference, allowing: Allowing): boolean {
+  const { leaf } = difference;
+  if (!values || !leaf) return true;
+  const seen = valueChangeOf(leaf, allowing);
+  const isMasked = isSecret(leaf.before) || isSecret(leaf.after) || seen.path !== leaf.shownPath;
+  return values.some(({ path, before, after }) => {
+    if (path !== seen.path) return false;
+    if (isMasked) return true;
+    return isSameValue(before, seen.before) && (isSameValue(after, seen.after) || allowing.varies?.(difference));
+  });
+}
+
+/** Whether it is something that the next `up` does. */
+function isPending({ kind }: Difference): boolean {
+  return !["output-lost", "id-change", "hidden", "change-dropped"].includes(kind);
 }
 
 /** What the next `up` will do, by URN, since the engine's order differs from one preview to the next. */
 export function pendingChangesOf(excused: readonly Excused[], masking: Masking): PendingChange[] {
-  const pending = excused.filter(isFromPreview).sort((a, b) => a.urn.localeCompare(b.urn, "en"));
+  const pending = excused.filter(isPending).sort((a, b) => a.urn.localeCompare(b.urn, "en"));
   return groupBy(pending, ({ excuse }) => `${excuse.because} ${excuse.allowance?.id}`).flatMap((group) => {
     const { because, allowance } = group[0].excuse;
     const why = { because, ...(allowance && { allowance: allowance.id }) };

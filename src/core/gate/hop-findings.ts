@@ -1,18 +1,18 @@
-import type { Notice } from "../report.js";
-import { resourcesOn } from "../state/providers.js";
-import { seal } from "../state/secrets.js";
+import { groupBy } from "../collections.js";
+import { heldIn, movingResources } from "../path/held.js";
 import type { State } from "../state/state.js";
-import { chainRenames, type Renames } from "../state/urn.js";
+import { chainRenames, type Renames, renamed } from "../state/urn.js";
 import type { AtHop, DifferenceAtHop } from "./anomalies.js";
-import { type Loss, stillLost } from "./lost-outputs.js";
-import type { MadeHop, Upgrade } from "./observations.js";
+import type { Difference } from "./changes.js";
+import type { Loss } from "./lost-outputs.js";
+import type { Attempt, MadeHop, Upgrade } from "./observations.js";
 import type { VersionCheck } from "./version-check.js";
 
-export function renamesOf(hops: readonly MadeHop[]): Renames {
+export function renamesOf(hops: readonly Attempt[]): Renames {
   return hops.map(({ patched }) => patched.renames).reduce(chainRenames, new Map());
 }
 
-function endOf({ start, hops }: Upgrade): State {
+export function endOf({ start, hops }: Pick<Upgrade, "start" | "hops">): State {
   return hops.at(-1)?.state ?? start;
 }
 
@@ -23,43 +23,42 @@ function atHops<T extends { urn: string }>(
 ): (T & { hop: AtHop })[] {
   return hops.flatMap((made, index) => {
     const later = renamesOf(hops.slice(index + 1));
-    return found(made).map((each) => ({ ...each, urn: later.get(each.urn) ?? each.urn, hop: made.hop }));
+    return found(made).map((each) => ({ ...each, urn: renamed(each.urn, later), hop: made.hop }));
   });
 }
 
+/** One for each resource, from its first id to its last. */
 export function idChangesOf({ hops }: Upgrade): DifferenceAtHop[] {
-  return atHops(hops, ({ findings }) => findings.idChanges);
+  const all = atHops(hops, ({ findings }) => findings.idChanges);
+  return groupBy(all, ({ urn }) => urn).map(([first, ...later]) => {
+    const last = later.at(-1) ?? first;
+    return { ...first, leaf: first.leaf && { ...first.leaf, after: last.leaf?.after } };
+  });
 }
 
 export type LossAtHop = Loss & { hop: AtHop };
 
-export function lossesIn(upgrade: Upgrade): LossAtHop[] {
-  return stillLost(
-    atHops(upgrade.hops, ({ findings }) => findings.losses),
-    endOf(upgrade),
-  );
+export function lossesIn({ hops }: Upgrade, kind: "kept" | "lost" | "emptied"): LossAtHop[] {
+  return atHops(hops, ({ findings }) => findings[kind]);
 }
 
-export function lossAsDifference({ urn, path, shownPath, value, secret, hop }: LossAtHop): DifferenceAtHop {
-  const leaf = { path, shownPath, before: secret ? seal(value) : value, after: undefined, isInput: false };
-  return { kind: "output-lost", urn, leaf, hop };
-}
-
-export function lossNotice({ urn, shownPath }: Loss, why: string): Notice {
-  return { kind: "output-removed", urn, message: `The output ${shownPath} is gone: ${why}` };
+export function lossAsDifference<L extends Loss>(loss: L): L & Difference {
+  const { path, shownPath, value } = loss;
+  return { ...loss, kind: "output-lost", leaf: { path, shownPath, before: value, after: undefined, isInput: false } };
 }
 
 export function versionChecksOf(upgrade: Upgrade): VersionCheck[] {
   const received = atHops(upgrade.hops, ({ hop, patched }) =>
     patched.applied.map(({ id, urn }) => ({
       id,
-      urn: patched.renames.get(urn) ?? urn,
+      urn: renamed(urn, patched.renames),
       at: hop.bump.rules.patches.find((patch) => patch.id === id)?.at ?? hop.version,
     })),
   );
   return upgrade.bumps.map((bump) => ({
     bump,
     patches: received.filter(({ hop }) => hop.bump === bump),
-    hasResources: resourcesOn(endOf(upgrade), bump.plugin.name, bump.to).length > 0,
+    hasResources: movingResources(endOf(upgrade), bump, bump.to).length > 0,
+    held: new Set(heldIn(endOf(upgrade), bump).map(({ urn }) => urn)),
   }));
 }

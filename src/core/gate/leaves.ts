@@ -1,15 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import { dig, isEmpty, isObject, type Json, mapValues, own, without } from "../json.js";
-import { isBlank, rootSlot, scalarsIn } from "../state/properties.js";
+import { dig, isEmpty, isObject, type Json, type JsonObject, mapValues, own, without } from "../json.js";
+import { isBlank, rootSlot, scalarsIn, valueAt } from "../state/properties.js";
 import { formatPath, type Path, parsePattern, type Segment } from "../state/property-path.js";
-import { containsEncrypted, containsSecret, isEncrypted, isSecret, SIGNATURE, seal, unseal } from "../state/secrets.js";
+import {
+  containsEncrypted,
+  containsSecret,
+  isEncrypted,
+  isSecret,
+  SIGNATURE,
+  seal,
+  unlessEncrypted,
+  unseal,
+} from "../state/secrets.js";
 import type { Diff } from "./engine-log.js";
 
 /** What a preview has in place of a value that only the update can tell. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 /** The bridge's list of the inputs that it has filled in. */
-const DEFAULTS = "__defaults";
+export const DEFAULTS = "__defaults";
 
 /** One value that a step changes. */
 export interface Leaf {
@@ -66,6 +75,31 @@ export function visibleLeavesOf(diff: Diff, named: string): Leaf[] {
   });
 }
 
+/** Where two sets of properties differ. A value that is unset in both, in whatever spelling, does not. */
+export function leavesBetween(before: JsonObject = {}, after: JsonObject = {}): Leaf[] {
+  const diff = { urn: "", paths: [], old: { inputs: before }, new: { inputs: after } };
+  return Object.keys({ ...before, ...after })
+    .filter((name) => !isBookkeeping(name) && !isDeepStrictEqual(own(before, name), own(after, name)))
+    .flatMap((name) => visibleLeavesOf(diff, name))
+    .filter((leaf) => !isUnset(leaf.before) || !isUnset(leaf.after));
+}
+
+/** Keys that start with two underscores are the engine's and the provider's own, and come and go. */
+export function isBookkeeping(name: string): boolean {
+  return name.startsWith("__");
+}
+
+/** A secret that cannot be read may hold anything. */
+export function isUnset(value: Json | undefined): boolean {
+  return !containsEncrypted(value) && isBlank(value);
+}
+
+/** Whether the properties are known to have that value at that path. */
+export function holdsAt(properties: JsonObject | undefined, path: Path, value: Json | undefined): boolean {
+  const held = unlessEncrypted(() => valueAt(properties ?? {}, path));
+  return isSameValue(held, value) || (isUnset(held) && isUnset(value));
+}
+
 function readableSecretsIn(value: Json): Set<Json | undefined> {
   const slots = containsSecret(value) && !containsEncrypted(value) ? scalarsIn(rootSlot(value)) : [];
   return new Set(
@@ -80,8 +114,7 @@ function changeAt(place: Place, isPlanned: boolean): Leaf | undefined {
   const isToldByPlan = isPlanned && canReadOld && newOutput !== UNKNOWN && !isEncrypted(newOutput);
   const isLeftOut = newOutput === undefined && newInput !== undefined;
   if (isToldByPlan && !isLeftOut) {
-    const isUnset = [oldOutput, newOutput].every((value) => !containsEncrypted(value) && isBlank(value));
-    if (!isUnset && !isSameValue(oldOutput, newOutput)) return leafAt(place, newOutput);
+    if (![oldOutput, newOutput].every(isUnset) && !isSameValue(oldOutput, newOutput)) return leafAt(place, newOutput);
     if (newInput === undefined) return undefined;
   }
   const hasBoth = newInput !== undefined && oldOutput !== undefined;

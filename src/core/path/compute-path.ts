@@ -115,6 +115,7 @@ function refusalOf(version: string, request: PathRequest): Anomaly | undefined {
   if (!block) return undefined;
   return {
     kind: "blocked-release",
+    cause: "release",
     paths: [],
     provider,
     hop: version,

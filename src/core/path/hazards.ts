@@ -3,7 +3,7 @@ import { applyPatches } from "../patch/apply-patches.js";
 import { crosses, type Rules } from "../rules/rules.js";
 import { resourcesOn } from "../state/providers.js";
 import { type State, typesIn } from "../state/state.js";
-import { isOfType, parseUrn } from "../state/urn.js";
+import { isInComponent, isOfType } from "../state/urn.js";
 import { blockOn } from "./requests.js";
 
 export interface VersionsInUse {
@@ -27,7 +27,7 @@ export function versionsBehind(
   { provider, inState, inProgram, asked }: Omit<VersionsInUse, "rules">,
 ): string[] {
   const isHeld = (urn: string, version: string): boolean => {
-    if (!asked) return parseUrn(urn).qualifiedType.includes("$");
+    if (!asked) return isInComponent(urn);
     return asked.has(urn) ? asked.get(urn) === version : [...asked.values()].includes(version);
   };
   const isMoved = (version: string): boolean =>

@@ -7,6 +7,7 @@ import { pinProvider } from "../state/pin.js";
 import type { Plugin } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { computePath, type PathRequest } from "./compute-path.js";
+import { bringHeldBack, type Held, setHeldAside } from "./held.js";
 import { type RemovedType, removalsIn } from "./removed-types.js";
 
 /** One provider's change of version, for one stack. */
@@ -15,6 +16,8 @@ export interface Bump {
   from: string;
   to: string;
   rules: Rules;
+  /** The resources that stay on their version. */
+  held: Held;
   /** The stack's types that the catalogue knows to be gone by `to`. */
   removedTypes?: readonly string[];
 }
@@ -39,15 +42,16 @@ export interface ProviderPath {
 }
 
 export function findPath(
-  state: State,
-  plugin: Plugin,
+  whole: State,
+  { plugin, held }: Pick<Bump, "plugin" | "held">,
   request: PathRequest,
   removed: readonly RemovedType[] = [],
 ): ProviderPath {
+  const state = setHeldAside(whole, { plugin, held });
   const { provider, versions, to, rules } = request;
   const from = versions.find((version) => version !== to) ?? to;
   const removals = removalsIn(state, { plugin, from, to }, removed);
-  const bump = { plugin, from, to, rules, removedTypes: removals.types };
+  const bump = { plugin, from, to, rules, held, removedTypes: removals.types };
   const { stops, ...findings } = computePath(request);
   const staysPut = stops.length === 0 && findings.anomalies.length === 0;
   const due = staysPut ? applyPatches(state, rules.patches, provider, to) : undefined;
@@ -58,6 +62,14 @@ export function findPath(
   return { bump, hops, ...findings, notices: [...findings.notices, ...removals.notices] };
 }
 
+/** A package with no provider has no state of its own to move, so its path has no hops and the preview is the gate. */
+export function pathOfComponents(bump: Omit<Bump, "held">): ProviderPath {
+  const { plugin, from, to, rules } = bump;
+  const request = { provider: plugin.name, versions: [from], to, via: [], allowDowngrade: true, rules, releases: [] };
+  const { anomalies, advisories } = computePath(request);
+  return { bump: { ...bump, held: new Set() }, hops: [], anomalies, notices: [], advisories };
+}
+
 /** The plan's patches that a bump has met by a version. */
 export function patchesDue({ from, rules }: Bump, version: string): Patch[] {
   return rules.patches.filter((patch) => semver.lte(patch.at, version) && appliesFrom(patch, from));
@@ -66,11 +78,12 @@ export function patchesDue({ from, rules }: Bump, version: string): Patch[] {
 /** The half of a hop that needs no provider: apply the patches that fall due, then pin the version. */
 export function prepareHop(state: State, { bump, version, extra }: Hop): Patched {
   const provider = bump.plugin.name;
-  const patched = applyPatches(state, [...bump.rules.patches, ...extra], provider, version);
+  const patched = applyPatches(setHeldAside(state, bump), [...bump.rules.patches, ...extra], provider, version);
   // A provider that is already past a stop stays there; only the target takes all.
   const isDue = (recorded: string | undefined): boolean =>
     version === bump.to || !recorded || semver.lt(recorded, version);
-  return { ...patched, state: pinProvider(patched.state, provider, version, isDue) };
+  const pinned = pinProvider(patched.state, provider, version, isDue);
+  return { ...patched, state: bringHeldBack(pinned, bump, version) };
 }
 
 export function describeHop(hops: readonly Hop[], hop: Hop, patches: HopReport["patches"] = []): HopReport {

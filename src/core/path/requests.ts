@@ -82,7 +82,7 @@ export function normalizeRequests({ targets = [], via = [], from = [] }: PathOpt
 }
 
 /** The versions that `--from` gives, by provider. */
-function statedVersions({ targets = [], from = [] }: PathOptions): Map<string, string> {
+export function statedVersions({ targets = [], from = [] }: PathOptions): Map<string, string> {
   const only = targets.length === 1 ? providerName(targets[0]?.provider ?? "") : undefined;
   const entries = from.map((given): [string, string] => {
     const { provider = only, version } = parseVia(given, "--from");

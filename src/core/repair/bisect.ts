@@ -1,5 +1,4 @@
 import semver from "semver";
-import { isAboutState } from "../gate/error-anomaly.js";
 import { isBetween } from "../path/compute-path.js";
 import { type Anomaly, type AnomalyKind, type Bisection, CHANGE_KINDS, type StackReport } from "../report.js";
 
@@ -14,8 +13,9 @@ export type ReleaseOutcome = "clean" | "shows" | "other" | "unknown";
 const FROM_A_RELEASE: readonly AnomalyKind[] = [...CHANGE_KINDS, "secret-exposed", "vanished"];
 
 /** Whether another release could be without it. A program's own error needs an edit. */
-export function canBisect(anomaly: Anomaly): boolean {
-  return FROM_A_RELEASE.includes(anomaly.kind) || (anomaly.urn !== undefined && isAboutState(anomaly));
+export function canBisect({ kind, cause, urn }: Anomaly): boolean {
+  if (kind === "error") return cause === "state" && urn !== undefined;
+  return FROM_A_RELEASE.includes(kind) && cause === "release";
 }
 
 export function outcomeOf({ status, anomalies }: StackReport, sought: readonly Anomaly[]): ReleaseOutcome {

@@ -144,7 +144,7 @@ function idOf(type: string, version: string, operations: readonly Operation[]): 
 }
 
 function removedType({ urn, type }: Resource, claimants: readonly string[], { provider, version }: Release): Anomaly {
-  const place = { kind: "removed-type" as const, urn, paths: [], provider, hop: version };
+  const place = { kind: "removed-type" as const, cause: "state" as const, urn, paths: [], provider, hop: version };
   if (claimants.length === 0) {
     const hint =
       "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.";
@@ -163,6 +163,7 @@ function mismatchAnomaly({ urn, path, found, wanted }: Mismatch, { provider, ver
   if (found === "encrypted") return encryptedAnomaly(place, "The comparison with the schema");
   return {
     kind: "schema-mismatch",
+    cause: "state",
     ...place,
     message: `Found ${found}, wanted ${wanted}. No conversion is certain to be right, so the value was left alone.`,
     hint: "Say what it should become, with a patch in upgrade-stack.yaml.",
@@ -172,6 +173,7 @@ function mismatchAnomaly({ urn, path, found, wanted }: Mismatch, { provider, ver
 export function encryptedAnomaly(place: Pick<Anomaly, "urn" | "paths" | "provider" | "hop">, reader: string): Anomaly {
   return {
     kind: "encrypted",
+    cause: "unknown",
     ...place,
     message: `${reader} would have to read an encrypted value.`,
     hint: "Upgrade the stack itself, which decrypts in memory only, or export it with --show-secrets.",

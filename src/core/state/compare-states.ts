@@ -1,4 +1,5 @@
 import { createHash, scryptSync } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { dig, isEmpty, isObject, type Json, parseJson } from "../json.js";
 import { isSecret, unseal } from "./secrets.js";
 import { asJson, type Resource, resourcesOf, type State, withResources } from "./state.js";
@@ -24,6 +25,13 @@ export function asImported(state: State): State {
   const stored = (resource: Resource): Resource =>
     Object.fromEntries(Object.entries(resource).filter(([, value]) => !isEmpty(value))) as Resource;
   return withResources(state, resourcesOf(state).map(stored));
+}
+
+/** Whether two decrypted states have the same resources, whenever those were last modified. */
+export function isSameButForTimes(first: State, second: State): boolean {
+  const contentOf = (state: State): unknown[] =>
+    resourcesOf(asImported(state)).map((each) => ({ ...each, modified: "" }));
+  return isDeepStrictEqual(contentOf(first), contentOf(second));
 }
 
 /** Whether two exports, secrets encrypted, hold the same state. */

@@ -38,6 +38,11 @@ export function formatPath(path: Pattern): string {
     .join("");
 }
 
+/** Whether one of two paths is the other, or lies within it. */
+export function overlap(first: Path, second: Path): boolean {
+  return first.every((segment, index) => index >= second.length || segment === second[index]);
+}
+
 /** Whether `path` is the property that `pattern` names, or lies within it. */
 export function covers(pattern: string, path: string): boolean {
   const segments = patternOf(path);

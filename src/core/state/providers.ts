@@ -133,6 +133,11 @@ export function useOf(state: State, provider: string): ProviderUse | undefined {
   return { plugin: pluginOf(first, provider), versions: semver.sort([...versions]) };
 }
 
+/** Whether the state has resources of a package, and no provider for it: a library of components. */
+export function hasOnlyComponents(state: State, name: string): boolean {
+  return !useOf(state, name) && resourcesOf(state).some(({ type }) => packageOf(type) === name);
+}
+
 export function usesIn(state: State): ProviderUse[] {
   return providersIn(state).flatMap((provider) => useOf(state, provider) ?? []);
 }

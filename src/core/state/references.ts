@@ -5,7 +5,7 @@ import { isEncrypted, isSecret, SIGNATURE, seal, unseal } from "./secrets.js";
 import { type Resource, SIDES, STACK_TYPE } from "./state.js";
 import { changeUrn, parseUrn, type Renames, typeOf } from "./urn.js";
 
-const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
+export const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
 
 /** Passes each URN that a resource depends on through `map`; `undefined` drops the link. */
 function mapLinks(resource: Resource, map: (urn: string) => string | undefined): Resource {

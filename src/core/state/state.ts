@@ -17,6 +17,7 @@ export interface Resource {
   replaceWith?: string[];
   viewOf?: string;
   additionalSecretOutputs?: string[];
+  ignoreChanges?: string[];
   /** An old copy that awaits deletion. It shares its URN with the live one. */
   delete?: boolean;
   pendingReplacement?: boolean;

@@ -27,6 +27,11 @@ export function typeOf(urn: string): string {
   return qualifiedType.slice(qualifiedType.lastIndexOf("$") + 1);
 }
 
+/** Whether the resource has a parent other than the stack, as the resources of a component do. */
+export function isInComponent(urn: string): boolean {
+  return parseUrn(urn).qualifiedType.includes("$");
+}
+
 /** What the `*` in a type pattern stands for; "" for an exact match; `undefined` for none. */
 export function matchType(pattern: string, type: string): string | undefined {
   const star = pattern.indexOf("*");
@@ -42,6 +47,14 @@ export function isOfType(patterns: readonly string[], type: string): boolean {
 
 /** Old URN to new URN. */
 export type Renames = ReadonlyMap<string, string>;
+
+export function renamed(urn: string, renames: Renames): string {
+  return renames.get(urn) ?? urn;
+}
+
+export function reversed(renames: Renames): Renames {
+  return new Map([...renames].map(([from, to]) => [to, from]));
+}
 
 export function chainRenames(first: Renames, second: Renames): Renames {
   const chained = new Map(second);

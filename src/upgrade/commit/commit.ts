@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Failure, toFailure, UpgradeError } from "../../core/errors.js";
-import { confirmPreview, type Judged } from "../../core/gate/judge.js";
+import type { Judged } from "../../core/gate/judge.js";
 import type { Notice, Report, Status } from "../../core/report.js";
 import { resourcesOf, type State, withSecretsProvider } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
@@ -149,14 +149,12 @@ async function writeFiles(
 function confirm(
   { backend, program, events }: CommitTools,
   journal: Journal,
-  { stack, configText, expectations }: StackChange,
+  { stack, configText, confirm: judge }: StackChange,
 ): Promise<Judged> {
   const label = "Confirm with a preview of the real stack";
   const succeeded = ({ anomalies }: Judged): boolean => anomalies.length === 0;
   return events.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
-    journal.step("confirm", stack.name, async () =>
-      confirmPreview(await backend.preview(stack, program, configText), expectations),
-    ),
+    journal.step("confirm", stack.name, async () => judge(await backend.preview(stack, program, configText), journal)),
   );
 }
 

@@ -4,7 +4,8 @@ import { removedTypesBetween } from "../../catalogue/type-lists.js";
 import { usageError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
-import { findPath, forgetting, type ProviderPath } from "../../core/path/hops.js";
+import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
+import { findPath, forgetting, type ProviderPath, pathOfComponents } from "../../core/path/hops.js";
 import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
 import { requireMovable, useOf } from "../../core/state/providers.js";
@@ -33,20 +34,36 @@ export async function resolveVersion(
   return candidates.at(-1) ?? candidates[0];
 }
 
+/** What only the program can tell of a stack. */
+export interface ProgramFacts {
+  /** By provider. Where the program has not been asked, which resources are held is a guess. */
+  asked: ReadonlyMap<string, AskedVersions>;
+  /** For each package that has components in the state and no provider: the version that they were deployed with. */
+  componentVersions: ReadonlyMap<string, string>;
+}
+
+/** Without `facts`, as for an exported state, every resource moves. */
+export interface PathStart {
+  state: State;
+  facts?: ProgramFacts;
+}
+
 /** One path per target that the stack uses, for each stack. */
 export async function findPaths(
   sources: PathSources,
-  states: readonly State[],
+  starts: readonly PathStart[],
   targets: readonly Target[],
   options: PathOptions,
 ): Promise<ProviderPath[][]> {
   const { forget = [], via = [] } = options;
-  const urns = new Set(forget.length > 0 ? states.flatMap(resourcesOf).map(({ urn }) => urn) : []);
+  const urns = new Set(
+    forget.length > 0 ? starts.flatMap(({ state }) => resourcesOf(state)).map(({ urn }) => urn) : [],
+  );
   const unknown = forget.find((urn) => !urns.has(urn));
   if (unknown)
     throw usageError(`--forget: the state has no resource ${unknown}`, "`pulumi stack --show-urns` lists them.");
 
-  const paths = await Promise.all(states.map((state) => pathsOf(sources, state, targets, options)));
+  const paths = await Promise.all(starts.map((start) => pathsOf(sources, start, targets, options)));
   const bumps = paths
     .flat()
     .map(({ bump }) => bump)
@@ -63,7 +80,7 @@ export async function findPaths(
 
 async function pathsOf(
   sources: PathSources,
-  state: State,
+  { state, facts }: PathStart,
   targets: readonly Target[],
   options: PathOptions,
 ): Promise<ProviderPath[]> {
@@ -71,9 +88,17 @@ async function pathsOf(
   const paths: ProviderPath[] = [];
   for (const { provider, to } of targets) {
     const use = useOf(state, provider);
-    if (!use) continue;
+    if (!use) {
+      const from = facts?.componentVersions.get(provider);
+      const plugin = { name: provider };
+      if (from)
+        paths.push(pathOfComponents({ plugin, from, to, rules: await sources.catalogue.rulesFor(plugin, [state]) }));
+      continue;
+    }
     requireMovable(state, provider, use);
-    const { plugin, versions } = use;
+    const { plugin } = use;
+    const held = facts ? heldResources(state, provider, to, facts.asked.get(provider)) : new Set<string>();
+    const versions = useOf(setHeldAside(state, { plugin, held }), provider)?.versions ?? [to];
     const known = await sources.catalogue.rulesFor(plugin, [state]);
     const rules =
       paths.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
@@ -86,7 +111,9 @@ async function pathsOf(
       [...via, to].some((version) => blockOn(version, rules));
     const releases = needsReleases ? await sources.releases.of(plugin, rules) : [];
     const removed = await removedTypesBetween(plugin, versions[0] ?? to, to);
-    paths.push(findPath(state, plugin, { provider, versions, to, via, allowDowngrade, rules, releases }, removed));
+    paths.push(
+      findPath(state, { plugin, held }, { provider, versions, to, via, allowDowngrade, rules, releases }, removed),
+    );
   }
   return paths;
 }

@@ -62,6 +62,6 @@ export async function checkPlugins(project: Project, plugins: Plugins, paths: re
       );
     }
     // The target first: it is the one most likely to be mistyped.
-    for (const version of [bump.to, ...hops.map((hop) => hop.version)]) await plugins.ensure(plugin, version);
+    for (const { version } of hops.toReversed()) await plugins.ensure(plugin, version);
   }
 }

@@ -8,15 +8,16 @@ import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import { type Digests, dependencyDigests } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import { findPaths, type PathSources } from "./find-paths.js";
+import { findPaths, type PathSources, type PathStart, type ProgramFacts } from "./find-paths.js";
 import { checkOptions, requireNoPendingOperations } from "./preflight.js";
 import { exportStack, selectStacks } from "./select-stacks.js";
-import { type ProgramUsages, resolveTargets } from "./targets.js";
+import { type ProgramQuestions, programFacts, resolveTargets } from "./targets.js";
 
 export interface PreparedStack {
   /** With the versions that the state itself lacks. */
   stack: ExportedStack;
   exported: ExportedStack;
+  facts: ProgramFacts;
   paths: ProviderPath[];
   /** As far as its paths tell. */
   report: StackReport;
@@ -37,13 +38,12 @@ interface PrepareTools extends PathSources {
   backend: Backend;
   plugins: Plugins;
   events: Events;
-  /** Runs the program, for the versions that no manifest gives. */
-  ask: (stack: ExportedStack) => Promise<ProgramUsages>;
+  questions: ProgramQuestions;
 }
 
 /** The first phase: found the stacks, settles the targets and computes the paths. It writes nothing. */
 export async function prepare(
-  { program, backend, plugins, catalogue, releases, events, ask }: PrepareTools,
+  { program, backend, plugins, catalogue, releases, events, questions }: PrepareTools,
   options: UpgradeOptions & ProjectOptions,
   reached: Reached,
 ): Promise<Prepared> {
@@ -61,20 +61,30 @@ export async function prepare(
     return reading;
   });
   const stacks = found.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
-  const targets = await resolveTargets(program, { catalogue, releases }, stacks, options, ask);
+  const targets = await resolveTargets(program, { catalogue, releases }, stacks, options, questions);
   reached(reportOf(unread, { targets }));
 
   const states = stacks.map(({ state }) => state);
-  const allPaths = await findPaths({ catalogue, releases }, states, targets, options);
+  const starts: (PathStart & { stack: ExportedStack; facts: ProgramFacts })[] = [];
+  for (const stack of stacks)
+    starts.push({
+      stack,
+      state: stack.state,
+      facts: await programFacts(program, stack, { ...options, targets }, questions),
+    });
+  const allPaths = await findPaths({ catalogue, releases }, starts, targets, options);
   const isProgramBehind = await program.isBehind(targets);
-  const prepared = stacks.map((stack, index) => {
+  const prepared = starts.map(({ stack, facts }, index) => {
     const paths = allPaths[index] ?? [];
     // A stack that is on the target already must still be previewed if its program moves.
-    const isDue = !isBlocked(paths) && paths.some(({ hops }) => hops.length > 0 || isProgramBehind);
+    const hasWork = ({ bump, hops }: ProviderPath): boolean =>
+      hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name);
+    const isDue = !isBlocked(paths) && paths.some(hasWork);
     const report = describePaths({ ...stack, project: project.name, paths }, targets);
     return {
       stack,
       exported: found[index] ?? stack,
+      facts,
       paths,
       isDue,
       report: isDue ? { ...report, status: "rehearsed" as const } : report,

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import semver from "semver";
 import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/errors.js";
 import type { ProjectOptions } from "../../core/options.js";
+import { heldResources, setHeldAside } from "../../core/path/held.js";
 import type { Notice, Target } from "../../core/report.js";
 import { useOf } from "../../core/state/providers.js";
 import type { Backend, ExportedStack } from "../../pulumi/backend.js";
@@ -65,7 +66,8 @@ export async function leftBehind(
           { kind: "not-checked", message: `Not checked: whether ${name} is left behind, since it could not be read.` },
         ];
       return targets.flatMap(({ provider, to }) => {
-        const [from] = useOf(state, provider)?.versions ?? [];
+        const holding = { plugin: { name: provider }, held: heldResources(state, provider, to) };
+        const [from] = useOf(setHeldAside(state, holding), provider)?.versions ?? [];
         const message = `${name} stays on ${provider} ${from}, and its next \`up\` would jump straight to ${to}. Upgrade it first${own}: \`${commands.upgrade(
           [name],
           targets.filter((target) => useOf(state, target.provider)),

@@ -2,22 +2,30 @@ import semver from "semver";
 import { UpgradeError, usageError } from "../../core/errors.js";
 import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
-import { type VersionsInUse, versionsBehind } from "../../core/path/hazards.js";
-import { parseVersionRequest } from "../../core/path/requests.js";
+import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
+import { parseVersionRequest, statedVersions } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
-import { providersIn, useOf } from "../../core/state/providers.js";
+import { hasOnlyComponents, providersIn, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
-import { type PathSources, resolveVersion } from "./find-paths.js";
+import { type PathSources, type ProgramFacts, resolveVersion } from "./find-paths.js";
 
-/** Decides which providers move, and to which exact versions. `ask` runs the program, for what no manifest tells. */
+/** For what neither the manifest nor the state tells. */
+export interface ProgramQuestions {
+  /** Runs the program. Absent for a command that must not. */
+  usages?(stack: ExportedStack): Promise<ProgramUsages>;
+  /** The version of a package in the commit that the stack was deployed from, if that can be had. */
+  deployedVersion(stack: ExportedStack, name: string): Promise<string | undefined>;
+}
+
+/** Decides which providers move, and to which exact versions. */
 export async function resolveTargets(
   program: Program,
   sources: PathSources,
   stacks: readonly ExportedStack[],
   { targets: requests = [], allowDowngrade }: PathOptions,
-  ask?: (stack: ExportedStack) => Promise<ProgramUsages>,
+  questions: ProgramQuestions,
 ): Promise<Target[]> {
   const states = stacks.map(({ state }) => state);
   const deployed = stacks.find(({ state }) => resourcesOf(state).length > 0);
@@ -27,8 +35,8 @@ export async function resolveTargets(
   const isUndeclared =
     requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
   const mustAsk = deployed && (isUndeclared || program.inline);
-  const inProgram = mustAsk ? versionsIn(await (ask ?? refuseToRun)(deployed), declared) : declared;
-  if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, ask);
+  const inProgram = mustAsk ? versionsIn(await (questions.usages ?? refuseToRun)(deployed), declared) : declared;
+  if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, questions);
 
   const targets: Target[] = [];
   for (const { provider, to } of requests) {
@@ -51,14 +59,18 @@ async function bumped(
   stacks: readonly ExportedStack[],
   inProgram: Versions,
   allowDowngrade: boolean | undefined,
-  ask: ((stack: ExportedStack) => Promise<ProgramUsages>) | undefined,
+  questions: ProgramQuestions,
 ): Promise<Target[]> {
   const isBehind = async (stack: ExportedStack, provider: string, to: string): Promise<boolean> => {
-    const inState = useOf(stack.state, provider)?.versions ?? [];
-    const newest = inState.at(-1);
-    if (newest !== to) return Boolean(newest && (semver.gt(to, newest) || allowDowngrade));
-    const asked = inState.length > 1 ? versionsByUrn(await ask?.(stack), provider) : undefined;
-    return versionsBehind(stack.state, { provider, inState, inProgram: to, asked }).length > 0;
+    const { state } = stack;
+    if (hasOnlyComponents(state, provider)) return (await questions.deployedVersion(stack, provider)) !== to;
+    const use = useOf(state, provider);
+    if (!use) return false;
+    const asked = use.versions.length > 1 ? versionsByUrn(await questions.usages?.(stack), provider) : undefined;
+    const held = heldResources(state, provider, to, asked);
+    const moving = useOf(setHeldAside(state, { ...use, held }), provider)?.versions ?? [];
+    const isPast = moving.some((version) => semver.gt(version, to));
+    return isPast ? Boolean(allowDowngrade) : moving.some((version) => version !== to);
   };
   const targets: Target[] = [];
   for (const [provider, to] of inProgram) {
@@ -67,6 +79,33 @@ async function bumped(
     if (isDue) targets.push({ provider, to });
   }
   return targets;
+}
+
+/** What a stack's paths need to know of the program. */
+export async function programFacts(
+  program: Program,
+  stack: ExportedStack,
+  { targets, ...options }: Omit<PathOptions, "targets"> & { targets: readonly Target[] },
+  questions: ProgramQuestions,
+): Promise<ProgramFacts> {
+  const declared = await program.declaredVersions();
+  const stated = statedVersions({ ...options, targets });
+  const asked = new Map<string, AskedVersions>();
+  const componentVersions = new Map<string, string>();
+  for (const { provider, to } of targets) {
+    const current = declared.get(provider) ?? to;
+    if (hasOnlyComponents(stack.state, provider)) {
+      const from =
+        stated.get(provider) ?? (current === to ? await questions.deployedVersion(stack, provider) : current);
+      // If the version is not known, only a rehearsal can tell that there is nothing to do.
+      if (from !== to || current !== to) componentVersions.set(provider, from ?? to);
+    } else if (current === to && (useOf(stack.state, provider)?.versions.length ?? 0) > 1) {
+      // Whether there is anything to rehearse at all depends on the answer.
+      const versions = versionsByUrn(await questions.usages?.(stack), provider);
+      if (versions) asked.set(provider, versions);
+    }
+  }
+  return { asked, componentVersions };
 }
 
 /** A mistyped name must not pass as "nothing to do". */
@@ -102,8 +141,8 @@ export function versionsIn({ usages, error }: ProgramUsages, declared: Versions)
   return new Map([...asked.sort(([, a], [, b]) => semver.compare(a, b)), ...declared]);
 }
 
-/** For `versionsBehind`, which has no use for half an answer. */
-export function versionsByUrn(asked: ProgramUsages | undefined, provider: string): VersionsInUse["asked"] {
+/** Half an answer is none, since it would leave the rest to look like resources that the program no longer has. */
+export function versionsByUrn(asked: ProgramUsages | undefined, provider: string): AskedVersions | undefined {
   const usages = asked?.error ? undefined : asked?.usages.filter((usage) => usage.provider === provider);
   return usages && new Map(usages.map(({ urn, version }) => [urn, version]));
 }

@@ -1,7 +1,5 @@
-import type { Catalogue } from "../../catalogue/catalogue.js";
 import { unlessInterrupted } from "../../core/errors.js";
 import { allowancesOf } from "../../core/gate/excuses.js";
-import type { PathOptions } from "../../core/options.js";
 import { isBetween } from "../../core/path/compute-path.js";
 import { isBlocked } from "../../core/path/describe-paths.js";
 import { parseVia, usableReleases } from "../../core/path/requests.js";
@@ -16,10 +14,10 @@ import { type Rehearsal, type RehearsalOptions, type RehearsalTools, rehearseSta
 
 /** Rehearses a blocked stack on other releases, to find where its anomalies begin and end. It writes nothing. */
 export async function bisectStack(
-  tools: RehearsalTools & { catalogue: Catalogue },
+  tools: RehearsalTools,
   prepared: PreparedStack,
   blocked: Rehearsal,
-  options: RehearsalOptions & Omit<PathOptions, "targets">,
+  options: RehearsalOptions,
 ): Promise<Rehearsal> {
   const { copies, plugins, releases, events } = tools;
   const { stack } = prepared;
@@ -49,19 +47,20 @@ export async function bisectStack(
       const stop = parseVia(given);
       return stop.provider && stop.provider !== provider ? true : isBetween(bump.from, stop.version, version);
     });
-    const [paths = []] = await findPaths(tools, [stack.state], targets, { ...options, via });
+    const [paths = []] = await findPaths(tools, [{ state: stack.state, facts: prepared.facts }], targets, {
+      ...options,
+      via,
+    });
     if (isBlocked(paths)) return "unknown";
     // What is allowed on the way to the target is allowed on any release that is tried in its place.
     const allowances = allowancesOf(bump).map((rule) => ({ ...rule, at: version }));
     for (const path of paths)
       if (path.bump.plugin.name === provider) path.bump.rules = { ...path.bump.rules, allowances };
     await checkPlugins(copies.original.project, plugins, paths);
-    // The schema is the one observation that depends on the target.
-    options.seen.schemas = undefined;
     const trial = await rehearseStack(
       tools,
       { ...prepared, paths },
-      { ...options, targets, dryRun: true, isTrial: true },
+      { ...options, targets, via, dryRun: true, isTrial: true },
     );
     await copies.remove(targets);
     return outcomeOf(trial.report, sought);

@@ -1,112 +1,111 @@
-import { isInterruption, messageOf, UpgradeError, usageError } from "../../core/errors.js";
+import { cached } from "../../core/collections.js";
+import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
-import { needsBaseline } from "../../core/gate/judge-preview.js";
-import { isNeed, type Need, type Observations, type Observed, type Refreshed } from "../../core/gate/observations.js";
+import type { Answer, Deciding, Observed, PreviewQuestion, Question, Refreshed } from "../../core/gate/observations.js";
+import { takeRefresh } from "../../core/gate/take-refresh.js";
+import type { Hop } from "../../core/path/hops.js";
+import type { Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
-import type { State } from "../../core/state/state.js";
+import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
+import type { Backend } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
-import type { Rehearsing } from "./hop.js";
+import type { StoredRun } from "../../runs/run-store.js";
+import type { Scratch } from "../../system/scratch-folder.js";
+import { deployedCommits } from "../prepare/deployed-commits.js";
+import type { Copies } from "./copies.js";
+import { patchedConfig, type Rehearsing } from "./hop.js";
+import { programOnOldVersion } from "./programs.js";
 
-const BASELINE = "Preview on the old version";
+/** The answers so far, by their questions. */
+export type Seen = Map<string, Promise<Answer>>;
 
-/** Two programs that read the clock in the same second would agree on a value that is new on every run. */
-const LEAST_GAP_MS = 1500;
-
-interface OldVersion {
-  /** `anew` asks for a copy in another folder than the last. */
-  program(anew?: boolean): Promise<Program>;
-  /** Previews the state as the run found it. */
-  preview(program: Program): Promise<EngineLog>;
-  runsInRefresh: boolean;
+export interface ObserverTools {
+  backend: Backend;
+  scratch: Scratch;
+  copies: Copies;
+  plugins: Plugins;
 }
 
-/** Runs Pulumi for the observations that the gate asks for, each once. It decides nothing. */
+export interface ObserverOptions {
+  targets: readonly Target[];
+  /** The run that moved the manifest, and has saved the files from before. */
+  run?: StoredRun;
+  runProgram?: boolean;
+  /** The baseline is a preview of the real stack. */
+  isInPlace?: boolean;
+  /** It is added to. What was seen on the old version holds whatever the target. */
+  seen: Seen;
+}
+
+const LABELS: Record<PreviewQuestion["purpose"], string> = {
+  baseline: "Preview on the old version",
+  secondBaseline: "Preview on the old version again",
+  refreshedBaseline: "Preview the refreshed state on the old version",
+  target: "Preview on the target",
+  secondTarget: "Preview on the target again",
+  plainBump: "Preview a plain bump",
+};
+
+const ON_TARGET: readonly PreviewQuestion["purpose"][] = ["target", "secondTarget", "plainBump"];
+
+/** Takes a decision to its end, and gets the answer to each of its questions. */
+export async function decide<T>(deciding: Deciding<T>, answer: (question: Question) => Promise<Answer>): Promise<T> {
+  let step = deciding.next();
+  while (!step.done) step = deciding.next(await answer(step.value));
+  return step.value;
+}
+
+/** Runs Pulumi and git for the gate's questions, each once. It decides nothing. */
 export class Observer {
-  #earlyBaseline?: Promise<Observed<EngineLog>>;
-  /** When each preview came to the program's first resource. */
-  readonly #ranAt: { baseline?: number; target?: number } = {};
+  #otherCopies?: Copies;
 
   constructor(
     private readonly rehearsing: Rehearsing,
-    private readonly plugins: Plugins,
-    private readonly old: OldVersion,
-    /** It is added to. What was seen on the old version holds whatever the target. */
-    private readonly seen: Observations,
+    private readonly tools: ObserverTools,
+    private readonly options: ObserverOptions,
   ) {}
 
-  async decide<T extends object>(decision: (seen: Observations) => Need | T): Promise<T> {
-    for (;;) {
-      const answer = decision(this.seen);
-      if (!isNeed(answer)) return answer;
-      Object.assign(this.seen, { [answer.needs]: await this.#observe(answer) });
-    }
-  }
-
-  /** Takes the baseline beside the rest of the rehearsal, when the gate is likely to ask for it. */
-  startBaseline(): void {
-    if (this.seen.baseline || this.#earlyBaseline) return;
-    const { stack, scratch } = this.rehearsing;
-    const onStep = (): void => {
-      this.#ranAt.baseline ??= performance.now();
-    };
-    this.#earlyBaseline = this.#onOldVersion(BASELINE, async () => {
-      const program = await this.old.program();
-      return scratch.withTwin((twin) => twin.preview(stack.state, program, { onStep }));
+  /** `hops` give the stack's config for a preview on the target. */
+  decide<T>(deciding: Deciding<T>, hops: readonly Hop[] = []): Promise<T> {
+    const onTarget: Seen = new Map();
+    return decide(deciding, (question) => {
+      const key = JSON.stringify({ ...question, state: undefined });
+      return cached(isAboutTarget(question) ? onTarget : this.options.seen, key, () => this.answer(question, hops));
     });
-    this.#earlyBaseline.catch(() => {});
   }
 
-  /** Returns a listener for the steps of one preview on the target. It starts the baseline at the first that needs it. */
-  watchPreview(): (step: EngineLog) => void {
-    this.#ranAt.target = undefined;
-    return (step) => {
-      this.#ranAt.target ??= performance.now();
-      if (needsBaseline(step, this.rehearsing.bumps)) this.startBaseline();
-    };
-  }
-
-  /** Waits for an early baseline, whether or not the gate is going to ask for it. */
-  async finish(): Promise<void> {
-    await this.#earlyBaseline?.catch(() => {});
-  }
-
-  async #baseline(): Promise<Observed<EngineLog>> {
-    const early = await this.#earlyBaseline;
-    const { baseline = 0, target = Number.POSITIVE_INFINITY } = this.#ranAt;
-    // One that failed may only have got in the way of the other program.
-    if (early?.value?.errors.length === 0 && Math.abs(target - baseline) >= LEAST_GAP_MS) return early;
-    return this.#onOldVersion(BASELINE, async () => this.old.preview(await this.old.program()));
-  }
-
-  #observe({ needs }: Need): Promise<NonNullable<Observations[keyof Observations]>> {
-    const { events, stack } = this.rehearsing;
-    const { program, preview } = this.old;
-    switch (needs) {
-      case "baseline":
-        return this.#baseline();
-      case "secondBaseline":
-        // In another folder, so that a value which is derived from the folder shows itself too.
-        return this.#onOldVersion("Preview on the old version again", async () => preview(await program(true)));
-      case "refresh":
-        return this.#onOldVersion("Refresh on the old version", () => this.#refresh());
-      case "refreshedBaseline":
-        return this.#onOldVersion("Preview the refreshed state on the old version", () => this.#previewRefreshed());
-      case "schemas":
-        return events.task({ name: "inspect", stack: stack.name, label: "Read the target's schema" }, () =>
-          this.#schemas(),
+  answer(question: Question, hops: readonly Hop[] = []): Promise<Answer> {
+    const { events, stack, bumps } = this.rehearsing;
+    const { copies, scratch } = this.tools;
+    const inspecting = (label: string, look: () => Promise<Answer>): Promise<Answer> =>
+      events.task({ name: "inspect", stack: stack.name, label }, look);
+    switch (question.about) {
+      case "preview":
+        return isAboutTarget(question)
+          ? this.#observe("preview", labelOf(question), () => this.#previewOnTarget(question, hops))
+          : this.#observe("baseline", labelOf(question), () => this.#previewOnOldVersion(question));
+      case "oldRefresh":
+        return this.#observe("baseline", "Refresh on the old version", () => this.#refresh(new Set(question.urns)));
+      case "deployedCommits":
+        return inspecting("Look for the deployed commit", () =>
+          deployedCommits(copies.original, scratch, stack, bumps),
         );
+      case "targetSchemas":
+        return inspecting("Read the target's schema", () => this.#schemas());
     }
   }
 
-  #onOldVersion<T extends EngineLog | Refreshed>(label: string, look: () => Promise<T>): Promise<Observed<T>> {
-    const { events, stack, bumps } = this.rehearsing;
-    const succeeded = ({ value }: Observed<T>): boolean => value !== undefined && !value.errors?.length;
-    return events.task<Observed<T>>({ name: "baseline", stack: stack.name, label, succeeded }, async () => {
+  #observe<T extends EngineLog | Refreshed>(
+    name: "preview" | "baseline",
+    label: string,
+    look: () => Promise<T>,
+  ): Promise<Observed<T>> {
+    const { events, stack } = this.rehearsing;
+    const succeeded = ({ value }: Observed<T>): boolean => value?.errors.length === 0;
+    return events.task<Observed<T>>({ name, stack: stack.name, label, succeeded }, async () => {
       try {
-        for (const { plugin } of bumps)
-          for (const version of this.#versionsOf(plugin.name)) await this.plugins.ensure(plugin, version);
         return { value: await look() };
       } catch (error) {
         if (isInterruption(error) || !(error instanceof UpgradeError)) throw error;
@@ -115,30 +114,58 @@ export class Observer {
     });
   }
 
-  async #refresh(): Promise<Refreshed> {
-    const { stack, scratch, bumps } = this.rehearsing;
-    const program = this.old.runsInRefresh ? await this.old.program() : undefined;
-    let state: State = stack.state;
-    for (const provider of bumps.map(({ plugin }) => plugin.name)) {
-      const resources = this.#versionsOf(provider).flatMap((version) => resourcesOn(state, provider, version));
-      const refreshed = await scratch.refresh(state, { provider, resources, program });
-      if (refreshed.errors) return refreshed;
-      state = refreshed.state;
-    }
-    return { state };
+  async #previewOnTarget({ purpose, view, state }: PreviewQuestion, hops: readonly Hop[]): Promise<EngineLog> {
+    const { rehearsing } = this;
+    const { copies } = this.tools;
+    const { targets } = this.options;
+    const program = view.commit
+      ? await copies.installed(targets, view.commit)
+      : (await copies.start(targets).installed).program;
+    const { scratch } = rehearsing;
+    const configText = patchedConfig(rehearsing, scratch.configText, purpose === "plainBump" ? [] : hops).text;
+    return scratch.preview(state, program, { ...view, configText });
   }
 
-  async #previewRefreshed(): Promise<EngineLog> {
-    const { scratch } = this.rehearsing;
-    const refreshed = this.seen.refresh?.value;
-    if (refreshed && !refreshed.errors) return scratch.preview(refreshed.state, await this.old.program());
-    throw usageError("The refresh on the old version failed.");
+  async #previewOnOldVersion({ purpose, view, state }: PreviewQuestion): Promise<EngineLog> {
+    const { stack, scratch } = this.rehearsing;
+    const { backend, copies } = this.tools;
+    await this.#ensureOldPlugins();
+    // In another folder, so that a value which is made from the folder shows itself too.
+    if (purpose === "secondBaseline") this.#otherCopies ??= copies.anew();
+    const program = await this.#oldProgram((purpose === "secondBaseline" && this.#otherCopies) || copies, view.commit);
+    if (!this.options.isInPlace || purpose === "refreshedBaseline") return scratch.preview(state, program, view);
+    return withBackend(program.project, undefined, () => backend.preview(stack, program, stack.configText));
+  }
+
+  async #refresh(urns: ReadonlySet<string>): Promise<Refreshed> {
+    const { start, scratch, bumps, baselineRef } = this.rehearsing;
+    await this.#ensureOldPlugins();
+    const program = this.options.runProgram ? await this.#oldProgram(this.tools.copies, baselineRef) : undefined;
+    // Each provider starts from the whole state, since one from which resources have vanished cannot be imported.
+    let refreshed: Refreshed = { state: start, errors: [] };
+    for (const provider of bumps.map(({ plugin }) => plugin.name)) {
+      const all = this.#versionsOf(provider).flatMap((version) => resourcesOn(start, provider, version));
+      const resources = all.filter(({ urn }) => urns.has(urn));
+      const { state, errors } = await scratch.refresh(start, { provider, resources, program });
+      const read = new Set(resources.map(({ urn }) => urn));
+      refreshed = { state: takeRefresh(refreshed.state, state, [], read), errors: [...refreshed.errors, ...errors] };
+    }
+    return refreshed;
+  }
+
+  #oldProgram(copies: Copies, gitRef: string | undefined): Promise<Program> {
+    return programOnOldVersion(copies, this.rehearsing, { gitRef, run: this.options.run });
+  }
+
+  async #ensureOldPlugins(): Promise<void> {
+    for (const { plugin } of this.rehearsing.bumps)
+      for (const version of this.#versionsOf(plugin.name)) await this.tools.plugins.ensure(plugin, version);
   }
 
   async #schemas(): Promise<Map<string, Schema>> {
     const schemas = new Map<string, Schema>();
     for (const { plugin, to } of this.rehearsing.bumps) {
-      const schema = await this.plugins.schema(plugin, to);
+      const schema = await this.tools.plugins.schema(plugin, to);
       if (schema) schemas.set(plugin.name, schema);
     }
     return schemas;
@@ -147,4 +174,13 @@ export class Observer {
   #versionsOf(provider: string): string[] {
     return useOf(this.rehearsing.start, provider)?.versions ?? [];
   }
+}
+
+function isAboutTarget(question: Question): boolean {
+  return question.about === "targetSchemas" || (question.about === "preview" && ON_TARGET.includes(question.purpose));
+}
+
+function labelOf({ purpose, view: { commit, only } }: PreviewQuestion): string {
+  const details = [commit && `at commit ${commit.slice(0, 12)}`, only && "for what pending changes hide"];
+  return [LABELS[purpose], ...details.filter(Boolean)].join(", ");
 }

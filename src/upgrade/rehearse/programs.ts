@@ -1,17 +1,14 @@
 // Which copy of the program a step of the rehearsal runs, if it is not the one on the targets.
 
-import { stat } from "node:fs/promises";
 import { usageError } from "../../core/errors.js";
 import type { Upgrade } from "../../core/gate/observations.js";
-import { dig } from "../../core/json.js";
 import { versionsBehind } from "../../core/path/hazards.js";
+import { setHeldAside } from "../../core/path/held.js";
 import type { Bump, Hop } from "../../core/path/hops.js";
 import type { Target } from "../../core/report.js";
 import { useOf } from "../../core/state/providers.js";
-import { asJson } from "../../core/state/state.js";
+import type { State } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
-import { sourcePaths } from "../../project/source-files.js";
-import type { ExportedStack } from "../../pulumi/backend.js";
 import type { StoredRun } from "../../runs/run-store.js";
 import type { Copies } from "./copies.js";
 
@@ -38,22 +35,7 @@ export async function programOnOldVersion(
   if (saved && (await bumpsBack(saved)).length === 0) return saved;
   const versions = (await oldVersions(copies.original, upgrade)).map(({ provider, to }) => ({ provider, to }));
   if (versions.length > 0) return copies.installed(versions);
-  const hint = copies.original.inline ? "" : " Name a commit that is on it with --baseline.";
-  throw usageError(`This program cannot be put back on the old version.${hint}`);
-}
-
-/** A guess, which only decides when the baseline starts. Once the SDK has moved, edits are more likely for the target. */
-export async function mayHaveUndeployedEdits(
-  program: Program,
-  { state, configFile }: ExportedStack,
-  targets: readonly Target[],
-): Promise<boolean> {
-  if (program.inline || !(await program.isBehind(targets))) return false;
-  const deployedAt = Date.parse(String(dig(asJson(state), "deployment", "manifest", "time")));
-  const files = [program.project.file, configFile, ...(await sourcePaths(program.project))];
-  const times = await Promise.all(files.map(async (file) => (await stat(file).catch(() => {}))?.mtimeMs ?? Number.NaN));
-  // In a fresh checkout all files are newer, which says nothing.
-  return times.some((time) => time > deployedAt) && times.some((time) => time < deployedAt);
+  throw usageError("This program cannot be put back on the old version.");
 }
 
 /** For each provider that a program declares, the version that the baseline needs. */
@@ -62,14 +44,29 @@ async function oldVersions(
   { start, bumps }: Pick<Upgrade, "start" | "bumps">,
 ): Promise<(Target & { isThere: boolean })[]> {
   const declared = await program.declaredVersions();
-  return bumps.flatMap(({ plugin: { name: provider }, to }) => {
+  return bumps.flatMap((bump) => {
+    const provider = bump.plugin.name;
     const current = declared.get(provider);
-    // An `up` that failed half way has left a newer version in the state too, and a component may hold an older one.
-    const old = (useOf(start, provider)?.versions ?? []).filter((version) => version !== to);
-    const [behind] = versionsBehind(start, { provider, inState: old, inProgram: to });
-    const wanted = current && (behind ?? (old.includes(current) ? current : (old.at(-1) ?? current)));
-    return wanted ? [{ provider, to: wanted, isThere: wanted === current }] : [];
+    if (!current) return [];
+    const wanted = useOf(start, provider) ? versionThatWrote(start, bump, current) : versionOfComponents(bump, current);
+    return [{ provider, to: wanted, isThere: wanted === current }];
   });
+}
+
+/** An `up` that failed half way has left a newer version in the state too, and a component may hold another one. */
+function versionThatWrote(start: State, bump: Bump, declared: string): string {
+  const { plugin, to } = bump;
+  const use = useOf(setHeldAside(start, bump), plugin.name) ?? useOf(start, plugin.name);
+  const old = (use?.versions ?? []).filter((version) => version !== to);
+  const [behind] = versionsBehind(start, { provider: plugin.name, inState: old, inProgram: to });
+  return behind ?? (old.includes(declared) ? declared : (old.at(-1) ?? declared));
+}
+
+/** No preview shows which version such a package ran on, so a baseline on the target must not even be taken. */
+function versionOfComponents({ plugin: { name }, from, to }: Bump, declared: string): string {
+  const version = from === to ? declared : from;
+  if (version !== to) return version;
+  throw usageError(`The state does not record which version of ${name} wrote it. Name it with --from ${name}@VERSION.`);
 }
 
 /** The program for a hop's refresh to run. One that has been edited for the target need not run on anything earlier. */

@@ -1,30 +1,29 @@
-import type { Releases } from "../../catalogue/releases.js";
 import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
-import { readEngineLog } from "../../core/gate/engine-log.js";
-import { judge, type Verdict } from "../../core/gate/judge.js";
-import type { Observations } from "../../core/gate/observations.js";
+import { confirmPreview } from "../../core/gate/confirm.js";
+import { type EngineLog, readEngineLog } from "../../core/gate/engine-log.js";
+import { type Expectations, judge, judgeStop, type Verdict } from "../../core/gate/judge.js";
 import { usagesIn } from "../../core/gate/version-check.js";
 import type { UpgradeOptions } from "../../core/options.js";
 import type { ConfigAlongPath } from "../../core/path/config-along-path.js";
+import { describePaths, isBlocked } from "../../core/path/describe-paths.js";
 import { describeHop, forecast, type Hop } from "../../core/path/hops.js";
 import type { Notice, StackReport, Target } from "../../core/report.js";
 import { withResources } from "../../core/state/state.js";
-import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import type { Backend, ExportedStack } from "../../pulumi/backend.js";
-import type { Plugins } from "../../pulumi/plugins.js";
+import type { ExportedStack } from "../../pulumi/backend.js";
 import { UnservedRequest } from "../../pulumi/scratch/cloud-server.js";
 import type { StackChange } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import type { Scratch } from "../../system/scratch-folder.js";
+import { findPaths, type PathSources, type ProgramFacts } from "../prepare/find-paths.js";
+import { checkPlugins } from "../prepare/preflight.js";
 import type { PreparedStack } from "../prepare/prepare.js";
 import type { ProgramUsages } from "../prepare/targets.js";
-import type { Copies } from "./copies.js";
+import { heldCorrector } from "./correct-held.js";
 import { explain } from "./explain.js";
-import { makeHop, patchedConfig, previewTarget } from "./hop.js";
+import { makeHop, patchedConfig, previewTarget, type Rehearsing } from "./hop.js";
 import { makeHops, type Steps } from "./make-hops.js";
-import { Observer } from "./observer.js";
-import { type BaselineSource, mayHaveUndeployedEdits, programAtHop, programOnOldVersion } from "./programs.js";
+import { decide, Observer, type ObserverTools, type Seen } from "./observer.js";
+import { type BaselineSource, programAtHop } from "./programs.js";
 import { type HopsMade, type HopsStopped, Remedies } from "./remedies.js";
 import { ScratchStack } from "./scratch-stack.js";
 import { storedConfigNotices } from "./stored-config-notices.js";
@@ -39,24 +38,19 @@ export interface Rehearsal {
   learned?: string;
 }
 
-export interface RehearsalTools {
-  backend: Backend;
-  scratch: Scratch;
-  copies: Copies;
-  plugins: Plugins;
-  releases: Releases;
+export interface RehearsalTools extends ObserverTools, PathSources {
   events: Events;
 }
 
 export type RehearsalOptions = Pick<
   UpgradeOptions,
-  "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn"
+  "dryRun" | "previewInPlace" | "runProgram" | "acceptDrift" | "repair" | "learn" | "via" | "forget" | "allowDowngrade"
 > & {
   cwd?: string;
   targets: readonly Target[];
   baseline: BaselineSource;
   /** Added to, so that another rehearsal of the stack need not look again. */
-  seen: Observations;
+  seen: Seen;
   /** A try of another release, of which only the verdict counts. */
   isTrial?: boolean;
 };
@@ -95,64 +89,119 @@ export async function rehearseStack(
 
 async function rehearseOn(
   scratch: ScratchStack,
-  { backend, copies, plugins, releases, events }: RehearsalTools,
-  { stack, exported, paths, report: prepared }: PreparedStack,
+  tools: RehearsalTools,
+  prepared: PreparedStack,
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
-  const { targets, runProgram = false, previewInPlace, acceptDrift = false } = options;
+  const { backend, copies, plugins, releases, events } = tools;
+  const { stack, exported, paths } = prepared;
+  const { targets, acceptDrift = false } = options;
   const bumps = paths.map(({ bump }) => bump);
   const { redactor } = backend.pulumi.processes;
-  const upgrade = { start: stack.state, bumps, redact: (text: string): string => redactor.redact(text) };
+  const redact = (text: string): string => redactor.redact(text);
+  const upgrade = { start: stack.state, bumps, redact, baselineRef: options.baseline.gitRef };
   const rehearsing = { ...upgrade, stack, declared: await copies.original.declaredVersions(), scratch, events };
-  const isInPlace = Boolean(previewInPlace && !options.dryRun);
+  const isInPlace = Boolean(options.previewInPlace && !options.dryRun);
 
-  const observer = new Observer(
-    rehearsing,
-    plugins,
-    {
-      program: (anew) => programOnOldVersion(anew ? copies.anew() : copies, upgrade, options.baseline),
-      preview: (program) =>
-        isInPlace
-          ? withBackend(program.project, undefined, () => backend.preview(stack, program, stack.configText))
-          : scratch.preview(stack.state, program),
-      runsInRefresh: runProgram,
-    },
-    options.seen,
-  );
-  const programAt = async (hop: Hop): Promise<Program | undefined> =>
-    runProgram ? programAtHop(copies, targets, bumps, hop) : undefined;
+  const observer = new Observer(rehearsing, tools, { ...options, run: options.baseline.run, isInPlace });
+  const onTarget = async (): Promise<Program> => (await copies.start(targets).installed).program;
+  const programAt = options.runProgram ? (hop: Hop) => programAtHop(copies, targets, bumps, hop) : undefined;
   const steps: Steps = {
-    hop: (state, hop, hops) => makeHop(rehearsing, state, { hop, hops }, programAt),
-    preview: async (state, hops) => {
-      const { program } = await copies.start(targets).installed;
-      return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program, observer.watchPreview());
+    hop: (request) => makeHop(rehearsing, { ...request, programAt }),
+    async preview(state, hops) {
+      const program = await onTarget();
+      return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program);
     },
+    decide: (deciding) => observer.decide(deciding),
+    correctHeld: heldCorrector(rehearsing, prepared.facts, async () =>
+      previewEmpty(scratch, stack, await onTarget(), events),
+    ),
   };
   const remedies = new Remedies(rehearsing, observer, plugins, releases, { ...options, searchStops: !options.isTrial });
-  const first = paths.flatMap(({ hops }) => hops);
-  if (!isInPlace && (await mayHaveUndeployedEdits(copies.original, stack, targets))) observer.startBaseline();
-  const tried = await makeHops(upgrade, first, steps, remedies).finally(() => observer.finish());
+  const tried = await makeHops(
+    upgrade,
+    paths.flatMap(({ hops }) => hops),
+    steps,
+    remedies,
+  );
+  if ("facts" in tried) {
+    const corrected = await withFacts(tools, prepared, tried.facts, options);
+    return isBlocked(corrected.paths)
+      ? { hops: [], report: corrected.report }
+      : rehearseOn(scratch, tools, corrected, options);
+  }
 
   const { hops } = tried;
   const config = patchedConfig(rehearsing, stack.storedConfig ? undefined : stack.configText, hops);
-  const aboutStack = [...prepared.notices, ...scratch.notices, ...storedConfigNotices(stack, upgrade, hops, options)];
-  const report = withHops({ ...prepared, notices: aboutStack }, tried, config);
-  if (tried.anomalies) return { hops, report: { ...report, status: "blocked", anomalies: tried.anomalies } };
+  const aboutStack = [
+    ...prepared.report.notices,
+    ...scratch.notices,
+    ...storedConfigNotices(stack, upgrade, hops, options),
+  ];
+  const report = withHops({ ...prepared.report, notices: aboutStack }, tried, config);
+  if (tried.anomalies) {
+    const { failure } = tried;
+    const anomalies = failure
+      ? await observer.decide(judgeStop(tried.anomalies, { ...upgrade, hops: failure.made }, failure))
+      : tried.anomalies;
+    return { hops, report: { ...report, status: "blocked", anomalies } };
+  }
 
   const preview = tried.preview ?? "in-place";
-  const judged = await observer.decide((seen) => judge({ ...upgrade, hops: tried.made, preview, acceptDrift }, seen));
+  const judged = await observer.decide(judge({ ...upgrade, hops: tried.made, preview, acceptDrift }), hops);
   const { expectations, notices, ...verdict } = isInPlace ? withoutPreview(judged) : judged;
   const change = {
     stack: exported,
     state: hops.length > 0 ? tried.state : undefined,
     configText: config.text ?? stack.configText,
-    expectations,
+    bumps,
+    confirm: confirming(expectations, rehearsing, tools, targets),
   };
   return {
     hops,
     report: { ...report, ...verdict, notices: [...report.notices, ...notices] },
     change: verdict.status === "rehearsed" ? change : undefined,
   };
+}
+
+/** The stack with its paths found anew, for other held resources. */
+async function withFacts(
+  tools: RehearsalTools,
+  prepared: PreparedStack,
+  facts: ProgramFacts,
+  options: RehearsalOptions,
+): Promise<PreparedStack> {
+  const { stack } = prepared;
+  const { project } = tools.copies.original;
+  const [paths = []] = await findPaths(tools, [{ state: stack.state, facts }], options.targets, options);
+  // A bisection has rules of its own.
+  for (const [index, { bump }] of paths.entries()) bump.rules = prepared.paths[index]?.bump.rules ?? bump.rules;
+  await checkPlugins(project, tools.plugins, paths);
+  return {
+    ...prepared,
+    facts,
+    paths,
+    report: describePaths({ ...stack, project: project.name, paths }, options.targets),
+  };
+}
+
+/** The rehearsal's stack and copies are gone by the time of the confirming preview, so a question needs new ones. */
+function confirming(
+  expectations: Expectations,
+  rehearsing: Rehearsing,
+  tools: RehearsalTools,
+  targets: readonly Target[],
+): StackChange["confirm"] {
+  const copies = tools.copies.anew();
+  const place = { stack: rehearsing.stack, copy: copies.original };
+  return (preview, run) =>
+    decide(confirmPreview(preview, expectations), (question) =>
+      ScratchStack.use(tools.backend, tools.scratch, place, (scratch) =>
+        new Observer({ ...rehearsing, scratch }, { ...tools, copies }, { targets, run, seen: new Map() }).answer(
+          question,
+        ),
+      ),
+    );
 }
 
 function withoutPreview(verdict: Verdict): Verdict {
@@ -190,20 +239,25 @@ function withHops(
  * previewed against an empty stack, because the real state may be just what its providers cannot read.
  */
 export async function previewUsages(
-  { backend, scratch, copies, events }: Omit<RehearsalTools, "plugins" | "releases">,
+  { backend, scratch, copies, events }: Pick<RehearsalTools, "backend" | "scratch" | "copies" | "events">,
   stack: ExportedStack,
 ): Promise<ProgramUsages> {
-  const label = "Ask the program which versions it uses";
-  const preview = await events
-    .task({ name: "inspect", label }, async () => {
-      const copy = await copies.installed([]);
-      return ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
-        on.preview(withResources(stack.state, []), copy),
-      );
-    })
+  const preview = await copies
+    .installed([])
+    .then((copy) => ScratchStack.use(backend, scratch, { stack, copy }, (on) => previewEmpty(on, stack, copy, events)))
     .catch((error) => {
       if (!(error instanceof UnservedRequest)) throw error;
       return readEngineLog([], backend.pulumi.processes.redactor.redact(error.message));
     });
   return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
+}
+
+function previewEmpty(
+  scratch: ScratchStack,
+  stack: ExportedStack,
+  program: Program,
+  events: Events,
+): Promise<EngineLog> {
+  const label = "Ask the program which versions it uses";
+  return events.task({ name: "inspect", label }, () => scratch.preview(withResources(stack.state, []), program));
 }

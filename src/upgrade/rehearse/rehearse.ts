@@ -1,4 +1,3 @@
-import type { Catalogue } from "../../catalogue/catalogue.js";
 import { learn } from "../../catalogue/learn.js";
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { learnedPlan } from "../../core/repair/learned-plan.js";
@@ -13,7 +12,6 @@ import type { BaselineSource } from "./programs.js";
 import { type Rehearsal, type RehearsalTools, rehearseStack } from "./rehearse-stack.js";
 import { blockedBySource, offerRewrite, rewriteSource } from "./rewrite-source.js";
 
-type Tools = RehearsalTools & { catalogue: Catalogue };
 type Options = Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource };
 
 interface Rehearsed {
@@ -23,7 +21,7 @@ interface Rehearsed {
 
 /** The second phase: rehearses each stack on copies. If all are clean, the result has what a commit would write. */
 export async function rehearse(
-  tools: Tools,
+  tools: RehearsalTools,
   prepared: Prepared,
   options: Options,
   reached: Reached,
@@ -48,7 +46,7 @@ export async function rehearse(
 }
 
 async function rehearseStacks(
-  tools: Tools,
+  tools: RehearsalTools,
   { targets, due, names, filesBefore, report: prepared }: Prepared,
   options: Options,
   reached: Reached,
@@ -71,7 +69,7 @@ async function rehearseStacks(
     finished.set(stack, rehearsal);
     reached(reportWith([]));
   };
-  const work = due.map((stack) => ({ stack, terms: { ...options, targets, seen: {} } }));
+  const work = due.map((stack) => ({ stack, terms: { ...options, targets, seen: new Map() } }));
   await concurrently(work, options.concurrency ?? 1, async ({ stack, terms }) =>
     finish(stack, await rehearseStack(tools, stack, terms)),
   );

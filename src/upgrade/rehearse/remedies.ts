@@ -4,16 +4,18 @@ import type { EngineLog } from "../../core/gate/engine-log.js";
 import { errorAnomaly, failingBump } from "../../core/gate/error-anomaly.js";
 import { type Blame, type Failed, judgeFailure } from "../../core/gate/judge-failure.js";
 import type { Attempt, MadeHop } from "../../core/gate/observations.js";
+import { NOTHING_READ_HINT } from "../../core/gate/refresh-limits.js";
 import { own } from "../../core/json.js";
 import type { UpgradeOptions } from "../../core/options.js";
 import type { TargetedPatch } from "../../core/patch/apply-patches.js";
+import { movingResources } from "../../core/path/held.js";
 import { type Bump, describeHop, type Hop, patchesDue } from "../../core/path/hops.js";
 import { usableReleases } from "../../core/path/requests.js";
 import { failingTypes, refusesType, repairsInOrder, repairsThatHelped } from "../../core/repair/choose-repairs.js";
 import type { Repairs } from "../../core/repair/repairs.js";
 import { StopSearch } from "../../core/repair/stop-search.js";
 import type { Anomaly, Notice } from "../../core/report.js";
-import { isDefaultProvider, packageOf, providerResources, resourcesOn } from "../../core/state/providers.js";
+import { isDefaultProvider, packageOf, providerResources } from "../../core/state/providers.js";
 import { successorsOf } from "../../core/state/schema.js";
 import type { State } from "../../core/state/state.js";
 import { typeOf } from "../../core/state/urn.js";
@@ -26,6 +28,8 @@ export interface HopFailure extends Pick<Failed, "errors" | "during"> {
   attempt: Attempt | undefined;
   /** Those that had been made. */
   made: readonly MadeHop[];
+  /** The preview, if it is that which has failed. */
+  preview?: EngineLog;
   /** The path that was being tried. */
   hops: readonly Hop[];
 }
@@ -47,6 +51,8 @@ export interface HopsMade extends HopsTried {
 
 export interface HopsStopped extends HopsTried {
   anomalies: Anomaly[];
+  /** Absent if a refresh has done damage, and nothing has failed. */
+  failure?: HopFailure;
 }
 
 /** A preview stops at its first errors, so each round may bring only one more type to light. */
@@ -124,15 +130,17 @@ export class Remedies {
   }
 
   async #withoutRepair(failure: HopFailure): Promise<readonly Hop[] | HopsStopped> {
-    const { stack, start, bumps, redact } = this.rehearsing;
+    const { stack, bumps } = this.rehearsing;
     const { attempt, during, made, hops } = failure;
-    const failed = { start, bumps, redact, hops: made, errors: failure.errors, during };
-    const blame = await this.observer.decide((seen) => judgeFailure(failed, seen));
+    const failed = { ...this.rehearsing, hops: made, errors: failure.errors, during };
+    const blame = await this.observer.decide(judgeFailure(failed));
     if (blame.errors.length + blame.drift.length === 0) {
       throw new UpgradeError(
         "already-failing",
         `The ${during} of ${stack.name} fails on the old version too: ${errorAnomaly(failure.errors, { bumps }).message}`,
-        "This is not the upgrade's doing. Check the credentials and the program; if the program supplies the provider's settings, add --run-program.",
+        during === "refresh"
+          ? NOTHING_READ_HINT
+          : "This is not the upgrade's doing. Check the credentials and the program.",
       );
     }
     this.#fault = { failure, blame };
@@ -157,14 +165,20 @@ export class Remedies {
       const message = `No stop in between leads to ${attempt.hop.version}; tried ${tried.join(", ")}. The last release that worked is ${describeHop(hops, attempt.hop).from}.`;
       notices.push({ kind: "repair", message });
     }
-    if (blame.errors.length === 0) return { hops, attempts, anomalies: blame.drift, notices };
+    if (blame.errors.length === 0) return { hops, attempts, anomalies: blame.drift, notices, failure };
 
     const error = errorAnomaly(blame.errors, {
       bumps,
       refreshing: during === "refresh" ? attempt?.hop : undefined,
       patches: [...new Set([...failure.made, ...(attempt ? [attempt] : [])])].flatMap(({ patched }) => patched.applied),
     });
-    return { hops, attempts, anomalies: [error, ...(attempt ? this.#beyondRepair : []), ...blame.drift], notices };
+    return {
+      hops,
+      attempts,
+      anomalies: [error, ...(attempt ? this.#beyondRepair : []), ...blame.drift],
+      notices,
+      failure,
+    };
   }
 
   /** For each type, the least of its repairs that has not been tried. */
@@ -176,7 +190,7 @@ export class Remedies {
     const provider = bump.plugin.name;
     // Once a refresh has passed, the provider has migrated all that it can, and only the rest is for a repair.
     const state = "state" in attempt ? attempt.state : attempt.patched.state;
-    const all = failure.attempt ? resourcesOn(state, provider, version) : [];
+    const all = failure.attempt ? movingResources(state, bump, version) : [];
     const failing = all.filter(({ type }) => failingTypes(errors).includes(type));
     const from = describeHop(hops, hop).from;
 

@@ -43,6 +43,7 @@ export function blockedBySource({ report, due }: Prepared, { remaining }: Rewrit
   const anomalies = remaining.map(
     ({ file, line, reason, advice }): Anomaly => ({
       kind: "source-edit",
+      cause: "program",
       paths: [],
       message: `${file}:${line}: ${reason}`,
       hint: advice,
@@ -65,8 +66,8 @@ export function offerRewrite(program: Program, { due }: Prepared, stacks: readon
       ),
     );
     return anomalies.some(
-      ({ kind, hint }) =>
-        hint.startsWith("Edit the program") || (hasRule && ["error", "update", "replace"].includes(kind)),
+      ({ kind, cause }) =>
+        (kind === "error" && cause === "program") || (hasRule && ["error", "update", "replace"].includes(kind)),
     );
   });
   const message =

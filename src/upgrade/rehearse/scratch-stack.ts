@@ -1,4 +1,5 @@
 import { UpgradeError } from "../../core/errors.js";
+import { withCopyEffects } from "../../core/gate/copy-effects.js";
 import {
   type PathValues,
   pathValuesIn,
@@ -6,12 +7,14 @@ import {
   withOriginalPaths,
   withoutCopyRoot,
 } from "../../core/gate/copy-paths.js";
-import type { EngineError } from "../../core/gate/engine-errors.js";
-import type { EngineLog } from "../../core/gate/engine-log.js";
-import type { Refreshed } from "../../core/gate/observations.js";
-import { ciphertextsIn, withPlaintexts, withSecretValues } from "../../core/gate/secret-values.js";
+import { type EngineLog, withProtectionOf } from "../../core/gate/engine-log.js";
+import type { Refreshed, View } from "../../core/gate/observations.js";
+import { withUrns } from "../../core/gate/planned.js";
+import { takeRefresh } from "../../core/gate/take-refresh.js";
+import { ciphertextsIn, withDefaultProviders, withPlaintexts, withSecretValues } from "../../core/gate/update-plan.js";
 import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
+import { isSameButForTimes } from "../../core/state/compare-states.js";
 import { withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
@@ -26,11 +29,13 @@ import {
   withResources,
   withSecretsProvider,
 } from "../../core/state/state.js";
+import { renamed, reversed } from "../../core/state/urn.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
+import { requireInCopy } from "../../project/copy/missing-files.js";
 import type { Program } from "../../project/program.js";
 import { findProject } from "../../project/project.js";
 import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
-import { Engine, type EngineTarget, type PreviewOptions } from "../../pulumi/engine.js";
+import { Engine, type EngineTarget } from "../../pulumi/engine.js";
 import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
 import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
@@ -50,15 +55,15 @@ export interface RefreshRequest {
   progress?: Progress;
 }
 
-export interface PreviewRequest extends Pick<PreviewOptions, "onStep"> {
+export interface PreviewRequest extends Pick<View, "only" | "copyEffects"> {
   configText?: string;
 }
 
 /** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
 export class ScratchStack {
   #loaded?: State;
-  /** Those found so far, here or in a twin. Each finding costs a second preview. */
-  #found: { pathValues: PathValues } = { pathValues: new Map() };
+  /** Those found so far. Each finding costs a second preview. */
+  #pathValues: PathValues = new Map();
 
   private constructor(
     private readonly realBackend: Backend,
@@ -97,14 +102,6 @@ export class ScratchStack {
     }
   }
 
-  /** Another scratch stack for the same real one, on which `work` can run beside this one's. */
-  withTwin<T>(work: (twin: ScratchStack) => Promise<T>): Promise<T> {
-    return ScratchStack.use(this.realBackend, this.scratch, { stack: this.real, copy: this.copy }, (twin) => {
-      twin.#found = this.#found;
-      return work(twin);
-    });
-  }
-
   /** The stack's config, in the form that this backend can read. */
   get configText(): string | undefined {
     return this.settings.configText;
@@ -113,39 +110,56 @@ export class ScratchStack {
   /** The state after the provider has read the resources, on whatever version the state names. */
   async refresh(state: State, request: RefreshRequest): Promise<Refreshed> {
     const { provider, resources, program } = request;
-    const current = withCurrentCredentials(state, provider, program ? {} : this.real.config);
-    await this.#load(current.state);
+    // With no targets a refresh would read everything.
+    if (resources.length === 0) return { state, errors: [] };
+    await this.#load(withCurrentCredentials(state, provider, program ? {} : this.real.config));
     this.#loaded = undefined;
 
-    // With no targets a refresh would read everything.
-    if (resources.length > 0) {
-      const errors = await this.#read(state, request);
-      if (errors.length > 0) return { errors };
-    }
-    this.#loaded = await this.store.exportDecrypted();
-    const { copyRoot } = (program ?? this.copy).checkout;
-    return { state: current.restoreStored(copyRoot ? withoutCopyRoot(this.#loaded, copyRoot) : this.#loaded) };
+    const logs = await this.#read(state, request);
+    const steps = logs.flatMap((log) => log.steps);
+    const errors = logs.flatMap((log) => log.errors);
+    const copy = program ?? this.copy;
+    await requireInCopy(copy, errors);
+    const read = new Set(steps.filter(({ op }) => op === "refresh").map(({ urn, old }) => old.urn ?? urn));
+    const missed = resources.find(({ urn, viewOf }) => !read.has(urn) && !viewOf);
+    if (missed && errors.length === 0)
+      throw new UpgradeError("command-failed", `The refresh passed over ${missed.urn}, so the hop cannot be trusted.`);
+
+    const exported = await this.store.exportDecrypted();
+    const { copyRoot } = copy.checkout;
+    const after = copyRoot ? withoutCopyRoot(exported, copyRoot) : exported;
+    const taken = takeRefresh(state, after, steps, new Set(resources.map(({ urn }) => urn)));
+    // That spares the import for the next step.
+    if (isSameButForTimes(taken, exported)) this.#loaded = taken;
+    return { state: taken, errors };
   }
 
   /** What a preview in the user's folder would show, with the values of the secrets that differ. */
-  async preview(state: State, program: Program, request: PreviewRequest = {}): Promise<EngineLog> {
+  async preview(state: State, program: Program, { copyEffects, ...request }: PreviewRequest = {}): Promise<EngineLog> {
+    if (!copyEffects) return this.#previewAsOriginal(state, program, request);
+    const whole = await this.#previewAsOriginal(state, program, { configText: request.configText });
+    const { state: moved, names } = withCopyEffects(state, whole, copyEffects);
+    const only = request.only?.map((urn) => renamed(urn, names));
+    return withUrns(await this.#previewAsOriginal(moved, program, { ...request, only }), reversed(names));
+  }
+
+  async #previewAsOriginal(state: State, program: Program, request: PreviewRequest): Promise<EngineLog> {
     const { copyRoot } = program.checkout;
     if (!copyRoot) return this.#preview(state, program, request);
-    const onStep = (step: EngineLog): void => request.onStep?.(withOriginalPaths(step, copyRoot));
-    const previewWith = (values: PathValues): Promise<EngineLog> =>
-      this.#preview(withCopyPaths(state, values, copyRoot), program, { ...request, onStep });
+    const previewInCopy = (): Promise<EngineLog> =>
+      this.#preview(withCopyPaths(state, this.#pathValues, copyRoot), program, request);
 
-    const known = this.#found.pathValues;
-    const first = await previewWith(known);
-    const values = new Map([...known, ...pathValuesIn(first, copyRoot, state)]);
-    this.#found.pathValues = new Map([...this.#found.pathValues, ...values]);
-    return withOriginalPaths(values.size > known.size ? await previewWith(values) : first, copyRoot);
+    const first = await previewInCopy();
+    await requireInCopy(program, first.errors);
+    const known = this.#pathValues.size;
+    this.#pathValues = new Map([...this.#pathValues, ...pathValuesIn(first, copyRoot, state)]);
+    return withOriginalPaths(this.#pathValues.size > known ? await previewInCopy() : first, copyRoot);
   }
 
   async #preview(
     given: State,
     program: Program,
-    { configText = this.configText, onStep }: PreviewRequest,
+    { configText = this.configText, only }: PreviewRequest,
   ): Promise<EngineLog> {
     // The engine would cut the preview short, and it is to show all that it would do.
     const state = withoutProtection(given);
@@ -153,10 +167,11 @@ export class ScratchStack {
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
     const { log, updatePlan } = await this.#withEngine("preview", program, configText, (engine) =>
-      engine.preview({ program: program.inline, updatePlanFile, onStep }),
+      engine.preview({ program: program.inline, updatePlanFile, only }),
     );
-    if (!updatePlan) return log;
-    const sealed = withSecretValues(log, state, updatePlan);
+    const masked = withProtectionOf(given, log);
+    if (!updatePlan) return masked;
+    const sealed = withDefaultProviders(withSecretValues(masked, state, updatePlan), state, updatePlan);
     return withPlaintexts(sealed, await this.#decrypt(ciphertextsIn(sealed)));
   }
 
@@ -201,7 +216,7 @@ export class ScratchStack {
   async #read(
     state: State,
     { provider, resources, program, configText = this.configText, progress }: RefreshRequest,
-  ): Promise<EngineError[]> {
+  ): Promise<EngineLog[]> {
     const urns = new Set(resources.map(({ urn }) => urn));
     const isEverything = resourcesOf(state).every((resource) => !isReadable(resource) || urns.has(resource.urn));
     // The program's settings reach a provider only if that is a target too.
@@ -209,16 +224,11 @@ export class ScratchStack {
 
     const done = new Set<string>();
     const targets = isEverything ? undefined : [...providers, ...urns];
-    const logs = await this.#withEngine("refresh", program, configText, (engine) =>
+    return this.#withEngine("refresh", program, configText, (engine) =>
       engine.refresh(targets, program !== undefined, (urn) => {
         if (urns.has(urn)) progress?.(done.add(urn).size, urns.size);
       }),
     );
-    const errors = logs.flatMap((log) => log.errors);
-    const read = new Set(logs.flatMap(({ steps }) => steps.filter(({ op }) => op === "refresh").map(({ urn }) => urn)));
-    const missed = resources.find(({ urn, viewOf }) => !read.has(urn) && !viewOf);
-    if (errors.length > 0 || !missed) return errors;
-    throw new UpgradeError("command-failed", `The refresh passed over ${missed.urn}, so the hop cannot be trusted.`);
   }
 
   async #load(state: State): Promise<void> {

@@ -83,6 +83,7 @@ test("an error that names a removed setting leads to the command that removes it
     about: "input",
     path: [name],
     message: `${name} is removed.`,
+    isRemoved: true,
   }));
   const { hint } = advise(
     { kind: "error", provider: "acme", message: 'unknown key "old_key"', hint: "" },

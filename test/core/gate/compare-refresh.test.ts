@@ -2,12 +2,14 @@ import { expect, test } from "vitest";
 import { refreshAnomalies } from "../../../src/core/gate/anomalies.js";
 import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
 import { stillLost } from "../../../src/core/gate/lost-outputs.js";
+import { takeRefresh } from "../../../src/core/gate/take-refresh.js";
 import { SIGNATURE, seal } from "../../../src/core/state/secrets.js";
+import { resourcesOf } from "../../../src/core/state/state.js";
 import { provider, stateOf, widget } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
 import { WEB } from "./fixtures.js";
 
-const NOTHING = { vanished: [], exposed: [], idChanges: [], losses: [] };
+const NOTHING = { vanished: [], exposed: [], idChanges: [], kept: [], lost: [], emptied: [] };
 const KEY = "long-secret-key";
 const holding = (outputs) => stateOf(widget("web", { outputs }));
 const oldCopy = (id) => widget("web", { id, delete: true });
@@ -39,12 +41,12 @@ test.each([
     },
   ],
 ])("in a refresh, %s", (_, before, after, findings) => {
-  expect(compareRefresh(stateOf(...before), stateOf(...after))).toEqual({ ...NOTHING, ...findings });
+  expect(compareRefresh(stateOf(...before), stateOf(...after)).findings).toEqual({ ...NOTHING, ...findings });
 });
 
 test.each([
   [{ a: seal("pin") }, { a: "pin" }, ["a"]],
-  [{ a: seal("pin") }, { a: "rotated" }, ["a"]],
+  [{ a: [seal(1234), seal(5678)] }, { a: [seal(1234), 5678] }, ["a[1]"]],
   [{ a: { b: seal(1234) } }, { a: { b: 1234 } }, ["a.b"]],
   [{ a: seal({ b: "pin" }) }, { a: { b: "pin" } }, ["a", "a.b"]],
   [{ a: [seal("pin")] }, { a: ["pin"] }, ["a[0]"]],
@@ -74,59 +76,97 @@ test.each([
   [{ __pulumi_raw_state_delta: seal({ a: "long_name" }) }, { __pulumi_raw_state_delta: { a: "long_name" } }, []],
   [{ a: seal({ r: "us-east-1" }), arn: "x:us-east-1:y" }, { a: seal({ r: "us-east-1" }), region: "us-east-1" }, []],
 ])("from %j to %j exposes %j", (before, after, paths) => {
-  const { exposed } = compareRefresh(holding(before), holding(after));
+  const { exposed } = compareRefresh(holding(before), holding(after)).findings;
   expect(exposed).toEqual(paths.length > 0 ? [{ urn: WEB, paths }] : []);
 });
 
+const pair = (first, second) => [
+  { n: 1, ...first },
+  { n: 2, ...second },
+];
+
 test.each([
-  [{ a: "x" }, {}, [["a", false]]],
-  [{ a: ["x"] }, { a: [] }, [["a", false]]],
-  [{ a: [{ b: "x", c: "y" }] }, { a: [{ c: "y" }] }, [["a[0].b", false]]],
-  [{ a: seal("x") }, { a: seal("") }, [["a", true]]],
-  [{ a: seal({ private: "x", c: "y" }) }, { a: seal({ c: "y" }) }, [["a", true]]],
+  [{ a: "x" }, {}, ["emptied a"]],
+  [{ a: ["x"] }, { a: [] }, ["emptied a"]],
+  [{ a: [{ b: "x", c: "y" }] }, { a: [{ c: "y" }] }, ["emptied a[0].b"]],
   [{ a: "", b: false, c: 0, d: { e: [] }, __meta: "{}" }, {}, []],
   [{ a: "x" }, { a: "y" }, []],
   [{ a: [{ b: 1 }, { c: 1 }] }, { a: [{ c: 1 }, { b: 1 }] }, []],
   [{ a: [{ b: 1 }] }, { a: { b: 1 } }, []],
-  [{ a: [seal("x"), seal("y"), seal("z")] }, { a: [seal("z"), seal("y")] }, [["a[0]", true]]],
-  [
-    {
-      a: [
-        { n: 1, k: seal("x") },
-        { n: 2, k: seal("y") },
-      ],
-    },
-    { a: [{ n: 2, k: seal("y") }, { n: 1 }] },
-    [["a[0].k", true]],
-  ],
-  [{ a: [{ n: 1, k: seal("x") }] }, { a: { n: 1 } }, [["a[0].k", true]]],
-  [{ a: { n: 1, k: seal("x") } }, { a: [{ n: 1, k: "" }] }, [["a.k", true]]],
-  [{ a: seal([{ k: "x" }, { k: "y" }]) }, { a: seal([{ k: "y" }, {}]) }, [["a", true]]],
-  [{ a: [seal("x"), seal("y")] }, { a: [seal("y"), seal("rotated")] }, []],
-  [{ a: [{ k: seal("x") }] }, { a: { k: seal("x") } }, []],
   [{ code: { [SIGNATURE]: "archive", hash: "h", path: "p" } }, { code: { [SIGNATURE]: "archive", hash: "h" } }, []],
-  [{ a: [seal("x"), seal("y")] }, { a: [seal("x"), "****"] }, [["a[1]", true]]],
-  [{ a: [seal(1234), seal(5678)] }, { a: [seal(1234), 5678] }, [["a[1]", true]]],
+  [{ a: seal("x") }, {}, ["kept a"]],
+  [{ a: seal("x") }, { a: seal("") }, ["kept a"]],
+  [{ a: seal("x") }, { a: seal("********") }, ["kept a"]],
+  [{ a: seal("x") }, { a: "********" }, ["kept a"]],
+  [{ a: seal({ c: "y", private: "x" }) }, { a: seal({ c: "y" }) }, ["kept a"]],
+  [{ a: [seal("x"), seal("y"), seal("z")] }, { a: [seal("z"), seal("y")] }, ["kept a[0]"]],
+  [{ a: pair({ k: seal("x") }, { k: seal("y") }) }, { a: pair({}, { k: seal("y") }).reverse() }, ["kept a[0].k"]],
+  [{ a: seal([{ k: "x" }, { k: "y" }]) }, { a: seal([{ k: "y" }, {}]) }, ["kept a"]],
+  [{ a: [seal("x"), seal("y")] }, { a: [seal("x"), "****"] }, ["kept a[1]"]],
+  [{ a: [{ n: 1, k: seal("x") }] }, { a: { n: 1 } }, ["lost a[0].k"]],
+  [{ a: { n: 1, k: seal("x") } }, { a: [{ n: 1, k: "" }] }, ["lost a.k"]],
+  [{ a: [{ k: seal("x") }] }, { a: { k: seal("****") } }, ["lost a[0].k"]],
+  [{ a: [seal("x"), seal("y")] }, { a: [seal("y"), seal("x")] }, []],
+  [{ a: [{ k: seal("x") }] }, { a: { k: seal("x") } }, []],
   [{ keys: [seal("x")] }, { key: seal("x") }, []],
-])("from %j to %j loses %j", (before, after, expected) => {
-  const { losses } = compareRefresh(holding(before), holding(after));
-  expect(losses.map(({ shownPath, secret }) => [shownPath, secret])).toEqual(expected);
+])("from %j to %j: %j", (before, after, expected) => {
+  const { state, findings } = compareRefresh(holding(before), holding(after));
+  const found = ["emptied", "kept", "lost"].flatMap((kind) =>
+    findings[kind].map(({ shownPath }) => `${kind} ${shownPath}`),
+  );
+  expect(found).toEqual(expected);
+  expect(state).toEqual(holding(findings.kept.length > 0 ? before : after));
+});
+
+test.each([
+  ["is dropped", ["pw"], { pw: "x" }, {}, true],
+  ["is changed", ["db.pw"], { db: { pw: "x" } }, { db: { pw: "***" } }, true],
+  ["is turned on", ["open"], { open: false }, { open: true }, true],
+  ["is under a wildcard", ["*"], { pw: "x" }, {}, true],
+  ["has only moved", ["disk"], { disk: [{ size: 9 }] }, { disk: { size: 9 } }, false],
+  ["is another one", ["tags"], { pw: "x" }, { pw: "y" }, false],
+])("an input under ignoreChanges that %s", (_, ignoreChanges, before, after, isKept) => {
+  const record = (values, arn) =>
+    stateOf(widget("web", { ignoreChanges, inputs: values, outputs: { ...values, arn } }));
+  const { state } = compareRefresh(record(before, "old"), record(after, "new"));
+  expect(state).toEqual(record(isKept ? before : after, "new"));
+});
+
+test("the bridge's description of the outputs goes when one is put back, and a loss that is allowed stands", () => {
+  const [before, after] = [holding({ a: seal("x") }), holding({ __pulumi_raw_state_delta: { obj: {} } })];
+  expect(compareRefresh(before, after).state).toEqual(before);
+  expect(compareRefresh(before, after, { isLetGo: () => true })).toMatchObject({
+    state: after,
+    findings: { kept: [], lost: [{ shownPath: "a" }] },
+  });
+});
+
+test("a refresh gives the resources that it was to read an id, inputs and outputs, and nothing else", () => {
+  const options = { protect: true, retainOnDelete: true, future: "field" };
+  const before = stateOf(provider(), widget("web", options), widget("other"), widget("gone"));
+  const read = { id: "new", inputs: { a: 1 }, outputs: { a: 1 } };
+  const renamed = widget("renamed", read);
+  const after = stateOf(provider("1.0.0", { token: "lent" }), renamed, widget("other", read), widget("added"));
+
+  const taken = takeRefresh(
+    before,
+    after,
+    [{ urn: renamed.urn, old: { urn: WEB } }],
+    new Set([WEB, widget("gone").urn]),
+  );
+
+  expect(resourcesOf(taken)).toEqual([provider(), widget("web", { ...options, ...read }), widget("other")]);
 });
 
 test("an output that a later hop brings back is not lost", () => {
-  const { losses } = compareRefresh(holding({ a: 1, b: 1 }), holding({}));
-  expect(stillLost(losses, holding({ a: 1 }))).toMatchObject([{ shownPath: "b" }]);
-});
-
-test("a secret that is lost from a list stays lost though another takes its place", () => {
-  const after = holding({ a: [seal("y")] });
-  expect(stillLost(compareRefresh(holding({ a: [seal("x"), seal("y")] }), after).losses, after)).toHaveLength(1);
+  const { emptied } = compareRefresh(holding({ a: 1, b: 1 }), holding({})).findings;
+  expect(stillLost(emptied, holding({ a: 1 }))).toMatchObject([{ shownPath: "b" }]);
 });
 
 test("what another resource has in clear is not exposed", () => {
   const env = seal({ region: "us-east-1" });
   const stateWith = (outputs) => stateOf(provider("1.0.0", { region: "us-east-1" }), widget("web", { outputs }));
-  expect(compareRefresh(stateWith({ env }), stateWith({ env, region: "us-east-1" })).exposed).toEqual([]);
+  expect(compareRefresh(stateWith({ env }), stateWith({ env, region: "us-east-1" })).findings.exposed).toEqual([]);
 });
 
 test("no allowance is offered for a vanished resource or an exposed secret", () => {

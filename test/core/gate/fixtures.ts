@@ -1,7 +1,7 @@
 import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
-import { readEngineLog } from "../../../src/core/gate/engine-log.js";
+import { confirmPreview } from "../../../src/core/gate/confirm.js";
+import { readEngineLog, withRecordFields } from "../../../src/core/gate/engine-log.js";
 import { judge } from "../../../src/core/gate/judge.js";
-import { isNeed } from "../../../src/core/gate/observations.js";
 import { PROVIDER, provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
 
@@ -38,7 +38,16 @@ export function stackOutputs(before, after) {
 }
 
 export const numbered = (events) => events.map((event, sequence) => ({ ...event, sequence }));
-export const previewOf = (...events) => readEngineLog(numbered([...events.flat(), SUMMARY]));
+
+/** A preview of these events. A step's `options` are the fields of its old record and of its new one. */
+export function previewOf(...events) {
+  const all = events.flat();
+  const steps = all
+    .flatMap((event) => event.resourcePreEvent?.metadata ?? [])
+    .map(({ urn, options: [oldState, newState] = [{}, {}] }) => ({ urn, oldState, newState }));
+  return withRecordFields(readEngineLog(numbered([...all, SUMMARY])), { steps });
+}
+
 export const said = (message, severity = "error", urn = "") => ({ diagnosticEvent: { message, severity, urn } });
 export const failureOf = (...events) => readEngineLog(numbered([...events.flat(), SUMMARY]), "exit 255");
 
@@ -52,7 +61,7 @@ export function upgradeOf({ before = { web: {} }, after = before, plan = {}, ...
   const [start, state] = [stateOn("1.0.0", before), stateOn("2.0.0", after)];
   const bump = bumpOf("1.0.0", "2.0.0", plan);
   const patched = { applied: [], renames: new Map() };
-  const hop = { hop: { bump, version: "2.0.0" }, patched, state, findings: compareRefresh(start, state) };
+  const hop = { hop: { bump, version: "2.0.0" }, patched, ...compareRefresh(start, state) };
   return {
     start,
     bumps: [bump],
@@ -64,21 +73,35 @@ export function upgradeOf({ before = { web: {} }, after = before, plan = {}, ...
   };
 }
 
-/** Answers a decision's needs from `world`, where nothing happens unless it says so. `asked` lists them. */
+/**
+ * Answers a decision's questions from `world`, where nothing happens unless it says so. A preview is named by its
+ * purpose, and may be a function of the view. `asked` lists the questions.
+ */
 export function decide(upgrade, world = {}, decision = judge) {
-  const {
-    baseline = previewOf(step("same", { on: OLD })),
-    refresh = { state: upgrade.start },
-    schemas = new Map(),
-  } = world;
-  const answers = { baseline, secondBaseline: baseline, refresh, ...world };
-  const seen = {};
-  for (;;) {
-    const answer = decision(upgrade, seen);
-    if (!isNeed(answer)) return { ...answer, asked: Object.keys(seen) };
-    const { needs } = answer;
-    if (needs in seen) throw new Error(`Asked twice for ${needs}.`);
-    const value = answers[needs];
-    seen[needs] = needs === "schemas" ? schemas : typeof value === "string" ? { missing: value } : { value };
+  const { baseline = previewOf(step("same", { on: OLD })), refresh = { state: upgrade.start } } = world;
+  const { preview = "Nothing is previewed." } = upgrade;
+  const previews = { baseline, secondBaseline: baseline, secondTarget: preview, plainBump: preview, ...world };
+  const observed = (value) => (typeof value === "string" ? { missing: value } : { value });
+  const answerTo = ({ about, purpose, view }) => {
+    if (about === "targetSchemas") return world.schemas ?? new Map();
+    if (about === "deployedCommits") return world.commits ?? [];
+    if (about === "oldRefresh") return observed(typeof refresh === "string" ? refresh : { errors: [], ...refresh });
+    const given = previews[purpose];
+    if (!given) throw new Error(`The world has no ${purpose}.`);
+    return observed(typeof given === "function" ? given(view) : given);
+  };
+
+  const deciding = decision(upgrade);
+  const asked = new Set();
+  let next = deciding.next();
+  while (!next.done) {
+    asked.add(next.value.purpose ?? next.value.about);
+    next = deciding.next(answerTo(next.value));
   }
+  return { ...next.value, asked: [...asked] };
+}
+
+export function confirm(preview, expectations, world = {}) {
+  const { asked, ...judged } = decide(expectations.upgrade, world, () => confirmPreview(preview, expectations));
+  return judged;
 }

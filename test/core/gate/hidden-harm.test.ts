@@ -1,12 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { confirmPreview } from "../../../src/core/gate/judge.js";
 import { withValueAt } from "../../../src/core/state/properties.js";
 import { formatPath } from "../../../src/core/state/property-path.js";
 import { seal } from "../../../src/core/state/secrets.js";
 import { urn, WIDGET } from "../patch/fixtures.js";
 import { SEEDED } from "../state/arbitraries.js";
-import { changed, decide, OLD, previewOf, stackOutputs, step, upgradeOf } from "./fixtures.js";
+import { changed, confirm, decide, OLD, previewOf, stackOutputs, step, upgradeOf } from "./fixtures.js";
 
 const NAMES = ["a", "b", "c"];
 const LEAVES = [
@@ -78,7 +77,7 @@ function verdictOn(noise, harm, style) {
       NAMES.map((name) => {
         const own = among.filter((cause) => cause.name === name);
         const has = (role) => own.some((cause) => cause.role === role);
-        const tokens = has("secret lost") ? [seal("one")] : [seal("one"), seal("two")];
+        const tokens = has("secret lost") ? seal("one") : [seal("one"), seal("two")];
         return [name, { id: has("id") ? "other" : name, outputs: { ...liveOf(own), tokens } }];
       }),
     );
@@ -126,9 +125,9 @@ test("one harmful change never passes, whatever it hides among, and without it t
     fc.pre(isPlain(noise, style));
     const harmless = verdictOn(noise, undefined, style);
     expect([harmless.status, harmless.anomalies]).toEqual(["rehearsed", []]);
-    expect(confirmPreview(harmless.preview, harmless.expectations).anomalies).toEqual([]);
+    expect(confirm(harmless.preview, harmless.expectations).anomalies).toEqual([]);
     if (harm.role !== "id" && harm.role !== "secret lost")
-      expect(confirmPreview(harmful.preview, harmless.expectations).anomalies).not.toEqual([]);
+      expect(confirm(harmful.preview, harmless.expectations).anomalies).not.toEqual([]);
   });
   fc.assert(property, { ...SEEDED, numRuns: 500 });
 });

@@ -53,7 +53,11 @@ describe("the baseline", () => {
   });
 
   test("explains a value that is new on every run, and says so", () => {
-    const world = { baseline: onOld({ at: 1 }, { at: 3 }), secondBaseline: onOld({ at: 1 }, { at: 4 }) };
+    const world = {
+      baseline: onOld({ at: 1 }, { at: 3 }),
+      secondBaseline: onOld({ at: 1 }, { at: 4 }),
+      secondTarget: previewOf(changed({ at: 1 }, { at: 5 })),
+    };
     const verdict = decide(upgradeOf(showing({ at: 1 }, { at: 2 })), world);
     expect([outcome(verdict), brief(verdict.notices)]).toEqual([["rehearsed"], ["not-checked web"]]);
   });
@@ -188,7 +192,7 @@ describe("a lost output", () => {
 
   test.each([
     ["whole, and the target should have it", { status: { a: 1 } }, {}, {}, "status"],
-    ["secret", { status: { a: seal("x"), b: 1 } }, { status: { b: 1 } }, { refresh: dropsItToo }, "status.a"],
+    ["a secret with no place left", { status: [{ a: seal("x"), b: 1 }] }, { status: { b: 1 } }, {}, "status[0].a"],
   ])("blocks if it is %s", (_, before, after, world, path) => {
     const verdict = decide(losing(before, after), { schemas: schemas(schema), ...world });
     expect(outcome(verdict)).toEqual(["blocked", `output-lost web ${path}`]);

@@ -1,17 +1,18 @@
 import { expect, test } from "vitest";
 import { differencesIn } from "../../../src/core/gate/changes.js";
-import { confirmPreview } from "../../../src/core/gate/judge.js";
+import { STEADY } from "../../../src/core/gate/varying.js";
 import { encrypted, seal } from "../../../src/core/state/secrets.js";
 import { PROVIDER, urn, WIDGET } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
-import { changed, previewOf, providerStep, ROOT, stackOutputs, step, WEB } from "./fixtures.js";
+import { changed, confirm, previewOf, providerStep, ROOT, stackOutputs, step, upgradeOf, WEB } from "./fixtures.js";
 
 const expecting = (check = {}, known = []) => ({
-  checks: [{ bump: bumpOf(), patches: [], hasResources: true, ...check }],
+  checks: [{ bump: bumpOf(), patches: [], hasResources: true, held: new Set(), ...check }],
   excused: known.map((difference) => ({ ...difference, excuse: { because: "baseline" } })),
-  redact: String,
+  upgrade: upgradeOf({ bumps: [check.bump ?? bumpOf()] }),
+  variation: STEADY,
 });
-const objectionsTo = (preview, expectations) => confirmPreview(preview, expectations).anomalies;
+const objectionsTo = (preview, expectations) => confirm(preview, expectations).anomalies;
 const kindsOf = (findings) => findings.map(({ kind }) => kind);
 const HALVES = [step("create-replacement"), step("delete-replaced")];
 const DETAILS = { "tags.a": { diffKind: "update" }, zone: { diffKind: "update-replace" } };
@@ -58,7 +59,7 @@ test.each([
     ["not-checked"],
   ],
 ])("%s is a notice at most", (_, events, notices) => {
-  const found = confirmPreview(previewOf(step("same"), ...events), expecting());
+  const found = confirm(previewOf(step("same"), ...events), expecting());
   expect({ ...found, notices: kindsOf(found.notices) }).toEqual({ pendingChanges: [], anomalies: [], notices });
 });
 
@@ -75,7 +76,7 @@ test.each([
   ["on an earlier minor", [inner("default_2_4_0")], patched, [], ["version"]],
 ])("a component's resource %s", (_, events, check, anomalies, notices) => {
   const preview = previewOf(step("same", { on: "default_2_5_0" }), ...events);
-  const found = confirmPreview(preview, expecting({ bump: bumpOf("1.0.0", "2.5.0"), ...check }));
+  const found = confirm(preview, expecting({ bump: bumpOf("1.0.0", "2.5.0"), ...check }));
   expect([kindsOf(found.anomalies), kindsOf(found.notices)]).toEqual([anomalies, notices]);
   for (const { message } of found.anomalies) expect(message).toContain("my:index:Cluster");
 });

@@ -17,6 +17,7 @@ export const bumpOf = (from = "1.0.0", to = "2.0.0", plan = {}) => ({
   from,
   to,
   rules: rulesOf(plan),
+  held: new Set(),
 });
 
 export function requestOf(from, to, { plan, ...rest } = {}) {

@@ -3,7 +3,7 @@ import { hazardsOf } from "../../../src/core/path/hazards.js";
 import { findPath, forecast, prepareHop } from "../../../src/core/path/hops.js";
 import { useOf } from "../../../src/core/state/providers.js";
 import { provider, stateOf, WIDGET, widget } from "../patch/fixtures.js";
-import { requestOf, rulesOf } from "./fixtures.js";
+import { bumpOf, requestOf, rulesOf } from "./fixtures.js";
 
 const removal = (at, rest) => ({ at, types: [WIDGET], operations: [{ remove: { path: "old" } }], ...rest });
 const DETECT = { detect: { path: "old", is: "present" } };
@@ -13,8 +13,7 @@ function stackOn(...versions) {
   return stateOf(...homes, ...homes.map((home, index) => widget(`w${index}`, { outputs: { old: 1 } }, home)));
 }
 
-const hopsOf = (versions, to, rest) =>
-  findPath(stackOn(...versions), { name: "acme" }, requestOf(versions, to, rest)).hops;
+const hopsOf = (versions, to, rest) => findPath(stackOn(...versions), bumpOf(), requestOf(versions, to, rest)).hops;
 
 test.each([
   ["1.0.0", removal("2.0.0"), ["1.0.0 → 2.5.0, 1", "2.5.0 → 3.0.0, 0"]],

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { withCurrentCredentials } from "../../../src/core/state/credentials.js";
 import { seal } from "../../../src/core/state/secrets.js";
 import { resourcesOf } from "../../../src/core/state/state.js";
-import { PROVIDER, provider, stateOf, urn, widget } from "../patch/fixtures.js";
+import { PROVIDER, provider, stateOf, urn } from "../patch/fixtures.js";
 
 const stored = provider("1.0.0", { region: "north", licence: seal("old") });
 const lend = (home, key, secret = false) =>
@@ -16,7 +16,7 @@ test.each([
   ["licence", false],
   ["anything", true],
 ])("acme:%s is lent, as a secret", (name, secret) => {
-  const [{ inputs }] = resourcesOf(lend(stored, `acme:${name}`, secret).state);
+  const [{ inputs }] = resourcesOf(lend(stored, `acme:${name}`, secret));
   expect(inputs).toEqual({ ...stored.inputs, [name]: seal("new") });
 });
 
@@ -25,14 +25,5 @@ test.each([
   ["another package's token", stored, "acme-extra:token"],
   ["an explicit provider's token", { ...stored, urn: urn(PROVIDER, "eu") }, "acme:token"],
 ])("%s is not lent", (_, home, key) => {
-  expect(lend(home, key).state).toEqual(stateOf(home));
-});
-
-test("giving back restores the provider and keeps what the refresh read", () => {
-  const current = lend(stored, "acme:token");
-  const [borrower] = resourcesOf(current.state);
-  const read = widget("web", { outputs: { size: 2 } });
-  expect(current.restoreStored(stateOf({ ...borrower, outputs: borrower.inputs }, read))).toEqual(
-    stateOf(stored, read),
-  );
+  expect(lend(home, key)).toEqual(stateOf(home));
 });
