@@ -64,7 +64,7 @@ export const rewriteFlag = {
 } as const satisfies Record<string, Options>;
 
 export const baselineFlag = {
-  baseline: { ...text, describe: "A git ref whose program is on the old version" },
+  baseline: { ...text, describe: "The deployed commit, if the tool does not find it" },
 } as const satisfies Record<string, Options>;
 
 export const reportFlags = {

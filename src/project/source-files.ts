@@ -28,7 +28,7 @@ export async function readProgramSource(project: Project): Promise<ProgramSource
   return { language: project.runtime.name, files };
 }
 
-export async function sourcePaths(project: Project): Promise<string[]> {
+async function sourcePaths(project: Project): Promise<string[]> {
   const found = await glob(sourcePatterns(project), {
     cwd: project.programFolder,
     absolute: true,

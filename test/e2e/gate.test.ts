@@ -36,7 +36,6 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
     "id-change renumbered",
     "output fixture-dev sdk",
     "output-lost forgetful kept",
-    "output-lost forgetful key",
     "replace replaced size",
     "update updated size",
   ];
@@ -47,7 +46,7 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   expect(blocked.stdout).toMatch(
     /replace at acme 2\.0\.0\n +replaced \(acme:index:Widget\)\n +size: 1 .*\n.*\n +Try: /,
   );
-  expect(blocked.stdout).toContain("blocked: 8 anomalies. Nothing was written.");
+  expect(blocked.stdout).toContain("blocked: 7 anomalies. Nothing was written.");
 
   box.write("upgrade-stack.yaml", /upgrade-stack\.yaml\n(---\n.*?)\n\n/s.exec(blocked.stdout)[1]);
   box.clearCalls();
@@ -60,6 +59,7 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   );
   expect(new Set(json.stacks[0].pendingChanges.map(({ because }) => because))).toEqual(new Set(["allowance"]));
   expect(json.stacks[0].notices).toMatchObject([
+    { kind: "kept", message: expect.stringContaining("key") },
     { kind: "output-removed", message: expect.stringContaining("retired") },
   ]);
   expect(box.calls({ version: "1.0.0", method: "Diff" }), "no candidate, so no baseline").toEqual([]);
@@ -101,10 +101,9 @@ test("what a refresh destroys, and errors, are beyond any allowance", async () =
     return { code, ...json, ...json.stacks[0] };
   };
 
-  // Both hold on the old version too, which excuses neither.
   const destructive = await outcomeWith([
-    { name: "gone", notFound: true },
-    { name: "leaky", reveal: { key: "copy" } },
+    { versions: "2.0.0", name: "gone", notFound: true },
+    { versions: "2.0.0", name: "leaky", reveal: { key: "copy" } },
   ]);
   expect([destructive.code, brief(destructive.anomalies)]).toEqual([7, ["secret-exposed leaky copy", "vanished gone"]]);
 
@@ -114,6 +113,9 @@ test("what a refresh destroys, and errors, are beyond any allowance", async () =
 
   const expired = await outcomeWith([{ method: "Read", fail: "the token has expired" }]);
   expect([expired.code, expired.status, expired.error.code]).toEqual([1, "failed", "already-failing"]);
+
+  const elsewhere = await outcomeWith([{ notFound: true }]);
+  expect([elsewhere.code, elsewhere.error.code]).toEqual([1, "already-failing"]);
 });
 
 test("without the old plugin a clean preview passes, and one with differences is inconclusive", async () => {

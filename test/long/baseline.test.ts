@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { brief, ONE_HOP, TO_2 } from "../support/reports.mjs";
 import { NEWEST_CLI, OLDEST_CLI, sandbox } from "../support/sandbox.mjs";
 
-test("a program that needs the new SDK takes its baseline from a git ref", async () => {
+test("a program that needs the new SDK takes its baseline from a commit, found or named", async () => {
   const box = await sandbox({ providers: ONE_HOP, files: { ".gitignore": "node_modules\n" } });
   const git = (...words) => box.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", ...words);
   box.setProgram(`new acme.Widget("web", { size: 2 });`);
@@ -13,13 +13,12 @@ test("a program that needs the new SDK takes its baseline from a git ref", async
   box.setProgram(`if (acme.version === "1.0.0") throw "needs the new SDK"; new acme.Widget("web", { size: 2 });`);
   const before = box.digest();
 
-  const unsure = await box.cli("--dry-run", "--json");
-  expect([unsure.code, unsure.json.status, unsure.json.targets]).toEqual([
-    11,
-    "inconclusive",
+  const found = await box.cli("--dry-run", "--json");
+  expect([found.json.status, found.json.targets, brief(found.json.stacks[0].notices)]).toEqual([
+    "rehearsed",
     [{ provider: "acme", to: "2.0.0" }],
+    ["baseline"],
   ]);
-  expect(unsure.json.stacks[0].reason).toContain("--baseline GIT_REF");
 
   const mistyped = await box.cli("--dry-run", "--baseline", "nowhere", "--json");
   expect([mistyped.code, mistyped.json.error.message]).toEqual([
@@ -36,6 +35,11 @@ test("a program that needs the new SDK takes its baseline from a git ref", async
     json.stacks[0].pendingChanges,
   ]);
   expect(box.digest()).toEqual(before);
+
+  await box.run("rm", "-rf", ".git");
+  const unsure = await box.cli("--dry-run", "--json");
+  expect([unsure.code, unsure.json.status]).toEqual([11, "inconclusive"]);
+  expect(unsure.json.stacks[0].reason).toContain("--baseline GIT_REF");
 });
 
 test.each([OLDEST_CLI, NEWEST_CLI])(

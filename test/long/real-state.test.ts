@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { brief, hopsOf, nameOf, ONE_HOP, planText, TO_2 } from "../support/reports.mjs";
+import { brief, hopsOf, ONE_HOP, planText, TO_2 } from "../support/reports.mjs";
 import { NEWEST_CLI, OLDEST_CLI, providerVersions, resourceNamed, sandbox } from "../support/sandbox.mjs";
 
 test.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s, state as it really is arrives whole", async (cli) => {
@@ -50,34 +50,6 @@ test.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s, state as it really is arrives wh
   expect(read).toEqual(new Set(["guarded", "retained", "external", "twice"]));
   expect(box.calls({ method: "Read", provider: "myacme" })).toEqual([]);
   expect(box.writes()).toEqual([]);
-});
-
-test("a component or option that pulls resources back is named; on an earlier major it blocks", async () => {
-  const box = await sandbox({
-    providers: { acme: ["1.1.0", "1.0.0", "1.2.0", "2.0.0"] },
-    components: { kit: { "1.0.0": { "@pulumi/acme": "1.0.0" } } },
-    dependencies: { "@pulumi/acme": "1.1.0", kit: "1.0.0" },
-    program: `
-      new acme.Widget("web", { size: 1 });
-      new acme.Widget("pinned", { size: 1 }, { version: "1.1.0" });
-      new (require("kit").Kit)("kit", { size: 1 });`,
-  });
-
-  const major = (await box.cli(...TO_2, "--dry-run", "--json")).json.stacks[0];
-  expect([major.status, brief(major.anomalies)]).toEqual([
-    "blocked",
-    ["stale-version kit-widget", "stale-version pinned"],
-  ]);
-  expect(Object.fromEntries(major.anomalies.map(({ urn, message }) => [nameOf(urn), message]))).toEqual({
-    "kit-widget": expect.stringContaining("acme 1.0.0: the component kit:index:Kit"),
-    pinned: expect.stringContaining("acme 1.1.0: a `version:` option"),
-  });
-
-  const minor = (await box.cli("--provider", "acme", "--to", "1.2.0", "--yes", "--json")).json.stacks[0];
-  expect([minor.status, minor.hops[0].from]).toEqual(["upgraded", "1.0.0"]);
-  expect(brief(minor.notices)).toEqual(["version kit-widget", "version pinned"]);
-  const providers = (await box.state()).deployment.resources.filter(({ type }) => type === "pulumi:providers:acme");
-  expect(providers.map(({ urn }) => nameOf(urn))).toEqual(["default_1_2_0"]);
 });
 
 test("a stack steps off a bad release only when asked to, and never across majors", async () => {

@@ -47,6 +47,9 @@ export function placeOf(hop: AtHop | undefined): Pick<Anomaly, "provider" | "hop
 
 export const ALLOW_HINT = "If it is expected, accept it with --allow REASON.";
 
+export const NO_REFRESH_HINT =
+  "To upgrade without reading a resource, list its type under `noRefresh` in upgrade-stack.yaml (see docs/plans.md).";
+
 const OPERATIONS: readonly ChangeKind[] = ["create", "update", "replace"];
 
 const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
@@ -71,8 +74,8 @@ const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
     hint: "Deal with any other anomalies first, since these may follow from them. Then check the stacks that read them.",
   },
   option: {
-    message: "The next `up` would give this resource other options than it would on the old version.",
-    hint: "If a component sets them, put them back with a transform, or through the component's arguments.",
+    message: "The next `up` would give this resource other options or settings than it would on the old version.",
+    hint: "Give them their present values in the program. If a component sets them, do that with a transform.",
   },
   "change-dropped": {
     message: "On the old version, the next `up` would make this change. On the target, it would not.",
@@ -191,7 +194,7 @@ export function refreshAnomalies({ vanished, exposed }: RefreshFindings, hop: At
         paths: [],
         ...common,
         message: "The provider could not find this resource, so the refresh dropped it.",
-        hint: "Check the credentials, account and region. If the target spells its id differently, the state needs a patch (see docs/plans.md).",
+        hint: `Check the credentials, account and region. If the target spells its id differently, the state needs a patch. ${NO_REFRESH_HINT}`,
       }),
     ),
     ...exposed.map(

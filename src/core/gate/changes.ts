@@ -7,7 +7,7 @@ import { mask } from "../state/secrets.js";
 import { atMost } from "../text.js";
 import type { EngineLog, Properties, Step } from "./engine-log.js";
 import { isBookkeeping, isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
-import { changedOutputsIn, emptyAdditionsIn } from "./stack-outputs.js";
+import { changedOutputsIn, outputsWithEmptyAdditions } from "./stack-outputs.js";
 
 /** The least that can be judged: one operation on one resource, for one leaf. */
 export interface Difference {
@@ -145,7 +145,7 @@ export function valueChangeOf(
 }
 
 /** The steps that are worth a word but change nothing in the cloud, and what the preview could not show. */
-export function noticesIn({ steps, stackOutputs }: EngineLog, masking: Masking): Notice[] {
+export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
   const notices = steps.flatMap(({ op, urn, type, paths }): Notice[] => {
     if (op === "import" && paths.length === 0)
       return [{ kind: "import", urn, message: "The next `up` imports this resource as it is." }];
@@ -154,9 +154,9 @@ export function noticesIn({ steps, stackOutputs }: EngineLog, masking: Masking):
     return [{ kind: "provider", urn, message: `The next \`up\` records new settings for this provider${which}.` }];
   });
   const { urn, unverified } = stackOutputs;
-  const added = emptyAdditionsIn(stackOutputs);
+  const added = outputsWithEmptyAdditions(stackOutputs);
   if (added.length > 0) {
-    const message = `The next \`up\` adds empty keys to the stack's outputs: ${namePaths(added, masking)}.`;
+    const message = `The next \`up\` adds only empty values to these stack outputs: ${added.join(", ")}.`;
     notices.push({ kind: "recorded", urn, message });
   }
   if (unverified.length > 0) {

@@ -1,17 +1,18 @@
 // A step names what the provider would change. This compares all the rest: each resource's whole record as the next
 // `up` would write it, against the one that it would write without the upgrade.
 
-import type { Json } from "../json.js";
+import { type Json, own } from "../json.js";
+import { decodeSettings } from "../patch/provider-settings.js";
 import { valueAt } from "../state/properties.js";
 import { overlap } from "../state/property-path.js";
-import { packageProvidedBy } from "../state/providers.js";
-import { reveal, unlessEncrypted } from "../state/secrets.js";
+import { isDefaultProvider, packageProvidedBy, settingsIn } from "../state/providers.js";
+import { containsSecret, reveal, unlessEncrypted } from "../state/secrets.js";
 import type { Renames } from "../state/urn.js";
 import type { Difference } from "./changes.js";
-import type { Diff, EngineLog, ResourceRecord } from "./engine-log.js";
+import type { EngineLog, ResourceRecord } from "./engine-log.js";
 import { clearTextOf, type Exposure, exposedPaths } from "./exposure.js";
-import { DEFAULTS, holdsAt, isUnknown, isUnset, type Leaf, leavesBetween } from "./leaves.js";
-import { aliasesIn, type Planned, plannedIn } from "./planned.js";
+import { DEFAULTS, holdsAt, isBookkeeping, isUnknown, isUnset, type Leaf, leavesBetween } from "./leaves.js";
+import { aliasesIn, isComponent, type Planned, plannedIn } from "./planned.js";
 import { isHarmfulOption, optionLeaves } from "./resource-options.js";
 
 /** The preview that says what would happen without the upgrade, under the same URNs. */
@@ -41,16 +42,18 @@ export function comparePlans(preview: EngineLog, reference?: Reference): PlanCom
     });
 
   const options = resources.map((pair) => compareOptions(pair, aliases));
-  const { stackOutputs } = preview;
   return {
-    differences: [...options.flatMap(({ harmful }) => harmful), ...resources.flatMap(otherValuesSent)],
-    exposed: [
-      ...resources.flatMap(exposureOf),
-      ...exposure(stackOutputs, reference?.preview.stackOutputs.new ?? stackOutputs.old, {
-        inputs: stackOutputs.new.inputs,
-      }),
+    differences: [
+      ...options.flatMap(({ harmful }) => harmful),
+      ...resources.flatMap(otherSettings),
+      ...resources.flatMap(otherValuesSent),
     ],
-    recorded: [...options.flatMap(({ recorded }) => recorded), ...resources.flatMap(otherInputsRecorded)],
+    exposed: resources.flatMap(exposureOf),
+    recorded: [
+      ...options.flatMap(({ recorded }) => recorded),
+      ...resources.flatMap(otherInputsRecorded),
+      ...[...aliases].map(newUrnRecorded),
+    ],
   };
 }
 
@@ -96,21 +99,36 @@ function compareOptions(pair: Pair, aliases: Renames): { harmful: Difference[] }
 function exposureOf(pair: Pair): Exposure[] {
   const { planned, other } = pair;
   const reference = referenceRecord(pair);
-  // Planned outputs compare only with planned ones: a provider may mark an output secret no sooner than in the update.
-  if (other && other.op !== "same" && planned.op !== "same") return exposure(planned, reference, planned.new);
-  return exposure(planned, { inputs: reference.inputs }, { inputs: planned.new.inputs });
+  // A provider may mark an output secret no sooner than in the update, so its plan compares only with another plan.
+  const hasOutputs = isComponent(planned) || (other !== undefined && other.op !== "same" && planned.op !== "same");
+  const compared = ({ inputs, outputs }: ResourceRecord): ResourceRecord =>
+    hasOutputs ? { inputs, outputs } : { inputs };
+  const known = [planned.old, reference].flatMap(({ inputs = {}, outputs = {} }) => [inputs, outputs]);
+  const paths = exposedPaths(compared(reference), compared(planned.new), clearTextOf(known));
+  return paths.length > 0 ? [{ urn: planned.urn, paths }] : [];
 }
 
-function exposure({ urn, old }: Diff, reference: ResourceRecord, planned: ResourceRecord): Exposure[] {
-  const known = [old, reference].flatMap(({ inputs = {}, outputs = {} }) => [inputs, outputs]);
-  const paths = exposedPaths(reference, planned, clearTextOf(known));
-  return paths.length > 0 ? [{ urn, paths }] : [];
+/**
+ * A release adds and drops settings of its own accord, and credentials come and go. But if the program would give its
+ * provider another host or region, all later calls go somewhere else.
+ */
+function otherSettings(pair: Pair): Difference[] {
+  const { urn, type, old, new: next } = pair.planned;
+  if (!packageProvidedBy(type) || isDefaultProvider(urn)) return [];
+  const [reference, stored, planned] = [referenceRecord(pair), old, next].map(({ inputs = {} }) =>
+    decodeSettings(inputs),
+  );
+  const isPlain = (value: Json | undefined): boolean => !containsSecret(value) && !isUnknown(value) && !isUnset(value);
+  const settings = settingsIn(next.inputs ?? {});
+  return leavesBetween(reference, planned)
+    .filter(({ path, before, after }) => settings.includes(String(path[0])) && isPlain(before) && isPlain(after))
+    .filter(({ path, after }) => !holdsAt(stored, path, after))
+    .map((leaf) => ({ kind: "option", urn, leaf, old, isBetweenPlans: true }));
 }
 
 /** Where a resource's inputs are not those of the reference, and the resource does not have the value either. */
 function newInputsOf(pair: Pair): Leaf[] {
   const { type, old, new: next } = pair.planned;
-  // A provider's settings follow its version. A change in them is a notice, or shows in the provider's resources.
   if (packageProvidedBy(type)) return [];
   return leavesBetween(referenceRecord(pair).inputs, next.inputs).filter(
     ({ path, after }) => !old.inputs || !holdsAt(old.inputs, path, after),
@@ -140,10 +158,19 @@ function otherPlannedOutputs(other: Planned, planned: Planned, inputs: readonly 
 function otherInputsRecorded(pair: Pair): PlanComparison["recorded"] {
   const { op, urn, old, new: next } = pair.planned;
   if (op !== "same") return [];
-  return newInputsOf(pair).map((leaf) => {
+  const changed = newInputsOf(pair).map((leaf) => {
     const isGiven = !isUnset(leaf.after) && !isFilledIn(next, leaf);
     return { urn, leaf, mayHideEdit: isGiven && !holdsAt(old.outputs, leaf.path, leaf.after) };
   });
+  const { inputs: reference } = referenceRecord(pair);
+  const nowSecret = Object.entries(next.inputs ?? {})
+    .filter(([name, value]) => !isBookkeeping(name) && containsSecret(value) && !containsSecret(own(reference, name)))
+    .map(([name, after]): Leaf => ({ path: [name], shownPath: name, before: undefined, after, isInput: true }));
+  return [...changed, ...nowSecret.map((leaf) => ({ urn, leaf, mayHideEdit: false }))];
+}
+
+function newUrnRecorded([before, urn]: [string, string]): PlanComparison["recorded"][number] {
+  return { urn, leaf: { path: ["urn"], shownPath: "urn", before, after: urn, isInput: false }, mayHideEdit: false };
 }
 
 /** Whether the bridge lists the input, or a block around it, among those that it has given a default. */

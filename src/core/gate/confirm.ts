@@ -2,7 +2,7 @@ import { renamed } from "../state/urn.js";
 import { changeAnomalies, joined, plannedExposure } from "./anomalies.js";
 import { findBaseline } from "./baseline.js";
 import { type Difference, differencesIn } from "./changes.js";
-import { comparePlans } from "./compare-plans.js";
+import { comparePlans, type PlanComparison } from "./compare-plans.js";
 import { droppedChanges } from "./dropped-changes.js";
 import type { EngineLog } from "./engine-log.js";
 import { errorAnomaly } from "./error-anomaly.js";
@@ -38,7 +38,7 @@ export function* confirmPreview(preview: EngineLog, foreseen: Expectations): Dec
 
   const { differences, exposed } = compareRecords(preview, steps.excused, expectations);
   const records = allow(differences, upgrade);
-  const findings = joined(examinePreview(preview, checks, upgrade), {
+  const findings = joined(examinePreview(preview, checks), {
     anomalies: [
       ...changeAnomalies(steps.rest, upgrade),
       ...changeAnomalies(records.rest, upgrade),
@@ -99,12 +99,12 @@ function compareRecords(
   preview: EngineLog,
   excused: readonly Excused[],
   { reference, variation }: Expectations,
-): Pick<ReturnType<typeof comparePlans>, "differences" | "exposed"> {
+): Pick<PlanComparison, "differences" | "exposed"> {
   const { differences, exposed } = comparePlans(preview, reference);
-  if (!reference || reference.isRehearsal)
-    return { differences: differences.filter(({ kind }) => kind === "option"), exposed };
-  const dropped = reference.isSameSource ? droppedChanges(preview, reference.preview).edits : [];
+  const isInPlace = reference !== undefined && !reference.isRehearsal;
+  const dropped = isInPlace && reference.isSameSource ? droppedChanges(preview, reference.preview).edits : [];
   const varies = variesIn(variation);
   const isSteady = (each: Difference): boolean => !varies(each) && !isSpecial(each.leaf?.after);
-  return { differences: [...besidePendingSteps(differences, excused, preview), ...dropped].filter(isSteady), exposed };
+  const compared = besidePendingSteps(differences, isInPlace ? excused : [], preview);
+  return { differences: [...compared, ...dropped].filter(isSteady), exposed };
 }

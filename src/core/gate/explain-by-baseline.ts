@@ -1,3 +1,5 @@
+import { packageProvidedBy } from "../state/providers.js";
+import { typeOf } from "../state/urn.js";
 import { type Baseline, previewOnOldVersion, unlessFailed } from "./baseline.js";
 import { type Difference, differencesIn } from "./changes.js";
 import { comparePlans, type PlanComparison } from "./compare-plans.js";
@@ -98,7 +100,9 @@ function isInDoubt(
   const pending = new Set(known.map(({ urn }) => urn));
   return (
     steps.rest.some((each) => knownAt(each).length > 0) ||
-    records.differences.some(({ kind, urn }) => kind !== "option" && pending.has(urn)) ||
+    records.differences.some(({ kind, urn }) =>
+      kind === "option" ? packageProvidedBy(typeOf(urn)) : pending.has(urn),
+    ) ||
     dropped.edits.some(({ leaf }) => leaf) ||
     (variation === STEADY && pairCreates(baseline, preview).size > 0)
   );

@@ -177,7 +177,7 @@ function recordedNotices(recorded: PlanComparison["recorded"], masking: Masking)
       group.map(({ leaf }) => leaf),
       masking,
     );
-    const message = `The next \`up\` records these inputs or options anew, with no effect on the cloud: ${paths}.`;
+    const message = `The next \`up\` records these anew in the state, with no effect on the cloud: ${paths}.`;
     return { kind: "recorded", urn: group[0].urn, message };
   });
 }

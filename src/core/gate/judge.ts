@@ -1,3 +1,4 @@
+import { distinctBy } from "../collections.js";
 import type { Anomaly, Notice, StackReport, Status } from "../report.js";
 import { type Findings, joined, unknownStepAnomaly } from "./anomalies.js";
 import { findBaseline, noBaseline, previewOnOldVersion, unlessFailed } from "./baseline.js";
@@ -66,7 +67,7 @@ export function* judge(rehearsed: Rehearsed): Deciding<Verdict> {
 function* judgePreview(first: EngineLog, checks: readonly VersionCheck[], terms: Terms): Deciding<Foreseen> {
   const { findings: shown, preview, view, variation } = yield* judgePlan(first, {}, terms);
   const anomalies = yield* markRefreshOnly(shown.anomalies, terms, { view });
-  const visible = joined(examinePreview(preview, checks, terms), { ...shown, anomalies });
+  const visible = joined(examinePreview(preview, checks), { ...shown, anomalies });
   // Whatever is hidden may be hidden by one of the anomalies.
   const isClean = visible.anomalies.length + visible.unjudged.length === 0;
   const findings = isClean ? joined(visible, yield* judgeHidden(preview, view, terms)) : visible;
@@ -86,7 +87,7 @@ export function* judgeStop(
 }
 
 /** What stands whatever the baseline. */
-export function examinePreview(preview: EngineLog, checks: readonly VersionCheck[], masking: Masking): Findings {
+export function examinePreview(preview: EngineLog, checks: readonly VersionCheck[]): Findings {
   const bumps = checks.map(({ bump }) => bump);
   const message = "No provider is known to move, so nothing shows that the preview ran on the target.";
   const hint = "Name the upgrade with --provider and --to.";
@@ -96,7 +97,7 @@ export function examinePreview(preview: EngineLog, checks: readonly VersionCheck
   return joined(
     { anomalies: checks.length === 0 ? [{ kind: "stale-version", cause: "unknown", paths: [], message, hint }] : [] },
     { anomalies: unknownSteps(preview).map((step) => unknownStepAnomaly(step, bumps)) },
-    { notices: [...noticesIn(preview, masking), ...lacksOptions] },
+    { notices: [...noticesIn(preview), ...lacksOptions] },
     ...checks.map((check) => checkVersions(preview, check)),
   );
 }
@@ -147,6 +148,6 @@ export function described({ anomalies, unjudged, excused, notices }: Findings, m
     anomalies: [...anomalies, ...unjudged],
     pendingChanges: pendingChangesOf(shown, masking),
     ...(allowances.length > 0 && { allowances }),
-    notices: [...notices],
+    notices: distinctBy(notices, (notice) => JSON.stringify(notice)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Anomaly, AnomalyKind } from "../report.js";
-import { refreshOnly } from "./anomalies.js";
+import { NO_REFRESH_HINT, refreshOnly } from "./anomalies.js";
 import { hasSameRecords } from "./baseline.js";
 import { asChanges, differencesIn } from "./changes.js";
 import { endOf } from "./hop-findings.js";
@@ -20,5 +20,8 @@ export function* markRefreshOnly(
   const { value: plain } = yield* ask({ about: "preview", purpose: "plainBump", view, state: upgrade.start });
   if (!plain || plain.errors.length > 0) return [...anomalies];
   const changed = new Set(asChanges(differencesIn(plain), upgrade).map(({ urn }) => urn));
-  return anomalies.map((each) => (mayBe(each) && !changed.has(each.urn ?? "") ? refreshOnly(each) : each));
+  return anomalies.map((anomaly) => {
+    if (!mayBe(anomaly) || changed.has(anomaly.urn ?? "")) return anomaly;
+    return refreshOnly(hasRefreshFailed ? { ...anomaly, hint: `${anomaly.hint} ${NO_REFRESH_HINT}` } : anomaly);
+  });
 }

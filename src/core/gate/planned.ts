@@ -36,6 +36,11 @@ export function plannedIn({ steps }: EngineLog): Map<string, Planned> {
   return new Map(entries);
 }
 
+/** The stack itself is one too. */
+export function isComponent({ new: next }: Step): boolean {
+  return next.fields?.custom === false;
+}
+
 export function plannedAs(op: Planned["op"], log: EngineLog): Planned[] {
   return [...plannedIn(log).values()].filter((each) => each.op === op && !isDefaultProvider(each.urn));
 }

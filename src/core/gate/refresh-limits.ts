@@ -5,6 +5,7 @@ import { movingResources } from "../path/held.js";
 import type { Notice } from "../report.js";
 import type { Resource, State } from "../state/state.js";
 import { renamed, reversed } from "../state/urn.js";
+import { NO_REFRESH_HINT } from "./anomalies.js";
 import { compareRefresh } from "./compare-refresh.js";
 import type { EngineError } from "./engine-errors.js";
 import type { EngineLog } from "./engine-log.js";
@@ -23,8 +24,7 @@ export interface RefreshLimits {
 
 export const NO_LIMITS: RefreshLimits = { unread: new Map(), ignoreChanges: new Map() };
 
-export const NOTHING_READ_HINT =
-  "This is not the upgrade's doing. Check the credentials, account and region; if the program supplies the provider's settings, add --run-program. To upgrade without reading these resources, list their types under `noRefresh` in upgrade-stack.yaml (see docs/plans.md).";
+export const NOTHING_READ_HINT = `This is not the upgrade's doing. Check the credentials, account and region; if the program supplies the provider's settings, add --run-program. ${NO_REFRESH_HINT}`;
 
 export function resourcesForHop(attempt: Attempt, made: readonly MadeHop[], { unread }: RefreshLimits): Resource[] {
   const { bump, version } = attempt.hop;

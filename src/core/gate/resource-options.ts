@@ -12,8 +12,8 @@ const NOT_OPTIONS = new Set([
   ...["delete", "pendingReplacement", "taint", "initErrors", "refreshBeforeUpdate", "replacementTrigger"],
 ]);
 
-/** These change nothing that a later command does, unless a preview shows it as a step. */
-const HARMLESS = new Set(["parent", "replaceOnChanges", "hideDiff"]);
+/** These change nothing that a later command does to the cloud, unless a preview shows it as a step. */
+const HARMLESS = new Set(["parent", "customTimeouts", "replaceOnChanges", "hideDiff"]);
 
 /** These only hold the engine back, so that more of them is harmless. */
 const SAFEGUARDS = new Set(["dependencies", "ignoreChanges", "additionalSecretOutputs"]);
