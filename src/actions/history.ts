@@ -16,7 +16,7 @@ export async function history(options: ProjectOptions): Promise<RunSummary[]> {
 export function summarize({ directory, record }: StoredRun): RunSummary {
   const { id, outcome, startedAt, finishedAt, targets } = record;
   const stacks = record.stacks.map(({ name, from }) => ({ name, from }));
-  return { id, outcome, startedAt, finishedAt, targets, stacks, directory };
+  return { id, outcome, startedAt, finishedAt, targets: [...targets], stacks, directory };
 }
 
 /** The runs that each named stack was part of. */

@@ -5,6 +5,7 @@ import { Releases } from "../catalogue/releases.js";
 import { usageError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { ProjectOptions } from "../core/options.js";
+import { secretsAmong } from "../core/state/environment-secrets.js";
 import { Redactor } from "../core/state/redactor.js";
 import { Program } from "../project/program.js";
 import { configFileOf, findProject } from "../project/project.js";
@@ -13,6 +14,7 @@ import { Backend } from "../pulumi/backend.js";
 import { PulumiCli } from "../pulumi/cli.js";
 import { Plugins } from "../pulumi/plugins.js";
 import { RunStore } from "../runs/run-store.js";
+import type { Invocation } from "../system/command-lines.js";
 import { Events } from "../system/event-sender.js";
 import { type Environment, Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch-folder.js";
@@ -59,6 +61,7 @@ export async function withProject<T>(
     published: (provider) => program.published(provider),
   });
   try {
+    processes.useTemporaryFolder(await scratch.newTemporaryFolder());
     return await work({ program, backend, catalogue, releases, plugins, runs, scratch, processes, events });
   } finally {
     await processes.stopAndWait();
@@ -74,11 +77,16 @@ const MAX_TIMEOUT_SECONDS = 7 * 24 * 3600;
 const PATH_VARIABLES = ["PULUMI_CONFIG_PASSPHRASE_FILE", "PULUMI_HOME", "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR"];
 
 /** What runs one command's children: with the user's variables, time-out and signal, and their credentials masked. */
-async function processesFor(options: ProjectOptions, emit: Listener): Promise<Processes> {
+async function processesFor(
+  options: ProjectOptions & Pick<Invocation, "variables">,
+  emit: Listener,
+): Promise<Processes> {
   const timeoutMs = timeoutOf(options) * 1000;
   const env = environmentOf(options);
   const redactor = new Redactor();
   redactor.learn(await credentialsIn({ ...process.env, ...env }));
+  // A fleet file names its variables by reference, because they are not for others' eyes.
+  redactor.learn(Object.keys(options.variables ?? {}).map((name) => env[name] ?? ""));
   return new Processes({ env, timeoutMs, signal: options.signal, redactor, emit });
 }
 
@@ -91,11 +99,7 @@ async function credentialsIn(env: Readonly<NodeJS.ProcessEnv>): Promise<string[]
   const file = env.PULUMI_CONFIG_PASSPHRASE_FILE;
   // Reading a pipe would leave nothing in it for Pulumi, which also reports a file that cannot be read.
   const stored = file && stat(file).then((details) => (details.isFile() ? readFile(file, "utf8") : ""));
-  return [
-    env.PULUMI_CONFIG_PASSPHRASE ?? "",
-    env.PULUMI_ACCESS_TOKEN ?? "",
-    stored ? await stored.catch(() => "") : "",
-  ];
+  return [...secretsAmong(env), stored ? await stored.catch(() => "") : ""];
 }
 
 function environmentOf({ env = {}, cwd = "." }: ProjectOptions): Environment {

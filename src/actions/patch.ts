@@ -7,6 +7,7 @@ import { patchPaths } from "../core/repair/patch-paths.js";
 import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
 import { withoutVersionInputs } from "../core/state/pin.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
+import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import type { State } from "../core/state/state.js";
 import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
 import { type ExportOptions, readPaths } from "./path-of-export.js";
@@ -23,14 +24,16 @@ export function patchExport(options: PatchOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const { stack, original, ...about } = await readPaths(options, reached);
     const schemas = await readSchemas(options, about.targets);
-    const described = describePaths(stack, about.targets);
+    const masked = (report: StackReport): StackReport =>
+      schemas ? withoutSchemaSecrets(report, stack.state, [schemas.target, schemas.old ?? []].flat()) : report;
+    const described = masked(describePaths(stack, about.targets));
     if (isBlocked(stack.paths)) return reportOf([described], about);
     reached(reportOf([described], about));
 
     const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schemas);
     const isChanged = hops.some(({ patches }) => patches.length > 0);
     const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
-    const report: StackReport = { ...described, status, hops, anomalies, notices: described.notices.concat(notices) };
+    const report = masked({ ...described, status, hops, anomalies, notices: described.notices.concat(notices) });
     // A state with a patch left out must not pass for a patched one.
     if (anomalies.some(({ kind }) => kind === "encrypted")) return reportOf([report], about);
 

@@ -6,11 +6,13 @@ import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options
 import { normalizeRequests } from "../core/path/requests.js";
 import { type Notice, type Report, reportOf, type Status } from "../core/report.js";
 import { providerName } from "../core/state/providers.js";
-import { dependencyOn } from "../project/program.js";
+import { sha256 } from "../core/text.js";
+import { dependencyOn, type SourceEdit } from "../project/program.js";
 import { describeRewrite, rewriteProgram, type SourceBump } from "../rewrite/rewrite-program.js";
 import { requireUnedited, textChange } from "../runs/changeset.js";
-import { replaceFile } from "../system/files.js";
+import { digestOf, requireReplaceable } from "../system/files.js";
 import { exclusively } from "../system/folder-lock.js";
+import { writeTogether, writeWhole } from "../system/write-whole.js";
 import { resolveVersion } from "../upgrade/prepare/find-paths.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
@@ -51,11 +53,25 @@ export function rewrite(options: RewriteOptions): Promise<Report> {
           program,
           edits.map(({ path, before, text }) => textChange(path, "source", before, text)),
         );
-        for (const { path, text } of edits) await replaceFile(resolve(program.project.folder, path), text);
+        await writeEdits(program.project.folder, edits);
         return reportAs("upgraded");
       }),
     );
   });
+}
+
+/** All or none: half of the edits would suit neither version. */
+async function writeEdits(folder: string, edits: readonly SourceEdit[]): Promise<void> {
+  const files = edits.map(({ path, before, text }) => ({ path: resolve(folder, path), before, content: text }));
+  for (const { path } of files) await requireReplaceable(path);
+  try {
+    writeTogether(files);
+  } catch (error) {
+    // A rename can still be refused, as for an immutable file or one that is mounted into a container.
+    for (const { path, before, content } of files)
+      if ((await digestOf(path)) === sha256(content)) writeWhole(path, before);
+    throw error;
+  }
 }
 
 async function bumpFor(

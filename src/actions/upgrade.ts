@@ -8,6 +8,7 @@ import type { Caller } from "../pulumi/automation.js";
 import { editedPaths } from "../runs/changeset.js";
 import { exclusively } from "../system/folder-lock.js";
 import { commit } from "../upgrade/commit/commit.js";
+import { requireProgramCommitted } from "../upgrade/commit/edits-under-verdict.js";
 import { requireCommitted, requireRepository } from "../upgrade/commit/git-commit.js";
 import { UncommittedRuns } from "../upgrade/commit/uncommitted-runs.js";
 import { concluded, heldBack } from "../upgrade/describe-upgrade.js";
@@ -89,8 +90,15 @@ async function runPhases(
   );
   if (prepared.due.length === 0) return heldBack(prepared.report);
   reached(prepared.report);
-  if (git && (await program.isBehind(prepared.targets)))
-    await requireCommitted(program.checkout, [...prepared.filesBefore.keys()]);
+  const requireCommittable = async (files: readonly string[]): Promise<void> => {
+    if (!git || files.length === 0) return;
+    await requireCommitted(program.checkout, files);
+    await requireProgramCommitted(
+      program,
+      prepared.due.map(({ stack }) => stack.configFile),
+    );
+  };
+  if (await program.isBehind(prepared.targets)) await requireCommittable([...prepared.filesBefore.keys()]);
 
   const run = (await runs.list()).find(({ record }) => record.id === options.baselineRun);
   const baseline = { gitRef: options.baseline, run };
@@ -99,7 +107,7 @@ async function runPhases(
   if (!changeset) return heldBack(rehearsed);
   reached(rehearsed);
 
-  if (git) await requireCommitted(program.checkout, editedPaths(changeset.files));
+  await requireCommittable(editedPaths(changeset.files));
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   processes.throwIfStopped();
   // The install needs the disk, but a preview leaves it idle.

@@ -3,7 +3,7 @@ import picocolors from "picocolors";
 import { usageError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
 import type { Report } from "../core/report.js";
-import { type Colors, toJson } from "../report/printable.js";
+import { type Colors, toJson, writeLines } from "../report/printable.js";
 import { renderFailure, renderReport, renderVerdict } from "../report/terminal-report.js";
 import { type ReportKind, verdictOf } from "../report/verdict.js";
 import { CommandLines, type Invocation } from "../system/command-lines.js";
@@ -73,7 +73,7 @@ export class Terminal {
   /** Prints the document under --json, and otherwise the lines. */
   result(document: unknown, render: (colors: Colors) => readonly string[]): void {
     if (this.flags.json) process.stdout.write(toJson(document));
-    else write(process.stdout, render(this.colorsFor(process.stdout)));
+    else writeLines(process.stdout, render(this.colorsFor(process.stdout)));
   }
 
   /** With `verdictOnly`, the details have been shown already. */
@@ -88,7 +88,7 @@ export class Terminal {
   }
 
   warn(lines: readonly string[]): void {
-    write(process.stderr, lines);
+    writeLines(process.stderr, lines);
   }
 
   async #listener(): Promise<Listener> {
@@ -97,8 +97,4 @@ export class Terminal {
     const { liveProgress, plainProgress } = await import("../report/progress.js");
     return (this.isLive ? liveProgress : plainProgress)(process.stderr, this.colorsFor(process.stderr));
   }
-}
-
-function write(stream: NodeJS.WriteStream, lines: readonly string[]): void {
-  if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);
 }

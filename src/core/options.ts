@@ -101,6 +101,8 @@ export interface RollbackOptions extends ProjectOptions {
   run?: string;
   /** Closes an unfinished run and restores nothing. */
   abandon?: boolean;
+  /** Makes every check and says what would be restored, but writes nothing. */
+  dryRun?: boolean;
   /** Asked before anything is written. By default, yes. */
   approve?: (run: RunSummary) => boolean | Promise<boolean>;
 }

@@ -283,6 +283,17 @@ export function nameStack({ project, name }: Pick<StackReport, "project" | "name
   return name.split("/").length === 3 ? name : `${project}/${name}`;
 }
 
+const GENERATED_SDK = /^(?:.*?\/)?sdks\/[^/]+\//;
+
+export function isGenerated(path: string): boolean {
+  return GENERATED_SDK.test(path);
+}
+
+/** Files as people are told of them. A generated SDK has hundreds, so its folder stands for them. */
+export function nameFiles(paths: readonly string[]): string[] {
+  return [...new Set(paths.map((path) => GENERATED_SDK.exec(path)?.[0] ?? path))];
+}
+
 export function stackReport(
   project: string,
   name: string,

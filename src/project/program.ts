@@ -23,7 +23,7 @@ import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
 import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
 import { yamlRuntime } from "./runtimes/yaml/runtime.js";
-import { editFile } from "./text-edit.js";
+import { editFile, whileWritable } from "./text-edit.js";
 
 const RUNTIMES = new Map<string, Runtime>([
   ["nodejs", withLocalSdks(nodeRuntime, nodeSdks)],
@@ -103,8 +103,13 @@ export class Program {
     return this.runtime.installFolders(this.checkout);
   }
 
-  install(): Promise<void> {
-    return this.runtime.install(this.checkout);
+  /** What an install compiles from the project's generated SDKs. */
+  buildFolders(): string[] {
+    return this.runtime.buildFolders?.(this.checkout) ?? [];
+  }
+
+  async install(): Promise<void> {
+    return whileWritable(await this.files(), () => this.runtime.install(this.checkout));
   }
 
   async published(provider: string): Promise<string[]> {
@@ -122,8 +127,8 @@ export class Program {
     return this.runtime.installedPackages(this.checkout);
   }
 
-  restorePackages(packages: InstalledPackages): Promise<void> {
-    return this.runtime.restorePackages(this.checkout, packages);
+  async restorePackages(packages: InstalledPackages): Promise<void> {
+    return whileWritable(await this.files(), () => this.runtime.restorePackages(this.checkout, packages));
   }
 
   /**
@@ -135,7 +140,8 @@ export class Program {
     const changes = await this.#changesFor(targets);
     if (changes.length === 0) return [];
     if (rehearsed) await runtime.reuseSdks?.(checkout, rehearsed.checkout, changes);
-    const edit = (): Promise<Notice[]> => runtime.setVersions(checkout, changes);
+    const files = await this.files();
+    const edit = (): Promise<Notice[]> => whileWritable(files, () => runtime.setVersions(checkout, changes));
     const notices = await (checkout.copyRoot ? namingMovedNeighbours(checkout, runtime, edit) : edit());
 
     const [missed] = await this.#changesFor(targets);

@@ -1,6 +1,7 @@
-import { readFile, rm } from "node:fs/promises";
-import { UpgradeError } from "../core/errors.js";
-import { replaceFile, unlessMissing } from "../system/files.js";
+import { chmod, readFile, rm, stat } from "node:fs/promises";
+import { readSource, replaceFile, unlessMissing } from "../system/files.js";
+
+const OWNER_WRITES = 0o200;
 
 export interface Splice {
   start: number;
@@ -15,22 +16,27 @@ export function splice(original: string, splices: readonly Splice[]): string {
     .reduce((text, each) => text.slice(0, each.start) + each.text + text.slice(each.end), original);
 }
 
-/** A file that may be edited, with any byte order mark. Text in another encoding would not survive being written back. */
-export async function readSource(file: string): Promise<string | undefined> {
-  const bytes = await unlessMissing(readFile(file));
-  try {
-    return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new UpgradeError("bad-input", `${file}: not UTF-8 text`, "Save the file as UTF-8.");
-  }
-}
-
 /** Leaves alone a file that is missing, or that the edit does not change. */
 export async function editFile(file: string, edit: (text: string) => string): Promise<void> {
   const text = await readSource(file);
   if (text === undefined) return;
   const edited = edit(text);
   if (edited !== text) await replaceFile(file, edited);
+}
+
+/** A package manager writes in place, and so fails on a read-only file. Each has its mode again afterwards. */
+export async function whileWritable<T>(files: readonly string[], action: () => Promise<T>): Promise<T> {
+  const readOnly: { file: string; mode: number }[] = [];
+  for (const file of files) {
+    const mode = (await unlessMissing(stat(file)))?.mode;
+    if (mode !== undefined && !(mode & OWNER_WRITES)) readOnly.push({ file, mode });
+  }
+  try {
+    for (const { file, mode } of readOnly) await chmod(file, mode | OWNER_WRITES);
+    return await action();
+  } finally {
+    for (const { file, mode } of readOnly) await unlessMissing(chmod(file, mode));
+  }
 }
 
 /** Undoes what `action` does to the files, whether it succeeds or not. */

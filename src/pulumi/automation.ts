@@ -1,14 +1,10 @@
 // All that overrides the Pulumi SDK, or reaches past its documented interface. Its test fails if the SDK changes under it.
-import { appendFileSync, closeSync, constants, openSync } from "node:fs";
-import { Socket } from "node:net";
+import { appendFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { createInterface } from "node:readline";
 import type { LocalWorkspace, PulumiCommand, PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
-import { isProviderLog } from "../core/gate/engine-errors.js";
 import type { EngineEvent } from "../core/gate/engine-log.js";
-import { isObject, parseJson } from "../core/json.js";
-import type { Redactor } from "../core/state/redactor.js";
-import { readIfPresent } from "../system/files.js";
+import { parseJson } from "../core/json.js";
+import { throughPipe } from "../system/named-pipe.js";
 import type { Environment, Output, Processes } from "../system/processes.js";
 import type { Place, PulumiCli, PulumiOptions } from "./cli.js";
 
@@ -32,13 +28,12 @@ export function loadSdk(): Promise<typeof import("@pulumi/pulumi/automation/inde
 
 /**
  * A workspace whose commands are supervised children: the SDK's own runner hides the child's process id, and quotes its
- * output in errors. Up to CLI 3.205 events go through a file that the SDK polls, and on a busy machine it stops before
- * the last ones, so `onLogged` is given all that the file held.
+ * output in errors. Up to CLI 3.205 the engine's events go to `onRelayed`, in place of the SDK's `onEvent`.
  */
 export async function openWorkspace(
   pulumi: PulumiCli,
   place: Place,
-  onLogged?: (events: EngineEvent[] | undefined) => void,
+  onRelayed?: (event: EngineEvent) => void,
 ): Promise<LocalWorkspace> {
   const [version, { LocalWorkspace }] = await Promise.all([pulumi.version(), loadSdk()]);
   const run = (args: string[], cwd: string, env: Environment): Promise<Output> => {
@@ -48,9 +43,7 @@ export async function openWorkspace(
     const logFile = args[at];
     if (!logFile) return runWith(args);
     pulumi.options.onEventLog?.(dirname(logFile));
-    return relayingEvents(pulumi.processes, logFile, (pipe) => runWith(args.with(at, pipe))).finally(async () =>
-      onLogged?.(await eventsIn(logFile)),
-    );
+    return relayingEvents(pulumi.processes, logFile, onRelayed, (pipe) => runWith(args.with(at, pipe)));
   };
   const pulumiCommand = { command: pulumi.command, version, run } as unknown as PulumiCommand;
   return LocalWorkspace.create({ workDir: place.cwd, pulumiCommand });
@@ -72,55 +65,21 @@ export async function openStack(
   return stack;
 }
 
-async function eventsIn(file: string): Promise<EngineEvent[] | undefined> {
-  const text = await readIfPresent(file);
-  return text?.split("\n").flatMap((line) => (parseJson(line) as EngineEvent | undefined) ?? []);
-}
-
 /**
- * Before 3.206 the Automation API reads the engine's events from a file, and a program's debug messages quote its
- * secrets in clear. So the engine is given a named pipe, and only what is safe goes on to the file.
+ * Before 3.206 the Automation API reads the engine's events from a file, and they can quote secrets in clear. So the
+ * engine is given a named pipe. Only the summary goes on to the file, since the SDK warns if it finds none.
  */
-async function relayingEvents<T>(
+function relayingEvents<T>(
   processes: Processes,
   logFile: string,
+  onEvent: ((event: EngineEvent) => void) | undefined,
   runEngine: (pipe: string) => Promise<T>,
 ): Promise<T> {
   const pipe = `${logFile}.pipe`;
-  await processes.run({ file: "mkfifo", args: ["-m", "600", pipe], cwd: dirname(pipe) });
-  const input = new Socket({ fd: openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
-  // Until this is closed the pipe has no end, whether or not the engine ever opens it.
-  const writer = openSync(pipe, constants.O_WRONLY);
-
-  let failure: unknown;
-  const relay = async (): Promise<void> => {
-    for await (const line of createInterface({ input })) {
-      try {
-        appendFileSync(logFile, scrubbed(line, processes.redactor));
-      } catch (error) {
-        // The rest must still be read, or the engine would wait for ever.
-        failure ??= error;
-      }
-    }
+  const onLine = (line: string): void => {
+    const event = parseJson(line) as EngineEvent | undefined;
+    if (event) onEvent?.(event);
+    if (event?.summaryEvent) appendFileSync(logFile, `${line}\n`);
   };
-  const relayed = relay().catch((error) => {
-    failure ??= error;
-  });
-  const result = await runEngine(pipe).finally(() => {
-    closeSync(writer);
-    return relayed;
-  });
-  if (failure) throw failure;
-  return result;
-}
-
-/** A debug message is emptied, not dropped: a gap in the numbering would read as a lost event. */
-function scrubbed(line: string, redactor: Redactor): string {
-  const event = parseJson(line);
-  if (!isObject(event)) return "";
-  for (const said of [event.diagnosticEvent, event.stdoutEvent].filter(isObject)) {
-    const message = String(said.message);
-    said.message = said.severity === "debug" && !isProviderLog(message) ? "" : redactor.redact(message);
-  }
-  return `${JSON.stringify(event)}\n`;
+  return throughPipe(processes, pipe, onLine, () => runEngine(pipe));
 }

@@ -9,13 +9,14 @@ import type { StackConfig } from "../core/state/credentials.js";
 import { containsSecret } from "../core/state/secrets.js";
 import { fullNameOf } from "../core/state/stack-references.js";
 import { type State, stackOutputsOf } from "../core/state/state.js";
-import { readIfPresent } from "../system/files.js";
+import { readSource } from "../system/files.js";
 import type { Environment } from "../system/processes.js";
 import type { Scratch } from "../system/scratch-folder.js";
 import type { InlineProgram } from "./automation.js";
+import { addressOf } from "./backend-address.js";
 import type { PulumiCli } from "./cli.js";
 import { Environments } from "./cloud/environments.js";
-import { defaultOrganization, type ProjectOnBackend } from "./cloud/login.js";
+import { backendUrl, defaultOrganization, type ProjectOnBackend } from "./cloud/login.js";
 import { readCloudConfig } from "./cloud/read-config.js";
 import { Engine } from "./engine.js";
 import { copyOfConfig, StackStore } from "./stack-store.js";
@@ -63,6 +64,10 @@ export class Backend {
     private readonly usualConfigFile: (stack: string) => Promise<string>,
   ) {
     this.environments = new Environments(pulumi, project, scratch);
+  }
+
+  async address(): Promise<string> {
+    return addressOf(await backendUrl(this.pulumi, this.project), this.pulumi.env);
   }
 
   /** `undefined` on a self-managed backend. */
@@ -114,7 +119,7 @@ export class Backend {
     const { pulumi, project, scratch } = this;
     const store = this.stack(name);
     const configFile = namedFile ?? (await this.usualConfigFile(name));
-    const configText = await readIfPresent(configFile);
+    const configText = await readSource(configFile);
     const readConfig = async (): Promise<Pick<ExportedStack, "fullName" | "config" | "storedConfig">> => {
       const fullName = await this.cloudName(name);
       const copy = await copyOfConfig(scratch, configFile, configText);
@@ -134,7 +139,8 @@ export class Backend {
     configText: string | undefined,
   ): Promise<EngineLog> {
     const configFile = stack.storedConfig ? undefined : await copyOfConfig(this.scratch, stack.configFile, configText);
-    const place = { cwd: checkout.project.folder, env: await this.environments.forRealPreview(stack) };
+    const place = { cwd: checkout.project.folder };
+    await this.environments.learnSecrets(stack);
     const updatePlanFile = containsSecret(stackOutputsOf(stack.state))
       ? await newUpdatePlanFile(this.scratch)
       : undefined;

@@ -1,11 +1,10 @@
-import { rm } from "node:fs/promises";
 import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import { isDiskFull, isTransient, KILLED_HINT, UpgradeError } from "../core/errors.js";
 import { isProgramKilled } from "../core/gate/engine-errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog, withRecordFields } from "../core/gate/engine-log.js";
 import { withPlannedStackOutputs } from "../core/gate/update-plan.js";
 import { type Json, parseJson } from "../core/json.js";
-import { readIfPresent } from "../system/files.js";
+import { throughPipe } from "../system/named-pipe.js";
 import { CommandError } from "../system/processes.js";
 import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
 import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
@@ -22,7 +21,7 @@ export interface EngineTarget {
 
 export interface PreviewOptions {
   program?: InlineProgram;
-  /** Where to save the update plan, which has the secrets that events mask. */
+  /** A path for the pipe that the update plan is read through. It has the secrets that events mask. */
   updatePlanFile?: string;
   /** The engine takes all other resources to stay as they are. */
   only?: readonly string[];
@@ -60,18 +59,12 @@ export class Engine {
   ): Promise<EngineLog[]> {
     const logs: EngineLog[] = [];
     for (const target of urns ? batchesOf(urns) : [undefined]) {
-      const log = await this.#observe([], (stack, record) =>
-        stack.refresh({
-          target,
-          color: "never",
-          showSecrets: false,
-          // Older CLIs reject the flag even when it is false.
-          ...(runProgram && { runProgram }),
-          onEvent: (event) => {
-            record(event);
-            if (event.resOutputsEvent) onRead(event.resOutputsEvent.metadata.urn);
-          },
-        }),
+      // Older CLIs reject the flag even when it is false.
+      const options = { target, color: "never", showSecrets: false, ...(runProgram && { runProgram }) } as const;
+      const log = await this.#observe(
+        [],
+        (stack, onEvent) => stack.refresh({ ...options, onEvent }),
+        ({ resOutputsEvent }) => resOutputsEvent && onRead(resOutputsEvent.metadata.urn),
       );
       logs.push(log);
     }
@@ -82,10 +75,18 @@ export class Engine {
     const { program, updatePlanFile, only } = options;
     // A preview cannot be made in batches. With too many targets it is a whole one, which hides no less than before.
     const target = only && batchesOf(only).length === 1 ? [...only] : undefined;
+    let planText = "";
     // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
-    const log = await this.#observe(["--refresh=false", ...printing], (stack, onEvent) =>
-      stack.preview({ program, target, plan: updatePlanFile, color: "never", onEvent }),
-    );
+    const log = await this.#observe(["--refresh=false", ...printing], (stack, onEvent) => {
+      const run = (): Promise<{ stdout: string }> =>
+        stack.preview({ program, target, plan: updatePlanFile, color: "never", onEvent });
+      const collect = (line: string): void => {
+        planText += line;
+      };
+      planText = "";
+      // A secret that a provider has unwrapped lies in the plan in clear.
+      return updatePlanFile ? throughPipe(this.pulumi.processes, updatePlanFile, collect, run) : run();
+    });
     const hasSaid = (words: RegExp): boolean => log.errors.some(({ message }) => words.test(message));
     // A program's state migrations refuse to run while an update plan is saved.
     if (updatePlanFile && hasSaid(/while generating an update plan/))
@@ -98,9 +99,7 @@ export class Engine {
         "The preview ended without its summary or lost events, so it cannot be trusted.",
       );
     }
-    const updatePlan = updatePlanFile ? parseJson((await readIfPresent(updatePlanFile)) ?? "") : undefined;
-    // A secret that a provider has unwrapped lies in it in clear.
-    if (updatePlanFile) await rm(updatePlanFile, { force: true });
+    const updatePlan = parseJson(planText);
     return { log: withPlannedStackOutputs(log, updatePlan), updatePlan };
   }
 
@@ -108,35 +107,38 @@ export class Engine {
   async #observe(
     flags: readonly string[],
     operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<{ stdout: string }>,
+    onEvent?: (event: EngineEvent) => void,
   ): Promise<EngineLog> {
     const { pulumi } = this;
     const { place, name, configFile, around } = this.target;
     const { redactor, retry } = pulumi.processes;
     let afterCrash: typeof AFTER_CRASH | undefined;
     const attempt = async (onStarted?: () => void): Promise<EngineLog> => {
-      const streamed: EngineEvent[] = [];
-      let logged: EngineEvent[] | undefined;
+      const events: EngineEvent[] = [];
+      const record = (event: EngineEvent): void => {
+        events.push(event);
+        if (event.preludeEvent) onStarted?.();
+        onEvent?.(event);
+      };
+      let isRelayed = false;
       const workspace = await openWorkspace(
         pulumi,
         { ...place, env: { ...place.env, ...afterCrash?.env } },
-        (events) => {
-          logged = events;
+        (event) => {
+          isRelayed = true;
+          record(event);
         },
       );
       const all = [...configFileFlag(configFile), ...flags, ...(afterCrash?.flags ?? [])];
       const stack = await openStack(workspace, name, all, pulumi.options.stackClass);
-      const record = (event: EngineEvent): void => {
-        streamed.push(event);
-        if (event.preludeEvent) onStarted?.();
-      };
-      const { stdout, failure } = await operation(stack, record).then(
+      const { stdout, failure } = await operation(stack, (event) => isRelayed || record(event)).then(
         ({ stdout }) => ({ stdout, failure: undefined }),
         (error) => {
           if (!(error instanceof CommandError) || error.wasKilled) throw error;
           return { stdout: error.output.stdout, failure: error.complaint };
         },
       );
-      const log = withRecordFields(readEngineLog(logged ?? streamed, failure), parseJson(stdout));
+      const log = withRecordFields(readEngineLog(events, failure), parseJson(stdout));
       const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
       const [first] = errors;
       // The machine's troubles are no finding about the upgrade.

@@ -1,6 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import * as z from "zod";
 import { UpgradeError, unlessInterrupted } from "../core/errors.js";
@@ -9,6 +8,7 @@ import { timeless } from "../core/state/compare-states.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import { sha256 } from "../core/text.js";
 import { unlessMissing } from "../system/files.js";
+import { folderOfBackend } from "./backend-address.js";
 import type { StackStore, Update } from "./stack-store.js";
 
 /** How far a stack's writes had got: its file in a local backend, or else the latest update in its history. */
@@ -88,9 +88,9 @@ async function checkpointFileOf(
   project: { name: string; folder: string },
   stackName: string,
 ): Promise<string | undefined> {
-  const [, path] = /^file:\/\/([^?]*)/.exec(url) ?? [];
-  if (path === undefined) return undefined;
-  const stacks = resolve(project.folder, path.replace(/^~/, homedir), ".pulumi", "stacks");
+  const root = folderOfBackend(url, project.folder);
+  if (root === undefined) return undefined;
+  const stacks = join(root, ".pulumi", "stacks");
   const { stack, project: owner = project.name } = parseStackName(stackName);
   // Old backends have no folder for each project.
   for (const folder of [join(stacks, owner), stacks]) {

@@ -7,7 +7,7 @@ import { parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
 import { textsIn } from "../core/state/secrets.js";
-import { asJson, type State } from "../core/state/state.js";
+import { asJson, resourcesOf, type State } from "../core/state/state.js";
 import { writePrivate } from "../system/files.js";
 import type { Scratch } from "../system/scratch-folder.js";
 import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
@@ -71,7 +71,9 @@ export class StackStore {
   async exportDecrypted(): Promise<State> {
     const { stdout } = await this.pulumi.read(this.place, ["stack", "export", "--show-secrets", "--stack", this.name]);
     const state = parseState(stdout, `the state of ${this.name}`);
-    this.pulumi.processes.redactor.learn(textsIn(asJson(state)).secret);
+    const { redactor } = this.pulumi.processes;
+    redactor.learn(textsIn(asJson(state)).secret);
+    redactor.exemptWordsOf(resourcesOf(state).map(({ urn }) => urn.split("::", 2).join(" ")));
     return state;
   }
 

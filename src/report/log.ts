@@ -1,6 +1,6 @@
 import { type Level, pino } from "pino";
 import type { Listener, UpgradeEvent } from "../core/events.js";
-import { printable } from "./printable.js";
+import { printable, writeLines } from "./printable.js";
 
 function levelOf(event: UpgradeEvent): Level {
   if (event.type === "finished") return event.report.error ? "error" : "info";
@@ -10,7 +10,7 @@ function levelOf(event: UpgradeEvent): Level {
 
 /** One JSON line per event. Events hold no secret, so neither does the log. */
 export function logEvents(stream: NodeJS.WritableStream, level: Level): Listener {
-  const logger = pino({ level, base: null }, { write: (line) => stream.write(`${printable(line.trimEnd())}\n`) });
+  const logger = pino({ level, base: null }, { write: (line) => writeLines(stream, [printable(line.trimEnd())]) });
   return (event) => {
     const { type, ...fields } = event;
     logger[levelOf(event)](fields, type);

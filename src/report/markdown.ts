@@ -7,6 +7,7 @@ import {
   gravestFirst,
   type HopReport,
   type Notice,
+  nameFiles,
   nameStack,
   nameTargets,
   type PendingChange,
@@ -71,7 +72,7 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
     ...section("### To edit by hand", stacks.length === 0 ? list((report.rewrite?.remaining ?? []).map(siteItem)) : []),
     ...section(
       report.run || report.rewrite?.written ? "### Files changed" : "### Files to change",
-      list(report.files.map(code)),
+      list(nameFiles(report.files).map(code)),
     ),
     ...section(
       "### To accept these changes, add to `upgrade-stack.yaml`",

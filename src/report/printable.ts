@@ -11,6 +11,18 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/**
+ * A CI runner obeys what it finds in a job's output: GitHub's a line that starts as `::error::` does, and GitHub's and
+ * Azure's `##[` or `##vso[` anywhere. The escapes are valid in JSON too.
+ */
+function withoutRunnerCommands(output: string): string {
+  return output.replace(/^([^\S\n]*:):(?=.*::)/gm, "$1\\u003a").replace(/(?<=#)#(?=(vso)?\[)/gi, "\\u0023");
+}
+
+export function writeLines(stream: NodeJS.WritableStream, lines: readonly string[]): void {
+  if (lines.length > 0) stream.write(withoutRunnerCommands(`${lines.join("\n")}\n`));
+}
+
 /** For text that may span lines. */
 export function printableLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => printable(line.replaceAll("\t", "  ")));
@@ -18,7 +30,8 @@ export function printableLines(text: string): string[] {
 
 /** JSON escapes only the first 32 control characters; the escapes of the others are valid JSON too. */
 export function toJson(document: unknown): string {
-  return `${JSON.stringify(document, null, 2).replace(UNPRINTABLE, (character) => (character === "\n" ? character : printable(character)))}\n`;
+  const lines = JSON.stringify(document, null, 2).split("\n");
+  return withoutRunnerCommands(`${lines.map(printable).join("\n")}\n`);
 }
 
 export function indent(lines: readonly string[], width = 2): string[] {

@@ -1,6 +1,6 @@
 import { createLogUpdate } from "log-update";
 import type { Listener, Task, UpgradeEvent } from "../core/events.js";
-import { type Colors, printable } from "./printable.js";
+import { type Colors, printable, writeLines } from "./printable.js";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -33,7 +33,7 @@ function lineFor(event: UpgradeEvent, colors: Colors): string | undefined {
 export function plainProgress(stream: NodeJS.WritableStream, colors: Colors): Listener {
   return (event) => {
     const line = event.type === "task-started" ? `· ${labelOf(event.task)}` : lineFor(event, colors);
-    if (line) stream.write(`${line}\n`);
+    if (line) writeLines(stream, [line]);
   };
 }
 
@@ -55,7 +55,7 @@ export function liveProgress(stream: NodeJS.WriteStream, colors: Colors): Listen
     const line = lineFor(event, colors);
     if (line) {
       draw.clear();
-      stream.write(`${line}\n`);
+      writeLines(stream, [line]);
     }
     if (running.size > 0) {
       timer ??= setInterval(redraw, FRAME_MS).unref();

@@ -7,6 +7,7 @@ import {
   type HopReport,
   isSuccess,
   type Notice,
+  nameFiles,
   nameStack,
   type PendingChange,
   type Report,
@@ -37,8 +38,8 @@ export function renderReport(report: Report, kind: ReportKind, colors: Colors, c
     section("To edit by hand", kind === "rewrite" ? remainingLines(report.rewrite ?? {}, colors) : [], colors),
     section("Notices", noticeLines(report.notices), colors),
     section(
-      "Files to change",
-      report.status === "rehearsed" && kind !== "rewrite" ? report.files.map(printable) : [],
+      kind === "rollback" ? "Files to restore" : "Files to change",
+      report.status === "rehearsed" && kind !== "rewrite" ? nameFiles(report.files).map(printable) : [],
       colors,
     ),
     // YAML knows `---` only at the start of a line.

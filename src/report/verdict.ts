@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../core/errors.js";
 import { canBisect } from "../core/repair/bisect.js";
-import { type Bisection, nameTargets, type Report } from "../core/report.js";
+import { type Bisection, nameFiles, nameTargets, type Report } from "../core/report.js";
 import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
 import { rewriteVerdict } from "./rewrite-text.js";
@@ -53,9 +53,14 @@ export function verdictOf(
     case "upgraded":
       return {
         summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
-        next: `${aboutFiles(report)}To undo this, run \`${commands.rollback(run?.id ?? "")}\`.`,
+        next: `${aboutFiles(report)}Until the next deployment, you can undo this with \`${commands.rollback(run?.id ?? "")}\`.`,
       };
     case "rehearsed":
+      if (kind === "rollback")
+        return {
+          summary: `Run ${run?.id} can be undone. Nothing was written.${caveat}`,
+          next: "Run again without --dry-run to undo it.",
+        };
       if (kind === "path")
         return {
           summary: `This is the path to ${targets}.${caveat}`,
@@ -75,7 +80,7 @@ export function verdictOf(
       };
     case "rolled-back":
       if (kind === "rollback") {
-        const restored = files.length > 0 ? `; restored ${files.join(", ")}` : "";
+        const restored = files.length > 0 ? `; restored ${nameFiles(files).join(", ")}` : "";
         const shortfall = shortfallOf(report);
         return { summary: `Run ${run?.id} is undone${shortfall ? " in part" : ""}${restored}.${shortfall}${caveat}` };
       }
@@ -141,13 +146,14 @@ function shortfallOf({ restored }: Report): string {
   const sentences = [
     overwritten.length > 0 &&
       ` Someone else's write to ${overwritten.join(", ")} is lost. Do not deploy until it is back.`,
-    differences.length > 0 && ` Not as before the run: ${differences.join(", ")}.`,
+    differences.length > 0 && ` Not as before the run: ${nameFiles(differences).join(", ")}.`,
   ];
   return sentences.filter(Boolean).join("");
 }
 
 function aboutFiles({ files, gitCommit }: Report): string {
   if (gitCommit?.id) return `Committed as ${gitCommit.id.slice(0, 12)}. `;
-  if (gitCommit?.error) return `The git commit failed, so commit ${files.join(", ")} yourself. `;
-  return files.length > 0 ? `Commit ${files.join(", ")}. ` : "";
+  const named = nameFiles(files).join(", ");
+  if (gitCommit?.error) return `The git commit failed, so commit ${named} yourself. `;
+  return named ? `Commit ${named}. ` : "";
 }

@@ -4,8 +4,7 @@ import { UpgradeError } from "../core/errors.js";
 import type { Project } from "../project/project.js";
 import { PROJECT_FILE_NAMES } from "../project/project-file.js";
 import { sourcePatterns } from "../project/source-files.js";
-import { readSource } from "../project/text-edit.js";
-import { isWithin } from "../system/files.js";
+import { isWithin, readSource } from "../system/files.js";
 import type { SourceText } from "./job.js";
 
 const INSTALLED = ["**/{node_modules,site-packages,vendor,sdks,obj}/**", "**/*.d.{ts,mts,cts}"];

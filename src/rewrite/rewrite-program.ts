@@ -43,7 +43,8 @@ export interface Rewritten {
 /** Works out the edits that a program's source needs, for one provider after another. It writes nothing. */
 export async function rewriteProgram(tools: RewriteTools, bumps: readonly SourceBump[]): Promise<Rewritten> {
   const { project } = tools.program;
-  const { files, compiled, unreadable } = await readProgramFiles(project);
+  const { files: stored, compiled, unreadable } = await readProgramFiles(project);
+  const files = stored.map(({ path, text }) => ({ path, text: withLineFeeds(text) }));
   const edits = new Map<string, SourceEdit>();
   const remaining: RemainingSite[] = [];
   const leftAlone = { generated: new Set(compiled), unparsed: new Set<string>() };
@@ -83,11 +84,27 @@ export async function rewriteProgram(tools: RewriteTools, bumps: readonly Source
         kind: "project",
         message: `Left alone, because they ${why}: ${atMost(10, [...paths], "file").join(", ")}.`,
       });
-  return { edits: [...edits.values()].sort((a, b) => a.path.localeCompare(b.path, "en")), remaining, notices };
+  const asStored = [...edits.values()].map((edit) => withLineEndsOf(stored, edit));
+  return { edits: asStored.sort((a, b) => a.path.localeCompare(b.path, "en")), remaining, notices };
+}
+
+/** Edits and line numbers go by line feeds, which a file with the line ends of classic Mac OS lacks. */
+function withLineFeeds(text: string): string {
+  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
+}
+
+function withLineEndsOf(stored: readonly SourceText[], edit: SourceEdit): SourceEdit {
+  const before = stored.find(({ path }) => path === edit.path)?.text ?? edit.before;
+  return before === edit.before ? edit : { ...edit, before, text: edit.text.replaceAll("\n", "\r") };
 }
 
 /** With `areWritten`, the sites have the lines that the edits have moved them to. */
-export function describeRewrite({ edits, remaining }: Rewritten, areWritten = false): RewriteReport {
+export function describeRewrite({ edits: stored, remaining }: Rewritten, areWritten = false): RewriteReport {
+  const edits = stored.map(({ path, before, text }) => ({
+    path,
+    before: withLineFeeds(before),
+    text: withLineFeeds(text),
+  }));
   return {
     diff: edits.map(({ path, before, text }) => unifiedDiff(path, before, text)).join(""),
     remaining: remaining.map((site) => {

@@ -6,10 +6,7 @@ import { filesLeftHalfDone, restoreByHand } from "./restore-files.js";
 export async function abandon(journal: Journal): Promise<Notice[]> {
   const { record, directory } = journal;
   const putBack = (await filesLeftHalfDone(journal)).map((file) => `\n  ${restoreByHand(journal, file)}`).join("");
-  // The project is the user's again, so a later rollback must take anything unexpected as their edit.
-  for (const file of record.files) if (file.after === undefined) file.after = file.intended;
-  for (const folder of record.packages.folders) folder.after ??= null;
-  journal.finish("abandoned");
+  journal.apply({ name: "abandoned", at: new Date().toISOString() });
 
   const names = record.stacks.map(({ name }) => name);
   const messages = [

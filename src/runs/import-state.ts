@@ -13,11 +13,11 @@ import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
 import type { StoredRun } from "./run-store.js";
 
-/** A real stack, and its place in a run. */
+/** A real stack, under the name that a run's record has for it. */
 export interface RunStack {
   store: StackStore;
   journal: Journal;
-  stack: StackRecord;
+  name: string;
 }
 
 export interface ReadBack {
@@ -36,26 +36,26 @@ export async function importOver(
   target: RunStack,
   { raw, state, expected }: { raw: string; state: State | string; expected: string },
 ): Promise<ReadBack> {
-  const { store, journal, stack } = target;
-  const { written } = stack;
+  const { store, journal, name } = target;
+  const wasWritten = journal.stack(name).written;
   let hasStarted = false;
+  const callOff = (): void => {
+    if (hasStarted) journal.apply({ name: "import-called-off", stack: name, wasWritten });
+    hasStarted = false;
+  };
   const beforeEachTry = async (): Promise<void> => {
     // Any earlier try met a lock, and so wrote nothing.
-    hasStarted = false;
-    Object.assign(stack, { written, importing: undefined });
+    callOff();
     // In this order, so that no write falls between the two.
     const bookmark = await bookmarkOf(store, journal.runs.project).catch(unlessInterrupted(() => undefined));
     await requireUnchanged(store, raw);
-    Object.assign(stack, { written: true, importing: { expected, bookmark } });
-    // A full disk must not keep a state from being restored.
-    if (written) journal.trySave();
-    else journal.save();
+    journal.apply({ name: "import-started", stack: name, importing: { expected, bookmark } });
     hasStarted = true;
   };
   try {
     await store.import(state, beforeEachTry);
   } catch (error) {
-    if (!hasStarted || isConflict(error)) Object.assign(stack, { written, importing: undefined });
+    if (isConflict(error)) callOff();
     throw error;
   }
   return readBack(target);
@@ -63,20 +63,20 @@ export async function importOver(
 
 /** Reads the stack, and looks for other writers if an import has not been followed up yet, as after a kill. */
 export async function readBack(target: RunStack): Promise<ReadBack> {
-  const { store, journal, stack } = target;
+  const { store, journal, name } = target;
   const read = async (): Promise<Pick<ReadBack, "state" | "fingerprint">> => {
     const state = await store.exportDecrypted();
     return { state, fingerprint: fingerprint(state, journal.record.salt) };
   };
   let found = await read();
-  if (!stack.importing) return { ...found, hasOtherWriter: false, notices: [] };
+  const { importing } = journal.stack(name);
+  if (!importing) return { ...found, hasOtherWriter: false, notices: [] };
 
-  const { expected, bookmark } = stack.importing;
-  const { others, notices } = await lookSince(store, bookmark);
+  const { others, notices } = await lookSince(store, importing.bookmark);
   // If the other write came just after that read, then what it replaced is the import, and nothing is lost.
   if (others?.earlier) found = await read();
-  if (others?.earlier && found.fingerprint === expected) await keepOverwritten(target, others.earlier);
-  stack.importing = undefined;
+  const lost = found.fingerprint === importing.expected ? others?.earlier : undefined;
+  journal.apply({ name: "import-checked", stack: name, overwritten: lost && (await keepOverwritten(target, lost)) });
   return { ...found, hasOtherWriter: others !== undefined, notices };
 }
 
@@ -97,13 +97,12 @@ async function lookSince(
 
 /** At once, because the next import replaces the backend's own copy. */
 async function keepOverwritten(
-  { journal, stack }: RunStack,
+  { journal, name }: RunStack,
   { description, state }: NonNullable<OtherWrites["earlier"]>,
-): Promise<void> {
-  const file = state && `overwritten-${journal.record.journal.length}-${parseStackName(stack.name).stack}.json`;
+): Promise<StackRecord["overwritten"]> {
+  const file = state && `overwritten-${journal.record.journal.length}-${parseStackName(name).stack}.json`;
   if (file) await writePrivate(join(journal.directory, file), state);
-  stack.overwritten = { description, file };
-  journal.trySave();
+  return { description, file };
 }
 
 async function requireUnchanged(store: StackStore, raw: string): Promise<void> {

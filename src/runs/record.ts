@@ -19,8 +19,10 @@ const stack = z.looseObject({
   before: z.string(),
   intended: z.string(),
   after: z.string().optional(),
-  /** Set before the import starts, and cleared when it is known to have written nothing, or has been undone. */
+  /** The stack may hold the run's state: from just before the import, until that is called off or undone. */
   written: z.boolean(),
+  /** The state is as it began, but an import that was cut off may have left its lock, and the user has not been told. */
+  mayBeLocked: z.boolean().optional(),
   /** Set from just before an import until the backend has been searched for other writers. */
   importing: z.object({ expected: z.string(), bookmark: bookmark.optional() }).optional(),
   /** Someone else's write that an import replaced, and the file in the run's folder that has their state. */
@@ -53,6 +55,10 @@ export const runRecord = z.looseObject({
   formatVersion: z.literal(1),
   id: z.string(),
   project: z.string(),
+  /** The project's folder, relative to the run's, by which a renamed project still knows its runs. */
+  folder: z.string().optional(),
+  /** Where the stacks are kept, without credentials. */
+  backend: z.string().optional(),
   startedAt: z.string(),
   finishedAt: z.string().optional(),
   /** A run is `unfinished` from its first write until it has been confirmed or undone. */
@@ -61,6 +67,8 @@ export const runRecord = z.looseObject({
   salt: z.string(),
   stacks: z.array(stack),
   files: z.array(file),
+  /** The folders that the run makes for new files, relative to the project's. */
+  newFolders: z.array(z.string()).optional(),
   packages: z.looseObject({
     /** The installed version of each provider's SDK, where it matched the project's files. */
     installed: z.record(z.string(), z.string()),
@@ -85,7 +93,10 @@ export const runRecord = z.looseObject({
   ),
 });
 
-export type RunRecord = z.output<typeof runRecord>;
+type DeepReadonly<T> = T extends object ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> } : T;
+
+/** Only a transition gives a record other values. */
+export type RunRecord = DeepReadonly<z.output<typeof runRecord>>;
 export type StackRecord = RunRecord["stacks"][number];
 export type FolderRecord = RunRecord["packages"]["folders"][number];
 export type FileRecord = RunRecord["files"][number];

@@ -1,9 +1,9 @@
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { chmod, mkdir, readFile, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { UpgradeError } from "../core/errors.js";
-import type { Notice } from "../core/report.js";
+import { type Notice, nameFiles } from "../core/report.js";
 import { type CommandLines, shellLine } from "../system/command-lines.js";
-import { digestOf, writePrivate } from "../system/files.js";
+import { digestOf, namesIn, requireReplaceable, writePrivate } from "../system/files.js";
 import { removeDrafts, writeWhole } from "../system/write-whole.js";
 import type { Journal } from "./journal.js";
 import type { FileRecord, RunRecord } from "./record.js";
@@ -38,12 +38,21 @@ export function removeDraftsOf({ directory, record }: StoredRun, projectFolder: 
   for (const folder of new Set([directory, ...folders])) removeDrafts(folder);
 }
 
-/** `neededBy` are the other stacks that are on the target now, and so need the manifest as it is. */
-export async function restoreFiles(
-  journal: Journal,
-  neededBy: readonly string[],
-): Promise<{ restored: string[]; notices: Notice[]; keepsDependencies: boolean }> {
-  const { record, directory, runs } = journal;
+/** What an undo will do about the run's files. */
+export interface CheckedFiles {
+  due: { file: FileRecord; backup: Buffer | undefined }[];
+  kept: FileRecord[];
+  /** The manifest stays on the new version, and so do the packages. */
+  keepsDependencies: boolean;
+  notices: Notice[];
+}
+
+/**
+ * It only reads, and fails if a file could not be put back. `neededBy` are the other stacks that are on the target now,
+ * and so need the manifest as it is.
+ */
+export async function checkFiles(journal: Journal, neededBy: readonly string[]): Promise<CheckedFiles> {
+  const { record, runs } = journal;
   const { folder } = runs.project;
   const now = new Map<FileRecord, string | null>();
   for (const file of filesWritten(record)) {
@@ -55,29 +64,48 @@ export async function restoreFiles(
   // A manifest and its lockfile go back together or not at all, and the source stays with the SDK that it was edited for.
   const keepsDependencies = neededBy.length > 0 || edited.some(({ role }) => role === "dependencies");
   const kept = [...now.keys()].filter((file) => edited.includes(file) || (keepsDependencies && file.role !== "config"));
-  const due = [...now.keys()].filter((file) => !kept.includes(file));
+  const due: CheckedFiles["due"] = [];
+  for (const file of now.keys()) {
+    if (kept.includes(file)) continue;
+    await requireReplaceable(resolve(folder, file.path));
+    const backup = file.backup ? await readBackup(journal, file.backup, file.before) : undefined;
+    due.push({ file, backup });
+  }
   const notices = explainKept(journal, runs.commandsFor(journal), { kept, edited, neededBy });
+  return { due, kept, keepsDependencies, notices };
+}
 
-  const backups = new Map<FileRecord, Buffer>();
-  for (const file of due) if (file.backup) backups.set(file, await readBackup(journal, file.backup, file.before));
-
+export async function restoreFiles(journal: Journal, { due, kept }: CheckedFiles): Promise<Notice[]> {
+  const { record, directory, runs } = journal;
+  const { folder } = runs.project;
+  const notices: Notice[] = [];
   await journal.step("restore-files", undefined, async () => {
-    for (const file of due) {
+    for (const { file, backup } of due) {
       const path = resolve(folder, file.path);
-      // A run that was cut off cannot tell its own half-made file from the user's later edit.
-      if (file.after === undefined && ![null, file.intended].includes(now.get(file) ?? null)) {
-        const copy = join(directory, `displaced-${record.files.indexOf(file) + 1}-${basename(path)}`);
+      const now = await digestOf(path);
+      // A run that was cut off cannot tell its own half-made file from the user's later edit. An edit may also have
+      // come since the check, while an import waited for a lock.
+      if (![null, file.before, file.after ?? file.intended].includes(now)) {
+        const position = record.files.findIndex((each) => each.path === file.path) + 1;
+        const copy = join(directory, `displaced-${position}-${basename(path)}`);
         await writePrivate(copy, await readFile(path));
         notices.push({ kind: "recovery", message: `${file.path} is restored. What it held is saved as ${copy}.` });
       }
-      await putBack(path, backups.get(file), file.mode);
+      await putBack(path, backup, file.mode);
       if ((await digestOf(path)) !== file.before)
         throw new UpgradeError("command-failed", `After it was written, ${file.path} does not match its backup.`);
     }
+    // A run that was cut off may have left a read-only file writable, with its content unchanged.
+    for (const { path, mode, after } of filesWritten(record))
+      if (after === undefined && mode !== undefined) await chmodIfOther(resolve(folder, path), mode);
+    await removeEmptied((record.newFolders ?? []).map((path) => resolve(folder, path)));
   });
-  // Whatever they hold from now on is someone else's, even if a later run writes the very same.
-  for (const file of record.files) if (!kept.includes(file)) file.after = file.before;
-  return { restored: due.map(({ path }) => path), notices, keepsDependencies };
+  journal.apply({ name: "files-restored", kept: kept.map(({ path }) => path) });
+  return notices;
+}
+
+async function chmodIfOther(path: string, mode: number): Promise<void> {
+  if (((await stat(path)).mode & 0o777) !== mode) await chmod(path, mode);
 }
 
 async function putBack(path: string, content: Buffer | undefined, mode: number | undefined): Promise<void> {
@@ -86,13 +114,21 @@ async function putBack(path: string, content: Buffer | undefined, mode: number |
   writeWhole(path, content, mode);
 }
 
+/** Python leaves its bytecode beside a module, and would import a folder that holds nothing else. */
+async function removeEmptied(folders: readonly string[]): Promise<void> {
+  const deepestFirst = folders.toSorted((a, b) => b.length - a.length);
+  for (const folder of deepestFirst)
+    if ((await namesIn(folder)).every((name) => name === "__pycache__"))
+      await rm(folder, { recursive: true, force: true });
+}
+
 function explainKept(
   { record, directory }: Journal,
   commands: CommandLines,
   { kept, edited, neededBy }: { kept: FileRecord[]; edited: FileRecord[]; neededBy: readonly string[] },
 ): Notice[] {
   if (kept.length === 0) return [];
-  const list = (files: readonly FileRecord[]): string => files.map(({ path }) => path).join(", ");
+  const list = (files: readonly FileRecord[]): string => nameFiles(files.map(({ path }) => path)).join(", ");
   const old = Object.entries(record.stacks[0]?.from ?? {})
     .map((entry) => entry.join(" "))
     .join(", ");

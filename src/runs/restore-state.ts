@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isDiskFull, toFailure, UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
+import { fingerprint } from "../core/state/compare-states.js";
 import type { State } from "../core/state/state.js";
 import type { Backend } from "../pulumi/backend.js";
 import type { CommandLines } from "../system/command-lines.js";
@@ -10,48 +11,53 @@ import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
 import { configFileIn, readBackup } from "./run-store.js";
 
-const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
+export const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
 
-/** A stack that the run may have written, as it is now. */
+/** A stack that the run may have written or left locked, as it is now. */
 export interface CheckedStack {
-  stack: StackRecord;
+  name: string;
   raw: string;
   /** The text to import, unless the stack is as it began. */
   backup?: string;
-  notices: Notice[];
 }
 
-/** Refuses, before anything is changed, if any stack holds a state that is neither the backup nor the run's own. */
+/** It only reads, and refuses if any stack holds a state that is neither the backup nor the run's own. */
 export async function checkStacks(backend: Backend, journal: Journal): Promise<CheckedStack[]> {
   const checked: CheckedStack[] = [];
-  for (const stack of journal.record.stacks.filter(({ written }) => written))
-    checked.push(await checkStack(backend, journal, stack));
+  for (const stack of journal.record.stacks.filter(({ written, mayBeLocked }) => written || mayBeLocked)) {
+    const found = await checkStack(backend, journal, stack);
+    if (found) checked.push(found);
+  }
   return checked;
 }
 
-async function checkStack(backend: Backend, journal: Journal, stack: StackRecord): Promise<CheckedStack> {
-  const { id, outcome } = journal.record;
-  const store = backend.stack(stack.name);
+async function checkStack(backend: Backend, journal: Journal, stack: StackRecord): Promise<CheckedStack | undefined> {
+  const { id, outcome, salt } = journal.record;
+  const { name } = stack;
+  const store = backend.stack(name);
   const raw = await store.exportRaw();
-  const { state, fingerprint: now, notices } = await readBack({ store, journal, stack });
-  if (now === stack.before) return { stack, raw, notices };
+  const state = await store.exportDecrypted();
+  const now = fingerprint(state, salt);
+  if (now === stack.before) return { name, raw };
+  // It was restored, and whoever has written it since met no lock.
+  if (!stack.written) return undefined;
 
   const refusal = async (message: string, way: string): Promise<UpgradeError> =>
     new UpgradeError("rollback-refused", message, outcome === "unfinished" ? await abandon(journal, stack) : way);
   if (now !== (stack.after ?? stack.intended)) {
     throw await refusal(
-      `${stack.name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
+      `${name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
       `Roll later upgrades back first, if there are any. Otherwise ${GO_FORWARD}`,
     );
   }
   const backup = (await readBackup(journal, stack.backup, stack.digest)).toString();
   if (!hasKeyOf(state, backup)) {
     throw await refusal(
-      `The secrets provider of ${stack.name} has changed since run ${id}. The old state would bring back the old key.`,
+      `The secrets provider of ${name} has changed since run ${id}. The old state would bring back the old key.`,
       `Instead, ${GO_FORWARD}`,
     );
   }
-  return { stack, raw, backup, notices };
+  return { name, raw, backup };
 }
 
 async function abandon({ record, runs: { commands, project } }: Journal, stack: StackRecord): Promise<string> {
@@ -71,25 +77,29 @@ function keyOf({ deployment }: State): unknown {
   return provider?.type === "service" ? provider.type : provider;
 }
 
-export async function restoreStack(backend: Backend, journal: Journal, checked: CheckedStack): Promise<Notice[]> {
-  const { stack, raw, backup } = checked;
-  const target = { store: backend.stack(stack.name), journal, stack };
+export async function restoreStack(
+  backend: Backend,
+  journal: Journal,
+  { name, raw, backup }: CheckedStack,
+): Promise<Notice[]> {
+  const { before, importing } = journal.stack(name);
+  const target = { store: backend.stack(name), journal, name };
+  // The next import would hide whose write an unchecked one has replaced.
+  const earlier = importing ? (await readBack(target)).notices : [];
   let locks: Notice[] = [];
-  const notices = await journal.step("restore-state", stack.name, async (): Promise<Notice[]> => {
-    const importing = importOver(target, { raw, state: backup ?? raw, expected: stack.before });
+  const notices = await journal.step("restore-state", name, async (): Promise<Notice[]> => {
+    const restoring = importOver(target, { raw, state: backup ?? raw, expected: before });
     // An import that was cut off may have left its lock, and only another import notices one.
-    const found = await (backup === undefined ? importing.catch((error: unknown) => ({ error })) : importing);
+    const found = await (backup === undefined ? restoring.catch((error: unknown) => ({ error })) : restoring);
     if ("error" in found) {
-      locks = lockNotices(journal.runs.commands, stack.name, found.error);
+      locks = lockNotices(journal.runs.commands, name, found.error);
       return locks;
     }
-    if (found.fingerprint === stack.before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
-    throw new UpgradeError("command-failed", `After the import, ${stack.name} does not match its backup.`);
+    if (found.fingerprint === before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
+    throw new UpgradeError("command-failed", `After the import, ${name} does not match its backup.`);
   });
-  // The user is told of a lock only once the whole rollback has finished.
-  stack.written = locks.length > 0;
-  journal.trySave();
-  return [...checked.notices, ...notices];
+  journal.apply({ name: "state-restored", stack: name, mayBeLocked: locks.length > 0 });
+  return [...earlier, ...notices];
 }
 
 function lockNotices(commands: CommandLines, name: string, error: unknown): Notice[] {

@@ -8,12 +8,12 @@ import type { Notice } from "../core/report.js";
 import { configFileOf, type Project } from "../project/project.js";
 import { CommandLines } from "../system/command-lines.js";
 import { erase } from "../system/erase.js";
-import { digestOf, namesIn, readRecord } from "../system/files.js";
+import { digestOf, exists, namesIn, readRecord } from "../system/files.js";
 import { hideFromGit, IGNORE_FILE, isDraft, writeWhole } from "../system/write-whole.js";
 import { type RunRecord, runRecord, type StackRecord } from "./record.js";
 
 export const RUNS_FOLDER = ".upgrade-stack";
-const RECORD_FILE = "run.json";
+export const RECORD_FILE = "run.json";
 const RUN_ID = /^\d{8}-\d{6}-[\da-f]{4}$/;
 
 export interface StoredRun {
@@ -42,8 +42,17 @@ export class RunStore {
     const others = this.folder === this.#usual ? [] : await runsIn(this.#usual);
     const isNews = ({ record }: StoredRun): boolean => !own.some((run) => run.record.id === record.id);
     return [...own, ...others.filter((run) => run.record.outcome === "unfinished" && isNews(run))]
-      .filter(({ record }) => record.project === this.project.name)
+      .filter((run) => this.#isOwn(run))
       .sort((a, b) => b.record.startedAt.localeCompare(a.record.startedAt));
+  }
+
+  /** Projects can share a folder of runs, and a project can be renamed. */
+  #isOwn({ directory, record }: StoredRun): boolean {
+    const { name, folder } = this.project;
+    if (record.project === name) return true;
+    return record.folder === undefined
+      ? dirname(directory) === this.#usual
+      : resolve(directory, record.folder) === folder;
   }
 
   /** Synchronous, so that nothing can overtake it. */
@@ -52,16 +61,12 @@ export class RunStore {
     this.#link(directory, record.outcome === "unfinished");
   }
 
-  /** For a record that is safe to lose, where a full disk must not stop the work. */
-  trySave(run: StoredRun): void {
-    try {
-      this.save(run);
-    } catch {}
-  }
-
   async remove({ directory }: StoredRun): Promise<void> {
-    await erase([directory]);
+    // The record goes last, since a backup without one is taken for damage.
+    const names = (await namesIn(directory)).filter((name) => name !== RECORD_FILE && name !== IGNORE_FILE);
+    await erase(names.map((name) => join(directory, name)));
     this.#link(directory, false);
+    await erase([directory]);
   }
 
   /** While a run that is kept elsewhere is unfinished, the usual folder has a link to it, so that no command misses it. */
@@ -125,8 +130,7 @@ export class RunStore {
   async #removeUnrecorded(): Promise<void> {
     for (const name of (await namesIn(this.#usual)).filter((each) => RUN_ID.test(each))) {
       const folder = join(this.#usual, name);
-      const isBare = (await namesIn(folder)).every((each) => each === IGNORE_FILE || isDraft(each));
-      if (isBare && lstatSync(folder).isDirectory()) rmSync(folder, { recursive: true });
+      if ((await isBare(folder)) && lstatSync(folder).isDirectory()) rmSync(folder, { recursive: true });
     }
   }
 
@@ -149,7 +153,9 @@ export async function configFileIn(
   record: RunRecord,
   stack: StackRecord,
 ): Promise<string | undefined> {
-  const file = record.files.filter(({ role }) => role === "config")[record.stacks.indexOf(stack)];
+  const file = record.files.filter(({ role }) => role === "config")[
+    record.stacks.findIndex(({ name }) => name === stack.name)
+  ];
   const path = file && resolve(project.folder, file.path);
   return path === (await configFileOf(project, stack.name)) ? undefined : path;
 }
@@ -167,5 +173,25 @@ async function readRun(path: string): Promise<StoredRun | undefined> {
   const directory = resolve(dirname(path), await readlink(path).catch(() => path));
   const hint = "If that run needs no rollback, move its folder away.";
   const record = await readRecord(join(directory, RECORD_FILE), runRecord, { what: "run record", hint });
-  return record && { directory, record };
+  if (record) return { directory, record };
+  if (!RUN_ID.test(basename(path))) return undefined;
+  if (directory !== path && !(await exists(directory))) {
+    const message = `${path} leads to an unfinished run in ${directory}, which is not there.`;
+    throw new UpgradeError(
+      "bad-input",
+      message,
+      "Put that folder back. If the run needs no rollback, remove the link.",
+    );
+  }
+  // A run that is starting just now has written its record since it was looked for.
+  if ((await isBare(directory)) || (await exists(join(directory, RECORD_FILE)))) return undefined;
+  throw new UpgradeError(
+    "bad-input",
+    `${directory} holds the backups of a run, but its ${RECORD_FILE} is missing.`,
+    `Put that file back. ${hint}`,
+  );
+}
+
+async function isBare(folder: string): Promise<boolean> {
+  return (await namesIn(folder)).every((name) => name === IGNORE_FILE || isDraft(name));
 }

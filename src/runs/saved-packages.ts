@@ -20,7 +20,7 @@ type Packages = RunRecord["packages"];
  */
 export async function restorePackages(program: Program, journal: Journal): Promise<Notice | undefined> {
   const { packages } = journal.record;
-  const putBack = (): Promise<boolean> => putPackagesBack(program, journal, () => journal.trySave());
+  const putBack = (): Promise<boolean> => putPackagesBack(program, journal);
   let isExact = await putBack();
   if (!isExact || isInstalledElsewhere(program, packages)) {
     await installAgain(program, packages);
@@ -33,9 +33,7 @@ export async function restorePackages(program: Program, journal: Journal): Promi
     if (dependency?.installed === version || dependency?.version !== version) continue;
     throw new UpgradeError("command-failed", `After the install, the SDK of ${provider} is not back on ${version}.`);
   }
-  const notice = isExact ? undefined : await describeInstall(program, packages);
-  packages.touched = false;
-  return notice;
+  return isExact ? undefined : describeInstall(program, packages);
 }
 
 /** An install also builds generated SDKs where they lie, and some managers keep no package in the folders at all. */
@@ -64,43 +62,47 @@ async function describeInstall(program: Program, packages: Packages): Promise<No
   const now = await program.installedPackages();
   const missed = earlier.filter(([name, version]) => own(now, name) !== version).map((pair) => pair.join(" "));
   const versions = missed.length > 0 ? `These are not back: ${missed.join(", ")}.` : "The recorded versions are back.";
-  const hasCopy = packages.folders.length > 0;
+  const hasCopy = hasSavedPackages(program, packages);
   const why = hasCopy ? "they changed after the run, or its copy is damaged" : "the run has no copy of them";
   const message = `The packages were installed again, because ${why}. ${versions} Others, such as linked ones, may differ.`;
   return { kind: hasCopy || missed.length > 0 ? "recovery" : "not-checked", message };
 }
 
+function hasSavedPackages(program: Program, { folders }: Packages): boolean {
+  return folders.some(({ path }) => program.installFolders().includes(resolve(program.project.folder, path)));
+}
+
 const PACKAGES_FOLDER = "packages";
 
 /** Saves each folder that an install may write. Where one is a link, some managers replace it and some follow it. */
-export async function savePackages(program: Program, run: StoredRun): Promise<void> {
-  const { folders } = run.record.packages;
-  for (const installFolder of program.installFolders()) {
+export async function savePackages(program: Program, directory: string): Promise<FolderRecord[]> {
+  const folders: FolderRecord[] = [];
+  for (const written of foldersThatInstallsWrite(program)) {
     for (const behindLink of [false, true]) {
-      const record = { path: relative(program.project.folder, installFolder), behindLink, before: "" };
-      const folder = await locate(program, record);
+      const place = { path: relative(program.project.folder, written), behindLink };
+      const folder = await locate(program, place);
       if (!folder) continue;
-      folders.push(record);
-      record.before = digestOfListing(await savedAs(run, record).save(folder, program.checkout.processes));
+      const listing = await savedAs(directory, place, folders.length).save(folder, program.checkout.processes);
+      folders.push({ ...place, before: digestOfListing(listing) });
     }
   }
+  return folders;
 }
 
 /**
- * After the install: frees the disk of all that it left alone, and returns what each folder holds now. It never
- * rejects. A folder that cannot be read gets `null`, and so is never taken for the run's own.
+ * After the install: frees the disk of all that it left alone, and returns the digest of each folder. It never rejects.
+ * A folder that cannot be read gets `null`, and so is never taken for the run's own.
  */
-export async function prunePackages(program: Program, run: StoredRun): Promise<Map<FolderRecord, string | null>> {
-  const digests = new Map<FolderRecord, string | null>();
-  for (const record of run.record.packages.folders) {
-    digests.set(record, null);
+export async function prunePackages(program: Program, { directory, record }: StoredRun): Promise<(string | null)[]> {
+  const digests: (string | null)[] = record.packages.folders.map(() => null);
+  for (const [index, place] of record.packages.folders.entries()) {
     try {
-      const [folder, saved] = [await locate(program, record), savedAs(run, record)];
-      const before = await saved.listing(record.before);
+      const [folder, saved] = [await locate(program, place), savedAs(directory, place, index)];
+      const before = await saved.listing(place.before);
       if (!before) continue;
       // A link that was replaced has not been followed.
       const now = folder ? await listFolder(folder) : before;
-      digests.set(record, digestOfListing(now));
+      digests[index] = digestOfListing(now);
       await saved.keepOnlyChanged(before, now);
     } catch {
       // The whole copy stays.
@@ -110,21 +112,24 @@ export async function prunePackages(program: Program, run: StoredRun): Promise<M
 }
 
 /** Puts back each folder that is as the run left it. True if all of them, read back, are as they began. */
-async function putPackagesBack(program: Program, run: StoredRun, saveRecord: () => void): Promise<boolean> {
-  let isExact = run.record.packages.folders.length > 0;
-  for (const record of run.record.packages.folders) {
+async function putPackagesBack(program: Program, journal: Journal): Promise<boolean> {
+  const { packages } = journal.record;
+  let isExact = hasSavedPackages(program, packages);
+  for (const [index, place] of packages.folders.entries()) {
     // Other projects may share what lies behind a link, and have changed it since.
-    if (record.behindLink && record.after === record.before) continue;
-    const [folder, saved] = [await locate(program, record), savedAs(run, record)];
+    if (place.behindLink && place.after === place.before) continue;
+    const [folder, saved] = [await locate(program, place), savedAs(journal.directory, place, index)];
     const now = folder === undefined ? undefined : await listFolder(folder);
     const digest = now && digestOfListing(now);
-    if (digest === record.before) continue;
-    const before = (record.after === undefined || record.after === digest) && (await saved.listing(record.before));
+    if (digest === place.before) continue;
+    // Each install builds an SDK anew, so what it holds now is nobody's work.
+    const isBuilt = folder !== undefined && program.buildFolders().includes(folder);
+    const isRunsOwn = isBuilt || place.after === undefined || place.after === digest;
+    const before = isRunsOwn && (await saved.listing(place.before));
     if (folder && now && before) {
-      record.after = undefined;
-      saveRecord();
+      journal.apply({ name: "folder-restore-started", index });
       saved.putBack(folder, before, now);
-      if (digestOfListing(await listFolder(folder)) === record.before) continue;
+      if (digestOfListing(await listFolder(folder)) === place.before) continue;
     }
     isExact = false;
   }
@@ -136,13 +141,19 @@ export async function discardPackages({ directory }: StoredRun): Promise<void> {
   await erase([join(directory, PACKAGES_FOLDER)]).catch(() => {});
 }
 
-function savedAs({ directory, record: { packages } }: StoredRun, record: FolderRecord): SavedFolder {
-  return new SavedFolder(join(directory, PACKAGES_FOLDER, `${packages.folders.indexOf(record) + 1}`), record.path);
+type Place = Pick<FolderRecord, "path" | "behindLink">;
+
+function savedAs(runDirectory: string, { path }: Place, index: number): SavedFolder {
+  return new SavedFolder(join(runDirectory, PACKAGES_FOLDER, `${index + 1}`), path);
+}
+
+function foldersThatInstallsWrite(program: Program): string[] {
+  return [...program.installFolders(), ...program.buildFolders()];
 }
 
 /** The record may come from elsewhere, so only the project's own folders are found. */
-async function locate(program: Program, { path, behindLink }: FolderRecord): Promise<string | undefined> {
-  const folder = program.installFolders().find((each) => each === resolve(program.project.folder, path));
+async function locate(program: Program, { path, behindLink }: Place): Promise<string | undefined> {
+  const folder = foldersThatInstallsWrite(program).find((each) => each === resolve(program.project.folder, path));
   if (!folder || !behindLink) return folder;
   return (await unlessMissing(lstat(folder)))?.isSymbolicLink() ? unlessMissing(realpath(folder)) : undefined;
 }

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { access, readdir, readFile, stat } from "node:fs/promises";
+import { access, constants, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ZodType } from "zod";
@@ -54,6 +54,16 @@ export function readIfPresent(path: string): Promise<string | undefined> {
   return unlessMissing(readFile(path, "utf8"));
 }
 
+/** A file that may be edited, with any byte order mark. Text in another encoding would not survive being written back. */
+export async function readSource(file: string): Promise<string | undefined> {
+  const bytes = await unlessMissing(readFile(file));
+  try {
+    return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new UpgradeError("bad-input", `${file}: not UTF-8 text`, "Save the file as UTF-8.");
+  }
+}
+
 export async function namesIn(folder: string): Promise<string[]> {
   return ((await unlessMissing(readdir(folder))) ?? []).sort();
 }
@@ -77,6 +87,19 @@ export async function replaceFile(path: string, content: string | Buffer): Promi
 
 export async function writePrivate(path: string, content: string | Buffer): Promise<void> {
   writeWhole(path, content, 0o600);
+}
+
+/** Fails unless a folder can be written in or, if it is not there, made. */
+export async function requireWritable(folder: string): Promise<void> {
+  const nearest = (await firstExisting(ancestorsOf(folder))) ?? folder;
+  await access(nearest, constants.W_OK).catch(() => {
+    throw new UpgradeError("system", `${nearest} cannot be written to.`, "Make it writable.");
+  });
+}
+
+/** A file is replaced by a rename in its folder, so its own mode does not matter. */
+export async function requireReplaceable(path: string): Promise<void> {
+  await requireWritable(dirname((await unlessMissing(realpath(path))) ?? path));
 }
 
 /** `null` for a file that is not there. */

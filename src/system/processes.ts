@@ -76,6 +76,7 @@ export class Processes {
   readonly #variablesWithin = new Map<string, Environment>();
   readonly #background: Promise<unknown>[] = [];
   readonly #cancel = (): void => this.stopAll();
+  #temporary: Environment = {};
   #stopped = false;
   readonly redactor: Redactor;
   readonly retry: Retry;
@@ -88,7 +89,12 @@ export class Processes {
 
   /** The variables that children see. */
   get env(): Readonly<NodeJS.ProcessEnv> {
-    return { ...process.env, ...this.options.env };
+    return { ...process.env, ...this.options.env, ...this.#temporary };
+  }
+
+  /** Providers leave credentials in the temporary folder, so every child gets this one, which is erased afterwards. */
+  useTemporaryFolder(folder: string): void {
+    this.#temporary = { TMPDIR: folder };
   }
 
   /** Children that start in `folder`, or below it, get these variables too. */
@@ -160,7 +166,7 @@ export class Processes {
     // In a session of its own, a child gets no Ctrl-C from the terminal, only the orderly stop below.
     const child = execa(file, args, {
       cwd,
-      env: { ...this.options.env, ...env, ...local },
+      env: { ...this.options.env, ...this.#temporary, ...env, ...local },
       detached: true,
       reject: false,
       stripFinalNewline: false,

@@ -1,6 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { lstat, mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
@@ -18,7 +19,15 @@ const scratchRecord = z.object({
   children: z.array(processIdentity),
   /** Names of other folders in the temporary folder. */
   adopted: z.array(z.string().regex(/^\w[\w-]*$/)),
+  /** The temporary folder of the owner's children. */
+  temporary: z
+    .string()
+    .regex(/^\/(.*\/)?us-[\da-f]{8}$/)
+    .optional(),
 });
+
+/** Plugins put their sockets in the temporary folder, and macOS allows the path of a socket 104 bytes. */
+const MAX_TEMPORARY_BYTES = 80;
 
 type ScratchRecord = z.output<typeof scratchRecord>;
 
@@ -52,6 +61,17 @@ export class Scratch {
     return folder;
   }
 
+  /** A private TMPDIR for children, which goes with this folder. Within this folder, its path would be too long. */
+  async newTemporaryFolder(): Promise<string> {
+    const name = `us-${randomBytes(4).toString("hex")}`;
+    const usual = resolve(tmpdir(), name);
+    const folder = Buffer.byteLength(usual) <= MAX_TEMPORARY_BYTES ? usual : join("/tmp", name);
+    this.record.temporary = folder;
+    this.#save();
+    await mkdir(folder, { mode: 0o700 });
+    return folder;
+  }
+
   recordChildren(children: ProcessIdentity[]): void {
     this.record.children = children;
     this.#trySave();
@@ -66,10 +86,11 @@ export class Scratch {
   /** It never rejects, since a finished upgrade must not be reported as failed. The next run tries again. */
   async remove(): Promise<void> {
     try {
-      const adopted = this.record.adopted.map((name) => join(tmpdir(), name));
+      const { adopted, temporary = [] } = this.record;
+      const outside = [...adopted.map((name) => join(tmpdir(), name)), temporary].flat();
       // The record goes last, so that a kill in the middle leaves a folder that can still be recognised.
       const contents = (await namesIn(this.root)).filter((name) => name !== RECORD_FILE);
-      await erase([...adopted, ...contents.map((name) => join(this.root, name))]);
+      await erase([...outside, ...contents.map((name) => join(this.root, name))]);
       await rm(this.root, { recursive: true, force: true });
     } catch (error) {
       process.emitWarning(`Could not remove ${this.root}: ${messageOf(error)}`);

@@ -10,6 +10,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -22,30 +23,41 @@ const WHOLE = { recursive: true, force: true };
  * does not serve: when a disk fills up in mid-write, it puts the truncated file in place and reports success.
  */
 export function writeWhole(path: string, content: string | Buffer, mode?: number): void {
-  const file = existsSync(path) ? realpathSync(path) : path;
-  const old = statSync(file, { throwIfNoEntry: false });
-  const wanted = mode ?? old?.mode;
-  // A rename cannot cross file systems, so the draft lies beside the file, where a kill may leave it.
-  const folder = join(dirname(file), `.upgrade-stack.${process.pid}.${basename(file)}`);
-  const draft = join(folder, "draft");
-  rmSync(folder, WHOLE);
-  mkdirSync(folder);
+  writeTogether([{ path, content, mode }]);
+}
+
+/** Writes every draft before it replaces any file, so that a full disk or a read-only folder changes none. */
+export function writeTogether(files: readonly { path: string; content: string | Buffer; mode?: number }[]): void {
+  const drafts = files.map(({ path, ...rest }) => {
+    const file = existsSync(path) ? realpathSync(path) : path;
+    // A rename cannot cross file systems, so the draft lies beside the file, where a kill may leave it.
+    const folder = join(dirname(file), `.upgrade-stack.${process.pid}.${basename(file)}`);
+    return { ...rest, file, folder, draft: join(folder, "draft") };
+  });
   try {
-    hideFromGit(folder);
-    const descriptor = openSync(draft, "wx", wanted);
-    try {
-      writeFileSync(descriptor, content);
-      if (old) whereSupported(() => fchownSync(descriptor, old.uid, old.gid));
-      if (wanted !== undefined) whereSupported(() => fchmodSync(descriptor, wanted));
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
+    for (const { file, folder, draft, content, mode } of drafts) {
+      rmSync(folder, WHOLE);
+      mkdirSync(folder);
+      hideFromGit(folder);
+      writeDraft(draft, content, statSync(file, { throwIfNoEntry: false }), mode);
     }
-    renameSync(draft, file);
+    for (const { draft, file } of drafts) renameSync(draft, file);
   } finally {
-    rmSync(folder, WHOLE);
+    for (const { folder } of drafts) rmSync(folder, WHOLE);
   }
-  whereSupported(() => flushFolder(dirname(file)));
+  for (const folder of new Set(drafts.map(({ file }) => dirname(file)))) whereSupported(() => flushFolder(folder));
+}
+
+function writeDraft(draft: string, content: string | Buffer, old: Stats | undefined, mode = old?.mode): void {
+  const descriptor = openSync(draft, "wx", mode);
+  try {
+    writeFileSync(descriptor, content);
+    if (old) whereSupported(() => fchownSync(descriptor, old.uid, old.gid));
+    if (mode !== undefined) whereSupported(() => fchmodSync(descriptor, mode));
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function isDraft(name: string): boolean {

@@ -33,10 +33,8 @@ test.each(["refresh", "preview"])(
   "a %s is one supervised command, with our flags, and all of its events are read",
   async (operation) => {
     const { cwd, pulumi, logFolders, commands } = standIn("3.200.0");
-    let logged;
-    const workspace = await openWorkspace(pulumi, { cwd }, (events) => {
-      logged = events;
-    });
+    const logged = [];
+    const workspace = await openWorkspace(pulumi, { cwd }, (event) => logged.push(event));
     const stack = await openStack(workspace, "dev", ["--config-file", "copy.yaml"]);
 
     await stack[operation]({ onEvent: () => {} });

@@ -11,14 +11,15 @@ export const rollbackCommand = command({
   flags: {
     run: { type: "string", describe: "The run's id, from `history`" },
     ...yesFlag,
+    "dry-run": { type: "boolean", alias: "preview-only", describe: "Check that it can be undone, and write nothing" },
     abandon: { type: "boolean", describe: "Close an unfinished run, and restore nothing" },
     stack: { ...stack, describe: "Take the latest upgrade that this stack was part of" },
     "runs-dir": runsDir,
     timeout,
   },
   async run(flags, terminal) {
-    const { run, abandon, yes } = flags;
-    if (!yes) terminal.requireSomeoneToAsk("Add --yes.");
+    const { run, abandon, yes, "dry-run": dryRun } = flags;
+    if (!yes && !dryRun) terminal.requireSomeoneToAsk("Add --yes to roll back, or --dry-run to check.");
     const progress = await terminal.startProgress();
     const { rollback } = await import("../../actions/rollback.js");
     const { renderHistory } = await import("../../report/listings.js");
@@ -26,7 +27,7 @@ export const rollbackCommand = command({
       terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr), terminal.commands).slice(0, 2));
       return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
     };
-    const options = { ...projectOptions(flags), ...progress, run, abandon };
+    const options = { ...projectOptions(flags), ...progress, run, abandon, dryRun };
     const report = await rollback({ ...options, approve: yes ? undefined : approve });
     terminal.report(report, "rollback");
     return report.status === "rolled-back" ? EXIT.ok : exitCodeOf(report);

@@ -32,7 +32,7 @@ const PROVIDER_LOG = /^\S+ \[ERROR\] provider\.[^\s:]+(: |$|\n)/;
 const MAX_PRINTED_LINES = 200;
 const MAX_CRASH_LINES = 15;
 
-export function isProviderLog(message: string): boolean {
+function isProviderLog(message: string): boolean {
   return PROVIDER_LOG.test(message);
 }
 

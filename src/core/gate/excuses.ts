@@ -5,7 +5,7 @@ import type { PendingChange, UsedAllowance } from "../report.js";
 import type { Allowance } from "../rules/plan.js";
 import { crosses } from "../rules/rules.js";
 import { covers, formatPath } from "../state/property-path.js";
-import { isSecret, unlessEncrypted } from "../state/secrets.js";
+import { isSecret, MASK, unlessEncrypted } from "../state/secrets.js";
 import { isOfType, typeOf } from "../state/urn.js";
 import { asChanges, type Difference, type Masking, valueChangeOf } from "./changes.js";
 import { isSameValue, type Leaf } from "./leaves.js";
@@ -120,7 +120,7 @@ function namesValue({ values }: Allowance, difference: Difference, allowing: All
   const isMasked = isSecret(leaf.before) || isSecret(leaf.after) || seen.path !== leaf.shownPath;
   return values.some(({ path, before, after }) => {
     if (path !== seen.path) return false;
-    if (isMasked) return true;
+    if (isMasked || JSON.stringify([before, after]).includes(MASK)) return true;
     return isSameValue(before, seen.before) && (isSameValue(after, seen.after) || allowing.varies?.(difference));
   });
 }

@@ -1,12 +1,15 @@
 import {
+  Composer,
+  CST,
   type Document,
   isAlias,
   isMap,
   isNode,
   isScalar,
+  Lexer,
   LineCounter,
   type Node,
-  parseAllDocuments,
+  Parser,
   visit,
 } from "yaml";
 import type * as z from "zod";
@@ -18,6 +21,22 @@ const MAX_PROBLEMS_SHOWN = 10;
 /** Keys in one map, or anchors in one document. Each is looked up by a search through the others. */
 const MAX_NAMES = 10_000;
 
+const MAX_VALUES = 200_000;
+const VALUE_STARTS = new Set<string | null>([
+  "scalar",
+  "single-quoted-scalar",
+  "double-quoted-scalar",
+  "alias",
+  "flow-map-start",
+  "flow-seq-start",
+  "seq-item-ind",
+  "explicit-key-ind",
+  "doc-start",
+]);
+const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
+/** Finding a problem's line takes a walk through the document. */
+const MAX_PROBLEMS_PLACED = 1000;
+
 interface Problem {
   offset: number;
   message: string;
@@ -26,23 +45,47 @@ interface Problem {
 interface Parsed<T> {
   values: T[];
   problems: Problem[];
+  /** How many more problems there are. */
+  unplaced?: number;
 }
 
 /** Reads every document of a YAML file. All problems come in one error, each with its line and column. */
 export function parseYamlFile<T>(text: string, source: string, schema: z.ZodType<T>): T[] {
   const lineCounter = new LineCounter();
+  const placed = ({ offset, message }: Problem): string => {
+    const { line, col } = lineCounter.linePos(offset);
+    return `${source}:${line}:${col}: ${message}`;
+  };
+  const tokens = tokensWithinLimits(text, lineCounter, (problem) => new UpgradeError("bad-input", placed(problem)));
   // The parser's own check compares each key with every other.
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+  const documents = [...new Composer({ uniqueKeys: false }).compose(tokens)];
   const results = documents.map((document) => parseDocument(document, schema));
   const problems = results.flatMap((result) => result.problems);
   if (problems.length === 0) return results.flatMap((result) => result.values);
 
-  const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ offset, message }) => {
-    const { line, col } = lineCounter.linePos(offset);
-    return `${source}:${line}:${col}: ${message}`;
-  });
-  if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
-  throw new UpgradeError("bad-input", lines.join("\n"));
+  const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map(placed);
+  const more = problems.length + results.reduce((sum, { unplaced = 0 }) => sum + unplaced, 0) - lines.length;
+  throw new UpgradeError("bad-input", [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"));
+}
+
+/** The limits are checked token by token, because the whole tree of a file that is past them can fill the memory. */
+function* tokensWithinLimits(
+  text: string,
+  lineCounter: LineCounter,
+  refusal: (problem: Problem) => Error,
+): Generator<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    const { offset, stack } = parser;
+    // The document and the scalar at hand are on the stack too.
+    if (stack.length > MAX_NESTING + 2) throw refusal({ offset, message: TOO_DEEP });
+    if (VALUE_STARTS.has(CST.tokenType(lexeme)) && ++values > MAX_VALUES)
+      throw refusal({ offset, message: `more than ${MAX_VALUES} values` });
+  }
+  yield* parser.end();
 }
 
 function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): Parsed<T> {
@@ -63,12 +106,14 @@ function parseDocument<T>(document: Document.Parsed, schema: z.ZodType<T>): Pars
     return reject(messageOf(error));
   }
   if (data === null) return { values: [], problems: [] };
-  if (nestsDeeperThan(MAX_NESTING, data)) return reject(`nested more than ${MAX_NESTING} levels deep`);
+  if (nestsDeeperThan(MAX_NESTING, data)) return reject(TOO_DEEP);
 
   const result = schema.safeParse(data);
   if (result.success) return { values: [result.data], problems: [] };
-  const problems = result.error.issues.flatMap((issue) => explain(document, issue));
-  return { values: [], problems: problems.sort((a, b) => a.offset - b.offset) };
+  const { issues } = result.error;
+  const problems = issues.slice(0, MAX_PROBLEMS_PLACED).flatMap((issue) => explain(document, issue));
+  const unplaced = Math.max(0, issues.length - MAX_PROBLEMS_PLACED);
+  return { values: [], problems: problems.sort((a, b) => a.offset - b.offset), unplaced };
 }
 
 function problemWithNames(document: Document.Parsed): Problem | undefined {

@@ -1,3 +1,4 @@
+import { cached } from "../collections.js";
 import { parseJson } from "../json.js";
 import { MASK, textsIn } from "./secrets.js";
 
@@ -7,33 +8,66 @@ const SHORTEST_MASKED = 4;
 /** A key file holds ordinary words beside its key, so only its longer fields count. */
 const SHORTEST_FIELD = 16;
 
-/** Masks known secrets in text that other programs wrote. */
+/** A secret map of labels is full of such words, and they are parts of other words too. */
+const WORD = /^([a-z]{1,11}|\d{1,7})$/i;
+
+/** Masks known secrets in text that other programs wrote. The time that it takes does not grow with their number. */
 export class Redactor {
   readonly #spellings = new Set<string>();
+  /** The lengths of the spellings, by the hash of their first characters. */
+  readonly #lengths = new Map<number, Set<number>>();
+  readonly #publicWords = new Set(["true", "false", "null"]);
 
   learn(secrets: Iterable<string>): void {
     for (const secret of secrets) {
       if (secret.length < SHORTEST_MASKED) continue;
-      for (const spelling of [secret, ...fieldsOf(secret)].flatMap(spellingsOf))
-        if (spelling.length >= SHORTEST_MASKED) this.#spellings.add(spelling);
+      for (const spelling of [secret, ...fieldsOf(secret)].flatMap(spellingsOf)) {
+        if (spelling.length < SHORTEST_MASKED) continue;
+        this.#spellings.add(spelling);
+        cached(this.#lengths, startAt(spelling, 0), () => new Set()).add(spelling.length);
+      }
     }
+  }
+
+  /** Every report shows these names, such as the stack's. Masking a word of theirs elsewhere would hide nothing, and tell what the secret is. */
+  exemptWordsOf(names: Iterable<string>): void {
+    for (const name of names)
+      for (const word of name.split(/[^a-z\d]+/i)) if (WORD.test(word)) this.#publicWords.add(word);
   }
 
   redact(text: string): string {
-    // All are found before any is replaced, so that of two that overlap, neither is left partly showing.
-    const spans: [start: number, end: number][] = [];
-    for (const secret of this.#spellings)
-      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1))
-        spans.push([at, at + secret.length]);
-
     let masked = "";
     let reached = 0;
-    for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-      if (start >= reached) masked += text.slice(reached, start) + MASK;
-      reached = Math.max(reached, end);
+    for (let start = 0; start + SHORTEST_MASKED <= text.length; start++) {
+      // The search goes on within a secret, so that of two that overlap, neither is left partly showing.
+      for (const length of this.#lengths.get(startAt(text, start)) ?? []) {
+        if (!this.#isSecretAt(text, start, start + length)) continue;
+        if (start >= reached) masked += text.slice(reached, start) + MASK;
+        reached = Math.max(reached, start + length);
+      }
     }
     return masked + text.slice(reached);
   }
+
+  #isSecretAt(text: string, start: number, end: number): boolean {
+    const found = text.slice(start, end);
+    if (end > text.length || !this.#spellings.has(found)) return false;
+    if (!WORD.test(found)) return true;
+    return !this.#publicWords.has(found) && standsAlone(text, start, end);
+  }
+}
+
+function startAt(text: string, start: number): number {
+  let hash = 0;
+  for (let at = start; at < start + SHORTEST_MASKED; at++) hash = (hash * 131 + text.charCodeAt(at)) & 0x3fffffff;
+  return hash;
+}
+
+/** An escape, such as `%3A` or `\n`, ends in a letter or a digit and still parts two words. */
+function standsAlone(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 6), start);
+  const startsWord = /(^|[^a-z\d]|%[\da-f]{2}|\\[nrt]|\\u[\da-f]{4})$/i.test(before);
+  return startsWord && !/[a-z\d]/i.test(text.charAt(end));
 }
 
 function fieldsOf(secret: string): string[] {

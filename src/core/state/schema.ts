@@ -5,7 +5,7 @@ import type { Path, Pattern } from "./property-path.js";
 import { providerType } from "./providers.js";
 import type { Side } from "./state.js";
 
-export type Field = Shape & { default?: Json; required?: true };
+export type Field = Shape & { default?: Json; required?: true; secret?: true };
 
 export type Fields = Record<string, Field>;
 
@@ -78,13 +78,14 @@ export function compactSchema(document: Json | undefined, source: string, provid
 
 function fieldsOf(properties: Json | undefined, required?: Json): Fields {
   return mapValues(objectOr(properties), (given, name) => {
-    const { default: fallback, const: constant } = objectOr(given);
+    const { default: fallback, const: constant, secret } = objectOr(given);
     // SDKs fill in a constant by themselves.
     const isRequired = Array.isArray(required) && required.includes(name) && constant === undefined;
     return {
       ...shapeOf(given),
       ...(fallback !== undefined && { default: fallback }),
       ...(isRequired && { required: true }),
+      ...(secret === true && { secret }),
     };
   });
 }

@@ -35,6 +35,7 @@ export interface SecretsProvider {
 export interface State {
   version: number;
   deployment: {
+    manifest?: { time?: string };
     secrets_providers?: SecretsProvider;
     resources?: Resource[];
     pending_operations?: { type: string; resource: Resource }[];
@@ -69,6 +70,17 @@ export function withoutProtection(state: State): State {
 }
 
 /** An import encrypts with the provider that the state names, so this says whose key protects it. */
+/** When the state was last written. An import keeps the time that it is given. */
+export function savedAt(state: State): string | undefined {
+  const time = state.deployment?.manifest?.time;
+  return time && Date.parse(time) > 0 ? time : undefined;
+}
+
+export function withSavedAt(state: State, time: string): State {
+  const manifest = { ...state.deployment?.manifest, time };
+  return { ...state, deployment: { ...state.deployment, manifest } };
+}
+
 export function withSecretsProvider(state: State, provider: SecretsProvider | undefined): State {
   return { ...state, deployment: { ...state.deployment, secrets_providers: provider } };
 }

@@ -7,7 +7,7 @@ import { millisecondsIn } from "../config/times.js";
 import { type ProjectFacts, type StackFacts, stackId, UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { Agenda, AgendaWave, FailedStack, Outcome } from "./agenda.js";
 import { type DueStack, orderWave } from "./order.js";
-import { type Goal, triage, upgradeOf } from "./triage.js";
+import { type Goal, triage, upgradeTimeOf } from "./triage.js";
 
 const MAX_NAMED_IN_CYCLE = 10;
 
@@ -33,13 +33,19 @@ export interface ListedAgenda {
 }
 
 /** Decides which stacks need a run, and in what order. */
-export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], goal: Goal): ListedAgenda {
+export function buildAgenda(
+  file: FleetFile,
+  projects: readonly ProjectFacts[],
+  goal: Goal,
+): ListedAgenda & Pick<Goal, "upgradedAt"> {
   const entries = new Map<string, Entry>();
   const failed: FailedStack[] = [];
   const due = new Map<number, DueStack[]>();
   const waves = file.waves.map(({ name, soak, approval }): AgendaWave => {
     return { name, soakMs: millisecondsIn(soak), needsApproval: approval, runs: [] };
   });
+  const upgradedAt: Record<string, string> = {};
+  const estimates: Notice[] = [];
   const referenced = referenceResolver(projects);
 
   for (const facts of projects) {
@@ -58,9 +64,12 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
       entries.set(id, { id, folder, project, name, fullName, wave: wave?.name, versions, outcome });
       if (!wave || index === undefined) continue;
 
-      // A restart does not cut a soak short, so runs from before the rollout count too.
-      const finishedAt = upgradeOf({ ...goal, startedAt: "" }, facts.runs, stack)?.finishedAt;
-      if (finishedAt) wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(finishedAt));
+      const upgrade = wave.soakMs > 0 ? upgradeTimeOf(goal, facts, stack) : undefined;
+      if (upgrade) {
+        upgradedAt[id] = upgrade.time;
+        wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(upgrade.time));
+      }
+      if (upgrade?.isEstimate) estimates.push(estimateNotice(nameStack({ project, name }), upgrade.time));
       if (stack.error) failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
       if (found.outcome) continue;
       const references = stack.references.flatMap((to) => referenced(project, to)).filter((other) => other !== id);
@@ -79,7 +88,7 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
     }
   }
 
-  const notices = emptyWaves(file, [...entries.values()]);
+  const notices = [...emptyWaves(file, [...entries.values()]), ...estimates];
   let count = 0;
   for (const [index, wave] of waves.entries()) {
     const ordered = orderWave(due.get(index) ?? [], count);
@@ -99,7 +108,12 @@ export function buildAgenda(file: FleetFile, projects: readonly ProjectFacts[], 
   const positions = new Map<string | undefined, number>(waves.map(({ name }, index) => [name, index]));
   const positionOf = ({ wave }: Entry): number => positions.get(wave) ?? waves.length;
   const byWave = [...entries.values()].sort((a, b) => positionOf(a) - positionOf(b));
-  return { entries: byWave, agenda: { waves, failed, concurrency, failureBudget }, notices };
+  return { entries: byWave, agenda: { waves, failed, concurrency, failureBudget }, notices, upgradedAt };
+}
+
+function estimateNotice(label: string, time: string): Notice {
+  const message = `No run says when ${label} was upgraded, so its soak counts from the last write of its state, at ${time}.`;
+  return { kind: "project", message };
 }
 
 /** From a reference, as a stack of `project` writes it, to the ids of the fleet's stacks that it can mean. */

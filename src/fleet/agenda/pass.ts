@@ -69,7 +69,7 @@ export async function preparePass(fleet: Fleet, options: PassOptions): Promise<P
     approved.includes(wave.name) ? { ...wave, needsApproval: false } : wave,
   );
   return {
-    rollout,
+    rollout: { ...rollout, upgradedAt: listed.upgradedAt },
     dryRun,
     commit: Boolean(options.commit || schedule),
     baseline: options.baseline,

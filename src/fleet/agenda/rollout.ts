@@ -18,6 +18,8 @@ const rollout = z.object({
   targets: z.array(z.object({ provider: z.string(), to: z.string() })),
   /** How the latest pass ended: with work still to start, on a failure, or with nothing left to do. */
   progress: z.enum(["open", "stuck", "complete"]),
+  /** When each stack's soak began, by its id, so that neither a deleted run nor a later deployment moves that. */
+  upgradedAt: z.record(z.string(), z.string()).optional(),
 });
 
 const approvals = z.object({ formatVersion: z.literal(1), rollout: z.string(), waves: z.array(z.string()) });

@@ -1,13 +1,15 @@
 import semver from "semver";
+import { own } from "../../core/json.js";
 import type { RunSummary } from "../../core/options.js";
 import type { Target } from "../../core/report.js";
-import type { ProjectFacts, StackFacts } from "../inventory/inventory.js";
+import { type ProjectFacts, type StackFacts, stackId } from "../inventory/inventory.js";
 import type { Outcome } from "./agenda.js";
 
 /** What tells a rollout's runs from others in a project's history. */
 export interface Goal {
   startedAt: string;
   targets: readonly Target[];
+  upgradedAt?: Readonly<Record<string, string>>;
 }
 
 type Named = Pick<StackFacts, "name" | "fullName">;
@@ -25,6 +27,24 @@ export function isPartOf({ startedAt, targets }: Goal, run: RunSummary): boolean
 /** The rollout's latest run that upgraded the stack, and still stands. */
 export function upgradeOf(goal: Goal, runs: readonly RunSummary[], stack: Named): RunSummary | undefined {
   return runs.find((run) => run.outcome === "upgraded" && isPartOf(goal, run) && includes(run, stack));
+}
+
+/** When a stack reached the targets, and whether that is only the last write of its state, which cannot be earlier. */
+export function upgradeTimeOf(
+  goal: Goal,
+  { folder, runs }: ProjectFacts,
+  stack: StackFacts,
+): { time: string; isEstimate: boolean } | undefined {
+  // A restart does not cut a soak short, so runs from before the rollout count too.
+  const finishedAt = upgradeOf({ ...goal, startedAt: "" }, runs, stack)?.finishedAt;
+  if (finishedAt) return { time: finishedAt, isEstimate: false };
+  const isOnTarget = goal.targets.some(({ provider, to }) =>
+    stack.providers.some((use) => use.provider === provider && use.versions[0] === to),
+  );
+  if (!isOnTarget) return undefined;
+  const remembered = own(goal.upgradedAt ?? {}, stackId(folder, stack.name));
+  if (remembered) return { time: remembered, isEstimate: false };
+  return stack.savedAt ? { time: stack.savedAt, isEstimate: true } : undefined;
 }
 
 export function upgradedEarlier({ id }: RunSummary): Outcome {

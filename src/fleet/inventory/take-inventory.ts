@@ -11,7 +11,7 @@ import type { Notice } from "../../core/report.js";
 import type { Rules } from "../../core/rules/rules.js";
 import { type Plugin, type ProviderUse, usesIn } from "../../core/state/providers.js";
 import { stackReferencesIn } from "../../core/state/stack-references.js";
-import { type State, typesIn } from "../../core/state/state.js";
+import { type State, savedAt, typesIn } from "../../core/state/state.js";
 import { firstLine } from "../../core/text.js";
 import { findProject } from "../../project/project.js";
 import { PROJECT_FILE_NAMES } from "../../project/project-file.js";
@@ -84,7 +84,7 @@ class InventoryReader {
       );
       const references = stackReferencesIn(state).map((reference) => reference.name);
       const fullName = await backend.cloudName(name);
-      return { name, ...(fullName && { fullName }), providers, references };
+      return { name, ...(fullName && { fullName }), providers, references, savedAt: savedAt(state) };
     } catch (error) {
       return { name, providers: [], references: [], error: toFailure(error) };
     }

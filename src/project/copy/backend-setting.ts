@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import { UpgradeError } from "../../core/errors.js";
+import { readSource } from "../../system/files.js";
 import { changeSettings, findProject, type Project } from "../project.js";
-import { editFile, readSource } from "../text-edit.js";
+import { editFile } from "../text-edit.js";
 
 /** Stacks share a copy, and each has a backend of its own. */
 interface SharedFile {

@@ -73,6 +73,7 @@ export interface Runtime {
 
   /** Where `install` puts packages. */
   installFolders(checkout: Checkout): string[];
+  buildFolders?(checkout: Checkout): string[];
 
   /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
   setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]>;

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
 import { parseJson } from "../../core/json.js";
-import { namesIn, readIfPresent } from "../../system/files.js";
+import { namesIn, readIfPresent, readSource } from "../../system/files.js";
 import { Scratch } from "../../system/scratch-folder.js";
-import { editFile, keepingFiles, readSource } from "../text-edit.js";
+import { editFile, keepingFiles } from "../text-edit.js";
 import type { Checkout, Dependency, Runtime } from "./interface.js";
 import { isBridged, type Pin, pinsIn, withPins } from "./yaml/pins.js";
 
@@ -15,6 +15,8 @@ export interface SdkLanguage {
   language: string;
   /** The file in an SDK that records what it was generated from. */
   descriptor(provider: string): string;
+  /** The folders that an install builds in an SDK. */
+  built(provider: string): string[];
   /** Has the lockfile take up the new contents of these packages. */
   refresh(checkout: Checkout, packageNames: readonly string[]): Promise<void>;
 }
@@ -106,6 +108,10 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
   return {
     ...runtime,
     dependencies,
+    buildFolders: ({ project }) =>
+      Object.keys(project.packages ?? {}).flatMap((provider) =>
+        sdks.built(provider).map((name) => join(project.folder, "sdks", provider, name)),
+      ),
     async files(checkout) {
       const pins = await bridgedPins(checkout);
       const sources = await Promise.all(pins.map((pin) => sourcesOf(folderOf(checkout, pin))));

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { UpgradeError, usageError } from "../../core/errors.js";
 import { isObject, type Json, type JsonObject, objectOr } from "../../core/json.js";
 import type { StoredConfig } from "../../core/path/stored-config.js";
+import { secretsAmong } from "../../core/state/environment-secrets.js";
 import { parseStackName } from "../../core/state/stack-references.js";
 import { writePrivate } from "../../system/files.js";
 import { CommandError, type Environment } from "../../system/processes.js";
@@ -39,8 +40,7 @@ interface CloudStack {
 
 /** Gives Pulumi's commands what a stack's ESC environments export, and keeps their files in the scratch folder. */
 export class Environments {
-  readonly #hasFiles = new Map<string | undefined, boolean>();
-  #temporary?: Promise<string>;
+  readonly #opened = new Set<string | undefined>();
 
   constructor(
     private readonly pulumi: PulumiCli,
@@ -60,20 +60,14 @@ export class Environments {
       await writePrivate(path, content);
       variables.set(name, path);
     }
-    this.#hasFiles.set(stack.fullName, files.size > 0);
-    // So that the program sees the same here as in the confirming preview.
-    return { ...(await this.forRealPreview(stack)), ...Object.fromEntries(variables) };
+    this.pulumi.processes.redactor.learn(secretsAmong(Object.fromEntries(textsOf("environmentVariables"))));
+    this.#opened.add(stack.fullName);
+    return Object.fromEntries(variables);
   }
 
-  /** The CLI writes an environment's files to the temporary folder, and leaves them there. */
-  async forRealPreview(stack: CloudStack): Promise<Environment> {
-    if (!this.#hasFiles.has(stack.fullName)) await this.open(stack);
-    return this.#hasFiles.get(stack.fullName) ? this.#privateTemporaryFolder() : {};
-  }
-
-  async #privateTemporaryFolder(): Promise<Environment> {
-    this.#temporary ??= this.scratch.newFolder("tmp");
-    return { TMPDIR: await this.#temporary };
+  /** For a command on the real stack, where the CLI opens the environments and a provider may print what they hold. */
+  async learnSecrets(stack: CloudStack): Promise<void> {
+    if (!this.#opened.has(stack.fullName)) await this.open(stack);
   }
 
   /** Later ones win, as in ESC. */
@@ -99,7 +93,7 @@ export class Environments {
 
   async #openNamed(fullName: string): Promise<Exported[]> {
     const { pulumi, project } = this;
-    const env = { ...onProjectsBackend(pulumi, project), ...(await this.#privateTemporaryFolder()) };
+    const env = onProjectsBackend(pulumi, project);
     const args = ["env", "open", "--format", "detailed", "--", fullName];
     const opened = await pulumi
       .readJson({ cwd: project.folder, env }, args, environment, `the environment ${fullName}`)

@@ -13,7 +13,7 @@ import type { ScratchBackend } from "./scratch-backend.js";
 /** A file backend in the scratch folder. Its commands never run in the real project, whose files they could change. */
 export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Promise<ScratchBackend> {
   const root = await scratch.newFolder("backend");
-  const url = decodeURIComponent(pathToFileURL(root).href);
+  const url = pathToFileURL(root).href;
   const passphrase = randomBytes(32).toString("base64url");
   const realUrl = pulumi.env.PULUMI_BACKEND_URL ?? "";
   const env = {

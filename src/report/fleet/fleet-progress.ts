@@ -3,7 +3,7 @@ import { isFailure, nameStack, type Status } from "../../core/report.js";
 import { heldBy } from "../../fleet/execution/dispatcher.js";
 import type { FleetEvent, FleetListener } from "../../fleet/execution/fleet-report.js";
 import { CommandLines } from "../../system/command-lines.js";
-import { type Colors, printable, table } from "../printable.js";
+import { type Colors, printable, table, writeLines } from "../printable.js";
 import { paintStatus } from "../terminal-report.js";
 
 const FRAME_MS = 200;
@@ -80,8 +80,8 @@ export function plainLines(stream: NodeJS.WritableStream, colors: Colors, comman
   return (event) => {
     progress.update(event);
     const label = printable(("id" in event && progress.rows.get(event.id)?.label) || "");
-    if (event.type === "working") stream.write(`· ${label}: ${printable(event.label)}\n`);
-    if (event.type === "settled") stream.write(`${label}: ${paintStatus(event.outcome.status, colors)}\n`);
-    if (event.type === "held") stream.write(`${commands.complete(heldBy(event.hold).reason)}\n`);
+    if (event.type === "working") writeLines(stream, [`· ${label}: ${printable(event.label)}`]);
+    if (event.type === "settled") writeLines(stream, [`${label}: ${paintStatus(event.outcome.status, colors)}`]);
+    if (event.type === "held") writeLines(stream, [commands.complete(heldBy(event.hold).reason)]);
   };
 }

@@ -1,5 +1,5 @@
 import { type Group, groupBy } from "../../core/collections.js";
-import { type Anomaly, nameStack, nameTargets, type Report, type Status } from "../../core/report.js";
+import { type Anomaly, nameFiles, nameStack, nameTargets, type Report, type Status } from "../../core/report.js";
 import { counted } from "../../core/text.js";
 import type { FleetReport, FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import { describeValue } from "../anomaly-text.js";
@@ -25,7 +25,7 @@ export function renderFleetPage(report: FleetReport, { summary, next } = fleetVe
   const anchors = new Map(stacks.map((stack, index) => [stack, `stack-${index + 1}`]));
   const targets = nameTargets(report.targets, ", ");
   const title = `${fleet?.name ?? stacks[0]?.project ?? "upgrade-stack"}${targets ? `: ${targets}` : ""}`;
-  const files = fleet ? [] : report.files.map((path) => html`<p>${path}</p>`);
+  const files = fleet ? [] : nameFiles(report.files).map((path) => html`<p>${path}</p>`);
   const cards = groupBy(fleet ? stacks : [], ({ wave = "" }) => wave).map((wave) => waveCard(wave, report, anchors));
 
   return html`<!doctype html>

@@ -20,7 +20,8 @@ export async function loadPythonParser(): Promise<ParsePython> {
   await treeSitter.Parser.init();
   const parser = new treeSitter.Parser().setLanguage(await treeSitter.Language.load(grammar));
   return (file) => {
-    const tree = parser.parse(file.text);
+    // Python ends a line at a lone carriage return too, and this grammar does not.
+    const tree = parser.parse(file.text.replace(/\r(?!\n)/g, "\n"));
     const root = tree && !tree.rootNode.hasError ? copy(tree.rootNode, file) : undefined;
     tree?.delete();
     return root;

@@ -3,24 +3,21 @@ import { isDeepStrictEqual } from "node:util";
 import { type Failure, toFailure, UpgradeError } from "../../core/errors.js";
 import type { Judged } from "../../core/gate/judge.js";
 import type { Notice, Report, Status } from "../../core/report.js";
-import { resourcesOf, type State, withSecretsProvider } from "../../core/state/state.js";
+import { resourcesOf, type State, withSavedAt, withSecretsProvider } from "../../core/state/state.js";
 import type { Program } from "../../project/program.js";
-import type { Backend } from "../../pulumi/backend.js";
 import { backUp, newRun } from "../../runs/backup.js";
 import { type Changeset, isEdited, requireUnedited, type StackChange } from "../../runs/changeset.js";
 import { importOver } from "../../runs/import-state.js";
 import { Journal } from "../../runs/journal.js";
-import { previewRestored } from "../../runs/preview-restored.js";
+import { planUndo, type UndoTools } from "../../runs/plan-undo.js";
 import type { StackRecord } from "../../runs/record.js";
-import { restore, restoreFailure } from "../../runs/restore.js";
 import { filesWritten } from "../../runs/restore-files.js";
-import { checkStacks } from "../../runs/restore-state.js";
 import type { RunStore } from "../../runs/run-store.js";
 import { prunePackages } from "../../runs/saved-packages.js";
+import { failedUndo, undo } from "../../runs/undo.js";
 import { concurrently } from "../../system/concurrently.js";
 import type { Events } from "../../system/event-sender.js";
 import { digestOf, replaceFile } from "../../system/files.js";
-import type { Processes } from "../../system/processes.js";
 
 export interface Committed extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   run: NonNullable<Report["run"]>;
@@ -29,12 +26,8 @@ export interface Committed extends Pick<Report, "files" | "notices" | "restored"
   confirmations: ReadonlyMap<string, Judged>;
 }
 
-interface CommitTools {
-  program: Program;
-  backend: Backend;
+interface CommitTools extends UndoTools {
   runs: RunStore;
-  processes: Processes;
-  events: Events;
 }
 
 /** The third phase: writes all stacks and files, confirms each stack, and undoes everything unless all is well. */
@@ -43,11 +36,12 @@ export async function commit(
   changeset: Changeset,
   { gitCommit, concurrency = 1, onWritten }: { gitCommit: boolean; concurrency?: number; onWritten: () => void },
 ): Promise<Committed> {
-  const { program, runs, processes, events } = tools;
+  const { program, backend, runs, processes, events } = tools;
   await requireUnedited(program, changeset.files);
   const mayInstall = await needsInstall(program, changeset);
-  const journal = new Journal(await newRun(runs, program, changeset), runs, processes, events);
-  if (gitCommit) journal.record.uncommitted = true;
+  const address = changeset.stackChanges.length > 0 ? await backend.address() : undefined;
+  const stored = await newRun(runs, program, changeset, { backend: address, uncommitted: gitCommit || undefined });
+  const journal = new Journal(stored, runs, processes, events);
   await backUp(journal, program, changeset, mayInstall);
   const run = { id: journal.record.id, directory: journal.directory };
   try {
@@ -66,13 +60,13 @@ export async function commit(
       if (findings.anomalies.length > 0) stop();
     });
     if ([...confirmations.values()].some(({ anomalies }) => anomalies.length > 0))
-      return { run, confirmations, ...(await undo(tools, journal)) };
-    for (const [folder, digest] of await settling) folder.after = digest;
-    journal.finish("upgraded");
+      return { run, confirmations, ...(await undoCommit(tools, journal)) };
+    const folderDigests = await settling;
+    journal.apply({ name: "upgraded", at: new Date().toISOString(), folderDigests });
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
     return { status: "upgraded", run, confirmations, files, notices };
   } catch (error) {
-    return { run, confirmations: new Map(), ...(await undo(tools, journal, toFailure(error))) };
+    return { run, confirmations: new Map(), ...(await undoCommit(tools, journal, toFailure(error))) };
   }
 }
 
@@ -87,10 +81,12 @@ async function importState(
   { stack: { name, store, raw, state: old }, state = old }: StackChange,
   stack: StackRecord,
 ): Promise<Notice[]> {
-  const upgraded = withSecretsProvider(state, old.deployment?.secrets_providers);
+  // A fleet's soak counts from this time if the run's folder is gone.
+  const stamped = withSavedAt(state, new Date().toISOString());
+  const upgraded = withSecretsProvider(stamped, old.deployment?.secrets_providers);
   const found = await events.task({ name: "commit", stack: name, label: "Import the upgraded state" }, () =>
     journal.step("import", name, () =>
-      importOver({ store, journal, stack }, { raw, state: upgraded, expected: stack.intended }),
+      importOver({ store, journal, name: stack.name }, { raw, state: upgraded, expected: stack.intended }),
     ),
   );
   const isIntended = found.fingerprint === stack.intended;
@@ -98,9 +94,9 @@ async function importState(
     throw new UpgradeError("command-failed", `After the import, ${name} still holds its old state.`);
   // A backend may store a state in its own way, but it keeps the resources.
   const isOwn = isIntended || (!found.hasOtherWriter && isDeepStrictEqual(idsIn(found.state), idsIn(upgraded)));
-  if (isOwn) stack.after = found.fingerprint;
-  journal.save();
-  if (stack.overwritten) throw new UpgradeError("concurrent-write", `The import overwrote someone's write to ${name}.`);
+  if (isOwn) journal.apply({ name: "state-upgraded", stack: stack.name, fingerprint: found.fingerprint });
+  if (journal.stack(stack.name).overwritten)
+    throw new UpgradeError("concurrent-write", `The import overwrote someone's write to ${name}.`);
   if (isOwn) return found.notices;
   const history = journal.runs.commands.pulumi(["stack", "history"], name);
   const message = `Someone else wrote ${name} around the import, and it holds their state now, so a rollback will refuse it. If there were several writes, an earlier one may be lost: see \`${history}\`.`;
@@ -119,15 +115,12 @@ async function writeFiles(
   mayInstall: boolean,
 ): Promise<void> {
   const { project } = program;
-  const { record } = journal;
   const texts = files.filter((file) => file.content !== undefined && isEdited(file));
 
   const write = async (): Promise<void> => {
     // An import can wait long for a lock.
     await requireUnedited(program, files);
-    record.packages.touched = mayInstall;
-    // Only what a package manager writes is not known beforehand.
-    for (const file of record.files) if (file.role !== "dependencies" || !mayInstall) file.after = file.intended;
+    journal.apply({ name: "files-started", mayInstall });
     await journal.step("files", undefined, async () => {
       for (const { path, content = "" } of texts) await replaceFile(resolve(project.folder, path), content);
       await program.setVersions(targets, rehearsed);
@@ -140,9 +133,9 @@ async function writeFiles(
     if (mayInstall || texts.length > 0)
       await events.task({ name: "commit", label: "Update the project and install" }, write);
   } finally {
-    // From here on, any other content is the user's own edit.
-    for (const file of record.files)
-      if (file.after === undefined) file.after = await digestOf(resolve(project.folder, file.path));
+    const digests = new Map<string, string | null>();
+    for (const { path } of files) digests.set(path, await digestOf(resolve(project.folder, path)));
+    journal.apply({ name: "files-written", digests });
   }
 }
 
@@ -159,36 +152,32 @@ function confirm(
 }
 
 /** `cause` is the error that ended the commit; without one, the confirming preview objected. */
-async function undo(
-  { program, backend, processes, events }: CommitTools,
+async function undoCommit(
+  tools: CommitTools,
   journal: Journal,
   cause?: Failure,
 ): Promise<Omit<Committed, "run" | "confirmations">> {
-  await processes.stopAndWait();
-  processes.ignoreCancellation();
+  await tools.processes.stopAndWait();
+  tools.processes.ignoreCancellation();
   const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;
-  const hadNewSdk = journal.record.packages.touched;
-  try {
-    const label = "Restore state, files and packages";
-    const { notices, restored, error } = await events.task({ name: "rollback", label }, async () =>
-      restore(backend, program, journal, await checkStacks(backend, journal)),
-    );
-    const verified: Notice = {
-      kind: "recovery",
-      message: "What the run had written is restored, and the restore is verified.",
-    };
-    const isWhole = !error && restored?.differences.length === 0 && notices.every(({ kind }) => kind !== "not-checked");
-    const all = hadWritten && isWhole ? [verified, ...notices] : notices;
-    const failure = error ?? cause;
-    // After an error or Ctrl-C, nothing more is run.
-    if (!failure && hadNewSdk && !journal.record.packages.touched)
-      all.push(...(await previewRestored(backend, program, journal, events)));
-    return { status: failure ? "failed" : "rolled-back", files: [], notices: all, restored, error: failure };
-  } catch (error) {
-    journal.trySave();
-    const notices: Notice[] = cause
-      ? [{ kind: "recovery", message: `The rollback began after this error: ${cause.message}` }]
-      : [];
-    return { status: "rollback-failed", files: [], notices, error: restoreFailure(journal, error) };
+  // After an error or Ctrl-C, the program is not run again.
+  const { status, notices, restored, error } = await planUndo(tools, journal).then(
+    (plan) => undo(tools, journal, plan, { previews: !cause }),
+    (refusal) => failedUndo(journal, refusal),
+  );
+  if (status === "rollback-failed") {
+    const message = `The rollback began after this error: ${cause?.message}`;
+    return { status, files: [], notices: cause ? [{ kind: "recovery", message }] : [], error };
   }
+  const isWhole = !error && restored?.differences.length === 0 && notices.every(({ kind }) => kind !== "not-checked");
+  const message = "What the run had written is restored, and the restore is verified.";
+  const verified: Notice[] = hadWritten && isWhole ? [{ kind: "recovery", message }] : [];
+  const failure = error ?? cause;
+  return {
+    status: failure ? "failed" : status,
+    files: [],
+    notices: [...verified, ...notices],
+    restored,
+    error: failure,
+  };
 }

@@ -1,11 +1,11 @@
 import { realpath } from "node:fs/promises";
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import pLimit from "p-limit";
 import { toFailure, usageError } from "../../core/errors.js";
-import type { Report } from "../../core/report.js";
+import { nameFiles, type Report } from "../../core/report.js";
 import type { Checkout } from "../../project/runtimes/interface.js";
 import type { Events } from "../../system/event-sender.js";
-import { exists, isWithin, unlessMissing } from "../../system/files.js";
+import { exists, unlessMissing } from "../../system/files.js";
 import { CommandError, type Output } from "../../system/processes.js";
 
 /** While one of these exists, git refuses a commit of some files only. */
@@ -46,7 +46,7 @@ export async function requireCommitted(checkout: Checkout, files: readonly strin
   const edited = await uncommitted(checkout, files);
   if (edited.length === 0) return;
   throw usageError(
-    `--git-commit would also commit your own changes to ${edited.map(({ path }) => path).join(", ")}.`,
+    `--git-commit would also commit your own changes to ${nameFiles(edited.map(({ path }) => path)).join(", ")}.`,
     "Commit or stash them first, or leave out --git-commit.",
   );
 }
@@ -63,7 +63,7 @@ export async function commitToGit(
     const { id, left } = await events.task({ name: "commit", label: "Commit the files to git" }, () =>
       oneAtATime(() => commitFiles(checkout, files, text)),
     );
-    const message = `Not committed, because git ignores them or they lie outside the repository: ${left.join(", ")}.`;
+    const message = `Not committed, because git ignores them or they lie outside the repository: ${nameFiles(left).join(", ")}.`;
     return { ...(id && { gitCommit: { id } }), notices: left.length > 0 ? [{ kind: "project", message }] : [] };
   } catch (thrown) {
     const error = toFailure(thrown);
@@ -95,21 +95,28 @@ async function commitFiles(
 
 /** Those of the files that differ from HEAD, staged or not, and that git could commit. */
 export async function uncommitted(checkout: Checkout, files: readonly string[]): Promise<Uncommitted[]> {
-  const root = (await git(checkout, ["rev-parse", "--show-toplevel"])).replace(/\n$/, "");
-  const named = new Map<string, { path: string; absolute: string }>();
+  const changes = await changesIn(checkout);
+  const found: Uncommitted[] = [];
   for (const path of files) {
     const given = resolve(checkout.project.folder, path);
     const absolute = (await unlessMissing(realpath(given))) ?? given;
-    if (isWithin(root, absolute)) named.set(relative(root, absolute), { path, absolute });
+    const change = changes.get(absolute);
+    if (change) found.push({ path, absolute, isNew: change === "??" });
   }
-  // With no paths, git would list every file.
-  if (named.size === 0) return [];
-  const paths = [...named.values()].map(({ absolute }) => absolute);
-  const listing = await git(checkout, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]);
-  return listing.split("\0").flatMap((entry) => {
-    const file = named.get(entry.slice("XY ".length));
-    return file ? [{ ...file, isNew: entry.startsWith("??") }] : [];
-  });
+  return found;
+}
+
+/** The absolute path of every such file in the repository. */
+export async function uncommittedPaths(checkout: Checkout): Promise<string[]> {
+  return [...(await changesIn(checkout)).keys()];
+}
+
+/** Absolute path to git's two letters for its status. */
+async function changesIn(checkout: Checkout): Promise<Map<string, string>> {
+  const root = (await git(checkout, ["rev-parse", "--show-toplevel"])).replace(/\n$/, "");
+  const listing = await git(checkout, ["status", "--porcelain", "-z", "--no-renames", "-uall"]);
+  const entries = listing.split("\0").filter(Boolean);
+  return new Map(entries.map((entry) => [resolve(root, entry.slice("XY ".length)), entry.slice(0, 2)]));
 }
 
 /** What follows `--` are paths, never patterns. The switch for that would reach hooks too, so each is marked. */

@@ -1,6 +1,8 @@
-import { resolve } from "node:path";
-import { type HopReport, type Notice, nameStack, type Report } from "../../core/report.js";
+import { basename, resolve } from "node:path";
+import { ownPlanFiles } from "../../catalogue/plan-files.js";
+import { type HopReport, type Notice, nameFiles, nameStack, type Report } from "../../core/report.js";
 import type { Checkout } from "../../project/runtimes/interface.js";
+import { Journal } from "../../runs/journal.js";
 import type { RunRecord } from "../../runs/record.js";
 import type { RunStore, StoredRun } from "../../runs/run-store.js";
 import type { Events } from "../../system/event-sender.js";
@@ -53,7 +55,7 @@ export class UncommittedRuns {
     if (files.length === 0) return { files, notices: [] };
     if (edited.length > 0) {
       // A commit takes whole files, so it would take someone's own edits with it.
-      const message = `Run ${id} left ${files.join(", ")} uncommitted, and ${edited.join(", ")} changed since. Commit them yourself.`;
+      const message = `Run ${id} left ${nameFiles(files).join(", ")} uncommitted, and ${nameFiles(edited).join(", ")} changed since. Commit them yourself.`;
       return { files: [], notices: [{ kind: "project", message }], gitCommit: { error: { code: "usage", message } } };
     }
 
@@ -65,20 +67,23 @@ export class UncommittedRuns {
     const { notices, gitCommit } = await this.#commit(run, files, stacks);
     const done: Notice = {
       kind: "recovery",
-      message: `Run ${id} had left ${files.join(", ")} uncommitted. That is committed now.`,
+      message: `Run ${id} had left ${nameFiles(files).join(", ")} uncommitted. That is committed now.`,
     };
     return { files, notices: gitCommit?.id ? [done, ...notices] : notices, gitCommit };
   }
 
   async #commit(run: StoredRun, files: readonly string[], stacks: readonly UpgradedStack[]): Promise<GitResult> {
-    const result = await commitToGit(this.checkout, this.events, files, messageFor(run.record, stacks));
+    // The verdict rests on the project's allowances, which `--allow` may just have written.
+    const plans = files.length > 0 ? await ownPlanFiles(this.checkout.project.folder) : [];
+    const edited = await uncommitted(this.checkout, plans).catch(() => []);
+    const all = [...files, ...edited.map(({ path }) => basename(path))];
+    const result = await commitToGit(this.checkout, this.events, all, messageFor(run.record, stacks));
     if (!result.gitCommit?.error) this.#close(run);
     return result;
   }
 
   #close(run: StoredRun): void {
-    run.record.uncommitted = false;
-    this.runs.trySave(run);
+    new Journal(run, this.runs, this.checkout.processes, this.events).apply({ name: "git-commit-settled" });
   }
 }
 

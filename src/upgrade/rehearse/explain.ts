@@ -5,6 +5,8 @@ import type { Upgrade } from "../../core/gate/observations.js";
 import type { Bump } from "../../core/path/hops.js";
 import type { Notice, StackReport } from "../../core/report.js";
 import { packageOf } from "../../core/state/providers.js";
+import type { Schema } from "../../core/state/schema.js";
+import { type Findings, showsValues, withoutSchemaSecrets } from "../../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import type { Project } from "../../project/project.js";
 import { readProgramSource } from "../../project/source-files.js";
@@ -33,6 +35,21 @@ export async function circumstancesOf(
   }
   const edits = locateEdits(programEdits(resources, { old, target }), resources, await readProgramSource(project));
   return { ...known, edits, notices: edits.map(editNotice) };
+}
+
+/** Findings with no value in them that a target's schema marks secret. */
+export async function maskedForTargets<F extends Findings>(
+  findings: F,
+  { start, bumps, redact }: Pick<Upgrade, "start" | "bumps" | "redact">,
+  plugins: Plugins,
+): Promise<F> {
+  if (!showsValues(findings)) return findings;
+  const schemas: Schema[] = [];
+  for (const { plugin, to } of bumps) {
+    const schema = await plugins.schema(plugin, to);
+    if (schema) schemas.push(schema);
+  }
+  return withoutSchemaSecrets(findings, start, schemas, redact);
 }
 
 /** Gives each anomaly the advice that follows from its cause. Reading schemas takes time, so a clean stack is spared it. */

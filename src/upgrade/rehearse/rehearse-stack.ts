@@ -19,7 +19,7 @@ import { checkPlugins } from "../prepare/preflight.js";
 import type { PreparedStack } from "../prepare/prepare.js";
 import type { ProgramUsages } from "../prepare/targets.js";
 import { heldCorrector } from "./correct-held.js";
-import { explain } from "./explain.js";
+import { explain, maskedForTargets } from "./explain.js";
 import { makeHop, patchedConfig, previewTarget, type Rehearsing } from "./hop.js";
 import { makeHops, type Steps } from "./make-hops.js";
 import { decide, Observer, type ObserverTools, type Seen } from "./observer.js";
@@ -64,26 +64,29 @@ export async function rehearseStack(
   const { backend, scratch, copies, events } = tools;
   const { stack, paths, report } = prepared;
   const { hops } = forecast(stack.state, paths);
-  events.emit({ type: "path", stack: stack.name, hops });
+  // Which values are secret is not known yet.
+  const withoutEdits = hops.map((hop) => ({ ...hop, patches: hop.patches.map((patch) => ({ ...patch, edits: [] })) }));
+  events.emit({ type: "path", stack: stack.name, hops: withoutEdits });
+  const { redactor } = backend.pulumi.processes;
+  const redact = (text: string): string => redactor.redact(text);
+  const upgrade = { start: stack.state, bumps: paths.map(({ bump }) => bump), redact };
+  const masked = (findings: StackReport): Promise<StackReport> => maskedForTargets(findings, upgrade, tools.plugins);
   try {
     const copy = await copies.start(options.targets).sources;
     const rehearsal = await ScratchStack.use(backend, scratch, { stack, copy }, (on) =>
       rehearseOn(on, tools, prepared, options),
     );
     if (options.isTrial) return rehearsal;
-    const upgrade = { start: stack.state, bumps: paths.map(({ bump }) => bump) };
-    return {
-      ...rehearsal,
-      report: await explain(rehearsal.report, upgrade, { ...tools, project: copies.original.project }),
-    };
+    const { project } = copies.original;
+    return { ...rehearsal, report: await explain(await masked(rehearsal.report), upgrade, { ...tools, project }) };
   } catch (thrown) {
     if (isInterruption(thrown)) throw thrown;
     if (thrown instanceof UnservedRequest) {
-      const reason = `${backend.pulumi.processes.redactor.redact(thrown.message)} ${withoutServer(options)}`;
-      return { hops: [], report: { ...report, hops, status: "inconclusive", reason } };
+      const reason = `${redact(thrown.message)} ${withoutServer(options)}`;
+      return { hops: [], report: await masked({ ...report, hops, status: "inconclusive", reason }) };
     }
     const error = toFailure(thrown);
-    return { hops: [], report: { ...report, hops, status: "failed", reason: error.message }, error };
+    return { hops: [], report: await masked({ ...report, hops, status: "failed", reason: error.message }), error };
   }
 }
 
@@ -194,14 +197,16 @@ function confirming(
 ): StackChange["confirm"] {
   const copies = tools.copies.anew();
   const place = { stack: rehearsing.stack, copy: copies.original };
-  return (preview, run) =>
-    decide(confirmPreview(preview, expectations), (question) =>
+  return async (preview, run) => {
+    const judged = await decide(confirmPreview(preview, expectations), (question) =>
       ScratchStack.use(tools.backend, tools.scratch, place, (scratch) =>
         new Observer({ ...rehearsing, scratch }, { ...tools, copies }, { targets, run, seen: new Map() }).answer(
           question,
         ),
       ),
     );
+    return maskedForTargets(judged, rehearsing, tools.plugins);
+  };
 }
 
 function withoutPreview(verdict: Verdict): Verdict {

@@ -3,8 +3,8 @@ import semver from "semver";
 import { glob } from "tinyglobby";
 import { distinctBy } from "../../../core/collections.js";
 import type { Notice } from "../../../core/report.js";
-import { exists, readIfPresent } from "../../../system/files.js";
-import { editFile, keepingFiles, readSource } from "../../text-edit.js";
+import { exists, readIfPresent, readSource } from "../../../system/files.js";
+import { editFile, keepingFiles } from "../../text-edit.js";
 import {
   type Checkout,
   cannotEdit,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { isScalar, parseDocument, type Scalar } from "yaml";
-import { readSource, splice } from "../../text-edit.js";
+import { readSource } from "../../../system/files.js";
+import { splice } from "../../text-edit.js";
 import type { Checkout } from "../interface.js";
 import { declaredPackages, MANIFEST, withRanges } from "./manifest.js";
 import { PNPM_WORKSPACE } from "./workspace.js";

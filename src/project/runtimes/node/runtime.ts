@@ -104,6 +104,7 @@ export const nodeRuntime: Runtime = {
 export const nodeSdks: SdkLanguage = {
   language: "nodejs",
   descriptor: () => MANIFEST,
+  built: () => ["bin", "node_modules"],
   async refresh(checkout, names) {
     const manager = await managerOf(checkout);
     if (manager && (await lockfileOf(checkout))) await manager.refresh(checkout, names);

@@ -1,7 +1,6 @@
 import { basename, join } from "node:path";
 import type { Notice } from "../../../core/report.js";
-import { replaceFile } from "../../../system/files.js";
-import { readSource } from "../../text-edit.js";
+import { readSource, replaceFile } from "../../../system/files.js";
 import { type Checkout, cannotEdit, type VersionChange } from "../interface.js";
 import { type Declaration, declarationsOf } from "./declarations.js";
 import { lockfileOf } from "./dependencies.js";

@@ -3,9 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { parseDocument } from "yaml";
 import * as z from "zod";
-import { ancestorsOf, firstExisting, unlessMissing } from "../../../system/files.js";
+import { ancestorsOf, firstExisting, readSource, unlessMissing } from "../../../system/files.js";
 import type { Project } from "../../project.js";
-import { readSource } from "../../text-edit.js";
 import type { Folders } from "../interface.js";
 import { declaredPackages, MANIFEST, manifestField } from "./manifest.js";
 

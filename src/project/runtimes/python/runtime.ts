@@ -71,6 +71,7 @@ export const pythonRuntime: Runtime = {
 export const pythonSdks: SdkLanguage = {
   language: "python",
   descriptor: (provider) => join(`pulumi_${provider.replaceAll("-", "_")}`, "pulumi-plugin.json"),
+  built: (provider) => ["build", `pulumi_${provider.replaceAll("-", "_")}.egg-info`],
   async refresh(checkout, names) {
     if (await lockfileOf(checkout)) await managerOf(checkout).lock?.refresh(checkout, names);
   },

@@ -1,9 +1,9 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
-import { namesIn } from "../../../system/files.js";
+import { namesIn, readSource } from "../../../system/files.js";
 import type { Output } from "../../../system/processes.js";
-import { editFile, keepingFiles, readSource } from "../../text-edit.js";
+import { editFile, keepingFiles } from "../../text-edit.js";
 import { type Checkout, type Dependency, foldersAt, type Runtime } from "../interface.js";
 import { npmReleases } from "../node/registry.js";
 import { isBridged, type Pin, pinsIn, withPins } from "./pins.js";

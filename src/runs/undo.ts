@@ -1,34 +1,66 @@
+// The one undo, for a run that fails half way and for `rollback`.
+
 import { join, resolve } from "node:path";
 import { type Failure, toFailure } from "../core/errors.js";
 import type { Notice, Report } from "../core/report.js";
 import { fingerprint } from "../core/state/compare-states.js";
-import type { Program } from "../project/program.js";
 import type { Backend } from "../pulumi/backend.js";
 import { digestOf } from "../system/files.js";
-import { overwriteFailure } from "./import-state.js";
+import { bumpInHead, previewRestored, programLeftAhead } from "./after-undo.js";
+import { isConflict, overwriteFailure } from "./import-state.js";
 import type { Journal } from "./journal.js";
+import type { UndoPlan, UndoTools } from "./plan-undo.js";
 import type { RunRecord } from "./record.js";
 import { filesWritten, restoreByHand, restoreFiles } from "./restore-files.js";
 import { type CheckedStack, restoreStack } from "./restore-state.js";
 import { discardPackages, restorePackages } from "./saved-packages.js";
 
-/** `error` tells of another writer's update that an import has overwritten. */
-export type Restored = Pick<Report, "files" | "notices" | "restored" | "error">;
+/** With `rolled-back`, an `error` tells of another writer's update that an import has overwritten. */
+export interface Undone extends Pick<Report, "files" | "notices" | "restored" | "error"> {
+  status: "rolled-back" | "rollback-failed";
+}
 
-/** Puts states, files and packages back, and verifies each. It can be run again from any point at which it was cut off. */
-export async function restore(
-  backend: Backend,
-  program: Program,
+/**
+ * Puts states, files and packages back, and verifies each. It cannot be cancelled, and can be run again from any point at
+ * which it was cut off. It rejects only if a finished run still stands as it was.
+ */
+export async function undo(
+  tools: UndoTools,
   journal: Journal,
-  checked: readonly CheckedStack[],
-  neededBy: readonly string[] = [],
-): Promise<Restored> {
-  const { record } = journal;
+  plan: UndoPlan,
+  { previews }: { previews: boolean },
+): Promise<Undone> {
+  const { program, backend, processes, events } = tools;
+  const { id, outcome, packages } = journal.record;
+  processes.ignoreCancellation();
+  if (outcome !== "unfinished") journal.apply({ name: "reopened" });
+  try {
+    const label = `Restore run ${id}`;
+    const undone = await events.task({ name: "rollback", label }, () => restore(tools, journal, plan));
+    const ahead = plan.neededBy.length > 0 ? [] : await programLeftAhead(program, journal.record);
+    const inHead = await bumpInHead(program, plan.files);
+    const hasOldSdk = packages.touched && !journal.record.packages.touched && ahead.length === 0;
+    const unfit =
+      previews && hasOldSdk && !undone.error ? await previewRestored(backend, program, journal, events) : [];
+    return { ...undone, notices: [...undone.notices, ...plan.notices, ...ahead, ...inHead, ...unfit] };
+  } catch (error) {
+    const isUntouched = isConflict(error) && plan.stacks.every(({ name }) => journal.stack(name).written);
+    if (outcome === "unfinished" || !isUntouched) return failedUndo(journal, error);
+    journal.apply({ name: "undo-called-off", outcome });
+    throw error;
+  }
+}
+
+async function restore(
+  { program, backend }: UndoTools,
+  journal: Journal,
+  { stacks, files }: UndoPlan,
+): Promise<Undone> {
   const notices: Notice[] = [];
   const errors: unknown[] = [];
-  for (const each of checked) {
+  for (const stack of stacks) {
     // One stack that cannot be put back does not hold up the others.
-    await restoreStack(backend, journal, each).then(
+    await restoreStack(backend, journal, stack).then(
       (found) => notices.push(...found),
       (error) => errors.push(error),
     );
@@ -36,21 +68,23 @@ export async function restore(
   // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
   if (errors.length > 0) throw errors[0];
 
-  const files = await restoreFiles(journal, neededBy);
+  notices.push(...files.notices, ...(await restoreFiles(journal, files)));
+  const { touched } = journal.record.packages;
+  const hasOldPackages = !touched || !files.keepsDependencies;
   const inexact =
-    record.packages.touched && !files.keepsDependencies
+    touched && hasOldPackages
       ? await journal.step("restore-install", undefined, async () => restorePackages(await program.reread(), journal))
       : undefined;
-  const { differences, unread } = await compare(backend, record, checked);
-  if (inexact?.kind === "recovery" || record.packages.touched) differences.push("the installed packages");
-  // Only together with the outcome: a rollback that fails tells of no lock, so the next must look for it again.
-  journal.finish("rolled-back", { stacks: record.stacks.map((stack) => ({ ...stack, written: false })) });
-  if (!record.packages.touched) await discardPackages(journal);
+  const { differences, unread } = await compare(backend, journal.record, stacks);
+  if (inexact?.kind === "recovery" || !hasOldPackages) differences.push("the installed packages");
+  journal.apply({ name: "rolled-back", at: new Date().toISOString(), hasOldPackages });
+  if (hasOldPackages) await discardPackages(journal);
 
-  const overwritten = record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);
+  const overwritten = journal.record.stacks.filter((stack) => stack.overwritten).map(({ name }) => name);
   return {
-    files: files.restored,
-    notices: [...notices, ...files.notices, ...(inexact ? [inexact] : []), ...unread],
+    status: "rolled-back",
+    files: files.due.map(({ file }) => file.path),
+    notices: [...notices, ...(inexact ? [inexact] : []), ...unread],
     restored: { differences, overwritten },
     error: overwriteFailure(journal, journal.runs.commands),
   };
@@ -63,7 +97,7 @@ async function compare(
   checked: readonly CheckedStack[],
 ): Promise<{ differences: string[]; unread: Notice[] }> {
   const stacks = record.stacks
-    .filter((each) => !checked.some(({ stack }) => stack === each))
+    .filter((stack) => !checked.some(({ name }) => name === stack.name))
     .map(({ name, before }) => ({
       name: `the state of ${name}`,
       before,
@@ -85,8 +119,12 @@ async function compare(
   return { differences, unread };
 }
 
+export function failedUndo(journal: Journal, error: unknown): Undone {
+  return { status: "rollback-failed", files: [], notices: [], error: restoreFailure(journal, error) };
+}
+
 /** Says where the backup is, and how to put it back by hand. */
-export function restoreFailure(journal: Journal, error: unknown): Failure {
+function restoreFailure(journal: Journal, error: unknown): Failure {
   const { record, directory } = journal;
   const { commands } = journal.runs;
   const { code, message, hint } = toFailure(error);
