@@ -2,15 +2,17 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { digest } from "../support/files.mjs";
+import { digest, modes } from "../support/files.mjs";
 import { processesOf } from "./processes.mjs";
 import { CANARY, WRITERS_MARK } from "./setups.mjs";
 
 const [MARK] = Object.keys(WRITERS_MARK.set);
 
-/** Each stack's decrypted resources and each file's hash, by name, and the stacks that hold another writer's work. */
+/** Each stack's decrypted resources and each file's hash and mode, by name, and the stacks that hold another writer's work. */
 export async function contentsOf(fixture) {
   const parts = digest(fixture.dir, [fixture.dir], [".upgrade-stack"]);
+  for (const [path, mode] of Object.entries(modes(fixture.dir, [".upgrade-stack"])))
+    parts[`the mode of ${path}`] = mode;
   const marked = [];
   for (const stack of fixture.stacks) {
     const { resources, pending_operations } = (await fixture.state(stack)).deployment;

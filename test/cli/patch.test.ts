@@ -73,3 +73,24 @@ test("an output that is not a regular file is refused, and the stack is not call
     },
   });
 });
+
+test("a value that only the schema marks secret is repaired, and not shown", async () => {
+  const { cli, read } = offline({
+    "state.json": stateWith({ login: [{ pin: 8231, password: "canary" }] }),
+    "schema.json": {
+      ...schemaOf({ login: { $ref: "#/types/acme:index:Login" } }),
+      types: {
+        "acme:index:Login": {
+          type: "object",
+          properties: { pin: { type: "number", secret: true }, password: { type: "string", secret: true } },
+        },
+      },
+    },
+  });
+
+  const { stdout } = await cli(...WITH_SCHEMA);
+
+  expect(read("out.json")).toEqual(stateWith({ login: { pin: 8231, password: "canary" } }));
+  expect(stdout).toContain("[secret]");
+  expect(stdout).not.toMatch(/canary|8231/);
+});

@@ -6,7 +6,7 @@ import { preparePass } from "../../src/fleet/agenda/pass.js";
 import { approveWave, RolloutStore } from "../../src/fleet/agenda/rollout.js";
 import { concludePass } from "../../src/fleet/execution/fleet-report.js";
 import { takeInventory } from "../../src/fleet/inventory/take-inventory.js";
-import { fileOf, projectsOf } from "../support/fleet-facts.js";
+import { fileOf, projectsOf, use } from "../support/fleet-facts.js";
 
 vi.mock("../../src/fleet/inventory/take-inventory.js");
 
@@ -79,4 +79,24 @@ test.each([
   writeFileSync(join(new RolloutStore(fleet).folder, "rollout.json"), text);
 
   await expect(preparePass(fleet, {})).rejects.toThrow(message);
+});
+
+test("without the canary's run, its soak counts from its state, and a later deployment does not move that", async () => {
+  fleet.file = fileOf({ ...settings, waves: [{ name: "canary", stacks: ["dev"], soak: "4h" }, { name: "live" }] });
+  const passWith = (savedAt) => {
+    const projects = projectsOf({ "a/dev": [], "a/prod": [] }, { "a/dev": { providers: [use("2.0.0")], savedAt } });
+    const releases = new Map([["acme", { versions: ["2.0.0"] }]]);
+    vi.mocked(takeInventory).mockResolvedValue({ projects, releases, notices: [] });
+    return preparePass(fleet, {});
+  };
+  const upgradedAt = "2030-01-01T00:00:00.000Z";
+
+  const first = await passWith(upgradedAt);
+  await concludePass(fleet, first, { stacks: [POSTPONED] });
+  const second = await passWith("2030-01-01T03:00:00.000Z");
+
+  expect([first, second].map(({ agenda }) => agenda.waves[0].upgradedAt)).toEqual(
+    Array(2).fill(Date.parse(upgradedAt)),
+  );
+  expect(first.notices).toMatchObject([{ message: expect.stringContaining("No run says when a/dev was upgraded") }]);
 });

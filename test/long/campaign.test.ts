@@ -1,4 +1,5 @@
 // A few cases of the fault campaign, and proof that its checks can fail.
+import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { checkCanary, checkContents, checkLeftovers, contentsOf } from "../campaign/checks.mjs";
@@ -21,18 +22,23 @@ test("upgrades that meet faults end upgraded or as they began", async () => {
     0,
     SEEDS.length,
   ]);
-  expect(stdout).toMatch(/^[1-9] of 5 cases met their fault/m);
+  // A fault that comes after the run has ended shows nothing.
+  expect(stdout).toMatch(/^[3-5] of 5 cases met their fault/m);
 });
 
-test("the checks notice a half upgrade, a lost write, a cloud write, a secret, a process and litter", async () => {
+test("the checks notice a half upgrade, a mode, an empty folder, a lost write, a cloud write, a secret, a process and litter", async () => {
   const box = await SETUPS.yaml({ cleanup: onTestFinished });
   const fixture = { ...box, expected: { began: await contentsOf(box) } };
   box.write("Pulumi.yaml", box.read("Pulumi.yaml").replace("1.0.0", "2.0.0"));
+  chmodSync(join(box.dir, "upgrade-stack.yaml"), 0o400);
+  mkdirSync(join(box.dir, "empty"));
   box.write(join(box.tmp, "dump"), CANARY);
   box.spawn("sleep", ["600"], { env: markOf(box) });
 
   expect(await checkContents(fixture, "began", ["dev"])).toEqual([
     expect.stringContaining("not as began: Pulumi.yaml"),
+    expect.stringContaining("not as began: the mode of empty"),
+    expect.stringContaining("not as began: the mode of upgrade-stack.yaml"),
     "the colleague's write to dev is lost",
     // The deployment's own.
     expect.stringContaining("the cloud was written"),

@@ -66,6 +66,10 @@ function faultsFor(box) {
     Object.fromEntries(
       Object.entries(box.digest({ ignore: [".upgrade-stack"] })).filter(([path]) => path.startsWith("project/")),
     );
+  const kill = async (fault) => {
+    const { signal, stdout, stderr } = await box.run(process.execPath, DRIVER, JSON.stringify(fault), { check: false });
+    expect(signal, stdout + stderr).toBe("SIGKILL");
+  };
 
   return {
     save(name) {
@@ -85,11 +89,8 @@ function faultsFor(box) {
         .map((name) => box.readJson(join(".upgrade-stack", name, "run.json")))
         .sort((a, b) => a.startedAt.localeCompare(b.startedAt)),
 
-    async killAt(step, command = "upgrade") {
-      const fault = JSON.stringify({ command, step });
-      const { signal, stdout, stderr } = await box.run(process.execPath, DRIVER, fault, { check: false });
-      expect(signal, stdout + stderr).toBe("SIGKILL");
-    },
+    killAt: (step, command = "upgrade") => kill({ command, step }),
+    killAfter: (transition, command = "upgrade", options = {}) => kill({ command, transition, options }),
     /** From that step on, no file can grow past the limit, in the run or its children. Returns the report. */
     async fillDiskAt(step, fileSizeLimit = 0) {
       return JSON.parse((await box.run(process.execPath, DRIVER, JSON.stringify({ step, fileSizeLimit }))).stdout);
@@ -101,7 +102,7 @@ function faultsFor(box) {
     leftovers() {
       const pids = new Set([...this.shims.commands(), ...box.calls()].map(({ pid }) => pid));
       return [
-        ...readdirSync(box.tmp).filter((name) => /^(upgrade-stack|automation-logs)/.test(name)),
+        ...readdirSync(box.tmp).filter((name) => /^(upgrade-stack|us-|automation-logs)/.test(name)),
         ...readdirSync(box.dir).filter((name) => name.startsWith(".upgrade-stack.")),
         ...[...pids].filter(isRunning),
       ];

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 
 /** Every file and link under a folder, as `[path, content]`. Files may come and go meanwhile. */
@@ -31,6 +31,12 @@ export function digest(root, folders, ignore = []) {
     }
   }
   return hashes;
+}
+
+/** Maps each file and folder under `root`, empty ones too, to its mode. */
+export function modes(root, ignore = []) {
+  const paths = readdirSync(root, { recursive: true }).filter((path) => !ignore.includes(path.split("/")[0]));
+  return Object.fromEntries(paths.map((path) => [path, lstatSync(join(root, path)).mode.toString(8)]));
 }
 
 /** The files under `root`, apart from the folder `except`, that contain `text`. */

@@ -33,3 +33,8 @@ export async function finish(child, check = true) {
 export function run(command, args, { check, ...options } = {}) {
   return finish(start(command, args, options), check);
 }
+
+/** A command to which modes apply. Root is otherwise allowed to write anything. */
+export function asOrdinaryUser(...command) {
+  return process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override", ...command] : command;
+}

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeWhole } from "../../src/system/write-whole.js";
+import { writeTogether, writeWhole } from "../../src/system/write-whole.js";
 import { folderWith } from "../support/program.js";
 import { run } from "../support/run.mjs";
 
@@ -30,4 +30,12 @@ test("a write that runs out of room half way fails, and leaves the old file", as
 
   expect(stderr).toContain("EFBIG");
   expect([readdirSync(cwd), readFileSync(join(cwd, "file"), "utf8")]).toEqual([["file"], "old"]);
+});
+
+test("of files that are written together, none changes if one cannot be written", () => {
+  const folder = folderWith({ first: "old" });
+  const files = ["first", "missing/second"].map((name) => ({ path: join(folder, name), content: "new" }));
+
+  expect(() => writeTogether(files)).toThrow("ENOENT");
+  expect([readdirSync(folder), readFileSync(join(folder, "first"), "utf8")]).toEqual([["first"], "old"]);
 });

@@ -154,11 +154,12 @@ export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
     return [{ kind: "provider", urn, message: `The next \`up\` records new settings for this provider${which}.` }];
   });
   const { urn, unverified } = stackOutputs;
-  const added = outputsWithEmptyAdditions(stackOutputs);
-  if (added.length > 0) {
-    const message = `The next \`up\` adds only empty values to these stack outputs: ${added.join(", ")}.`;
-    notices.push({ kind: "recorded", urn, message });
-  }
+  for (const name of outputsWithEmptyAdditions(stackOutputs))
+    notices.push({
+      kind: "recorded",
+      urn,
+      message: `The next \`up\` adds only empty values to the stack output ${name}.`,
+    });
   if (unverified.length > 0) {
     const message = `Not checked: whether these secret stack outputs change: ${unverified.join(", ")}.`;
     notices.push({ kind: "not-checked", urn, message });

@@ -36,7 +36,7 @@ export function* judgeHidden(preview: EngineLog, view: View, terms: Terms): Deci
   if (deployed.findings.anomalies.length > 0) return joined(working.findings, deployed.findings);
 
   const undeployed = working.left.filter(({ isDeployed }) => !isDeployed);
-  const unreached = yield* neverReached(preview, all, view, terms);
+  const unreached = yield* neverReached(preview, [...deployed.left, ...undeployed], view, terms);
   return joined(
     working.findings,
     deployed.findings,

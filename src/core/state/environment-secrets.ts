@@ -1,5 +1,3 @@
-import { unescape as percentDecoded } from "node:querystring";
-
 const CREDENTIAL =
   /SECRET|TOKEN|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|CONNECTION_?STRING|(^|_)(KEY|PASS|PAT|PSW|AUTH|SAS|JWT|DSN)(_|$)|._PWD$/i;
 
@@ -10,6 +8,10 @@ const ABOUT_CREDENTIAL = /_(FILE|PATH|DIR|SOCK|URL|URI|ADDR|ENDPOINT|NAME|TYPE|M
 const FILE_PATH = /^[~.]*\/.*\.\w{2,5}$/;
 
 const PASSWORD_IN_URL = /:\/\/[^/\s:@]*:([^/\s]+)@/g;
+
+function percentDecoded(text: string): string {
+  return new URLSearchParams(`text=${text}`).get("text") ?? text;
+}
 
 /** The credentials among environment variables, known by their names or their place in a URL. */
 export function secretsAmong(env: Readonly<Record<string, string | undefined>>): string[] {

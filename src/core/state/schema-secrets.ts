@@ -1,11 +1,11 @@
 // A state holds a value in clear until a deployment on the release that marks it secret. No report shows it meanwhile.
 
 import { cached } from "../collections.js";
-import { isObject, type Json, mapValues } from "../json.js";
+import { isObject, type Json, mapValues, own } from "../json.js";
 import type { AppliedPatch, Change, Edit, StackReport } from "../report.js";
 import { type Pattern, patternOf } from "./property-path.js";
 import { Redactor } from "./redactor.js";
-import { fieldAt, type Schema, successorsOf } from "./schema.js";
+import { counterpartOf, type Field, resolve, type Schema, successorsOf } from "./schema.js";
 import { MASK, mapTexts, textsIn } from "./secrets.js";
 import { resourcesOf, SIDES, type State } from "./state.js";
 import { typeOf } from "./urn.js";
@@ -53,12 +53,26 @@ export function withoutSchemaSecrets<F extends Findings>(
 /** Tells whether a property is a secret, or lies within one, under its type's name or a later one. */
 function secretsIn(schema: Schema): (type: string, path: Pattern) => boolean {
   const successors = new Map<string, string[]>();
-  return (type, path) => {
-    const pathsAbove = path.map((_, index) => path.slice(0, index + 1));
-    return cached(successors, type, () => successorsOf(schema, type)).some((successor) =>
-      SIDES.some((side) => pathsAbove.some((above) => fieldAt(schema, successor, side, above)?.secret)),
+  return (type, path) =>
+    cached(successors, type, () => successorsOf(schema, type)).some((successor) =>
+      SIDES.some((side) =>
+        leadsToSecret(schema, { kind: "object", fields: schema.resources[successor]?.[side] ?? {} }, path),
+      ),
     );
-  };
+}
+
+/** The value may still have an earlier shape: a list for what is one item now, or the reverse, under the other name. */
+function leadsToSecret(schema: Schema, field: Field | undefined, path: Pattern): boolean {
+  const [segment, ...rest] = path;
+  if (!field || field.secret || segment === undefined) return field?.secret === true;
+  const shape = resolve(schema, field);
+  if (shape.kind === "union") return shape.options.some((option) => leadsToSecret(schema, option, path));
+  if (typeof segment !== "string") return leadsToSecret(schema, "item" in shape ? shape.item : shape, rest);
+  if (shape.kind === "list") return leadsToSecret(schema, shape.item, path);
+  if (shape.kind === "map") return leadsToSecret(schema, shape.item, rest);
+  if (shape.kind !== "object") return false;
+  const named = own(shape.fields, segment) ?? own(shape.fields, counterpartOf(segment, shape.fields) ?? "");
+  return leadsToSecret(schema, named, rest);
 }
 
 function mapFindings<F extends Findings>(

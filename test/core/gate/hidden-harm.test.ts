@@ -49,7 +49,9 @@ function withValues(properties, causes, roles, value) {
 const liveOf = (causes) => withValues(DEPLOYED, causes, ["drift"], "drifted");
 
 /** What an honest engine shows of the causes. */
-function previewWith(causes, { on, namesLeaves }) {
+function previewWith(all, { on, namesLeaves }) {
+  // A secret keeps its stored value through the refresh, so no preview meets its drift.
+  const causes = all.filter(({ role, leaf }) => role !== "drift" || leaf[0] !== "key");
   const events = NAMES.flatMap((name) => {
     const own = causes.filter((cause) => cause.name === name);
     const about = { on, urn: urn(WIDGET, name) };

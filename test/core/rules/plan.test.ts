@@ -68,3 +68,13 @@ test("the problems of all documents come together, up to a limit", () => {
     /^plan\.yaml:3:1: .*\nplan\.yaml:7:1: .*and 2 more$/s,
   );
 });
+
+test.each([
+  ["nested lists", "[".repeat(900_000), "nested more than 200 levels deep"],
+  ["nested blocks", `\n${"- ".repeat(900_000)}1`, "nested more than 200 levels deep"],
+  ["nested keys", `\n${"? ".repeat(900_000)}1`, "nested more than 200 levels deep"],
+  ["items", `[${"1,".repeat(900_000)}]`, "more than 200000 values"],
+  ["wrong items", `[${"1,".repeat(5000)}]`, "and 4990 more"],
+])("a plan with too many %s is refused, with the cause", (_, patches, cause) => {
+  expect(() => parsePlans(`formatVersion: 1\nprovider: acme\npatches: ${patches}`, "plan.yaml")).toThrow(cause);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { secretsAmong } from "../../../src/core/state/environment-secrets.js";
 import { Redactor } from "../../../src/core/state/redactor.js";
 
 test.each([
@@ -16,9 +17,41 @@ test.each([
     "account [secret]",
   ],
   ["nothing for a very short one", ["yes"], "yes", "yes"],
+  [
+    "a word only where it stands alone",
+    ["prod"],
+    "production-db prod a%3Aprod%40",
+    "production-db [secret] a%3A[secret]%40",
+  ],
+  ["no truth value", ["true"], "public: true", "public: true"],
+  ["anything else wherever it is", ["pr0d"], "apr0duction", "a[secret]uction"],
 ])("it masks %s", (_, secrets, text, masked) => {
   const redactor = new Redactor();
   redactor.learn(secrets);
 
   expect(redactor.redact(text)).toBe(masked);
+});
+
+test("a word of the stack's own name is not masked", () => {
+  const redactor = new Redactor();
+  redactor.learn(["prod", "prod-key"]);
+  redactor.exemptWordsOf(["urn:pulumi:eu-prod shop"]);
+
+  expect(redactor.redact("prod-db prod-key")).toBe("prod-db [secret]");
+});
+
+test("it finds each of many secrets that start alike", () => {
+  const keys = Array.from({ length: 5000 }, (_, index) => `-----BEGIN KEY ${index}-----`);
+  const redactor = new Redactor();
+  redactor.learn(keys);
+
+  expect(new Set(keys.map((key) => redactor.redact(`a ${key} b`)))).toEqual(new Set(["a [secret] b"]));
+});
+
+test.each([
+  [{ AWS_SECRET_ACCESS_KEY: "/k3y+", GITHUB_TOKEN: "t0ken", PGPASSWORD: "pw" }, ["/k3y+", "t0ken", "pw"]],
+  [{ DATABASE_URL: "postgres://me:p%40ss@db/app" }, ["p%40ss", "p@ss"]],
+  [{ GOOGLE_APPLICATION_CREDENTIALS: "/keys/ci.json", SSH_AUTH_SOCK: "/run/a", PWD: "/a", KEYBOARD: "dvorak" }, []],
+])("the credentials among %j are %j", (env, secrets) => {
+  expect(secretsAmong(env)).toEqual(secrets);
 });

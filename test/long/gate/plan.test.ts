@@ -102,7 +102,7 @@ test("a whole resource as a stack output shows what `pulumi preview` shows", asy
   expect(await outcomeOf(box, ...TO_2, "--yes")).toMatchObject({
     status: "upgraded",
     pending: [],
-    notices: ["recorded fixture-dev"],
+    notices: ["recorded fixture-dev", "recorded fixture-dev"],
   });
 });
 

@@ -2,7 +2,9 @@
 import { chmodSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { builtCli } from "../../support/environment.mjs";
 import { openProject } from "../../support/project.mjs";
+import { asOrdinaryUser } from "../../support/run.mjs";
 import { emptySandbox } from "../../support/sandbox.mjs";
 
 const REWRITE = ["rewrite", "--provider", "cloudflare", "--to", "6.22.1"];
@@ -73,4 +75,27 @@ test("where the SDK is bumped already, it says which version it takes the source
   expect([code, box.read("__main__.py")]).toEqual([7, NEW]);
   expect(json.notices[0].message).toContain("taken to be for 5.49.1");
   expect(json.rewrite.remaining).toMatchObject([{ file: "latin.py", reason: expect.stringContaining("not UTF-8") }]);
+});
+
+test("with a folder that cannot be written, no file is edited", async () => {
+  const box = await pythonProject({ "__main__.py": OLD, "shared/records.py": OLD });
+  chmodSync(join(box.dir, "shared"), 0o555);
+  const before = box.digest();
+
+  const { stderr } = await box.run(...asOrdinaryUser(process.execPath, builtCli, ...REWRITE, "--yes"), {
+    check: false,
+  });
+
+  chmodSync(join(box.dir, "shared"), 0o755);
+  expect([box.digest(), stderr]).toEqual([before, expect.stringContaining("shared cannot be written to")]);
+});
+
+test("lines that end in a carriage return alone are rewritten like any others", async () => {
+  const withReturns = (text) => text.replaceAll("\n", "\r");
+  const box = await pythonProject({ "__main__.py": withReturns(`# Records\n${OLD}${SPLIT}`) });
+
+  const { json } = await box.cli(...REWRITE, "--yes", "--json");
+
+  expect(box.read("__main__.py")).toBe(withReturns(`# Records\n${NEW}${SPLIT}`));
+  expect(json.rewrite.remaining).toMatchObject([{ line: 11 }]);
 });

@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { modes } from "../../support/files.mjs";
 import { openProject } from "../../support/project.mjs";
 import { emptySandbox, NEWEST_CLI, providerVersions, resourceNamed } from "../../support/sandbox.mjs";
 import { writeLauncher } from "../../support/stand-ins/control.mjs";
@@ -60,7 +61,7 @@ test("a Node project is upgraded and rolled back end to end, with its SDK genera
   await box.up();
   const { id } = resourceNamed(await box.state(), "pet");
   const files = () => box.digest({ ignore: ["backend", ".pulumi", ".upgrade-stack", "node_modules"] });
-  const before = files();
+  const [before, modesBefore] = [files(), modes(box.dir, [".upgrade-stack"])];
 
   const { code, json, stdout, stderr } = await box.cli("--provider", "random", "--to", NEW, "--yes", "--json");
 
@@ -72,9 +73,12 @@ test("a Node project is upgraded and rolled back end to end, with its SDK genera
   expect([providerVersions(state, "random"), resourceNamed(state, "pet").id]).toEqual([[NEW], id]);
   await box.pulumi("preview", "--expect-no-changes");
 
+  expect(box.exists(`sdks/random/bin/since-${NEW}.js`)).toBe(true);
+
   const rollback = await box.cli("rollback", "--yes");
   expect(rollback.code, rollback.stderr).toBe(0);
-  expect(files()).toEqual(before);
+  expect(rollback.stdout).toMatch(/restored .*sdks\/random\/[,.]/);
+  expect([files(), modes(box.dir, [".upgrade-stack"])]).toEqual([before, modesBefore]);
 });
 
 test.each(["pnpm", "yarn"])("%s, which copies a local SDK, installs the new one", async (manager) => {

@@ -92,7 +92,8 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
     expect(code, stdout).toBe(0);
     expect(stdout).toMatch(/outputs\.login: .*\[secret\]/);
     expect(stderr).toContain('"msg":"command"');
-    expect(plans.size, "a saved plan was searched").toBeGreaterThan(0);
+    expect(box.shims.commands().some(({ line }) => line.includes("--save-plan"))).toBe(true);
+    expect(plans.size, "no update plan reached the disk").toBe(0);
     if (cli === NEWEST_CLI)
       expect(readableLogs(), "the log of an import was searched").toContain("pulumi stack import");
     const { outputs } = resourceNamed(await box.state(), "web");
@@ -138,7 +139,7 @@ describe.each([OLDEST_CLI, NEWEST_CLI])("on CLI %s", (cli) => {
   test("a kill leaves nothing in clear", async () => {
     await box.killAt("confirm");
 
-    expect(box.filesContaining('"ciphertext"')).toContainEqual(expect.stringMatching(/^tmp\/upgrade-stack-scratch-/));
+    expect(box.leftovers()).toContainEqual(expect.stringMatching(/^upgrade-stack-scratch-/));
     expect(box.filesContaining(CANARY)).toEqual([]);
     expect(readableLogs()).not.toContain(CANARY);
   });

@@ -24,9 +24,12 @@ exports.Resource = class extends pulumi.CustomResource {
 };
 `;
 
+/** A real SDK compiles itself into `bin` when it is installed, and deletes nothing there. */
+const BUILD = { postinstall: "mkdir -p bin && cp resources/* bin" };
+
 const LAYOUTS = {
   nodejs: (name, version, plugin) => ({
-    "package.json": JSON.stringify({ name: `@pulumi/${name}`, version, pulumi: plugin }),
+    "package.json": JSON.stringify({ name: `@pulumi/${name}`, version, scripts: BUILD, pulumi: plugin }),
     "index.js": NODE_SDK,
     [`resources/since-${version}.js`]: "",
   }),
