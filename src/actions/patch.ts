@@ -7,10 +7,9 @@ import { patchPaths } from "../core/repair/patch-paths.js";
 import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
 import { withoutVersionInputs } from "../core/state/pin.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
-import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import type { State } from "../core/state/state.js";
 import { MAX_STATE_BYTES, readInput, unlessMissing, writePrivate } from "../system/files.js";
-import { type ExportOptions, readPaths } from "./path-of-export.js";
+import { type ExportOptions, maskedOffline, readPaths } from "./path-of-export.js";
 import { reporting } from "./reporting.js";
 
 export interface PatchOptions extends ExportOptions {
@@ -24,16 +23,15 @@ export function patchExport(options: PatchOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const { stack, original, ...about } = await readPaths(options, reached);
     const schemas = await readSchemas(options, about.targets);
-    const masked = (report: StackReport): StackReport =>
-      schemas ? withoutSchemaSecrets(report, stack.state, [schemas.target, schemas.old ?? []].flat()) : report;
-    const described = masked(describePaths(stack, about.targets));
+    const described = describePaths(stack, about.targets);
     if (isBlocked(stack.paths)) return reportOf([described], about);
     reached(reportOf([described], about));
 
     const { state, hops, anomalies, notices } = patchPaths(stack.state, stack.paths, schemas);
     const isChanged = hops.some(({ patches }) => patches.length > 0);
     const status = anomalies.length > 0 ? "blocked" : isChanged ? "upgraded" : "up-to-date";
-    const report = masked({ ...described, status, hops, anomalies, notices: described.notices.concat(notices) });
+    const found: StackReport = { ...described, status, hops, anomalies, notices: described.notices.concat(notices) };
+    const report = maskedOffline(found, stack.state, [schemas?.target ?? [], schemas?.old ?? []].flat());
     // A state with a patch left out must not pass for a patched one.
     if (anomalies.some(({ kind }) => kind === "encrypted")) return reportOf([report], about);
 

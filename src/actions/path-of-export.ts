@@ -5,9 +5,13 @@ import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
-import { type Notice, type Reached, type Report, reportOf, type Target } from "../core/report.js";
+import { type Notice, type Reached, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import { secretsAmong } from "../core/state/environment-secrets.js";
 import { parseState } from "../core/state/parse-state.js";
 import { providersIn } from "../core/state/providers.js";
+import { Redactor } from "../core/state/redactor.js";
+import type { Schema } from "../core/state/schema.js";
+import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
@@ -23,8 +27,15 @@ export interface ExportOptions extends PathOptions, Pick<ProjectOptions, "cwd" |
 export function pathOfExport(options: ExportOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const { stack, targets, notices } = await readPaths(options, reached);
-    return reportOf([forecastPaths(stack, targets)], { targets, notices });
+    return reportOf([maskedOffline(forecastPaths(stack, targets), stack.state)], { targets, notices });
   });
+}
+
+/** Without the credentials of this process's environment, or what one of the schemas marks secret. */
+export function maskedOffline(report: StackReport, state: State, schemas: readonly Schema[] = []): StackReport {
+  const redactor = new Redactor();
+  redactor.learn(secretsAmong(process.env));
+  return withoutSchemaSecrets(report, state, schemas, (text) => redactor.redact(text));
 }
 
 export async function readPaths(

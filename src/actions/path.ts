@@ -6,7 +6,7 @@ import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
 import { findPaths } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramQuestions, programFacts, resolveTargets } from "../upgrade/prepare/targets.js";
-import { circumstancesOf } from "../upgrade/rehearse/explain.js";
+import { circumstancesOf, maskedForTargets } from "../upgrade/rehearse/explain.js";
 import { withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
@@ -44,7 +44,11 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
         const report = forecastPaths({ project: project.name, name, state, paths }, targets);
         for (const { bump } of options.schemaDiff ? paths : [])
           report.notices.push(...(await circumstancesOf(plugins, project, state, bump)).notices);
-        reports.push(report);
+        const { redactor } = backend.pulumi.processes;
+        const bumps = options.schemaDiff ? paths.map(({ bump }) => bump) : [];
+        reports.push(
+          await maskedForTargets(report, { start: state, bumps, redact: (text) => redactor.redact(text) }, plugins),
+        );
       }
       const notices = [...(await runs.warnings()), ...catalogue.noticesFor(states), ...releases.notices];
       return reportOf(reports, { targets, notices });

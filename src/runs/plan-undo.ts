@@ -42,7 +42,8 @@ export async function planUndo({ program, backend, processes }: UndoTools, journ
   ]);
   if (!record.backend) await requireUpgradeInSight(backend, journal, stacks);
   const files = await checkFiles(journal, neededBy);
-  if (record.packages.touched && !files.keepsDependencies)
+  // An unfinished run may have failed on just such a folder, and has left the project split already.
+  if (record.outcome !== "unfinished" && record.packages.touched && !files.keepsDependencies)
     for (const folder of program.installFolders()) await requireWritable(folder);
   return { stacks, files, neededBy, notices };
 }

@@ -2,7 +2,9 @@ import { mkdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { encrypted, seal } from "../../src/core/state/secrets.js";
 import { WIDGET, widget } from "../core/patch/fixtures.js";
-import { offline, PATCH, PLAN, stateWith } from "./offline.js";
+import { builtCli } from "../support/environment.mjs";
+import { run } from "../support/run.mjs";
+import { offline, PATCH, PATH, PLAN, stateWith } from "./offline.js";
 
 const WITH_SCHEMA = [...PATCH, "--schema", "schema.json"];
 const schemaOf = (properties) => ({ name: "acme", resources: { [WIDGET]: { properties } } });
@@ -93,4 +95,15 @@ test("a value that only the schema marks secret is repaired, and not shown", asy
   expect(read("out.json")).toEqual(stateWith({ login: { pin: 8231, password: "canary" } }));
   expect(stdout).toContain("[secret]");
   expect(stdout).not.toMatch(/canary|8231/);
+});
+
+test.each([
+  ["path", [...PATH, "--to", "3.1.0"]],
+  ["patch", PATCH],
+])("%s shows no credential of the environment in an edit", async (_, words) => {
+  const cwd = offline({ "state.json": stateWith({ rule: ["canary-key"] }) }).path(".");
+
+  const { stdout } = await run(process.execPath, [builtCli, ...words], { cwd, env: { ACME_TOKEN: "canary-key" } });
+
+  expect(stdout).toContain("outputs.rule: [[secret]] → [secret]");
 });

@@ -1,4 +1,5 @@
 import { addTo, groupBy } from "../collections.js";
+import { isObject, type Json, own } from "../json.js";
 import { passesAll } from "../patch/conditions.js";
 import type { Bump } from "../path/hops.js";
 import type { PendingChange, UsedAllowance } from "../report.js";
@@ -120,9 +121,22 @@ function namesValue({ values }: Allowance, difference: Difference, allowing: All
   const isMasked = isSecret(leaf.before) || isSecret(leaf.after) || seen.path !== leaf.shownPath;
   return values.some(({ path, before, after }) => {
     if (path !== seen.path) return false;
-    if (isMasked || JSON.stringify([before, after]).includes(MASK)) return true;
-    return isSameValue(before, seen.before) && (isSameValue(after, seen.after) || allowing.varies?.(difference));
+    if (isMasked) return true;
+    return fits(before, seen.before) && (fits(after, seen.after) || allowing.varies?.(difference));
   });
+}
+
+/** A mask in a rule stands for whatever is in its place. All around it must be the same. */
+function fits(named: Json | undefined, seen: Json | undefined): boolean {
+  if (named === MASK || isSameValue(named, seen)) return true;
+  if (typeof named === "string" && typeof seen === "string") {
+    const parts = named.split(MASK).map((part) => part.replace(/\W/g, "\\$&"));
+    return new RegExp(`^${parts.join(".+")}$`, "s").test(seen);
+  }
+  if (Array.isArray(named) && Array.isArray(seen))
+    return named.length === seen.length && named.every((item, index) => fits(item, seen[index]));
+  if (!isObject(named) || !isObject(seen)) return false;
+  return Object.keys({ ...named, ...seen }).every((key) => fits(own(named, key), own(seen, key)));
 }
 
 /** Whether it is something that the next `up` does. */

@@ -6,6 +6,7 @@ import {
   isMap,
   isNode,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   type Node,
@@ -21,18 +22,9 @@ const MAX_PROBLEMS_SHOWN = 10;
 /** Keys in one map, or anchors in one document. Each is looked up by a search through the others. */
 const MAX_NAMES = 10_000;
 
+/** Scalars, or tokens of any other one kind, such as commas. */
 const MAX_VALUES = 200_000;
-const VALUE_STARTS = new Set<string | null>([
-  "scalar",
-  "single-quoted-scalar",
-  "double-quoted-scalar",
-  "alias",
-  "flow-map-start",
-  "flow-seq-start",
-  "seq-item-ind",
-  "explicit-key-ind",
-  "doc-start",
-]);
+const MAX_ITEMS = 50_000;
 const TOO_DEEP = `nested more than ${MAX_NESTING} levels deep`;
 /** Finding a problem's line takes a walk through the document. */
 const MAX_PROBLEMS_PLACED = 1000;
@@ -76,14 +68,16 @@ function* tokensWithinLimits(
 ): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine);
   lineCounter.addNewLine(0);
-  let values = 0;
+  const counts = new Map<CST.TokenType | null, number>();
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     const { offset, stack } = parser;
     // The document and the scalar at hand are on the stack too.
     if (stack.length > MAX_NESTING + 2) throw refusal({ offset, message: TOO_DEEP });
-    if (VALUE_STARTS.has(CST.tokenType(lexeme)) && ++values > MAX_VALUES)
-      throw refusal({ offset, message: `more than ${MAX_VALUES} values` });
+    const kind = CST.tokenType(lexeme);
+    const count = (counts.get(kind) ?? 0) + 1;
+    if (kind && !["space", "newline", "comment"].includes(kind)) counts.set(kind, count);
+    if (count > MAX_VALUES) throw refusal({ offset, message: `more than ${MAX_VALUES} values` });
   }
   yield* parser.end();
 }
@@ -127,6 +121,7 @@ function problemWithNames(document: Document.Parsed): Problem | undefined {
     Node(_, node) {
       if (("anchor" in node && node.anchor) || isAlias(node)) anchors++;
       if (anchors > MAX_NAMES) return add(node, `more than ${MAX_NAMES} anchors and aliases`);
+      if (isSeq(node) && node.items.length > MAX_ITEMS) return add(node, `more than ${MAX_ITEMS} items in one list`);
       if (!isMap(node)) return undefined;
       if (node.items.length > MAX_NAMES) return add(node, `more than ${MAX_NAMES} keys in one map`);
       const seen = new Set<unknown>();

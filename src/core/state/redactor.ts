@@ -9,7 +9,7 @@ const SHORTEST_MASKED = 4;
 const SHORTEST_FIELD = 16;
 
 /** A secret map of labels is full of such words, and they are parts of other words too. */
-const WORD = /^([a-z]{1,11}|\d{1,7})$/i;
+const WORD = /^([A-Z]?[a-z]{1,10}|[A-Z]{1,5}|\d{1,7})$/;
 
 /** Masks known secrets in text that other programs wrote. The time that it takes does not grow with their number. */
 export class Redactor {
@@ -63,11 +63,11 @@ function startAt(text: string, start: number): number {
   return hash;
 }
 
-/** An escape, such as `%3A` or `\n`, ends in a letter or a digit and still parts two words. */
+/** These end in a letter or a digit, and still part two words: `%3A`, `\n`, `\u003c`, a colour code, and a flag such as `-p`. */
+const BEFORE_WORD = /(^|[^a-z\d]|%[\da-f]{2}|\\[nrt]|\\u[\da-f]{4}|\[[\d;]*m|\s-[a-z])$/i;
+
 function standsAlone(text: string, start: number, end: number): boolean {
-  const before = text.slice(Math.max(0, start - 6), start);
-  const startsWord = /(^|[^a-z\d]|%[\da-f]{2}|\\[nrt]|\\u[\da-f]{4})$/i.test(before);
-  return startsWord && !/[a-z\d]/i.test(text.charAt(end));
+  return BEFORE_WORD.test(text.slice(Math.max(0, start - 16), start)) && !/[a-z\d]/i.test(text.charAt(end));
 }
 
 function fieldsOf(secret: string): string[] {

@@ -40,7 +40,8 @@ export function withoutSchemaSecrets<F extends Findings>(
     if (Array.isArray(value)) return value.map((item, index) => maskAt(type, [...path, index], item));
     return isObject(value) ? mapValues(value, (child, key) => maskAt(type, [...path, key], child)) : value;
   };
-  for (const resource of resourcesOf(state)) for (const side of SIDES) maskAt(resource.type, [], resource[side] ?? {});
+  for (const resource of schemas.length > 0 ? resourcesOf(state) : [])
+    for (const side of SIDES) maskAt(resource.type, [], resource[side] ?? {});
   const masked = mapFindings(findings, maskAt, String);
   const redact = (text: string): string => redactor.redact(redactKnown(text));
   return mapFindings(

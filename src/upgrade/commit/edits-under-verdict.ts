@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, extname, relative, resolve } from "node:path";
 import { usageError } from "../../core/errors.js";
 import { nameFiles } from "../../core/report.js";
@@ -41,9 +42,16 @@ async function usedBy(program: Program, configFiles: readonly string[]): Promise
   const libraries = [...localPackages, ...named.map(dirname)].filter((folder) => !isAboveProgram(folder));
   const extensions = new Set(sources.map(({ path }) => extname(path)));
   const withoutExtension = (path: string): string => path.slice(0, path.length - extname(path).length);
+  const isQuoted = (name: string): boolean =>
+    sources.some(({ text }) => ['"', "'", "`"].some((quote) => text.includes(name + quote)));
+  // A source file that was deleted is no longer among the sources.
+  const isOwnSourceOrData = (path: string): boolean =>
+    isWithin(project.programFolder, path) &&
+    ((extensions.has(extname(path)) && !existsSync(path)) || isQuoted(basename(path)));
 
   return (path) =>
     known.has(path) ||
+    isOwnSourceOrData(path) ||
     (/^tsconfig.*\.json$/.test(basename(path)) && isAboveProgram(dirname(path))) ||
     named.some((each) => isWithin(each, path) || withoutExtension(each) === withoutExtension(path)) ||
     (extensions.has(extname(path)) && libraries.some((folder) => isWithin(folder, path)));

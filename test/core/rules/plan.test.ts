@@ -74,6 +74,8 @@ test.each([
   ["nested blocks", `\n${"- ".repeat(900_000)}1`, "nested more than 200 levels deep"],
   ["nested keys", `\n${"? ".repeat(900_000)}1`, "nested more than 200 levels deep"],
   ["items", `[${"1,".repeat(900_000)}]`, "more than 200000 values"],
+  ["commas", `[${",".repeat(900_000)}]`, "more than 200000 values"],
+  ["empty items", `[${"{},".repeat(60_000)}]`, "more than 50000 items in one list"],
   ["wrong items", `[${"1,".repeat(5000)}]`, "and 4990 more"],
 ])("a plan with too many %s is refused, with the cause", (_, patches, cause) => {
   expect(() => parsePlans(`formatVersion: 1\nprovider: acme\npatches: ${patches}`, "plan.yaml")).toThrow(cause);

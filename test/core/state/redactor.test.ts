@@ -23,6 +23,8 @@ test.each([
     "production-db prod a%3Aprod%40",
     "production-db [secret] a%3A[secret]%40",
   ],
+  ["a word after a flag or a colour", ["hunter"], "mysql -phunter \x1b[31mhunter", "mysql -p[secret] \x1b[31m[secret]"],
+  ["random letters anywhere", ["XkPqRsTu"], "aXkPqRsTub", "a[secret]b"],
   ["no truth value", ["true"], "public: true", "public: true"],
   ["anything else wherever it is", ["pr0d"], "apr0duction", "a[secret]uction"],
 ])("it masks %s", (_, secrets, text, masked) => {
@@ -50,6 +52,15 @@ test("it finds each of many secrets that start alike", () => {
 
 test.each([
   [{ AWS_SECRET_ACCESS_KEY: "/k3y+", GITHUB_TOKEN: "t0ken", PGPASSWORD: "pw" }, ["/k3y+", "t0ken", "pw"]],
+  [
+    { ORIGIN: "https://ghp_0123456789abcdef@host/a", BLOB_SAS_URL: "https://host/?sv=1&sig=s1g" },
+    ["ghp_0123456789abcdef", "s1g"],
+  ],
+  [
+    { DB: "Server=a;Password=pw;", KUBECONFIG: "user:\n  token: t0ken\n", ALI_ACCESSKEY: "k3y" },
+    ["pw", "t0ken", "k3y"],
+  ],
+  [{ PULUMI_CONFIG_PASSPHRASE: "/my.pass", CHAT_WEBHOOK_URL: "https://host/T1" }, ["/my.pass", "https://host/T1"]],
   [{ DATABASE_URL: "postgres://me:p%40ss@db/app" }, ["p%40ss", "p@ss"]],
   [{ GOOGLE_APPLICATION_CREDENTIALS: "/keys/ci.json", SSH_AUTH_SOCK: "/run/a", PWD: "/a", KEYBOARD: "dvorak" }, []],
 ])("the credentials among %j are %j", (env, secrets) => {

@@ -89,7 +89,9 @@ test.each([
   box.setRules([{ token: SECRETS.token }, { backend: "real", method: "Check", hang: true }]);
   await Promise.race([box.waitForCall({ backend: "real", method: "Check" }, 900_000), running.result]);
   expect(box.filesContaining("hush-")).toEqual([]);
-  expect(box.filesContaining("open-file").filter((path) => !path.includes("upgrade-stack-scratch-"))).toEqual([]);
+  expect(box.filesContaining("open-file").filter((path) => !/^tmp\/(upgrade-stack-scratch|us)-/.test(path))).toEqual(
+    [],
+  );
   box.setRules([]);
   const { code, json, stdout, stderr } = await running.result;
 
