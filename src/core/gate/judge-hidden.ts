@@ -59,9 +59,11 @@ function* uncover(wanted: Hidden[], whole: EngineLog, view: View, terms: Terms):
   const judged = yield* judgePlan(preview, { ...view, only }, terms);
   const { anomalies, unjudged, excused, notices } = judged.findings;
   if (unjudged.length > 0) return nothing;
-  // The pending changes are those of the whole preview, and only an allowance can add to them.
-  const allowed = excused.filter(({ excuse }) => excuse.allowance).map((each) => ({ ...each, isBetweenPlans: true }));
-  const findings = joined({ anomalies, excused: allowed, notices });
+  // The pending changes are those of the whole preview, and only an allowance or drift can add to them.
+  const added = excused
+    .filter(({ excuse }) => excuse.because !== "baseline")
+    .map((each) => ({ ...each, isBetweenPlans: true }));
+  const findings = joined({ anomalies, excused: added, notices });
 
   const stillHidden = urnsHiddenIn(judged.preview, only);
   const left = wanted.filter(({ urn }) => stillHidden.has(renamed(urn, beforeAlias)));
