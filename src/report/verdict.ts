@@ -53,7 +53,7 @@ export function verdictOf(
     case "upgraded":
       return {
         summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
-        next: `${aboutFiles(report)}Until the next deployment, you can undo this with \`${commands.rollback(run?.id ?? "")}\`.`,
+        next: `${aboutFiles(report)}To undo this, run \`${commands.rollback(run?.id ?? "")}\`. The undo lapses with the next deployment.`,
       };
     case "rehearsed":
       if (kind === "rollback")

@@ -31,7 +31,9 @@ async function expectNothingWritten(command) {
 }
 
 test("the last line of an upgrade says when its undo lapses", () => {
-  expect(box.verdict.trimEnd().split("\n").at(-1)).toMatch(/Until the next deployment, .*`upgrade-stack rollback /);
+  expect(box.verdict.trimEnd().split("\n").at(-1)).toMatch(
+    /`upgrade-stack rollback .* lapses with the next deployment/,
+  );
 });
 
 test("on another backend it refuses, and the command that it prints restores the real one", async () => {
