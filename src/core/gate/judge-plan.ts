@@ -7,12 +7,12 @@ import { packageOf } from "../state/providers.js";
 import { hasProperty } from "../state/schema.js";
 import { typeOf } from "../state/urn.js";
 import { changeAnomalies, driftAnomalies, type Findings, joined, mayBeOutput, plannedExposure } from "./anomalies.js";
-import { findBaseline, noBaseline, previewAfterOldRefresh, unlessFailed } from "./baseline.js";
+import { type Baseline, findBaseline, noBaseline, previewAfterOldRefresh, unlessFailed } from "./baseline.js";
 import { type Difference, differencesIn, type Masking, namePaths } from "./changes.js";
 import { comparePlans, type PlanComparison } from "./compare-plans.js";
 import type { CopyEffects } from "./copy-effects.js";
 import type { EngineLog } from "./engine-log.js";
-import { type Allowing, allow, andThen, type Excused } from "./excuses.js";
+import { type Allowing, allow, andThen, byLeaf, type Excused } from "./excuses.js";
 import { type Explained, explainByBaseline, knownFrom, previewOnTarget } from "./explain-by-baseline.js";
 import { renamesOf } from "./hop-findings.js";
 import { ask, type Deciding, type Observed, type Upgrade, type View } from "./observations.js";
@@ -59,11 +59,7 @@ export function* judgePlan(preview: EngineLog, view: View, terms: Terms): Decidi
     explained.copyEffects && (yield* judgeInCopy(explained, { ...view, copyEffects: explained.copyEffects }, terms));
   if (inCopy) return inCopy;
 
-  const findings = yield* judgeTheRest(
-    explained,
-    { preview, baselineView: baseline.value.view },
-    { ...terms, ...allowing },
-  );
+  const findings = yield* judgeTheRest(explained, { preview, baseline: baseline.value }, { ...terms, ...allowing });
   return {
     findings: joined({ notices: baseline.value.notices }, findings),
     preview,
@@ -101,15 +97,16 @@ function* judgeInCopy(
 /** What the baseline has not explained is drift, or allowed, or the upgrade's doing. */
 function* judgeTheRest(
   { steps: explained, records, dropped }: Explained,
-  { preview, baselineView }: { preview: EngineLog; baselineView: View },
+  { preview, baseline }: { preview: EngineLog; baseline: Baseline },
   terms: Terms & Allowing,
 ): Deciding<Findings> {
-  const drift = explained.rest.length > 0 ? yield* driftOf(preview, baselineView, terms) : { value: [] };
+  const drift = explained.rest.length > 0 ? yield* driftOf(preview, baseline.view, terms) : { value: [] };
   const steps = andThen(explained, drift.value ?? []);
-  const betweenPlans = allow(
-    [...besidePendingSteps(records.differences, steps.excused, preview), ...dropped.edits],
-    terms,
-  );
+  const hasDrift = steps.excused.some(({ excuse }) => excuse.because === "drift");
+  const inRecords = hasDrift
+    ? yield* apartFromDrift(records.differences, preview, baseline, terms)
+    : records.differences;
+  const betweenPlans = allow([...besidePendingSteps(inRecords, steps.excused, preview), ...dropped.edits], terms);
 
   const isOutput = yield* outputTest([...steps.rest, ...betweenPlans.rest]);
   // A resource that is yet to be created may gain outputs.
@@ -157,6 +154,20 @@ export function* driftOf(target: EngineLog, view: View, upgrade: Upgrade): Decid
   const refreshed = unlessFailed(yield* previewAfterOldRefresh(view, upgrade));
   if (!refreshed.value) return refreshed;
   return { value: knownFrom(inTermsOf(target, refreshed.value, renamesOf(upgrade.hops)), "drift") };
+}
+
+/** Drift can change a record too, as when it hides a resource that another depends on. The old version then has that too. */
+function* apartFromDrift(
+  differences: readonly Difference[],
+  target: EngineLog,
+  { view, isSameSource }: Baseline,
+  upgrade: Upgrade,
+): Deciding<readonly Difference[]> {
+  const { value: refreshed } = unlessFailed(yield* previewAfterOldRefresh(view, upgrade));
+  if (!refreshed) return differences;
+  const reference = { preview: inTermsOf(target, refreshed, renamesOf(upgrade.hops)), isSameSource };
+  const stillAt = byLeaf(comparePlans(target, reference).differences);
+  return differences.filter((each) => stillAt(each).length > 0);
 }
 
 /** Only the schema tells an output from an input that the program leaves to its default. */
