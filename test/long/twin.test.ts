@@ -9,7 +9,7 @@ import { differencesAfter } from "../twin/compare.mjs";
 import { unlisted } from "../twin/differences.mjs";
 
 /** Three that should pass, and three that should not. */
-const SEEDS = [1, 2, 13, 14, 62, 112];
+const SEEDS = [1, 2, 13, 62, 107, 112];
 
 test("an upgrade passes where the twins agree, and is blocked where they differ", async () => {
   const script = join(checkout, "test", "twin", "run.mjs");

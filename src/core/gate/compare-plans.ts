@@ -76,7 +76,14 @@ function compareOptions(pair: Pair, aliases: Renames): { harmful: Difference[] }
   const counts = ({ shownPath }: Leaf): boolean =>
     isSameSource || !stored.fields || edited.some((leaf) => leaf.shownPath === shownPath);
   const leaves = optionLeaves(reference, planned.new, aliases).filter(counts);
-  if (planned.op === "replace" && other?.op === "replace" && planned.deletesFirst !== other.deletesFirst) {
+  // A retained resource is never deleted in the cloud, so the order of its replacement's steps means nothing there.
+  const isRetained = [stored, planned.new].every(({ fields }) => fields?.retainOnDelete === true);
+  if (
+    planned.op === "replace" &&
+    other?.op === "replace" &&
+    planned.deletesFirst !== other.deletesFirst &&
+    !isRetained
+  ) {
     const shownPath = "deleteBeforeReplace";
     leaves.push({
       path: [shownPath],
