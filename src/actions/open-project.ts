@@ -66,6 +66,8 @@ export async function withProject<T>(
   } finally {
     await processes.stopAndWait();
     await scratch.remove();
+    // A killed run's last child may have written again meanwhile. The command's outcome stands whatever this meets.
+    await Scratch.clearAbandoned().catch(() => {});
   }
 }
 

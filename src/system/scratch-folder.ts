@@ -9,7 +9,7 @@ import { waitForOrphan } from "./descendants.js";
 import { erase } from "./erase.js";
 import { namesIn, readIfPresent } from "./files.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
-import { isDraft, writeWhole } from "./write-whole.js";
+import { writeWhole } from "./write-whole.js";
 
 const PREFIX = "upgrade-stack-scratch-";
 const RECORD_FILE = "owner.json";
@@ -124,9 +124,10 @@ export class Scratch {
 async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {
   const entry = await lstat(root);
   if (!entry.isDirectory() || entry.uid !== process.getuid?.()) return undefined;
-  // A kill just before the first record, or just after its removal, leaves only the name to tell whose it was.
+  // A kill just before the first record, or just after its removal, leaves only the name to tell whose it was. So does a
+  // child that was started too late to be recorded, and has made the folder anew after it was cleared.
   const [, pid] = /-(\d+)-\w+$/.exec(root) ?? [];
-  if (pid && (await namesIn(root)).every(isDraft))
+  if (pid && !(await namesIn(root)).includes(RECORD_FILE))
     return { owner: { pid: Number(pid), host: hostname() }, children: [], adopted: [] };
   return scratchRecord.safeParse(parseJson((await readIfPresent(join(root, RECORD_FILE))) ?? "")).data;
 }

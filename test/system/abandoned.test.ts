@@ -83,9 +83,12 @@ test("only a dead run's scratch folder is cleared, with what it adopted", async 
   expect(readdirSync(tmp).map((name) => join(tmp, name))).toEqual([join(tmp, "unrelated"), living.root]);
 });
 
-test("a scratch folder that has no record yet is known by its name", async () => {
+test.each([
+  ["yet", ".upgrade-stack.1.owner.json/draft"],
+  ["any more", "project-1/node_modules/late"],
+])("a scratch folder that has no record %s is known by its name", async (_, content) => {
   const [dead, living] = [(await deadProcess()).pid, process.pid].map((pid) => `upgrade-stack-scratch-${pid}-abcdef`);
-  const tmp = folderWith({ [`${dead}/.upgrade-stack.1.owner.json/draft`]: "{" });
+  const tmp = folderWith({ [`${dead}/${content}`]: "{" });
   mkdirSync(join(tmp, living));
   vi.stubEnv("TMPDIR", tmp);
   onTestFinished(() => void vi.unstubAllEnvs());

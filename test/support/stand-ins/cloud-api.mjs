@@ -110,7 +110,10 @@ export async function startCloudApi() {
     },
     [`POST ${UPDATE}`]: ({ stack, update }) => {
       begin(stack, updates.get(update));
-      if (updates.get(update) !== "preview") stack.running = update;
+      if (updates.get(update) !== "preview") {
+        stack.running = update;
+        stack.history[0].result = "in-progress";
+      }
       return { version: api.operations.length, token: "lease" };
     },
     [`GET ${UPDATE}`]: () => ({ status: "succeeded", events: [] }),
@@ -120,7 +123,9 @@ export async function startCloudApi() {
     [`POST ${UPDATE}/renew_lease`]: () => ({ token: "lease" }),
     [`POST ${UPDATE}/events/batch`]: () => {},
     [`POST ${UPDATE}/complete`]: ({ stack, update }) => {
-      if (stack.running === update) stack.running = undefined;
+      if (stack.running !== update) return;
+      stack.running = undefined;
+      stack.history[0].result = "succeeded";
     },
     [`POST ${ESC}/yaml/open`]: ({ org, body }) => open(org, body),
     [`POST ${ESC}/(?<name>.+)/open`]: ({ org, name }) => open(org, environment(org, name)),
