@@ -25,6 +25,11 @@ export function isOn(value: string | undefined): boolean {
   return /^(true|1)$/i.test(value?.trim() ?? "");
 }
 
+/** A pattern that matches just this text. */
+export function literal(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}
+
 export function sha256(content: string | Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -4,7 +4,7 @@ import type { Path } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import type { Resource } from "../state/state.js";
 import { parseUrn } from "../state/urn.js";
-import { lineAndColumn } from "../text.js";
+import { lineAndColumn, literal } from "../text.js";
 import type { ProgramEdit } from "./program-edits.js";
 import { spelled } from "./syntax.js";
 
@@ -51,7 +51,6 @@ function everyMatch(edit: ProgramEdit, files: readonly SourceFile[], pattern: st
   );
 }
 
-const literal = (text: string): string => text.replace(/[^\w]/g, "\\$&");
 const namesIn = (path: Path): string[] => path.filter((segment) => typeof segment === "string");
 
 function inYaml({ files }: ProgramSource): Locate {

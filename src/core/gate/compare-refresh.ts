@@ -58,7 +58,7 @@ export function compareRefresh(
   return { state: withResources(after, resources), findings };
 }
 
-export function idChange(urn: string, before: string | undefined, after: string | undefined): Difference {
+function idChange(urn: string, before: string | undefined, after: string | undefined): Difference {
   const leaf = { path: ["id"], shownPath: "id", before, after, isInput: false };
   return { kind: "id-change", urn, leaf, isUnnamed: true };
 }

@@ -8,6 +8,7 @@ import { crosses } from "../rules/rules.js";
 import { covers, formatPath } from "../state/property-path.js";
 import { isSecret, MASK, unlessEncrypted } from "../state/secrets.js";
 import { isOfType, typeOf } from "../state/urn.js";
+import { literal } from "../text.js";
 import { asChanges, type Difference, type Masking, valueChangeOf } from "./changes.js";
 import { isSameValue, type Leaf } from "./leaves.js";
 
@@ -130,7 +131,7 @@ function namesValue({ values }: Allowance, difference: Difference, allowing: All
 function fits(named: Json | undefined, seen: Json | undefined): boolean {
   if (named === MASK || isSameValue(named, seen)) return true;
   if (typeof named === "string" && typeof seen === "string") {
-    const parts = named.split(MASK).map((part) => part.replace(/\W/g, "\\$&"));
+    const parts = named.split(MASK).map(literal);
     return new RegExp(`^${parts.join(".+")}$`, "s").test(seen);
   }
   if (Array.isArray(named) && Array.isArray(seen))

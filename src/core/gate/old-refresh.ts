@@ -38,7 +38,7 @@ export function ruleAgainstRefresh(resource: Resource, { rules }: Bump): Plan["n
 }
 
 /** The resources that a bump would read, on whichever version they are. */
-export function resourcesToRead(state: State, bump: Bump): Resource[] {
+function resourcesToRead(state: State, bump: Bump): Resource[] {
   const versions = useOf(state, bump.plugin.name)?.versions ?? [];
   return versions
     .flatMap((version) => movingResources(state, bump, version))
