@@ -14,7 +14,7 @@ const LAYERS = [
   ...["rewrite/", "repair/", "advice/", "gate/", "path/", "patch/", "rules/", "state/"].map(
     (folder) => `core/${folder}`,
   ),
-  ...["options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(
+  ...["commands.ts", "options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(
     (file) => `core/${file}`,
   ),
 ];

@@ -14,7 +14,7 @@ import { Backend } from "../pulumi/backend.js";
 import { PulumiCli } from "../pulumi/cli.js";
 import { Plugins } from "../pulumi/plugins.js";
 import { RunStore } from "../runs/run-store.js";
-import type { Invocation } from "../system/command-lines.js";
+import { CommandLines, type Invocation } from "../system/command-lines.js";
 import { Events } from "../system/event-sender.js";
 import { type Environment, Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch-folder.js";
@@ -30,6 +30,9 @@ export interface OpenProject {
   scratch: Scratch;
   processes: Processes;
   events: Events;
+  commands: CommandLines;
+  /** Masks every secret that the command has learned so far. */
+  redact(text: string): string;
 }
 
 /** Opens the project for as long as `work` takes, and then leaves no child process and no scratch file. */
@@ -43,7 +46,8 @@ export async function withProject<T>(
   const catalogue = await Catalogue.open(project.folder, options);
   const runs = new RunStore(project, options);
   const processes = await processesFor(options, events.emit);
-  const pulumi = new PulumiCli({ ...caller, processes, onEventLog: (folder) => scratch.adopt(folder) });
+  const commands = new CommandLines(options);
+  const pulumi = new PulumiCli({ ...caller, processes, commands, onEventLog: (folder) => scratch.adopt(folder) });
   const program = await Program.open(project, { processes, pulumi }, inline).catch(async (error) => {
     // A package manager that is cut off can leave half a manifest, which must not keep it from being restored.
     if (restoring) return Program.withoutManifest(project, { processes, pulumi });
@@ -62,7 +66,8 @@ export async function withProject<T>(
   });
   try {
     processes.useTemporaryFolder(await scratch.newTemporaryFolder());
-    return await work({ program, backend, catalogue, releases, plugins, runs, scratch, processes, events });
+    const parts = { program, backend, catalogue, releases, plugins, runs, scratch, processes, events };
+    return await work({ ...parts, commands, redact: processes.redactor.redact });
   } finally {
     await processes.stopAndWait();
     await scratch.remove();

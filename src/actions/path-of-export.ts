@@ -15,6 +15,7 @@ import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
+import { CommandLines } from "../system/command-lines.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
 import { findPaths, resolveVersion } from "../upgrade/prepare/find-paths.js";
 import { reporting } from "./reporting.js";
@@ -35,7 +36,7 @@ export function pathOfExport(options: ExportOptions): Promise<Report> {
 export function maskedOffline(report: StackReport, state: State, schemas: readonly Schema[] = []): StackReport {
   const redactor = new Redactor();
   redactor.learn(secretsAmong(process.env));
-  return withoutSchemaSecrets(report, state, schemas, (text) => redactor.redact(text));
+  return withoutSchemaSecrets(report, state, schemas, redactor.redact);
 }
 
 export async function readPaths(
@@ -45,7 +46,7 @@ export async function readPaths(
   const cwd = resolve(options.cwd ?? ".");
   const requests = normalizeRequests(options);
   const catalogue = await Catalogue.open(await projectFolderAround(cwd), options);
-  const sources = { catalogue, releases: new Releases() };
+  const sources = { catalogue, releases: new Releases(), commands: new CommandLines(options) };
   const hint =
     "Give the output of `pulumi stack export`, as UTF-8. A backend's own checkpoint will not do, compressed or not.";
   const original = parseState(await readInput(resolve(cwd, options.state), MAX_STATE_BYTES, hint), options.state);

@@ -14,7 +14,8 @@ import { reporting } from "./reporting.js";
 export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: boolean }): Promise<Report> {
   return reporting(options, async (reached) => {
     const requests = normalizeRequests(options);
-    return withProject(options, {}, async ({ program, backend, catalogue, releases, plugins, runs, scratch }) => {
+    return withProject(options, {}, async (opened) => {
+      const { program, backend, catalogue, releases, plugins, runs, scratch, redact } = opened;
       const { project } = program;
       const names = await selectStacks(backend, options);
       const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
@@ -37,18 +38,15 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
           facts: await programFacts(program, stack, { ...options, targets }, questions),
         })),
       );
-      const allPaths = await findPaths({ catalogue, releases }, starts, targets, options);
+      const allPaths = await findPaths(opened, starts, targets, options);
       const reports: StackReport[] = [];
       for (const [index, { name, state }] of stacks.entries()) {
         const paths = allPaths[index] ?? [];
         const report = forecastPaths({ project: project.name, name, state, paths }, targets);
         for (const { bump } of options.schemaDiff ? paths : [])
           report.notices.push(...(await circumstancesOf(plugins, project, state, bump)).notices);
-        const { redactor } = backend.pulumi.processes;
         const bumps = options.schemaDiff ? paths.map(({ bump }) => bump) : [];
-        reports.push(
-          await maskedForTargets(report, { start: state, bumps, redact: (text) => redactor.redact(text) }, plugins),
-        );
+        reports.push(await maskedForTargets(report, { start: state, bumps, redact }, plugins));
       }
       const notices = [...(await runs.warnings()), ...catalogue.noticesFor(states), ...releases.notices];
       return reportOf(reports, { targets, notices });

@@ -36,40 +36,37 @@ export interface ProjectStatus {
  * has it decrypt the state for the patches, and run the program for the versions that no manifest gives.
  */
 export function status(options: ProjectOptions & { thorough?: boolean }): Promise<ProjectStatus> {
-  return withProject(
-    options,
-    {},
-    async ({ program, backend, catalogue, releases, runs, scratch, processes, events }) => {
-      const declared = await program.declaredVersions();
-      const copies = new Copies(program, options, scratch, events);
-      const names = await selectStacks(backend, { ...options, allStacks: !options.stacks?.length });
-      const stacks = await backend.readEach(names, async (name) => {
-        const stack = options.thorough ? await exportStack(backend, name, options) : undefined;
-        const state = stack?.state ?? (await backend.stack(name).exportEncrypted());
-        const uses = usesIn(state);
-        const isUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
-        const mustAsk = stack && (isUndeclared || uses.some(({ versions }) => versions.length > 1));
-        const asked = mustAsk ? await previewUsages({ backend, scratch, copies, events }, stack) : undefined;
-        const inProgram = asked && isUndeclared ? versionsIn(asked, declared) : declared;
-        const providers = await processes.all(
-          uses.map((use) => providerStatus({ catalogue, releases }, state, use, inProgram, asked)),
-        );
-        return { project: program.project.name, name, providers };
-      });
-
-      const unknown = stacks
-        .flatMap(({ providers }) => providers)
-        .filter(({ program, state }) => !program || state.length === 0);
-      const unchecked = [...new Set(unknown.map(({ provider }) => provider))].map(
-        (provider): Notice => ({
-          kind: "not-checked",
-          message: `Not checked: whether program and state agree on ${provider}, since one of them gives no version.`,
-        }),
+  return withProject(options, {}, async (opened) => {
+    const { program, backend, catalogue, releases, runs, scratch, processes, events } = opened;
+    const declared = await program.declaredVersions();
+    const copies = new Copies(program, options, scratch, events);
+    const names = await selectStacks(backend, { ...options, allStacks: !options.stacks?.length });
+    const stacks = await backend.readEach(names, async (name) => {
+      const stack = options.thorough ? await exportStack(backend, name, options) : undefined;
+      const state = stack?.state ?? (await backend.stack(name).exportEncrypted());
+      const uses = usesIn(state);
+      const isUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
+      const mustAsk = stack && (isUndeclared || uses.some(({ versions }) => versions.length > 1));
+      const asked = mustAsk ? await previewUsages({ ...opened, copies }, stack) : undefined;
+      const inProgram = asked && isUndeclared ? versionsIn(asked, declared) : declared;
+      const providers = await processes.all(
+        uses.map((use) => providerStatus({ catalogue, releases }, state, use, inProgram, asked)),
       );
-      const notices = [...(await runs.warnings()), ...unchecked, ...releases.notices];
-      return { formatVersion: 1, stacks, notices };
-    },
-  );
+      return { project: program.project.name, name, providers };
+    });
+
+    const unknown = stacks
+      .flatMap(({ providers }) => providers)
+      .filter(({ program, state }) => !program || state.length === 0);
+    const unchecked = [...new Set(unknown.map(({ provider }) => provider))].map(
+      (provider): Notice => ({
+        kind: "not-checked",
+        message: `Not checked: whether program and state agree on ${provider}, since one of them gives no version.`,
+      }),
+    );
+    const notices = [...(await runs.warnings()), ...unchecked, ...releases.notices];
+    return { formatVersion: 1, stacks, notices };
+  });
 }
 
 async function providerStatus(

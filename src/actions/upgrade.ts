@@ -74,20 +74,16 @@ async function runPhases(
   reached: Reached,
   git?: UncommittedRuns,
 ): Promise<Report> {
-  const { program, backend, catalogue, releases, plugins, runs, scratch, processes, events } = opened;
+  const { program, backend, runs, scratch, processes, events } = opened;
   const copies = new Copies(program, options, scratch, events);
-  const forRehearsal = { backend, scratch, copies, plugins, catalogue, releases, events };
+  const forRehearsal = { ...opened, copies };
 
   const usages = new Map<string, Promise<ProgramUsages>>();
   const questions: ProgramQuestions = {
     usages: (stack) => cached(usages, stack.name, () => previewUsages(forRehearsal, stack)),
     deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
   };
-  const prepared = await prepare(
-    { program, backend, plugins, catalogue, releases, events, questions },
-    options,
-    reached,
-  );
+  const prepared = await prepare({ ...opened, questions }, options, reached);
   if (prepared.due.length === 0) return heldBack(prepared.report);
   reached(prepared.report);
   const requireCommittable = async (files: readonly string[]): Promise<void> => {

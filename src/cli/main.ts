@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { withCommands } from "../actions/reporting.js";
 import { toFailure } from "../core/errors.js";
 import { reportOf } from "../core/report.js";
 import { isOn } from "../core/text.js";
@@ -17,7 +16,7 @@ async function main(words: readonly string[]): Promise<number> {
     terminal = new Terminal(invocation.flags);
     return await invocation.command.run(invocation.flags, terminal);
   } catch (error) {
-    const report = withCommands(reportOf([], { error: toFailure(error) }), terminal.commands);
+    const report = reportOf([], { error: toFailure(error) });
     terminal.report(report, "upgrade");
     return exitCodeOf(report);
   }

@@ -73,7 +73,7 @@ async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Pro
     },
   });
   const error = signal?.aborted ? toFailure(cancellation()) : undefined;
-  return fleetReport(fleet.file.name, pass, { outcomes, results, error });
+  return fleetReport(fleet, pass, { outcomes, results, error });
 }
 
 function relay({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {

@@ -5,6 +5,7 @@ import semver from "semver";
 import type { ZodType } from "zod";
 import { UpgradeError, usageError } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
+import type { CommandLines } from "../system/command-lines.js";
 import { type ChildCommand, CommandError, type Environment, type Output, type Processes } from "../system/processes.js";
 
 const OLDEST_CLI = "3.125.0";
@@ -33,6 +34,8 @@ export interface PulumiOptions {
   /** A caller's own Stack class, whose copy of the SDK is the one that an inline program has loaded. */
   stackClass?: typeof Stack;
   processes: Processes;
+  /** For the commands that an error advises. */
+  commands: CommandLines;
   /** Told of each folder in which the SDK has the engine log its events. A kill would leave it behind. */
   onEventLog?: (folder: string) => void;
 }
@@ -45,6 +48,10 @@ export class PulumiCli {
 
   get processes(): Processes {
     return this.options.processes;
+  }
+
+  get commands(): CommandLines {
+    return this.options.commands;
   }
 
   get env(): Readonly<NodeJS.ProcessEnv> {
@@ -82,7 +89,7 @@ export class PulumiCli {
     try {
       return await this.processes.run({ file, args: ["--non-interactive", ...args], cwd: place.cwd, env, ...more });
     } catch (error) {
-      throw error instanceof CommandError ? classify(error) : error;
+      throw error instanceof CommandError ? classify(error, this.commands) : error;
     }
   }
 
@@ -104,7 +111,7 @@ export function configFileFlag(file: string | undefined): string[] {
 }
 
 /** The CLI tells these apart by their wording alone. */
-function classify(error: CommandError): UpgradeError {
+function classify(error: CommandError, commands: CommandLines): UpgradeError {
   // Unmasked, since a secret can be an ordinary word.
   const complaint = error.output.stderr;
   const said = error.complaint.replace(/^error: /, "");
@@ -114,7 +121,7 @@ function classify(error: CommandError): UpgradeError {
   if (/^error: could not import deployment: unexpected end of JSON input/m.test(complaint))
     return new UpgradeError("locked", `the stack has a half-written lock, as after a kill or a full disk: ${said}`);
   if (/^error: (.*: )?no stack named/m.test(complaint))
-    return new UpgradeError("no-such-stack", said, "`pulumi stack ls` lists the stacks.");
+    return new UpgradeError("no-such-stack", said, `\`${commands.pulumi(["stack", "ls"])}\` lists the stacks.`);
   if (/^error: .*(incorrect passphrase|passphrase must be set|PULUMI_CONFIG_PASSPHRASE_FILE)/m.test(complaint)) {
     const hint = "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE to this stack's passphrase.";
     return new UpgradeError("secrets", said, hint);

@@ -86,7 +86,8 @@ export class StackStore {
     };
     await this.pulumi.processes.retry(attempt, isLock).catch((error) => {
       if (!isLock(error)) throw error;
-      const hint = `Wait for its holder. If that process is gone, clear the lock with \`pulumi cancel --stack ${this.name}\`.`;
+      const cancel = this.pulumi.commands.pulumi(["cancel"], this.name);
+      const hint = `Wait for its holder. If that process is gone, clear the lock with \`${cancel}\`.`;
       throw new UpgradeError("locked", error.message, hint);
     });
   }

@@ -105,7 +105,7 @@ export async function restoreStack(
 function lockNotices(commands: CommandLines, name: string, error: unknown): Notice[] {
   const { code, message, hint = "" } = toFailure(error);
   const notice = (text: string): Notice[] => [{ kind: "recovery", message: `${name} is as it began, but ${text}` }];
-  if (code === "locked") return notice(`${message}\n${commands.complete(hint)}`);
+  if (code === "locked") return notice(`${message}\n${hint}`);
   if (!isDiskFull({ message }) && !(error instanceof CommandError && error.wasKilled)) return [];
   const cancel = commands.pulumi(["cancel"], name);
   return notice(

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
+import type { StackCommands } from "../core/commands.js";
 import type { Target } from "../core/report.js";
 import { isWithin } from "./files.js";
 
@@ -19,9 +20,6 @@ export interface Invocation {
 
 type Flags = Record<string, string | readonly string[] | undefined>;
 
-const BARE_PULUMI =
-  /`pulumi (refresh|preview|cancel|state rename|stack ls|stack --show-urns|config rm [\w:.-]+|(?<=run `pulumi )up)(?: --stack ([\w./-]+))?`/g;
-const BARE_FLEET = /`upgrade-stack fleet (\w+)(?: (\w[\w.-]*))?`/g;
 const READS_CONFIG = ["refresh", "preview", "up", "config"];
 
 /** Builds each command line that the tool prints, so that it works when pasted where the tool was run. */
@@ -71,28 +69,8 @@ export class CommandLines {
     return this.pulumi(["stack", "import", ...wordsOf({ stack, file: this.#path(file) })]);
   }
 
-  /**
-   * Hints from the layers that know nothing of the invocation name their commands bare, in backticks. This gives those
-   * their flags, and leaves alone what has them already.
-   */
-  complete(hint: string, stack: string | undefined = this.#onlyStack): string {
-    return this.completeFleet(hint)
-      .replace(BARE_PULUMI, (_, words: string, named?: string) =>
-        inBackticks(this.pulumi(words.split(" "), words === "stack ls" ? undefined : (named ?? stack))),
-      )
-      .replaceAll("`upgrade-stack rollback`", () => inBackticks(this.rollback(...wordsOf({ stack }))));
-  }
-
-  /** The same for the fleet's own commands alone. */
-  completeFleet(text: string): string {
-    return text.replace(BARE_FLEET, (_, command: string, wave?: string) =>
-      inBackticks(this.fleet(command, ...(wave ? [wave] : []))),
-    );
-  }
-
-  get #onlyStack(): string | undefined {
-    const { stacks = [] } = this.given;
-    return stacks.length === 1 ? stacks[0] : undefined;
+  forStack(stack: string): StackCommands {
+    return { pulumi: (...words) => this.pulumi(words, stack) };
   }
 
   /** Some of Pulumi's commands read a file before they change folder, and some after. */
@@ -115,10 +93,6 @@ export class CommandLines {
 
 export function shellLine(words: readonly string[]): string {
   return words.map(quote).join(" ");
-}
-
-function inBackticks(line: string): string {
-  return `\`${line}\``;
 }
 
 function quote(word: string): string {

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { withHoldDescribed } from "../../src/fleet/execution/holds.js";
+import { commandLines } from "../support/commands.js";
 import { GOAL, projectsOf, simulate, use } from "../support/fleet-facts.js";
 
 const waves = (canary = {}, live = {}) => ({
@@ -169,7 +171,11 @@ test.each([
   const { log, outcomes } = await simulate(projectsOf({ "a/dev": [], "a/prod": [] }), settings, runner);
 
   expect(log).toEqual(["a/dev"]);
-  expect(outcomes["a/prod"]).toEqual({ status, reason: expect.stringContaining(reason), postponed: true });
+  expect(withHoldDescribed(outcomes["a/prod"], commandLines)).toMatchObject({
+    status,
+    reason: expect.stringContaining(reason),
+    postponed: true,
+  });
 });
 
 test("once stopped, nothing starts", async () => {

@@ -6,6 +6,7 @@ import { preparePass } from "../../src/fleet/agenda/pass.js";
 import { approveWave, RolloutStore } from "../../src/fleet/agenda/rollout.js";
 import { concludePass } from "../../src/fleet/execution/fleet-report.js";
 import { takeInventory } from "../../src/fleet/inventory/take-inventory.js";
+import { commandLines } from "../support/commands.js";
 import { fileOf, projectsOf, use } from "../support/fleet-facts.js";
 
 vi.mock("../../src/fleet/inventory/take-inventory.js");
@@ -31,7 +32,7 @@ async function passEnding(...stacks) {
 }
 
 beforeEach(() => {
-  fleet = { root: mkdtempSync(join(tmpdir(), "fleet-")), file: fileOf(settings), options: {} };
+  fleet = { root: mkdtempSync(join(tmpdir(), "fleet-")), file: fileOf(settings), options: {}, commands: commandLines };
   return () => rmSync(fleet.root, { recursive: true });
 });
 

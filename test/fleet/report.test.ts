@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { stackReport } from "../../src/core/report.js";
 import { buildAgenda } from "../../src/fleet/agenda/build-agenda.js";
 import { fleetReport } from "../../src/fleet/execution/fleet-report.js";
+import { commandLines } from "../support/commands.js";
 import { fileOf, GOAL, projectsOf } from "../support/fleet-facts.js";
 
 function canaryReport(more) {
@@ -10,7 +11,7 @@ function canaryReport(more) {
   const [run] = plan.agenda.waves[0].runs;
   const results = [{ run, stacks: [stackReport("web", "dev", "upgraded")], notices: [], files: [], ...more }];
   const outcomes = new Map([["web:prod", { status: "awaiting-approval" }]]);
-  return fleetReport("shop", { ...plan, rollout: GOAL }, { outcomes, results });
+  return fleetReport({ file, commands: commandLines }, { ...plan, rollout: GOAL }, { outcomes, results });
 }
 
 test("stacks are listed by wave, and each that is behind its program is named once", () => {

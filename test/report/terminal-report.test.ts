@@ -14,6 +14,7 @@ import { plainProgress } from "../../src/report/progress.js";
 import { renderFailure, renderReport } from "../../src/report/terminal-report.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
 import { bumpOf } from "../core/path/fixtures.js";
+import { commands } from "../support/commands.js";
 
 const PLAIN = picocolors.createColors(false);
 const ESCAPES = "x\u001b[2J\u009b1m\u0007\r\u202e";
@@ -22,7 +23,7 @@ const WEB = urn(WIDGET, "web");
 
 const reportWith = (status, fields) => reportOf([stackReport("app", "dev", status, fields)]);
 const render = (report) => renderReport(report, "upgrade", PLAIN).join("\n");
-const anomaliesOf = (differences) => changeAnomalies(differences, { bumps: [], redact: String });
+const anomaliesOf = (differences) => changeAnomalies(differences, { bumps: [], redact: String, commands });
 const hopWith = (patches) => ({ provider: "acme", from: "1.0.0", version: "2.0.0", reason: "The target.", patches });
 
 test("a rehearsal shows the path, each edit, what is pending and what to do next", () => {

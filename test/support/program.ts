@@ -9,12 +9,13 @@ import { Program } from "../../src/project/program.js";
 import { findProject } from "../../src/project/project.js";
 import { PulumiCli } from "../../src/pulumi/cli.js";
 import { Processes } from "../../src/system/processes.js";
+import { commandLines } from "./commands.js";
 
 /** Its children see this process's variables, so call a sandbox's `useEnv` first. */
 export async function openProgram(folder: string, emit: Listener = () => {}): Promise<Program> {
   const redactor = new Redactor();
   const processes = new Processes({ env: {}, timeoutMs: 600_000, redactor, emit });
-  const pulumi = new PulumiCli({ processes });
+  const pulumi = new PulumiCli({ processes, commands: commandLines });
   return Program.open(await findProject(folder), { processes, pulumi });
 }
 

@@ -34,17 +34,18 @@ test("a fleet's variables are passed on by reference", async () => {
   expect(await wordsOf(line)).toEqual(["history", "a b", "hush"]);
 });
 
-test.each([
-  ["First run `pulumi refresh`.", "First run `pulumi refresh --stack dev --config-file /p/c.yaml --cwd /p`."],
-  ["Clear it with `pulumi cancel --stack prod`.", "Clear it with `pulumi cancel --stack prod --cwd /p`."],
-  ["`pulumi stack ls` lists them.", "`pulumi stack ls --cwd /p` lists them."],
-  ["Use `upgrade-stack rollback`.", "Use `upgrade-stack rollback --stack dev --runs-dir r --cwd /p`."],
-  ["`upgrade-stack fleet approve live`", "`upgrade-stack fleet approve live --file f.yaml --runs-dir r --cwd /p`"],
-  ["Do not let `pulumi up` remove it.", "Do not let `pulumi up` remove it."],
-])("the hint %j gets the flags that it needs, once", (hint, completed) => {
+test("each command gets the flags that it needs, and no others", () => {
   const commands = new CommandLines({ cwd: "/p", stacks: ["dev"], configFile: "c.yaml", runsDir: "r", file: "f.yaml" });
 
-  expect([commands.complete(hint), commands.complete(completed)]).toEqual([completed, completed]);
+  expect(commands.forStack("dev").pulumi("refresh")).toBe(
+    "pulumi refresh --stack dev --config-file /p/c.yaml --cwd /p",
+  );
+  expect(commands.pulumi(["cancel"], "prod")).toBe("pulumi cancel --stack prod --cwd /p");
+  expect(commands.pulumi(["stack", "ls"])).toBe("pulumi stack ls --cwd /p");
+  expect(commands.rollback("--stack", "dev")).toBe("upgrade-stack rollback --stack dev --runs-dir r --cwd /p");
+  expect(commands.fleet("approve", "live")).toBe(
+    "upgrade-stack fleet approve live --file f.yaml --runs-dir r --cwd /p",
+  );
 });
 
 test("a tool that was run from a project's packages is named by its path", () => {

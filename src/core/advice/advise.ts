@@ -1,3 +1,4 @@
+import type { StackCommands } from "../commands.js";
 import { ALLOW_HINT } from "../gate/anomalies.js";
 import { isSameValue } from "../gate/leaves.js";
 import { type JsonObject, own } from "../json.js";
@@ -23,6 +24,7 @@ export interface Circumstances {
   resources: readonly Resource[];
   edits: readonly ProgramEdit[];
   language: string;
+  commands: StackCommands;
 }
 
 const MAX_LINES = 10;
@@ -37,7 +39,7 @@ export function advise(anomaly: Anomaly, circumstances: Circumstances): Anomaly 
   return lines.length > 0 ? { ...anomaly, hint: lines.join("\n") } : anomaly;
 }
 
-function errorAdvice(anomaly: Anomaly, { provider, to, edits }: Circumstances): string[] {
+function errorAdvice(anomaly: Anomaly, { provider, to, edits, commands }: Circumstances): string[] {
   const { message, hint, cause } = anomaly;
   const ofFailing = edits.filter(({ urn }) => urn === anomaly.urn || packageProvidedBy(typeOf(urn)));
   const named = (cause === "state" ? ofFailing : edits).filter(
@@ -48,7 +50,7 @@ function errorAdvice(anomaly: Anomaly, { provider, to, edits }: Circumstances): 
     const key = `${provider}:${edit.path[0]}`;
     if (!isDefaultProvider(edit.urn)) return describeEdit(edit);
     const isGone = edit.path.length === 1 && edit.isRemoved;
-    return `${key}: ${edit.message}${isGone ? ` Run \`pulumi config rm ${key}\`.` : ""}`;
+    return `${key}: ${edit.message}${isGone ? ` Run \`${commands.pulumi("config", "rm", key)}\`.` : ""}`;
   });
   const what = named.every(({ urn }) => isDefaultProvider(urn)) ? "the stack's config" : "the program";
   const lead =

@@ -1,4 +1,5 @@
 import { groupBy } from "../collections.js";
+import type { StackCommands } from "../commands.js";
 import type { Bump } from "../path/hops.js";
 import type { Anomaly, ChangeKind, Notice, ValueChange } from "../report.js";
 import { packageOf } from "../state/providers.js";
@@ -52,46 +53,50 @@ export const NO_REFRESH_HINT =
 
 const OPERATIONS: readonly ChangeKind[] = ["create", "update", "replace"];
 
-const WORDS: Record<ChangeKind, { message: string; hint: string }> = {
+/** `up` is the command that deploys the stack. */
+const WORDS: Record<ChangeKind, { message: string; hint(up: string): string }> = {
   create: {
     message: "The next `up` would create this resource.",
-    hint: "If it exists under another name or type, give it an alias or import it.",
+    hint: () => "If it exists under another name or type, give it an alias or import it.",
   },
   update: {
     message: "The next `up` would update this resource.",
-    hint: "Set these properties in the program to their present values, or list them in `ignoreChanges`.",
+    hint: () => "Set these properties in the program to their present values, or list them in `ignoreChanges`.",
   },
   replace: {
     message: "The next `up` would replace this resource.",
-    hint: "Set these properties in the program to their present values, or list them in `ignoreChanges`. The provider's migration guide says whether the state needs a patch instead.",
+    hint: () =>
+      "Set these properties in the program to their present values, or list them in `ignoreChanges`. The provider's migration guide says whether the state needs a patch instead.",
   },
   delete: {
     message: "The next `up` would delete this resource.",
-    hint: "If it was renamed, give it an alias. To stop managing it and leave it in the cloud, use --forget URN.",
+    hint: () => "If it was renamed, give it an alias. To stop managing it and leave it in the cloud, use --forget URN.",
   },
   output: {
     message: "These stack outputs would change.",
-    hint: "Deal with any other anomalies first, since these may follow from them. Then check the stacks that read them.",
+    hint: () =>
+      "Deal with any other anomalies first, since these may follow from them. Then check the stacks that read them.",
   },
   option: {
     message: "The next `up` would give this resource other options or settings than it would on the old version.",
-    hint: "Give them their present values in the program. If a component sets them, do that with a transform.",
+    hint: () => "Give them their present values in the program. If a component sets them, do that with a transform.",
   },
   "change-dropped": {
     message: "On the old version, the next `up` would make this change. On the target, it would not.",
-    hint: "Deploy the change with `pulumi up` on the old version first, or write it in the way that the target wants.",
+    hint: (up) =>
+      `Deploy the change with \`${up}\` on the old version first, or write it in the way that the target wants.`,
   },
   hidden: {
     message: "A pending change hides this from the preview, so the target has not been asked about it.",
-    hint: "Deploy the pending changes with `pulumi up` on the old version, and run again.",
+    hint: (up) => `Deploy the pending changes with \`${up}\` on the old version, and run again.`,
   },
   "id-change": {
     message: "The refresh changed this resource's id.",
-    hint: "Check that it is still the same resource, and what else holds the old id.",
+    hint: () => "Check that it is still the same resource, and what else holds the old id.",
   },
   "output-lost": {
     message: "The refresh dropped or changed these values.",
-    hint: "The provider may be unable to read them back; a patch can carry them over.",
+    hint: () => "The provider may be unable to read them back; a patch can carry them over.",
   },
 };
 
@@ -102,22 +107,27 @@ export function mayBeOutput({ kind, leaf }: Difference): boolean {
 
 const MAY_HAVE_OUTPUTS = "Any that the provider only computes cannot be set.";
 
-function hintFor({ kind, isBetweenPlans }: Difference, values: readonly ValueChange[]): string {
+function hintFor(
+  { kind, isBetweenPlans }: Difference,
+  values: readonly ValueChange[],
+  commands: StackCommands,
+): string {
+  const general = WORDS[kind].hint(commands.pulumi("up"));
   if (isBetweenPlans && OPERATIONS.includes(kind))
     return "Give these properties in the program, with the values that the old version would use.";
-  if (!OPERATIONS.includes(kind) && kind !== "output") return WORDS[kind].hint;
+  if (!OPERATIONS.includes(kind) && kind !== "output") return general;
   const outputs = values.filter(({ output }) => output);
   if (values.length > 0 && values.every(({ output, after }) => !output && after === "[unknown]"))
     return "These values come from another resource that would change. Deal with that one first.";
-  if (outputs.length === 0) return WORDS[kind].hint;
+  if (outputs.length === 0) return general;
   return outputs.length < values.length
-    ? `${WORDS[kind].hint} Leave out those that are marked as outputs, which the provider computes.`
+    ? `${general} Leave out those that are marked as outputs, which the provider computes.`
     : "The provider computes these outputs, so a program cannot give them. Look for their cause in its migration guide and its settings.";
 }
 
 export function changeAnomalies<D extends DifferenceAtHop>(
   differences: readonly D[],
-  { bumps, ...masking }: Masking & { bumps: readonly Bump[] },
+  { bumps, commands, ...masking }: Masking & { bumps: readonly Bump[]; commands: StackCommands },
   isOutput?: (difference: D) => boolean,
 ): Anomaly[] {
   const unsure = new Set(isOutput ? [] : differences.filter(mayBeOutput).map(({ kind, urn }) => `${kind} ${urn}`));
@@ -137,7 +147,9 @@ export function changeAnomalies<D extends DifferenceAtHop>(
         ...(seen.length > 0 && { values: seen }),
       };
       const mayHaveOutputs = unsure.has(`${kind} ${urn}`);
-      const hint = [hintFor(first, values), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW_HINT].filter(Boolean).join(" ");
+      const hint = [hintFor(first, values, commands), mayHaveOutputs && MAY_HAVE_OUTPUTS, ALLOW_HINT]
+        .filter(Boolean)
+        .join(" ");
       const cause = kind === "hidden" ? "unknown" : "release";
       const anomaly: Anomaly = { ...change, cause, ...placeOf(hop), message: messageFor(first), hint, allowance };
       return first.hop ? refreshOnly(anomaly) : anomaly;
@@ -184,7 +196,11 @@ export function unknownStepAnomaly({ op, urn }: Step, bumps: readonly Bump[]): A
 }
 
 /** What a refresh does that no allowance can excuse. */
-export function refreshAnomalies({ vanished, exposed }: RefreshFindings, hop: AtHop): Anomaly[] {
+export function refreshAnomalies(
+  { vanished, exposed }: RefreshFindings,
+  hop: AtHop,
+  commands: StackCommands,
+): Anomaly[] {
   const common = { cause: "release" as const, ...placeOf(hop) };
   const anomalies = [
     ...vanished.map(
@@ -203,7 +219,7 @@ export function refreshAnomalies({ vanished, exposed }: RefreshFindings, hop: At
         ...exposure,
         ...common,
         message: "The refresh turned a secret into plain text.",
-        hint: "List these properties in the resource's additionalSecretOutputs and run `pulumi up` first, or choose another release.",
+        hint: `List these properties in the resource's additionalSecretOutputs and run \`${commands.pulumi("up")}\` first, or choose another release.`,
       }),
     ),
   ];

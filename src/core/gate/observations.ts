@@ -1,3 +1,4 @@
+import type { StackCommands } from "../commands.js";
 import type { Patched } from "../patch/apply-patches.js";
 import type { Bump, Hop } from "../path/hops.js";
 import type { Schema } from "../state/schema.js";
@@ -30,6 +31,7 @@ export interface Upgrade extends Masking {
   hops: readonly MadeHop[];
   /** The commit that the user has named with `--baseline`. */
   baselineRef?: string;
+  commands: StackCommands;
 }
 
 /** A resource that could not be read has its old record, and one that was not found has none. */

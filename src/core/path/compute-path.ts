@@ -98,7 +98,7 @@ function requireDirection({ provider, versions, to, allowDowngrade }: PathReques
   if (semver.major(newest) > semver.major(to)) {
     throw usageError(
       `The stack is on ${provider} ${newest}, and ${to} is an earlier major, which cannot read its state.`,
-      "To undo an upgrade, use `upgrade-stack rollback`.",
+      "To undo an upgrade, use the rollback command.",
     );
   }
   if (semver.gt(newest, to) && !allowDowngrade) {

@@ -35,7 +35,7 @@ export class Redactor {
       for (const word of name.split(/[^a-z\d]+/i)) if (WORD.test(word)) this.#publicWords.add(word);
   }
 
-  redact(text: string): string {
+  readonly redact = (text: string): string => {
     let masked = "";
     let reached = 0;
     for (let start = 0; start + SHORTEST_MASKED <= text.length; start++) {
@@ -47,7 +47,7 @@ export class Redactor {
       }
     }
     return masked + text.slice(reached);
-  }
+  };
 
   #isSecretAt(text: string, start: number, end: number): boolean {
     const found = text.slice(start, end);

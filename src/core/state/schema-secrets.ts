@@ -44,11 +44,7 @@ export function withoutSchemaSecrets<F extends Findings>(
     for (const side of SIDES) maskAt(resource.type, [], resource[side] ?? {});
   const masked = mapFindings(findings, maskAt, String);
   const redact = (text: string): string => redactor.redact(redactKnown(text));
-  return mapFindings(
-    masked,
-    (_type, _path, value) => mapTexts(value, redact),
-    (text) => redactor.redact(text),
-  );
+  return mapFindings(masked, (_type, _path, value) => mapTexts(value, redact), redactor.redact);
 }
 
 /** Tells whether a property is a secret, or lies within one, under its type's name or a later one. */

@@ -48,9 +48,13 @@ export interface FailedStack {
   wave: number;
 }
 
+/** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
+export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
+
 export interface Outcome {
   status: Status;
   reason?: string;
   /** Only time or an approval stands in its way. */
   postponed?: true;
+  hold?: Hold;
 }

@@ -89,7 +89,7 @@ export async function approveWave(fleet: Fleet, wave: string): Promise<Rollout> 
   requireGatedWave(fleet, wave);
   const store = new RolloutStore(fleet);
   const rollout = await store.unfinished();
-  if (!rollout) throw usageError("No rollout is under way.", "Start one with `upgrade-stack fleet upgrade`.");
+  if (!rollout) throw usageError("No rollout is under way.", `Start one with \`${fleet.commands.fleet("upgrade")}\`.`);
   await store.approve(rollout, [wave]);
   return rollout;
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { usageError } from "../../core/errors.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../../core/options.js";
 import { normalizeRequests } from "../../core/path/requests.js";
-import type { Invocation } from "../../system/command-lines.js";
+import { CommandLines, type Invocation } from "../../system/command-lines.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../../system/files.js";
 import { type FleetFile, fleetSchema, parseFleetFile, type Reference, type Schedule } from "./fleet-file.js";
 import { variablesOf } from "./selection.js";
@@ -30,6 +30,7 @@ export interface Fleet {
   file: FleetFile;
   /** With absolute paths. */
   options: Omit<RunOptions, "configFile">;
+  commands: CommandLines;
 }
 
 export async function openFleet(options: FleetOptions): Promise<Fleet> {
@@ -45,6 +46,7 @@ export async function openFleet(options: FleetOptions): Promise<Fleet> {
   const { plans = [], runsDir, timeoutSeconds, signal, onEvent } = options;
   return {
     root,
+    commands: new CommandLines({ cwd: options.cwd, file: options.file, plans, runsDir }),
     file: overridden(file, options),
     options: {
       plans: [...file.plans.map((plan) => resolve(root, plan)), ...plans.map((plan) => resolve(cwd, plan))],

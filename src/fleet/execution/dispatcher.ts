@@ -1,9 +1,6 @@
 import { addTo } from "../../core/collections.js";
 import { isFailure, nameStack, type Status } from "../../core/report.js";
-import type { Agenda, AgendaRun, AgendaStack, Outcome } from "../agenda/agenda.js";
-
-/** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
-export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
+import type { Agenda, AgendaRun, AgendaStack, Hold, Outcome } from "../agenda/agenda.js";
 
 export type NextStep = { kind: "start"; run: AgendaRun } | { kind: "wait" } | { kind: "done" } | Hold;
 
@@ -46,14 +43,8 @@ export async function drive(agenda: Agenda, runner: Runner): Promise<ReadonlyMap
   }
 }
 
-export function heldBy(hold: Hold): Required<Outcome> {
-  if (hold.kind === "soak") {
-    const until = new Date(hold.until).toISOString();
-    const reason = `The wave ${hold.wave} waits for a soak that ends at ${until}.`;
-    return { status: "skipped", reason, postponed: true };
-  }
-  const reason = `The wave ${hold.wave} needs \`upgrade-stack fleet approve ${hold.wave}\`.`;
-  return { status: "awaiting-approval", reason, postponed: true };
+function heldBy(hold: Hold): Outcome {
+  return { status: hold.kind === "soak" ? "skipped" : "awaiting-approval", hold, postponed: true };
 }
 
 /**

@@ -10,14 +10,14 @@ import {
   type StackReport,
   stackReport,
 } from "../../core/report.js";
-import type { AgendaRun, Outcome } from "../agenda/agenda.js";
+import type { AgendaRun, Hold, Outcome } from "../agenda/agenda.js";
 import type { Entry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";
 import type { Fleet } from "../config/open-fleet.js";
-import type { Hold } from "./dispatcher.js";
+import { withHoldDescribed } from "./holds.js";
 
-export interface FleetStackReport extends StackReport, Omit<Entry, "outcome">, Pick<Outcome, "postponed"> {
+export interface FleetStackReport extends StackReport, Omit<Entry, "outcome">, Pick<Outcome, "postponed" | "hold"> {
   /** Present once a backup has been saved. */
   run?: Report["run"];
 }
@@ -47,7 +47,7 @@ export function failedReport(error: Failure): FleetReport {
 
 /** Lists every stack once. A run's own account of a stack goes before the dispatcher's. */
 export function fleetReport(
-  name: string,
+  { file, commands }: Pick<Fleet, "file" | "commands">,
   { rollout, dryRun, entries, agenda, notices, files: earlierFiles = [], uncommitted }: Pass,
   ended: { outcomes: ReadonlyMap<string, Outcome>; results: readonly RunResult[]; error?: Failure },
 ): FleetReport {
@@ -57,13 +57,10 @@ export function fleetReport(
   const accounts = new Map(
     results.flatMap(({ run, stacks }) => run.stacks.map(({ id }, index) => [id, stacks[index]])),
   );
-  const stacks = entries.map(
-    ({ outcome, ...entry }): FleetStackReport => ({
-      ...stackReport(entry.project, entry.name, "failed"),
-      ...(accounts.get(entry.id) ?? outcome ?? outcomes.get(entry.id)),
-      ...entry,
-    }),
-  );
+  const stacks = entries.map(({ outcome, ...entry }): FleetStackReport => {
+    const account = accounts.get(entry.id) ?? outcome ?? outcomes.get(entry.id);
+    return withHoldDescribed({ ...stackReport(entry.project, entry.name, "failed"), ...account, ...entry }, commands);
+  });
 
   const files = [...new Set([...earlierFiles, ...results.flatMap((result) => result.files)])].sort();
   return {
@@ -75,7 +72,12 @@ export function fleetReport(
       error,
     }),
     stacks,
-    fleet: { name, rollout: dryRun ? undefined : rollout.id, dryRun, waves: agenda.waves.map((wave) => wave.name) },
+    fleet: {
+      name: file.name,
+      rollout: dryRun ? undefined : rollout.id,
+      dryRun,
+      waves: agenda.waves.map((wave) => wave.name),
+    },
   };
 }
 

@@ -16,8 +16,6 @@ import { type Activities, type Ending, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS } from
 import { PassFolder } from "./pass-folder.js";
 
 const HEARTBEATS_PER_TIMEOUT = 10;
-const UNFINISHED =
-  "No worker got its run to an end. `upgrade-stack fleet status` shows whether one is left unfinished.";
 
 /** `served` is the fleet as the worker found it. Each activity reads the file again, so edits need no restart. */
 export function createActivities(
@@ -78,10 +76,10 @@ async function conclude(fleet: Fleet, passFolder: PassFolder, ending: Ending): P
   }
   // A run's own account takes the place of this one.
   const outcomes = new Map(ending.outcomes);
-  for (const [id, outcome] of outcomes)
-    if (outcome.status === "failed") outcomes.set(id, { ...outcome, reason: UNFINISHED });
+  const reason = `No worker got its run to an end. \`${fleet.commands.fleet("status")}\` shows whether one is left unfinished.`;
+  for (const [id, outcome] of outcomes) if (outcome.status === "failed") outcomes.set(id, { ...outcome, reason });
   const error = ending.stopped ? toFailure(cancellation()) : undefined;
-  const report = fleetReport(fleet.file.name, pass, { outcomes, results, error });
+  const report = fleetReport(fleet, pass, { outcomes, results, error });
   if (!pass.dryRun) await new RolloutStore(fleet).approve(pass.rollout, ending.approved);
   await concludePass(fleet, pass, report);
   await passFolder.write("report", report);

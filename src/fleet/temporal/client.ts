@@ -11,6 +11,7 @@ import { toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
 import { type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
+import { withHoldDescribed } from "../execution/holds.js";
 import { sleepUntil } from "../run-schedule.js";
 import { connectionOptions, serverFailure } from "./connection.js";
 import {
@@ -52,7 +53,9 @@ export async function upgradeOnTemporal(
           throw new UpgradeError("locked", `The workflow ${name} is at work already.`, "Wait for it to end.");
         });
       options.onStarted(name);
-      return follow(client, handle, new PassFolder(fleet, handle.firstExecutionRunId), options);
+      const report = await follow(client, handle, new PassFolder(fleet, handle.firstExecutionRunId), options);
+      // The worker may have been started in another folder, or with other flags.
+      return { ...report, stacks: report.stacks.map((stack) => withHoldDescribed(stack, fleet.commands)) };
     });
   } catch (error) {
     return failedReport(toFailure(error));

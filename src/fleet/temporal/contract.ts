@@ -1,8 +1,7 @@
 import type { Status } from "../../core/report.js";
-import type { Agenda, AgendaRun, Outcome } from "../agenda/agenda.js";
+import type { Agenda, AgendaRun, Hold, Outcome } from "../agenda/agenda.js";
 import type { PassOptions } from "../agenda/pass.js";
 import type { Overrides } from "../config/open-fleet.js";
-import type { Hold } from "../execution/dispatcher.js";
 
 // All that crosses Temporal is declared here. It stays in the server's history, so it is names, versions and statuses;
 // reports and error messages go through the shared runs folder.

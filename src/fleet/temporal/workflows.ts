@@ -9,8 +9,8 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Status } from "../../core/report.js";
-import type { Outcome } from "../agenda/agenda.js";
-import { drive, type Hold } from "../execution/dispatcher.js";
+import type { Hold, Outcome } from "../agenda/agenda.js";
+import { drive } from "../execution/dispatcher.js";
 import {
   type Activities,
   APPROVE_SIGNAL,

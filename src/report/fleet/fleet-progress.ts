@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import { isFailure, nameStack, type Status } from "../../core/report.js";
-import { heldBy } from "../../fleet/execution/dispatcher.js";
 import type { FleetEvent, FleetListener } from "../../fleet/execution/fleet-report.js";
+import { describeHold } from "../../fleet/execution/holds.js";
 import { CommandLines } from "../../system/command-lines.js";
 import { type Colors, printable, table, writeLines } from "../printable.js";
 import { paintStatus } from "../terminal-report.js";
@@ -33,7 +33,7 @@ export class ProgressTable {
     }
     if (event.type === "working" && row) row.task = event.label;
     if (event.type === "settled" && row) Object.assign(row, { status: event.outcome.status, task: undefined });
-    this.#note = event.type === "held" ? this.commands.complete(heldBy(event.hold).reason) : "";
+    this.#note = event.type === "held" ? describeHold(event.hold, this.commands) : "";
   }
 
   /** If not all stacks fit, those at work come first, and then those that failed. */
@@ -82,6 +82,6 @@ export function plainLines(stream: NodeJS.WritableStream, colors: Colors, comman
     const label = printable(("id" in event && progress.rows.get(event.id)?.label) || "");
     if (event.type === "working") writeLines(stream, [`· ${label}: ${printable(event.label)}`]);
     if (event.type === "settled") writeLines(stream, [`${label}: ${paintStatus(event.outcome.status, colors)}`]);
-    if (event.type === "held") writeLines(stream, [commands.complete(heldBy(event.hold).reason)]);
+    if (event.type === "held") writeLines(stream, [describeHold(event.hold, commands)]);
   };
 }

@@ -10,11 +10,17 @@ import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../cor
 import type { Target } from "../../core/report.js";
 import { requireMovable, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
+import { parseUrn } from "../../core/state/urn.js";
+import type { CommandLines } from "../../system/command-lines.js";
 
 /** What is known about providers. With plans alone, a path can be found offline. */
 export interface PathSources {
   catalogue: Catalogue;
   releases: Releases;
+}
+
+export interface PathTools extends PathSources {
+  commands: CommandLines;
 }
 
 /** Turns `8` or `latest` into the one release that all the stacks will move to. */
@@ -50,7 +56,7 @@ export interface PathStart {
 
 /** One path per target that the stack uses, for each stack. */
 export async function findPaths(
-  sources: PathSources,
+  sources: PathTools,
   starts: readonly PathStart[],
   targets: readonly Target[],
   options: PathOptions,
@@ -60,8 +66,10 @@ export async function findPaths(
     forget.length > 0 ? starts.flatMap(({ state }) => resourcesOf(state)).map(({ urn }) => urn) : [],
   );
   const unknown = forget.find((urn) => !urns.has(urn));
-  if (unknown)
-    throw usageError(`--forget: the state has no resource ${unknown}`, "`pulumi stack --show-urns` lists them.");
+  if (unknown) {
+    const listing = sources.commands.pulumi(["stack", "--show-urns"], parseUrn([...urns][0] ?? "").stack || undefined);
+    throw usageError(`--forget: the state has no resource ${unknown}`, `\`${listing}\` lists them.`);
+  }
 
   const paths = await Promise.all(starts.map((start) => pathsOf(sources, start, targets, options)));
   const bumps = paths

@@ -9,6 +9,7 @@ import type { Program } from "../../project/program.js";
 import { localPlugin, type Project } from "../../project/project.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
+import type { CommandLines } from "../../system/command-lines.js";
 
 /** From this release on, a refresh that runs the program also takes its providers from it. */
 const RUN_PROGRAM_CLI = "3.175.0";
@@ -31,13 +32,13 @@ export async function checkOptions(
   }
 }
 
-export function requireNoPendingOperations({ name, state }: ExportedStack): void {
+export function requireNoPendingOperations({ name, state }: ExportedStack, commands: CommandLines): void {
   const [first, ...more] = state.deployment?.pending_operations ?? [];
   if (!first) return;
   throw new UpgradeError(
     "unsafe-start",
     `${name} has ${more.length + 1} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
-    `If an update is running, wait for it. Otherwise settle them with \`pulumi refresh --stack ${name}\`.`,
+    `If an update is running, wait for it. Otherwise settle them with \`${commands.pulumi(["refresh"], name)}\`.`,
   );
 }
 

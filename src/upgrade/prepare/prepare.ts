@@ -8,7 +8,7 @@ import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import { type Digests, dependencyDigests } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import { findPaths, type PathSources, type PathStart, type ProgramFacts } from "./find-paths.js";
+import { findPaths, type PathStart, type PathTools, type ProgramFacts } from "./find-paths.js";
 import { checkOptions, requireNoPendingOperations } from "./preflight.js";
 import { exportStack, selectStacks } from "./select-stacks.js";
 import { type ProgramQuestions, programFacts, resolveTargets } from "./targets.js";
@@ -33,7 +33,7 @@ export interface Prepared {
   report: Report;
 }
 
-interface PrepareTools extends PathSources {
+interface PrepareTools extends PathTools {
   program: Program;
   backend: Backend;
   plugins: Plugins;
@@ -43,7 +43,7 @@ interface PrepareTools extends PathSources {
 
 /** The first phase: found the stacks, settles the targets and computes the paths. It writes nothing. */
 export async function prepare(
-  { program, backend, plugins, catalogue, releases, events, questions }: PrepareTools,
+  { program, backend, plugins, catalogue, releases, events, commands, questions }: PrepareTools,
   options: UpgradeOptions & ProjectOptions,
   reached: Reached,
 ): Promise<Prepared> {
@@ -57,7 +57,7 @@ export async function prepare(
     reached(reportOf(unread));
     const reading = backend.readEach(names, (name) => exportStack(backend, name, options));
     processes.background(plugins.list());
-    (await reading).forEach(requireNoPendingOperations);
+    for (const stack of await reading) requireNoPendingOperations(stack, commands);
     return reading;
   });
   const stacks = found.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
@@ -72,7 +72,7 @@ export async function prepare(
       state: stack.state,
       facts: await programFacts(program, stack, { ...options, targets }, questions),
     });
-  const allPaths = await findPaths({ catalogue, releases }, starts, targets, options);
+  const allPaths = await findPaths({ catalogue, releases, commands }, starts, targets, options);
   const isProgramBehind = await program.isBehind(targets);
   const prepared = starts.map(({ stack, facts }, index) => {
     const paths = allPaths[index] ?? [];

@@ -19,7 +19,7 @@ export async function circumstancesOf(
   project: Project,
   state: State,
   { plugin, from, to }: Bump,
-): Promise<Circumstances & { notices: Notice[] }> {
+): Promise<Omit<Circumstances, "commands"> & { notices: Notice[] }> {
   const [old, target] = [await plugins.schema(plugin, from), await plugins.schema(plugin, to)];
   const resources = resourcesOf(state).filter((each) => packageOf(each.type) === plugin.name && !each.delete);
   const known = {
@@ -55,7 +55,7 @@ export async function maskedForTargets<F extends Findings>(
 /** Gives each anomaly the advice that follows from its cause. Reading schemas takes time, so a clean stack is spared it. */
 export async function explain(
   report: StackReport,
-  { start, bumps }: Pick<Upgrade, "start" | "bumps">,
+  { start, bumps, commands }: Pick<Upgrade, "start" | "bumps" | "commands">,
   { plugins, events, project }: { plugins: Plugins; events: Events; project: Project },
 ): Promise<StackReport> {
   const kinds = report.anomalies.map(({ kind }) => kind);
@@ -64,7 +64,7 @@ export async function explain(
     let { anomalies, notices } = report;
     for (const bump of bumps) {
       const circumstances = await circumstancesOf(plugins, project, start, bump);
-      anomalies = anomalies.map((anomaly) => advise(anomaly, circumstances));
+      anomalies = anomalies.map((anomaly) => advise(anomaly, { ...circumstances, commands }));
       // A preview that has run shows by itself which edits matter.
       if (kinds.includes("error")) notices = [...notices, ...circumstances.notices];
     }

@@ -102,7 +102,7 @@ async function advance(upgrade: Omit<Upgrade, "hops">, steps: Steps, progress: P
       }
       if (result.errors) return { attempt: result, errors: result.errors, during: "refresh" };
       progress.made = [...made, result];
-      const anomalies = refreshAnomalies(result.findings, hop);
+      const anomalies = refreshAnomalies(result.findings, hop, upgrade.commands);
       if (anomalies.length > 0) return { hop, anomalies };
       continue;
     }

@@ -1,4 +1,5 @@
 import { type Failure, isInterruption, toFailure } from "../../core/errors.js";
+import type { Masking } from "../../core/gate/changes.js";
 import { confirmPreview } from "../../core/gate/confirm.js";
 import { type EngineLog, readEngineLog } from "../../core/gate/engine-log.js";
 import { type Expectations, judge, judgeStop, type Verdict } from "../../core/gate/judge.js";
@@ -14,7 +15,7 @@ import type { ExportedStack } from "../../pulumi/backend.js";
 import { UnservedRequest } from "../../pulumi/scratch/cloud-server.js";
 import type { StackChange } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import { findPaths, type PathSources, type ProgramFacts } from "../prepare/find-paths.js";
+import { findPaths, type PathTools, type ProgramFacts } from "../prepare/find-paths.js";
 import { checkPlugins } from "../prepare/preflight.js";
 import type { PreparedStack } from "../prepare/prepare.js";
 import type { ProgramUsages } from "../prepare/targets.js";
@@ -38,7 +39,7 @@ export interface Rehearsal {
   learned?: string;
 }
 
-export interface RehearsalTools extends ObserverTools, PathSources {
+export interface RehearsalTools extends ObserverTools, PathTools, Masking {
   events: Events;
 }
 
@@ -61,15 +62,14 @@ export async function rehearseStack(
   prepared: PreparedStack,
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
-  const { backend, scratch, copies, events } = tools;
+  const { backend, scratch, copies, events, redact } = tools;
   const { stack, paths, report } = prepared;
+  const commands = tools.commands.forStack(stack.name);
   const { hops } = forecast(stack.state, paths);
   // Which values are secret is not known yet.
   const withoutEdits = hops.map((hop) => ({ ...hop, patches: hop.patches.map((patch) => ({ ...patch, edits: [] })) }));
   events.emit({ type: "path", stack: stack.name, hops: withoutEdits });
-  const { redactor } = backend.pulumi.processes;
-  const redact = (text: string): string => redactor.redact(text);
-  const upgrade = { start: stack.state, bumps: paths.map(({ bump }) => bump), redact };
+  const upgrade = { start: stack.state, bumps: paths.map(({ bump }) => bump), redact, commands };
   const masked = (findings: StackReport): Promise<StackReport> => maskedForTargets(findings, upgrade, tools.plugins);
   try {
     const copy = await copies.start(options.targets).sources;
@@ -96,13 +96,12 @@ async function rehearseOn(
   prepared: PreparedStack,
   options: RehearsalOptions,
 ): Promise<Rehearsal> {
-  const { backend, copies, plugins, releases, events } = tools;
+  const { copies, plugins, releases, events, redact } = tools;
   const { stack, exported, paths } = prepared;
   const { targets, acceptDrift = false } = options;
   const bumps = paths.map(({ bump }) => bump);
-  const { redactor } = backend.pulumi.processes;
-  const redact = (text: string): string => redactor.redact(text);
-  const upgrade = { start: stack.state, bumps, redact, baselineRef: options.baseline.gitRef };
+  const commands = tools.commands.forStack(stack.name);
+  const upgrade = { start: stack.state, bumps, redact, commands, baselineRef: options.baseline.gitRef };
   const rehearsing = { ...upgrade, stack, declared: await copies.original.declaredVersions(), scratch, events };
   const isInPlace = Boolean(options.previewInPlace && !options.dryRun);
 
@@ -244,7 +243,7 @@ function withHops(
  * previewed against an empty stack, because the real state may be just what its providers cannot read.
  */
 export async function previewUsages(
-  { backend, scratch, copies, events }: Pick<RehearsalTools, "backend" | "scratch" | "copies" | "events">,
+  { backend, scratch, copies, events, redact }: RehearsalTools,
   stack: ExportedStack,
 ): Promise<ProgramUsages> {
   const preview = await copies
@@ -252,7 +251,7 @@ export async function previewUsages(
     .then((copy) => ScratchStack.use(backend, scratch, { stack, copy }, (on) => previewEmpty(on, stack, copy, events)))
     .catch((error) => {
       if (!(error instanceof UnservedRequest)) throw error;
-      return readEngineLog([], backend.pulumi.processes.redactor.redact(error.message));
+      return readEngineLog([], redact(error.message));
     });
   return { usages: usagesIn(preview).filter(({ version }) => version), error: preview.errors[0]?.message };
 }

@@ -41,7 +41,7 @@ export async function rehearse(
     rewrite.remaining.length > 0
       ? { report: blockedBySource(noted, rewrite) }
       : await rehearseStacks(tools, noted, options, reached);
-  const diff = program.checkout.processes.redactor.redact(rewrite.diff);
+  const diff = tools.redact(rewrite.diff);
   return { report: { ...report, rewrite: { ...rewrite, diff } }, changeset };
 }
 

@@ -5,6 +5,7 @@ import { errorAnomaly } from "../../../src/core/gate/error-anomaly.js";
 import { canBisect } from "../../../src/core/repair/bisect.js";
 import { parsePlans } from "../../../src/core/rules/plan.js";
 import { compactSchema } from "../../../src/core/state/schema.js";
+import { commands } from "../../support/commands.js";
 import { PROVIDER, urn, WIDGET, widget } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
 import { BOOLEAN, listOf, mapOf, RULE, STRING } from "../repair/fixtures.js";
@@ -17,7 +18,7 @@ const schemas = {
   old: schemaWith({ ...common, name: STRING, zones: STRING }),
   target: schemaWith({ ...common, scriptName: STRING, zones: listOf(STRING) }, ["scriptName"]),
 };
-const known = { provider: "acme", to: "2.0.0", schemas, edits: [], language: "nodejs" };
+const known = { provider: "acme", to: "2.0.0", schemas, edits: [], language: "nodejs", commands };
 
 function hintFor(values, { inputs = {}, ...more } = {}) {
   const anomaly = {
@@ -91,7 +92,7 @@ test("an error that names a removed setting leads to the command that removes it
   );
 
   expect(hint).toBe(
-    "Edit the stack's config for acme 2.0.0, and run again:\nacme:oldKey: oldKey is removed. Run `pulumi config rm acme:oldKey`.",
+    "Edit the stack's config for acme 2.0.0, and run again:\nacme:oldKey: oldKey is removed. Run `pulumi config rm acme:oldKey --stack dev`.",
   );
 });
 

@@ -5,6 +5,7 @@ import { stillLost } from "../../../src/core/gate/lost-outputs.js";
 import { takeRefresh } from "../../../src/core/gate/take-refresh.js";
 import { SIGNATURE, seal } from "../../../src/core/state/secrets.js";
 import { resourcesOf } from "../../../src/core/state/state.js";
+import { commands } from "../../support/commands.js";
 import { provider, stateOf, widget } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
 import { WEB } from "./fixtures.js";
@@ -171,7 +172,7 @@ test("what another resource has in clear is not exposed", () => {
 
 test("no allowance is offered for a vanished resource or an exposed secret", () => {
   const findings = { ...NOTHING, vanished: [WEB], exposed: [{ urn: WEB, paths: ["a"] }] };
-  const anomalies = refreshAnomalies(findings, { bump: bumpOf(), version: "1.5.0" });
+  const anomalies = refreshAnomalies(findings, { bump: bumpOf(), version: "1.5.0" }, commands);
   expect(anomalies.map(({ kind, hop, allowance }) => [kind, hop, allowance])).toEqual([
     ["vanished", "1.5.0", undefined],
     ["secret-exposed", "1.5.0", undefined],

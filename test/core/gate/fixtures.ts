@@ -2,6 +2,7 @@ import { compareRefresh } from "../../../src/core/gate/compare-refresh.js";
 import { confirmPreview } from "../../../src/core/gate/confirm.js";
 import { readEngineLog, withRecordFields } from "../../../src/core/gate/engine-log.js";
 import { judge } from "../../../src/core/gate/judge.js";
+import { commands } from "../../support/commands.js";
 import { PROVIDER, provider, stateOf, urn, WIDGET, widget } from "../patch/fixtures.js";
 import { bumpOf } from "../path/fixtures.js";
 
@@ -67,6 +68,7 @@ export function upgradeOf({ before = { web: {} }, after = before, plan = {}, ...
     bumps: [bump],
     hops: [hop],
     redact: String,
+    commands,
     acceptDrift: false,
     preview: previewOf(step("same")),
     ...rest,

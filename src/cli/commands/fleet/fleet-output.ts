@@ -31,20 +31,10 @@ export async function publishing(
   terminal: Terminal,
   pass: () => Promise<FleetReport>,
 ): Promise<FleetReport> {
-  const report = await withReportFiles(flags, terminal, async () => withCommands(await pass(), terminal), fleetVerdict);
+  const report = await withReportFiles(flags, terminal, pass, fleetVerdict);
   if (report.error) terminal.warn(renderFailure(report.error, terminal.colorsFor(process.stderr)));
   terminal.result(report, (colors) => (report.fleet ? renderFleetReport(report, colors) : []));
   return report;
-}
-
-/** The pass is over, so an approval is for the next one, and no workflow is there to take it. */
-function withCommands(report: FleetReport, terminal: Terminal): FleetReport {
-  const commands = terminal.commands.with({ temporal: undefined });
-  const stacks = report.stacks.map((stack) => ({
-    ...stack,
-    reason: stack.reason && commands.completeFleet(stack.reason),
-  }));
-  return { ...report, stacks };
 }
 
 /** A webhook that fails changes nothing about what the pass did, so it is a warning. */
