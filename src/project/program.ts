@@ -131,15 +131,11 @@ export class Program {
     return whileWritable(await this.files(), () => this.runtime.restorePackages(this.checkout, packages));
   }
 
-  /**
-   * Edits the files that are not on the targets yet. A provider that no file declares is the user's to move. `rehearsed` is a
-   * copy that has been moved to the same targets.
-   */
-  async setVersions(targets: readonly Target[], rehearsed?: Program): Promise<Notice[]> {
+  /** Edits the files that are not on the targets yet. A provider that no file declares is left for the user to move. */
+  async setVersions(targets: readonly Target[]): Promise<Notice[]> {
     const { checkout, runtime } = this;
     const changes = await this.#changesFor(targets);
     if (changes.length === 0) return [];
-    if (rehearsed) await runtime.reuseSdks?.(checkout, rehearsed.checkout, changes);
     const files = await this.files();
     const edit = (): Promise<Notice[]> => whileWritable(files, () => runtime.setVersions(checkout, changes));
     const notices = await (checkout.copyRoot ? namingMovedNeighbours(checkout, runtime, edit) : edit());

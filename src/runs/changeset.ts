@@ -16,8 +16,6 @@ export interface Changeset {
   targets: readonly Target[];
   stackChanges: readonly StackChange[];
   files: readonly FileChange[];
-  /** The copy of the program on which these were rehearsed. */
-  rehearsed: Program;
 }
 
 /** What a commit would write for one stack, and how its confirming preview is judged. */

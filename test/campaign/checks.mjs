@@ -68,7 +68,7 @@ export function checkLeftovers(fixture) {
   return [
     ...processesOf(fixture).map(({ command }) => `the process ${command}`),
     ...namesIn(fixture.tmp).flatMap((name) => (isKept(name) ? [] : `${name} in the temporary folder`)),
-    ...inProject.filter((path) => /(^|\/)(\.upgrade-stack\.[^/]*|\.[^/]*-upgraded)$/.test(path)),
+    ...inProject.filter((path) => /(^|\/)\.upgrade-stack\.[^/]*$/.test(path)),
     ...namesIn(runs).flatMap((run) => (run === ".gitignore" || isFinished(run) ? [] : `the unfinished run ${run}`)),
     ...namesIn(join(fixture.backend, ".pulumi", "locks"), { recursive: true })
       .filter((path) => path.includes(".json"))

@@ -90,9 +90,6 @@ export interface Runtime {
   /** For a runtime whose installed packages need more than a plain copy. */
   packagesForCopy?(checkout: Checkout, targets: readonly Target[]): Promise<PackagesForCopy>;
 
-  /** Takes from a copy whatever makes `setVersions` faster, and leaves its result the same. */
-  reuseSdks?(checkout: Checkout, copy: Checkout, changes: readonly VersionChange[]): Promise<void>;
-
   /** The releases of a provider in the registry that this project installs from. Throws if it cannot be reached. */
   published(checkout: Checkout, provider: string, dependency: Dependency | undefined): Promise<string[]>;
 }

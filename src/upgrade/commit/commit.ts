@@ -111,7 +111,7 @@ async function writeFiles(
   journal: Journal,
   events: Events,
   program: Program,
-  { targets, files, rehearsed }: Changeset,
+  { targets, files }: Changeset,
   mayInstall: boolean,
 ): Promise<void> {
   const { project } = program;
@@ -123,7 +123,7 @@ async function writeFiles(
     journal.apply({ name: "files-started", mayInstall });
     await journal.step("files", undefined, async () => {
       for (const { path, content = "" } of texts) await replaceFile(resolve(project.folder, path), content);
-      await program.setVersions(targets, rehearsed);
+      await program.setVersions(targets);
     });
     await journal.step("install", undefined, async () => {
       if (!(await program.isInstalled(targets))) await program.install();

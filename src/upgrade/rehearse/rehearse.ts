@@ -95,6 +95,6 @@ async function rehearseStacks(
   const installed = await copy.installed;
   const files = fileChanges(program, filesBefore, installed.edits, stackChanges, copies.edits);
   notices.push(...installed.notices, ...(await behind));
-  const changeset = { targets, stackChanges, files, rehearsed: installed.program };
+  const changeset = { targets, stackChanges, files };
   return { report: reportWith(notices, editedPaths(files)), changeset };
 }

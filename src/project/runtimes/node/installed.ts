@@ -26,7 +26,7 @@ export async function installedPackage(
 }
 
 /** npm's record of what is installed. It believes the record for as long as no package is newer than the file. */
-export function recordOf({ workspaceRoot }: Checkout): string {
+function recordOf({ workspaceRoot }: Checkout): string {
   return join(workspaceRoot, "node_modules", ".package-lock.json");
 }
 

@@ -13,7 +13,6 @@ import { installedPackage, renewRecord } from "./installed.js";
 import { managerOf, npm } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
 import { npmReleases } from "./registry.js";
-import { reuseSdks } from "./reuse-sdks.js";
 import { editorOf, setVersions } from "./set-versions.js";
 import { locate, PNPM_WORKSPACE } from "./workspace.js";
 
@@ -97,7 +96,6 @@ export const nodeRuntime: Runtime = {
   installedPackages,
   restorePackages,
   packagesForCopy,
-  reuseSdks,
   published: npmReleases,
 };
 

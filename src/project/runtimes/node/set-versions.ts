@@ -73,7 +73,7 @@ async function savePrefix(checkout: Checkout, edits: readonly DeclaredEdit[]): P
 }
 
 /** The project is no member of a workspace, and has no install scripts. */
-export async function isPlainInstall({ manifestFolder, workspaceRoot }: Checkout): Promise<boolean> {
+async function isPlainInstall({ manifestFolder, workspaceRoot }: Checkout): Promise<boolean> {
   const file = join(manifestFolder, MANIFEST);
   const text = (await readSource(file)) ?? "{}";
   return (
