@@ -1,34 +1,35 @@
-import { execa } from "execa";
-import pLimit from "p-limit";
-import pRetry from "p-retry";
+import { chmod, lstat, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { unlessMissing } from "./files.js";
+import { bytesOf, RAW, type RawPath, toRaw } from "./raw-path.js";
 
-/** Removing a file mostly waits for the disk, so several can wait at once. */
-const REMOVERS = 8;
-const FILES_PER_REMOVER = 500;
+/** Removes files and whole folders, and follows no link. If one cannot be removed, the others still are. */
+export async function erase(paths: readonly string[]): Promise<void> {
+  const removals = paths.map(eraseTree);
+  await Promise.allSettled(removals);
+  await Promise.all(removals);
+}
 
-/** In a session of its own, a command is not cut short by Ctrl-C. */
-const detached = execa({ detached: true });
+async function eraseTree(path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
+  try {
+    await remove();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EACCES") throw error;
+    await makeFoldersWritable(toRaw(path));
+    await remove();
+  }
+}
 
 /**
- * Removes whole trees, given by absolute paths, and follows no link. Node's own removal takes longer over a tree of
- * packages, and holds up every other file operation meanwhile.
+ * Not even its owner can empty a read-only folder. Go makes its module cache of such folders, and a backup of installed
+ * packages keeps any that the original has.
  */
-export async function erase(paths: readonly string[]): Promise<void> {
-  if (paths.length === 0) return;
-  // A program may have left a folder that not even its owner can write in.
-  const unlocking = ["-type", "d", "!", "-perm", "-700", "-exec", "chmod", "u+rwx", "{}", ";"];
-  const { stdout = "" } = await detached("find", [...paths, ...unlocking, "-o", "-type", "f", "-print0"], {
-    reject: false,
-  });
-  // After the last separator there is nothing, or a path that was cut short.
-  const files = stdout.split("\0").slice(0, -1);
-  const batches = Array.from({ length: Math.floor(files.length / FILES_PER_REMOVER) }, () =>
-    files.splice(0, FILES_PER_REMOVER),
-  );
-  // These give way to a preview that runs meanwhile. The last removal takes what they leave, and reports any failure.
-  await pLimit(REMOVERS).map(batches, (batch) =>
-    execa("nice", ["-n", "19", "rm", "-f", ...batch], { stdio: "ignore", reject: false }),
-  );
-  // A remover that was killed is no reason to leave anything behind.
-  await pRetry(() => detached("rm", ["-rf", ...paths]), { retries: 1, minTimeout: 0 });
+async function makeFoldersWritable(path: RawPath): Promise<void> {
+  // Parts of the removal that failed may still be running, so any path can vanish.
+  const stats = await unlessMissing(lstat(bytesOf(path)));
+  if (!stats?.isDirectory()) return;
+  await unlessMissing(chmod(bytesOf(path), stats.mode | 0o700));
+  const names = (await unlessMissing(readdir(bytesOf(path), RAW))) ?? [];
+  for (const name of names) await makeFoldersWritable(join(path, name));
 }

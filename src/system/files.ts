@@ -54,6 +54,12 @@ export function readIfPresent(path: string): Promise<string | undefined> {
   return unlessMissing(readFile(path, "utf8"));
 }
 
+/** Returns `undefined` if the file is missing, is not JSON, or does not fit the schema. */
+export async function readJsonIfValid<T>(path: string, schema: ZodType<T>): Promise<T | undefined> {
+  const text = await readIfPresent(path);
+  return schema.safeParse(parseJson(text ?? "")).data;
+}
+
 /** A file that may be edited, with any byte order mark. Text in another encoding would not survive being written back. */
 export async function readSource(file: string): Promise<string | undefined> {
   const bytes = await unlessMissing(readFile(file));

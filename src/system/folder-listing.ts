@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
-import { setImmediate as pause } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { MEGABYTE } from "./files.js";
+import { bytesOf, RAW, type RawPath, toRaw } from "./raw-path.js";
 
 export const folderEntry = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("folder"), mode: z.int() }),
@@ -10,68 +11,81 @@ export const folderEntry = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("link"), target: z.string() }),
 ]);
 
+/** The target of a link is a `RawPath`. */
 export type FolderEntry = z.output<typeof folderEntry>;
 
 /**
- * All that a tree holds, each folder before its contents. The root is `""`, and other paths start with a slash. Paths
- * and targets are bytes as Latin-1, since a name need not be UTF-8.
+ * Everything in a folder, at any depth, with each folder before its contents. The folder itself has the path `""`, and
+ * the other paths start with a slash.
  */
-export type Listing = ReadonlyMap<string, FolderEntry>;
+export type FolderListing = ReadonlyMap<RawPath, FolderEntry>;
 
-/** Build tools keep gigabytes here, and no package manager touches it. */
+/** Listings and backups leave this folder out. Build tools keep gigabytes in it, and no package manager touches it. */
 export const BUILD_CACHE = ".cache";
 
-/** Reading is synchronous, which is several times faster over small files, so others get a turn this often. */
-const SLICE_MS = 20;
+/** Synchronous reads are several times faster over small files, so a listing blocks, and yields after this long. */
+const MAX_BLOCKING_MS = 20;
 
-export function pathIn(root: string, path: string): Buffer {
-  return Buffer.concat([Buffer.from(root), Buffer.from(path, "latin1")]);
-}
-
-/** Follows no link, not even at the root. It is empty if nothing is there. */
-export async function listFolder(root: string): Promise<Listing> {
-  const listing = new Map<string, FolderEntry>();
-  let pausedAt = performance.now();
-  const paths = [""];
-  for (const path of paths) {
-    const entry = path === `/${BUILD_CACHE}` ? undefined : entryAt(pathIn(root, path));
+/** Follows no link, not even if `root` is one. The listing is empty if `root` does not exist. */
+export async function listFolder(root: string): Promise<FolderListing> {
+  const rawRoot = toRaw(root);
+  const listing = new Map<RawPath, FolderEntry>();
+  let yieldedAt = performance.now();
+  const queue: RawPath[] = [""];
+  for (const path of queue) {
+    if (path === `/${BUILD_CACHE}`) continue;
+    const entry = entryAt(rawRoot + path);
     if (entry) listing.set(path, entry);
-    if (entry?.kind === "folder")
-      for (const name of readdirSync(pathIn(root, path), "latin1").sort()) paths.push(`${path}/${name}`);
-    if (performance.now() - pausedAt > SLICE_MS) pausedAt = await pause().then(() => performance.now());
+    if (entry?.kind === "folder") {
+      for (const name of rawNamesIn(rawRoot + path)) queue.push(`${path}/${name}`);
+    }
+    if (performance.now() - yieldedAt > MAX_BLOCKING_MS) {
+      await setImmediate();
+      yieldedAt = performance.now();
+    }
   }
   return listing;
 }
 
-export function entryAt(path: Buffer): FolderEntry | undefined {
-  const details = lstatSync(path, { throwIfNoEntry: false });
-  const mode = (details?.mode ?? 0) & 0o7777;
-  if (details?.isSymbolicLink()) return { kind: "link", target: readlinkSync(path, "latin1") };
-  if (details?.isDirectory()) return { kind: "folder", mode };
-  return details?.isFile() ? { kind: "file", mode, digest: digestOfFile(path) } : undefined;
+export function rawNamesIn(folder: RawPath): RawPath[] {
+  return readdirSync(bytesOf(folder), RAW).sort();
+}
+
+/** Returns `undefined` for a path that is missing, or is a special file such as a socket. */
+export function entryAt(path: RawPath): FolderEntry | undefined {
+  const stats = lstatSync(bytesOf(path), { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(bytesOf(path), RAW) };
+  const mode = stats.mode & 0o7777;
+  if (stats.isDirectory()) return { kind: "folder", mode };
+  if (stats.isFile()) return { kind: "file", mode, digest: digestOfFile(path) };
+  return undefined;
 }
 
 const chunk = Buffer.allocUnsafe(MEGABYTE);
 
-function digestOfFile(path: Buffer): string {
+function digestOfFile(path: RawPath): string {
   const hash = createHash("sha256");
-  const descriptor = openSync(path, "r");
+  const descriptor = openSync(bytesOf(path), "r");
   try {
-    for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
+    for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk)) {
       hash.update(chunk.subarray(0, size));
+    }
   } finally {
     closeSync(descriptor);
   }
   return hash.digest("hex");
 }
 
-/** Python writes these whenever it runs, so they say nothing about what is installed. */
-export function isBytecode(path: string): boolean {
+/** Python writes bytecode whenever it runs, so those files say nothing about what is installed. */
+export function isBytecode(path: RawPath): boolean {
   return /\/__pycache__(\/|$)/.test(path);
 }
 
-export function digestOfListing(listing: Listing): string {
+export function digestOfListing(listing: FolderListing): string {
   const hash = createHash("sha256");
-  for (const item of listing) if (!isBytecode(item[0])) hash.update(JSON.stringify(item));
+  for (const [path, entry] of listing) {
+    if (!isBytecode(path)) hash.update(JSON.stringify([path, entry]));
+  }
   return hash.digest("hex");
 }

@@ -4,65 +4,65 @@ import { join } from "node:path";
 import { callbackify } from "node:util";
 import lockfile from "proper-lockfile";
 import { UpgradeError } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
-import { firstExisting, readIfPresent } from "./files.js";
+import { readJsonIfValid } from "./files.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
 import { hideFromGit, removeDrafts } from "./write-whole.js";
 
 export const LOCK_NAME = ".upgrade-stack.lock";
 const HOLDER_FILE = "holder.json";
 
-/** How long a holder on another machine may stay silent. One on this machine is simply looked up. */
+/** How long a holder on another machine may go without a heartbeat. A holder on this machine is looked up instead. */
 const STALE_MS = 60_000;
 
-const WHOLE = { recursive: true, force: true };
-
-/** The library's lock is an empty folder. Ours names its holder and hides from git, before the library notes its time. */
-const withContents = {
+/**
+ * The lock of `proper-lockfile` is an empty folder. With these functions in place of Node's, the folder also names its
+ * holder and is hidden from git. It is filled within `mkdir`, because the library then notes its modification time.
+ */
+const lockFileSystem = {
   ...fs,
-  mkdir: callbackify(async (lock: string) => {
-    await mkdir(lock);
-    try {
-      hideFromGit(lock);
-      await writeFile(join(lock, HOLDER_FILE), JSON.stringify(identify(process.pid)));
-    } catch (error) {
-      await rm(lock, WHOLE);
-      throw error;
-    }
-  }),
+  mkdir: callbackify(createLock),
   rmdir: callbackify(async (lock: string) => removeLock(lock)),
   rmdirSync: removeLock,
 };
 
-/** The holder's record goes first, while git still ignores it. */
+async function createLock(lock: string): Promise<void> {
+  await mkdir(lock);
+  try {
+    hideFromGit(lock);
+    await writeFile(join(lock, HOLDER_FILE), JSON.stringify(identify(process.pid)));
+  } catch (error) {
+    await rm(lock, { recursive: true, force: true });
+    throw error;
+  }
+}
+
 function removeLock(lock: string): void {
-  for (const path of [join(lock, HOLDER_FILE), lock]) fs.rmSync(path, WHOLE);
+  // The holder's file goes before the .gitignore beside it, so that a kill in between leaves git nothing to add.
+  fs.rmSync(join(lock, HOLDER_FILE), { force: true });
+  fs.rmSync(lock, { recursive: true, force: true });
 }
 
-/** Earlier releases keep the record beside the lock. */
-async function holderOf(lock: string): Promise<{ record?: string; holder?: ProcessIdentity }> {
-  const record = await firstExisting([join(lock, HOLDER_FILE), `${lock}.json`]);
-  const text = record && (await readIfPresent(record));
-  return { record, holder: processIdentity.safeParse(parseJson(text ?? "")).data };
+function holderOf(lock: string): Promise<ProcessIdentity | undefined> {
+  return readJsonIfValid(join(lock, HOLDER_FILE), processIdentity);
 }
 
-function busy(folder: string, holder: ProcessIdentity | undefined): UpgradeError {
+function lockedError(folder: string, holder: ProcessIdentity | undefined): UpgradeError {
   const who = holder ? ` (process ${holder.pid} on ${holder.host})` : "";
   const message = `Another run of upgrade-stack${who} is at work in ${folder}.`;
   return new UpgradeError("locked", message, "Wait for it to end.");
 }
 
-/** For commands that only read, and so take no lock. */
+/** Fails if another run holds the folder's lock, without taking the lock. */
 export async function requireUnlocked(folder: string): Promise<void> {
-  const lockfilePath = join(folder, LOCK_NAME);
-  const { holder } = await holderOf(lockfilePath);
+  const lock = join(folder, LOCK_NAME);
+  const holder = await holderOf(lock);
   const liveness = holder ? livenessOf(holder) : "unknown";
   if (liveness === "gone") return;
-  if (liveness === "running" || (await lockfile.check(folder, { lockfilePath, stale: STALE_MS })))
-    throw busy(folder, holder);
+  const isLocked = liveness === "running" || (await lockfile.check(folder, { lockfilePath: lock, stale: STALE_MS }));
+  if (isLocked) throw lockedError(folder, holder);
 }
 
-/** Runs that share a lockfile exclude each other. One that only reads takes no lock, so that it writes nothing. */
+/** Runs `work` unless another run is at work in the folder. Work that only reads takes no lock, so that it writes nothing. */
 export async function exclusively<T>(folder: string, access: "read" | "write", work: () => Promise<T>): Promise<T> {
   if (access === "read") return requireUnlocked(folder).then(work);
   const unlock = await lockFolder(folder);
@@ -71,33 +71,41 @@ export async function exclusively<T>(folder: string, access: "read" | "write", w
 
 /** Returns the function that releases the lock. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  const lockfilePath = join(folder, LOCK_NAME);
-  const { record, holder } = await holderOf(lockfilePath);
+  const lock = join(folder, LOCK_NAME);
+  const holder = await holderOf(lock);
   const liveness = holder && livenessOf(holder);
-  if (liveness === "running") throw busy(folder, holder);
-  // Only the one who removes the dead holder's record may remove its lock.
-  if (record && liveness === "gone" && (await succeeds(rm(record)))) {
-    removeDrafts(folder);
-    removeLock(lockfilePath);
-  }
+  if (liveness === "running") throw lockedError(folder, holder);
+  if (liveness === "gone") await clearAbandonedLock(folder, lock);
 
-  const release = await lockfile
-    // A late heartbeat is no reason to abandon a run half way.
-    .lock(folder, { lockfilePath, stale: STALE_MS, fs: withContents, onCompromised: () => {} })
-    .catch((error: NodeJS.ErrnoException) => Promise.reject(error.code === "ELOCKED" ? busy(folder, holder) : error));
-  await rm(`${lockfilePath}.json`, { force: true });
-  return async () => {
-    if (await succeeds(release())) return;
-    // The library gives up on a lock whose heartbeat was late, but the record would go on naming a live process.
-    const now = await holderOf(lockfilePath);
-    if (now.record && now.holder?.pid === process.pid && livenessOf(now.holder) === "running")
-      await succeeds(rm(now.record));
-  };
+  try {
+    // A late heartbeat "compromises" the lock, which is no reason to abandon a run half way.
+    const options = { lockfilePath: lock, stale: STALE_MS, fs: lockFileSystem, onCompromised: () => {} };
+    const release = await lockfile.lock(folder, options);
+    return () => release().catch(() => disownLock(lock));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ELOCKED") throw lockedError(folder, holder);
+    throw error;
+  }
 }
 
-function succeeds(action: Promise<void>): Promise<boolean> {
-  return action.then(
-    () => true,
-    () => false,
-  );
+/** Several runs may find the dead holder at once. Only the one that removes the holder's file goes on to remove the lock. */
+async function clearAbandonedLock(folder: string, lock: string): Promise<void> {
+  if (!(await tryRemoveHolderFile(lock))) return;
+  removeDrafts(folder);
+  removeLock(lock);
+}
+
+/** The library does not release a compromised lock, which would then block others for as long as this process lives. */
+async function disownLock(lock: string): Promise<void> {
+  const holder = await holderOf(lock);
+  if (holder?.pid === process.pid && livenessOf(holder) === "running") await tryRemoveHolderFile(lock);
+}
+
+async function tryRemoveHolderFile(lock: string): Promise<boolean> {
+  try {
+    await rm(join(lock, HOLDER_FILE));
+    return true;
+  } catch {
+    return false;
+  }
 }

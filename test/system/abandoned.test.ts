@@ -51,8 +51,7 @@ test("an orphan that outstays its time is ended", async () => {
 });
 
 test("a folder has one holder at a time, and a dead holder's lock is taken over", async () => {
-  const folder = folderWith({ [`${LOCK_NAME}.json`]: await deadProcess() });
-  mkdirSync(join(folder, LOCK_NAME));
+  const folder = folderWith({ [`${LOCK_NAME}/holder.json`]: await deadProcess() });
 
   const unlock = await lockFolder(folder);
   await expect(lockFolder(folder)).rejects.toThrow(`process ${process.pid}`);
@@ -63,8 +62,7 @@ test("a folder has one holder at a time, and a dead holder's lock is taken over"
 });
 
 test("the fresh lock of a holder on another machine stands", async () => {
-  const folder = folderWith({ [`${LOCK_NAME}.json`]: { ...(await deadProcess()), host: "elsewhere" } });
-  mkdirSync(join(folder, LOCK_NAME));
+  const folder = folderWith({ [`${LOCK_NAME}/holder.json`]: { ...(await deadProcess()), host: "elsewhere" } });
 
   await expect(lockFolder(folder)).rejects.toThrow("on elsewhere");
 });

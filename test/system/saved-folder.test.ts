@@ -2,8 +2,9 @@ import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, syml
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Redactor } from "../../src/core/state/redactor.js";
-import { listFolder, pathIn } from "../../src/system/folder-listing.js";
+import { listFolder } from "../../src/system/folder-listing.js";
 import { Processes } from "../../src/system/processes.js";
+import { bytesOf, toRaw } from "../../src/system/raw-path.js";
 import { SavedFolder } from "../../src/system/saved-folder.js";
 import { folderWith } from "../support/program.js";
 
@@ -23,11 +24,13 @@ async function installed() {
   const [folder, place] = [join(root, "venv"), join(root, "saved")];
   chmodSync(join(folder, "gone/run"), 0o755);
   symlinkSync("../elsewhere", join(folder, "linked"));
-  writeFileSync(pathIn(folder, "/gone/\xff"), "not UTF-8");
+  const notUtf8 = (path: string): Buffer => bytesOf(join(toRaw(folder), path));
+  for (const path of ["gone/\xff", "caf\xe9"]) writeFileSync(notUtf8(path), "not UTF-8");
   const saved = new SavedFolder(place, folder);
   const before = await saved.save(folder, processes);
 
   for (const path of ["gone", "linked", "stored", "sdk/__pycache__"]) rmSync(join(folder, path), { recursive: true });
+  rmSync(notUtf8("caf\xe9"));
   mkdirSync(join(folder, "linked"));
   for (const path of ["sdk/version", "sdk/added", "linked/file", ".cache/build"])
     writeFileSync(join(folder, path), "2");

@@ -2,11 +2,15 @@ import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { ancestorsOf } from "../../system/files.js";
-import { isGitFolder, isTransientInGit, mayBePointer, pointerIn, withWorktreeBelow } from "./git-folders.js";
-import { bytesOf, ifReadable, linkText, RAW, type RawPath, resolveLinks } from "./raw-path.js";
+import { bytesOf, RAW, type RawPath } from "../../system/raw-path.js";
+import { isGitFolder, isNeedlessInCopy, mayBePointer, pointerIn, withWorktreeBelow } from "./git-folders.js";
+import { ifReadable, linkTarget, resolveLinks } from "./resolve-links.js";
 
-/** How one path of the original comes to be in the copy. Only a `tree` is copied as it is, with all that it holds. */
-export type Entry = { path: RawPath } & (
+/**
+ * How one path of the original gets into the copy. A `tree` is copied as it is, with all its contents. A `folder` is made
+ * empty, since its contents have entries of their own. A `link` or a `file` is made with a new target or new content.
+ */
+export type CopyEntry = { path: RawPath } & (
   | { kind: "tree" }
   | { kind: "folder"; stats: Stats }
   | { kind: "link" | "file"; text: string; stats?: Stats }
@@ -14,43 +18,46 @@ export type Entry = { path: RawPath } & (
 
 export interface ListingRules {
   copyRoot: RawPath;
-  /** A path goes by the nearest of these at or above it, and is kept if that is in both. */
+  /** The nearest path in `kept` or `omitted`, at or above a path, decides whether it is copied. In a tie, `kept` wins. */
   kept: ReadonlySet<RawPath>;
   omitted: ReadonlySet<RawPath>;
-  /** Folders of Pulumi's or ours, which are passed over unless something leads into them. */
+  /** Folders of Pulumi and of this tool. A walk does not enter them, but a link into one is still followed. */
   passedOver: ReadonlySet<RawPath>;
-  /** Folders that hold everything, which no link brings in. */
+  /** True for the home folder, `/tmp` and the like. A link to such a folder does not bring its contents into the copy. */
   isShared(folder: RawPath): boolean;
-  /** Past this size, the listing reads only so many more paths. */
+  /** Once the listing has passed `bytes`, it reads `morePaths` further paths and stops. */
   limit: { bytes: number; morePaths: number };
   throwIfStopped(): void;
 }
 
 /** The state of a file backend, which Pulumi keeps out of archives too, and this tool's runs, lock and drafts. */
-const NOT_THE_PROGRAMS = /^\.(pulumi|upgrade-stack(\..*)?)$/;
+const NEVER_COPIED = /^\.(pulumi|upgrade-stack(\..*)?)$/;
 const KERNEL_FILES = /^\/(proc|sys|dev(?!\/shm))\//;
 const BLOCK_BYTES = 4096;
-const PATHS_PER_TURN = 1000;
+const PATHS_BETWEEN_YIELDS = 1000;
 
-/** `own` is the project's repository, whose history is borrowed. Any other may be part of an archive. */
-type Repository = "own" | "other";
+/**
+ * Whose git repository a path belongs to. The copy of the project's repository reads git's objects from the original.
+ * Any other repository is copied whole, because the program may put it in an archive.
+ */
+type RepositoryOwner = "project" | "other";
 
-/** What a copy is to hold: the paths that are added, and all that their links lead to. It only reads. */
-export class Listing {
+/** Works out what a copy must hold: the paths given to `add`, and all that their links lead to. It writes nothing. */
+export class CopyListing {
   bytes = 0;
-  /** The size of each path that was added or led to, and of each one that lies beside the way to a kept path. */
+  /** For naming a copy's largest parts: the size of each added path, and of each entry in a folder at or above a kept one. */
   readonly sizes = new Map<RawPath, number>();
-  /** Links to shared folders. */
-  readonly unfollowed: RawPath[] = [];
+  /** The links whose targets are not copied, because those are shared folders. */
+  readonly unfollowedLinks: RawPath[] = [];
   #pathsPastLimit = 0;
-  readonly #entries: Entry[] = [];
+  readonly #entries: CopyEntry[] = [];
   readonly #listed = new Set<RawPath>();
-  readonly #passed = new Set<RawPath>();
-  readonly #pending: { path: RawPath; repository: Repository }[] = [];
-  readonly #aroundKept: ReadonlySet<RawPath>;
+  readonly #addedSteps = new Set<RawPath>();
+  readonly #pending: { path: RawPath; owner: RepositoryOwner }[] = [];
+  readonly #keptAndAbove: ReadonlySet<RawPath>;
 
   constructor(private readonly rules: ListingRules) {
-    this.#aroundKept = new Set([...rules.kept].flatMap(ancestorsOf));
+    this.#keptAndAbove = new Set([...rules.kept].flatMap(ancestorsOf));
   }
 
   get isComplete(): boolean {
@@ -63,27 +70,32 @@ export class Listing {
     return nearest !== undefined && !kept.has(nearest);
   }
 
-  /** Whether the copy goes without a path that a walk would otherwise have met. */
+  /** Whether the copy lacks a path because the walk skipped it, or skipped a folder above it. */
   isLeftOut(path: RawPath): boolean {
     if (this.#listed.has(path) || path === sep) return false;
     return this.#isSkipped(path) || this.isLeftOut(dirname(path));
   }
 
-  /** Adds what `path` leads to from `folder`, and returns the path that leads from the folder's copy to the copy of that. */
-  follow(folder: RawPath, path: RawPath, repository: Repository = "other"): RawPath {
-    const { steps, end, passesRoot } = resolveLinks(folder, path);
+  /**
+   * Adds the file or folder that `path` leads to from `folder`. Returns the path to use in its place within the copy,
+   * which differs if `path` would lead out of the copy.
+   */
+  add(folder: RawPath, path: RawPath, owner: RepositoryOwner = "other"): RawPath {
+    const { steps, end, climbsAboveRoot } = resolveLinks(folder, path);
+    // The kernel's files cannot be copied, so the copy uses the real ones.
     if (steps.some((step) => KERNEL_FILES.test(step))) return isAbsolute(path) ? path : `${folder}${sep}${path}`;
-    for (const step of steps) this.#pass(step);
-    if (!this.rules.isShared(end) && !this.isOmitted(end)) this.#pending.push({ path: end, repository });
-    return this.#redirected(passesRoot ? end : path);
+    for (const step of steps) this.#addStep(step);
+    if (!this.rules.isShared(end) && !this.isOmitted(end)) this.#pending.push({ path: end, owner });
+    return this.#redirected(climbsAboveRoot ? end : path);
   }
 
-  /** Reads what has been added since the last call. */
-  async read(): Promise<Entry[]> {
-    for (const { path, repository } of this.#pending) {
-      const before = this.bytes;
-      if (await this.#list(path, repository)) this.#entries.push({ kind: "tree", path });
-      if (this.bytes > before && !this.#aroundKept.has(path)) this.sizes.set(path, this.bytes - before);
+  /** Walks the paths that were added since the last call, and returns their entries. */
+  async read(): Promise<CopyEntry[]> {
+    for (const { path, owner } of this.#pending) {
+      const bytesBefore = this.bytes;
+      const isCopiedAsItIs = await this.#list(path, owner);
+      if (isCopiedAsItIs) this.#entries.push({ kind: "tree", path });
+      if (this.bytes > bytesBefore && !this.#keptAndAbove.has(path)) this.sizes.set(path, this.bytes - bytesBefore);
     }
     this.#pending.length = 0;
     return this.#entries.splice(0);
@@ -93,84 +105,102 @@ export class Listing {
     return isAbsolute(path) ? this.rules.copyRoot + path : path;
   }
 
-  /** A way needs its links and its folders, but not what those hold. */
-  #pass(path: RawPath): void {
-    if (this.#listed.has(path) || this.#passed.has(path)) return;
-    this.#passed.add(path);
-    const stats = this.isOmitted(path) ? undefined : ifReadable(() => lstatSync(bytesOf(path)));
-    if (stats?.isSymbolicLink()) this.#pending.push({ path, repository: "other" });
+  /**
+   * Adds a link or a folder that an added path goes through. The path resolves in the copy only if each of those exists
+   * there, but it does not need the other contents of such a folder.
+   */
+  #addStep(path: RawPath): void {
+    if (this.#listed.has(path) || this.#addedSteps.has(path)) return;
+    this.#addedSteps.add(path);
+    if (this.isOmitted(path)) return;
+    const stats = ifReadable(() => lstatSync(bytesOf(path)));
+    if (stats?.isSymbolicLink()) this.#pending.push({ path, owner: "other" });
     if (stats?.isDirectory() && path !== sep) this.#entries.push({ kind: "folder", path, stats });
   }
 
-  /** True if the path can be copied as it is, which is left to the caller. Otherwise it has its own entries, or none. */
-  async #list(path: RawPath, within: Repository, isInGitFolder = false): Promise<boolean> {
+  /**
+   * Returns true if the path can be copied as it is, and leaves its entry to the caller, which may be able to copy the
+   * whole parent folder. Otherwise it adds the entries that the path needs, if any.
+   */
+  async #list(path: RawPath, ownerOfParent: RepositoryOwner, isInGitFolder = false): Promise<boolean> {
     if (this.#listed.has(path) || !this.isComplete) return false;
     this.#listed.add(path);
     if (this.bytes > this.rules.limit.bytes) this.#pathsPastLimit++;
-    // Calls that block are several times as fast, so other work gets its turn here.
-    if (this.#listed.size % PATHS_PER_TURN === 0) await setImmediate().then(this.rules.throwIfStopped);
+    // The walk uses synchronous calls, which are several times as fast, so it must yield to other work now and then.
+    if (this.#listed.size % PATHS_BETWEEN_YIELDS === 0) {
+      await setImmediate();
+      this.rules.throwIfStopped();
+    }
 
     const stats = ifReadable(() => lstatSync(bytesOf(path)));
     if (!stats) return false;
-    const repository = basename(path) === ".git" && this.#aroundKept.has(dirname(path)) ? "own" : within;
-    if (stats.isSymbolicLink()) return this.#listLink(path, stats, repository);
+    const isGitOfProject = basename(path) === ".git" && this.#keptAndAbove.has(dirname(path));
+    const owner = isGitOfProject ? "project" : ownerOfParent;
+    if (stats.isSymbolicLink()) return this.#listLink(path, stats, owner);
     this.bytes += Math.ceil(stats.size / BLOCK_BYTES) * BLOCK_BYTES;
-    if (stats.isDirectory()) return this.#listFolder(path, stats, repository);
-    return stats.isFile() && this.#listFile(path, stats, isInGitFolder);
+    if (stats.isDirectory()) return this.#listFolder(path, stats, owner);
+    if (stats.isFile()) return this.#listFile(path, stats, isInGitFolder);
+    return false;
   }
 
-  #listLink(path: RawPath, stats: Stats, repository: Repository): boolean {
-    const original = linkText(path);
-    if (original === undefined) return false;
-    const text = this.follow(dirname(path), original, repository);
-    if (this.rules.isShared(resolveLinks(dirname(path), original).end)) this.unfollowed.push(path);
-    if (text !== original) this.#entries.push({ kind: "link", path, text, stats });
-    return text === original;
+  #listLink(path: RawPath, stats: Stats, owner: RepositoryOwner): boolean {
+    const target = linkTarget(path);
+    if (target === undefined) return false;
+    const targetInCopy = this.add(dirname(path), target, owner);
+    if (this.rules.isShared(resolveLinks(dirname(path), target).end)) this.unfollowedLinks.push(path);
+    if (targetInCopy === target) return true;
+    this.#entries.push({ kind: "link", path, text: targetInCopy, stats });
+    return false;
   }
 
+  /** A file is copied as it is, unless git keeps a path in it that would lead back to the original. */
   #listFile(path: RawPath, stats: Stats, isInGitFolder: boolean): boolean {
-    const isConfig = isInGitFolder && /^config(\.worktree)?$/.test(basename(path));
-    if (!isConfig && !mayBePointer(path, isInGitFolder)) return true;
-    const original = ifReadable(() => readFileSync(bytesOf(path), RAW));
-    if (original === undefined) return false;
-    const text = isConfig ? withWorktreeBelow(this.rules.copyRoot, original) : this.#redirectedPointer(path, original);
-    if (text !== original) this.#entries.push({ kind: "file", path, text, stats });
-    return text === original;
+    const isGitConfig = isInGitFolder && /^config(\.worktree)?$/.test(basename(path));
+    if (!isGitConfig && !mayBePointer(path, isInGitFolder)) return true;
+    const text = ifReadable(() => readFileSync(bytesOf(path), RAW));
+    if (text === undefined) return false;
+    const textInCopy = isGitConfig ? withWorktreeBelow(this.rules.copyRoot, text) : this.#redirectedPointer(path, text);
+    if (textInCopy === text) return true;
+    this.#entries.push({ kind: "file", path, text: textInCopy, stats });
+    return false;
   }
 
   #redirectedPointer(file: RawPath, text: string): string {
     const pointer = pointerIn(file, text);
     if (!pointer) return text;
-    const path = pointer.isNeeded ? this.follow(dirname(file), pointer.path, "own") : this.#redirected(pointer.path);
+    const path = pointer.isNeeded ? this.add(dirname(file), pointer.path, "project") : this.#redirected(pointer.path);
     return path === pointer.path ? text : `${pointer.prefix}${path}\n`;
   }
 
-  async #listFolder(folder: RawPath, stats: Stats, repository: Repository): Promise<boolean> {
+  async #listFolder(folder: RawPath, stats: Stats, owner: RepositoryOwner): Promise<boolean> {
     const names = ifReadable(() => readdirSync(bytesOf(folder), RAW));
     const isGit = isGitFolder(names ?? []);
-    const isAroundKept = this.#aroundKept.has(folder);
-    const trees: Entry[] = [];
+    const isGitOfProject = isGit && owner === "project";
+    const isKeptOrAbove = this.#keptAndAbove.has(folder);
+    const copiedAsTheyAre: RawPath[] = [];
     for (const name of names ?? []) {
       const path = join(folder, name);
       if (this.#isSkipped(path)) continue;
-      if (isGit && repository === "own" && isTransientInGit(name)) continue;
-      if (isGit && repository === "own" && name === "objects") {
+      if (isGitOfProject && isNeedlessInCopy(name)) continue;
+      if (isGitOfProject && name === "objects") {
+        // This file has git read the original's objects, and write new ones only in the copy.
         this.#entries.push({ kind: "file", path: join(path, "info", "alternates"), text: `${path}\n` });
         continue;
       }
-      const before = this.bytes;
-      if (await this.#list(path, repository, isGit)) trees.push({ kind: "tree", path });
-      if (isAroundKept && !this.#aroundKept.has(path)) this.sizes.set(path, this.bytes - before);
+      const bytesBefore = this.bytes;
+      if (await this.#list(path, owner, isGit)) copiedAsTheyAre.push(path);
+      if (isKeptOrAbove && !this.#keptAndAbove.has(path)) this.sizes.set(path, this.bytes - bytesBefore);
     }
-    // A copy that its owner cannot write in could be neither installed in nor removed.
-    if (trees.length === names?.length && (stats.mode & 0o700) === 0o700 && !isAroundKept) return true;
+    // A read-only folder is made anew and writable, because an install may have to write in it.
+    const isWritable = (stats.mode & 0o700) === 0o700;
+    if (copiedAsTheyAre.length === names?.length && isWritable && !isKeptOrAbove) return true;
     this.#entries.push({ kind: "folder", path: folder, stats });
-    for (const tree of trees) this.#entries.push(tree);
+    for (const path of copiedAsTheyAre) this.#entries.push({ kind: "tree", path });
     return false;
   }
 
   #isSkipped(path: RawPath): boolean {
     const { omitted, passedOver } = this.rules;
-    return omitted.has(path) || passedOver.has(path) || NOT_THE_PROGRAMS.test(basename(path));
+    return omitted.has(path) || passedOver.has(path) || NEVER_COPIED.test(basename(path));
   }
 }

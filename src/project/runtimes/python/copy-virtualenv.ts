@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { erase } from "../../../system/erase.js";
 import { isWithin, namesIn, readIfPresent, unlessMissing } from "../../../system/files.js";
 import { checkContained } from "../../copy/bounds.js";
-import { fromRaw, RAW, toRaw } from "../../copy/raw-path.js";
+import { fromRaw, RAW, toRaw } from "../../../system/raw-path.js";
 import { changeSettings } from "../../project.js";
 import type { Checkout, PackagesForCopy } from "../interface.js";
 import { declaredVirtualenv, type Inspection, inspect, interpreterOf } from "./virtualenv.js";
