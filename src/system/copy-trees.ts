@@ -6,7 +6,9 @@ import { bytesOf, type RawPath } from "./raw-path.js";
 /** This many paths fit on a command line, even if each has the greatest length. */
 const PATHS_PER_CALL = 200;
 
-/** Runs after a failed `cp`. Status 1 comes with an explanation from `cp`, but any other, such as a kill, may be silent. */
+/**
+ * Runs after a failed `cp`. Status 1 comes with an explanation from `cp`, but any other, such as a kill, may be silent.
+ */
 const NOTE_FAILURE = '{ failed=$?; [ $failed = 1 ] || echo "cp ended with $failed" >&2; }';
 
 /** Files and folders, by absolute path, and the existing folder that they are copied into. */
@@ -19,9 +21,9 @@ export interface TreesToCopy {
  * Copies files and folders with their modes, times and links. After a failure it copies the rest, and then throws a
  * `CommandError`.
  *
- * It uses `cp`, because Node's own copy takes three times as long. The calls go into a temporary script at `scriptFile`,
- * because Node cannot pass an argument that is not UTF-8. Files are never hard-linked, because programs, package
- * managers and install scripts write in place.
+ * It uses `cp`, because Node's own copy takes three times as long. The calls go into a temporary script at
+ * `scriptFile`, because Node cannot pass an argument that is not UTF-8. Files are never hard-linked, because programs,
+ * package managers and install scripts write in place.
  */
 export async function copyTrees(
   processes: Processes,

@@ -1,55 +1,68 @@
-// Ends what a child has started. Each child leads a session. Pulumi gives each plugin a process group of its own within it.
+// Kills the processes that a child has started. Each child leads a session, and Pulumi gives each plugin a process
+// group of its own within that session.
 
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isFromEarlierBoot, livenessOf, type ProcessIdentity, signal } from "./process-identity.js";
-import { entryOf, LISTS_SESSIONS, livingProcesses } from "./process-table.js";
+import { entryOf, LISTS_SESSIONS, livingProcesses, type ProcessEntry } from "./process-table.js";
 
 const POLL_MS = 50;
 const MAX_KILL_ROUNDS = 100;
 
-/** The leaders of the process groups that descend from a child, by id. */
-export type Groups = Map<number, ProcessIdentity>;
+/** The leaders of the process groups that descend from a child, by process id. */
+export type ProcessGroups = Map<number, ProcessIdentity>;
 
 /**
- * Where sessions cannot be listed, descendants can be found only while their parents live, so their groups are noted then.
- * True if there is a new one.
+ * Adds the child's current process groups to `groups`, and returns true if one is new. This is for systems that do not
+ * list sessions, where a descendant can be traced to the child only while its parents are alive.
  */
-export function noteGroups(child: ProcessIdentity, groups: Groups): boolean {
+export function noteGroups(child: ProcessIdentity, groups: ProcessGroups): boolean {
   if (LISTS_SESSIONS) return false;
-  const { size } = groups;
-  const all = livingProcesses();
-  const family = new Set(all.filter(({ group }) => group === child.pid));
+  const sizeBefore = groups.size;
+  const living = livingProcesses();
+  const family = new Set(living.filter(({ group }) => group === child.pid));
   for (const { pid, group, birth } of family) {
-    if (group === pid && pid !== child.pid) groups.set(pid, { ...child, pid, birth });
-    for (const each of all) if (each.parent === pid) family.add(each);
+    const leadsAnotherGroup = group === pid && pid !== child.pid;
+    if (leadsAnotherGroup) groups.set(pid, { ...child, pid, birth });
+    for (const other of living) {
+      if (other.parent === pid) family.add(other);
+    }
   }
-  return groups.size > size;
+  return groups.size > sizeBefore;
 }
 
-/** Kills a child that is not collected yet or has just ended, with its session, or else with its noted groups. */
-export async function killAllOf(child: ProcessIdentity, groups: Groups = new Map()): Promise<void> {
+/**
+ * Kills a child with its session, or with its noted groups where sessions are not listed. The child must be running or
+ * have only just ended, so that no other process has its id.
+ */
+export async function killAllOf(child: ProcessIdentity, groups: ProcessGroups = new Map()): Promise<void> {
   noteGroups(child, groups);
   signal(-child.pid, "SIGKILL");
   for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
-    const all = livingProcesses();
-    const own = [...groups.values()].filter(
-      ({ pid, birth }) => !all.some((it) => it.pid === pid && it.birth !== birth),
-    );
-    const left = all.filter(({ session, group }) => session === child.pid || own.some(({ pid }) => pid === group));
-    if (left.length === 0) return;
-    for (const { pid } of left) signal(pid, "SIGKILL");
+    const survivors = livingDescendants(child, groups);
+    if (survivors.length === 0) return;
+    for (const { pid } of survivors) signal(pid, "SIGKILL");
     await sleep(POLL_MS);
   }
 }
 
-/** Gives a child of a killed run some time to finish, then ends it. False if it may still be running here. */
+function livingDescendants(child: ProcessIdentity, groups: ProcessGroups): ProcessEntry[] {
+  const living = livingProcesses();
+  const isIdReused = (leader: ProcessIdentity): boolean =>
+    living.some(({ pid, birth }) => pid === leader.pid && birth !== leader.birth);
+  const groupIds = [...groups.values()].filter((leader) => !isIdReused(leader)).map(({ pid }) => pid);
+  return living.filter(({ session, group }) => session === child.pid || groupIds.includes(group));
+}
+
+/** Gives a child of a killed run some time to finish, then kills it. Returns false if it may still be running here. */
 export async function waitForOrphan(child: ProcessIdentity, waitMs: number): Promise<boolean> {
   if (child.host !== hostname() || isFromEarlierBoot(child)) return true;
   const deadline = performance.now() + waitMs;
   while (livenessOf(child) !== "gone" && performance.now() < deadline) await sleep(POLL_MS);
   if (livenessOf(child) === "unknown") return false;
-  // The id stays taken while its session or group has members, so if another process has it now, none is left.
-  if (!signal(child.pid, 0) || entryOf(child.pid)?.birth === child.birth) await killAllOf(child);
+  // An id is not reused while its session or group has members. So if another process has it now, no descendant is
+  // left.
+  const isIdReused = signal(child.pid, 0) && entryOf(child.pid)?.birth !== child.birth;
+  if (!isIdReused) await killAllOf(child);
   return true;
 }

@@ -1,10 +1,10 @@
 import type { Listener, Task } from "../core/events.js";
 
-export type Progress = (done: number, total: number) => void;
+export type TaskProgress = (done: number, total: number) => void;
 
 /** Tells a caller's listener what a command is doing. */
 export class Events {
-  #tasks = 0;
+  #lastTaskId = 0;
 
   constructor(private readonly listener?: Listener) {}
 
@@ -17,13 +17,16 @@ export class Events {
     }
   };
 
-  /** Runs `work` between a pair of events. `succeeded` is for work whose result can be a failure. */
+  /**
+   * Runs `work` between a `task-started` and a `task-ended` event. `succeeded` is for work that can fail without
+   * throwing.
+   */
   async task<T>(
-    about: Omit<Task, "id"> & { succeeded?: (result: NoInfer<T>) => boolean },
-    work: (progress: Progress) => Promise<T>,
+    description: Omit<Task, "id"> & { succeeded?: (result: NoInfer<T>) => boolean },
+    work: (progress: TaskProgress) => Promise<T>,
   ): Promise<T> {
-    const { succeeded = () => true, ...described } = about;
-    const task = { id: ++this.#tasks, ...described };
+    const { succeeded = () => true, ...fields } = description;
+    const task = { id: ++this.#lastTaskId, ...fields };
     const started = Date.now();
     let ok = false;
     this.emit({ type: "task-started", task });

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { access, constants, readdir, readFile, realpath, stat } from "node:fs/promises";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ZodType } from "zod";
 import { messageOf, UpgradeError } from "../core/errors.js";
@@ -10,30 +10,33 @@ import { writeWhole } from "./write-whole.js";
 
 export const MEGABYTE = 1024 * 1024;
 
-/** A little under the longest string that Node can hold. */
+/** A state is read as one string, and this is a little under the longest that Node can hold. */
 export const MAX_STATE_BYTES = 500 * MEGABYTE;
 export const MAX_YAML_BYTES = 2 * MEGABYTE;
 
-/** Reads a file that the user named. Whatever is wrong with it is bad input. `hint` is for one that is not text. */
+/** Reads a file that the user named. Any failure is reported as bad input, with `hint` if the file is not UTF-8. */
 export async function readInput(path: string, maxBytes: number, hint = "Save the file as UTF-8."): Promise<string> {
   try {
-    const requireWithinLimit = (bytes: number): void => {
-      if (bytes > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
-    };
-    const { size } = await stat(path);
-    requireWithinLimit(size);
-    // A pipe has no size, so it is read to one byte past the limit.
-    const chunks: Buffer[] = await createReadStream(path, {
-      end: maxBytes,
-      highWaterMark: size || undefined,
-    }).toArray();
-    requireWithinLimit(chunks.reduce((sum, { length }) => sum + length, 0));
-    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readAtMost(path, maxBytes));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+    if ((error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
       throw new UpgradeError("bad-input", `${path}: not UTF-8 text`, hint);
+    }
     throw new UpgradeError("bad-input", `${path}: ${isMissing(error) ? "no such file" : messageOf(error)}`);
   }
+}
+
+async function readAtMost(path: string, maxBytes: number): Promise<Buffer> {
+  const requireWithinLimit = (bytes: number): void => {
+    if (bytes > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MEGABYTE} MB`);
+  };
+  const { size } = await stat(path);
+  requireWithinLimit(size);
+  // A pipe has no size, so it is read to one byte past the limit.
+  const stream = createReadStream(path, { end: maxBytes, highWaterMark: size || undefined });
+  const content = Buffer.concat(await stream.toArray());
+  requireWithinLimit(content.length);
+  return content;
 }
 
 function isMissing(error: unknown): boolean {
@@ -49,7 +52,7 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefin
   }
 }
 
-/** The text as it is, with any byte order mark, so that an edit can leave the rest of the file alone. */
+/** Keeps any byte order mark, so that an edit can leave the rest of the file alone. */
 export function readIfPresent(path: string): Promise<string | undefined> {
   return unlessMissing(readFile(path, "utf8"));
 }
@@ -60,7 +63,10 @@ export async function readJsonIfValid<T>(path: string, schema: ZodType<T>): Prom
   return schema.safeParse(parseJson(text ?? "")).data;
 }
 
-/** A file that may be edited, with any byte order mark. Text in another encoding would not survive being written back. */
+/**
+ * Reads a file that may be edited, with any byte order mark. It must be UTF-8, or it would not survive being written
+ * back.
+ */
 export async function readSource(file: string): Promise<string | undefined> {
   const bytes = await unlessMissing(readFile(file));
   try {
@@ -71,7 +77,8 @@ export async function readSource(file: string): Promise<string | undefined> {
 }
 
 export async function namesIn(folder: string): Promise<string[]> {
-  return ((await unlessMissing(readdir(folder))) ?? []).sort();
+  const names = await unlessMissing(readdir(folder));
+  return names?.sort() ?? [];
 }
 
 export function exists(path: string): Promise<boolean> {
@@ -82,11 +89,23 @@ export function exists(path: string): Promise<boolean> {
 }
 
 export async function firstExisting(paths: readonly string[]): Promise<string | undefined> {
-  for (const path of paths) if (await exists(path)) return path;
+  for (const path of paths) {
+    if (await exists(path)) return path;
+  }
   return undefined;
 }
 
-/** All or nothing, keeping the file's mode and owner. */
+/** Looks for one of `names` in `folder`, then in each folder above it. */
+export function findUpwards(folder: string, names: readonly string[]): Promise<string | undefined> {
+  return firstExisting(ancestorsOf(folder).flatMap((ancestor) => names.map((name) => join(ancestor, name))));
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  const stats = await unlessMissing(stat(path));
+  return stats?.isDirectory() ?? false;
+}
+
+/** Writes the whole content or none of it, and keeps the file's mode and owner. */
 export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
   writeWhole(path, content);
 }
@@ -103,12 +122,15 @@ export async function requireWritable(folder: string): Promise<void> {
   });
 }
 
-/** A file is replaced by a rename in its folder, so its own mode does not matter. */
+/**
+ * Fails unless the file's folder can be written in. A file is replaced by a rename, so its own mode does not matter.
+ */
 export async function requireReplaceable(path: string): Promise<void> {
-  await requireWritable(dirname((await unlessMissing(realpath(path))) ?? path));
+  const file = (await unlessMissing(realpath(path))) ?? path;
+  await requireWritable(dirname(file));
 }
 
-/** `null` for a file that is not there. */
+/** Returns `null` for a file that is not there. */
 export async function digestOf(path: string): Promise<string | null> {
   const content = await unlessMissing(readFile(path));
   return content ? sha256(content) : null;
@@ -121,11 +143,11 @@ export function ancestorsOf(folder: string): string[] {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const fromFolder = relative(folder, path);
+  return fromFolder !== ".." && !fromFolder.startsWith(`..${sep}`) && !isAbsolute(fromFolder);
 }
 
-/** A file or folder that ships with upgrade-stack, from the package's root. */
+/** The absolute path of a file or folder that ships with upgrade-stack. `path` starts at the package's root. */
 export function packageFile(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
@@ -143,7 +165,8 @@ export async function readRecord<T>(
   const json = parseJson(text);
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
-  if (Number(dig(json, "formatVersion")) > FORMAT_VERSION)
+  if (Number(dig(json, "formatVersion")) > FORMAT_VERSION) {
     throw new UpgradeError("bad-input", `${file}: written by a later upgrade-stack`, "Use that release here.");
+  }
   throw new UpgradeError("bad-input", `${file}: not a valid ${ifDamaged.what}`, ifDamaged.hint);
 }

@@ -62,7 +62,10 @@ export async function requireUnlocked(folder: string): Promise<void> {
   if (isLocked) throw lockedError(folder, holder);
 }
 
-/** Runs `work` unless another run is at work in the folder. Work that only reads takes no lock, so that it writes nothing. */
+/**
+ * Runs `work` unless another run is at work in the folder. Work that only reads takes no lock, so that it writes
+ * nothing.
+ */
 export async function exclusively<T>(folder: string, access: "read" | "write", work: () => Promise<T>): Promise<T> {
   if (access === "read") return requireUnlocked(folder).then(work);
   const unlock = await lockFolder(folder);
@@ -88,7 +91,10 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   }
 }
 
-/** Several runs may find the dead holder at once. Only the one that removes the holder's file goes on to remove the lock. */
+/**
+ * Several runs may find the dead holder at once. Only the one that removes the holder's file goes on to remove the
+ * lock.
+ */
 async function clearAbandonedLock(folder: string, lock: string): Promise<void> {
   if (!(await tryRemoveHolderFile(lock))) return;
   removeDrafts(folder);

@@ -8,8 +8,8 @@ import { promisify } from "node:util";
 import type { Processes } from "./processes.js";
 
 /**
- * Makes `path` a named pipe while `work` runs, so that what a child writes there never reaches the disk. `onLine` has been
- * given every line by the time that this settles.
+ * Makes `path` a named pipe while `work` runs, so that what a child writes there never reaches the disk. `onLine` has
+ * been given every line by the time that this settles.
  */
 export async function throughPipe<T>(
   processes: Processes,
@@ -19,26 +19,26 @@ export async function throughPipe<T>(
 ): Promise<T> {
   await processes.run({ file: "mkfifo", args: ["-m", "600", path], cwd: dirname(path) });
   const input = new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
-  // macOS never reports the end of a named pipe (nodejs/node#45210), so a line of our own marks it.
+  // macOS never reports the end of a named pipe (nodejs/node#45210), so this process writes a line to mark the end.
   const writer = openSync(path, constants.O_WRONLY);
   const endMark = randomUUID();
 
   let failure: unknown;
-  const read = async (): Promise<void> => {
+  const readLines = async (): Promise<void> => {
     for await (const line of createInterface({ input })) {
       if (line === endMark) return;
       try {
         if (line) onLine(line);
       } catch (error) {
-        // The rest must still be read, or the child would wait for ever.
+        // The remaining lines must still be read, or the child would block for ever on a full pipe.
         failure ??= error;
       }
     }
   };
-  const reading = read().catch((error) => {
+  const reading = readLines().catch((error) => {
     failure ??= error;
   });
-  const end = async (): Promise<void> => {
+  const drainAndClose = async (): Promise<void> => {
     try {
       await promisify(write)(writer, `\n${endMark}\n`);
       await reading;
@@ -48,7 +48,7 @@ export async function throughPipe<T>(
       await rm(path, { force: true });
     }
   };
-  const result = await work().finally(end);
+  const result = await work().finally(drainAndClose);
   if (failure) throw failure;
   return result;
 }

@@ -2,7 +2,10 @@ import { hostname } from "node:os";
 import * as z from "zod";
 import { bootId, entryOf } from "./process-table.js";
 
-/** Process ids are reused, so one is known by its machine and its birth too. No clock is involved, since clocks jump. */
+/**
+ * Process ids are reused, so a process is also identified by its machine, that machine's boot and its own start. These
+ * are only compared for equality, never with a clock, since clocks jump.
+ */
 export const processIdentity = z.object({
   pid: z.int().min(1),
   host: z.string(),
@@ -16,7 +19,9 @@ export function identify(pid: number): ProcessIdentity {
   return { pid, host: hostname(), boot: bootId(), birth: entryOf(pid)?.birth };
 }
 
-/** `unknown` on another machine, or where processes cannot be looked up. Such a process is never signalled. */
+/**
+ * Returns `unknown` for a process on another machine, or one that cannot be looked up. Such a one is never signalled.
+ */
 export function livenessOf(identity: ProcessIdentity): "running" | "gone" | "unknown" {
   const { pid, host, birth } = identity;
   if (host !== hostname()) return "unknown";
@@ -27,10 +32,15 @@ export function livenessOf(identity: ProcessIdentity): "running" | "gone" | "unk
 }
 
 export function isFromEarlierBoot({ boot }: ProcessIdentity): boolean {
-  return boot !== undefined && boot !== (bootId() ?? boot);
+  if (boot === undefined) return false;
+  const currentBoot = bootId();
+  return currentBoot !== undefined && currentBoot !== boot;
 }
 
-/** Whether there was a process to receive it. A negative id means that process group. */
+/**
+ * Sends a signal, and returns whether the process exists. Signal 0 only checks, and a negative id names a process
+ * group.
+ */
 export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, name);

@@ -1,4 +1,4 @@
-// What the system says of its processes: through /proc on Linux, where slim containers have no `ps`, and else through `ps`.
+// Looks up the system's processes: in /proc on Linux, where slim containers have no `ps`, and with `ps` elsewhere.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -7,11 +7,11 @@ export interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
-  /** macOS does not tell. */
+  /** macOS does not report the session. */
   session?: number;
-  /** When it started, in the system's own terms. Only equality means anything. */
+  /** When the process started, in the system's own format. It can only be compared for equality. */
   birth: string;
-  /** It has ended, but nobody has collected it. */
+  /** The process has ended, but its parent has not collected its exit status. */
   isZombie: boolean;
 }
 
@@ -22,23 +22,26 @@ export function entryOf(pid: number): ProcessEntry | undefined {
 }
 
 export function livingProcesses(): ProcessEntry[] {
-  const entries = LISTS_SESSIONS
-    ? readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && fromProc(Number(name))) || [])
-    : fromPs("-A");
+  const entries = LISTS_SESSIONS ? allFromProc() : fromPs("-A");
   return entries.filter(({ isZombie }) => !isZombie);
 }
 
 let boot: string | undefined;
 
-/** Differs after each restart of the machine. */
+/** A value that differs after each restart of the machine. */
 export function bootId(): string | undefined {
-  boot ??= LISTS_SESSIONS ? read("/proc/sys/kernel/random/boot_id")?.trim() : entryOf(1)?.birth;
+  boot ??= LISTS_SESSIONS ? tryRead("/proc/sys/kernel/random/boot_id")?.trim() : entryOf(1)?.birth;
   return boot;
 }
 
+function allFromProc(): ProcessEntry[] {
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return pids.flatMap((pid) => fromProc(Number(pid)) ?? []);
+}
+
 function fromProc(pid: number): ProcessEntry | undefined {
-  const line = read(`/proc/${pid}/stat`);
-  // The program's name comes before these, in brackets, and may hold anything.
+  const line = tryRead(`/proc/${pid}/stat`);
+  // The program's name comes before these fields, in parentheses, and may hold any character.
   const fields = line?.slice(line.lastIndexOf(")") + 2).split(" ") ?? [];
   const [state, parent, group, session] = fields;
   const birth = fields[19];
@@ -56,7 +59,8 @@ function fromProc(pid: number): ProcessEntry | undefined {
 /** POSIX defines the flags and the first three columns. The other two are in the manual of macOS. */
 function fromPs(...selection: string[]): ProcessEntry[] {
   const columns = ["pid", "ppid", "pgid", "state", "lstart"].flatMap((name) => ["-o", `${name}=`]);
-  const rows = output("ps", ...selection, ...columns).matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.+?) *$/gm);
+  const table = outputOf("ps", ...selection, ...columns);
+  const rows = table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.+?) *$/gm);
   return [...rows].map(([, pid, parent, group, state = "", birth = ""]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -66,7 +70,7 @@ function fromPs(...selection: string[]): ProcessEntry[] {
   }));
 }
 
-function read(file: string): string | undefined {
+function tryRead(file: string): string | undefined {
   try {
     return readFileSync(file, "utf8");
   } catch {
@@ -74,7 +78,8 @@ function read(file: string): string | undefined {
   }
 }
 
-function output(file: string, ...args: string[]): string {
+/** Returns "" if the command fails. The locale and time zone are fixed, so that a start time always reads the same. */
+function outputOf(file: string, ...args: string[]): string {
   const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
   try {
     return execFileSync(file, args, { encoding: "utf8", env, stdio: ["ignore", "pipe", "ignore"] });

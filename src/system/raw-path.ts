@@ -1,5 +1,5 @@
-// A file's name is any bytes, and need not be UTF-8. Code that walks the user's folders holds paths in this form, so that
-// such a name is neither mangled nor lost.
+// A file's name is any bytes, and need not be UTF-8. Code that walks the user's folders holds paths in this form, so
+// that such a name is neither mangled nor lost.
 
 /** A path with one character for each byte. `node:path` works on it as usual. */
 export type RawPath = string;

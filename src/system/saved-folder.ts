@@ -48,7 +48,9 @@ interface EntryToRestore {
  */
 export class SavedFolder {
   readonly #listingFile: string;
-  /** The whole copy keeps the original's name, such as `node_modules`, so that tools that search for sources skip it. */
+  /**
+   * The whole copy keeps the original's name, such as `node_modules`, so that tools that search for sources skip it.
+   */
   readonly #wholeCopy: string;
   /** Holds the earlier content of each changed file, under its digest. */
   readonly #changedFiles: string;
@@ -89,7 +91,9 @@ export class SavedFolder {
     await erase([join(this.backupFolder, "whole")]);
   }
 
-  /** Makes the folder match `before`, and can be repeated after a kill. If the backup lacks a file, nothing is changed. */
+  /**
+   * Makes the folder match `before`, and can be repeated after a kill. If the backup lacks a file, nothing is changed.
+   */
   putBack(folder: string, before: FolderListing, now: FolderListing): void {
     const toRestore: EntryToRestore[] = [];
     for (const [path, entry] of before) {

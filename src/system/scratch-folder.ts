@@ -4,10 +4,9 @@ import { hostname, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
 import { waitForOrphan } from "./descendants.js";
 import { erase } from "./erase.js";
-import { namesIn, readIfPresent } from "./files.js";
+import { namesIn, readJsonIfValid } from "./files.js";
 import { identify, livenessOf, type ProcessIdentity, processIdentity } from "./process-identity.js";
 import { writeWhole } from "./write-whole.js";
 
@@ -17,7 +16,7 @@ const RECORD_FILE = "owner.json";
 const scratchRecord = z.object({
   owner: processIdentity,
   children: z.array(processIdentity),
-  /** Names of other folders in the temporary folder. */
+  /** The names of other folders in the system's temporary folder, which are removed with this one. */
   adopted: z.array(z.string().regex(/^\w[\w-]*$/)),
   /** The temporary folder of the owner's children. */
   temporary: z
@@ -36,7 +35,7 @@ export const ORPHAN_WAIT_MS = 30_000;
 
 /** A private temporary folder that records who made it, so that the next run can clear it after a kill. */
 export class Scratch {
-  #count = 0;
+  #folderCount = 0;
 
   private constructor(
     readonly root: string,
@@ -56,12 +55,14 @@ export class Scratch {
   }
 
   async newFolder(purpose: string): Promise<string> {
-    const folder = join(this.root, `${purpose}-${++this.#count}`);
+    const folder = join(this.root, `${purpose}-${++this.#folderCount}`);
     await mkdir(folder);
     return folder;
   }
 
-  /** A private TMPDIR for children, which goes with this folder. Within this folder, its path would be too long. */
+  /**
+   * Makes a private TMPDIR for children, which is removed with this folder. It lies elsewhere, to keep its path short.
+   */
   async newTemporaryFolder(): Promise<string> {
     const name = `us-${randomBytes(4).toString("hex")}`;
     const usual = resolve(tmpdir(), name);
@@ -83,11 +84,12 @@ export class Scratch {
     this.#trySave();
   }
 
-  /** It never rejects, since a finished upgrade must not be reported as failed. The next run tries again. */
+  /** Never rejects, since a finished upgrade must not be reported as failed. The next run removes whatever is left. */
   async remove(): Promise<void> {
     try {
-      const { adopted, temporary = [] } = this.record;
-      const outside = [...adopted.map((name) => join(tmpdir(), name)), temporary].flat();
+      const { adopted, temporary } = this.record;
+      const outside = adopted.map((name) => join(tmpdir(), name));
+      if (temporary) outside.push(temporary);
       // The record goes last, so that a kill in the middle leaves a folder that can still be recognised.
       const contents = (await namesIn(this.root)).filter((name) => name !== RECORD_FILE);
       await erase([...outside, ...contents.map((name) => join(this.root, name))]);
@@ -99,9 +101,10 @@ export class Scratch {
 
   /** Ends the children, and removes the folders, of this user's runs that were killed. */
   static async clearAbandoned(): Promise<void> {
-    for (const name of (await namesIn(tmpdir())).filter((each) => each.startsWith(PREFIX))) {
+    for (const name of await namesIn(tmpdir())) {
+      if (!name.startsWith(PREFIX)) continue;
       const root = join(tmpdir(), name);
-      const record = await ownRecordIn(root).catch(() => undefined);
+      const record = await recordOfThisUser(root).catch(() => undefined);
       if (!record || livenessOf(record.owner) !== "gone") continue;
       await Promise.all(record.children.map((child) => waitForOrphan(child, ORPHAN_WAIT_MS)));
       await new Scratch(root, record).remove();
@@ -121,13 +124,20 @@ export class Scratch {
   }
 }
 
-async function ownRecordIn(root: string): Promise<ScratchRecord | undefined> {
-  const entry = await lstat(root);
-  if (!entry.isDirectory() || entry.uid !== process.getuid?.()) return undefined;
-  // A kill just before the first record, or just after its removal, leaves only the name to tell whose it was. So does a
-  // child that was started too late to be recorded, and has made the folder anew after it was cleared.
-  const [, pid] = /-(\d+)-\w+$/.exec(root) ?? [];
-  if (pid && !(await namesIn(root)).includes(RECORD_FILE))
-    return { owner: { pid: Number(pid), host: hostname() }, children: [], adopted: [] };
-  return scratchRecord.safeParse(parseJson((await readIfPresent(join(root, RECORD_FILE))) ?? "")).data;
+/** Returns `undefined` for another user's folder, or one whose record is damaged. */
+async function recordOfThisUser(root: string): Promise<ScratchRecord | undefined> {
+  const stats = await lstat(root);
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.()) return undefined;
+  const hasRecord = (await namesIn(root)).includes(RECORD_FILE);
+  return hasRecord ? readJsonIfValid(join(root, RECORD_FILE), scratchRecord) : recordFromName(root);
+}
+
+/**
+ * A folder has no record if its run was killed just before writing it or just after removing it, or if an unrecorded
+ * child made the folder anew after it was cleared. The process id in the folder's name then tells whose it was.
+ */
+function recordFromName(root: string): ScratchRecord | undefined {
+  const pid = /-(\d+)-\w+$/.exec(root)?.[1];
+  if (!pid) return undefined;
+  return { owner: { pid: Number(pid), host: hostname() }, children: [], adopted: [] };
 }

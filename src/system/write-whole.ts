@@ -16,7 +16,17 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-const WHOLE = { recursive: true, force: true };
+interface FileToWrite {
+  path: string;
+  content: string | Buffer;
+  mode?: number;
+}
+
+/** A file's new content is written to `draftFile` first, and then renamed to `path`. */
+interface FileDraft extends FileToWrite {
+  draftFolder: string;
+  draftFile: string;
+}
 
 /**
  * Replaces a file all or nothing, through any link, keeping its owner and by default its mode. `write-file-atomic`
@@ -27,25 +37,34 @@ export function writeWhole(path: string, content: string | Buffer, mode?: number
 }
 
 /** Writes every draft before it replaces any file, so that a full disk or a read-only folder changes none. */
-export function writeTogether(files: readonly { path: string; content: string | Buffer; mode?: number }[]): void {
-  const drafts = files.map(({ path, ...rest }) => {
-    const file = existsSync(path) ? realpathSync(path) : path;
-    // A rename cannot cross file systems, so the draft lies beside the file, where a kill may leave it.
-    const folder = join(dirname(file), `.upgrade-stack.${process.pid}.${basename(file)}`);
-    return { ...rest, file, folder, draft: join(folder, "draft") };
-  });
+export function writeTogether(files: readonly FileToWrite[]): void {
+  const drafts = files.map(draftFor);
   try {
-    for (const { file, folder, draft, content, mode } of drafts) {
-      rmSync(folder, WHOLE);
-      mkdirSync(folder);
-      hideFromGit(folder);
-      writeDraft(draft, content, statSync(file, { throwIfNoEntry: false }), mode);
+    for (const { path, draftFolder, draftFile, content, mode } of drafts) {
+      removeFolder(draftFolder);
+      mkdirSync(draftFolder);
+      hideFromGit(draftFolder);
+      writeDraft(draftFile, content, statSync(path, { throwIfNoEntry: false }), mode);
     }
-    for (const { draft, file } of drafts) renameSync(draft, file);
+    for (const { draftFile, path } of drafts) renameSync(draftFile, path);
   } finally {
-    for (const { folder } of drafts) rmSync(folder, WHOLE);
+    for (const { draftFolder } of drafts) removeFolder(draftFolder);
   }
-  for (const folder of new Set(drafts.map(({ file }) => dirname(file)))) whereSupported(() => flushFolder(folder));
+  const folders = new Set(drafts.map(({ path }) => dirname(path)));
+  for (const folder of folders) whereSupported(() => flushFolder(folder));
+}
+
+/**
+ * A rename cannot cross file systems, so the draft lies beside the file. A kill may leave it there, hidden from git.
+ */
+function draftFor(file: FileToWrite): FileDraft {
+  const path = existsSync(file.path) ? realpathSync(file.path) : file.path;
+  const draftFolder = join(dirname(path), `.upgrade-stack.${process.pid}.${basename(path)}`);
+  return { ...file, path, draftFolder, draftFile: join(draftFolder, "draft") };
+}
+
+function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
 }
 
 function writeDraft(draft: string, content: string | Buffer, old: Stats | undefined, mode = old?.mode): void {
@@ -66,11 +85,11 @@ export function isDraft(name: string): boolean {
 
 /** Clears up after a process that was killed in mid-write. The caller must hold the lock that covers the folder. */
 export function removeDrafts(folder: string): void {
-  for (const name of existsSync(folder) ? readdirSync(folder) : [])
-    if (isDraft(name)) rmSync(join(folder, name), WHOLE);
+  if (!existsSync(folder)) return;
+  for (const name of readdirSync(folder).filter(isDraft)) removeFolder(join(folder, name));
 }
 
-/** Until then, a power cut could undo the rename. */
+/** Until a folder is flushed, a power cut could undo a rename in it. */
 function flushFolder(folder: string): void {
   const descriptor = openSync(folder, "r");
   try {

@@ -42,7 +42,7 @@ import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
 import type { ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { copyOfConfig, StackStore } from "../../pulumi/stack-store.js";
-import type { Progress } from "../../system/event-sender.js";
+import type { TaskProgress } from "../../system/event-sender.js";
 import type { Environment } from "../../system/processes.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 
@@ -52,7 +52,7 @@ export interface RefreshRequest {
   /** Set to run the program in the refresh. */
   program?: Program;
   configText?: string;
-  progress?: Progress;
+  progress?: TaskProgress;
 }
 
 export interface PreviewRequest extends Pick<View, "only" | "copyEffects"> {
