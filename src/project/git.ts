@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { unlessInterrupted, usageError } from "../core/errors.js";
-import { ancestorsOf, firstExisting } from "../system/files.js";
+import { findUpwards } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import type { Checkout } from "./runtimes/interface.js";
 
 export async function repositoryRoot(folder: string): Promise<string | undefined> {
-  const marker = await firstExisting(ancestorsOf(folder).map((each) => join(each, ".git")));
+  const marker = await findUpwards(folder, [".git"]);
   return marker && dirname(marker);
 }
 
@@ -16,10 +16,11 @@ export async function superprojectRoot(folder: string): Promise<string | undefin
   if (!root || root === dirname(root)) return root;
   const pointer = await readFile(join(root, ".git"), "utf8").catch(() => "");
   const isSubmodule = /^gitdir: .*\/modules\//.test(pointer);
-  return (isSubmodule && (await superprojectRoot(dirname(root)))) || root;
+  if (!isSubmodule) return root;
+  return (await superprojectRoot(dirname(root))) ?? root;
 }
 
-/** What a git command that changes nothing prints, or `undefined` if it fails or there is no git. */
+/** Runs a git command that only reads. Returns its output, or `undefined` if it fails or git is not installed. */
 export function askGit({ processes, project }: Checkout, ...args: string[]): Promise<string | undefined> {
   return processes.run({ file: "git", args, cwd: project.folder }).then(
     ({ stdout }) => stdout,
@@ -31,7 +32,8 @@ export function askGit({ processes, project }: Checkout, ...args: string[]): Pro
 export async function resolveRef({ processes, project }: Checkout, ref: string): Promise<string> {
   const args = ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`];
   try {
-    return (await processes.run({ file: "git", args, cwd: project.folder })).stdout.trim();
+    const { stdout } = await processes.run({ file: "git", args, cwd: project.folder });
+    return stdout.trim();
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
     throw usageError(

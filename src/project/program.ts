@@ -13,7 +13,7 @@ import {
   foldersAt,
   type InstalledPackages,
   type Runtime,
-  type Tools,
+  type RuntimeTools,
   type VersionChange,
 } from "./runtimes/interface.js";
 import { withLocalSdks } from "./runtimes/local-sdks.js";
@@ -33,7 +33,7 @@ const RUNTIMES = new Map<string, Runtime>([
   ["yaml", yamlRuntime],
 ]);
 
-/** Provider to the version that the program is on. */
+/** The version that the program is on, for each provider. */
 export type Versions = ReadonlyMap<string, string>;
 
 /** A file's new text. The path is relative to the project's folder. */
@@ -46,11 +46,11 @@ export interface SourceEdit {
 export interface CopyOptions {
   edits?: readonly SourceEdit[];
   scope?: CopyScope;
-  /** The tracked files are this commit's, in place of the ones that are there. */
+  /** The commit that the copy takes its tracked files from, in place of the working tree. */
   gitRef?: string;
-  /** The copy is going to be moved to these, and cannot run until it has been. */
+  /** The versions that the copy will be moved to. Their old SDKs may be left out, so it cannot run before that move. */
   targets?: readonly Target[];
-  /** Called once all but the installed packages are there, which take far longer. */
+  /** Called once the sources are copied. The installed packages come after that, and take far longer. */
   onSources?: (copy: Program) => void;
 }
 
@@ -59,20 +59,21 @@ export class Program {
   private constructor(
     readonly checkout: Checkout,
     private readonly runtime: Runtime,
-    /** A function of the calling process, in place of files. */
+    /** Set if the program is a function of the calling process, and not files. */
     readonly inline?: InlineProgram,
-    /** What a copy lacks of its original. */
+    /** In a copy, these name the parts of the original that it lacks. */
     readonly notices: readonly Notice[] = [],
   ) {}
 
-  static async open(project: Project, tools: Tools, inline?: InlineProgram): Promise<Program> {
+  static async open(project: Project, tools: RuntimeTools, inline?: InlineProgram): Promise<Program> {
     const runtime = inline ? inlineRuntime : (RUNTIMES.get(project.runtime.name) ?? otherRuntime);
     const { processes, pulumi } = tools;
-    return new Program({ processes, pulumi, project, ...(await runtime.locate(project)) }, runtime, inline);
+    const folders = await runtime.locate(project);
+    return new Program({ processes, pulumi, project, ...folders }, runtime, inline);
   }
 
-  /** For a project whose manifest cannot be read. It knows no dependencies. */
-  static withoutManifest(project: Project, { processes, pulumi }: Tools): Program {
+  /** Opens a project whose manifest cannot be read, as a program with no dependencies. */
+  static withoutManifest(project: Project, { processes, pulumi }: RuntimeTools): Program {
     return new Program({ processes, pulumi, project, ...foldersAt(project.folder) }, otherRuntime);
   }
 
@@ -80,7 +81,7 @@ export class Program {
     return this.checkout.project;
   }
 
-  /** The program as its files are now. This one knows them as they were when it was opened. */
+  /** Opens the program again. An instance keeps the project's settings and folders as they were when it was opened. */
   async reread(): Promise<Program> {
     return Program.open(await readProject(this.project.file), this.checkout, this.inline);
   }
@@ -91,8 +92,11 @@ export class Program {
 
   /** The versions that the project's files ask for. */
   async declaredVersions(): Promise<Versions> {
-    const dependencies = await this.dependencies();
-    return new Map(dependencies.flatMap(({ provider, version }) => (version ? [[provider, version]] : [])));
+    const versions = new Map<string, string>();
+    for (const { provider, version } of await this.dependencies()) {
+      if (version) versions.set(provider, version);
+    }
+    return versions;
   }
 
   files(): Promise<string[]> {
@@ -103,7 +107,7 @@ export class Program {
     return this.runtime.installFolders(this.checkout);
   }
 
-  /** What an install compiles from the project's generated SDKs. */
+  /** The folders that an install builds within the project's generated SDKs. */
   buildFolders(): string[] {
     return this.runtime.buildFolders?.(this.checkout) ?? [];
   }
@@ -113,7 +117,8 @@ export class Program {
   }
 
   async published(provider: string): Promise<string[]> {
-    return this.runtime.published(this.checkout, provider, dependencyOn(await this.dependencies(), provider));
+    const dependency = dependencyOn(await this.dependencies(), provider);
+    return this.runtime.published(this.checkout, provider, dependency);
   }
 
   /** A provider's SDKs come out together, so npm's dates serve every language. */
@@ -138,7 +143,7 @@ export class Program {
     if (changes.length === 0) return [];
     const files = await this.files();
     const edit = (): Promise<Notice[]> => whileWritable(files, () => runtime.setVersions(checkout, changes));
-    const notices = await (checkout.copyRoot ? namingMovedNeighbours(checkout, runtime, edit) : edit());
+    const notices = checkout.copyRoot ? await namingMovedNeighbours(checkout, runtime, edit) : await edit();
 
     const [missed] = await this.#changesFor(targets);
     if (!missed) return notices;
@@ -156,10 +161,12 @@ export class Program {
 
   async #changesFor(targets: readonly Target[]): Promise<VersionChange[]> {
     const dependencies = await this.dependencies();
-    return targets.flatMap(({ provider, to }) => {
+    const changes: VersionChange[] = [];
+    for (const { provider, to } of targets) {
       const dependency = dependencyOn(dependencies, provider);
-      return dependency && !isPinned(dependency, to) ? [{ dependency, version: to }] : [];
-    });
+      if (dependency && !isPinned(dependency, to)) changes.push({ dependency, version: to });
+    }
+    return changes;
   }
 
   async isInstalled(targets: readonly Target[]): Promise<boolean> {
@@ -167,42 +174,56 @@ export class Program {
     return targets.every(({ provider, to }) => dependencyOn(dependencies, provider)?.installed === to);
   }
 
-  /** A copy in `copyRoot` that can be edited and installed without touching this one. */
+  /** Makes a copy in `copyRoot` that can be edited and installed without touching this program. */
   async copyTo(copyRoot: string, options: CopyOptions = {}): Promise<Program> {
-    const { scope = {}, gitRef, targets = [], edits = [], onSources } = options;
     if (this.inline) return this;
-    const inCopy = (path: string): string => join(copyRoot, path);
-    const packages = await this.runtime.packagesForCopy?.(this.checkout, targets);
-    const { added = [], omitted = [] } = packages ?? {};
-    const folders = await this.#folders();
-    const request = { folders, added, omitted, installFolders: this.installFolders(), copyRoot, scope, gitRef };
-    const { notices, copyPackages } = await copyRepository(this.checkout, request);
-
-    const { file, folder, main } = this.project;
-    const edited = edits.map(({ path, text }) => ({ path: inCopy(resolve(folder, path)), text }));
-    await checkContained(
+    const packages = await this.runtime.packagesForCopy?.(this.checkout, options.targets ?? []);
+    const { notices, copyPackages } = await copyRepository(this.checkout, {
+      folders: await this.#workingFolders(),
+      added: packages?.added ?? [],
+      omitted: packages?.omitted ?? [],
+      installFolders: this.installFolders(),
       copyRoot,
-      edited.map(({ path }) => path),
-    );
-    for (const { path, text } of edited) await editFile(path, () => text);
-    if (main && isAbsolute(main)) await changeSettings(inCopy(file), (settings) => settings.set("main", inCopy(main)));
-    const { checkout, runtime } = await Program.open(await readProject(inCopy(file)), this.checkout);
-    const copy = new Program({ ...checkout, copyRoot }, runtime, undefined, notices);
-    await checkContained(copyRoot, [checkout.workspaceRoot, ...checkout.localPackages, ...(await copy.files())]);
-    onSources?.(copy);
+      scope: options.scope ?? {},
+      gitRef: options.gitRef,
+    });
+    await editSources(copyRoot, this.project, options.edits ?? []);
+    const copy = await this.#openCopy(copyRoot, notices);
+    options.onSources?.(copy);
     await copyPackages();
     await packages?.prepare(copy.checkout);
     return copy;
   }
 
-  /** The folders that the program and its package manager work in. */
-  async #folders(): Promise<string[]> {
-    const { project, workspaceRoot, manifestFolder, localPackages } = this.checkout;
-    const config = (await exists(configFolderOf(project))) ? [configFolderOf(project)] : [];
-    const included = (await this.files()).map(dirname).filter((each) => !isWithin(workspaceRoot, each));
-    const own = [project.folder, project.programFolder, manifestFolder];
-    return [workspaceRoot, ...own, ...localPackages, ...config, ...included];
+  /** Fails if work on the copy would reach the original. */
+  async #openCopy(copyRoot: string, notices: readonly Notice[]): Promise<Program> {
+    const { main } = this.project;
+    const projectFile = join(copyRoot, this.project.file);
+    if (main && isAbsolute(main)) {
+      await changeSettings(projectFile, (settings) => settings.set("main", join(copyRoot, main)));
+    }
+    const { checkout, runtime } = await Program.open(await readProject(projectFile), this.checkout);
+    const copy = new Program({ ...checkout, copyRoot }, runtime, undefined, notices);
+    await checkContained(copyRoot, [checkout.workspaceRoot, ...checkout.localPackages, ...(await copy.files())]);
+    return copy;
   }
+
+  /** The folders that the program and its package manager work in. */
+  async #workingFolders(): Promise<string[]> {
+    const { project, workspaceRoot, manifestFolder, localPackages } = this.checkout;
+    const folders = [workspaceRoot, project.folder, project.programFolder, manifestFolder, ...localPackages];
+    const configFolder = configFolderOf(project);
+    if (await exists(configFolder)) folders.push(configFolder);
+    // A manifest may include a file from outside the workspace.
+    const foldersOfFiles = (await this.files()).map(dirname);
+    return [...folders, ...foldersOfFiles.filter((folder) => !isWithin(workspaceRoot, folder))];
+  }
+}
+
+async function editSources(copyRoot: string, original: Project, edits: readonly SourceEdit[]): Promise<void> {
+  const fileInCopy = ({ path }: SourceEdit): string => join(copyRoot, resolve(original.folder, path));
+  await checkContained(copyRoot, edits.map(fileInCopy));
+  for (const edit of edits) await editFile(fileInCopy(edit), () => edit.text);
 }
 
 export function dependencyOn(dependencies: readonly Dependency[], provider: string): Dependency | undefined {

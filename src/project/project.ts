@@ -3,6 +3,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import { type Document, parseDocument } from "yaml";
 import * as z from "zod";
 import { UpgradeError, usageError } from "../core/errors.js";
+import { dig } from "../core/json.js";
 import { parseYamlFile } from "../core/rules/yaml-file.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../system/files.js";
@@ -11,7 +12,7 @@ import { editFile } from "./text-edit.js";
 
 const runtime = z.object({ name: z.string(), options: z.record(z.string(), z.unknown()).nullish() });
 
-/** Only what an upgrade reads; Pulumi validates the rest. */
+/** The settings in Pulumi.yaml that an upgrade reads. Pulumi validates the rest. */
 const settings = z.object({
   name: z.string(),
   runtime: z.preprocess((given) => (typeof given === "string" ? { name: given } : given), runtime),
@@ -43,36 +44,44 @@ export async function findProject(start: string): Promise<Project> {
 }
 
 export async function readProject(file: string): Promise<Project> {
-  const [given] = parseYamlFile(await readInput(file, MAX_YAML_BYTES), file, settings);
-  if (!given) throw new UpgradeError("bad-input", `${file}: the file is empty`);
+  const text = await readInput(file, MAX_YAML_BYTES);
+  const [declared] = parseYamlFile(text, file, settings);
+  if (!declared) throw new UpgradeError("bad-input", `${file}: the file is empty`);
   const folder = dirname(file);
-  // `main` names a folder or a file, and only a folder can be entered.
-  const main = resolve(folder, given.main ?? ".");
-  const programFolder =
-    (await unlessMissing(realpath(`${main}/`))) ?? (await unlessMissing(realpath(dirname(main)))) ?? folder;
-  return { ...given, file, folder, programFolder };
+  const programFolder = await folderOfMain(resolve(folder, declared.main ?? "."));
+  return { ...declared, file, folder, programFolder: programFolder ?? folder };
+}
+
+/** The setting `main` names either the program's folder or a file in it. */
+async function folderOfMain(main: string): Promise<string | undefined> {
+  // With a slash at its end, the path of a file does not resolve.
+  const asFolder = await unlessMissing(realpath(`${main}/`));
+  return asFolder ?? unlessMissing(realpath(dirname(main)));
 }
 
 export function configFolderOf({ folder, stackConfigDir, config }: Project): string {
-  return resolve(folder, stackConfigDir ?? (typeof config === "string" ? config : "."));
+  // Pulumi also takes a string under `config` for this folder.
+  const fromConfig = typeof config === "string" ? config : undefined;
+  return resolve(folder, stackConfigDir ?? fromConfig ?? ".");
 }
 
 /** Where Pulumi looks for a stack's config. The file need not exist. */
 export async function configFileOf(project: Project, stack: string): Promise<string> {
   const base = join(configFolderOf(project), `Pulumi.${parseStackName(stack).stack}`);
   const usual = base + extname(project.file);
-  return (await firstExisting([usual, ...EXTENSIONS.map((extension) => base + extension)])) ?? usual;
+  const alternatives = EXTENSIONS.map((extension) => base + extension);
+  return (await firstExisting([usual, ...alternatives])) ?? usual;
 }
 
-/** A path that the project runs in place of every version of a plugin. */
+/** The path from which the project runs a plugin, whatever version is asked for, if it names one. */
 export function localPlugin(project: Project, name: string): string | undefined {
   const declared = project.packages?.[name];
-  const source = typeof declared === "string" ? declared : (declared as { source?: unknown } | undefined)?.source;
+  const source = typeof declared === "string" ? declared : dig(declared, "source");
   if (typeof source === "string" && /^[./]/.test(source)) return source;
   return project.plugins?.providers?.find((plugin) => plugin.name === name)?.path;
 }
 
-/** Prints the project file anew, so it is for copies only. */
+/** Edits a project file. It is for copies only, because the file is printed anew and loses its layout. */
 export function changeSettings(file: string, change: (settings: Document) => void): Promise<void> {
   return editFile(file, (text) => {
     const document = parseDocument(text);

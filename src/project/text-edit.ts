@@ -11,9 +11,11 @@ export interface Splice {
 
 /** Changes the given ranges and no other byte. */
 export function splice(original: string, splices: readonly Splice[]): string {
-  return splices
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((text, each) => text.slice(0, each.start) + each.text + text.slice(each.end), original);
+  // Working from the end keeps the offsets of the remaining splices valid.
+  const lastFirst = splices.toSorted((a, b) => b.start - a.start);
+  let edited = original;
+  for (const { start, end, text } of lastFirst) edited = edited.slice(0, start) + text + edited.slice(end);
+  return edited;
 }
 
 /** Leaves alone a file that is missing, or that the edit does not change. */
@@ -24,7 +26,7 @@ export async function editFile(file: string, edit: (text: string) => string): Pr
   if (edited !== text) await replaceFile(file, edited);
 }
 
-/** A package manager writes in place, and so fails on a read-only file. Each has its mode again afterwards. */
+/** Makes read-only files writable while `action` runs. A package manager writes in place, and would fail on them. */
 export async function whileWritable<T>(files: readonly string[], action: () => Promise<T>): Promise<T> {
   const readOnly: { file: string; mode: number }[] = [];
   for (const file of files) {
@@ -45,9 +47,13 @@ export async function keepingFiles<T>(files: readonly string[], action: () => Pr
   try {
     return await action();
   } finally {
-    for (const { file, bytes } of saved) {
-      if (!bytes) await rm(file, { force: true });
-      else if (!(await unlessMissing(readFile(file)))?.equals(bytes)) await replaceFile(file, bytes);
-    }
+    for (const { file, bytes } of saved) await restoreContent(file, bytes);
   }
+}
+
+/** `bytes` is `undefined` for a file that did not exist. */
+async function restoreContent(file: string, bytes: Buffer | undefined): Promise<void> {
+  if (!bytes) return rm(file, { force: true });
+  const current = await unlessMissing(readFile(file));
+  if (!current?.equals(bytes)) await replaceFile(file, bytes);
 }

@@ -68,7 +68,9 @@ function outermostOf(folders: readonly string[]): string[] {
   return folders.filter((folder) => !folders.some((other) => other !== folder && isWithin(other, folder)));
 }
 
-/** Returns a test for the home folder, `/tmp` and the like, which hold much unrelated work and are never copied whole. */
+/**
+ * Returns a test for the home folder, `/tmp` and the like, which hold much unrelated work and are never copied whole.
+ */
 export function sharedFolders(): (folder: string) => boolean {
   const homeAndAbove = [homedir(), realOrGiven(homedir())].flatMap(ancestorsOf);
   const shared = new Set([...homeAndAbove, temporaryFolder(), realOrGiven("/tmp"), "/dev", "/proc", "/sys"]);
@@ -89,7 +91,9 @@ export function withRealParent(path: string): string {
   return join(realOrGiven(dirname(path)), basename(path));
 }
 
-/** Fails if a path leads out of the copy. An absolute path in the project's files could send an install to the original. */
+/**
+ * Fails if a path leads out of the copy. An absolute path in the project's files could send an install to the original.
+ */
 export async function checkContained(copyRoot: string, paths: readonly string[]): Promise<void> {
   for (const path of paths) {
     const nearestExisting = (await firstExisting(ancestorsOf(path))) ?? path;

@@ -144,8 +144,8 @@ function rulesFor(
 }
 
 /**
- * Without a repository, nothing shows how far up a program's files reach. So the copy takes the project's parent folder,
- * and each further parent for as long as they are small together.
+ * Without a repository, nothing shows how far up a program's files reach. So the copy takes the project's parent
+ * folder, and each further parent for as long as they are small together.
  */
 async function parentsToCopy(
   parents: readonly string[],

@@ -16,7 +16,10 @@ export function isGitFolder(names: readonly string[]): boolean {
   return names.includes("HEAD") && (isOfLinkedWorktree || hasHistory);
 }
 
-/** For a name in a git folder. Another process's lock would stop git in the copy, and LFS refills its store from the files. */
+/**
+ * For a name in a git folder. Another process's lock would stop git in the copy, and LFS refills its store from the
+ * files.
+ */
 export function isNeedlessInCopy(name: string): boolean {
   return name.endsWith(".lock") || name === "lfs";
 }

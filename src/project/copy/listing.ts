@@ -7,8 +7,9 @@ import { isGitFolder, isNeedlessInCopy, mayBePointer, pointerIn, withWorktreeBel
 import { ifReadable, linkTarget, resolveLinks } from "./resolve-links.js";
 
 /**
- * How one path of the original gets into the copy. A `tree` is copied as it is, with all its contents. A `folder` is made
- * empty, since its contents have entries of their own. A `link` or a `file` is made with a new target or new content.
+ * How one path of the original gets into the copy. A `tree` is copied as it is, with all its contents. A `folder` is
+ * made empty, since its contents have entries of their own. A `link` or a `file` is made with a new target or new
+ * content.
  */
 export type CopyEntry = { path: RawPath } & (
   | { kind: "tree" }
@@ -18,12 +19,16 @@ export type CopyEntry = { path: RawPath } & (
 
 export interface ListingRules {
   copyRoot: RawPath;
-  /** The nearest path in `kept` or `omitted`, at or above a path, decides whether it is copied. In a tie, `kept` wins. */
+  /**
+   * The nearest path in `kept` or `omitted`, at or above a path, decides whether it is copied. In a tie, `kept` wins.
+   */
   kept: ReadonlySet<RawPath>;
   omitted: ReadonlySet<RawPath>;
   /** Folders of Pulumi and of this tool. A walk does not enter them, but a link into one is still followed. */
   passedOver: ReadonlySet<RawPath>;
-  /** True for the home folder, `/tmp` and the like. A link to such a folder does not bring its contents into the copy. */
+  /**
+   * True for the home folder, `/tmp` and the like. A link to such a folder does not bring its contents into the copy.
+   */
   isShared(folder: RawPath): boolean;
   /** Once the listing has passed `bytes`, it reads `morePaths` further paths and stops. */
   limit: { bytes: number; morePaths: number };
@@ -45,7 +50,10 @@ type RepositoryOwner = "project" | "other";
 /** Works out what a copy must hold: the paths given to `add`, and all that their links lead to. It writes nothing. */
 export class CopyListing {
   bytes = 0;
-  /** For naming a copy's largest parts: the size of each added path, and of each entry in a folder at or above a kept one. */
+  /**
+   * For naming a copy's largest parts: the size of each added path, and of each entry in a folder at or above a kept
+   * one.
+   */
   readonly sizes = new Map<RawPath, number>();
   /** The links whose targets are not copied, because those are shared folders. */
   readonly unfollowedLinks: RawPath[] = [];

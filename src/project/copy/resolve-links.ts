@@ -25,7 +25,9 @@ export interface ResolvedPath {
   /** Each folder and link that the path goes through. The parent folders of each are free of links. */
   steps: RawPath[];
   end: RawPath;
-  /** The path has more `..` than there are folders above it. At `/` that is harmless, but it would lead out of a copy. */
+  /**
+   * The path has more `..` than there are folders above it. At `/` that is harmless, but it would lead out of a copy.
+   */
   climbsAboveRoot: boolean;
 }
 

@@ -4,7 +4,7 @@ import type { PulumiCli } from "../../pulumi/cli.js";
 import type { ChildCommand, Output, Processes } from "../../system/processes.js";
 import type { Project } from "../project.js";
 
-export interface Tools {
+export interface RuntimeTools {
   processes: Processes;
   pulumi: PulumiCli;
 }
@@ -19,7 +19,7 @@ export interface Folders {
 }
 
 /** A project on disk: the user's own, or a rehearsal's copy. */
-export interface Checkout extends Folders, Tools {
+export interface Checkout extends Folders, RuntimeTools {
   project: Project;
   /** Set in a copy, which holds each file at its own absolute path below this folder. */
   copyRoot?: string;
@@ -30,16 +30,16 @@ export interface Checkout extends Folders, Tools {
 /** A provider's SDK, as the manifest declares it. */
 export interface Dependency {
   provider: string;
-  /** As the package manager knows it. */
+  /** The SDK's name for the package manager. */
   packageName: string;
-  /** The file that declares it. */
+  /** The file that declares the SDK. */
   file: string;
-  /** The version that the project's files ask for: the lockfile's if that suits the manifest. */
+  /** The version that the project's files ask for. That is the lockfile's, if the manifest allows it. */
   version?: string;
   /** The manifest and the lockfile agree on `version`. */
   settled: boolean;
   installed?: string;
-  /** It is a Terraform provider behind the bridge. Only a YAML program's files always tell. */
+  /** A Terraform provider that runs through Pulumi's `terraform-provider` plugin. It is set for YAML programs only. */
   isBridged?: boolean;
 }
 
@@ -48,24 +48,24 @@ export interface VersionChange {
   version: string;
 }
 
-/** Package name to installed version. It is plain data, for a journal to keep. */
+/** The installed version of each package, by name. It is plain data, so that a run's record can hold it. */
 export type InstalledPackages = Record<string, string>;
 
-/** How a copy of the project comes by its installed packages. */
+/** How a copy of the project gets its installed packages. */
 export interface PackagesForCopy {
-  /** Paths that are copied wherever they lie. */
+  /** Paths that are copied even if they lie outside the repository. */
   added: readonly string[];
-  /** Paths that `prepare` or an install makes anew. */
+  /** Paths that are not copied, because `prepare` or an install makes them anew. */
   omitted: readonly string[];
-  /** Readies the fresh copy, and cuts whatever would lead an install back. */
+  /** Readies the fresh copy, and changes whatever would lead an install back to the original. */
   prepare(copy: Checkout): Promise<void>;
 }
 
-/** How one kind of project keeps its dependencies. Each has a folder here. */
+/** How one kind of project keeps its dependencies. Each implementation has a folder beside this file. */
 export interface Runtime {
   locate(project: Project): Promise<Folders>;
 
-  /** Starts no process that writes. */
+  /** The providers' SDKs that the project declares. This only reads, and so does any process that it starts. */
   dependencies(checkout: Checkout): Promise<Dependency[]>;
 
   /** Every file that `setVersions` or `install` can write, make or remove, apart from the installed packages. */
@@ -73,6 +73,8 @@ export interface Runtime {
 
   /** Where `install` puts packages. */
   installFolders(checkout: Checkout): string[];
+
+  /** The folders that `install` builds within the project's generated SDKs. */
   buildFolders?(checkout: Checkout): string[];
 
   /** Edits the manifest and has the lockfile rewritten to pin the versions. It may install on the way. */
@@ -81,10 +83,13 @@ export interface Runtime {
   /** Makes the installed packages match the files. */
   install(checkout: Checkout): Promise<void>;
 
-  /** Empty where the files alone decide what the program runs with. */
+  /** Empty for a runtime whose files alone decide which packages the program runs with. */
   installedPackages(checkout: Checkout): Promise<InstalledPackages>;
 
-  /** Returns to earlier packages, once the files are back. Those may leave a choice, or may not have been followed. */
+  /**
+   * Installs the earlier packages again, once the files are restored. A plain install is not enough: the files may
+   * allow several versions, and the earlier packages may not have matched them.
+   */
   restorePackages(checkout: Checkout, packages: InstalledPackages): Promise<void>;
 
   /** For a runtime whose installed packages need more than a plain copy. */
@@ -94,12 +99,15 @@ export interface Runtime {
   published(checkout: Checkout, provider: string, dependency: Dependency | undefined): Promise<string[]>;
 }
 
-/** The folders of a project that shares nothing. */
+/** The folders of a project that is in no workspace and has no local packages. */
 export function foldersAt(folder: string): Folders {
   return { manifestFolder: folder, workspaceRoot: folder, localPackages: [] };
 }
 
-/** These managers would hard-link a copy's packages to their store, and so to the original's, which a write would change. */
+/**
+ * These managers hard-link packages to their store unless told otherwise. A copy would then share files with the
+ * original, and a write in the copy would change both.
+ */
 const WITHOUT_HARD_LINKS = new Map<string, Partial<ChildCommand>>([
   ["pnpm", { args: ["--config.package-import-method=clone-or-copy", "--config.enable-global-virtual-store=false"] }],
   ["bun", { args: ["--backend=copyfile"] }],
@@ -107,14 +115,17 @@ const WITHOUT_HARD_LINKS = new Map<string, Partial<ChildCommand>>([
   ["yarn", { env: { YARN_NM_MODE: "classic" } }],
 ]);
 
-/** Runs a package manager, again after a passing network fault. Every such command can be repeated. */
+/** Runs a package manager, and retries after a transient network fault. The command must be safe to repeat. */
 export function runManager({ processes, copyRoot }: Checkout, command: ChildCommand): Promise<Output> {
-  const { args = [], env } = (copyRoot && WITHOUT_HARD_LINKS.get(command.file)) || {};
-  const whole = { ...command, args: [...command.args, ...args], env: { ...command.env, ...env } };
-  return processes.retry(() => processes.run(whole));
+  const extra = copyRoot ? WITHOUT_HARD_LINKS.get(command.file) : undefined;
+  const args = [...command.args, ...(extra?.args ?? [])];
+  const env = { ...command.env, ...extra?.env };
+  return processes.retry(() => processes.run({ ...command, args, env }));
 }
 
-/** The refusal of a declaration that only the user can move. Once it is on the target, nothing needs editing. */
+/**
+ * The error for a dependency that only the user can move. Once that is on the target, the next run has nothing to edit.
+ */
 export function cannotEdit({ dependency, version }: VersionChange, why: string, how?: string): UpgradeError {
   return usageError(
     `${dependency.file}: ${dependency.packageName} ${why}, which upgrade-stack cannot edit.`,

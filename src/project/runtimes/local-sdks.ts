@@ -2,48 +2,55 @@ import { cp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
-import { parseJson } from "../../core/json.js";
-import { namesIn, readIfPresent, readSource } from "../../system/files.js";
+import { namesIn, readJsonIfValid, readSource, unlessMissing } from "../../system/files.js";
 import { Scratch } from "../../system/scratch-folder.js";
 import { editFile, keepingFiles } from "../text-edit.js";
 import type { Checkout, Dependency, Runtime } from "./interface.js";
 import { isBridged, type Pin, pinsIn, withPins } from "./yaml/pins.js";
 
-/** What a language adds to the handling of generated SDKs. */
+/** The parts of handling a generated SDK that depend on its language. */
 export interface SdkLanguage {
-  /** As `pulumi package gen-sdk` calls it. */
+  /** The language's name for `pulumi package gen-sdk`. */
   language: string;
   /** The file in an SDK that records what it was generated from. */
-  descriptor(provider: string): string;
+  descriptorFile(provider: string): string;
   /** The folders that an install builds in an SDK. */
-  built(provider: string): string[];
-  /** Has the lockfile take up the new contents of these packages. */
+  builtFolders(provider: string): string[];
+  /** Updates the lockfile to the new contents of these packages. */
   refresh(checkout: Checkout, packageNames: readonly string[]): Promise<void>;
 }
 
-/** What an install builds inside an SDK's folder. */
-const BUILT = /^(node_modules|bin|build|__pycache__|.*\.egg-info)$/;
+/** The names of what an install builds inside an SDK's folder. */
+const BUILD_OUTPUT = /^(node_modules|bin|build|__pycache__|.*\.egg-info)$/;
 
 const plugin = z.object({ parameterization: z.object({ version: z.string() }) });
 const descriptor = z.union([plugin, z.object({ pulumi: plugin }).transform(({ pulumi }) => pulumi)]);
 
-const folderOf = ({ project }: Checkout, { provider }: Pin): string => join(project.folder, "sdks", provider);
+function sdkFolder({ project }: Checkout, provider: string): string {
+  return join(project.folder, "sdks", provider);
+}
 
+/** The entries under `packages` in Pulumi.yaml that are Terraform providers. */
 async function bridgedPins({ project }: Checkout): Promise<Pin[]> {
-  return project.packages ? pinsIn((await readSource(project.file)) ?? "").filter(isBridged) : [];
+  if (!project.packages) return [];
+  const text = (await readSource(project.file)) ?? "";
+  return pinsIn(text).filter(isBridged);
 }
 
+/** The files of a generated SDK, without what an install has built. */
 async function sourcesOf(folder: string): Promise<string[]> {
-  const names = (await namesIn(folder)).filter((name) => !BUILT.test(name));
-  if (names.length === 0) return [];
-  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => names.includes(name));
-  const found = entries.map((entry) =>
-    entry.isDirectory() ? sourcesOf(join(folder, entry.name)) : [join(folder, entry.name)],
-  );
-  return (await Promise.all(found)).flat();
+  const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
+  const sources: string[] = [];
+  for (const entry of entries) {
+    if (BUILD_OUTPUT.test(entry.name)) continue;
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) sources.push(...(await sourcesOf(path)));
+    else sources.push(path);
+  }
+  return sources;
 }
 
-/** `pulumi package add` does the same, but also prints the project file and the manifest anew, in its own layout. */
+/** Generates an SDK. `pulumi package add` does so too, but it also reformats the project file and the manifest. */
 async function generate(checkout: Checkout, pin: Pin, language: string): Promise<void> {
   const { pulumi, project } = checkout;
   const scratch = await Scratch.create();
@@ -51,9 +58,10 @@ async function generate(checkout: Checkout, pin: Pin, language: string): Promise
     const source = pin.addArguments ?? [];
     const args = ["package", "gen-sdk", "--local", "--language", language, "--out", scratch.root, "--", ...source];
     await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
-    const folder = folderOf(checkout, pin);
-    for (const name of await namesIn(folder))
+    const folder = sdkFolder(checkout, pin.provider);
+    for (const name of await namesIn(folder)) {
       if (name !== "node_modules") await rm(join(folder, name), { recursive: true });
+    }
     await cp(join(scratch.root, language), folder, { recursive: true });
   } finally {
     await scratch.remove();
@@ -62,24 +70,28 @@ async function generate(checkout: Checkout, pin: Pin, language: string): Promise
 
 /** Adds the Terraform providers that Pulumi.yaml declares under `packages`, whose SDKs are generated into `sdks/`. */
 export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
-  async function generatedVersion(checkout: Checkout, pin: Pin): Promise<string | undefined> {
-    const text = await readIfPresent(join(folderOf(checkout, pin), sdks.descriptor(pin.provider)));
-    return semver.clean(descriptor.safeParse(parseJson(text ?? "")).data?.parameterization.version ?? "") ?? undefined;
+  /** The provider's version from which the SDK in `sdks/` was generated. */
+  async function generatedVersion(checkout: Checkout, { provider }: Pin): Promise<string | undefined> {
+    const file = join(sdkFolder(checkout, provider), sdks.descriptorFile(provider));
+    const generatedFrom = await readJsonIfValid(file, descriptor);
+    return semver.clean(generatedFrom?.parameterization.version ?? "") ?? undefined;
   }
 
   async function dependencies(checkout: Checkout): Promise<Dependency[]> {
     const [declared, pins] = await Promise.all([runtime.dependencies(checkout), bridgedPins(checkout)]);
-    const bridged = pins.map(async (pin): Promise<Dependency> => {
+    const found = declared.filter(({ provider }) => !pins.some((pin) => pin.provider === provider));
+    for (const pin of pins) {
       const { provider, version } = pin;
-      const sdk = declared.find((each) => each.provider === provider);
-      const installed = (await generatedVersion(checkout, pin)) === sdk?.installed ? sdk?.installed : undefined;
+      const sdk = declared.find((dependency) => dependency.provider === provider);
+      const generated = await generatedVersion(checkout, pin);
+      const installed = sdk?.installed === generated ? generated : undefined;
       const packageName = sdk?.packageName ?? provider;
-      return { provider, packageName, file: checkout.project.file, version, settled: true, installed };
-    });
-    const others = declared.filter(({ provider }) => !pins.some((pin) => pin.provider === provider));
-    return [...others, ...(await Promise.all(bridged))];
+      found.push({ provider, packageName, file: checkout.project.file, version, settled: true, installed });
+    }
+    return found;
   }
 
+  /** Generates each SDK that is not on the version in Pulumi.yaml. */
   async function regenerate(checkout: Checkout): Promise<void> {
     const providers: string[] = [];
     for (const pin of await bridgedPins(checkout)) {
@@ -88,18 +100,17 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
       providers.push(pin.provider);
     }
     if (providers.length === 0) return;
-    const regenerated = (await runtime.dependencies(checkout)).filter(({ provider }) => providers.includes(provider));
-    if (regenerated.length > 0)
-      await sdks.refresh(
-        checkout,
-        regenerated.map(({ packageName }) => packageName),
-      );
+    const declared = await runtime.dependencies(checkout);
+    const regenerated = declared.filter(({ provider }) => providers.includes(provider));
+    const packageNames = regenerated.map(({ packageName }) => packageName);
+    if (packageNames.length > 0) await sdks.refresh(checkout, packageNames);
   }
 
-  /** A manager that copies a local package may keep its old copy, as long as the path is the same. */
+  /** A manager that installs a local package by copying it may keep its old copy, as long as the path is the same. */
   async function refreshStale(checkout: Checkout): Promise<void> {
     for (const pin of await bridgedPins(checkout)) {
-      const sdk = (await runtime.dependencies(checkout)).find(({ provider }) => provider === pin.provider);
+      const declared = await runtime.dependencies(checkout);
+      const sdk = declared.find(({ provider }) => provider === pin.provider);
       if (!sdk || sdk.installed === (await generatedVersion(checkout, pin))) continue;
       await keepingFiles(await runtime.files(checkout), () => sdks.refresh(checkout, [sdk.packageName]));
     }
@@ -108,18 +119,18 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
   return {
     ...runtime,
     dependencies,
-    buildFolders: ({ project }) =>
-      Object.keys(project.packages ?? {}).flatMap((provider) =>
-        sdks.built(provider).map((name) => join(project.folder, "sdks", provider, name)),
-      ),
+    buildFolders(checkout) {
+      const providers = Object.keys(checkout.project.packages ?? {});
+      return providers.flatMap((provider) =>
+        sdks.builtFolders(provider).map((name) => join(sdkFolder(checkout, provider), name)),
+      );
+    },
     async files(checkout) {
       const pins = await bridgedPins(checkout);
-      const sources = await Promise.all(pins.map((pin) => sourcesOf(folderOf(checkout, pin))));
-      return [
-        ...(await runtime.files(checkout)),
-        ...(pins.length > 0 ? [checkout.project.file] : []),
-        ...sources.flat(),
-      ];
+      const files = await runtime.files(checkout);
+      if (pins.length === 0) return files;
+      const sources = await Promise.all(pins.map(({ provider }) => sourcesOf(sdkFolder(checkout, provider))));
+      return [...files, checkout.project.file, ...sources.flat()];
     },
     async setVersions(checkout, changes) {
       const bridged = changes.filter(({ dependency }) => dependency.file === checkout.project.file);

@@ -13,15 +13,22 @@ export function moveRange(range: string, version: string, spelling: string = ver
   return range.replace(CLAUSE, (clause, operator = "", gap: string, release: string, suffix = "") => {
     const numbers = release.split(".").map(Number);
     if (operator === "!=") return clause;
-    if (operator === "<") return operator + gap + ceiling(numbers, target).join(".");
-    const lead = (operator === ">" ? ">=" : operator) + gap;
-    if (numbers.length >= 3 || prerelease.length > 0) return lead + spelling;
-    return lead + target.slice(0, numbers.length).join(".") + (/^\.[x*]/i.test(suffix) ? suffix : "");
+    if (operator === "<") return operator + gap + upperBound(numbers, target).join(".");
+    // `>` would exclude the target itself.
+    const prefix = (operator === ">" ? ">=" : operator) + gap;
+    if (numbers.length >= 3 || prerelease.length > 0) return prefix + spelling;
+    const wildcards = /^\.[x*]/i.test(suffix) ? suffix : "";
+    return prefix + target.slice(0, numbers.length).join(".") + wildcards;
   });
 }
 
-/** A bound as tight as the old one: the next major for `<7.0.0`, the next minor for `<6.5`. */
-function ceiling(bound: readonly number[], target: readonly number[]): number[] {
-  const place = Math.max(0, bound.findLastIndex(Boolean));
-  return bound.map((_, index) => (index > place ? 0 : (target[index] ?? 0) + Number(index === place)));
+/** A bound above the target that is as tight as the old one: the next major for `<7.0.0`, the next minor for `<6.5`. */
+function upperBound(oldBound: readonly number[], target: readonly number[]): number[] {
+  const lastNonZero = oldBound.findLastIndex((number) => number !== 0);
+  const raisedPlace = Math.max(0, lastNonZero);
+  return oldBound.map((_, place) => {
+    const number = target[place] ?? 0;
+    if (place < raisedPlace) return number;
+    return place === raisedPlace ? number + 1 : 0;
+  });
 }

@@ -8,39 +8,56 @@ export interface Requirement {
   base: string;
   path: string;
   version: string;
+  /** Where the path and the version lie in go.mod. */
   start: number;
   end: number;
 }
 
-const SDK = /^(\S+\/pulumi-([\w-]+)\/sdk)(?:\/v\d+)?$/;
+const SDK_MODULE = /^(\S+\/pulumi-([\w-]+)\/sdk)(?:\/v\d+)?$/;
 
-/** The arguments of each `name` directive in go.mod or go.work, whether it stands alone or in a block. */
-export function directives(text: string, name: string): { text: string; offset: number }[] {
+/** The arguments of one directive, and where they start in the file. */
+interface GoDirective {
+  text: string;
+  offset: number;
+}
+
+/** Finds each `name` directive in go.mod or go.work, whether it stands alone or in a block. */
+export function directives(text: string, name: string): GoDirective[] {
   const pattern = new RegExp(String.raw`^([ \t]*${name}\b[ \t]*)(?:\(([^]*?)^[ \t]*\)|(.*))`, "gm");
-  return [...text.matchAll(pattern)].flatMap(({ 1: lead = "", 2: block, 3: single = "", index }) => {
-    const offset = index + lead.length + (block === undefined ? 0 : 1);
-    const lines = [...(block ?? single).matchAll(/\S.*/g)].filter(([line]) => !line.startsWith("//"));
-    return lines.map((line) => ({ text: line[0], offset: offset + line.index }));
-  });
+  const found: GoDirective[] = [];
+  for (const match of text.matchAll(pattern)) {
+    const [, keyword = "", block, singleLine] = match;
+    const body = block ?? singleLine ?? "";
+    const bodyOffset = match.index + keyword.length + (block === undefined ? 0 : "(".length);
+    for (const line of body.matchAll(/\S.*/g)) {
+      if (!line[0].startsWith("//")) found.push({ text: line[0], offset: bodyOffset + line.index });
+    }
+  }
+  return found;
 }
 
 export function requirementsIn(text: string): Requirement[] {
-  return directives(text, "require").flatMap(({ text: line, offset }) => {
-    const [whole = "", path = "", given = ""] = /^(\S+)\s+(v[^\s/]+)/.exec(line) ?? [];
-    const [, base, provider] = SDK.exec(path) ?? [];
-    const version = semver.valid(given);
-    if (!base || !provider || !version || /\/\/\s*indirect/.test(line)) return [];
-    return [{ provider, base, path, version, start: offset, end: offset + whole.length }];
-  });
+  return directives(text, "require").flatMap((directive) => sdkRequiredBy(directive) ?? []);
 }
 
-/** Each replaced module's path, and what stands in for it. */
+function sdkRequiredBy({ text, offset }: GoDirective): Requirement | undefined {
+  if (/\/\/\s*indirect/.test(text)) return undefined;
+  const [pathAndVersion, path, writtenVersion] = /^(\S+)\s+(v[^\s/]+)/.exec(text) ?? [];
+  if (!pathAndVersion || !path) return undefined;
+  const [, base, provider] = SDK_MODULE.exec(path) ?? [];
+  const version = semver.valid(writtenVersion);
+  if (!base || !provider || !version) return undefined;
+  return { provider, base, path, version, start: offset, end: offset + pathAndVersion.length };
+}
+
+/** The replacement of each module that has a `replace` directive, by the module's path. */
 export function replacementsIn(text: string): Map<string, string> {
-  const pairs = directives(text, "replace").flatMap(({ text: line }): [string, string][] => {
-    const [, path, quoted, plain = ""] = /^(\S+).*=>\s*(?:"(.*)"|(\S+))/.exec(line) ?? [];
-    return path ? [[path, quoted ?? plain]] : [];
-  });
-  return new Map(pairs);
+  const replacements = new Map<string, string>();
+  for (const directive of directives(text, "replace")) {
+    const [, path, quoted, bare] = /^(\S+).*=>\s*(?:"(.*)"|(\S+))/.exec(directive.text) ?? [];
+    if (path) replacements.set(path, quoted ?? bare ?? "");
+  }
+  return replacements;
 }
 
 /** From the second major on, the major is part of a module's path. */
@@ -48,11 +65,12 @@ export function modulePath(base: string, major: number): string {
   return major < 2 ? base : `${base}/v${major}`;
 }
 
-/** `versions` is keyed by a module's path without its major. */
+/** Moves the requirements in go.mod. `versions` is keyed by a module's path without its major. */
 export function withRequirements(text: string, versions: ReadonlyMap<string, string>): string {
   const splices = requirementsIn(text).flatMap(({ base, start, end }) => {
     const version = versions.get(base);
-    return version ? [{ start, end, text: `${modulePath(base, semver.major(version))} v${version}` }] : [];
+    if (!version) return [];
+    return [{ start, end, text: `${modulePath(base, semver.major(version))} v${version}` }];
   });
   return splice(text, splices);
 }
@@ -63,22 +81,25 @@ const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|`[^`]*`|\w+/g;
 /** The paths that a Go file imports. Imports precede every other declaration, so each string before those is one. */
 export function importsIn(source: string): Splice[] {
   const imports: Splice[] = [];
-  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+  for (const match of source.matchAll(TOKEN)) {
+    const [token] = match;
     if (/^(func|var|const|type)$/.test(token)) break;
-    if (/^["`]/.test(token))
-      imports.push({ start: index + 1, end: index + token.length - 1, text: token.slice(1, -1) });
+    const isString = /^["`]/.test(token);
+    if (!isString) continue;
+    imports.push({ start: match.index + 1, end: match.index + token.length - 1, text: token.slice(1, -1) });
   }
   return imports;
 }
 
 /** Moves the imports of each module in `versions`, which is keyed by a module's path without its major. */
 export function withImports(source: string, versions: ReadonlyMap<string, string>): string {
-  const splices = importsIn(source).flatMap((each) =>
-    [...versions].flatMap(([base, version]) => {
-      if (!each.text.startsWith(`${base}/`)) return [];
-      const inner = each.text.slice(base.length).replace(/^\/v\d+(?=\/|$)/, "");
-      return [{ ...each, text: modulePath(base, semver.major(version)) + inner }];
-    }),
-  );
+  const splices: Splice[] = [];
+  for (const imported of importsIn(source)) {
+    for (const [base, version] of versions) {
+      if (!imported.text.startsWith(`${base}/`)) continue;
+      const packageInModule = imported.text.slice(base.length).replace(/^\/v\d+(?=\/|$)/, "");
+      splices.push({ ...imported, text: modulePath(base, semver.major(version)) + packageInModule });
+    }
+  }
   return splice(source, splices);
 }

@@ -26,6 +26,7 @@ import { GO_MOD, GO_WORK, goCommand, locate, sourceFiles } from "./workspace.js"
 
 const manifestOf = ({ manifestFolder }: Checkout): string => join(manifestFolder, GO_MOD);
 const vendorOf = ({ workspaceRoot }: Checkout): string => join(workspaceRoot, "vendor");
+const vendorListOf = (checkout: Checkout): string => join(vendorOf(checkout), "modules.txt");
 
 function moduleFiles(checkout: Checkout): string[] {
   const shared = [GO_WORK, `${GO_WORK}.sum`].map((name) => join(checkout.workspaceRoot, name));
@@ -36,20 +37,22 @@ async function go(checkout: Checkout, ...args: string[]): Promise<void> {
   await runManager(checkout, await goCommand(checkout, ...args));
 }
 
-/** Go fetches what a build needs, so only a vendor folder can lag behind go.mod. */
+/** Go fetches what a build needs, so an SDK counts as installed unless a vendor folder lags behind go.mod. */
 async function dependencies(checkout: Checkout): Promise<Dependency[]> {
   const file = manifestOf(checkout);
-  const requirements = requirementsIn((await readSource(file)) ?? "").sort((a, b) =>
-    semver.compare(a.version, b.version),
-  );
-  const vendored = await readIfPresent(join(vendorOf(checkout), "modules.txt"));
-  const newest = distinctBy(requirements, ({ base }) => base);
-  const shared = await workspaceRequirements(checkout);
-  return newest.map(({ provider, base, path, version: own }) => {
+  const requirements = requirementsIn((await readSource(file)) ?? "");
+  const oldestFirst = requirements.toSorted((a, b) => semver.compare(a.version, b.version));
+  const newestOfEachSdk = distinctBy(oldestFirst, ({ base }) => base);
+  const vendorList = await readIfPresent(vendorListOf(checkout));
+  const ofWorkspace = await workspaceRequirements(checkout);
+
+  return newestOfEachSdk.map((requirement) => {
+    const { provider, base, path } = requirement;
     // A workspace builds with the highest version that any member asks for.
-    const version = semver.rsort([own, ...shared.filter((each) => each.path === path).map((each) => each.version)])[0];
-    const settled = requirements.filter((each) => each.base === base).length === 1;
-    const isInstalled = vendored?.split(/\r?\n/).includes(`# ${path} v${version}`) ?? true;
+    const requests = [requirement, ...ofWorkspace.filter((other) => other.path === path)];
+    const [version] = semver.rsort(requests.map((request) => request.version));
+    const settled = requirements.filter((other) => other.base === base).length === 1;
+    const isInstalled = vendorList === undefined || vendorList.split(/\r?\n/).includes(`# ${path} v${version}`);
     return { provider, packageName: base, file, version, settled, installed: isInstalled ? version : undefined };
   });
 }
@@ -61,21 +64,32 @@ async function workspaceRequirements({ localPackages }: Checkout): Promise<Requi
 
 /** The files that import one of the SDKs. */
 async function importers(checkout: Checkout): Promise<string[]> {
-  const bases = (await dependencies(checkout)).map(({ packageName }) => `${packageName}/`);
+  const prefixes = (await dependencies(checkout)).map(({ packageName }) => `${packageName}/`);
   const found: string[] = [];
   for (const file of await sourceFiles(checkout)) {
     const imports = importsIn((await readIfPresent(file)) ?? "");
-    if (imports.some(({ text }) => bases.some((base) => text.startsWith(base)))) found.push(file);
+    if (imports.some(({ text }) => prefixes.some((prefix) => text.startsWith(prefix)))) found.push(file);
   }
   return found;
 }
 
-async function isVendored(checkout: Checkout): Promise<boolean> {
-  return exists(join(vendorOf(checkout), "modules.txt"));
+function isVendored(checkout: Checkout): Promise<boolean> {
+  return exists(vendorListOf(checkout));
+}
+
+function isInWorkspace({ workspaceRoot }: Checkout): Promise<boolean> {
+  return exists(join(workspaceRoot, GO_WORK));
+}
+
+async function files(checkout: Checkout): Promise<string[]> {
+  const edited = [...moduleFiles(checkout), ...(await importers(checkout))];
+  if (!(await isVendored(checkout))) return edited;
+  const vendored = await glob("**", { cwd: vendorOf(checkout), absolute: true, dot: true });
+  return [...edited, ...vendored];
 }
 
 async function install(checkout: Checkout): Promise<void> {
-  const scope = (await exists(join(checkout.workspaceRoot, GO_WORK))) ? "work" : "mod";
+  const scope = (await isInWorkspace(checkout)) ? "work" : "mod";
   const args = (await isVendored(checkout)) ? [scope, "vendor"] : ["mod", "download"];
   await keepingFiles(moduleFiles(checkout), () => go(checkout, ...args));
 }
@@ -83,16 +97,18 @@ async function install(checkout: Checkout): Promise<void> {
 async function setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]> {
   const file = manifestOf(checkout);
   const text = (await readSource(file)) ?? "";
-  const replaced = requirementsIn(text).filter(({ path }) => replacementsIn(text).has(path));
+  const replacements = replacementsIn(text);
+  const replaced = requirementsIn(text).filter(({ path }) => replacements.has(path));
   const refused = changes.find(({ dependency }) => replaced.some(({ base }) => base === dependency.packageName));
   if (refused) throw cannotEdit(refused, "has a replace directive");
 
   const versions = new Map(changes.map(({ dependency, version }) => [dependency.packageName, version]));
   for (const importer of await importers(checkout)) await editFile(importer, (source) => withImports(source, versions));
   await editFile(file, () => withRequirements(text, versions));
-  // Tidying knows nothing of go.work, and would stop at an import of another member.
-  await go(checkout, "mod", "tidy", ...((await exists(join(checkout.workspaceRoot, GO_WORK))) ? ["-e"] : []));
-  // Go writes its own line ends.
+  // `go mod tidy` ignores go.work, so without -e it would stop at an import of another member of the workspace.
+  const flags = (await isInWorkspace(checkout)) ? ["-e"] : [];
+  await go(checkout, "mod", "tidy", ...flags);
+  // Go writes go.mod with LF, so a file that had CRLF gets that back.
   if (text.includes("\r\n")) await editFile(file, (tidied) => tidied.replace(/\r?\n/g, "\r\n"));
   return [];
 }
@@ -100,12 +116,7 @@ async function setVersions(checkout: Checkout, changes: readonly VersionChange[]
 export const goRuntime: Runtime = {
   locate,
   dependencies,
-  async files(checkout) {
-    const vendored = (await isVendored(checkout))
-      ? await glob("**", { cwd: vendorOf(checkout), absolute: true, dot: true })
-      : [];
-    return [...moduleFiles(checkout), ...(await importers(checkout)), ...vendored];
-  },
+  files,
   installFolders: () => [],
   setVersions,
   install,

@@ -3,45 +3,71 @@ import semver from "semver";
 import { providerName } from "../../../core/state/providers.js";
 import { firstExisting, readIfPresent } from "../../../system/files.js";
 import type { Checkout, Dependency } from "../interface.js";
-import { type Declaration, declarationsOf } from "./declarations.js";
+import { declarationsOf, type RangeDeclaration } from "./declarations.js";
 import { installedPackage } from "./installed.js";
 import { managerOf } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
+
+/** An SDK that is not installed can be recognised only by its name. */
+const SDK_NAME = /^@pulumi(verse)?\/(?!pulumi$)|(^|\/)pulumi-/;
+
+type LockedVersionOf = (declaration: RangeDeclaration) => string | undefined;
 
 export async function lockfileOf(checkout: Checkout): Promise<string | undefined> {
   const names = (await managerOf(checkout))?.lockfiles ?? [];
   return firstExisting(names.map((name) => join(checkout.workspaceRoot, name)));
 }
 
-/** `undefined` with no lockfile, or with Bun's binary one. What is installed then stands in for it. */
-async function lockedVersions(
-  checkout: Checkout,
-): Promise<((declaration: Declaration) => string | undefined) | undefined> {
-  const [manager, file] = [await managerOf(checkout), await lockfileOf(checkout)];
+/** Returns `undefined` if there is no lockfile, or only Bun's binary one. */
+async function readLockfile(checkout: Checkout): Promise<LockedVersionOf | undefined> {
+  const manager = await managerOf(checkout);
+  const file = await lockfileOf(checkout);
   if (!manager || !file || file.endsWith(".lockb")) return undefined;
   const lookUp = manager.read((await readIfPresent(file)) ?? "");
   return ({ folder, name, range }) => lookUp({ member: relative(checkout.workspaceRoot, folder) || ".", name, range });
 }
 
 export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
-  const locked = await lockedVersions(checkout);
+  const lockedVersionOf = await readLockfile(checkout);
   const found: Dependency[] = [];
   for (const declaration of (await declarationsOf(checkout)).values()) {
-    const { name, range, folder } = declaration;
-    const sdk = await installedPackage(checkout, name);
-    // An SDK that is not installed is known only by its name.
-    const isSdk = sdk ? sdk.pulumi?.resource : /^@pulumi(verse)?\/(?!pulumi$)|(^|\/)pulumi-/.test(name);
+    const { name, folder } = declaration;
+    const manifest = await installedPackage(checkout, name);
+    const plugin = manifest?.pulumi;
+    const isSdk = manifest ? plugin?.resource : SDK_NAME.test(name);
     if (!isSdk) continue;
 
-    const provider = (sdk?.pulumi?.parameterization ?? sdk?.pulumi)?.name ?? providerName(name);
-    const installed = semver.clean(sdk?.version ?? "") ?? undefined;
-    const pinned = locked && isRegistryRange(range) ? semver.clean(locked(declaration) ?? "") : installed;
-    const bounded = semver.validRange(range);
-    const suits = pinned && (!bounded || semver.satisfies(pinned, range, { includePrerelease: true }));
-    const lowest = bounded && bounded !== "*" ? semver.minVersion(range)?.version : undefined;
-    const settled = Boolean(suits) || (!locked && semver.valid(range) !== null);
-    const file = join(folder, MANIFEST);
-    found.push({ provider, packageName: name, file, version: suits ? pinned : lowest, settled, installed });
+    const provider = (plugin?.parameterization ?? plugin)?.name ?? providerName(name);
+    const installed = semver.clean(manifest?.version ?? "") ?? undefined;
+    const { version, settled } = requestedVersion(declaration, installed, lockedVersionOf);
+    found.push({ provider, packageName: name, file: join(folder, MANIFEST), version, settled, installed });
   }
   return found;
+}
+
+/**
+ * The locked version if the range allows it, or else the range's lowest. Without a lockfile, the installed one counts.
+ */
+function requestedVersion(
+  declaration: RangeDeclaration,
+  installed: string | undefined,
+  lockedVersionOf: LockedVersionOf | undefined,
+): Pick<Dependency, "version" | "settled"> {
+  const { range } = declaration;
+  const isLocked = lockedVersionOf !== undefined && isRegistryRange(range);
+  const pinned = isLocked ? semver.clean(lockedVersionOf(declaration) ?? "") : installed;
+  if (pinned && rangeAllows(range, pinned)) return { version: pinned, settled: true };
+  const isExact = semver.valid(range) !== null;
+  return { version: lowestIn(range), settled: isExact && !lockedVersionOf };
+}
+
+/** A tag or a path allows any version. */
+function rangeAllows(range: string, version: string): boolean {
+  return !semver.validRange(range) || semver.satisfies(version, range, { includePrerelease: true });
+}
+
+function lowestIn(range: string): string | undefined {
+  const normalised = semver.validRange(range);
+  if (!normalised || normalised === "*") return undefined;
+  return semver.minVersion(range)?.version;
 }

@@ -2,18 +2,20 @@ import { posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parseAllDocuments } from "yaml";
 import { dig } from "../../../core/json.js";
-import { splice } from "../../text-edit.js";
+import { type Splice, splice } from "../../text-edit.js";
+import { DEPENDENCY_SECTIONS } from "./manifest.js";
 
 /** A dependency of one package of the workspace. `member` is that package's path from the root, which is ".". */
-export interface Edge {
+export interface MemberDependency {
   member: string;
   name: string;
   range: string;
 }
 
-/** Parses a lockfile, and returns the means to look up the version that it pins. */
-export type LockfileReader = (text: string) => (edge: Edge) => string | undefined;
+/** Parses a lockfile, and returns a function that looks up the version that it pins for a dependency. */
+export type LockfileReader = (text: string) => (dependency: MemberDependency) => string | undefined;
 
+/** The string at `path`, or the first item of a list there, as Bun writes its entries. */
 function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = dig(value, ...path);
   const first = Array.isArray(found) ? found[0] : found;
@@ -25,29 +27,33 @@ export const readNpmLockfile: LockfileReader = (text) => {
   return ({ member, name }) => {
     for (let folder = member; ; folder = posix.dirname(folder)) {
       const version = textAt(lockfile, "packages", posix.join(folder, "node_modules", name), "version");
-      if (version || folder === ".") return version ?? textAt(lockfile, "dependencies", name, "version");
+      if (version) return version;
+      // Format 1 has no `packages`.
+      if (folder === ".") return textAt(lockfile, "dependencies", name, "version");
     }
   };
 };
 
 export const readPnpmLockfile: LockfileReader = (text) => {
   const lockfile: unknown = parseAllDocuments(text, { uniqueKeys: false }).at(-1)?.toJS();
-  return ({ member, name }) =>
-    ["dependencies", "devDependencies", "optionalDependencies"]
+  return ({ member, name }) => {
+    for (const section of DEPENDENCY_SECTIONS) {
+      const ofMember = textAt(lockfile, "importers", member, section, name, "version");
       // Formats before 9 have no importers outside a workspace.
-      .map(
-        (section) =>
-          textAt(lockfile, "importers", member, section, name, "version") ?? textAt(lockfile, section, name, "version"),
-      )
-      .find(Boolean)
-      ?.replace(/\(.*/, "");
+      const version = ofMember ?? textAt(lockfile, section, name, "version");
+      // The versions of peer dependencies follow in parentheses.
+      if (version) return version.replace(/\(.*/, "");
+    }
+    return undefined;
+  };
 };
 
 export const readBunLockfile: LockfileReader = (text) => {
   const lockfile: unknown = parseJsonc(text);
   return ({ member, name }) => {
-    const nested = `${textAt(lockfile, "workspaces", member, "name")}/${name}`;
-    return (textAt(lockfile, "packages", nested) ?? textAt(lockfile, "packages", name))?.slice(name.length + 1);
+    const memberName = textAt(lockfile, "workspaces", member, "name");
+    const nameAndVersion = textAt(lockfile, "packages", `${memberName}/${name}`) ?? textAt(lockfile, "packages", name);
+    return nameAndVersion?.slice(`${name}@`.length);
   };
 };
 
@@ -62,28 +68,39 @@ interface YarnEntry {
 
 /** Both generations of Yarn write a line of requests, and an indented body under it. */
 function yarnEntries(text: string): YarnEntry[] {
-  return [...text.matchAll(/^([^\s#].*):((?:\r?\n +.*)+)/gm)].map(({ 0: whole, 1: key = "", 2: body = "", index }) => ({
-    requests: key.replaceAll('"', "").split(", "),
-    version: /^ {2}version:? "?([^"\s]+)/m.exec(body)?.[1] ?? "",
-    start: index,
-    keyEnd: index + key.length,
-    end: index + whole.length,
-  }));
+  const entries: YarnEntry[] = [];
+  for (const match of text.matchAll(/^([^\s#].*):((?:\r?\n +.*)+)/gm)) {
+    const [entry, key = "", body = ""] = match;
+    entries.push({
+      requests: key.replaceAll('"', "").split(", "),
+      version: /^ {2}version:? "?([^"\s]+)/m.exec(body)?.[1] ?? "",
+      start: match.index,
+      keyEnd: match.index + key.length,
+      end: match.index + entry.length,
+    });
+  }
+  return entries;
 }
 
 export const readYarnLockfile: LockfileReader = (text) => {
-  const versions = new Map(
-    yarnEntries(text).flatMap(({ requests, version }) => requests.map((each) => [each, version])),
-  );
+  const versions = new Map<string, string>();
+  for (const { requests, version } of yarnEntries(text)) {
+    for (const request of requests) versions.set(request, version);
+  }
   return ({ name, range }) => versions.get(`${name}@${range}`) ?? versions.get(`${name}@npm:${range}`);
 };
 
-/** Has the entry that answers the request `exact` answer `loose` too, in place of any entry that did. */
+/**
+ * Moves the request `loose` to the entry that answers the request `exact`. An entry that is left with none is removed.
+ */
 export function withYarnRequest(text: string, exact: string, loose: string): string {
-  const splices = yarnEntries(text).flatMap(({ requests, start, keyEnd, end }) => {
-    if (!requests.includes(exact) && !requests.includes(loose)) return [];
-    const kept = [...requests.filter((each) => each !== loose), ...(requests.includes(exact) ? [loose] : [])];
-    return [{ start, end: kept.length > 0 ? keyEnd : end, text: kept.map((each) => `"${each}"`).join(", ") }];
-  });
+  const splices: Splice[] = [];
+  for (const { requests, start, keyEnd, end } of yarnEntries(text)) {
+    if (!requests.includes(exact) && !requests.includes(loose)) continue;
+    const answered = requests.filter((request) => request !== loose);
+    if (requests.includes(exact)) answered.push(loose);
+    const key = answered.map((request) => `"${request}"`).join(", ");
+    splices.push({ start, end: answered.length > 0 ? keyEnd : end, text: key });
+  }
   return splice(text, splices);
 }

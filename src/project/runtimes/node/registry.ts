@@ -2,29 +2,38 @@ import semver from "semver";
 import { type Json, objectOr, parseJson } from "../../../core/json.js";
 import type { Checkout, Dependency } from "../interface.js";
 
-/** Pulumi's SDKs share their plugin's version. */
+/** The releases of a provider's SDK. Those are its plugin's too, since Pulumi gives both the same version. */
 export async function npmReleases(checkout: Checkout, provider: string, dependency?: Dependency): Promise<string[]> {
-  const versions = await view(checkout, dependency?.packageName ?? `@pulumi/${provider}`, "versions");
-  return versions.flatMap((version) => (typeof version === "string" && semver.valid(version)) || []);
+  const listed = await npmView(checkout, packageNameOf(provider, dependency), "versions");
+  const versions = listed.filter((version) => typeof version === "string");
+  return versions.flatMap((version) => semver.valid(version) ?? []);
 }
 
-/** Version to time of publication. */
+/** The time of publication of each version. */
 export async function npmReleaseDates(
   checkout: Checkout,
   provider: string,
   dependency?: Dependency,
 ): Promise<Record<string, number>> {
-  const times = await view(checkout, dependency?.packageName ?? `@pulumi/${provider}`, "time");
-  const dates = times
-    .flatMap((each) => Object.entries(objectOr(each)))
-    .map(([key, time]) => [key, Date.parse(String(time))] as const);
-  return Object.fromEntries(dates.filter(([key, date]) => semver.valid(key) && !Number.isNaN(date)));
+  const dates: Record<string, number> = {};
+  for (const times of await npmView(checkout, packageNameOf(provider, dependency), "time")) {
+    for (const [key, time] of Object.entries(objectOr(times))) {
+      const date = Date.parse(String(time));
+      if (semver.valid(key) && !Number.isNaN(date)) dates[key] = date;
+    }
+  }
+  return dates;
 }
 
-/** Asks through npm, which knows the project's registry and credentials. From 12 on, it puts its answer in a list. */
-async function view(checkout: Checkout, name: string, field: string): Promise<Json[]> {
+function packageNameOf(provider: string, dependency: Dependency | undefined): string {
+  return dependency?.packageName ?? `@pulumi/${provider}`;
+}
+
+/** Asks through npm, which knows the project's registry and credentials. Returns the field's values as a flat list. */
+async function npmView(checkout: Checkout, name: string, field: string): Promise<Json[]> {
   const args = ["view", "--json", "--fetch-retries=0", "--fetch-timeout=20000", "--", name, field];
   const { processes, manifestFolder: cwd } = checkout;
   const { stdout } = await processes.run({ file: "npm", args, cwd, confidential: true });
+  // The answer is a value or a list, and from version 12 on npm wraps it in another list.
   return [parseJson(stdout) ?? []].flat().flat();
 }

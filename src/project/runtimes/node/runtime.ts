@@ -1,6 +1,5 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import semver from "semver";
 import type { Target } from "../../../core/report.js";
 import { isWithin, namesIn, unlessMissing } from "../../../system/files.js";
 import { keepingFiles } from "../../text-edit.js";
@@ -9,11 +8,11 @@ import type { SdkLanguage } from "../local-sdks.js";
 import { otherRuntime } from "../other/runtime.js";
 import { declarationsOf } from "./declarations.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
-import { installedPackage, renewRecord } from "./installed.js";
+import { installedVersion, touchHiddenLockfile } from "./installed.js";
 import { managerOf, npm } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
 import { npmReleases } from "./registry.js";
-import { editorOf, setVersions } from "./set-versions.js";
+import { type DeclaredEdit, manifestWriter, setVersions } from "./set-versions.js";
 import { locate, PNPM_WORKSPACE } from "./workspace.js";
 
 async function files(checkout: Checkout): Promise<string[]> {
@@ -28,7 +27,7 @@ function installFolders({ workspaceRoot, localPackages }: Checkout): string[] {
   return [workspaceRoot, ...packages].map((folder) => join(folder, "node_modules"));
 }
 
-/** Managers make a missing lockfile and tidy an existing one, which is not an install's business. */
+/** Managers make a missing lockfile and tidy an existing one. An install must change no file, so that is undone. */
 async function install(checkout: Checkout): Promise<void> {
   const manager = await managerOf(checkout);
   await keepingFiles(await files(checkout), () =>
@@ -39,40 +38,51 @@ async function install(checkout: Checkout): Promise<void> {
 async function installedPackages(checkout: Checkout): Promise<InstalledPackages> {
   const packages: InstalledPackages = {};
   for (const { name, range } of (await declarationsOf(checkout)).values()) {
-    const version = isRegistryRange(range) && semver.clean((await installedPackage(checkout, name))?.version ?? "");
+    if (!isRegistryRange(range)) continue;
+    const version = await installedVersion(checkout, name);
     if (version) packages[name] = version;
   }
   return packages;
 }
 
-async function restorePackages(current: Checkout, packages: InstalledPackages): Promise<void> {
-  const checkout = { ...current, earlierPackages: packages };
+/** If a plain install gives other versions, the manifest pins the earlier ones for the length of a second install. */
+async function restorePackages(current: Checkout, earlierPackages: InstalledPackages): Promise<void> {
+  const checkout = { ...current, earlierPackages };
   await install(checkout);
-  const now = await installedPackages(checkout);
-  const edits = [...(await declarationsOf(checkout)).values()].flatMap((declaration) => {
-    const { name } = declaration;
-    const version = packages[name];
-    return version && version !== now[name] ? [{ declaration, name, version, range: version }] : [];
-  });
+  const installedNow = await installedPackages(checkout);
+  const edits: DeclaredEdit[] = [];
+  for (const [name, declaration] of await declarationsOf(checkout)) {
+    const version = earlierPackages[name];
+    if (version && version !== installedNow[name]) edits.push({ declaration, name, version, range: version });
+  }
   if (edits.length === 0) return;
-  const write = await editorOf(edits);
-  await keepingFiles(await files(checkout), () => write("version").then(() => install(checkout)));
+  const write = await manifestWriter(edits);
+  await keepingFiles(await files(checkout), async () => {
+    await write("version");
+    await install(checkout);
+  });
 }
 
 async function packagesForCopy(checkout: Checkout, targets: readonly Target[]): Promise<PackagesForCopy> {
-  const folder = join(checkout.workspaceRoot, "node_modules");
-  // With the program's own left in place, the copy could pass for installed.
-  const reinstalled = [folder, join(checkout.manifestFolder, "node_modules")];
-  const isReused = (await managerOf(checkout))?.reusesPackages ?? true;
-  const omitted = isReused ? [join(folder, ".cache"), ...(await aboutToGo(checkout, targets))] : reinstalled;
-  return { added: [], omitted, prepare: renewRecord };
+  return { added: [], omitted: await omittedFromCopy(checkout, targets), prepare: touchHiddenLockfile };
+}
+
+async function omittedFromCopy(checkout: Checkout, targets: readonly Target[]): Promise<string[]> {
+  const rootModules = join(checkout.workspaceRoot, "node_modules");
+  const manager = await managerOf(checkout);
+  if (manager && !manager.reusesPackages) {
+    // The program's own node_modules is left out too, or the copy could be taken for one that is installed.
+    return [rootModules, join(checkout.manifestFolder, "node_modules")];
+  }
+  return [join(rootModules, ".cache"), ...(await contentsOfOutgoingSdks(checkout, targets))];
 }
 
 /**
- * The contents of the SDKs that npm is sure to replace, which are thousands of files. Each keeps what npm knows
- * it by. With local packages, another of them might stay on the old one.
+ * The contents of the SDKs that npm is sure to replace, which are thousands of files that need no copy. Each SDK keeps
+ * its package.json, by which npm knows it, and its own node_modules.
  */
-async function aboutToGo(checkout: Checkout, targets: readonly Target[]): Promise<string[]> {
+async function contentsOfOutgoingSdks(checkout: Checkout, targets: readonly Target[]): Promise<string[]> {
+  // A local package might stay on the old SDK.
   if (checkout.localPackages.length > 0 || (await managerOf(checkout)) !== npm) return [];
   const paths: string[] = [];
   for (const { provider, packageName, installed } of await dependencies(checkout)) {
@@ -101,8 +111,8 @@ export const nodeRuntime: Runtime = {
 
 export const nodeSdks: SdkLanguage = {
   language: "nodejs",
-  descriptor: () => MANIFEST,
-  built: () => ["bin", "node_modules"],
+  descriptorFile: () => MANIFEST,
+  builtFolders: () => ["bin", "node_modules"],
   async refresh(checkout, names) {
     const manager = await managerOf(checkout);
     if (manager && (await lockfileOf(checkout))) await manager.refresh(checkout, names);

@@ -2,7 +2,7 @@ import { openWorkspace } from "../../../pulumi/automation.js";
 import { foldersAt, type Runtime } from "../interface.js";
 import { npmReleases } from "../node/registry.js";
 
-/** For languages whose manifest the user edits. The preview shows which version the program is on. */
+/** The runtime for languages whose manifest the user must edit. The preview shows which version the program is on. */
 export const otherRuntime: Runtime = {
   locate: async ({ programFolder }) => foldersAt(programFolder),
   dependencies: async () => [],

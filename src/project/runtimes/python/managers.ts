@@ -3,33 +3,35 @@ import { exists } from "../../../system/files.js";
 import type { Environment, Output } from "../../../system/processes.js";
 import { type Checkout, runManager } from "../interface.js";
 import { otherRuntime } from "../other/runtime.js";
-import { exactly, inOwnStyle, type Requirement, type Style } from "./manifest.js";
+import { exactly, inOwnStyle, type OptionalPart, type SpecifierStyle } from "./manifest.js";
 import { REQUIREMENTS } from "./requirements.js";
 import { toPython } from "./versions.js";
 import { ambientPython, declaredVirtualenv, interpreterOf, pythonIn } from "./virtualenv.js";
 import { toolchainOf } from "./workspace.js";
 
-type Part = NonNullable<Requirement["part"]>;
-
 export interface Manager {
   /** `parts` are the extras and groups that hold SDKs. */
-  install(checkout: Checkout, parts: readonly Part[]): Promise<unknown>;
+  install(checkout: Checkout, parts: readonly OptionalPart[]): Promise<unknown>;
   /** Runs one of pip's commands on an interpreter. */
   pip(checkout: Checkout, python: string, args: readonly string[]): Promise<unknown>;
+  /** Absent for pip, which has no lockfile. */
   lock?: {
     file: string;
-    /** Leaves the manifest in its own style, through `write`, and the lockfile on exactly the versions. */
+    /**
+     * Pins exactly these versions in the lockfile. It edits the manifest through `write`, and leaves its ranges in
+     * their style.
+     */
     pin(
       checkout: Checkout,
       versions: ReadonlyMap<string, string>,
-      write: (style: Style) => Promise<void>,
+      write: (style: SpecifierStyle) => Promise<void>,
     ): Promise<unknown>;
-    /** Takes up the new contents of packages that are given by path. */
+    /** Updates the lockfile to the new contents of packages that are given by path. */
     refresh(checkout: Checkout, names: readonly string[]): Promise<unknown>;
   };
 }
 
-/** Names the project's virtualenv in each way that could otherwise lead a tool to the one that the shell has active. */
+/** Sets every variable that could otherwise lead a tool to the shell's active virtualenv, in place of the project's. */
 function run(checkout: Checkout, file: string, args: readonly string[]): Promise<Output> {
   const virtualenv = declaredVirtualenv(checkout);
   const env: Environment = virtualenv
@@ -50,23 +52,20 @@ async function ensureVirtualenv(checkout: Checkout): Promise<void> {
 
 const pip: Manager = {
   async install(checkout) {
-    // Pipenv, PDM and the like leave no requirements.txt, and what they have installed is taken as it is.
-    if (!(await exists(join(checkout.manifestFolder, REQUIREMENTS))))
-      return (await interpreterOf(checkout)) ?? otherRuntime.install(checkout);
+    if (!(await exists(join(checkout.manifestFolder, REQUIREMENTS)))) {
+      // Pipenv, PDM and the like leave no requirements.txt. An environment that they have made is used as it is.
+      if (!(await interpreterOf(checkout))) await otherRuntime.install(checkout);
+      return;
+    }
     await ensureVirtualenv(checkout);
     const virtualenv = declaredVirtualenv(checkout);
     const python = virtualenv ? pythonIn(virtualenv) : ambientPython(checkout);
-    return this.pip(checkout, python, ["install", "-r", REQUIREMENTS]);
+    await this.pip(checkout, python, ["install", "-r", REQUIREMENTS]);
   },
-  pip: (checkout, python, args) =>
-    run(checkout, python, [
-      "-m",
-      "pip",
-      "--disable-pip-version-check",
-      "--quiet",
-      ...args,
-      ...(args[0] === "uninstall" ? ["--yes"] : []),
-    ]),
+  pip(checkout, python, args) {
+    const confirmation = args[0] === "uninstall" ? ["--yes"] : [];
+    return run(checkout, python, ["-m", "pip", "--disable-pip-version-check", "--quiet", ...args, ...confirmation]);
+  },
 };
 
 const runUv = (checkout: Checkout, ...args: string[]): Promise<Output> => run(checkout, "uv", args);
@@ -74,8 +73,9 @@ const runUv = (checkout: Checkout, ...args: string[]): Promise<Output> => run(ch
 const uv: Manager = {
   async install(checkout, parts) {
     const frozen = (await exists(join(checkout.workspaceRoot, "uv.lock"))) ? ["--frozen"] : [];
+    const partFlags = parts.map(({ kind, name }) => `--${kind}=${name}`);
     // An exact sync would remove the other extras and workspace members that the user has installed.
-    return runUv(checkout, "sync", "--inexact", ...frozen, ...parts.map(({ kind, name }) => `--${kind}=${name}`));
+    return runUv(checkout, "sync", "--inexact", ...frozen, ...partFlags);
   },
   pip: (checkout, python, args) => runUv(checkout, "pip", ...args, "--python", python),
   lock: {
@@ -95,7 +95,7 @@ const runPoetry = (checkout: Checkout, ...args: string[]): Promise<Output> =>
 const poetry: Manager = {
   async install(checkout, parts) {
     await ensureVirtualenv(checkout);
-    const flags = parts.map(({ kind, name }) => `--${kind === "extra" ? "extras" : "with"}=${name}`);
+    const flags = parts.map(({ kind, name }) => (kind === "extra" ? `--extras=${name}` : `--with=${name}`));
     return runPoetry(checkout, "install", "--no-root", ...flags);
   },
   pip: pip.pip,
@@ -103,12 +103,14 @@ const poetry: Manager = {
     file: "poetry.lock",
     async pin(checkout, versions, write) {
       await ensureVirtualenv(checkout);
-      // Exact first, or the lockfile would take the newest release in the range.
+      // The exact versions are written first, or the lockfile would take the newest release in each range.
       await write(exactly);
       await runPoetry(checkout, "update", "--lock", ...versions.keys());
       await write(inOwnStyle);
-      const isFirstMajor = /version 1\./.test((await runPoetry(checkout, "--version")).stdout);
-      await runPoetry(checkout, "lock", ...(isFirstMajor ? ["--no-update"] : []));
+      // Poetry 1 updates every package unless told not to. Later versions keep them, and refuse the flag.
+      const { stdout } = await runPoetry(checkout, "--version");
+      const flags = /version 1\./.test(stdout) ? ["--no-update"] : [];
+      await runPoetry(checkout, "lock", ...flags);
     },
     refresh: (checkout, names) => runPoetry(checkout, "update", "--lock", ...names),
   },

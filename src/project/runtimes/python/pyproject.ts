@@ -1,6 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { UpgradeError } from "../../../core/errors.js";
-import { NOT_FROM_INDEX, parseRequirement, type Requirement } from "./manifest.js";
+import { NOT_FROM_INDEX, type OptionalPart, parseRequirement, type Requirement } from "./manifest.js";
 import { pathIn } from "./requirements.js";
 import { normalName } from "./versions.js";
 
@@ -8,77 +8,110 @@ export const PYPROJECT = "pyproject.toml";
 
 export interface Pyproject {
   requirements: Requirement[];
-  /** Packages that it gives by path, relative to itself. */
+  /** The packages that are given by path, relative to this file. */
   paths: string[];
-  /** Globs for the members of the uv workspace whose root it is. */
+  /** Globs for the members, if this file is the root of a uv workspace. */
   members: string[];
 }
 
 /** A string in a TOML file, as it is written between its quotes. */
 export interface TomlString {
-  /** Keys, and positions in lists. */
+  /** The keys, and positions in lists, that lead to the string. */
   path: (string | number)[];
   text: string;
   start: number;
 }
 
-/** Lists of standard requirements. Keys are joined with spaces, because names may hold dots. */
-const LIST =
+// The patterns below match the path of a string, joined with spaces because names may hold dots.
+
+/** An item in a list of standard requirements. */
+const LIST_ITEM =
   /^(?:project dependencies|project optional-dependencies (?<extra>\S+)|dependency-groups (?<group>\S+)|tool uv (?:dev|(?<limit>constraint|override))-dependencies) \d+$/;
 const POETRY_ENTRY = /^tool poetry (?:group (?<group>\S+) |dev-)?dependencies (?<name>\S+)(?: \d+)?(?: (?<key>.+))?$/;
 const UV_SOURCE = /^tool uv sources (?<name>\S+)(?: \d+)? (?<key>\S+)$/;
+const UV_MEMBER = /^tool uv workspace (?<list>members|exclude) /;
+
+type RegExpGroups = Record<string, string | undefined>;
 
 export function parsePyproject(text: string, file: string): Pyproject {
   const parsed: Pyproject = { requirements: [], paths: [], members: [] };
-  const sourced = new Set<string>();
+  const notFromIndex = new Set<string>();
   for (const string of stringsIn(text, file)) {
-    const place = string.path.join(" ");
-    const [list, entry] = [LIST.exec(place)?.groups, POETRY_ENTRY.exec(place)?.groups];
-    const { name = "", key } = entry ?? UV_SOURCE.exec(place)?.groups ?? {};
-    if (/^tool uv workspace (members|exclude) /.test(place))
-      parsed.members.push((string.path.includes("exclude") ? "!" : "") + string.text);
-    if (key === "path") parsed.paths.push(string.text);
-    if (key === "path" || key === "git" || key === "url") sourced.add(normalName(name));
+    const match = (pattern: RegExp): RegExpGroups | undefined => pattern.exec(string.path.join(" "))?.groups;
 
-    const listed = list && parseRequirement(string.text, string.start);
-    if (listed?.obstacle) parsed.paths.push(pathIn(string.text));
-    if (listed) parsed.requirements.push({ ...listed, part: partOf(list), isConstraint: Boolean(list.limit) });
-    if (entry && (key === undefined || key === "version"))
-      parsed.requirements.push({ ...poetryRequirement(name, string), part: partOf(entry) });
+    const member = match(UV_MEMBER);
+    if (member) parsed.members.push(member.list === "exclude" ? `!${string.text}` : string.text);
+
+    const listItem = match(LIST_ITEM);
+    if (listItem) addListItem(parsed, string, listItem);
+
+    const poetryEntry = match(POETRY_ENTRY);
+    if (poetryEntry) addPoetryEntry(parsed, string, poetryEntry);
+
+    const source = poetryEntry ?? match(UV_SOURCE);
+    if (source?.key === "path") parsed.paths.push(string.text);
+    if (source?.name && ["path", "git", "url"].includes(source.key ?? "")) notFromIndex.add(normalName(source.name));
   }
-  const unlisted = [...sourced].filter((name) => !parsed.requirements.some((each) => each.name === name));
-  parsed.requirements.push(...unlisted.map((name) => ({ name, specifier: "", start: 0, end: 0 })));
-  for (const requirement of parsed.requirements)
-    if (sourced.has(requirement.name)) requirement.obstacle = NOT_FROM_INDEX;
+  for (const name of notFromIndex) markNotFromIndex(parsed, name);
   return parsed;
 }
 
-function poetryRequirement(name: string, { text, start }: TomlString): Requirement {
-  return { name: normalName(name), specifier: text, start, end: start + text.length, isBare: true };
+function addListItem(parsed: Pyproject, { text, start }: TomlString, place: RegExpGroups): void {
+  const requirement = parseRequirement(text, start);
+  if (!requirement) return;
+  if (requirement.obstacle) parsed.paths.push(pathIn(text));
+  parsed.requirements.push({ ...requirement, part: partOf(place), isConstraint: place.limit !== undefined });
 }
 
-function partOf({ extra, group }: Record<string, string | undefined>): Requirement["part"] {
+/** Poetry gives a version as the entry's whole value, or under the key `version` of a table. */
+function addPoetryEntry(parsed: Pyproject, { text, start }: TomlString, place: RegExpGroups): void {
+  if (place.key !== undefined && place.key !== "version") return;
+  const name = normalName(place.name ?? "");
+  const end = start + text.length;
+  parsed.requirements.push({ name, specifier: text, start, end, isBare: true, part: partOf(place) });
+}
+
+/** A package that is declared only by its source gets a requirement here, with no specifier. */
+function markNotFromIndex({ requirements }: Pyproject, name: string): void {
+  const mentions = requirements.filter((requirement) => requirement.name === name);
+  for (const mention of mentions) mention.obstacle = NOT_FROM_INDEX;
+  if (mentions.length === 0) requirements.push({ name, specifier: "", start: 0, end: 0, obstacle: NOT_FROM_INDEX });
+}
+
+function partOf({ extra, group }: RegExpGroups): OptionalPart | undefined {
   if (extra) return { kind: "extra", name: extra };
-  return group ? { kind: "group", name: group } : undefined;
+  if (group) return { kind: "group", name: group };
+  return undefined;
 }
 
 function stringsIn(text: string, file: string): TomlString[] {
   const strings: TomlString[] = [];
   const visit = (node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode, path: TomlString["path"]): void => {
-    if (node.type === "TOMLKeyValue") visit(node.value, [...path, ...getStaticTOMLValue(node.key)]);
-    else if (node.type === "TOMLTable") for (const pair of node.body) visit(pair, node.resolvedKey);
-    else if (node.type === "TOMLInlineTable") for (const pair of node.body) visit(pair, path);
-    else if (node.type === "TOMLArray")
-      for (const [index, item] of node.elements.entries()) visit(item, [...path, index]);
-    else if (node.kind === "string") {
-      const quotes = node.multiline ? 3 : 1;
-      const start = node.range[0] + quotes;
-      strings.push({ path, start, text: text.slice(start, node.range[1] - quotes) });
+    switch (node.type) {
+      case "TOMLKeyValue":
+        visit(node.value, [...path, ...getStaticTOMLValue(node.key)]);
+        break;
+      case "TOMLTable":
+        for (const pair of node.body) visit(pair, node.resolvedKey);
+        break;
+      case "TOMLInlineTable":
+        for (const pair of node.body) visit(pair, path);
+        break;
+      case "TOMLArray":
+        for (const [index, item] of node.elements.entries()) visit(item, [...path, index]);
+        break;
+      default: {
+        if (node.kind !== "string") break;
+        const quoteLength = node.multiline ? 3 : 1;
+        const start = node.range[0] + quoteLength;
+        strings.push({ path, start, text: text.slice(start, node.range[1] - quoteLength) });
+      }
     }
   };
   try {
-    // A space in place of the byte order mark keeps the offsets true.
-    for (const node of parseTOML(text.replace(/^\uFEFF/, " ")).body[0].body) visit(node, []);
+    // A space in place of the byte order mark keeps the offsets right.
+    const [topLevel] = parseTOML(text.replace(/^\uFEFF/, " ")).body;
+    for (const node of topLevel.body) visit(node, []);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     throw new UpgradeError("bad-input", `${file}:${error.lineNumber}:${error.column + 1}: ${error.message}`);

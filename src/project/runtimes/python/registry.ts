@@ -4,21 +4,31 @@ import { fromPython } from "./versions.js";
 import { ambientPython, interpreterOf } from "./virtualenv.js";
 import { manifestsOf, toolchainOf } from "./workspace.js";
 
-/** Asks through pip, which knows the index and its credentials. Pulumi's SDKs share their plugin's version. */
+/**
+ * The releases of a provider's SDK, which has the same versions as its plugin. It asks through pip, which knows the
+ * index and its credentials.
+ */
 export async function pipReleases(checkout: Checkout, provider: string, dependency?: Dependency): Promise<string[]> {
-  const manifests = await manifestsOf(checkout);
-  // The virtualenvs of uv and Poetry need not hold pip.
-  const file = (toolchainOf(checkout) === "pip" && (await interpreterOf(checkout))) || ambientPython(checkout);
+  const env = await indexVariables(checkout);
+  const python = await pythonWithPip(checkout);
   const name = dependency?.packageName ?? `pulumi-${provider}`;
   const args = ["-B", "-m", "pip", "index", "versions", "--pre", "--retries=0", "--timeout=20", "--", name];
-  const index = manifests.find(({ indexUrl }) => indexUrl)?.indexUrl;
-  const expanded = index?.replace(
-    /\$\{(\w+)\}/g,
-    (whole, variable: string) => checkout.processes.env[variable] ?? whole,
-  );
-  const env: Environment = expanded ? { PIP_INDEX_URL: expanded } : {};
   const { processes, manifestFolder: cwd } = checkout;
-  const { stdout } = await processes.run({ file, args, cwd, env, confidential: true });
+  const { stdout } = await processes.run({ file: python, args, cwd, env, confidential: true });
   const listed = /^Available versions: (.*)/m.exec(stdout)?.[1] ?? "";
   return listed.split(", ").flatMap((version) => fromPython(version) ?? []);
+}
+
+/** The virtualenvs of uv and Poetry need not hold pip, so the system's interpreter is used with those. */
+async function pythonWithPip(checkout: Checkout): Promise<string> {
+  if (toolchainOf(checkout) !== "pip") return ambientPython(checkout);
+  return (await interpreterOf(checkout)) ?? ambientPython(checkout);
+}
+
+/** Passes on the index that a requirements file names, with its variables expanded as pip would. */
+async function indexVariables(checkout: Checkout): Promise<Environment> {
+  const manifests = await manifestsOf(checkout);
+  const url = manifests.find(({ indexUrl }) => indexUrl)?.indexUrl;
+  const expanded = url?.replace(/\$\{(\w+)\}/g, (written, name: string) => checkout.processes.env[name] ?? written);
+  return expanded ? { PIP_INDEX_URL: expanded } : {};
 }

@@ -7,32 +7,39 @@ import { packagesForCopy } from "./copy-virtualenv.js";
 import { dependencies, lockfileOf } from "./dependencies.js";
 import { install, installedPackages, restorePackages } from "./installed.js";
 import { managerOf } from "./managers.js";
-import { exactly, NOT_FROM_INDEX, type Style, withVersions } from "./manifest.js";
+import { exactly, NOT_FROM_INDEX, type SpecifierStyle, withVersions } from "./manifest.js";
 import { pipReleases } from "./registry.js";
 import { declaredVirtualenv } from "./virtualenv.js";
-import { locate, manifestsOf } from "./workspace.js";
+import { locate, type Manifest, manifestsOf } from "./workspace.js";
 
 async function files(checkout: Checkout): Promise<string[]> {
   const manifests = await manifestsOf(checkout);
   const { lock } = managerOf(checkout);
-  return [...manifests.map(({ file }) => file), ...(lock ? [join(checkout.workspaceRoot, lock.file)] : [])];
+  const paths = manifests.map(({ file }) => file);
+  if (lock) paths.push(join(checkout.workspaceRoot, lock.file));
+  return paths;
+}
+
+function requireEditable(manifests: readonly Manifest[], change: VersionChange): void {
+  const requirements = manifests.flatMap((manifest) => manifest.requirements);
+  const mentions = requirements.filter(({ name }) => name === change.dependency.packageName);
+  // An SDK that no requirement names is given by its path alone.
+  if (mentions.length === 0) throw cannotEdit(change, NOT_FROM_INDEX);
+  for (const { obstacle } of mentions) {
+    if (obstacle) throw cannotEdit(change, obstacle);
+  }
 }
 
 async function setVersions(checkout: Checkout, changes: readonly VersionChange[]): Promise<Notice[]> {
   const manifests = await manifestsOf(checkout);
-  for (const change of changes) {
-    const mentions = manifests.flatMap(({ requirements }) =>
-      requirements.filter(({ name }) => name === change.dependency.packageName),
-    );
-    const obstacle = mentions.length > 0 ? mentions.find((each) => each.obstacle)?.obstacle : NOT_FROM_INDEX;
-    if (obstacle) throw cannotEdit(change, obstacle);
-  }
+  for (const change of changes) requireEditable(manifests, change);
 
   const versions = new Map(changes.map(({ dependency, version }) => [dependency.packageName, version]));
   const touched = manifests.filter(({ requirements }) => requirements.some(({ name }) => versions.has(name)));
-  const write = async (style: Style): Promise<void> => {
-    for (const { file, text, requirements } of touched)
+  const write = async (style: SpecifierStyle): Promise<void> => {
+    for (const { file, text, requirements } of touched) {
       await replaceFile(file, withVersions(text, requirements, versions, style));
+    }
   };
   const { lock } = managerOf(checkout);
   if (lock && (await lockfileOf(checkout))) {
@@ -44,11 +51,12 @@ async function setVersions(checkout: Checkout, changes: readonly VersionChange[]
 }
 
 async function exactPinNotice(file: string): Promise<Notice> {
+  // pip-compile makes requirements.txt from requirements.in, and would undo the edit.
   const source = file.replace(/\.txt$/, ".in");
-  const message =
-    source !== file && (await exists(source))
-      ? `${basename(file)} pins the new version, but ${basename(source)} is unchanged. Move it before you compile again.`
-      : `There is no lockfile, so ${basename(file)} pins the exact version.`;
+  const isCompiled = source !== file && (await exists(source));
+  const message = isCompiled
+    ? `${basename(file)} pins the new version, but ${basename(source)} is unchanged. Move it before you compile again.`
+    : `There is no lockfile, so ${basename(file)} pins the exact version.`;
   return { kind: "project", message };
 }
 
@@ -68,10 +76,14 @@ export const pythonRuntime: Runtime = {
   published: pipReleases,
 };
 
+function moduleOf(provider: string): string {
+  return `pulumi_${provider.replaceAll("-", "_")}`;
+}
+
 export const pythonSdks: SdkLanguage = {
   language: "python",
-  descriptor: (provider) => join(`pulumi_${provider.replaceAll("-", "_")}`, "pulumi-plugin.json"),
-  built: (provider) => ["build", `pulumi_${provider.replaceAll("-", "_")}.egg-info`],
+  descriptorFile: (provider) => join(moduleOf(provider), "pulumi-plugin.json"),
+  builtFolders: (provider) => ["build", `${moduleOf(provider)}.egg-info`],
   async refresh(checkout, names) {
     if (await lockfileOf(checkout)) await managerOf(checkout).lock?.refresh(checkout, names);
   },

@@ -6,12 +6,15 @@ const PHASES = new Map([
   ["rc", "rc"],
 ]);
 
+const PYTHON_VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:(a|b|rc)(\d+))?(?:\+\S+)?$/;
+
 /** A Python release as its plugin is numbered: `8.0.0a17` is `8.0.0-alpha.17`. */
 export function fromPython(version: string): string | undefined {
-  const [, major, minor = "0", patch = "0", phase, count] =
-    /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:(a|b|rc)(\d+))?(?:\+\S+)?$/.exec(version) ?? [];
+  const match = PYTHON_VERSION.exec(version);
+  if (!match) return undefined;
+  const [, major, minor, patch, phase, count] = match;
   const prerelease = phase ? `-${PHASES.get(phase)}.${count}` : "";
-  return semver.valid(`${major}.${minor}.${patch}${prerelease}`) ?? undefined;
+  return semver.valid(`${major}.${minor ?? 0}.${patch ?? 0}${prerelease}`) ?? undefined;
 }
 
 export function toPython(version: string): string {
@@ -23,29 +26,35 @@ export function normalName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, "-");
 }
 
-/** Clauses in pip's or Poetry's notation, as ranges in npm's. Those that start with `!=` are `excluded`. */
+/** Translates a specifier in pip's or Poetry's notation to ranges in npm's. Its `!=` clauses become `excluded`. */
 function rangesOf(specifier: string): { required: string; excluded: string[] } {
-  const clauses = [...specifier.matchAll(/(===|[<>=!~]=|[<>=^~])?\s*(\d[\w.*+]*)/g)].map(
-    ([, operator = "", text = ""]) => {
-      const version = fromPython(text) ?? text;
-      if (operator === "~=")
-        return text.split(".").length > 2 ? `~${version}` : `>=${version} ${Number.parseInt(text, 10)}.x`;
-      return /^[~^]/.test(operator) ? operator + text : operator.replace(/^=+$/, "") + version;
-    },
-  );
-  const excluded = clauses.filter((clause) => clause.startsWith("!=")).map((clause) => clause.slice(2));
-  return { required: clauses.filter((clause) => !clause.startsWith("!=")).join(" "), excluded };
+  const required: string[] = [];
+  const excluded: string[] = [];
+  for (const clause of specifier.matchAll(/(===|[<>=!~]=|[<>=^~])?\s*(\d[\w.*+]*)/g)) {
+    const [, operator = "", release = ""] = clause;
+    if (operator === "!=") excluded.push(toNpmRange("==", release));
+    else required.push(toNpmRange(operator, release));
+  }
+  return { required: required.join(" "), excluded };
+}
+
+function toNpmRange(operator: string, release: string): string {
+  if (operator === "^" || operator === "~") return operator + release;
+  const version = fromPython(release) ?? release;
+  if (operator.startsWith("=")) return version;
+  if (operator !== "~=") return operator + version;
+  // `~=6.1.2` allows later patches, and `~=6.1` later minors.
+  const hasPatch = release.split(".").length > 2;
+  return hasPatch ? `~${version}` : `>=${version} ${Number.parseInt(release, 10)}.x`;
 }
 
 export function allows(specifier: string, version: string): boolean {
   const isIn = (range: string): boolean => semver.satisfies(version, range, { includePrerelease: true });
-  return specifier
-    .split(/\|\|?/)
-    .map(rangesOf)
-    .some(({ required, excluded }) => isIn(required) && !excluded.some(isIn));
+  const alternatives = specifier.split(/\|\|?/).map(rangesOf);
+  return alternatives.some(({ required, excluded }) => isIn(required) && !excluded.some(isIn));
 }
 
-/** `undefined` if the specifier has no lower bound. */
+/** Returns `undefined` if the specifier has no lower bound. */
 export function lowestAllowed(specifier: string): string | undefined {
   const { required } = rangesOf(specifier);
   const lowest = semver.validRange(required) ? semver.minVersion(required)?.version : undefined;

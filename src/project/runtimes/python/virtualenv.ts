@@ -5,12 +5,16 @@ import { distinctBy } from "../../../core/collections.js";
 import { parseJson } from "../../../core/json.js";
 import { exists, isWithin } from "../../../system/files.js";
 import { CommandError } from "../../../system/processes.js";
+import type { Project } from "../../project.js";
 import type { Checkout } from "../interface.js";
 import { parseRequirement } from "./manifest.js";
 import { normalName } from "./versions.js";
 import { toolchainOf } from "./workspace.js";
 
-/** Prints where the interpreter keeps packages, and which it sees. A program's own modules must not shadow the imports. */
+/**
+ * A script that prints where the interpreter keeps packages, and which packages it sees. It first drops the working
+ * folder from the search path, so that the program's own modules cannot shadow its imports.
+ */
 const INSPECT = `
 import sys
 sys.path = [path for path in sys.path if path]
@@ -38,23 +42,28 @@ print(json.dumps({
 
 const named = z.object({ name: z.string().optional() });
 const plugin = named.extend({ resource: z.boolean().optional(), parameterization: named.optional() });
+const distribution = z.object({
+  name: z.string().transform(normalName),
+  version: z.string(),
+  isFromIndex: z.boolean(),
+  requires: z.array(z.string()).transform(packageNamesIn),
+  plugin: z.string().transform((text) => plugin.safeParse(parseJson(text)).data),
+});
 const inspection = z.object({
   isVirtual: z.boolean(),
   prefix: z.string(),
   seesSystem: z.boolean(),
   sitePackages: z.string(),
-  packages: z.array(
-    z.object({
-      name: z.string().transform(normalName),
-      version: z.string(),
-      isFromIndex: z.boolean(),
-      requires: z.array(z.string()).transform((all) => all.flatMap((each) => parseRequirement(each, 0)?.name ?? [])),
-      plugin: z.string().transform((text) => plugin.safeParse(parseJson(text)).data),
-    }),
-  ),
+  packages: z.array(distribution),
 });
 
+/** An installed package. */
+export type Distribution = z.output<typeof distribution>;
 export type Inspection = z.output<typeof inspection>;
+
+function packageNamesIn(requirements: string[]): string[] {
+  return requirements.flatMap((text) => parseRequirement(text, 0)?.name ?? []);
+}
 
 export const pythonIn = (virtualenv: string): string => join(virtualenv, "bin", "python");
 
@@ -65,12 +74,20 @@ export const ambientPython = ({ processes }: Checkout): string => processes.env.
 export function declaredVirtualenv(checkout: Checkout): string | undefined {
   const { project, workspaceRoot, copyRoot } = checkout;
   const toolchain = toolchainOf(checkout);
-  const option = project.runtime.options?.virtualenv;
   const usual = join(workspaceRoot, ".venv");
-  const isObeyed = typeof option === "string" && option && project.runtime.options?.toolchain !== "poetry";
-  const named = isObeyed ? resolve(project.folder, option) : undefined;
-  if (copyRoot) return named && isWithin(workspaceRoot, named) ? named : usual;
-  return named ?? (toolchain === "uv" || (toolchain === "poetry" && existsSync(usual)) ? usual : undefined);
+  const fromOption = virtualenvOption(project);
+  if (copyRoot) return fromOption && isWithin(workspaceRoot, fromOption) ? fromOption : usual;
+  if (fromOption) return fromOption;
+  if (toolchain === "uv") return usual;
+  if (toolchain === "poetry" && existsSync(usual)) return usual;
+  return undefined;
+}
+
+/** The runtime's `virtualenv` option as an absolute path. Pulumi ignores it if the `toolchain` option is Poetry. */
+function virtualenvOption({ folder, runtime }: Project): string | undefined {
+  const option = runtime.options?.virtualenv;
+  if (typeof option !== "string" || option === "" || runtime.options?.toolchain === "poetry") return undefined;
+  return resolve(folder, option);
 }
 
 /** The interpreter that runs the program, or `undefined` if its virtualenv is yet to be made. */
@@ -78,17 +95,20 @@ export async function interpreterOf(checkout: Checkout): Promise<string | undefi
   const declared = declaredVirtualenv(checkout);
   if (!declared && toolchainOf(checkout) === "pip") return ambientPython(checkout);
   const virtualenv = declared ?? (await poetryVirtualenv(checkout));
-  return virtualenv && (await exists(pythonIn(virtualenv))) ? pythonIn(virtualenv) : undefined;
+  if (!virtualenv) return undefined;
+  const python = pythonIn(virtualenv);
+  return (await exists(python)) ? python : undefined;
 }
 
-/** Poetry takes a second to answer, and an environment that it has made stays where it is. */
+/** Poetry's answers are cached, because each takes a second, and an environment that it has made stays where it is. */
 const poetryVirtualenvs = new WeakMap<Checkout, string>();
 
 async function poetryVirtualenv(checkout: Checkout): Promise<string | undefined> {
   if (poetryVirtualenvs.has(checkout)) return poetryVirtualenvs.get(checkout);
   try {
     const command = { file: "poetry", args: ["env", "info", "--path"], cwd: checkout.manifestFolder };
-    const virtualenv = (await checkout.processes.run(command)).stdout.trim();
+    const { stdout } = await checkout.processes.run(command);
+    const virtualenv = stdout.trim();
     poetryVirtualenvs.set(checkout, virtualenv);
     return virtualenv;
   } catch (error) {
@@ -99,7 +119,8 @@ async function poetryVirtualenv(checkout: Checkout): Promise<string | undefined>
 
 export async function inspect({ processes, manifestFolder }: Checkout, python: string): Promise<Inspection> {
   const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
-  const found = inspection.parse(parseJson(stdout.trim().split("\n").at(-1) ?? ""));
-  // Of two with one name, the first is the one that is imported.
+  const lastLine = stdout.trim().split("\n").at(-1) ?? "";
+  const found = inspection.parse(parseJson(lastLine));
+  // Of two packages with one name, Python imports the first, and `distinctBy` keeps the last.
   return { ...found, packages: distinctBy(found.packages.toReversed(), ({ name }) => name) };
 }

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
-import { ancestorsOf, firstExisting, readSource, unlessMissing } from "../../../system/files.js";
+import { ancestorsOf, findUpwards, isFolder, readSource } from "../../../system/files.js";
 import type { Project } from "../../project.js";
 import type { Checkout, Folders } from "../interface.js";
 import type { Requirement } from "./manifest.js";
@@ -16,43 +15,50 @@ export interface Manifest {
   file: string;
   text: string;
   requirements: Requirement[];
-  /** The absolute paths of the packages that it gives by path. */
+  /** The absolute paths of the packages that are given by path. */
   paths: string[];
   indexUrl?: string;
 }
 
-type Layout = Pick<Checkout, "project" | "manifestFolder" | "workspaceRoot">;
+type PythonProjectFolders = Pick<Checkout, "project" | "manifestFolder" | "workspaceRoot">;
 
 export async function locate(project: Project): Promise<Folders> {
-  const nearest = async (...names: string[]): Promise<string | undefined> => {
-    const folders = ancestorsOf(project.programFolder);
-    const file = await firstExisting(folders.flatMap((folder) => names.map((name) => join(folder, name))));
-    return file && dirname(file);
-  };
-  const first = (await nearest(REQUIREMENTS, PYPROJECT)) ?? project.programFolder;
-  const uv = await uvWorkspaceOf(first);
-  const toolchain = toolchainOf({ project, manifestFolder: first, workspaceRoot: uv.root });
-  // For pip, a nearer pyproject.toml only configures other tools.
-  const manifestFolder = toolchain === "pip" ? ((await nearest(REQUIREMENTS)) ?? project.programFolder) : first;
-  const { root, members } = toolchain === "uv" ? uv : { root: manifestFolder, members: [] };
-
-  const manifests = await manifestsOf({ project, manifestFolder, workspaceRoot: root });
-  const shared = root === manifestFolder ? [] : await readPyproject(root);
+  const { manifestFolder, workspaceRoot, members } = await findWorkspace(project);
+  const manifests = await manifestsOf({ project, manifestFolder, workspaceRoot });
+  if (workspaceRoot !== manifestFolder) manifests.push(...(await readPyproject(workspaceRoot)));
   const localPackages = [...members];
-  for (const path of [...manifests, ...shared].flatMap(({ paths }) => paths))
-    if ((await unlessMissing(stat(path)))?.isDirectory() && !localPackages.includes(path)) localPackages.push(path);
-  return { manifestFolder, workspaceRoot: root, localPackages };
+  for (const path of manifests.flatMap(({ paths }) => paths)) {
+    if ((await isFolder(path)) && !localPackages.includes(path)) localPackages.push(path);
+  }
+  return { manifestFolder, workspaceRoot, localPackages };
 }
 
-/** As Pulumi chooses: by the project's option, or else by the lockfile. */
-export function toolchainOf({ project, manifestFolder, workspaceRoot }: Layout): Toolchain {
+/** Only uv has workspaces. With the other toolchains, the manifest's folder is the root. */
+async function findWorkspace(project: Project): Promise<Omit<Folders, "localPackages"> & { members: string[] }> {
+  const nearest = await nearestFolderWith(project, [REQUIREMENTS, PYPROJECT]);
+  const { root, members } = await uvWorkspaceOf(nearest);
+  const toolchain = toolchainOf({ project, manifestFolder: nearest, workspaceRoot: root });
+  if (toolchain === "uv") return { manifestFolder: nearest, workspaceRoot: root, members };
+  // For pip, a nearer pyproject.toml only configures other tools.
+  const manifestFolder = toolchain === "pip" ? await nearestFolderWith(project, [REQUIREMENTS]) : nearest;
+  return { manifestFolder, workspaceRoot: manifestFolder, members: [] };
+}
+
+/** Returns the program's own folder if no folder at or above it has one of the files. */
+async function nearestFolderWith({ programFolder }: Project, names: readonly string[]): Promise<string> {
+  const file = await findUpwards(programFolder, names);
+  return file ? dirname(file) : programFolder;
+}
+
+/** Chooses the toolchain as Pulumi does: by the project's option, or else by the lockfile. */
+export function toolchainOf({ project, manifestFolder, workspaceRoot }: PythonProjectFolders): Toolchain {
   const chosen = project.runtime.options?.toolchain;
   if (chosen === "pip" || chosen === "uv" || chosen === "poetry") return chosen;
   if (existsSync(join(workspaceRoot, "uv.lock"))) return "uv";
   return existsSync(join(manifestFolder, "poetry.lock")) ? "poetry" : "pip";
 }
 
-export function manifestsOf(checkout: Layout): Promise<Manifest[]> {
+export function manifestsOf(checkout: PythonProjectFolders): Promise<Manifest[]> {
   const { manifestFolder } = checkout;
   return toolchainOf(checkout) === "pip" ? readRequirements(manifestFolder) : readPyproject(manifestFolder);
 }
@@ -60,9 +66,11 @@ export function manifestsOf(checkout: Layout): Promise<Manifest[]> {
 async function uvWorkspaceOf(manifestFolder: string): Promise<{ root: string; members: string[] }> {
   for (const root of ancestorsOf(manifestFolder)) {
     const file = join(root, PYPROJECT);
-    const patterns = parsePyproject((await readSource(file)) ?? "", file).members.map((each) => `${each}/${PYPROJECT}`);
+    const pyproject = parsePyproject((await readSource(file)) ?? "", file);
+    const patterns = pyproject.members.map((pattern) => `${pattern}/${PYPROJECT}`);
     if (patterns.length === 0) continue;
-    const members = (await glob(patterns, { cwd: root, absolute: true })).map(dirname).sort();
+    const memberFiles = await glob(patterns, { cwd: root, absolute: true });
+    const members = memberFiles.map(dirname).sort();
     if (root === manifestFolder || members.includes(manifestFolder)) return { root, members };
   }
   return { root: manifestFolder, members: [] };
@@ -76,16 +84,18 @@ async function readPyproject(folder: string): Promise<Manifest[]> {
   return [{ file, text, requirements, paths: paths.map((path) => resolve(folder, path)) }];
 }
 
-/** requirements.txt, and the files that it includes. */
+/** Reads requirements.txt, and the files that it includes. */
 async function readRequirements(cwd: string): Promise<Manifest[]> {
   const manifests: Manifest[] = [];
-  const queue = new Map([[join(cwd, REQUIREMENTS), false]]);
-  for (const [file, isConstraint] of queue) {
+  // A map's loop also visits what is added to it, and each key only once, so a cycle of includes ends.
+  const filesToRead = new Map([[join(cwd, REQUIREMENTS), { isConstraint: false }]]);
+  for (const [file, { isConstraint }] of filesToRead) {
     const text = await readSource(file);
     if (text === undefined) continue;
     const { requirements, includes, paths, indexUrl } = parseRequirements(text);
-    for (const include of includes)
-      queue.set(resolve(dirname(file), include.path), isConstraint || include.isConstraint);
+    for (const include of includes) {
+      filesToRead.set(resolve(dirname(file), include.path), { isConstraint: isConstraint || include.isConstraint });
+    }
     manifests.push({
       file,
       text,

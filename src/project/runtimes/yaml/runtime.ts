@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
+import { type Group, groupBy } from "../../../core/collections.js";
 import { namesIn, readSource } from "../../../system/files.js";
 import type { Output } from "../../../system/processes.js";
 import { editFile, keepingFiles } from "../../text-edit.js";
@@ -18,37 +19,50 @@ async function pinsOf(checkout: Checkout): Promise<Pin[]> {
   return texts.flatMap((text) => pinsIn(text ?? ""));
 }
 
-/** The files that `pulumi package add` has generated for a package, one per version. */
-async function generatedFiles({ project }: Checkout, provider: string): Promise<{ file: string; version: string }[]> {
+interface GeneratedSdkFile {
+  file: string;
+  version: string;
+}
+
+/** The files that `pulumi package add` has generated for a package. Each is named `PROVIDER-VERSION.yaml`. */
+async function generatedFiles({ project }: Checkout, provider: string): Promise<GeneratedSdkFile[]> {
   const folder = join(project.folder, "sdks", provider);
-  return (await namesIn(folder)).flatMap((name) => {
-    const version =
-      name.startsWith(`${provider}-`) && semver.valid(name.slice(provider.length + 1).replace(/\.yaml$/, ""));
-    return version ? [{ file: join(folder, name), version }] : [];
-  });
+  const prefix = `${provider}-`;
+  const generated: GeneratedSdkFile[] = [];
+  for (const name of await namesIn(folder)) {
+    if (!name.startsWith(prefix)) continue;
+    const version = semver.valid(name.slice(prefix.length).replace(/\.yaml$/, ""));
+    if (version) generated.push({ file: join(folder, name), version });
+  }
+  return generated;
 }
 
 async function dependencies(checkout: Checkout): Promise<Dependency[]> {
-  const pins = await pinsOf(checkout);
-  return Promise.all(
-    [...new Set(pins.map((pin) => pin.provider))].map(async (provider) => {
-      const own = pins.filter((pin) => pin.provider === provider);
-      const versions = semver.sort([...new Set(own.map((pin) => pin.version))]);
-      const version = versions.at(-1);
-      const generated = (await generatedFiles(checkout, provider)).map((each) => each.version).join();
-      const installed = own.some((pin) => pin.addArguments) ? (semver.valid(generated) ?? undefined) : version;
-      const settled = versions.length === 1;
-      return {
-        provider,
-        packageName: `@pulumi/${provider}`,
-        file: checkout.project.file,
-        version,
-        settled,
-        installed,
-        ...(own.some(isBridged) && { isBridged: true }),
-      };
-    }),
-  );
+  const byProvider = groupBy(await pinsOf(checkout), ({ provider }) => provider);
+  return Promise.all(byProvider.map((pins) => dependencyFrom(checkout, pins)));
+}
+
+/** `pins` are all the pins of one provider. */
+async function dependencyFrom(checkout: Checkout, pins: Group<Pin>): Promise<Dependency> {
+  const { provider } = pins[0];
+  const versions = semver.sort([...new Set(pins.map((pin) => pin.version))]);
+  const version = versions.at(-1);
+  const needsGeneratedFile = pins.some((pin) => pin.addArguments);
+  return {
+    provider,
+    packageName: `@pulumi/${provider}`,
+    file: checkout.project.file,
+    version,
+    settled: versions.length === 1,
+    installed: needsGeneratedFile ? await onlyGeneratedVersion(checkout, provider) : version,
+    ...(pins.some(isBridged) && { isBridged: true }),
+  };
+}
+
+/** Returns `undefined` unless exactly one version has been generated. */
+async function onlyGeneratedVersion(checkout: Checkout, provider: string): Promise<string | undefined> {
+  const generated = await generatedFiles(checkout, provider);
+  return generated.length === 1 ? generated[0]?.version : undefined;
 }
 
 async function install(checkout: Checkout): Promise<void> {
@@ -58,7 +72,7 @@ async function install(checkout: Checkout): Promise<void> {
     const generated = await generatedFiles(checkout, provider);
     for (const { file } of generated.filter((each) => each.version !== version)) await rm(file);
     if (generated.some((each) => each.version === version)) continue;
-    // The command prints the project file anew, in its own layout.
+    // The command reformats the project file, so the file is put back afterwards.
     const add = (): Promise<Output> => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
     await keepingFiles([project.file], () => pulumi.processes.retry(add));
   }
@@ -68,8 +82,8 @@ export const yamlRuntime: Runtime = {
   locate: async ({ folder }) => foldersAt(folder),
   dependencies,
   async files(checkout) {
-    const providers = (await pinsOf(checkout)).filter((pin) => pin.addArguments).map((pin) => pin.provider);
-    const generated = await Promise.all(providers.map((provider) => generatedFiles(checkout, provider)));
+    const packages = (await pinsOf(checkout)).filter((pin) => pin.addArguments);
+    const generated = await Promise.all(packages.map(({ provider }) => generatedFiles(checkout, provider)));
     return [...sourceFiles(checkout), ...generated.flat().map(({ file }) => file)];
   },
   installFolders: () => [],
