@@ -16,11 +16,11 @@ export interface PlanCheck {
   rules: number;
   examples: number;
   problems: string[];
-  /** What does not keep the file from being used. */
+  /** Warnings, which do not keep the file from being used. */
   notices: string[];
 }
 
-/** Validates a plan file, runs its examples, and holds its names and advice against what is known. */
+/** Validates a plan file, runs its examples, and looks for mistyped names and for advice to use a blocked release. */
 export async function checkPlanFile(file: string): Promise<PlanCheck> {
   try {
     const plans = await readPlans(file);
@@ -33,10 +33,8 @@ export async function checkPlanFile(file: string): Promise<PlanCheck> {
     ];
     return {
       file,
-      rules: plans.flatMap((plan) => RULE_KINDS.flatMap((kind) => plan[kind].map(({ id }) => id))).length,
-      examples: plans.flatMap(({ patches, rewrites }) =>
-        [...patches, ...rewrites].flatMap(({ examples }): unknown[] => examples),
-      ).length,
+      rules: countRules(plans),
+      examples: countExamples(plans),
       problems: failures.map((failure) => `${file}: ${failure}`),
       notices: notices.map((notice) => `${file}: ${notice}`),
     };
@@ -46,20 +44,33 @@ export async function checkPlanFile(file: string): Promise<PlanCheck> {
   }
 }
 
-async function checkPlan(plan: Plan, inFile: readonly Plan[]): Promise<Pick<PlanCheck, "problems" | "notices">> {
+function countRules(plans: readonly Plan[]): number {
+  let count = 0;
+  for (const plan of plans) {
+    for (const kind of RULE_KINDS) count += plan[kind].length;
+  }
+  return count;
+}
+
+function countExamples(plans: readonly Plan[]): number {
+  const rules = plans.flatMap(({ patches, rewrites }) => [...patches, ...rewrites]);
+  return rules.reduce((count, { examples }) => count + examples.length, 0);
+}
+
+async function checkPlan(plan: Plan, plansInFile: readonly Plan[]): Promise<Pick<PlanCheck, "problems" | "notices">> {
   const { provider, packaging, patches, rewrites } = plan;
   const isBridged = packaging === "terraform";
   const providers = (await shippedPlanFiles()).map((file) => basename(file, ".yaml"));
   const types = isBridged ? [] : await knownTypesOf(provider);
   const plugin = { name: provider, bridge: isBridged ? { version: "", address: "" } : undefined };
-  const inForce = rulesFor([...(await shippedPlansFor(provider)), ...inFile], plugin);
-  const found = [typosIn(plan, { providers, types }), blockedAdvice(plan, inForce)];
+  const rules = rulesFor([...(await shippedPlansFor(provider)), ...plansInFile], plugin);
+  const findings = [typosIn(plan, { providers, types }), blockedAdvice(plan, rules)];
   return {
     problems: [
       ...patches.flatMap((patch) => checkExamples(patch, provider)),
       ...rewrites.flatMap((rule) => checkRewrites(rule, provider)),
-      ...found.flatMap(({ problems }) => problems),
+      ...findings.flatMap(({ problems }) => problems),
     ],
-    notices: found.flatMap(({ notices }) => notices),
+    notices: findings.flatMap(({ notices }) => notices),
   };
 }

@@ -14,43 +14,46 @@ import {
 
 const PROJECT_PLAN_NAMES = ["upgrade-stack.yaml", "upgrade-stack.yml"];
 
-/** The plan files or folders that the user named, and where relative ones start. */
+/** The plan files or folders that the user named. Relative paths start at `cwd`. */
 export interface NamedPlans {
   cwd?: string;
   plans?: readonly string[];
 }
 
 export async function readPlans(file: string): Promise<Plan[]> {
-  // The parser and the validator are most of the start-up of a command that needs neither.
+  // Imported on demand, because loading the parser and the validator would be most of a short command's start-up.
   const { parsePlans } = await import("../core/rules/plan.js");
   return parsePlans(await readInput(file, MAX_YAML_BYTES), file);
 }
 
-/** A file, or the YAML files of a folder by name. */
+/** The path itself if it is a file. For a folder, its YAML files in order of name. */
 async function planFilesAt(path: string): Promise<string[]> {
-  if (!(await unlessMissing(stat(path)))?.isDirectory()) return [path];
+  const details = await unlessMissing(stat(path));
+  if (!details?.isDirectory()) return [path];
   const names = (await namesIn(path)).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
   if (names.length === 0) throw new UpgradeError("bad-input", `${path}: no .yaml file in this folder`);
   return names.map((name) => join(path, name));
 }
 
 export async function namedPlanFiles({ cwd = ".", plans = [] }: NamedPlans): Promise<string[]> {
-  return (await Promise.all(plans.map((path) => planFilesAt(resolve(cwd, path))))).flat();
+  const filesByPath = await Promise.all(plans.map((path) => planFilesAt(resolve(cwd, path))));
+  return filesByPath.flat();
 }
 
 /** Where the project's own plan file is, or would go. */
 export async function ownPlanFile(projectFolder: string): Promise<string> {
-  return (await ownPlanFiles(projectFolder))[0] ?? join(projectFolder, "upgrade-stack.yaml");
+  const [existing] = await ownPlanFiles(projectFolder);
+  return existing ?? join(projectFolder, "upgrade-stack.yaml");
 }
 
 /** The project's own plan file, if it has one. */
 export async function ownPlanFiles(projectFolder: string): Promise<string[]> {
-  const own = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
-  return own ? [own] : [];
+  const file = await firstExisting(PROJECT_PLAN_NAMES.map((name) => join(projectFolder, name)));
+  return file ? [file] : [];
 }
 
-/** The build parses each shipped file, since that takes longer than all the rest of `path`. */
-interface Compiled {
+/** A shipped plan file that the build has parsed, because parsing takes longer than the rest of the `path` command. */
+interface CompiledPlanFile {
   text: string;
   plans: Plan[];
 }
@@ -66,7 +69,8 @@ export function compiledFileOf(planFile: string): string {
 export async function shippedPlansFor(provider: string): Promise<Plan[]> {
   const file = (await shippedPlanFiles()).find((path) => basename(path) === `${provider}.yaml`);
   if (!file) return [];
-  const compiled: Partial<Compiled> = JSON.parse((await readIfPresent(compiledFileOf(file))) ?? "{}");
-  // An edit to the plan counts at once, without a build.
-  return compiled.plans && compiled.text === (await readIfPresent(file)) ? compiled.plans : readPlans(file);
+  const compiled: Partial<CompiledPlanFile> = JSON.parse((await readIfPresent(compiledFileOf(file))) ?? "{}");
+  // The compiled form is used only while its source is unchanged, so that an edit takes effect without a build.
+  if (compiled.plans && compiled.text === (await readIfPresent(file))) return compiled.plans;
+  return readPlans(file);
 }

@@ -6,7 +6,7 @@ import type { Rules } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import { firstLine } from "../core/text.js";
 
-/** Places that know of releases, besides the plans. */
+/** Where a provider's versions are listed besides the plans: the installed plugins, and the SDK's registry. */
 export interface ReleaseSources {
   installed(plugin: Plugin): Promise<string[]>;
   published(provider: string): Promise<string[]>;
@@ -15,26 +15,30 @@ export interface ReleaseSources {
 /** Which versions of a provider exist. Each source is asked once, and only when a choice has to be made. */
 export class Releases {
   readonly notices: Notice[] = [];
-  readonly #found = new Map<string, Promise<string[]>>();
+  readonly #byProvider = new Map<string, Promise<string[]>>();
 
   /** Without sources, only the plans count. */
   constructor(private readonly sources?: ReleaseSources) {}
 
   async of(plugin: Plugin, rules: Rules): Promise<string[]> {
-    const found = cached(this.#found, plugin.name, () => this.#find(plugin));
-    return [...releasesIn(rules), ...(await found)];
+    const fromSources = cached(this.#byProvider, plugin.name, () => this.#find(plugin));
+    return [...releasesIn(rules), ...(await fromSources)];
   }
 
   async #find(plugin: Plugin): Promise<string[]> {
     if (!this.sources) return [];
-    // A package of the same name in a language's registry would be another provider, with other version numbers.
-    const published = plugin.bridge
-      ? []
-      : this.sources.published(plugin.name).catch(unlessInterrupted((error) => this.#unreachable(plugin, error)));
-    return (await Promise.all([this.sources.installed(plugin), published])).flat();
+    // A bridged Terraform provider is in no language's registry. A package of the same name there would be another
+    // provider, with other version numbers.
+    const published = plugin.bridge ? [] : this.#published(this.sources, plugin);
+    const versionsBySource = await Promise.all([this.sources.installed(plugin), published]);
+    return versionsBySource.flat();
   }
 
-  #unreachable({ name }: Plugin, error: unknown): string[] {
+  #published(sources: ReleaseSources, plugin: Plugin): Promise<string[]> {
+    return sources.published(plugin.name).catch(unlessInterrupted((error) => this.#noteUnreachable(plugin, error)));
+  }
+
+  #noteUnreachable({ name }: Plugin, error: unknown): string[] {
     const cause = firstLine(messageOf(error));
     const message = `The registry gave no releases of ${name}, so only plans and installed plugins were consulted. ${cause}`;
     this.notices.push({ kind: "path", message });

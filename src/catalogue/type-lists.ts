@@ -8,15 +8,19 @@ async function readList<T>(name: string): Promise<Partial<T>> {
   return JSON.parse((await readIfPresent(packageFile(`plans/types/${name}.json`))) ?? "{}");
 }
 
-/** What the majors that a bump enters have removed. */
+/** The types that the major versions after `from`, up to `to`, have removed. Bridged providers have no lists. */
 export async function removedTypesBetween({ name, bridge }: Plugin, from: string, to: string): Promise<RemovedType[]> {
+  if (bridge) return [];
   const removed: RemovedType[] = [];
-  for (let major = semver.major(from) + 1; major <= semver.major(to) && !bridge; major++)
-    removed.push(...((await readList<{ removed: RemovedType[] }>(`${name}-${major}`)).removed ?? []));
+  for (let major = semver.major(from) + 1; major <= semver.major(to); major++) {
+    const list = await readList<{ removed: RemovedType[] }>(`${name}-${major}`);
+    removed.push(...(list.removed ?? []));
+  }
   return removed;
 }
 
 /** Empty for a provider that has no list. */
 export async function knownTypesOf(provider: string): Promise<string[]> {
-  return (await readList<{ types: string[] }>(provider)).types ?? [];
+  const list = await readList<{ types: string[] }>(provider);
+  return list.types ?? [];
 }
