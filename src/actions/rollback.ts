@@ -14,25 +14,30 @@ import { waitForOrphan } from "../system/descendants.js";
 import { exclusively } from "../system/folder-lock.js";
 import { ORPHAN_WAIT_MS } from "../system/scratch-folder.js";
 import { runsOfStacks, summarize } from "./history.js";
-import { withProject } from "./open-project.js";
+import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
-type Options = RollbackOptions & { upgradesNext?: boolean };
+interface RollbackRequest extends RollbackOptions {
+  /** The caller is about to upgrade again, so the program is not previewed on the old version. */
+  upgradesNext?: boolean;
+}
 
-/**
- * Undoes a run, finished or not. It never rejects: a failure is in the report. With `upgradesNext`, the caller is about
- * to upgrade again, and does not care how the program fares on the old version.
- */
-export function rollback(options: Options, caller: Caller = {}): Promise<Report> {
+/** Undoes a run, finished or not. It never rejects: a failure is in the report. */
+export function rollback(options: RollbackRequest, caller: Caller = {}): Promise<Report> {
   return reporting(options, () =>
-    withProject(options, { ...caller, restoring: true }, ({ program, backend, runs, processes, events }) =>
-      exclusively(program.checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
-        const run = await choose(await runs.list(), options, backend, runs.commands);
-        if (!run) return reportOf([], { notices: describeNoRun(runs.folder) });
-        return undoRun({ program, backend, processes, events }, new Journal(run, runs, processes, events), options);
-      }),
-    ),
+    withProject(options, { ...caller, restoring: true }, (opened) => rollbackUnderLock(opened, options)),
   );
+}
+
+function rollbackUnderLock(opened: OpenProject, options: RollbackRequest): Promise<Report> {
+  const { program, backend, runs, processes, events } = opened;
+  const access = options.dryRun ? "read" : "write";
+  return exclusively(program.checkout.workspaceRoot, access, async () => {
+    const run = await chooseRun(await runs.list(), options, backend, runs.commands);
+    if (!run) return reportOf([], { notices: describeNoRun(runs.folder) });
+    const journal = new Journal(run, runs, processes, events);
+    return undoRun({ program, backend, processes, events }, journal, options);
+  });
 }
 
 function describeNoRun(folder: string): Notice[] {
@@ -42,7 +47,8 @@ function describeNoRun(folder: string): Notice[] {
   ].map((message) => ({ kind: "recovery", message }));
 }
 
-async function choose(
+/** The unfinished run, or else the one that the user named, or else the latest upgrade of the named stacks. */
+async function chooseRun(
   runs: readonly StoredRun[],
   options: RollbackOptions,
   backend: Backend,
@@ -50,8 +56,9 @@ async function choose(
 ): Promise<StoredRun | undefined> {
   const unfinished = runs.find(({ record }) => record.outcome === "unfinished");
   const named = runs.find(({ record }) => record.id === options.run);
-  if (options.run !== undefined && !named)
+  if (options.run !== undefined && !named) {
     throw usageError(`There is no run ${options.run}.`, `\`${commands.history()}\` lists them.`);
+  }
   if (unfinished && named && named !== unfinished) {
     throw new UpgradeError(
       "unfinished-run",
@@ -60,38 +67,48 @@ async function choose(
     );
   }
   if (options.abandon && !unfinished) throw usageError("There is no unfinished run to abandon.");
-  const standing = runs.filter(({ record }) => record.outcome === "upgraded");
-  return unfinished ?? named ?? (await runsOfStacks(standing, options, () => backend.defaultOrganization()))[0];
+  if (unfinished) return unfinished;
+  if (named) return named;
+  const upgrades = runs.filter(({ record }) => record.outcome === "upgraded");
+  const [latest] = await runsOfStacks(upgrades, options, () => backend.defaultOrganization());
+  return latest;
 }
 
-async function undoRun(tools: UndoTools, journal: Journal, options: Options): Promise<Report> {
+async function undoRun(tools: UndoTools, journal: Journal, options: RollbackRequest): Promise<Report> {
+  const { processes } = tools;
   const { record, directory } = journal;
-  const about = { targets: [...record.targets], run: { id: record.id, directory } };
+  const runDetails = { targets: [...record.targets], run: { id: record.id, directory } };
   const stacksAs = (status: Status): StackReport[] =>
     record.stacks.map(({ name }) => stackReport(record.project, name, status));
   if (options.dryRun && options.abandon) {
     const message = `Run ${record.id} would be closed, with nothing restored.`;
-    return reportOf([], { ...about, notices: [{ kind: "recovery", message }] });
+    return reportOf([], { ...runDetails, notices: [{ kind: "recovery", message }] });
   }
   if (options.dryRun) {
     const { files, notices } = await planUndo(tools, journal);
     const paths = files.due.map(({ file }) => file.path);
-    const report = reportOf(stacksAs("rehearsed"), { ...about, files: paths, notices: [...files.notices, ...notices] });
+    const report = reportOf(stacksAs("rehearsed"), {
+      ...runDetails,
+      files: paths,
+      notices: [...files.notices, ...notices],
+    });
     return { ...report, status: "rehearsed" };
   }
 
   if (options.approve && !(await options.approve(summarize(journal)))) throw cancellation();
   if (record.outcome === "unfinished") await clearUpAfterKill(journal);
-  if (options.abandon) return reportOf([], { ...about, notices: await abandon(journal) });
+  if (options.abandon) return reportOf([], { ...runDetails, notices: await abandon(journal) });
 
   const plan = await planUndo(tools, journal);
-  tools.processes.throwIfStopped();
+  processes.throwIfStopped();
   const { status, ...undone } = await undo(tools, journal, plan, { previews: !options.upgradesNext });
-  return reportOf(stacksAs(status), { ...about, ...undone });
+  return reportOf(stacksAs(status), { ...runDetails, ...undone });
 }
 
 async function clearUpAfterKill(journal: Journal): Promise<void> {
-  for (const child of journal.record.journal.at(-1)?.children ?? []) {
+  const { record, project } = journal;
+  const lastStep = record.journal.at(-1);
+  for (const child of lastStep?.children ?? []) {
     if (await waitForOrphan(child, ORPHAN_WAIT_MS)) continue;
     throw new UpgradeError(
       "locked",
@@ -99,5 +116,5 @@ async function clearUpAfterKill(journal: Journal): Promise<void> {
       "Wait for it, or end it, and try again.",
     );
   }
-  removeDraftsOf(journal, journal.runs.project.folder);
+  removeDraftsOf(journal, project.folder);
 }

@@ -1,4 +1,5 @@
-// All that overrides the Pulumi SDK, or reaches past its documented interface. Its test fails if the SDK changes under it.
+// Every override of the Pulumi SDK, and every use of an undocumented part of it, is in this file. Its test fails if a
+// new SDK changes those parts.
 import { appendFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import type { LocalWorkspace, PulumiCommand, PulumiFn, Stack } from "@pulumi/pulumi/automation/index.js";
@@ -6,11 +7,11 @@ import type { EngineEvent } from "../core/gate/engine-log.js";
 import { parseJson } from "../core/json.js";
 import { throughPipe } from "../system/named-pipe.js";
 import type { Environment, Output, Processes } from "../system/processes.js";
-import type { Place, PulumiCli, PulumiOptions } from "./cli.js";
+import type { CommandPlace, PulumiCli, PulumiOptions } from "./cli.js";
 
 export type InlineProgram = PulumiFn;
 
-/** What a caller's own Automation API workspace brings. */
+/** The CLI, Stack class and inline program of a library caller's own Automation API workspace. */
 export interface Caller extends Pick<PulumiOptions, "command" | "stackClass"> {
   inline?: InlineProgram;
 }
@@ -21,35 +22,36 @@ export function callerOf(stack: Stack): Caller {
   return { command: pulumiCommand?.command, inline: program, stackClass };
 }
 
-/** Loading it blocks, for up to a second, so nothing that comes before a refresh goes through the SDK. */
+/** Loading the SDK blocks for up to a second, so the commands before the first refresh call the CLI directly. */
 export function loadSdk(): Promise<typeof import("@pulumi/pulumi/automation/index.js")> {
   return import("@pulumi/pulumi/automation/index.js");
 }
 
 /**
- * A workspace whose commands are supervised children: the SDK's own runner hides the child's process id, and quotes its
- * output in errors. Up to CLI 3.205 the engine's events go to `onRelayed`, in place of the SDK's `onEvent`.
+ * Opens a workspace that runs its commands through `PulumiCli`, because the SDK's own runner hides the child's process
+ * id and quotes its output in errors. Up to CLI 3.205, the engine's events go to `onRelayed` instead of the SDK's
+ * `onEvent`.
  */
 export async function openWorkspace(
   pulumi: PulumiCli,
-  place: Place,
+  place: CommandPlace,
   onRelayed?: (event: EngineEvent) => void,
 ): Promise<LocalWorkspace> {
   const [version, { LocalWorkspace }] = await Promise.all([pulumi.version(), loadSdk()]);
   const run = (args: string[], cwd: string, env: Environment): Promise<Output> => {
     const runWith = (words: string[]): Promise<Output> =>
       pulumi.run({ cwd, env: { ...env, ...place.env } }, words, { confidential: true });
-    const at = args.findIndex((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
-    const logFile = args[at];
+    const logFileIndex = args.findIndex((word, index) => args[index - 1] === "--event-log" && isAbsolute(word));
+    const logFile = args[logFileIndex];
     if (!logFile) return runWith(args);
-    pulumi.options.onEventLog?.(dirname(logFile));
-    return relayingEvents(pulumi.processes, logFile, onRelayed, (pipe) => runWith(args.with(at, pipe)));
+    pulumi.noteEventLogFolder(dirname(logFile));
+    return relayingEvents(pulumi.processes, logFile, onRelayed, (pipe) => runWith(args.with(logFileIndex, pipe)));
   };
   const pulumiCommand = { command: pulumi.command, version, run } as unknown as PulumiCommand;
   return LocalWorkspace.create({ workDir: place.cwd, pulumiCommand });
 }
 
-/** A stack whose refresh or preview is one command, which has `flags` too. */
+/** Opens a stack on which a refresh or a preview runs a single CLI command, with `flags` added to it. */
 export async function openStack(
   workspace: LocalWorkspace,
   name: string,
@@ -59,7 +61,8 @@ export async function openStack(
   // Selecting would change the user's selection; every command names its stack anyway.
   workspace.selectStack = async () => {};
   workspace.serializeArgsForOp = async () => [...flags];
-  const stack = await (stackClass ?? (await loadSdk()).Stack).select(name, workspace);
+  const StackClass = stackClass ?? (await loadSdk()).Stack;
+  const stack = await StackClass.select(name, workspace);
   // The SDK follows a refresh with a `stack history`, which costs as much as the refresh and is not needed.
   stack.info = async () => undefined;
   return stack;

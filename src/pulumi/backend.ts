@@ -10,7 +10,7 @@ import { containsSecret } from "../core/state/secrets.js";
 import { fullNameOf } from "../core/state/stack-references.js";
 import { type State, stackOutputsOf } from "../core/state/state.js";
 import { readSource } from "../system/files.js";
-import type { Environment } from "../system/processes.js";
+import type { Environment, Processes } from "../system/processes.js";
 import type { Scratch } from "../system/scratch-folder.js";
 import type { InlineProgram } from "./automation.js";
 import { addressOf } from "./backend-address.js";
@@ -21,7 +21,7 @@ import { readCloudConfig } from "./cloud/read-config.js";
 import { Engine } from "./engine.js";
 import { copyOfConfig, StackStore } from "./stack-store.js";
 
-/** Each read is a CLI process that mostly computes. */
+/** Each read is a CLI process that is limited by the CPU, so more at once would gain nothing. */
 const STACKS_READ_AT_ONCE = 4;
 
 const stackListing = z.array(z.object({ name: z.string(), current: z.boolean() }));
@@ -45,7 +45,7 @@ export interface ExportedStack {
   storedConfig?: StoredConfig;
 }
 
-/** The project, or a copy of it. */
+/** The program to preview, in the project's own folder or in a copy of it. */
 interface Previewable {
   checkout: { project: { folder: string }; copyRoot?: string };
   inline?: InlineProgram;
@@ -54,6 +54,7 @@ interface Previewable {
 /** The real backend, as one project sees it. */
 export class Backend {
   readonly environments: Environments;
+  readonly #processes: Processes;
   #listed?: Promise<StackListing>;
   #organization?: Promise<string | undefined>;
 
@@ -64,10 +65,16 @@ export class Backend {
     private readonly usualConfigFile: (stack: string) => Promise<string>,
   ) {
     this.environments = new Environments(pulumi, project, scratch);
+    this.#processes = pulumi.processes;
+  }
+
+  /** The URL may hold credentials. Use `address` for anything that is stored or shown. */
+  url(): Promise<string> {
+    return backendUrl(this.pulumi, this.project);
   }
 
   async address(): Promise<string> {
-    return addressOf(await backendUrl(this.pulumi, this.project), this.pulumi.env);
+    return addressOf(await this.url(), this.pulumi.env);
   }
 
   /** `undefined` on a self-managed backend. */
@@ -99,38 +106,45 @@ export class Backend {
 
   readEach<T>(names: readonly string[], read: (name: string) => Promise<T>): Promise<T[]> {
     const limit = pLimit(STACKS_READ_AT_ONCE);
-    return this.pulumi.processes.all(names.map((name) => limit(read, name)));
+    return this.#processes.all(names.map((name) => limit(read, name)));
   }
 
   /** The project's stacks apart from `names`. `state` is still encrypted, and absent if it could not be read. */
   async otherStacks(names: readonly string[]): Promise<{ name: string; state?: State }[]> {
-    const all = (await this.list()).map(({ name }) => name);
-    const [own, inFull] = [await this.fullNames(names), await this.fullNames(all)];
-    const others = all.filter((_, index) => !own.some((name) => name === inFull[index]));
-    const unread = unlessInterrupted(() => undefined);
-    return this.readEach(others, async (name) => ({
-      name,
-      state: await this.stack(name).exportEncrypted().catch(unread),
-    }));
+    const listed = (await this.list()).map(({ name }) => name);
+    const excluded = await this.fullNames(names);
+    const organization = await this.defaultOrganization();
+    const others = listed.filter((name) => !excluded.includes(fullNameOf(name, this.project.name, organization)));
+    return this.readEach(others, async (name) => {
+      const exporting = this.stack(name).exportEncrypted();
+      return { name, state: await exporting.catch(unlessInterrupted(() => undefined)) };
+    });
   }
 
   /** `namedFile` is a config file that takes the place of the stack's own config, wherever that is kept. */
   async export(name: string, namedFile?: string): Promise<ExportedStack> {
-    const { pulumi, project, scratch } = this;
     const store = this.stack(name);
     const configFile = namedFile ?? (await this.usualConfigFile(name));
     const configText = await readSource(configFile);
-    const readConfig = async (): Promise<Pick<ExportedStack, "fullName" | "config" | "storedConfig">> => {
-      const fullName = await this.cloudName(name);
-      const copy = await copyOfConfig(scratch, configFile, configText);
-      if (!fullName || namedFile) return { fullName, config: await store.readConfig(copy) };
-      return { fullName, ...(await readCloudConfig({ pulumi, project, scratch }, fullName, copy)) };
-    };
-    const reading = pulumi.processes.background(readConfig());
-    // In this order, so that a write in between shows when the bytes are checked before the import.
+    const readingConfig = this.#processes.background(this.#readConfig(store, { configFile, configText }, namedFile));
+    // The raw export comes first. If someone writes between the two exports, the check before the import then sees that
+    // the bytes have changed.
     const raw = await store.exportRaw();
     const state = await store.exportDecrypted();
-    return { name, store, raw, state, configFile, configText, ...(await reading) };
+    return { name, store, raw, state, configFile, configText, ...(await readingConfig) };
+  }
+
+  async #readConfig(
+    store: StackStore,
+    { configFile, configText }: Pick<ExportedStack, "configFile" | "configText">,
+    namedFile: string | undefined,
+  ): Promise<Pick<ExportedStack, "fullName" | "config" | "storedConfig">> {
+    const { pulumi, project, scratch } = this;
+    const fullName = await this.cloudName(store.name);
+    const configCopy = await copyOfConfig(scratch, configFile, configText);
+    if (!fullName || namedFile) return { fullName, config: await store.readConfig(configCopy) };
+    const cloudConfig = await readCloudConfig({ pulumi, project, scratch }, fullName, configCopy);
+    return { fullName, ...cloudConfig };
   }
 
   async preview(
@@ -141,9 +155,8 @@ export class Backend {
     const configFile = stack.storedConfig ? undefined : await copyOfConfig(this.scratch, stack.configFile, configText);
     const place = { cwd: checkout.project.folder };
     await this.environments.learnSecrets(stack);
-    const updatePlanFile = containsSecret(stackOutputsOf(stack.state))
-      ? await newUpdatePlanFile(this.scratch)
-      : undefined;
+    const hasSecretOutputs = containsSecret(stackOutputsOf(stack.state));
+    const updatePlanFile = hasSecretOutputs ? await newUpdatePlanFile(this.scratch) : undefined;
     const engine = new Engine(this.pulumi, { place, name: stack.name, configFile });
     const { log } = await engine.preview({ program: inline, updatePlanFile });
     return checkout.copyRoot ? withOriginalPaths(log, checkout.copyRoot) : log;

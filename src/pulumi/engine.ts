@@ -7,13 +7,13 @@ import { type Json, parseJson } from "../core/json.js";
 import { throughPipe } from "../system/named-pipe.js";
 import { CommandError } from "../system/processes.js";
 import { type InlineProgram, openStack, openWorkspace } from "./automation.js";
-import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
+import { type CommandPlace, configFileFlag, type PulumiCli } from "./cli.js";
 
 /** A stack as seen from one folder. */
 export interface EngineTarget {
-  place: Place;
+  place: CommandPlace;
   name: string;
-  /** A scratch file, since the CLI writes to it unasked. A stack whose config Pulumi Cloud stores takes none. */
+  /** A copy in the scratch folder, because the CLI writes to it unasked. Absent if Pulumi Cloud stores the config. */
   configFile: string | undefined;
   /** Wraps each try of a command. The command calls `onStarted` once the CLI has opened its backend. */
   around?: <T>(command: (onStarted: () => void) => Promise<T>) => Promise<T>;
@@ -21,28 +21,35 @@ export interface EngineTarget {
 
 export interface PreviewOptions {
   program?: InlineProgram;
-  /** A path for the pipe that the update plan is read through. It has the secrets that events mask. */
+  /** Where to make the pipe that the update plan is read from. The plan has the secrets that the events mask. */
   updatePlanFile?: string;
-  /** The engine takes all other resources to stay as they are. */
+  /** The URNs for `--target`. The engine assumes that all other resources stay as they are. */
   only?: readonly string[];
 }
 
-export interface Previewed {
+export interface EnginePreview {
   log: EngineLog;
   updatePlan: Json | undefined;
 }
 
 /**
- * For the second try after a crash. With one call at a time, the first to fail is the one that caused it. The bridge
- * passes on what a Terraform provider prints only if told to log.
+ * The settings for the second try after a provider has crashed. With one call at a time, the first resource to fail is
+ * the one that caused the crash. Pulumi's Terraform bridge passes on a provider's output only if logging is on.
  */
 const AFTER_CRASH = { flags: ["--parallel=1"], env: { TF_LOG_PROVIDER: "ERROR", TF_LOG_PATH: undefined } };
 
-/** With these, a preview prints each resource's whole record. */
+/** These flags make a preview print each resource's whole record. */
 const PRINT_RECORDS = ["--json", "--show-sames"];
 
-/** Well within the command lines of Linux and macOS. */
+/** The most that one command's `--target` flags may take, which is well within the limits of Linux and macOS. */
 const MAX_TARGET_CHARACTERS = 100_000;
+
+/** A refresh or a preview, as a call of the Automation API. */
+interface EngineCall {
+  flags: readonly string[];
+  run(stack: Stack, onEvent: (event: EngineEvent) => void): Promise<{ stdout: string }>;
+  onEvent?(event: EngineEvent): void;
+}
 
 /** Refreshes and previews through the Automation API. These two are all that the tool ever asks of the engine. */
 export class Engine {
@@ -51,48 +58,57 @@ export class Engine {
     private readonly target: EngineTarget,
   ) {}
 
-  /** Reads the given resources, or all for `undefined`. `onRead` is told of each as it finishes. */
+  /** Refreshes the given resources, or all of them for `undefined`. `onRead` is called as each one finishes. */
   async refresh(
     urns: readonly string[] | undefined,
     runProgram: boolean,
     onRead: (urn: string) => void,
   ): Promise<EngineLog[]> {
     const logs: EngineLog[] = [];
-    for (const target of urns ? batchesOf(urns) : [undefined]) {
-      // Older CLIs reject the flag even when it is false.
+    const batches = urns ? batchesOf(urns) : [undefined];
+    for (const target of batches) {
+      // Older CLIs reject `--run-program` even when it is false.
       const options = { target, color: "never", showSecrets: false, ...(runProgram && { runProgram }) } as const;
-      const log = await this.#observe(
-        [],
-        (stack, onEvent) => stack.refresh({ ...options, onEvent }),
-        ({ resOutputsEvent }) => resOutputsEvent && onRead(resOutputsEvent.metadata.urn),
-      );
+      const log = await this.#runWithRetries({
+        flags: [],
+        run: (stack, onEvent) => stack.refresh({ ...options, onEvent }),
+        onEvent: ({ resOutputsEvent }) => {
+          if (resOutputsEvent) onRead(resOutputsEvent.metadata.urn);
+        },
+      });
       logs.push(log);
     }
     return logs;
   }
 
-  async preview(options: PreviewOptions, printing = PRINT_RECORDS): Promise<Previewed> {
+  async preview(options: PreviewOptions, printFlags = PRINT_RECORDS): Promise<EnginePreview> {
     const { program, updatePlanFile, only } = options;
-    // A preview cannot be made in batches. With too many targets it is a whole one, which hides no less than before.
+    // A preview cannot be split into batches. With too many targets, all resources are previewed, and the values that
+    // were unknown without targets simply stay unknown.
     const target = only && batchesOf(only).length === 1 ? [...only] : undefined;
     let planText = "";
-    // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
-    const log = await this.#observe(["--refresh=false", ...printing], (stack, onEvent) => {
-      const run = (): Promise<{ stdout: string }> =>
-        stack.preview({ program, target, plan: updatePlanFile, color: "never", onEvent });
-      const collect = (line: string): void => {
-        planText += line;
-      };
-      planText = "";
-      // A secret that a provider has unwrapped lies in the plan in clear.
-      return updatePlanFile ? throughPipe(this.pulumi.processes, updatePlanFile, collect, run) : run();
+    const collectPlan = (line: string): void => {
+      planText += line;
+    };
+    const log = await this.#runWithRetries({
+      // The flag overrides `options.refresh: always`, which would mix a refresh's steps into the preview's.
+      flags: ["--refresh=false", ...printFlags],
+      run: (stack, onEvent) => {
+        planText = "";
+        const preview = (): Promise<{ stdout: string }> =>
+          stack.preview({ program, target, plan: updatePlanFile, color: "never", onEvent });
+        if (!updatePlanFile) return preview();
+        // The plan must not reach the disk, because a secret that a provider has unwrapped is in it in clear.
+        return throughPipe(this.pulumi.processes, updatePlanFile, collectPlan, preview);
+      },
     });
-    const hasSaid = (words: RegExp): boolean => log.errors.some(({ message }) => words.test(message));
+    const hasError = (pattern: RegExp): boolean => log.errors.some(({ message }) => pattern.test(message));
     // A program's state migrations refuse to run while an update plan is saved.
-    if (updatePlanFile && hasSaid(/while generating an update plan/))
-      return this.preview({ ...options, updatePlanFile: undefined }, printing);
+    if (updatePlanFile && hasError(/while generating an update plan/)) {
+      return this.preview({ ...options, updatePlanFile: undefined }, printFlags);
+    }
     // The CLI panics when it is to print a record whose `replacementTrigger` is secret.
-    if (printing.length > 0 && hasSaid(/attempt to encrypt value/)) return this.preview(options, []);
+    if (printFlags.length > 0 && hasError(/attempt to encrypt value/)) return this.preview(options, []);
     if (log.errors.length === 0 && !log.complete) {
       throw new UpgradeError(
         "command-failed",
@@ -103,63 +119,81 @@ export class Engine {
     return { log: withPlannedStackOutputs(log, updatePlan), updatePlan };
   }
 
-  /** A failure of the provider or the program is a result here, not an exception. */
-  async #observe(
-    flags: readonly string[],
-    operation: (stack: Stack, onEvent: (event: EngineEvent) => void) => Promise<{ stdout: string }>,
-    onEvent?: (event: EngineEvent) => void,
-  ): Promise<EngineLog> {
-    const { pulumi } = this;
-    const { place, name, configFile, around } = this.target;
-    const { redactor, retry } = pulumi.processes;
-    let afterCrash: typeof AFTER_CRASH | undefined;
+  /** A failure of the provider or the program is returned in the log, and not thrown. */
+  #runWithRetries(call: EngineCall): Promise<EngineLog> {
+    const { around } = this.target;
+    let hasCrashed = false;
     const attempt = async (onStarted?: () => void): Promise<EngineLog> => {
-      const events: EngineEvent[] = [];
-      const record = (event: EngineEvent): void => {
-        events.push(event);
-        if (event.preludeEvent) onStarted?.();
-        onEvent?.(event);
-      };
-      let isRelayed = false;
-      const workspace = await openWorkspace(
-        pulumi,
-        { ...place, env: { ...place.env, ...afterCrash?.env } },
-        (event) => {
-          isRelayed = true;
-          record(event);
-        },
-      );
-      const all = [...configFileFlag(configFile), ...flags, ...(afterCrash?.flags ?? [])];
-      const stack = await openStack(workspace, name, all, pulumi.options.stackClass);
-      const { stdout, failure } = await operation(stack, (event) => isRelayed || record(event)).then(
-        ({ stdout }) => ({ stdout, failure: undefined }),
-        (error) => {
-          if (!(error instanceof CommandError) || error.wasKilled) throw error;
-          return { stdout: error.output.stdout, failure: error.complaint };
-        },
-      );
-      const log = withRecordFields(readEngineLog(events, failure), parseJson(stdout));
-      const errors = log.errors.map((error) => ({ ...error, message: redactor.redact(error.message) }));
-      const [first] = errors;
-      // The machine's troubles are no finding about the upgrade.
-      const noRoom = errors.find(isDiskFull);
-      if (noRoom) throw new UpgradeError("system", noRoom.message);
-      if (first && isProgramKilled(first)) throw new UpgradeError("command-failed", first.message, KILLED_HINT);
-      if (first?.crashed && !afterCrash) {
-        afterCrash = AFTER_CRASH;
+      const log = await this.#runOnce(call, hasCrashed ? AFTER_CRASH : undefined, onStarted);
+      throwIfMachineFailed(log);
+      const [firstError] = log.errors;
+      if (!firstError) return log;
+      if (firstError.crashed && !hasCrashed) {
+        hasCrashed = true;
         throw new TransientError("The provider crashed.");
       }
-      if (first && !first.crashed && errors.every(isTransient)) throw new TransientError(first.message);
-      return { ...log, errors };
+      if (!firstError.crashed && log.errors.every(isTransient)) throw new TransientError(firstError.message);
+      return log;
     };
-    return retry(
+    return this.pulumi.retry(
       () => (around ? around(attempt) : attempt()),
       (error) => error instanceof TransientError,
     );
   }
+
+  async #runOnce(call: EngineCall, afterCrash?: typeof AFTER_CRASH, onStarted?: () => void): Promise<EngineLog> {
+    const { pulumi } = this;
+    const { place, name, configFile } = this.target;
+    const events: EngineEvent[] = [];
+    const record = (event: EngineEvent): void => {
+      events.push(event);
+      if (event.preludeEvent) onStarted?.();
+      call.onEvent?.(event);
+    };
+    // When the workspace relays the events, the SDK still reports the summary, which must not be recorded twice.
+    let isRelayed = false;
+    const onRelayed = (event: EngineEvent): void => {
+      isRelayed = true;
+      record(event);
+    };
+    const onSdkEvent = (event: EngineEvent): void => {
+      if (!isRelayed) record(event);
+    };
+
+    const env = { ...place.env, ...afterCrash?.env };
+    const flags = [...configFileFlag(configFile), ...call.flags, ...(afterCrash?.flags ?? [])];
+    const workspace = await openWorkspace(pulumi, { ...place, env }, onRelayed);
+    const stack = await openStack(workspace, name, flags, pulumi.stackClass);
+    const { stdout, failure } = await outputOf(call.run(stack, onSdkEvent));
+
+    const log = withRecordFields(readEngineLog(events, failure), parseJson(stdout));
+    const errors = log.errors.map((error) => ({ ...error, message: pulumi.redact(error.message) }));
+    return { ...log, errors };
+  }
 }
 
-/** Once the retries are spent, it fails the run: it says nothing about the upgrade. */
+/** The output of a command, even of one that failed. A command that was killed still rejects. */
+async function outputOf(command: Promise<{ stdout: string }>): Promise<{ stdout: string; failure?: string }> {
+  try {
+    const { stdout } = await command;
+    return { stdout };
+  } catch (error) {
+    if (!(error instanceof CommandError) || error.wasKilled) throw error;
+    return { stdout: error.output.stdout, failure: error.complaint };
+  }
+}
+
+/** A full disk or a killed program says nothing about the upgrade, so it must not be reported as an anomaly. */
+function throwIfMachineFailed({ errors }: EngineLog): void {
+  const diskFull = errors.find(isDiskFull);
+  if (diskFull) throw new UpgradeError("system", diskFull.message);
+  const [firstError] = errors;
+  if (firstError && isProgramKilled(firstError)) {
+    throw new UpgradeError("command-failed", firstError.message, KILLED_HINT);
+  }
+}
+
+/** A fault that may pass. After the last retry it fails the run, and is not an anomaly of the upgrade. */
 class TransientError extends UpgradeError {
   constructor(message: string) {
     super("command-failed", message, "This looks like a passing fault. Try again later.");

@@ -12,23 +12,23 @@ import { shellLine } from "../system/command-lines.js";
 import { firstExisting, namesIn, readIfPresent, replaceFile } from "../system/files.js";
 import { CommandError } from "../system/processes.js";
 import { openWorkspace } from "./automation.js";
-import type { Place, PulumiCli } from "./cli.js";
+import type { CommandPlace, PulumiCli } from "./cli.js";
 
 const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), version: z.string().optional() }));
 
 type ListedPlugin = z.output<typeof pluginListing>[number];
 
 /** Raise this when the compact form of a schema changes. */
-const FORMAT = 3;
+const CACHE_FORMAT = 3;
 
-/** A release's schema never changes, and fetching one can mean reading 90 MB. */
+/** Keeps schemas on disk, because a release's schema never changes and fetching one can mean reading 90 MB. */
 class SchemaCache {
   readonly #loaded = new Map<string, Promise<Schema | undefined>>();
 
   constructor(private readonly folder: string) {}
 
   get(key: string, fetch: () => Promise<Schema | undefined>): Promise<Schema | undefined> {
-    const file = join(this.folder, `${encodeURIComponent(key)}.${FORMAT}.json`);
+    const file = join(this.folder, `${encodeURIComponent(key)}.${CACHE_FORMAT}.json`);
     return cached(this.#loaded, key, () => this.#load(file, fetch));
   }
 
@@ -37,10 +37,12 @@ class SchemaCache {
     if (stored) return stored as unknown as Schema;
     const schema = await fetch();
     if (!schema) return undefined;
-    await mkdir(this.folder, { recursive: true })
-      .then(() => replaceFile(file, JSON.stringify(schema)))
+    try {
+      await mkdir(this.folder, { recursive: true });
+      await replaceFile(file, JSON.stringify(schema));
+    } catch {
       // A read-only Pulumi home only makes the next run slower.
-      .catch(() => {});
+    }
     return schema;
   }
 }
@@ -51,10 +53,10 @@ export class Plugins {
   readonly #ensured = new Map<string, Promise<void>>();
   readonly #schemas: SchemaCache;
 
-  /** `place` must be outside any project, whose own plugin settings would take part. */
+  /** `place` must be outside any project, or that project's plugin settings would apply. */
   constructor(
     private readonly pulumi: PulumiCli,
-    private readonly place: Place,
+    private readonly place: CommandPlace,
   ) {
     this.#schemas = new SchemaCache(join(pulumi.home, "upgrade-stack", "schemas"));
   }
@@ -85,16 +87,15 @@ export class Plugins {
     );
   }
 
-  /** `undefined` if the plugin cannot be had, or serves none. */
+  /** `undefined` if the plugin cannot be downloaded, or has no schema. */
   async schema(plugin: Plugin, version: string): Promise<Schema | undefined> {
-    const key = [plugin.bridge?.address ?? plugin.name, plugin.bridge?.version, version].filter(Boolean).join("@");
-    return this.#schemas.get(key, async () => {
+    return this.#schemas.get(schemaKey(plugin, version), async () => {
       if (!(await this.isAvailable(plugin, version))) return undefined;
       return this.#fetchSchema(plugin, version).catch(unlessInterrupted(() => undefined));
     });
   }
 
-  /** A binary on PATH is used whatever version is asked for. */
+  /** The plugin's binary on PATH, if there is one. Pulumi uses it whichever version is asked for. */
   async ambientCopy(plugin: Plugin): Promise<string | undefined> {
     if (isOn(this.pulumi.env.PULUMI_IGNORE_AMBIENT_PLUGINS) || plugin.bridge) return undefined;
     const folders = (this.pulumi.env.PATH ?? "").split(delimiter).filter(Boolean);
@@ -104,27 +105,20 @@ export class Plugins {
   async #acquire(plugin: Plugin, version: string): Promise<void> {
     if (plugin.bridge) await this.ensure({ name: BRIDGE_PLUGIN, server: plugin.server }, plugin.bridge.version);
     if ((await this.installedVersions(plugin)).includes(version)) return;
-    const missing = (cause: string): UpgradeError =>
-      new UpgradeError(
-        "missing-plugin",
-        `The plugin for ${plugin.name} ${version} is not installed, and ${cause}`,
-        plugin.bridge
-          ? "Check that the release exists."
-          : `Check that the release exists, and run \`pulumi plugin install resource ${plugin.name} ${version}${plugin.server ? ` ${shellLine(["--server", plugin.server])}` : ""}\`.`,
-      );
     if (isOn(this.pulumi.env.PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION)) {
-      throw missing("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION forbids downloading it.");
+      throw missingPlugin(plugin, version, "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION forbids downloading it.");
     }
     try {
-      await this.pulumi.processes.retry(() => this.#download(plugin, version));
+      await this.pulumi.retry(() => this.#download(plugin, version));
     } catch (error) {
-      throw isInterruption(error) ? error : missing(`could not be downloaded. ${messageOf(error)}`);
+      if (isInterruption(error)) throw error;
+      throw missingPlugin(plugin, version, `could not be downloaded. ${messageOf(error)}`);
     }
   }
 
   async #download(plugin: Plugin, version: string): Promise<void> {
     const workspace = await openWorkspace(this.pulumi, this.place);
-    // The bridge fetches a provider when it is first asked for it.
+    // The Terraform bridge downloads a provider when it is first asked for that provider's schema.
     if (plugin.bridge) await this.#fetchSchema(plugin, version);
     else if (plugin.server) await workspace.installPluginFromServer(plugin.name, version, plugin.server);
     else await workspace.installPlugin(plugin.name, version);
@@ -132,12 +126,33 @@ export class Plugins {
 
   async #fetchSchema({ name, bridge }: Plugin, version: string): Promise<Schema> {
     const source = bridge ? [`${BRIDGE_PLUGIN}@${bridge.version}`, bridge.address, version] : [`${name}@${version}`];
-    const { stdout } = await this.pulumi
-      .run(this.place, ["package", "get-schema", ...source], { confidential: true })
-      .catch(
-        // Newer CLIs print the schema first, and fail afterwards if it does not validate.
-        (error) => (error instanceof CommandError && error.output.stdout ? error.output : Promise.reject(error)),
-      );
-    return compactSchema(parseJson(stdout), `the schema of ${name} ${version}`, name);
+    const printed = await this.#printSchema(source);
+    return compactSchema(parseJson(printed), `the schema of ${name} ${version}`, name);
   }
+
+  async #printSchema(source: readonly string[]): Promise<string> {
+    try {
+      const { stdout } = await this.pulumi.run(this.place, ["package", "get-schema", ...source], {
+        confidential: true,
+      });
+      return stdout;
+    } catch (error) {
+      // Newer CLIs print the schema first, and fail afterwards if it does not validate.
+      if (error instanceof CommandError && error.output.stdout) return error.output.stdout;
+      throw error;
+    }
+  }
+}
+
+function schemaKey({ name, bridge }: Plugin, version: string): string {
+  const parts = bridge ? [bridge.address, bridge.version, version] : [name, version];
+  return parts.filter(Boolean).join("@");
+}
+
+function missingPlugin(plugin: Plugin, version: string, cause: string): UpgradeError {
+  const message = `The plugin for ${plugin.name} ${version} is not installed, and ${cause}`;
+  if (plugin.bridge) return new UpgradeError("missing-plugin", message, "Check that the release exists.");
+  const serverFlag = plugin.server ? ` ${shellLine(["--server", plugin.server])}` : "";
+  const install = `pulumi plugin install resource ${plugin.name} ${version}${serverFlag}`;
+  return new UpgradeError("missing-plugin", message, `Check that the release exists, and run \`${install}\`.`);
 }

@@ -3,14 +3,14 @@ import { extname, join } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { UpgradeError } from "../core/errors.js";
-import { parseJson } from "../core/json.js";
+import { dig, parseJson } from "../core/json.js";
 import type { StackConfig } from "../core/state/credentials.js";
 import { parseState } from "../core/state/parse-state.js";
 import { textsIn } from "../core/state/secrets.js";
 import { asJson, resourcesOf, type State } from "../core/state/state.js";
 import { writePrivate } from "../system/files.js";
 import type { Scratch } from "../system/scratch-folder.js";
-import { configFileFlag, type Place, type PulumiCli } from "./cli.js";
+import { type CommandPlace, configFileFlag, type PulumiCli } from "./cli.js";
 
 const configListing = z.record(
   z.string(),
@@ -35,7 +35,7 @@ export type Update = z.output<typeof update>;
 export class StackStore {
   constructor(
     private readonly pulumi: PulumiCli,
-    readonly place: Place,
+    readonly place: CommandPlace,
     readonly name: string,
   ) {}
 
@@ -57,13 +57,6 @@ export class StackStore {
     return updates.filter(({ kind }) => kind !== "preview");
   }
 
-  async backendUrl(): Promise<string> {
-    const named = this.place.env?.PULUMI_BACKEND_URL ?? this.pulumi.env.PULUMI_BACKEND_URL;
-    if (named) return named;
-    return (await this.pulumi.readJson(this.place, ["whoami", "--json"], z.object({ url: z.string() }), "the backend"))
-      .url;
-  }
-
   async exportEncrypted(): Promise<State> {
     return parseState(await this.exportRaw(), `the state of ${this.name}`);
   }
@@ -71,9 +64,8 @@ export class StackStore {
   async exportDecrypted(): Promise<State> {
     const { stdout } = await this.pulumi.read(this.place, ["stack", "export", "--show-secrets", "--stack", this.name]);
     const state = parseState(stdout, `the state of ${this.name}`);
-    const { redactor } = this.pulumi.processes;
-    redactor.learn(textsIn(asJson(state)).secret);
-    redactor.exemptWordsOf(resourcesOf(state).map(({ urn }) => urn.split("::", 2).join(" ")));
+    this.pulumi.learnSecrets(textsIn(asJson(state)).secret);
+    this.pulumi.learnPublicNames(resourcesOf(state).map(({ urn }) => stackAndProjectIn(urn)));
     return state;
   }
 
@@ -84,32 +76,38 @@ export class StackStore {
       await beforeEachTry?.();
       await this.pulumi.run(this.place, ["stack", "import", "--stack", this.name], { input, holdsLock: true });
     };
-    await this.pulumi.processes.retry(attempt, isLock).catch((error) => {
+    try {
+      await this.pulumi.retry(attempt, isLock);
+    } catch (error) {
       if (!isLock(error)) throw error;
-      const cancel = this.pulumi.commands.pulumi(["cancel"], this.name);
+      const { commands } = this.pulumi;
+      const cancel = commands.pulumi(["cancel"], this.name);
       const hint = `Wait for its holder. If that process is gone, clear the lock with \`${cancel}\`.`;
       throw new UpgradeError("locked", error.message, hint);
-    });
+    }
   }
 
-  /** With the project's defaults and the stack's environments merged in, and secrets decrypted. */
+  /** The stack's config, with the project's defaults and the stack's environments merged in, and secrets decrypted. */
   async readConfig(configFile: string | undefined): Promise<StackConfig> {
     const args = ["config", "--show-secrets", "--json", "--stack", this.name, ...configFileFlag(configFile)];
     const listing = await this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
-    for (const { value } of Object.values(listing).filter(({ secret }) => secret)) {
-      // Of a structured value only parts may be secret, and the listing does not say which.
-      this.pulumi.processes.redactor.learn([value, ...textsIn(parseJson(value) ?? null).plain]);
+    for (const { value, secret } of Object.values(listing)) {
+      if (!secret) continue;
+      // The listing does not say which parts of a structured value are secret, so every text in it is masked.
+      const parts = textsIn(parseJson(value) ?? null).plain;
+      this.pulumi.learnSecrets([value, ...parts]);
     }
     return listing;
   }
 
-  /** The ciphertext of a config value under the key that `configFile` names. That file is written to. */
+  /** Encrypts a config value with the key that `configFile` names. The CLI writes the result to that file. */
   async encrypt(configFile: string, plaintext: string): Promise<string> {
     const key = "scratch:value";
     const args = ["config", "set", "--secret", "--stack", this.name, "--config-file", configFile, key];
     // The CLI drops one final line end from what it reads.
     await this.pulumi.run(this.place, args, { input: `${plaintext}\n` });
-    const ciphertext: unknown = parse(await readFile(configFile, "utf8"))?.config?.[key]?.secure;
+    const written: unknown = parse(await readFile(configFile, "utf8"));
+    const ciphertext = dig(written, "config", key, "secure");
     if (typeof ciphertext === "string") return ciphertext;
     throw new UpgradeError("command-failed", `Could not encrypt the config of ${this.name} for the rehearsal.`);
   }
@@ -126,6 +124,10 @@ export async function copyOfConfig(scratch: Scratch, configFile: string, text: s
   const copy = join(await scratch.newFolder("config"), `Pulumi.stack${extname(configFile)}`);
   await writePrivate(copy, text ?? "{}\n");
   return copy;
+}
+
+function stackAndProjectIn(urn: string): string {
+  return urn.split("::", 2).join(" ");
 }
 
 function isLock(error: unknown): error is UpgradeError {

@@ -6,13 +6,14 @@ import { parseStackName } from "../core/state/stack-references.js";
 import { sha256 } from "../core/text.js";
 import type { Program } from "../project/program.js";
 import { ancestorsOf, exists, writePrivate } from "../system/files.js";
+import type { Processes } from "../system/processes.js";
 import type { Changeset, FileChange, StackChange } from "./changeset.js";
 import type { Journal } from "./journal.js";
-import type { RunRecord, StackRecord } from "./record.js";
+import type { FileRecord, RunRecord, StackRecord } from "./record.js";
 import type { RunStore, StoredRun } from "./run-store.js";
 import { savePackages } from "./saved-packages.js";
 
-/** The record of a run that is to write a changeset, and an empty folder for it. */
+/** Makes the record and the empty folder of a run that is about to write a changeset. The record is not saved yet. */
 export async function newRun(
   runs: RunStore,
   program: Program,
@@ -35,10 +36,7 @@ export async function newRun(
     targets,
     salt,
     stacks: stackChanges.map((change, index) => describeStack(change, index, salt)),
-    files: files.map(({ content: _, ...file }, index) => ({
-      ...file,
-      backup: file.before && `file-${index + 1}-${basename(file.path)}`,
-    })),
+    files: files.map(describeFile),
     newFolders,
     packages,
     uncommitted,
@@ -49,38 +47,56 @@ export async function newRun(
 
 /** Saves everything that a run may change. If that fails, no trace of the run is left. */
 export async function backUp(
+  { program, processes }: { program: Program; processes: Processes },
   journal: Journal,
-  program: Program,
   { stackChanges }: Changeset,
   mayInstall: boolean,
 ): Promise<void> {
-  const { record, directory } = journal;
   try {
     await journal.step("backup", undefined, async () => {
-      for (const [index, { backup }] of record.stacks.entries())
-        await writePrivate(join(directory, backup), stackChanges[index]?.stack.raw ?? "");
-      const modes = new Map<string, number>();
-      for (const file of record.files) {
-        if (!file.backup) continue;
-        const path = resolve(program.project.folder, file.path);
-        modes.set(file.path, (await stat(path)).mode & 0o777);
-        await writePrivate(join(directory, file.backup), await readFile(path));
-      }
-      const folders = mayInstall ? await savePackages(program, directory) : [];
+      await saveStates(journal, stackChanges);
+      const modes = await saveFiles(journal, program.project.folder);
+      const folders = mayInstall ? await savePackages(program, processes, journal.directory) : [];
       journal.apply({ name: "backed-up", modes, folders });
     });
   } catch (error) {
-    await journal.runs.remove(journal);
+    await journal.removeRun();
     throw error;
   }
 }
 
+async function saveStates({ record, directory }: StoredRun, stackChanges: readonly StackChange[]): Promise<void> {
+  for (const [index, { backup }] of record.stacks.entries()) {
+    await writePrivate(join(directory, backup), stackChanges[index]?.stack.raw ?? "");
+  }
+}
+
+/** Returns each file's mode by its path, since the copies themselves are private. */
+async function saveFiles({ record, directory }: StoredRun, projectFolder: string): Promise<Map<string, number>> {
+  const modes = new Map<string, number>();
+  for (const file of record.files) {
+    if (!file.backup) continue;
+    const path = resolve(projectFolder, file.path);
+    const { mode } = await stat(path);
+    modes.set(file.path, mode & 0o777);
+    await writePrivate(join(directory, file.backup), await readFile(path));
+  }
+  return modes;
+}
+
 async function foldersToMake(projectFolder: string, files: readonly FileChange[]): Promise<string[]> {
   const added = files.filter(({ before, intended }) => before === null && intended !== null);
+  const parents = added.map(({ path }) => dirname(resolve(projectFolder, path)));
   const missing: string[] = [];
-  for (const folder of new Set(added.flatMap(({ path }) => ancestorsOf(dirname(resolve(projectFolder, path))))))
+  for (const folder of new Set(parents.flatMap(ancestorsOf))) {
     if (!(await exists(folder))) missing.push(relative(projectFolder, folder));
+  }
   return missing;
+}
+
+function describeFile({ content: _, ...file }: FileChange, index: number): FileRecord {
+  const backup = file.before === null ? null : `file-${index + 1}-${basename(file.path)}`;
+  return { ...file, backup };
 }
 
 function describeStack({ stack, state = stack.state, bumps }: StackChange, index: number, salt: string): StackRecord {
@@ -96,12 +112,14 @@ function describeStack({ stack, state = stack.state, bumps }: StackChange, index
 }
 
 async function describePackages(program: Program): Promise<RunRecord["packages"]> {
-  const inStep = (await program.dependencies()).flatMap(({ provider, version, installed }) =>
-    installed && installed === version ? [[provider, installed]] : [],
-  );
+  const matchingManifest: Record<string, string> = {};
+  for (const { provider, version, installed } of await program.dependencies()) {
+    if (installed && installed === version) matchingManifest[provider] = installed;
+  }
   const absent: string[] = [];
-  for (const folder of program.installFolders())
+  for (const folder of program.installFolders()) {
     if (!(await exists(folder))) absent.push(relative(program.project.folder, folder));
+  }
   const versions = await program.installedPackages();
-  return { installed: Object.fromEntries(inStep), versions, absent, folders: [], touched: false };
+  return { installed: matchingManifest, versions, absent, folders: [], touched: false };
 }

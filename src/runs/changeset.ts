@@ -18,7 +18,7 @@ export interface Changeset {
   files: readonly FileChange[];
 }
 
-/** What a commit would write for one stack, and how its confirming preview is judged. */
+/** The state and config that a commit would write for one stack, and the judge of its confirming preview. */
 export interface StackChange {
   stack: ExportedStack;
   /** Absent if the state is on the target already. */
@@ -31,11 +31,14 @@ export interface StackChange {
 
 /** An edit to any of the project's files. */
 export interface FileChange extends Pick<FileRecord, "path" | "role" | "before" | "intended"> {
-  /** A manifest or lockfile has it only if it is source too. The package manager then edits that text. */
+  /**
+   * The text to write. The package manager writes a manifest or lockfile, so those have it only if they have a source
+   * edit too. That text is then written first, and the package manager edits it.
+   */
   content?: string;
 }
 
-/** `undefined` stands for a file that is not there, and stays away. */
+/** A change of a file's text. `undefined` means that the file does not exist. */
 export function textChange(path: string, role: FileChange["role"], old: string | undefined, content = old): FileChange {
   const digest = (text: string | undefined): string | null => (text === undefined ? null : sha256(text));
   return { path, role, before: digest(old), intended: digest(content), content };
@@ -49,13 +52,13 @@ export function editedPaths(files: readonly FileChange[]): string[] {
   return files.filter(isEdited).map(({ path }) => path);
 }
 
-/** Path, relative to the project's folder, to digest. */
+/** The digest of each file by its path from the project's folder. `null` means that the file does not exist. */
 export type Digests = ReadonlyMap<string, string | null>;
 
 export async function dependencyDigests(program: Program): Promise<Digests> {
-  const entries = (await program.files()).map(
-    async (file) => [relative(program.project.folder, file), await digestOf(file)] as const,
-  );
+  const { folder } = program.project;
+  const files = await program.files();
+  const entries = files.map(async (file) => [relative(folder, file), await digestOf(file)] as const);
   return new Map(await Promise.all(entries));
 }
 
@@ -65,7 +68,7 @@ export function editsBetween(before: Digests, after: Digests): Digests {
   return new Map(edited.map((path) => [path, after.get(path) ?? null]));
 }
 
-/** The files that a commit may write, with what the rehearsal made of each. */
+/** The files that a commit may write, each with its digest before and after the rehearsal. */
 export function fileChanges(
   real: Program,
   before: Digests,
@@ -79,15 +82,20 @@ export function fileChanges(
   const dependencies = [...new Set([...before.keys(), ...edits.keys()])].map((path): FileChange => {
     const digest = before.get(path) ?? null;
     const change = { path, before: digest, intended: digest, ...sources.get(path) };
-    return { ...change, role: "dependencies", ...(edits.has(path) && { intended: edits.get(path) }) };
+    const intended = edits.has(path) ? (edits.get(path) ?? null) : change.intended;
+    return { ...change, role: "dependencies", intended };
   });
   const configs = stackChanges.map(({ stack, configText }) =>
     textChange(relative(real.project.folder, stack.configFile), "config", stack.configText, configText),
   );
-  return [...dependencies, ...configs, ...[...sources.values()].filter(({ path }) => !before.has(path))];
+  const otherSources = [...sources.values()].filter(({ path }) => !before.has(path));
+  return [...dependencies, ...configs, ...otherSources];
 }
 
-/** What is committed must be what was rehearsed. */
+/**
+ * Refuses if a file has changed since it was read, because the commit would then write something that was not
+ * rehearsed.
+ */
 export async function requireUnedited(program: Program, files: readonly FileChange[]): Promise<void> {
   for (const { path, before } of files) {
     if ((await digestOf(resolve(program.project.folder, path))) === before) continue;

@@ -5,6 +5,7 @@ import { fingerprint, isSameExport } from "../core/state/compare-states.js";
 import { parseStackName } from "../core/state/stack-references.js";
 import type { State } from "../core/state/state.js";
 import { firstLine } from "../core/text.js";
+import type { Backend } from "../pulumi/backend.js";
 import { type Bookmark, bookmarkOf, type OtherWrites, otherWritesSince } from "../pulumi/other-writers.js";
 import type { StackStore } from "../pulumi/stack-store.js";
 import type { CommandLines } from "../system/command-lines.js";
@@ -15,6 +16,7 @@ import type { StoredRun } from "./run-store.js";
 
 /** A real stack, under the name that a run's record has for it. */
 export interface RunStack {
+  backend: Backend;
   store: StackStore;
   journal: Journal;
   name: string;
@@ -23,20 +25,20 @@ export interface RunStack {
 export interface ReadBack {
   state: State;
   fingerprint: string;
-  /** Someone else wrote around the import, so a state that is not the expected one may be theirs. */
+  /** Someone else wrote just before or after the import, so an unexpected state may be theirs. */
   hasOtherWriter: boolean;
   notices: Notice[];
 }
 
 /**
- * Imports `state` unless the stack no longer holds `raw`, and reads it back. Pulumi's import has no compare-and-swap, so
- * the backend's history is consulted afterwards for a write that came in between.
+ * Imports `state` unless the stack no longer holds `raw`, and reads it back. Pulumi's import has no compare-and-swap,
+ * so the backend's history is consulted afterwards for a write that came in between.
  */
 export async function importOver(
   target: RunStack,
   { raw, state, expected }: { raw: string; state: State | string; expected: string },
 ): Promise<ReadBack> {
-  const { store, journal, name } = target;
+  const { backend, store, journal, name } = target;
   const wasWritten = journal.stack(name).written;
   let hasStarted = false;
   const callOff = (): void => {
@@ -46,8 +48,8 @@ export async function importOver(
   const beforeEachTry = async (): Promise<void> => {
     // Any earlier try met a lock, and so wrote nothing.
     callOff();
-    // In this order, so that no write falls between the two.
-    const bookmark = await bookmarkOf(store, journal.runs.project).catch(unlessInterrupted(() => undefined));
+    // The bookmark comes before the check, so that any write is caught by one or the other.
+    const bookmark = await bookmarkOf(store, backend).catch(unlessInterrupted(() => undefined));
     await requireUnchanged(store, raw);
     journal.apply({ name: "import-started", stack: name, importing: { expected, bookmark } });
     hasStarted = true;
@@ -61,7 +63,9 @@ export async function importOver(
   return readBack(target);
 }
 
-/** Reads the stack, and looks for other writers if an import has not been followed up yet, as after a kill. */
+/**
+ * Reads the stack's state. If an import has not been checked for other writers yet, as after a kill, it does that too.
+ */
 export async function readBack(target: RunStack): Promise<ReadBack> {
   const { store, journal, name } = target;
   const read = async (): Promise<Pick<ReadBack, "state" | "fingerprint">> => {
@@ -72,15 +76,17 @@ export async function readBack(target: RunStack): Promise<ReadBack> {
   const { importing } = journal.stack(name);
   if (!importing) return { ...found, hasOtherWriter: false, notices: [] };
 
-  const { others, notices } = await lookSince(store, importing.bookmark);
-  // If the other write came just after that read, then what it replaced is the import, and nothing is lost.
+  const { others, notices } = await findOtherWrites(store, importing.bookmark);
+  // The other write may have come after the import and after the read above. It has then lost nothing, which a second
+  // read shows.
   if (others?.earlier) found = await read();
   const lost = found.fingerprint === importing.expected ? others?.earlier : undefined;
-  journal.apply({ name: "import-checked", stack: name, overwritten: lost && (await keepOverwritten(target, lost)) });
+  const overwritten = lost ? await keepOverwritten(target, lost) : undefined;
+  journal.apply({ name: "import-checked", stack: name, overwritten });
   return { ...found, hasOtherWriter: others !== undefined, notices };
 }
 
-async function lookSince(
+async function findOtherWrites(
   store: StackStore,
   mark: Bookmark | undefined,
 ): Promise<{ others?: OtherWrites; notices: Notice[] }> {
@@ -95,13 +101,15 @@ async function lookSince(
   );
 }
 
-/** At once, because the next import replaces the backend's own copy. */
+/** Saves the other writer's state at once, because the next import replaces the backend's own copy of it. */
 async function keepOverwritten(
   { journal, name }: RunStack,
   { description, state }: NonNullable<OtherWrites["earlier"]>,
 ): Promise<StackRecord["overwritten"]> {
-  const file = state && `overwritten-${journal.record.journal.length}-${parseStackName(name).stack}.json`;
-  if (file) await writePrivate(join(journal.directory, file), state);
+  if (!state) return { description };
+  const { record, directory } = journal;
+  const file = `overwritten-${record.journal.length}-${parseStackName(name).stack}.json`;
+  await writePrivate(join(directory, file), state);
   return { description, file };
 }
 
@@ -114,7 +122,7 @@ async function requireUnchanged(store: StackStore, raw: string): Promise<void> {
   );
 }
 
-/** True for the errors with which an import is known to have written nothing, because the stack is someone else's. */
+/** True if an import is known to have written nothing, because someone else holds the lock or has written the stack. */
 export function isConflict(error: unknown): boolean {
   return error instanceof UpgradeError && (error.code === "locked" || error.code === "concurrent-write");
 }
@@ -123,7 +131,7 @@ export function isConflict(error: unknown): boolean {
 export function overwriteFailure({ directory, record }: StoredRun, commands: CommandLines): Failure | undefined {
   const losses = record.stacks.flatMap(({ name, overwritten }) => (overwritten ? [{ name, ...overwritten }] : []));
   if (losses.length === 0) return undefined;
-  const ways = losses.flatMap(({ name, file }) => {
+  const instructions = losses.flatMap(({ name, file }) => {
     if (file) return [`To put their state of ${name} back:`, `  ${commands.importState(name, join(directory, file))}`];
     const history = `.pulumi/history/${record.project}/${parseStackName(name).stack}/`;
     return [
@@ -132,10 +140,10 @@ export function overwriteFailure({ directory, record }: StoredRun, commands: Com
       `On Pulumi Cloud, \`${commands.pulumi(["stack", "history"], name)}\` gives their version, for \`stack export --version\`.`,
     ];
   });
-  const what = losses.map(({ name, description }) => `${description} to ${name}`).join("; ");
+  const lostWrites = losses.map(({ name, description }) => `${description} to ${name}`).join("; ");
   return {
     code: "concurrent-write",
-    message: `Someone else wrote between the last check and the import, which has overwritten ${what}. The state may lack resources that they made.`,
-    hint: [...ways, `Then \`${commands.status()}\` shows whether the program suits that state.`].join("\n"),
+    message: `Someone else wrote between the last check and the import, which has overwritten ${lostWrites}. The state may lack resources that they made.`,
+    hint: [...instructions, `Then \`${commands.status()}\` shows whether the program suits that state.`].join("\n"),
   };
 }

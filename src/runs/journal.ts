@@ -1,18 +1,20 @@
 import type { JournalStep } from "../core/events.js";
+import type { Project } from "../project/project.js";
+import type { CommandLines } from "../system/command-lines.js";
 import type { Events } from "../system/event-sender.js";
 import type { Processes } from "../system/processes.js";
 import type { RunRecord, StackRecord } from "./record.js";
 import type { RunStore, StoredRun } from "./run-store.js";
 import { advance, mustBeSaved, type Transition } from "./transitions.js";
 
-/** The owner of a run's record. It keeps the record on disk ahead of what the run does. */
+/** The only writer of a run's record. It saves each step before the step starts, so that a killed run can be undone. */
 export class Journal implements StoredRun {
   readonly directory: string;
   #record: RunRecord;
 
   constructor(
     run: StoredRun,
-    readonly runs: RunStore,
+    private readonly runs: RunStore,
     private readonly processes: Processes,
     private readonly events: Events,
   ) {
@@ -24,7 +26,25 @@ export class Journal implements StoredRun {
     return this.#record;
   }
 
-  /** What the record says of a stack now. */
+  get project(): Project {
+    return this.runs.project;
+  }
+
+  get commands(): CommandLines {
+    return this.runs.commands;
+  }
+
+  /** Like `commands`, but with the `--runs-dir` that is needed to find this run once it has finished. */
+  get commandsOnceFinished(): CommandLines {
+    return this.runs.commandsFor(this);
+  }
+
+  /** Deletes the run's folder, with its record and its backups. */
+  removeRun(): Promise<void> {
+    return this.runs.remove(this);
+  }
+
+  /** The stack's current entry in the record. */
   stack(name: string): StackRecord {
     const found = this.#record.stacks.find((stack) => stack.name === name);
     if (found) return found;

@@ -3,6 +3,7 @@ import semver from "semver";
 import { UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import { useOf } from "../core/state/providers.js";
+import type { State } from "../core/state/state.js";
 import type { Program } from "../project/program.js";
 import type { Backend } from "../pulumi/backend.js";
 import { isSameBackend } from "../pulumi/backend-address.js";
@@ -31,7 +32,10 @@ export interface UndoPlan {
   notices: Notice[];
 }
 
-/** Checks all that an undo needs, and writes nothing. An undo that stopped half way would split a healthy project. */
+/**
+ * Checks everything that an undo needs, and writes nothing. The checks come first because an undo that stopped half way
+ * would leave a healthy project with its state and its files on different versions.
+ */
 export async function planUndo({ program, backend, processes }: UndoTools, journal: Journal): Promise<UndoPlan> {
   const { record } = journal;
   requireSameProject(journal);
@@ -40,33 +44,35 @@ export async function planUndo({ program, backend, processes }: UndoTools, journ
     checkStacks(backend, journal),
     stacksThatNeedFiles(backend, record),
   ]);
-  if (!record.backend) await requireUpgradeInSight(backend, journal, stacks);
+  if (!record.backend) await requireTraceOfUpgrade(backend, journal, stacks);
   const files = await checkFiles(journal, neededBy);
-  // An unfinished run may have failed on just such a folder, and has left the project split already.
-  if (record.outcome !== "unfinished" && record.packages.touched && !files.keepsDependencies)
+  // An unfinished run may have failed because such a folder is read-only. Its project is half upgraded already, so a
+  // partial undo is better than none.
+  const restoresPackages = record.packages.touched && !files.keepsDependencies;
+  if (restoresPackages && record.outcome !== "unfinished") {
     for (const folder of program.installFolders()) await requireWritable(folder);
+  }
   return { stacks, files, neededBy, notices };
 }
 
-/** Every URN in a backup holds the project's name. */
-function requireSameProject({ record: { id, project, outcome }, runs }: Journal): void {
-  if (project === runs.project.name) return;
+/** A backup does not fit a renamed project, because each of its URNs has the project's name in it. */
+function requireSameProject({ record, project, commands }: Journal): void {
+  const { id, outcome } = record;
+  if (record.project === project.name) return;
   const otherwise =
-    outcome === "unfinished"
-      ? `close the run with \`${runs.commands.rollback("--abandon", "--yes", id)}\`.`
-      : GO_FORWARD;
+    outcome === "unfinished" ? `close the run with \`${commands.rollback("--abandon", "--yes", id)}\`.` : GO_FORWARD;
   throw new UpgradeError(
     "rollback-refused",
-    `Run ${id} was made when the project was named ${project}, and it is ${runs.project.name} now.`,
+    `Run ${id} was made when the project was named ${record.project}, and it is ${project.name} now.`,
     `If the stacks still have the old name, put it back in Pulumi.yaml and run this again. If they were renamed too, the backup no longer fits them, so ${otherwise}`,
   );
 }
 
-async function requireSameBackend(backend: Backend, { record, directory, runs }: Journal): Promise<void> {
+async function requireSameBackend(backend: Backend, { record, directory, project, commands }: Journal): Promise<void> {
   if (!record.backend) return;
   const current = await backend.address();
-  if (await isSameBackend(record.backend, current, runs.project.folder)) return;
-  const retry = `PULUMI_BACKEND_URL=${shellLine([record.backend])} ${runs.commands.rollback("--yes", record.id)}`;
+  if (await isSameBackend(record.backend, current, project.folder)) return;
+  const retry = `PULUMI_BACKEND_URL=${shellLine([record.backend])} ${commands.rollback("--yes", record.id)}`;
   throw new UpgradeError(
     "rollback-refused",
     `Run ${record.id} upgraded stacks in ${record.backend}, but Pulumi is using ${current}.`,
@@ -74,8 +80,11 @@ async function requireSameBackend(backend: Backend, { record, directory, runs }:
   );
 }
 
-/** Without a recorded backend, a finished upgrade that has left no trace may have been made on another. */
-async function requireUpgradeInSight(
+/**
+ * A record of format 1 need not name its backend. If a stack shows no trace of a finished upgrade, the run may then
+ * have been made on another backend, and restoring the files alone would be wrong.
+ */
+async function requireTraceOfUpgrade(
   backend: Backend,
   journal: Journal,
   stacks: readonly CheckedStack[],
@@ -93,29 +102,37 @@ async function requireUpgradeInSight(
   );
 }
 
-/** The stacks that will still be on the new version afterwards, whose state the old SDK could not read. */
+/**
+ * The other stacks that stay on the new version. They need the new manifest, as the old SDK cannot read their state.
+ */
 async function stacksThatNeedFiles(
   backend: Backend,
   record: RunRecord,
 ): Promise<{ neededBy: string[]; notices: Notice[] }> {
-  const hasMoved = record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
-  // No run can have started after one that never finished.
-  if (!record.finishedAt || !hasMoved) return { neededBy: [], notices: [] };
-  const others = await backend.otherStacks(record.stacks.flatMap(({ name, written }) => (written ? [name] : [])));
-  const needing = others.filter(({ state }) =>
-    record.targets.some(({ provider, to }) => {
-      const from = record.stacks[0]?.from[provider] ?? to;
-      const versions = (state && useOf(state, provider)?.versions) || [];
-      return versions.some((version) => version === to || (semver.gt(version, to) && semver.gt(version, from)));
-    }),
-  );
-  const notices = others
-    .filter(({ state }) => !state)
-    .map(
-      ({ name }): Notice => ({
-        kind: "not-checked",
-        message: `The state of ${name} could not be read. If it is on the new version, do not deploy it with the restored files.`,
-      }),
-    );
-  return { neededBy: needing.map(({ name }) => name), notices };
+  const changedDependencies =
+    record.packages.touched || filesWritten(record).some(({ role }) => role === "dependencies");
+  // No run can start while one is unfinished, so no other stack has been upgraded since a run that never finished.
+  if (!record.finishedAt || !changedDependencies) return { neededBy: [], notices: [] };
+  const writtenStacks = record.stacks.filter(({ written }) => written).map(({ name }) => name);
+  const neededBy: string[] = [];
+  const notices: Notice[] = [];
+  for (const { name, state } of await backend.otherStacks(writtenStacks)) {
+    if (!state) {
+      const message = `The state of ${name} could not be read. If it is on the new version, do not deploy it with the restored files.`;
+      notices.push({ kind: "not-checked", message });
+    } else if (isOnNewVersion(state, record)) {
+      neededBy.push(name);
+    }
+  }
+  return { neededBy, notices };
+}
+
+/** True if the state is on one of the run's targets, or on a version later than both the target and the start. */
+function isOnNewVersion(state: State, { targets, stacks }: RunRecord): boolean {
+  return targets.some(({ provider, to }) => {
+    const from = stacks[0]?.from[provider] ?? to;
+    const versions = useOf(state, provider)?.versions ?? [];
+    const isLater = (version: string): boolean => semver.gt(version, to) && semver.gt(version, from);
+    return versions.some((version) => version === to || isLater(version));
+  });
 }

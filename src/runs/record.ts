@@ -19,9 +19,9 @@ const stack = z.looseObject({
   before: z.string(),
   intended: z.string(),
   after: z.string().optional(),
-  /** The stack may hold the run's state: from just before the import, until that is called off or undone. */
+  /** True while the stack may hold the run's state: from just before the import until it is called off or undone. */
   written: z.boolean(),
-  /** The state is as it began, but an import that was cut off may have left its lock, and the user has not been told. */
+  /** The state is restored, but an import that was cut off may have left its lock, and the user has not been told. */
   mayBeLocked: z.boolean().optional(),
   /** Set from just before an import until the backend has been searched for other writers. */
   importing: z.object({ expected: z.string(), bookmark: bookmark.optional() }).optional(),
@@ -37,14 +37,14 @@ const file = z.looseObject({
   mode: z.int().optional(),
   before: digest,
   intended: digest,
-  /** What the run left there. Absent while a package manager may be writing the file; `before` once restored. */
+  /** The digest that the run left. It is absent while a package manager may be writing, and `before` once restored. */
   after: digest.optional(),
 });
 
 const folder = z.looseObject({
   /** Relative to the project's folder. */
   path: z.string(),
-  /** It stands for the folder that the link at `path` leads to. */
+  /** True if the entry is for the folder that the link at `path` points to, and not for the link itself. */
   behindLink: z.boolean(),
   /** Digests of its listing. `after` is absent while the run or its rollback may be writing, and `null` if unknown. */
   before: z.string(),
@@ -95,8 +95,18 @@ export const runRecord = z.looseObject({
 
 type DeepReadonly<T> = T extends object ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> } : T;
 
-/** Only a transition gives a record other values. */
+/** Read-only, because a record may be changed only by a transition. */
 export type RunRecord = DeepReadonly<z.output<typeof runRecord>>;
 export type StackRecord = RunRecord["stacks"][number];
 export type FolderRecord = RunRecord["packages"]["folders"][number];
 export type FileRecord = RunRecord["files"][number];
+
+/** Each provider with the version that the stack started on, such as `aws 5.42.0`. */
+export function startingVersionsOf({ from }: StackRecord): string[] {
+  return Object.entries(from).map(([provider, version]) => `${provider} ${version}`);
+}
+
+/** The digest that the run left in a file or, if it was cut off before it knew that, the one that it intended. */
+export function finalDigestOf({ intended, after }: FileRecord): string | null {
+  return after === undefined ? intended : after;
+}

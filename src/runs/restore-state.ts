@@ -6,7 +6,7 @@ import type { State } from "../core/state/state.js";
 import type { Backend } from "../pulumi/backend.js";
 import type { CommandLines } from "../system/command-lines.js";
 import { CommandError } from "../system/processes.js";
-import { importOver, readBack } from "./import-state.js";
+import { importOver, type ReadBack, type RunStack, readBack } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
 import { configFileIn, readBackup } from "./run-store.js";
@@ -21,7 +21,7 @@ export interface CheckedStack {
   backup?: string;
 }
 
-/** It only reads, and refuses if any stack holds a state that is neither the backup nor the run's own. */
+/** Reads the stacks to restore, and refuses if any holds a state that is neither the backup nor the run's own. */
 export async function checkStacks(backend: Backend, journal: Journal): Promise<CheckedStack[]> {
   const checked: CheckedStack[] = [];
   for (const stack of journal.record.stacks.filter(({ written, mayBeLocked }) => written || mayBeLocked)) {
@@ -37,21 +37,23 @@ async function checkStack(backend: Backend, journal: Journal, stack: StackRecord
   const store = backend.stack(name);
   const raw = await store.exportRaw();
   const state = await store.exportDecrypted();
-  const now = fingerprint(state, salt);
-  if (now === stack.before) return { name, raw };
-  // It was restored, and whoever has written it since met no lock.
+  const current = fingerprint(state, salt);
+  if (current === stack.before) return { name, raw };
+  // An earlier undo restored this stack, and someone has written it since, which proves that no lock was left.
   if (!stack.written) return undefined;
 
-  const refusal = async (message: string, way: string): Promise<UpgradeError> =>
-    new UpgradeError("rollback-refused", message, outcome === "unfinished" ? await abandon(journal, stack) : way);
-  if (now !== (stack.after ?? stack.intended)) {
+  const refusal = async (message: string, hintIfFinished: string): Promise<UpgradeError> => {
+    const hint = outcome === "unfinished" ? await abandonHint(journal, stack) : hintIfFinished;
+    return new UpgradeError("rollback-refused", message, hint);
+  };
+  if (current !== (stack.after ?? stack.intended)) {
     throw await refusal(
       `${name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
       `Roll later upgrades back first, if there are any. Otherwise ${GO_FORWARD}`,
     );
   }
   const backup = (await readBackup(journal, stack.backup, stack.digest)).toString();
-  if (!hasKeyOf(state, backup)) {
+  if (!hasSameKey(state, backup)) {
     throw await refusal(
       `The secrets provider of ${name} has changed since run ${id}. The old state would bring back the old key.`,
       `Instead, ${GO_FORWARD}`,
@@ -60,55 +62,68 @@ async function checkStack(backend: Backend, journal: Journal, stack: StackRecord
   return { name, raw, backup };
 }
 
-async function abandon({ record, runs: { commands, project } }: Journal, stack: StackRecord): Promise<string> {
+async function abandonHint({ record, commands, project }: Journal, stack: StackRecord): Promise<string> {
   const configFile = await configFileIn(project, record, stack);
   const preview = commands.with({ configFile }).pulumi(["preview"], stack.name);
   return `Check it with \`${preview}\`, and then close the run with \`${commands.rollback("--abandon", "--yes", record.id)}\`.`;
 }
 
-function hasKeyOf(state: State, backup: string): boolean {
+function hasSameKey(state: State, backup: string): boolean {
   const key = keyOf(JSON.parse(backup));
   return !key || isDeepStrictEqual(keyOf(state), key);
 }
 
-/** Pulumi Cloud's own provider names the stack and holds no key, and an import may rewrite it. */
+/**
+ * Identifies a state's key. Pulumi Cloud's secrets provider holds none and an import may rewrite it, so only its type
+ * counts.
+ */
 function keyOf({ deployment }: State): unknown {
   const provider = deployment?.secrets_providers;
   return provider?.type === "service" ? provider.type : provider;
 }
 
-export async function restoreStack(
-  backend: Backend,
-  journal: Journal,
-  { name, raw, backup }: CheckedStack,
-): Promise<Notice[]> {
-  const { before, importing } = journal.stack(name);
-  const target = { store: backend.stack(name), journal, name };
-  // The next import would hide whose write an unchecked one has replaced.
-  const earlier = importing ? (await readBack(target)).notices : [];
-  let locks: Notice[] = [];
-  const notices = await journal.step("restore-state", name, async (): Promise<Notice[]> => {
-    const restoring = importOver(target, { raw, state: backup ?? raw, expected: before });
-    // An import that was cut off may have left its lock, and only another import notices one.
-    const found = await (backup === undefined ? restoring.catch((error: unknown) => ({ error })) : restoring);
-    if ("error" in found) {
-      locks = lockNotices(journal.runs.commands, name, found.error);
-      return locks;
-    }
-    if (found.fingerprint === before && hasKeyOf(found.state, backup ?? raw)) return found.notices;
-    throw new UpgradeError("command-failed", `After the import, ${name} does not match its backup.`);
-  });
-  journal.apply({ name: "state-restored", stack: name, mayBeLocked: locks.length > 0 });
-  return [...earlier, ...notices];
+export async function restoreStack(backend: Backend, journal: Journal, stack: CheckedStack): Promise<Notice[]> {
+  const { name } = stack;
+  const target = { backend, store: backend.stack(name), journal, name };
+  // An import that was cut off is checked first, because the next import would hide any write that it has replaced.
+  const earlierNotices = journal.stack(name).importing ? (await readBack(target)).notices : [];
+  const { notices, mayBeLocked } = await journal.step("restore-state", name, () => importBackup(target, stack));
+  journal.apply({ name: "state-restored", stack: name, mayBeLocked });
+  return [...earlierNotices, ...notices];
 }
 
-function lockNotices(commands: CommandLines, name: string, error: unknown): Notice[] {
+/**
+ * A stack that is already as it began gets its own state imported again. An import that was cut off may have left its
+ * lock, and only another import notices that.
+ */
+async function importBackup(
+  target: RunStack,
+  { name, raw, backup }: CheckedStack,
+): Promise<{ notices: Notice[]; mayBeLocked: boolean }> {
+  const { journal } = target;
+  const { before } = journal.stack(name);
+  const state = backup ?? raw;
+  let imported: ReadBack;
+  try {
+    imported = await importOver(target, { raw, state, expected: before });
+  } catch (error) {
+    if (backup !== undefined) throw error;
+    const lock = describeLock(journal.commands, name, error);
+    if (!lock) return { notices: [], mayBeLocked: false };
+    return { notices: [{ kind: "recovery", message: `${name} is as it began, but ${lock}` }], mayBeLocked: true };
+  }
+  if (imported.fingerprint !== before || !hasSameKey(imported.state, state)) {
+    throw new UpgradeError("command-failed", `After the import, ${name} does not match its backup.`);
+  }
+  return { notices: imported.notices, mayBeLocked: false };
+}
+
+/** `undefined` unless the failed import has met a lock, or may have left one. */
+function describeLock(commands: CommandLines, name: string, error: unknown): string | undefined {
   const { code, message, hint = "" } = toFailure(error);
-  const notice = (text: string): Notice[] => [{ kind: "recovery", message: `${name} is as it began, but ${text}` }];
-  if (code === "locked") return notice(`${message}\n${hint}`);
-  if (!isDiskFull({ message }) && !(error instanceof CommandError && error.wasKilled)) return [];
+  if (code === "locked") return `${message}\n${hint}`;
+  const wasKilled = error instanceof CommandError && error.wasKilled;
+  if (!wasKilled && !isDiskFull({ message })) return undefined;
   const cancel = commands.pulumi(["cancel"], name);
-  return notice(
-    `an import that was cut off may have left its lock. If nobody else is using the stack, run \`${cancel}\`.`,
-  );
+  return `an import that was cut off may have left its lock. If nobody else is using the stack, run \`${cancel}\`.`;
 }

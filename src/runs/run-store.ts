@@ -24,63 +24,68 @@ export interface StoredRun {
 /** The folder of a project's runs: one folder each, with its record and its backups. */
 export class RunStore {
   readonly folder: string;
-  readonly #usual: string;
+  /** The folder that is used without `--runs-dir`. */
+  readonly #defaultFolder: string;
   readonly commands: CommandLines;
 
   constructor(
     readonly project: Project,
     options: ProjectOptions,
   ) {
-    this.#usual = join(project.folder, RUNS_FOLDER);
-    this.folder = options.runsDir ? resolve(options.cwd ?? ".", options.runsDir) : this.#usual;
+    this.#defaultFolder = join(project.folder, RUNS_FOLDER);
+    this.folder = options.runsDir ? resolve(options.cwd ?? ".", options.runsDir) : this.#defaultFolder;
     this.commands = new CommandLines(options);
   }
 
   /** Newest first. An unfinished run is among them wherever it is kept. */
   async list(): Promise<StoredRun[]> {
-    const own = await runsIn(this.folder);
-    const others = this.folder === this.#usual ? [] : await runsIn(this.#usual);
-    const isNews = ({ record }: StoredRun): boolean => !own.some((run) => run.record.id === record.id);
-    return [...own, ...others.filter((run) => run.record.outcome === "unfinished" && isNews(run))]
-      .filter((run) => this.#isOwn(run))
+    const runs = await runsIn(this.folder);
+    const ids = new Set(runs.map(({ record }) => record.id));
+    const inDefaultFolder = this.folder === this.#defaultFolder ? [] : await runsIn(this.#defaultFolder);
+    const unfinishedElsewhere = inDefaultFolder.filter(
+      ({ record }) => record.outcome === "unfinished" && !ids.has(record.id),
+    );
+    return [...runs, ...unfinishedElsewhere]
+      .filter((run) => this.#belongsToProject(run))
       .sort((a, b) => b.record.startedAt.localeCompare(a.record.startedAt));
   }
 
-  /** Projects can share a folder of runs, and a project can be renamed. */
-  #isOwn({ directory, record }: StoredRun): boolean {
+  /** Projects can share a folder of runs, and a renamed project still has runs under its old name. */
+  #belongsToProject({ directory, record }: StoredRun): boolean {
     const { name, folder } = this.project;
     if (record.project === name) return true;
-    return record.folder === undefined
-      ? dirname(directory) === this.#usual
-      : resolve(directory, record.folder) === folder;
+    if (record.folder === undefined) return dirname(directory) === this.#defaultFolder;
+    return resolve(directory, record.folder) === folder;
   }
 
-  /** Synchronous, so that nothing can overtake it. */
+  /** Synchronous, so that the record is on disk before anything else can happen. */
   save({ directory, record }: StoredRun): void {
     writeWhole(join(directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`, 0o600);
-    this.#link(directory, record.outcome === "unfinished");
+    this.#updateLink(directory, record.outcome === "unfinished");
   }
 
   async remove({ directory }: StoredRun): Promise<void> {
     // The record goes last, since a backup without one is taken for damage.
     const names = (await namesIn(directory)).filter((name) => name !== RECORD_FILE && name !== IGNORE_FILE);
     await erase(names.map((name) => join(directory, name)));
-    this.#link(directory, false);
+    this.#updateLink(directory, false);
     await erase([directory]);
   }
 
-  /** While a run that is kept elsewhere is unfinished, the usual folder has a link to it, so that no command misses it. */
-  #link(directory: string, isUnfinished: boolean): void {
-    const link = join(this.#usual, basename(directory));
+  /** Keeps a link in the default folder to an unfinished run that is stored elsewhere, so that no command misses it. */
+  #updateLink(directory: string, isUnfinished: boolean): void {
+    const link = join(this.#defaultFolder, basename(directory));
     try {
       const entry = lstatSync(link, { throwIfNoEntry: false });
       if (isUnfinished && !entry) {
-        mkdirSync(this.#usual, { recursive: true, mode: 0o700 });
-        hideFromGit(this.#usual);
+        mkdirSync(this.#defaultFolder, { recursive: true, mode: 0o700 });
+        hideFromGit(this.#defaultFolder);
         symlinkSync(directory, link);
       } else if (!isUnfinished && entry?.isSymbolicLink()) {
         unlinkSync(link);
-        if (readdirSync(this.#usual).every((name) => name === IGNORE_FILE)) rmSync(this.#usual, { recursive: true });
+        if (readdirSync(this.#defaultFolder).every((name) => name === IGNORE_FILE)) {
+          rmSync(this.#defaultFolder, { recursive: true });
+        }
       }
     } catch {
       // A full disk must not stop a restore, and `--runs-dir` still finds the run.
@@ -102,17 +107,14 @@ export class RunStore {
     if (run) throw new UpgradeError("unfinished-run", describeUnfinished(run), this.#recoveryHint(run));
   }
 
-  /** For commands that only read, and so go on. */
+  /** Warns of an unfinished run. Commands that only read use this instead of `requireAllFinished`, and carry on. */
   async warnings(): Promise<Notice[]> {
     const run = await this.unfinished();
     return run ? [{ kind: "recovery", message: `${describeUnfinished(run)} ${this.#recoveryHint(run)}` }] : [];
   }
 
   async newFolder(startedAt: Date): Promise<{ id: string; directory: string }> {
-    const id = `${startedAt
-      .toISOString()
-      .replace(/[-:]|\..*/g, "")
-      .replace("T", "-")}-${randomBytes(2).toString("hex")}`;
+    const id = newRunId(startedAt);
     const directory = join(this.folder, id);
     await this.#removeUnrecorded();
     const created = await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -126,21 +128,31 @@ export class RunStore {
     return { id, directory };
   }
 
-  /** A kill just before a run's first record leaves its folder. Only the usual place is covered by the project's lock. */
+  /**
+   * Removes the empty folders of runs that were killed before they saved a record. Only the default folder is cleared,
+   * because the project's lock does not cover a `--runs-dir`, where another project's run may be starting.
+   */
   async #removeUnrecorded(): Promise<void> {
-    for (const name of (await namesIn(this.#usual)).filter((each) => RUN_ID.test(each))) {
-      const folder = join(this.#usual, name);
-      if ((await isBare(folder)) && lstatSync(folder).isDirectory()) rmSync(folder, { recursive: true });
+    for (const name of await namesIn(this.#defaultFolder)) {
+      if (!RUN_ID.test(name)) continue;
+      const folder = join(this.#defaultFolder, name);
+      if ((await holdsNoRunFiles(folder)) && lstatSync(folder).isDirectory()) rmSync(folder, { recursive: true });
     }
   }
 
-  /** With the id, the command fails if it does not find the run, and pasted twice it undoes no earlier one. */
+  /** The command names the run, so that it fails if the run is not found, and undoes no earlier one if pasted twice. */
   #recoveryHint(run: StoredRun): string {
     return `Run \`${this.commandsFor(run).rollback("--yes", run.record.id)}\` to restore what it changed.`;
   }
 }
 
-/** A damaged backup must never be put in the place of something whole. */
+/** Such as `20261225-143428-51c2`. */
+function newRunId(startedAt: Date): string {
+  const time = startedAt.toISOString().replace(/[-:]|\..*/g, "");
+  return `${time.replace("T", "-")}-${randomBytes(2).toString("hex")}`;
+}
+
+/** Checks the backup's digest, because a damaged backup must never replace an intact state or file. */
 export async function readBackup({ directory }: StoredRun, name: string, digest: string | null): Promise<Buffer> {
   const file = join(directory, name);
   if ((await digestOf(file)) === digest) return readFile(file);
@@ -153,9 +165,9 @@ export async function configFileIn(
   record: RunRecord,
   stack: StackRecord,
 ): Promise<string | undefined> {
-  const file = record.files.filter(({ role }) => role === "config")[
-    record.stacks.findIndex(({ name }) => name === stack.name)
-  ];
+  // A record has one config file for each stack, in the same order.
+  const configFiles = record.files.filter(({ role }) => role === "config");
+  const file = configFiles[record.stacks.findIndex(({ name }) => name === stack.name)];
   const path = file && resolve(project.folder, file.path);
   return path === (await configFileOf(project, stack.name)) ? undefined : path;
 }
@@ -165,12 +177,14 @@ function describeUnfinished({ record }: StoredRun): string {
 }
 
 async function runsIn(folder: string): Promise<StoredRun[]> {
-  const runs = await Promise.all((await namesIn(folder)).map((name) => readRun(join(folder, name))));
+  const names = await namesIn(folder);
+  const runs = await Promise.all(names.map((name) => readRun(join(folder, name))));
   return runs.flatMap((run) => run ?? []);
 }
 
 async function readRun(path: string): Promise<StoredRun | undefined> {
-  const directory = resolve(dirname(path), await readlink(path).catch(() => path));
+  const linkTarget = await readlink(path).catch(() => path);
+  const directory = resolve(dirname(path), linkTarget);
   const hint = "If that run needs no rollback, move its folder away.";
   const record = await readRecord(join(directory, RECORD_FILE), runRecord, { what: "run record", hint });
   if (record) return { directory, record };
@@ -183,8 +197,8 @@ async function readRun(path: string): Promise<StoredRun | undefined> {
       "Put that folder back. If the run needs no rollback, remove the link.",
     );
   }
-  // A run that is starting just now has written its record since it was looked for.
-  if ((await isBare(directory)) || (await exists(join(directory, RECORD_FILE)))) return undefined;
+  // A run that is just starting has no record yet, or has saved it since the read above.
+  if ((await holdsNoRunFiles(directory)) || (await exists(join(directory, RECORD_FILE)))) return undefined;
   throw new UpgradeError(
     "bad-input",
     `${directory} holds the backups of a run, but its ${RECORD_FILE} is missing.`,
@@ -192,6 +206,7 @@ async function readRun(path: string): Promise<StoredRun | undefined> {
   );
 }
 
-async function isBare(folder: string): Promise<boolean> {
-  return (await namesIn(folder)).every((name) => name === IGNORE_FILE || isDraft(name));
+async function holdsNoRunFiles(folder: string): Promise<boolean> {
+  const names = await namesIn(folder);
+  return names.every((name) => name === IGNORE_FILE || isDraft(name));
 }

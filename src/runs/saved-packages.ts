@@ -7,60 +7,72 @@ import { dependencyOn, type Program } from "../project/program.js";
 import { erase } from "../system/erase.js";
 import { unlessMissing } from "../system/files.js";
 import { digestOfListing, listFolder } from "../system/folder-listing.js";
+import type { Processes } from "../system/processes.js";
 import { SavedFolder } from "../system/saved-folder.js";
 import type { Journal } from "./journal.js";
 import type { FolderRecord, RunRecord } from "./record.js";
 import type { StoredRun } from "./run-store.js";
 
-type Packages = RunRecord["packages"];
+type PackagesRecord = RunRecord["packages"];
+type FolderLocation = Pick<FolderRecord, "path" | "behindLink">;
+
+const PACKAGES_FOLDER = "packages";
 
 /**
- * Puts the saved packages back, which is exact, or else installs them again, which need not be. `program` must know the
- * restored files. Unless all was read back as it began, the result is a notice: `not-checked` if no difference is known.
+ * Restores the installed packages from the run's copy, which is exact, or else installs them again, which may not be.
+ * `program` must have been read after the files were restored. An inexact restore returns a notice, whose kind is
+ * `not-checked` if no difference is known.
  */
 export async function restorePackages(program: Program, journal: Journal): Promise<Notice | undefined> {
   const { packages } = journal.record;
-  const putBack = (): Promise<boolean> => putPackagesBack(program, journal);
-  let isExact = await putBack();
-  if (!isExact || isInstalledElsewhere(program, packages)) {
+  let isExact = await putPackagesBack(program, journal);
+  if (!isExact || installsOutsideSavedFolders(program, packages)) {
     await installAgain(program, packages);
-    isExact = await putBack();
+    isExact = await putPackagesBack(program, journal);
   }
+  await requireOldSdks(program, packages);
+  return isExact ? undefined : describeInstall(program, packages);
+}
 
+/** Checks only the SDKs whose old version the project's files ask for again. */
+async function requireOldSdks(program: Program, packages: PackagesRecord): Promise<void> {
   const dependencies = await program.dependencies();
   for (const [provider, version] of Object.entries(packages.installed)) {
     const dependency = dependencyOn(dependencies, provider);
     if (dependency?.installed === version || dependency?.version !== version) continue;
     throw new UpgradeError("command-failed", `After the install, the SDK of ${provider} is not back on ${version}.`);
   }
-  return isExact ? undefined : describeInstall(program, packages);
 }
 
-/** An install also builds generated SDKs where they lie, and some managers keep no package in the folders at all. */
-function isInstalledElsewhere({ project }: Program, { versions }: Packages): boolean {
+/**
+ * True if the saved folders may not hold everything that an install writes. An install also builds generated SDKs in
+ * their own folders, and some package managers keep all packages outside the project.
+ */
+function installsOutsideSavedFolders({ project }: Program, { versions }: PackagesRecord): boolean {
   return Boolean(project.packages) || Object.keys(versions).length === 0;
 }
 
-async function installAgain(program: Program, packages: Packages): Promise<void> {
+async function installAgain(program: Program, packages: PackagesRecord): Promise<void> {
   const absent = absentFolders(program, packages);
-  if (absent.length === 0 || absent.length < program.installFolders().length)
-    await program.restorePackages(packages.versions);
+  const hadNothingInstalled = absent.length > 0 && absent.length >= program.installFolders().length;
+  if (!hadNothingInstalled) await program.restorePackages(packages.versions);
   for (const folder of absent) await rm(folder, { recursive: true, force: true });
 }
 
-/** The record may come from elsewhere, so only the project's own folders count. */
-function absentFolders(program: Program, { absent }: Packages): string[] {
+/** The install folders that did not exist before the run. A record could name any path, so others are ignored. */
+function absentFolders(program: Program, { absent }: PackagesRecord): string[] {
   const paths = absent.map((path) => resolve(program.project.folder, path));
   return program.installFolders().filter((folder) => paths.includes(folder));
 }
 
-async function describeInstall(program: Program, packages: Packages): Promise<Notice | undefined> {
-  const earlier = Object.entries(packages.versions);
-  // Nothing was installed, or the files alone decide what the program runs with.
-  if (earlier.length === 0 && absentFolders(program, packages).length === program.installFolders().length)
+async function describeInstall(program: Program, packages: PackagesRecord): Promise<Notice | undefined> {
+  const recorded = Object.entries(packages.versions);
+  // Either nothing was installed before the run, or the runtime has no install folder and follows its files alone.
+  if (recorded.length === 0 && absentFolders(program, packages).length === program.installFolders().length) {
     return undefined;
-  const now = await program.installedPackages();
-  const missed = earlier.filter(([name, version]) => own(now, name) !== version).map((pair) => pair.join(" "));
+  }
+  const installed = await program.installedPackages();
+  const missed = recorded.filter(([name, version]) => own(installed, name) !== version).map((pair) => pair.join(" "));
   const versions = missed.length > 0 ? `These are not back: ${missed.join(", ")}.` : "The recorded versions are back.";
   const hasCopy = hasSavedPackages(program, packages);
   const why = hasCopy ? "they changed after the run, or its copy is damaged" : "the run has no copy of them";
@@ -68,82 +80,96 @@ async function describeInstall(program: Program, packages: Packages): Promise<No
   return { kind: hasCopy || missed.length > 0 ? "recovery" : "not-checked", message };
 }
 
-function hasSavedPackages(program: Program, { folders }: Packages): boolean {
+function hasSavedPackages(program: Program, { folders }: PackagesRecord): boolean {
   return folders.some(({ path }) => program.installFolders().includes(resolve(program.project.folder, path)));
 }
 
-const PACKAGES_FOLDER = "packages";
-
-/** Saves each folder that an install may write. Where one is a link, some managers replace it and some follow it. */
-export async function savePackages(program: Program, directory: string): Promise<FolderRecord[]> {
+/**
+ * Saves each folder that an install may write. If one is a link, both the link and its target are saved, because some
+ * package managers replace the link and others follow it.
+ */
+export async function savePackages(program: Program, processes: Processes, directory: string): Promise<FolderRecord[]> {
   const folders: FolderRecord[] = [];
   for (const written of foldersThatInstallsWrite(program)) {
     for (const behindLink of [false, true]) {
-      const place = { path: relative(program.project.folder, written), behindLink };
-      const folder = await locate(program, place);
+      const location = { path: relative(program.project.folder, written), behindLink };
+      const folder = await locate(program, location);
       if (!folder) continue;
-      const listing = await savedAs(directory, place, folders.length).save(folder, program.checkout.processes);
-      folders.push({ ...place, before: digestOfListing(listing) });
+      const listing = await savedAs(directory, location, folders.length).save(folder, processes);
+      folders.push({ ...location, before: digestOfListing(listing) });
     }
   }
   return folders;
 }
 
 /**
- * After the install: frees the disk of all that it left alone, and returns the digest of each folder. It never rejects.
- * A folder that cannot be read gets `null`, and so is never taken for the run's own.
+ * Frees disk space after the install, by deleting the saved copies of the files that it did not change. It returns each
+ * folder's new digest, and never rejects. A folder that cannot be read gets `null`, so that a rollback never takes its
+ * content for what the run left.
  */
 export async function prunePackages(program: Program, { directory, record }: StoredRun): Promise<(string | null)[]> {
   const digests: (string | null)[] = record.packages.folders.map(() => null);
-  for (const [index, place] of record.packages.folders.entries()) {
+  for (const [index, location] of record.packages.folders.entries()) {
     try {
-      const [folder, saved] = [await locate(program, place), savedAs(directory, place, index)];
-      const before = await saved.listing(place.before);
+      const folder = await locate(program, location);
+      const saved = savedAs(directory, location, index);
+      const before = await saved.listing(location.before);
       if (!before) continue;
-      // A link that was replaced has not been followed.
+      // Without `folder`, the install has replaced the link instead of following it, so its target is unchanged.
       const now = folder ? await listFolder(folder) : before;
       digests[index] = digestOfListing(now);
       await saved.keepOnlyChanged(before, now);
     } catch {
-      // The whole copy stays.
+      // The whole copy is kept, which only costs disk space.
     }
   }
   return digests;
 }
 
-/** Puts back each folder that is as the run left it. True if all of them, read back, are as they began. */
+/** Restores the saved folders. True if there are any, and all of them are now as they were before the run. */
 async function putPackagesBack(program: Program, journal: Journal): Promise<boolean> {
   const { packages } = journal.record;
   let isExact = hasSavedPackages(program, packages);
-  for (const [index, place] of packages.folders.entries()) {
-    // Other projects may share what lies behind a link, and have changed it since.
-    if (place.behindLink && place.after === place.before) continue;
-    const [folder, saved] = [await locate(program, place), savedAs(journal.directory, place, index)];
-    const now = folder === undefined ? undefined : await listFolder(folder);
-    const digest = now && digestOfListing(now);
-    if (digest === place.before) continue;
-    // Each install builds an SDK anew, so what it holds now is nobody's work.
-    const isBuilt = folder !== undefined && program.buildFolders().includes(folder);
-    const isRunsOwn = isBuilt || place.after === undefined || place.after === digest;
-    const before = isRunsOwn && (await saved.listing(place.before));
-    if (folder && now && before) {
-      journal.apply({ name: "folder-restore-started", index });
-      saved.putBack(folder, before, now);
-      if (digestOfListing(await listFolder(folder)) === place.before) continue;
-    }
-    isExact = false;
+  for (const [index, recorded] of packages.folders.entries()) {
+    if (!(await putFolderBack(program, journal, recorded, index))) isExact = false;
   }
   return isExact;
 }
 
-/** It never rejects, since a finished restore must not be reported as failed. */
+/** Restores a folder unless someone has changed it since the run. True if the run's changes are gone afterwards. */
+async function putFolderBack(
+  program: Program,
+  journal: Journal,
+  recorded: FolderRecord,
+  index: number,
+): Promise<boolean> {
+  // The run did not change this link's target, and other projects that share it may have done so since.
+  if (recorded.behindLink && recorded.after === recorded.before) return true;
+  const folder = await locate(program, recorded);
+  if (!folder) return false;
+  const current = await listFolder(folder);
+  const digest = digestOfListing(current);
+  if (digest === recorded.before) return true;
+
+  // Every install builds a generated SDK again, so its build folder holds nobody's work and can always be overwritten.
+  const isBuildOutput = program.buildFolders().includes(folder);
+  const isAsRunLeftIt = recorded.after === undefined || recorded.after === digest;
+  if (!isBuildOutput && !isAsRunLeftIt) return false;
+  const saved = savedAs(journal.directory, recorded, index);
+  const original = await saved.listing(recorded.before);
+  if (!original) return false;
+
+  journal.apply({ name: "folder-restore-started", index });
+  saved.putBack(folder, original, current);
+  return digestOfListing(await listFolder(folder)) === recorded.before;
+}
+
+/** Deletes the saved packages. It never rejects, because a finished restore must not be reported as failed. */
 export async function discardPackages({ directory }: StoredRun): Promise<void> {
   await erase([join(directory, PACKAGES_FOLDER)]).catch(() => {});
 }
 
-type Place = Pick<FolderRecord, "path" | "behindLink">;
-
-function savedAs(runDirectory: string, { path }: Place, index: number): SavedFolder {
+function savedAs(runDirectory: string, { path }: FolderLocation, index: number): SavedFolder {
   return new SavedFolder(join(runDirectory, PACKAGES_FOLDER, `${index + 1}`), path);
 }
 
@@ -151,9 +177,10 @@ function foldersThatInstallsWrite(program: Program): string[] {
   return [...program.installFolders(), ...program.buildFolders()];
 }
 
-/** The record may come from elsewhere, so only the project's own folders are found. */
-async function locate(program: Program, { path, behindLink }: Place): Promise<string | undefined> {
+/** The path of a recorded folder. A record could name any path, so only folders that an install writes are found. */
+async function locate(program: Program, { path, behindLink }: FolderLocation): Promise<string | undefined> {
   const folder = foldersThatInstallsWrite(program).find((each) => each === resolve(program.project.folder, path));
   if (!folder || !behindLink) return folder;
-  return (await unlessMissing(lstat(folder)))?.isSymbolicLink() ? unlessMissing(realpath(folder)) : undefined;
+  const details = await unlessMissing(lstat(folder));
+  return details?.isSymbolicLink() ? unlessMissing(realpath(folder)) : undefined;
 }

@@ -6,17 +6,15 @@
 // Everything that a run or its undo writes happens while the record is `unfinished`.
 
 import type { JournalStep } from "../core/events.js";
-import type { FileRecord, FolderRecord, RunRecord, StackRecord } from "./record.js";
+import type { Digests } from "./changeset.js";
+import { type FileRecord, type FolderRecord, finalDigestOf, type RunRecord, type StackRecord } from "./record.js";
 
-type Outcome = RunRecord["outcome"];
-type Children = RunRecord["journal"][number]["children"];
-
-/** Path to digest. `null` stands for a file that is not there, or a folder that could not be read. */
-type Digests = ReadonlyMap<string, string | null>;
+type RunOutcome = RunRecord["outcome"];
+type ChildProcesses = RunRecord["journal"][number]["children"];
 
 export type Transition =
-  | { name: "step-started"; step: JournalStep; stack?: string; at: string; children: Children }
-  | { name: "children-changed"; children: Children }
+  | { name: "step-started"; step: JournalStep; stack?: string; at: string; children: ChildProcesses }
+  | { name: "children-changed"; children: ChildProcesses }
   | { name: "backed-up"; modes: ReadonlyMap<string, number>; folders: readonly FolderRecord[] }
   | { name: "import-started"; stack: string; importing: NonNullable<StackRecord["importing"]> }
   | { name: "import-called-off"; stack: string; wasWritten: boolean }
@@ -27,24 +25,25 @@ export type Transition =
   | { name: "upgraded"; at: string; folderDigests: readonly (string | null)[] }
   | { name: "git-commit-settled" }
   | { name: "reopened" }
-  | { name: "undo-called-off"; outcome: Exclude<Outcome, "unfinished"> }
+  | { name: "undo-called-off"; outcome: Exclude<RunOutcome, "unfinished"> }
   | { name: "state-restored"; stack: string; mayBeLocked: boolean }
   | { name: "files-restored"; kept: readonly string[] }
   | { name: "folder-restore-started"; index: number }
   | { name: "rolled-back"; at: string; hasOldPackages: boolean }
   | { name: "abandoned"; at: string };
 
-/** The record after a transition. One that its outcome does not permit is a fault in the caller. */
+/** The record after a transition. A transition that the run's outcome does not allow is a bug in the caller. */
 export function advance(record: RunRecord, transition: Transition): RunRecord {
-  if (!outcomesBefore(transition).includes(record.outcome))
+  if (!outcomesBefore(transition).includes(record.outcome)) {
     throw new Error(`Run ${record.id} is ${record.outcome}, so "${transition.name}" cannot follow.`);
+  }
   return { ...record, ...changesOf(record, transition) };
 }
 
 /**
- * True for a transition that takes effect only once it is on disk: one that announces a write of the upgrade, or gives
- * the run another outcome. The rest tell of what has happened, or belong to the undo. That is safe to repeat, and a full
- * disk must not stop it.
+ * True if a transition may take effect only once it is on disk, because it announces a write of the upgrade or changes
+ * the run's outcome. The others record what has already happened, or belong to the undo. An undo is safe to repeat, so
+ * a full disk must not stop it.
  */
 export function mustBeSaved(next: RunRecord, { name }: Transition): boolean {
   switch (name) {
@@ -63,7 +62,7 @@ export function mustBeSaved(next: RunRecord, { name }: Transition): boolean {
   }
 }
 
-function outcomesBefore({ name }: Transition): Outcome[] {
+function outcomesBefore({ name }: Transition): RunOutcome[] {
   if (name === "reopened") return ["upgraded", "rolled-back", "abandoned"];
   return name === "git-commit-settled" ? ["upgraded"] : ["unfinished"];
 }
@@ -88,7 +87,8 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
       return { journal: [...journal, { step, stack, at, children }] };
     }
     case "children-changed": {
-      // Steps of several stacks overlap, and a rollback looks at the last.
+      // The steps of several stacks can overlap. A rollback looks only at the last step, so that one lists all
+      // children.
       const last = journal.at(-1);
       return last ? { journal: journal.with(-1, { ...last, children: transition.children }) } : {};
     }
@@ -108,7 +108,7 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
     case "state-upgraded":
       return inStack(transition.stack, { after: transition.fingerprint });
     case "files-started": {
-      // Only what a package manager writes is not known beforehand.
+      // Each file's content is known in advance, unless a package manager writes it.
       const isUnknown = ({ role }: FileRecord): boolean => role === "dependencies" && transition.mayInstall;
       return {
         files: filesLeftAs((file) => (isUnknown(file) ? undefined : file.intended)),
@@ -127,7 +127,7 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
     case "git-commit-settled":
       return { uncommitted: false };
     case "reopened":
-      // The rollback that closed the run has told of the writes that it lost.
+      // The rollback that closed the run has already reported the writes that were overwritten.
       return record.outcome === "rolled-back"
         ? { outcome: "unfinished", stacks: stacks.map((stack) => ({ ...stack, overwritten: undefined })) }
         : { outcome: "unfinished" };
@@ -136,7 +136,7 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
     case "state-restored":
       return inStack(transition.stack, { written: false, mayBeLocked: transition.mayBeLocked || undefined });
     case "files-restored":
-      // Whatever they hold from now on is someone else's, even if a later run writes the very same.
+      // A restored file no longer counts as written, even if a later run gives it the very same content again.
       return { files: filesLeftAs(({ path, before, after }) => (transition.kept.includes(path) ? after : before)) };
     case "folder-restore-started":
       return { packages: foldersLeftAs(({ after }, index) => (index === transition.index ? undefined : after)) };
@@ -144,7 +144,7 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
       return {
         outcome: "rolled-back",
         finishedAt: transition.at,
-        // Only with the outcome, because a rollback that fails tells of no lock, and the next must look for it again.
+        // This is cleared only now, because a failed rollback reports no lock, and the next one must look for it again.
         stacks: stacks.map((stack) => ({ ...stack, mayBeLocked: undefined })),
         packages: { ...packages, touched: !transition.hasOldPackages },
       };
@@ -153,8 +153,8 @@ function changesOf(record: RunRecord, transition: Transition): Partial<RunRecord
       return {
         outcome: "abandoned",
         finishedAt: transition.at,
-        files: filesLeftAs(({ intended, after = intended }) => after),
-        packages: foldersLeftAs(({ after = null }) => after),
+        files: filesLeftAs(finalDigestOf),
+        packages: foldersLeftAs(({ after }) => after ?? null),
       };
   }
 }

@@ -1,4 +1,4 @@
-// The one undo, for a run that fails half way and for `rollback`.
+// The undo that both a failed run and the `rollback` command use.
 
 import { join, resolve } from "node:path";
 import { type Failure, toFailure } from "../core/errors.js";
@@ -10,19 +10,19 @@ import { bumpInHead, previewRestored, programLeftAhead } from "./after-undo.js";
 import { isConflict, overwriteFailure } from "./import-state.js";
 import type { Journal } from "./journal.js";
 import type { UndoPlan, UndoTools } from "./plan-undo.js";
-import type { RunRecord } from "./record.js";
+import { finalDigestOf, type RunRecord } from "./record.js";
 import { filesWritten, restoreByHand, restoreFiles } from "./restore-files.js";
 import { type CheckedStack, restoreStack } from "./restore-state.js";
 import { discardPackages, restorePackages } from "./saved-packages.js";
 
-/** With `rolled-back`, an `error` tells of another writer's update that an import has overwritten. */
+/** If the status is `rolled-back`, an `error` means that an import has overwritten someone else's update. */
 export interface Undone extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   status: "rolled-back" | "rollback-failed";
 }
 
 /**
- * Puts states, files and packages back, and verifies each. It cannot be cancelled, and can be run again from any point at
- * which it was cut off. It rejects only if a finished run still stands as it was.
+ * Puts states, files and packages back, and verifies each. It cannot be cancelled, and can be run again after a kill at
+ * any point. It rejects only if it was undoing a finished run and has changed nothing.
  */
 export async function undo(
   tools: UndoTools,
@@ -30,19 +30,21 @@ export async function undo(
   plan: UndoPlan,
   { previews }: { previews: boolean },
 ): Promise<Undone> {
-  const { program, backend, processes, events } = tools;
+  const { program, processes, events } = tools;
   const { id, outcome, packages } = journal.record;
   processes.ignoreCancellation();
   if (outcome !== "unfinished") journal.apply({ name: "reopened" });
   try {
     const label = `Restore run ${id}`;
     const undone = await events.task({ name: "rollback", label }, () => restore(tools, journal, plan));
-    const ahead = plan.neededBy.length > 0 ? [] : await programLeftAhead(program, journal.record);
-    const inHead = await bumpInHead(program, plan.files);
-    const hasOldSdk = packages.touched && !journal.record.packages.touched && ahead.length === 0;
-    const unfit =
-      previews && hasOldSdk && !undone.error ? await previewRestored(backend, program, journal, events) : [];
-    return { ...undone, notices: [...undone.notices, ...plan.notices, ...ahead, ...inHead, ...unfit] };
+    const aheadNotices = plan.neededBy.length > 0 ? [] : await programLeftAhead(program, journal.record);
+    const headNotices = await bumpInHead(program, plan.files);
+    const notices = [...undone.notices, ...plan.notices, ...aheadNotices, ...headNotices];
+
+    const hasRestoredPackages = packages.touched && !journal.record.packages.touched;
+    const isBackOnOldSdk = hasRestoredPackages && aheadNotices.length === 0;
+    if (previews && isBackOnOldSdk && !undone.error) notices.push(...(await previewRestored(tools, journal)));
+    return { ...undone, notices };
   } catch (error) {
     const isUntouched = isConflict(error) && plan.stacks.every(({ name }) => journal.stack(name).written);
     if (outcome === "unfinished" || !isUntouched) return failedUndo(journal, error);
@@ -56,27 +58,21 @@ async function restore(
   journal: Journal,
   { stacks, files }: UndoPlan,
 ): Promise<Undone> {
-  const notices: Notice[] = [];
-  const errors: unknown[] = [];
-  for (const stack of stacks) {
-    // One stack that cannot be put back does not hold up the others.
-    await restoreStack(backend, journal, stack).then(
-      (found) => notices.push(...found),
-      (error) => errors.push(error),
-    );
-  }
-  // The old SDK may not be able to read a state that is still upgraded, so the files wait for it.
-  if (errors.length > 0) throw errors[0];
-
+  // The states come first. If one fails, the files stay, because the old SDK may not be able to read an upgraded state.
+  const notices = await restoreStacks(backend, journal, stacks);
   notices.push(...files.notices, ...(await restoreFiles(journal, files)));
   const { touched } = journal.record.packages;
   const hasOldPackages = !touched || !files.keepsDependencies;
-  const inexact =
-    touched && hasOldPackages
-      ? await journal.step("restore-install", undefined, async () => restorePackages(await program.reread(), journal))
-      : undefined;
-  const { differences, unread } = await compare(backend, journal.record, stacks);
-  if (inexact?.kind === "recovery" || !hasOldPackages) differences.push("the installed packages");
+  let packagesNotice: Notice | undefined;
+  if (touched && hasOldPackages) {
+    packagesNotice = await journal.step("restore-install", undefined, async () =>
+      restorePackages(await program.reread(), journal),
+    );
+  }
+  if (packagesNotice) notices.push(packagesNotice);
+
+  const { differences, unread } = await compareWithStart(backend, journal.record, stacks);
+  if (packagesNotice?.kind === "recovery" || !hasOldPackages) differences.push("the installed packages");
   journal.apply({ name: "rolled-back", at: new Date().toISOString(), hasOldPackages });
   if (hasOldPackages) await discardPackages(journal);
 
@@ -84,14 +80,29 @@ async function restore(
   return {
     status: "rolled-back",
     files: files.due.map(({ file }) => file.path),
-    notices: [...notices, ...(inexact ? [inexact] : []), ...unread],
+    notices: [...notices, ...unread],
     restored: { differences, overwritten },
-    error: overwriteFailure(journal, journal.runs.commands),
+    error: overwriteFailure(journal, journal.commands),
   };
 }
 
-/** Holds the stacks and files against what the run found. The checked stacks are verified already. */
-async function compare(
+/** Tries every stack, so that one failure does not hold up the others, and then throws the first error. */
+async function restoreStacks(backend: Backend, journal: Journal, stacks: readonly CheckedStack[]): Promise<Notice[]> {
+  const notices: Notice[] = [];
+  const errors: unknown[] = [];
+  for (const stack of stacks) {
+    try {
+      notices.push(...(await restoreStack(backend, journal, stack)));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+  return notices;
+}
+
+/** Compares the stacks and files with what the run first found. The `checked` stacks are verified already. */
+async function compareWithStart(
   backend: Backend,
   record: RunRecord,
   checked: readonly CheckedStack[],
@@ -111,10 +122,12 @@ async function compare(
   const differences: string[] = [];
   const unread: Notice[] = [];
   for (const { name, before, read } of [...stacks, ...files]) {
-    const now = await read().catch(() => undefined);
-    if (now === undefined)
+    const current = await read().catch(() => undefined);
+    if (current === undefined) {
       unread.push({ kind: "not-checked", message: `Not checked: ${name}, which could not be read.` });
-    else if (now !== before) differences.push(name);
+    } else if (current !== before) {
+      differences.push(name);
+    }
   }
   return { differences, unread };
 }
@@ -125,29 +138,34 @@ export function failedUndo(journal: Journal, error: unknown): Undone {
 
 /** Says where the backup is, and how to put it back by hand. */
 function restoreFailure(journal: Journal, error: unknown): Failure {
-  const { record, directory } = journal;
-  const { commands } = journal.runs;
+  const { record, directory, commands } = journal;
   const { code, message, hint } = toFailure(error);
   // Another try would be refused too, and restoring by hand would overwrite what the refusal protects.
   if (code === "rollback-refused") return { code, message: `The rollback failed: ${message}`, hint };
-  const changed = filesWritten(record).filter(({ before, intended, after = intended }) => before !== after);
-  const byHand = [
-    ...record.stacks
-      .filter(({ written }) => written)
-      .map(({ name, backup }) => commands.importState(name, join(directory, backup))),
-    ...changed.map((file) => restoreByHand(journal, file)),
-  ];
+
   const retry = commands.rollback("--yes", record.id);
+  const lines = hint ? [hint] : [];
+  lines.push(`The backup is in ${directory}. \`${retry}\` tries again.`);
+  const byHand = commandsToRestoreByHand(journal);
+  if (byHand.length > 0) {
+    lines.push("To restore by hand, overwriting what is there now:");
+    for (const command of [...byHand, retry]) lines.push(`  ${command}`);
+  }
+  if (record.packages.touched) {
+    lines.push(`If the packages cannot be put back, \`${commands.pulumi(["install"])}\` installs them.`);
+  }
   const overwrite = overwriteFailure(journal, commands);
-  const lines = [
-    hint,
-    `The backup is in ${directory}. \`${retry}\` tries again.`,
-    ...(byHand.length > 0
-      ? ["To restore by hand, overwriting what is there now:", ...[...byHand, retry].map((line) => `  ${line}`)]
-      : []),
-    record.packages.touched && `If the packages cannot be put back, \`${commands.pulumi(["install"])}\` installs them.`,
-    overwrite?.message,
-    overwrite?.hint,
+  if (overwrite) lines.push(overwrite.message);
+  if (overwrite?.hint) lines.push(overwrite.hint);
+  return { code, message: `The rollback failed: ${message}`, hint: lines.join("\n") };
+}
+
+function commandsToRestoreByHand(journal: Journal): string[] {
+  const { record, directory, commands } = journal;
+  const stacks = record.stacks.filter(({ written }) => written);
+  const files = filesWritten(record).filter((file) => file.before !== finalDigestOf(file));
+  return [
+    ...stacks.map(({ name, backup }) => commands.importState(name, join(directory, backup))),
+    ...files.map((file) => restoreByHand(journal, file)),
   ];
-  return { code, message: `The rollback failed: ${message}`, hint: lines.filter(Boolean).join("\n") };
 }

@@ -19,17 +19,30 @@ const ESC_PROJECTS_CLI = "3.133.0";
 
 const SECTIONS = ["environmentVariables", "files"] as const;
 
-const value = z.object({ value: z.unknown().optional(), secret: z.boolean().default(false) });
-const section = z.object({ value: z.record(z.string(), value).catch({}), secret: z.boolean().default(false) });
-const environment = z.object({
-  value: z.object({ environmentVariables: section.optional(), files: section.optional() }).nullish(),
+type SectionName = (typeof SECTIONS)[number];
+
+const valueSchema = z.object({ value: z.unknown().optional(), secret: z.boolean().default(false) });
+const sectionSchema = z.object({
+  value: z.record(z.string(), valueSchema).catch({}),
+  secret: z.boolean().default(false),
+});
+const environmentSchema = z.object({
+  value: z.object({ environmentVariables: sectionSchema.optional(), files: sectionSchema.optional() }).nullish(),
 });
 
-/** A variable's value, or the content of the file that it is to name. */
-interface Exported {
-  section: (typeof SECTIONS)[number];
+/**
+ * A variable that an environment exports. In `files`, the value is a file's content, and the variable gets its path.
+ */
+interface EscExport {
+  section: SectionName;
   name: string;
   value: unknown;
+}
+
+/** An expression in a section. It has no name if it computes the whole section. */
+interface EscExpression {
+  name?: string;
+  expression: Json;
 }
 
 interface CloudStack {
@@ -50,35 +63,37 @@ export class Environments {
 
   /** The variables that the CLI would set. They are opened anew each time, since credentials in them expire. */
   async open(stack: CloudStack): Promise<Environment> {
-    // Pulumi passes over lists and objects too.
-    const all = (await this.#exportsOf(stack)).filter(({ value }) => !isObject(value) && !Array.isArray(value));
-    const textsOf = (wanted: Exported["section"]): Map<string, string> =>
-      new Map(all.filter(({ section }) => section === wanted).map(({ name, value }) => [name, String(value ?? "")]));
-    const [variables, files] = [textsOf("environmentVariables"), textsOf("files")];
-    for (const [name, content] of files) {
+    const exports = await this.#exportsOf(stack);
+    const variables = textsInSection(exports, "environmentVariables");
+    this.pulumi.learnSecrets(secretsAmong(Object.fromEntries(variables)));
+    for (const [name, content] of textsInSection(exports, "files")) {
       const path = join(await this.scratch.newFolder("esc"), "file");
       await writePrivate(path, content);
       variables.set(name, path);
     }
-    this.pulumi.processes.redactor.learn(secretsAmong(Object.fromEntries(textsOf("environmentVariables"))));
     this.#opened.add(stack.fullName);
     return Object.fromEntries(variables);
   }
 
-  /** For a command on the real stack, where the CLI opens the environments and a provider may print what they hold. */
+  /**
+   * Call this before a command on the real stack. There the CLI opens the environments itself, and a provider may print
+   * their secrets, which must then be masked.
+   */
   async learnSecrets(stack: CloudStack): Promise<void> {
     if (!this.#opened.has(stack.fullName)) await this.open(stack);
   }
 
-  /** Later ones win, as in ESC. */
-  async #exportsOf({ fullName, configText, storedConfig }: CloudStack): Promise<Exported[]> {
+  /** In the order in which ESC merges them, so a later export overrides an earlier one of the same name. */
+  async #exportsOf({ fullName, configText, storedConfig }: CloudStack): Promise<EscExport[]> {
     if (!fullName) return [];
     if (storedConfig) return this.#openNamed(storedConfig.environment);
     const file = objectOr(parse(configText ?? ""));
-    const all: Exported[] = [];
-    for (const name of importsOf(file.environment))
-      all.push(...(await this.#openNamed(await this.#qualified(name, fullName))));
-    return [...all, ...(await this.#openInline(fullName, file))];
+    const exports: EscExport[] = [];
+    for (const name of importsOf(file.environment)) {
+      const qualifiedName = await this.#qualified(name, fullName);
+      exports.push(...(await this.#openNamed(qualifiedName)));
+    }
+    return [...exports, ...(await this.#openInline(fullName, file))];
   }
 
   /** An import's name, as `pulumi env` takes it. */
@@ -86,43 +101,53 @@ export class Environments {
     const knowsProjects = semver.gte(await this.pulumi.version(), ESC_PROJECTS_CLI);
     const local = name.replace(/^default\//, "");
     const hasProject = local.includes("/");
-    if (hasProject && !knowsProjects)
+    if (hasProject && !knowsProjects) {
       throw usageError(`Opening the environment ${name} needs Pulumi CLI ${ESC_PROJECTS_CLI} or later.`);
-    return `${parseStackName(stack).organization}/${knowsProjects && !hasProject ? "default/" : ""}${local}`;
+    }
+    const { organization } = parseStackName(stack);
+    const needsProject = knowsProjects && !hasProject;
+    return needsProject ? `${organization}/default/${local}` : `${organization}/${local}`;
   }
 
-  async #openNamed(fullName: string): Promise<Exported[]> {
-    const { pulumi, project } = this;
-    const env = onProjectsBackend(pulumi, project);
+  async #openNamed(fullName: string): Promise<EscExport[]> {
+    const environment = await this.#readEnvironment(fullName);
+    const exports: EscExport[] = [];
+    for (const section of SECTIONS) {
+      const content = environment.value?.[section];
+      if (!content) continue;
+      for (const [name, { value, secret }] of Object.entries(content.value)) {
+        if (secret || content.secret) this.pulumi.learnSecrets([String(value ?? "")]);
+        exports.push({ section, name, value });
+      }
+    }
+    return exports;
+  }
+
+  async #readEnvironment(fullName: string): Promise<z.output<typeof environmentSchema>> {
+    const place = { cwd: this.project.folder, env: onProjectsBackend(this.pulumi, this.project) };
     const args = ["env", "open", "--format", "detailed", "--", fullName];
-    const opened = await pulumi
-      .readJson({ cwd: project.folder, env }, args, environment, `the environment ${fullName}`)
-      .catch((error) => {
-        if (!(error instanceof CommandError)) throw error;
-        throw new UpgradeError("command-failed", `Could not open the environment ${fullName}: ${error.complaint}`);
-      });
-    return SECTIONS.flatMap((section) => {
-      const { value: entries = {}, secret: isAllSecret } = opened.value?.[section] ?? {};
-      return Object.entries(entries).map(([name, { value, secret }]) => {
-        if (secret || isAllSecret) pulumi.processes.redactor.learn([String(value ?? "")]);
-        return { section, name, value };
-      });
-    });
+    try {
+      return await this.pulumi.readJson(place, args, environmentSchema, `the environment ${fullName}`);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      throw new UpgradeError("command-failed", `Could not open the environment ${fullName}: ${error.complaint}`);
+    }
   }
 
   /**
-   * What the stack's own file exports. `pulumi env` opens only environments that have a name, so each expression is made
-   * a config value in a copy of the file, and `pulumi config` has the service compute it.
+   * Opens the environment that is written inline in the stack's config file. `pulumi env` opens only environments that
+   * have a name, so each expression becomes a config value in a copy of the file, and `pulumi config` has the service
+   * compute it.
    */
-  async #openInline(fullName: string, file: JsonObject): Promise<Exported[]> {
+  async #openInline(fullName: string, file: JsonObject): Promise<EscExport[]> {
     const declared = objectOr(file.environment);
     const values = objectOr(declared.values);
-    const wanted = SECTIONS.flatMap((section) =>
+    const expressions = SECTIONS.flatMap((section) =>
       expressionsIn(values[section]).map((each, index) => ({ ...each, section, key: `esc-${section}:${index}` })),
     );
-    if (wanted.length === 0) return [];
+    if (expressions.length === 0) return [];
 
-    const added = Object.fromEntries(wanted.map(({ key, expression }) => [key, expression]));
+    const added = Object.fromEntries(expressions.map(({ key, expression }) => [key, expression]));
     const pulumiConfig = { ...objectOr(values.pulumiConfig), ...added };
     const text = JSON.stringify({
       ...file,
@@ -130,7 +155,7 @@ export class Environments {
     });
     const store = new StackStore(this.pulumi, { cwd: this.project.folder }, fullName);
     const computed = await store.readConfig(await copyOfConfig(this.scratch, "exports.yaml", text));
-    return wanted.flatMap(({ section, name, key }) => {
+    return expressions.flatMap(({ section, name, key }) => {
       const { value, objectValue } = computed[key] ?? {};
       const entries = name === undefined ? objectOr(objectValue) : { [name]: objectValue ?? value };
       return Object.entries(entries).map(([name, value]) => ({ section, name, value }));
@@ -138,18 +163,31 @@ export class Environments {
   }
 }
 
+/** Name to value. Lists and objects are left out, as Pulumi leaves them out. */
+function textsInSection(exports: readonly EscExport[], sectionName: SectionName): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const { section, name, value } of exports) {
+    const isScalar = !isObject(value) && !Array.isArray(value);
+    if (section === sectionName && isScalar) texts.set(name, String(value ?? ""));
+  }
+  return texts;
+}
+
 /** A section is a map of expressions, or one expression that gives a map. */
-function expressionsIn(section: Json | undefined): { name?: string; expression: Json }[] {
+function expressionsIn(section: Json | undefined): EscExpression[] {
   if (section === undefined || section === null) return [];
-  if (!isObject(section) || Object.keys(section).some((key) => key.startsWith("fn::")))
+  if (!isObject(section) || Object.keys(section).some((key) => key.startsWith("fn::"))) {
     return [{ expression: section }];
+  }
   return Object.entries(section).map(([name, expression]) => ({ name, expression: expression ?? "" }));
 }
 
 /** An import is a name, or `{ name: { merge } }`. One that is not merged exports nothing. */
 function importsOf(declared: Json | undefined): string[] {
   const imports = isObject(declared) ? declared.imports : declared;
-  return (Array.isArray(imports) ? imports : []).flatMap((entry) =>
-    isObject(entry) ? Object.keys(entry).filter((name) => objectOr(entry[name]).merge !== false) : [String(entry)],
-  );
+  if (!Array.isArray(imports)) return [];
+  return imports.flatMap((entry) => {
+    if (!isObject(entry)) return [String(entry)];
+    return Object.keys(entry).filter((name) => objectOr(entry[name]).merge !== false);
+  });
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Place, PulumiCli } from "../cli.js";
+import type { CommandPlace, PulumiCli } from "../cli.js";
 
 export interface ProjectOnBackend {
   name: string;
@@ -9,21 +9,23 @@ export interface ProjectOnBackend {
 
 const login = z.object({ user: z.string(), url: z.string() });
 
-function namedUrl(pulumi: PulumiCli, project: ProjectOnBackend): string | undefined {
+function configuredUrl(pulumi: PulumiCli, project: ProjectOnBackend): string | undefined {
   return pulumi.env.PULUMI_BACKEND_URL || project.backend?.url || undefined;
 }
 
-function isService(url: string): boolean {
+function isPulumiCloud(url: string): boolean {
   return /^https?:/.test(url);
 }
 
-/** For a command that does not read the project's file, and would ask whichever backend was logged in to last. */
-export function onProjectsBackend(pulumi: PulumiCli, project: ProjectOnBackend): Place["env"] {
-  return { PULUMI_BACKEND_URL: namedUrl(pulumi, project) };
+/**
+ * The variables for a command that does not read Pulumi.yaml, and would otherwise use the backend of the last login.
+ */
+export function onProjectsBackend(pulumi: PulumiCli, project: ProjectOnBackend): CommandPlace["env"] {
+  return { PULUMI_BACKEND_URL: configuredUrl(pulumi, project) };
 }
 
 export async function backendUrl(pulumi: PulumiCli, project: ProjectOnBackend): Promise<string> {
-  return namedUrl(pulumi, project) ?? (await whoami(pulumi, project)).url;
+  return configuredUrl(pulumi, project) ?? (await whoami(pulumi, project)).url;
 }
 
 function whoami(pulumi: PulumiCli, project: ProjectOnBackend): Promise<z.output<typeof login>> {
@@ -32,12 +34,12 @@ function whoami(pulumi: PulumiCli, project: ProjectOnBackend): Promise<z.output<
 
 /** The organization that the CLI takes a bare stack name to be in. `undefined` on a self-managed backend. */
 export async function defaultOrganization(pulumi: PulumiCli, project: ProjectOnBackend): Promise<string | undefined> {
-  const named = namedUrl(pulumi, project);
-  if (named && !isService(named)) return undefined;
+  const configured = configuredUrl(pulumi, project);
+  if (configured && !isPulumiCloud(configured)) return undefined;
   const place = { cwd: project.folder };
   const { user, url } = await whoami(pulumi, project);
-  if (!named && !isService(url)) return undefined;
+  if (!configured && !isPulumiCloud(url)) return undefined;
   const answer = (await pulumi.read(place, ["org", "get-default"])).stdout.trim();
-  // Where there is none, the answer is a sentence.
+  // Without a default organization the CLI prints a sentence, and uses the user's own name.
   return /^\S+$/.test(answer) ? answer : user;
 }

@@ -10,17 +10,20 @@ import type { PulumiCli } from "../cli.js";
 import { StackStore } from "../stack-store.js";
 import { onProjectsBackend, type ProjectOnBackend } from "./login.js";
 
-interface Tools {
+interface CloudConfigTools {
   pulumi: PulumiCli;
   project: ProjectOnBackend;
   scratch: Scratch;
 }
 
-/** A Pulumi Cloud stack's config, and where the service stores it if it does. `copy` is of the stack's own file. */
+/**
+ * Reads a Pulumi Cloud stack's config. `storedConfig` is set if the service stores the config, and not a file.
+ * `configCopy` is the path of a copy of the stack's config file.
+ */
 export async function readCloudConfig(
-  tools: Tools,
+  tools: CloudConfigTools,
   fullName: string,
-  copy: string,
+  configCopy: string,
 ): Promise<{ config: StackConfig; storedConfig?: StoredConfig }> {
   const store = new StackStore(tools.pulumi, { cwd: tools.project.folder }, fullName);
   const { organization } = parseStackName(fullName);
@@ -30,19 +33,27 @@ export async function readCloudConfig(
     return { config: await store.readConfig(undefined), storedConfig };
   }
   try {
-    return { config: await store.readConfig(copy) };
+    return { config: await store.readConfig(configCopy) };
   } catch (error) {
-    // This refusal of `--config-file` is the only sign that the CLI gives.
-    if (!(error instanceof CommandError && /ESC-managed environment/.test(error.output.stderr))) throw error;
+    // The CLI's refusal of `--config-file` is its only sign that ESC manages the stack's config.
+    const isManaged = error instanceof CommandError && /ESC-managed environment/.test(error.output.stderr);
+    if (!isManaged) throw error;
     return { config: await store.readConfig(undefined), storedConfig: { kind: "managed", environment: fullName } };
   }
 }
 
-/** In a project that has no stack file, only a stack with remote config has an environment. */
-async function remoteEnvironment({ pulumi, project, scratch }: Tools, fullName: string): Promise<string | undefined> {
+/**
+ * The environment that holds a stack's remote config. The CLI is asked in an empty project, because without a stack
+ * config file, any environment that it lists must be the remote one.
+ */
+async function remoteEnvironment(
+  { pulumi, project, scratch }: CloudConfigTools,
+  fullName: string,
+): Promise<string | undefined> {
   const cwd = await scratch.newFolder("project");
   await writeFile(join(cwd, "Pulumi.yaml"), JSON.stringify({ name: project.name, runtime: "yaml" }));
   const place = { cwd, env: onProjectsBackend(pulumi, project) };
   const args = ["config", "env", "ls", "--json", "--stack", fullName];
-  return (await pulumi.readJson(place, args, z.array(z.string()).nullable(), `the environments of ${fullName}`))?.[0];
+  const names = await pulumi.readJson(place, args, z.array(z.string()).nullable(), `the environments of ${fullName}`);
+  return names?.[0];
 }

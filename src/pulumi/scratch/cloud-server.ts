@@ -1,4 +1,5 @@
-// A file backend knows one organization, so it cannot be `corp/web/dev` to a program. This is Pulumi Cloud for one command.
+// A local server that imitates Pulumi Cloud for the length of one command. A program can ask for its stack's full name,
+// such as `corp/web/dev`, and a file backend cannot give that, because it has only one fixed organization.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
@@ -11,24 +12,26 @@ import { sha256 } from "../../core/text.js";
 import type { Environment } from "../../system/processes.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 
-/** States are exports, with their secrets encrypted under a key that the CLI has. */
+/**
+ * The stack that the server offers. Each state is an export, with its secrets encrypted under a key that the CLI has.
+ */
 export interface Served {
   fullName: string;
   state: string;
   /** The one operation that may be started. Only a refresh may write, and only to the state in memory. */
   operation: "preview" | "refresh";
-  /** `undefined` if the user's own login finds no such stack. */
+  /** The state of a referenced stack, or `undefined` if the user's own login finds no such stack. */
   otherStack(fullName: string): Promise<string | undefined>;
 }
 
-/** The CLI or a program has asked for something that only the real service can answer, so nothing that it did counts. */
+/** The CLI or a program made a request that only the real service can answer, so the command's result is void. */
 export class UnservedRequest extends Error {
   constructor(routes: readonly string[]) {
     super(`Pulumi asked for ${routes.join(" and ")}, which the rehearsal cannot answer in place of Pulumi Cloud.`);
   }
 }
 
-class Refusal extends Error {
+class HttpRefusal extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -40,9 +43,9 @@ class Refusal extends Error {
 const NAME = "\\w[\\w.-]*";
 const ANY_STACK = `/api/stacks/(${NAME}/[\\w.-]+/[\\w.-]+)`;
 
-type Handler = (stack: string, request: IncomingMessage) => Promise<object | string> | object;
+type RouteHandler = (stack: string, request: IncomingMessage) => Promise<object | string> | object;
 
-/** Serves on loopback for as long as `work` takes. The result has the state as a refresh has left it. */
+/** Listens on loopback for as long as `work` takes. The returned `state` includes any changes that a refresh made. */
 export async function withCloudServer<T>(
   served: Served,
   work: (url: string, token: string) => Promise<T>,
@@ -54,30 +57,31 @@ export async function withCloudServer<T>(
   const failures: unknown[] = [];
 
   const answer = async (request: IncomingMessage): Promise<object | string> => {
-    if (!holdsToken(request, token)) throw new Refusal(401, "Unauthorized");
-    const asked = `${request.method} ${request.url?.replace(/\?.*/s, "")}`;
+    if (!holdsToken(request, token)) throw new HttpRefusal(401, "Unauthorized");
+    const requested = `${request.method} ${request.url?.replace(/\?.*/s, "")}`;
     for (const [route, handle] of routes) {
-      const match = new RegExp(`^${route}$`).exec(asked);
+      const match = new RegExp(`^${route}$`).exec(requested);
       if (match) return handle(match[1] ?? served.fullName, request);
     }
-    unserved.add(asked);
-    throw new Refusal(403, `A rehearsal does not serve ${asked}`);
+    unserved.add(requested);
+    throw new HttpRefusal(403, `A rehearsal does not serve ${requested}`);
   };
   const server = createServer(async (request, response) => {
     const body = await answer(request).catch((error) => {
-      if (!(error instanceof Refusal)) failures.push(error);
-      // The CLI would try a 5xx again.
-      response.statusCode = error instanceof Refusal ? error.status : 400;
+      if (!(error instanceof HttpRefusal)) failures.push(error);
+      // The server's own failure is answered with 400, because the CLI would retry after a 5xx.
+      response.statusCode = error instanceof HttpRefusal ? error.status : 400;
       return { code: response.statusCode, message: messageOf(error) };
     });
-    response.setHeader("Content-Type", "application/json").end(typeof body === "string" ? body : JSON.stringify(body));
+    response.setHeader("Content-Type", "application/json");
+    response.end(typeof body === "string" ? body : JSON.stringify(body));
   });
 
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const result = await work(url, token).finally(() => {
     server.close().closeAllConnections();
-    // Either is the cause of whatever else went wrong.
+    // These errors replace any that `work` threw, because they are its cause.
     if (failures.length > 0) throw failures[0];
     if (unserved.size > 0) throw new UnservedRequest([...unserved]);
   });
@@ -90,17 +94,19 @@ export async function scratchLogin(scratch: Scratch, token: string): Promise<Env
   return { PULUMI_ACCESS_TOKEN: token, PULUMI_CREDENTIALS_PATH: credentials, PULUMI_CREDENTIAL_HELPER: "none" };
 }
 
-/** Offering no capability keeps the CLI on its simplest protocol. */
-function routesFor(served: Served, token: string): Record<string, Handler> {
-  const own = `/api/stacks/${served.fullName.replace(/[^\w/-]/g, "\\$&")}`;
-  const update = `${own}/update/rehearsal`;
+/**
+ * The handlers, by a pattern for the method and path. With no capabilities offered, the CLI uses its simplest protocol.
+ */
+function routesFor(served: Served, token: string): Record<string, RouteHandler> {
+  const stackPath = `/api/stacks/${served.fullName.replace(/[^\w/-]/g, "\\$&")}`;
+  const updatePath = `${stackPath}/update/rehearsal`;
   const stateOf = async (name: string): Promise<string> => {
     const state = name === served.fullName ? served.state : await served.otherStack(name);
-    if (state === undefined) throw new Refusal(404, `Not Found: Stack '${name}' not found`);
+    if (state === undefined) throw new HttpRefusal(404, `Not Found: Stack '${name}' not found`);
     return state;
   };
   const [organization] = served.fullName.split("/");
-  return {
+  const routes: Record<string, RouteHandler> = {
     "GET /api/user": () => ({ githubLogin: "upgrade-stack" }),
     "GET /api/user/organizations/default": () => ({ gitHubLogin: organization }),
     "GET /api/capabilities": () => ({ capabilities: [] }),
@@ -110,17 +116,19 @@ function routesFor(served: Served, token: string): Record<string, Handler> {
       return { orgName, projectName, stackName };
     },
     [`GET ${ANY_STACK}/export`]: stateOf,
-    [`POST ${own}/${served.operation}`]: () => ({ updateID: "rehearsal" }),
-    [`POST ${update}(?:/renew_lease)?`]: () => ({ version: 1, token }),
-    [`POST ${update}/(?:events/batch|complete)`]: () => ({}),
-    ...(served.operation === "refresh" && {
-      [`PATCH ${update}/checkpoint`]: async (_, request) => {
-        const checkpoint = objectOr(parseJson(String(gunzipSync(await buffer(request)))));
-        served.state = JSON.stringify(without(checkpoint, "isInvalid"));
-        return {};
-      },
-    }),
+    [`POST ${stackPath}/${served.operation}`]: () => ({ updateID: "rehearsal" }),
+    [`POST ${updatePath}(?:/renew_lease)?`]: () => ({ version: 1, token }),
+    [`POST ${updatePath}/(?:events/batch|complete)`]: () => ({}),
   };
+  if (served.operation === "refresh") {
+    routes[`PATCH ${updatePath}/checkpoint`] = async (_, request) => {
+      const body = gunzipSync(await buffer(request)).toString();
+      const checkpoint = objectOr(parseJson(body));
+      served.state = JSON.stringify(without(checkpoint, "isInvalid"));
+      return {};
+    };
+  }
+  return routes;
 }
 
 function holdsToken({ headers }: IncomingMessage, token: string): boolean {

@@ -17,9 +17,10 @@ export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Prom
   const passphrase = randomBytes(32).toString("base64url");
   const realUrl = pulumi.env.PULUMI_BACKEND_URL ?? "";
   const env = {
-    // Programs and providers read this variable too, so the project file names the backend, and nothing overrides it.
+    // Programs and providers read this variable too, so it is not set to the scratch backend. The project file names
+    // that backend instead, and the variable is unset so that it does not override the file.
     PULUMI_BACKEND_URL: undefined,
-    // This is how Pulumi tells providers of a service that is not Pulumi's own.
+    // Pulumi uses this variable to give providers the address of a self-hosted Pulumi Cloud.
     ...(/^https?:/.test(realUrl) && { PULUMI_API: realUrl }),
     PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS: "true",
   };
@@ -29,9 +30,10 @@ export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Prom
     // Another language's host would scan, or even install, the program's dependencies on every refresh.
     await writeFile(join(folder, "Pulumi.yaml"), JSON.stringify({ ...project, runtime: "yaml", backend: { url } }));
     const store = new StackStore(pulumi, { cwd: folder, env: { ...env, PULUMI_CONFIG_PASSPHRASE: passphrase } }, name);
-    // The SDK is needed next, and can load while the child is at work.
+    // The next step needs the SDK, which can load while the CLI creates the stack.
     await pulumi.processes.all([store.create(), loadSdk()]);
-    const salt: string = parse((await readIfPresent(join(folder, `Pulumi.${name}.yaml`))) ?? "")?.encryptionsalt;
+    const configText = await readIfPresent(join(folder, `Pulumi.${name}.yaml`));
+    const salt: string = parse(configText ?? "")?.encryptionsalt;
     return { name, folder, secretsProvider: { type: "passphrase", state: { salt } } };
   };
   return {
@@ -39,7 +41,7 @@ export async function openFileBackend(pulumi: PulumiCli, scratch: Scratch): Prom
     env,
     passphrase,
     addStack,
-    // Whatever stays goes with the scratch folder.
+    // Anything that cannot be removed now is removed later with the scratch folder.
     close: () => rm(root, { recursive: true }).catch(() => {}),
   };
 }

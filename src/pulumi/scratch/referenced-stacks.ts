@@ -1,3 +1,4 @@
+import { cached } from "../../core/collections.js";
 import { UpgradeError, unlessInterrupted } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
@@ -8,8 +9,9 @@ import { StackStore } from "../stack-store.js";
 import type { ScratchBackend } from "./scratch-backend.js";
 import type { ScratchSettings } from "./scratch-settings.js";
 
-/** Hands a rehearsal today's outputs of other stacks, which are the ones that the confirming preview will see. */
+/** Gives a rehearsal the current outputs of other stacks, because those are what the confirming preview will see. */
 export class ReferencedStacks {
+  readonly #projectName: string;
   readonly #exports = new Map<string, Promise<string | undefined>>();
 
   constructor(
@@ -17,15 +19,16 @@ export class ReferencedStacks {
     private readonly stack: ExportedStack,
     private readonly backend: ScratchBackend,
     private readonly settings: ScratchSettings,
-  ) {}
+  ) {
+    this.#projectName = real.project.name;
+  }
 
-  /** For a self-managed backend: puts each stack that the state refers to on the scratch one. */
+  /** For a self-managed backend: copies the outputs of each stack that the state references to the scratch backend. */
   async addRecorded(): Promise<Notice[]> {
-    const { real } = this;
     const notices: Notice[] = [];
-    const added = new Set([`${real.project.name}/${parseStackName(this.stack.name).stack}`]);
+    const added = new Set([`${this.#projectName}/${parseStackName(this.stack.name).stack}`]);
     for (const reference of stackReferencesIn(this.stack.state)) {
-      const { project = real.project.name, stack } = parseStackName(reference.name);
+      const { project = this.#projectName, stack } = parseStackName(reference.name);
       if (added.has(`${project}/${stack}`)) continue;
       added.add(`${project}/${stack}`);
       const outputs = await this.#outputsOf(reference.name).catch(unlessInterrupted(() => undefined));
@@ -38,23 +41,22 @@ export class ReferencedStacks {
     return notices;
   }
 
-  /** For Pulumi Cloud: any stack that the user can read, under the rehearsal's key. Each is read once. */
+  /** For Pulumi Cloud: exports the outputs of any stack that the user can read, encrypted with the rehearsal's key. */
   export(fullName: string): Promise<string | undefined> {
-    const exported = this.#exports.get(fullName) ?? this.#export(fullName, `stack-${this.#exports.size}`);
-    this.#exports.set(fullName, exported);
-    return exported;
+    return cached(this.#exports, fullName, () => this.#export(fullName, `stack-${this.#exports.size}`));
   }
 
-  /** `scratchName` keeps namesakes in different organizations apart. */
+  /** The copy is stored under `scratchName`, because stacks in different organizations can have the same name. */
   async #export(fullName: string, scratchName: string): Promise<string | undefined> {
     try {
       const outputs = await this.#outputsOf(fullName);
-      return await (await this.#add(`${this.real.project.name}-references`, scratchName, outputs)).exportRaw();
+      const store = await this.#add(`${this.#projectName}-references`, scratchName, outputs);
+      return await store.exportRaw();
     } catch (error) {
-      const code = error instanceof UpgradeError && error.code;
-      if (code === "no-such-stack") return undefined;
-      // A real preview cannot open these secrets either, and the CLI decides what comes of that.
-      if (code === "secrets") return this.real.stack(fullName).exportRaw();
+      if (!(error instanceof UpgradeError)) throw error;
+      if (error.code === "no-such-stack") return undefined;
+      // A real preview could not decrypt these secrets either, so the CLI gets them encrypted, as it would there.
+      if (error.code === "secrets") return this.real.stack(fullName).exportRaw();
       throw error;
     }
   }

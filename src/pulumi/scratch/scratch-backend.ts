@@ -3,20 +3,20 @@ import type { Environment } from "../../system/processes.js";
 
 export interface NewStack {
   name: string;
-  /** Holds just enough of a project to work on the stack. */
+  /** A folder with a stub project, in which commands can be run on the stack. */
   folder: string;
-  /** Opens with the backend's one-time passphrase. */
+  /** Its key is the backend's one-time passphrase. */
   secretsProvider: SecretsProvider & { state: { salt: string } };
 }
 
 /** Where a rehearsal keeps its states, in place of the real backend. */
 export interface ScratchBackend {
-  /** For the project file of whatever runs against it. */
+  /** The `backend.url` for the Pulumi.yaml of any project that is to use this backend. */
   readonly url: string;
-  /** For the CLI. */
+  /** The variables that the CLI needs for this backend. */
   readonly env: Partial<Environment>;
   readonly passphrase: string;
   addStack(project: { name: string; main?: string; config?: unknown }, name: string): Promise<NewStack>;
-  /** It never rejects. */
+  /** Removes the backend's states, and never rejects. */
   close(): Promise<void>;
 }

@@ -22,7 +22,7 @@ import { digestOf, replaceFile } from "../../system/files.js";
 export interface Committed extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   run: NonNullable<Report["run"]>;
   status: Extract<Status, "upgraded" | "rolled-back" | "failed" | "rollback-failed">;
-  /** What the confirming previews showed, by stack. None is started after one has objected. */
+  /** The verdict on each stack's confirming preview. Once one has found an anomaly, no more are started. */
   confirmations: ReadonlyMap<string, Judged>;
 }
 
@@ -42,26 +42,22 @@ export async function commit(
   const address = changeset.stackChanges.length > 0 ? await backend.address() : undefined;
   const stored = await newRun(runs, program, changeset, { backend: address, uncommitted: gitCommit || undefined });
   const journal = new Journal(stored, runs, processes, events);
-  await backUp(journal, program, changeset, mayInstall);
+  await backUp(tools, journal, changeset, mayInstall);
   const run = { id: journal.record.id, directory: journal.directory };
   try {
     const notices: Notice[] = [];
     await concurrently(journal.record.stacks, concurrency, async (record, index) => {
       const change = changeset.stackChanges[index];
-      if (change?.state) notices.push(...(await importState(journal, events, change, record)));
+      if (change?.state) notices.push(...(await importState(tools, journal, change, record)));
     });
     await writeFiles(journal, events, program, changeset, mayInstall);
     onWritten();
-    const settling = processes.background(prunePackages(program, journal));
-    const confirmations = new Map<string, Judged>();
-    await concurrently(changeset.stackChanges, concurrency, async (change, _, stop) => {
-      const findings = await confirm(tools, journal, change);
-      confirmations.set(change.stack.name, findings);
-      if (findings.anomalies.length > 0) stop();
-    });
-    if ([...confirmations.values()].some(({ anomalies }) => anomalies.length > 0))
-      return { run, confirmations, ...(await undoCommit(tools, journal)) };
-    const folderDigests = await settling;
+    // The saved packages are pruned while the previews run.
+    const pruning = processes.background(prunePackages(program, journal));
+    const confirmations = await confirmAll(tools, journal, changeset.stackChanges, concurrency);
+    const hasAnomaly = [...confirmations.values()].some(({ anomalies }) => anomalies.length > 0);
+    if (hasAnomaly) return { run, confirmations, ...(await undoCommit(tools, journal)) };
+    const folderDigests = await pruning;
     journal.apply({ name: "upgraded", at: new Date().toISOString(), folderDigests });
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
     return { status: "upgraded", run, confirmations, files, notices };
@@ -72,35 +68,43 @@ export async function commit(
 
 async function needsInstall(program: Program, { targets, files }: Changeset): Promise<boolean> {
   const editsDependencies = files.some((file) => file.role === "dependencies" && isEdited(file));
-  return editsDependencies || (!program.inline && !(await program.isInstalled(targets)));
+  if (editsDependencies) return true;
+  return !program.inline && !(await program.isInstalled(targets));
 }
 
 async function importState(
+  { backend, events }: CommitTools,
   journal: Journal,
-  events: Events,
-  { stack: { name, store, raw, state: old }, state = old }: StackChange,
-  stack: StackRecord,
+  change: StackChange,
+  recorded: StackRecord,
 ): Promise<Notice[]> {
-  // A fleet's soak counts from this time if the run's folder is gone.
-  const stamped = withSavedAt(state, new Date().toISOString());
-  const upgraded = withSecretsProvider(stamped, old.deployment?.secrets_providers);
+  const { name, store, raw, state: oldState } = change.stack;
+  // The state gets the time of the upgrade, from which a fleet's soak counts if the run's folder is gone.
+  const stamped = withSavedAt(change.state ?? oldState, new Date().toISOString());
+  const upgraded = withSecretsProvider(stamped, oldState.deployment?.secrets_providers);
+  const target = { backend, store, journal, name: recorded.name };
   const found = await events.task({ name: "commit", stack: name, label: "Import the upgraded state" }, () =>
-    journal.step("import", name, () =>
-      importOver({ store, journal, name: stack.name }, { raw, state: upgraded, expected: stack.intended }),
-    ),
+    journal.step("import", name, () => importOver(target, { raw, state: upgraded, expected: recorded.intended })),
   );
-  const isIntended = found.fingerprint === stack.intended;
-  if (!isIntended && found.fingerprint === stack.before)
+
+  const isIntended = found.fingerprint === recorded.intended;
+  if (!isIntended && found.fingerprint === recorded.before) {
     throw new UpgradeError("command-failed", `After the import, ${name} still holds its old state.`);
-  // A backend may store a state in its own way, but it keeps the resources.
-  const isOwn = isIntended || (!found.hasOtherWriter && isDeepStrictEqual(idsIn(found.state), idsIn(upgraded)));
-  if (isOwn) journal.apply({ name: "state-upgraded", stack: stack.name, fingerprint: found.fingerprint });
-  if (journal.stack(stack.name).overwritten)
+  }
+  // A backend may change a state as it stores it. With the same resources and no other writer, it is still the run's.
+  const holdsRunsState = isIntended || (!found.hasOtherWriter && hasSameResources(found.state, upgraded));
+  if (holdsRunsState) journal.apply({ name: "state-upgraded", stack: recorded.name, fingerprint: found.fingerprint });
+  if (journal.stack(recorded.name).overwritten) {
     throw new UpgradeError("concurrent-write", `The import overwrote someone's write to ${name}.`);
-  if (isOwn) return found.notices;
-  const history = journal.runs.commands.pulumi(["stack", "history"], name);
+  }
+  if (holdsRunsState) return found.notices;
+  const history = journal.commands.pulumi(["stack", "history"], name);
   const message = `Someone else wrote ${name} around the import, and it holds their state now, so a rollback will refuse it. If there were several writes, an earlier one may be lost: see \`${history}\`.`;
   return [...found.notices, { kind: "recovery", message }];
+}
+
+function hasSameResources(one: State, other: State): boolean {
+  return isDeepStrictEqual(idsIn(one), idsIn(other));
 }
 
 function idsIn(state: State): string[] {
@@ -118,7 +122,7 @@ async function writeFiles(
   const texts = files.filter((file) => file.content !== undefined && isEdited(file));
 
   const write = async (): Promise<void> => {
-    // An import can wait long for a lock.
+    // The files are checked again, because an import may have waited a long time for a lock.
     await requireUnedited(program, files);
     journal.apply({ name: "files-started", mayInstall });
     await journal.step("files", undefined, async () => {
@@ -130,13 +134,29 @@ async function writeFiles(
     });
   };
   try {
-    if (mayInstall || texts.length > 0)
+    if (mayInstall || texts.length > 0) {
       await events.task({ name: "commit", label: "Update the project and install" }, write);
+    }
   } finally {
     const digests = new Map<string, string | null>();
     for (const { path } of files) digests.set(path, await digestOf(resolve(project.folder, path)));
     journal.apply({ name: "files-written", digests });
   }
+}
+
+async function confirmAll(
+  tools: CommitTools,
+  journal: Journal,
+  stackChanges: readonly StackChange[],
+  concurrency: number,
+): Promise<Map<string, Judged>> {
+  const confirmations = new Map<string, Judged>();
+  await concurrently(stackChanges, concurrency, async (change, _, stop) => {
+    const verdict = await confirm(tools, journal, change);
+    confirmations.set(change.stack.name, verdict);
+    if (verdict.anomalies.length > 0) stop();
+  });
+  return confirmations;
 }
 
 function confirm(
@@ -146,19 +166,24 @@ function confirm(
 ): Promise<Judged> {
   const label = "Confirm with a preview of the real stack";
   const succeeded = ({ anomalies }: Judged): boolean => anomalies.length === 0;
+  const previewAndJudge = async (): Promise<Judged> => {
+    const preview = await backend.preview(stack, program, configText);
+    return judge(preview, journal);
+  };
   return events.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
-    journal.step("confirm", stack.name, async () => judge(await backend.preview(stack, program, configText), journal)),
+    journal.step("confirm", stack.name, previewAndJudge),
   );
 }
 
-/** `cause` is the error that ended the commit; without one, the confirming preview objected. */
+/** `cause` is the error that ended the commit. It is absent if a confirming preview found an anomaly. */
 async function undoCommit(
   tools: CommitTools,
   journal: Journal,
   cause?: Failure,
 ): Promise<Omit<Committed, "run" | "confirmations">> {
-  await tools.processes.stopAndWait();
-  tools.processes.ignoreCancellation();
+  const { processes } = tools;
+  await processes.stopAndWait();
+  processes.ignoreCancellation();
   const hadWritten = journal.record.stacks.some(({ written }) => written) || filesWritten(journal.record).length > 0;
   // After an error or Ctrl-C, the program is not run again.
   const { status, notices, restored, error } = await planUndo(tools, journal).then(
@@ -169,9 +194,10 @@ async function undoCommit(
     const message = `The rollback began after this error: ${cause?.message}`;
     return { status, files: [], notices: cause ? [{ kind: "recovery", message }] : [], error };
   }
-  const isWhole = !error && restored?.differences.length === 0 && notices.every(({ kind }) => kind !== "not-checked");
+  const isAllChecked = notices.every(({ kind }) => kind !== "not-checked");
+  const isVerified = !error && restored?.differences.length === 0 && isAllChecked;
   const message = "What the run had written is restored, and the restore is verified.";
-  const verified: Notice[] = hadWritten && isWhole ? [{ kind: "recovery", message }] : [];
+  const verified: Notice[] = hadWritten && isVerified ? [{ kind: "recovery", message }] : [];
   const failure = error ?? cause;
   return {
     status: failure ? "failed" : status,

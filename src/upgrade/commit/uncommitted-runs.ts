@@ -3,7 +3,7 @@ import { ownPlanFiles } from "../../catalogue/plan-files.js";
 import { type HopReport, type Notice, nameFiles, nameStack, type Report } from "../../core/report.js";
 import type { Checkout } from "../../project/runtimes/interface.js";
 import { Journal } from "../../runs/journal.js";
-import type { RunRecord } from "../../runs/record.js";
+import type { FileRecord, RunRecord } from "../../runs/record.js";
 import type { RunStore, StoredRun } from "../../runs/run-store.js";
 import type { Events } from "../../system/event-sender.js";
 import { digestOf } from "../../system/files.js";
@@ -26,45 +26,41 @@ export class UncommittedRuns {
 
   /** Commits the files of the run that has just been confirmed. */
   async commitNew(id: string, files: readonly string[], stacks: readonly UpgradedStack[]): Promise<GitResult> {
-    const run = (await uncommittedRuns(this.runs)).find(({ record }) => record.id === id);
+    const runs = await uncommittedRuns(this.runs);
+    const run = runs.find(({ record }) => record.id === id);
     return run ? this.#commit(run, files, stacks) : { notices: [] };
   }
 
-  /** Commits what earlier runs have left. It stops at the first that git refuses. */
+  /** Commits the files that earlier runs have left uncommitted, and stops at the first commit that fails. */
   async commitAll(): Promise<GitCommits> {
     const result: GitCommits = { files: [], notices: [] };
     for (const run of await uncommittedRuns(this.runs)) {
-      const { files, notices, gitCommit = result.gitCommit } = await this.#commitEarlier(run);
+      const { files, notices, gitCommit } = await this.#commitEarlier(run);
       result.files.push(...files);
       result.notices.push(...notices);
-      result.gitCommit = gitCommit;
+      result.gitCommit = gitCommit ?? result.gitCommit;
       if (gitCommit?.error) break;
     }
     return result;
   }
 
   async #commitEarlier(run: StoredRun): Promise<GitCommits> {
-    const { id, targets } = run.record;
-    const changed = run.record.files.filter(({ before, after }) => before !== after);
-    const paths = changed.map(({ path }) => path);
-    const files = (await uncommitted(this.checkout, paths)).map(({ path }) => path);
-    const edited: string[] = [];
-    for (const { path, after } of changed.filter(({ path }) => files.includes(path)))
-      if ((await digestOf(resolve(this.checkout.project.folder, path))) !== after) edited.push(path);
-    if (files.length === 0 || edited.length > 0) this.#close(run);
-    if (files.length === 0) return { files, notices: [] };
+    const { id } = run.record;
+    const pending = await this.#uncommittedFilesOf(run.record);
+    if (pending.length === 0) {
+      this.#close(run);
+      return { files: [], notices: [] };
+    }
+    const files = pending.map(({ path }) => path);
+    const edited = await this.#editedSinceRun(pending);
     if (edited.length > 0) {
+      this.#close(run);
       // A commit takes whole files, so it would take someone's own edits with it.
       const message = `Run ${id} left ${nameFiles(files).join(", ")} uncommitted, and ${nameFiles(edited).join(", ")} changed since. Commit them yourself.`;
       return { files: [], notices: [{ kind: "project", message }], gitCommit: { error: { code: "usage", message } } };
     }
 
-    // A record has no hops, only where each stack began.
-    const stacks = run.record.stacks.map(({ name, from }) => {
-      const bumps = targets.map(({ provider, to }) => ({ provider, from: from[provider] ?? to, version: to }));
-      return { name, hops: bumps.filter((bump) => bump.from !== bump.version) };
-    });
-    const { notices, gitCommit } = await this.#commit(run, files, stacks);
+    const { notices, gitCommit } = await this.#commit(run, files, upgradedStacksIn(run.record));
     const done: Notice = {
       kind: "recovery",
       message: `Run ${id} had left ${nameFiles(files).join(", ")} uncommitted. That is committed now.`,
@@ -72,12 +68,29 @@ export class UncommittedRuns {
     return { files, notices: gitCommit?.id ? [done, ...notices] : notices, gitCommit };
   }
 
+  async #uncommittedFilesOf({ files }: RunRecord): Promise<FileRecord[]> {
+    const changed = files.filter(({ before, after }) => before !== after);
+    const changedPaths = changed.map(({ path }) => path);
+    const pending = await uncommitted(this.checkout, changedPaths);
+    return changed.filter((file) => pending.some(({ path }) => path === file.path));
+  }
+
+  async #editedSinceRun(files: readonly FileRecord[]): Promise<string[]> {
+    const { project } = this.checkout;
+    const edited: string[] = [];
+    for (const { path, after } of files) {
+      if ((await digestOf(resolve(project.folder, path))) !== after) edited.push(path);
+    }
+    return edited;
+  }
+
   async #commit(run: StoredRun, files: readonly string[], stacks: readonly UpgradedStack[]): Promise<GitResult> {
-    // The verdict rests on the project's allowances, which `--allow` may just have written.
+    // The project's plan file is committed too, because the verdict relies on allowances that `--allow` may just have
+    // added.
     const plans = files.length > 0 ? await ownPlanFiles(this.checkout.project.folder) : [];
-    const edited = await uncommitted(this.checkout, plans).catch(() => []);
-    const all = [...files, ...edited.map(({ path }) => basename(path))];
-    const result = await commitToGit(this.checkout, this.events, all, messageFor(run.record, stacks));
+    const editedPlans = await uncommitted(this.checkout, plans).catch(() => []);
+    const allFiles = [...files, ...editedPlans.map(({ path }) => basename(path))];
+    const result = await commitToGit(this.checkout, this.events, allFiles, messageFor(run.record, stacks));
     if (!result.gitCommit?.error) this.#close(run);
     return result;
   }
@@ -89,11 +102,21 @@ export class UncommittedRuns {
 
 /** Oldest first. */
 export async function uncommittedRuns(runs: RunStore): Promise<StoredRun[]> {
-  return (await runs.list()).filter(({ record }) => record.outcome === "upgraded" && record.uncommitted).reverse();
+  const newestFirst = await runs.list();
+  return newestFirst.filter(({ record }) => record.outcome === "upgraded" && record.uncommitted).reverse();
+}
+
+/** A record has no hops, so each bump is given as one hop from the stack's first version to the target. */
+function upgradedStacksIn({ stacks, targets }: RunRecord): UpgradedStack[] {
+  return stacks.map(({ name, from }) => {
+    const bumps = targets.map(({ provider, to }) => ({ provider, from: from[provider] ?? to, version: to }));
+    return { name, hops: bumps.filter((bump) => bump.from !== bump.version) };
+  });
 }
 
 function messageFor({ id, project, targets }: RunRecord, stacks: readonly UpgradedStack[]): string {
-  const subject = `Upgrade ${targets.map(({ provider, to }) => `${provider} to ${to}`).join(" and ")}`;
+  const bumps = targets.map(({ provider, to }) => `${provider} to ${to}`);
+  const subject = `Upgrade ${bumps.join(" and ")}`;
   const lines = stacks.map(({ name, hops }) => {
     const steps = hops.map(({ provider, from, version }) => `${provider} ${from} to ${version}`);
     return `- ${nameStack({ project, name })}: ${steps.join(", ") || "already there"}`;

@@ -137,8 +137,7 @@ test("a bucket's history shows an update since the bookmark, and no import", asy
   const { pulumi, project } = (await openProgram(box.dir)).checkout;
   const store = new StackStore(pulumi, { cwd: box.dir }, "dev");
   // A bucket keeps the same history as a folder, but its files are out of reach.
-  store.backendUrl = async () => "s3://bucket";
-  const mark = await bookmarkOf(store, project);
+  const mark = await bookmarkOf(store, { project, url: async () => "s3://bucket" });
 
   await store.import(await store.exportRaw());
   expect(await otherWritesSince(store, mark)).toBeUndefined();
