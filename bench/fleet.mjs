@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildAgenda } from "../dist/fleet/agenda/build-agenda.js";
 import { fleetSchema } from "../dist/fleet/config/fleet-file.js";
-import { drive } from "../dist/fleet/execution/dispatcher.js";
+import { drive } from "../dist/fleet/execution/drive.js";
 import { createEnvironment } from "../test/support/environment.mjs";
 import { deployFleet, releaseAcme, widgetProgram } from "../test/support/fleet.mjs";
 import { openProject } from "../test/support/project.mjs";

@@ -6,11 +6,17 @@ import type { Notice } from "../core/report.js";
 import type { FleetFile } from "./config/fleet-file.js";
 import { type FleetOptions, openFleet } from "./config/open-fleet.js";
 import { emptyWaves, waveOf } from "./config/selection.js";
-import { type Fault, type Inventory, type ProviderFacts, UNKNOWN_STACKS } from "./inventory/inventory.js";
+import {
+  type Fault,
+  type Inventory,
+  type ProjectFacts,
+  type ProviderFacts,
+  UNKNOWN_STACKS,
+} from "./inventory/inventory.js";
 import { takeInventory } from "./inventory/take-inventory.js";
 
 export interface FleetProviderStatus extends Omit<ProviderStatus, "advisories"> {
-  /** From the oldest version in the state to `newest`. */
+  /** The distance from the oldest version in the state to `newest`. */
   behind?: { majors: number; releases: number };
   faults: Fault[];
 }
@@ -39,37 +45,41 @@ export async function fleetStatus(options: FleetOptions): Promise<FleetStatus> {
 }
 
 export function statusOf(file: FleetFile, { projects, releases, notices }: Inventory): FleetStatus {
-  const stacks = projects.flatMap(({ folder, project, stacks, error }): FleetStackStatus[] =>
-    error
-      ? [{ folder, project, name: UNKNOWN_STACKS, providers: [], error }]
-      : stacks.map(({ name, fullName, providers, error }) => ({
-          folder,
-          project,
-          name,
-          fullName,
-          wave: file.waves[waveOf(file, project, name) ?? -1]?.name,
-          providers: providers.map((facts) => providerStatusOf(facts, releases.get(facts.provider)?.versions ?? [])),
-          error,
-        })),
-  );
-  const unfinished = projects.flatMap(({ folder, runs }) =>
-    runs
-      .filter(({ outcome }) => outcome === "unfinished")
-      .map(({ id }): Notice => ({ kind: "recovery", message: `Run ${id} of ${folder} has not finished.` })),
-  );
+  const stacks = projects.flatMap((facts) => stackStatusesOf(file, facts, releases));
+  const unfinished = projects.flatMap(unfinishedRunNotices);
   return { formatVersion: 1, stacks, notices: [...unfinished, ...emptyWaves(file, stacks), ...notices] };
+}
+
+function stackStatusesOf(file: FleetFile, facts: ProjectFacts, releases: Inventory["releases"]): FleetStackStatus[] {
+  const { folder, project } = facts;
+  if (facts.error) return [{ folder, project, name: UNKNOWN_STACKS, providers: [], error: facts.error }];
+  return facts.stacks.map((stack) => {
+    const { name, fullName, error } = stack;
+    const waveIndex = waveOf(file, project, name);
+    const wave = waveIndex === undefined ? undefined : file.waves[waveIndex]?.name;
+    const providers = stack.providers.map((use) => providerStatusOf(use, releases.get(use.provider)?.versions ?? []));
+    return { folder, project, name, fullName, wave, providers, error };
+  });
+}
+
+function unfinishedRunNotices({ folder, runs }: ProjectFacts): Notice[] {
+  const unfinished = runs.filter(({ outcome }) => outcome === "unfinished");
+  return unfinished.map(({ id }) => ({ kind: "recovery", message: `Run ${id} of ${folder} has not finished.` }));
 }
 
 function providerStatusOf(facts: ProviderFacts, releases: readonly string[]): FleetProviderStatus {
   const { provider, versions, program, faults, hazards } = facts;
   const usable = usableReleases([...releases, ...versions], facts);
-  const [oldest, newest] = [versions[0], usable.at(-1)];
-  const behind =
-    oldest && newest
-      ? {
-          majors: Math.max(0, semver.major(newest) - semver.major(oldest)),
-          releases: usable.filter((version) => semver.gt(version, oldest)).length,
-        }
-      : undefined;
-  return { provider, state: versions, program, newest, behind, faults, hazards };
+  const behind = distanceBehind(versions[0], usable);
+  return { provider, state: versions, program, newest: usable.at(-1), behind, faults, hazards };
+}
+
+/** `usable` is oldest first. */
+function distanceBehind(current: string | undefined, usable: readonly string[]): FleetProviderStatus["behind"] {
+  const newest = usable.at(-1);
+  if (!current || !newest) return undefined;
+  return {
+    majors: Math.max(0, semver.major(newest) - semver.major(current)),
+    releases: usable.filter((version) => semver.gt(version, current)).length,
+  };
 }

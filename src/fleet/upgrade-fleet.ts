@@ -6,7 +6,7 @@ import type { AgendaRun } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
 import { RolloutStore } from "./agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
-import { drive } from "./execution/dispatcher.js";
+import { drive } from "./execution/drive.js";
 import { executeRun, withEarlierCommits } from "./execution/execute-run.js";
 import {
   concludePass,
@@ -27,10 +27,10 @@ export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
 /** Makes one pass over a fleet in this process. It never rejects: a failure is in the report. */
 export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetReport> {
   try {
-    // Every run under way listens to it.
+    // Every run listens to the signal, so Node's warning about too many listeners is turned off.
     if (options.signal) setMaxListeners(0, options.signal);
     const fleet = await openFleet(options);
-    if (isDryRun(fleet, options)) return await work(fleet, await preparePass(fleet, options), options);
+    if (isDryRun(fleet, options)) return await runPass(fleet, await preparePass(fleet, options), options);
 
     const store = new RolloutStore(fleet);
     await store.create();
@@ -39,7 +39,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
       const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
       await store.save({ ...pass.rollout, progress: "open" });
-      const report = await work(fleet, await withEarlierCommits(fleet, pass), options);
+      const report = await runPass(fleet, await withEarlierCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
       return report;
     });
@@ -50,7 +50,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
   }
 }
 
-async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Promise<FleetReport> {
+async function runPass(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Promise<FleetReport> {
   const { signal, wait = true, onFleetEvent: emit = () => {} } = options;
   const results: RunResult[] = [];
   emit({ type: "listed", entries: pass.entries });
@@ -60,27 +60,33 @@ async function work(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): Pro
     onOutcome: (id, outcome) => emit({ type: "settled", id, outcome }),
     async execute(run) {
       for (const { id } of run.stacks) emit({ type: "working", id, label: "Start" });
-      const onEvent = relay(run, emit, fleet.options.onEvent);
+      const onEvent = relayEvents(run, emit, fleet.options.onEvent);
       const result = await executeRun({ ...fleet, options: { ...fleet.options, onEvent } }, run, pass);
       results.push(result);
       return result.stacks.map(({ status }) => status);
     },
     async waitOut(hold) {
-      if (hold.kind === "approval")
-        return (await new RolloutStore(fleet).approvedWaves(pass.rollout)).includes(hold.wave);
-      if (wait) emit({ type: "held", hold });
-      return wait && sleepUntil(hold.until, signal);
+      if (hold.kind === "approval") {
+        const approved = await new RolloutStore(fleet).approvedWaves(pass.rollout);
+        return approved.includes(hold.wave);
+      }
+      if (!wait) return false;
+      emit({ type: "held", hold });
+      return sleepUntil(hold.until, signal);
     },
   });
   const error = signal?.aborted ? toFailure(cancellation()) : undefined;
   return fleetReport(fleet, pass, { outcomes, results, error });
 }
 
-function relay({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
+/** Passes a run's events on to `onEvent`, and emits a fleet event for each stack that a new task concerns. */
+function relayEvents({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
   return (event) => {
     onEvent?.(event);
     if (event.type !== "task-started") return;
     const { stack, label } = event.task;
-    for (const { id, name } of stacks) if (!stack || stack === name) emit({ type: "working", id, label });
+    for (const { id, name } of stacks) {
+      if (!stack || stack === name) emit({ type: "working", id, label });
+    }
   };
 }

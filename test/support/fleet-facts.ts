@@ -2,7 +2,7 @@
 import { stackReport } from "../../src/core/report.js";
 import { buildAgenda } from "../../src/fleet/agenda/build-agenda.js";
 import { fleetSchema } from "../../src/fleet/config/fleet-file.js";
-import { drive, type Runner } from "../../src/fleet/execution/dispatcher.js";
+import { drive, type Runner } from "../../src/fleet/execution/drive.js";
 
 export const GOAL = { startedAt: "2030-01-01T00:00:00.000Z", targets: [{ provider: "acme", to: "2.0.0" }] };
 

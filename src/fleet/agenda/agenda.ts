@@ -1,6 +1,6 @@
 import type { Status, Target } from "../../core/report.js";
 
-/** Names, versions and times only: Temporal keeps all of this in a workflow's history. */
+/** The runs of one pass, in order. It has only names, versions and times, because Temporal stores it in its history. */
 export interface Agenda {
   waves: AgendaWave[];
   /** The stacks that failed before any run: unreadable, or in a cycle. */
@@ -26,7 +26,7 @@ export interface AgendaRun {
   project: string;
   /** Runs of one workspace share a lockfile, and so take turns. */
   workspace: string;
-  /** Each after those that it references. */
+  /** Each stack comes after the stacks that it references. */
   stacks: AgendaStack[];
   /** The runs of the same wave that must end first. */
   after: number[];
@@ -37,7 +37,7 @@ export interface AgendaStack {
   name: string;
   fullName?: string;
   targets: Target[];
-  /** Ids of stacks. */
+  /** The ids of the stacks that it references. */
   references: string[];
 }
 
@@ -48,13 +48,13 @@ export interface FailedStack {
   wave: number;
 }
 
-/** A wave that cannot start yet. `until` is when its wait ends by itself: with the soak, or with the window. */
+/** Why a wave cannot start yet. `until` is the end of the soak or, for an approval, of the maintenance window. */
 export type Hold = { kind: "soak"; wave: string; until: number } | { kind: "approval"; wave: string; until?: number };
 
-export interface Outcome {
+export interface StackOutcome {
   status: Status;
   reason?: string;
-  /** Only time or an approval stands in its way. */
+  /** The stack has not failed, and a later pass can run it once the wait is over or the approval is given. */
   postponed?: true;
   hold?: Hold;
 }

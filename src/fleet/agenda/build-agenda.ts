@@ -5,14 +5,14 @@ import type { FleetFile } from "../config/fleet-file.js";
 import { emptyWaves, variablesOf, waveOf } from "../config/selection.js";
 import { millisecondsIn } from "../config/times.js";
 import { type ProjectFacts, type StackFacts, stackId, UNKNOWN_STACKS } from "../inventory/inventory.js";
-import type { Agenda, AgendaWave, FailedStack, Outcome } from "./agenda.js";
+import type { Agenda, AgendaWave, FailedStack, StackOutcome } from "./agenda.js";
 import { type DueStack, orderWave } from "./order.js";
 import { type Goal, triage, upgradeTimeOf } from "./triage.js";
 
 const MAX_NAMED_IN_CYCLE = 10;
 
-/** A line of the report. */
-export interface Entry {
+/** One stack, as the fleet's report lists it. */
+export interface FleetEntry {
   id: string;
   folder: string;
   project: string;
@@ -21,13 +21,13 @@ export interface Entry {
   wave?: string;
   /** Provider to the versions that the state had when the pass began. */
   versions: Record<string, string[]>;
-  /** Present if it is known without a run. */
-  outcome?: Outcome;
+  /** Set if the stack needs no run, or cannot have one. */
+  outcome?: StackOutcome;
 }
 
 export interface ListedAgenda {
   /** In the order of the waves. */
-  entries: Entry[];
+  entries: FleetEntry[];
   agenda: Agenda;
   notices: Notice[];
 }
@@ -38,77 +38,115 @@ export function buildAgenda(
   projects: readonly ProjectFacts[],
   goal: Goal,
 ): ListedAgenda & Pick<Goal, "upgradedAt"> {
-  const entries = new Map<string, Entry>();
-  const failed: FailedStack[] = [];
-  const due = new Map<number, DueStack[]>();
-  const waves = file.waves.map(({ name, soak, approval }): AgendaWave => {
-    return { name, soakMs: millisecondsIn(soak), needsApproval: approval, runs: [] };
-  });
-  const upgradedAt: Record<string, string> = {};
-  const estimates: Notice[] = [];
-  const referenced = referenceResolver(projects);
+  return new AgendaBuilder(file, projects, goal).build();
+}
 
-  for (const facts of projects) {
-    const { folder, project, workspace, error } = facts;
-    const stacks: StackFacts[] = error
-      ? [{ name: UNKNOWN_STACKS, providers: [], references: [], error }]
-      : facts.stacks;
-    for (const stack of stacks) {
-      const { name, fullName } = stack;
-      const id = stackId(folder, name);
-      const index = error ? undefined : waveOf(file, project, name);
-      const wave = waves[index ?? -1];
-      const versions = Object.fromEntries(stack.providers.map((use) => [use.provider, use.versions]));
-      const found = triage(goal, facts, stack);
-      const outcome = found.outcome ?? (wave ? undefined : { status: "skipped", reason: "No wave takes it." });
-      entries.set(id, { id, folder, project, name, fullName, wave: wave?.name, versions, outcome });
-      if (!wave || index === undefined) continue;
+class AgendaBuilder {
+  readonly #waves: AgendaWave[];
+  readonly #resolveReference: ReferenceResolver;
+  readonly #entries = new Map<string, FleetEntry>();
+  readonly #failed: FailedStack[] = [];
+  /** The stacks that need a run, by the index of their wave. */
+  readonly #due = new Map<number, DueStack[]>();
+  readonly #upgradedAt: Record<string, string> = {};
+  readonly #notices: Notice[] = [];
 
-      const upgrade = wave.soakMs > 0 ? upgradeTimeOf(goal, facts, stack) : undefined;
-      if (upgrade) {
-        upgradedAt[id] = upgrade.time;
-        wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(upgrade.time));
-      }
-      if (upgrade?.isEstimate) estimates.push(estimateNotice(nameStack({ project, name }), upgrade.time));
-      if (stack.error) failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
-      if (found.outcome) continue;
-      const references = stack.references.flatMap((to) => referenced(project, to)).filter((other) => other !== id);
-      const environment = JSON.stringify(variablesOf(file, project, name));
-      addTo(due, index, {
-        id,
-        name,
-        fullName,
-        folder,
-        project,
-        workspace,
-        targets: found.targets,
-        references,
-        environment,
-      });
+  constructor(
+    private readonly file: FleetFile,
+    private readonly projects: readonly ProjectFacts[],
+    private readonly goal: Goal,
+  ) {
+    this.#waves = file.waves.map(({ name, soak, approval }) => {
+      return { name, soakMs: millisecondsIn(soak), needsApproval: approval, runs: [] };
+    });
+    this.#resolveReference = referenceResolver(projects);
+  }
+
+  build(): ListedAgenda & Pick<Goal, "upgradedAt"> {
+    for (const facts of this.projects) {
+      for (const stack of stacksOf(facts)) this.#addStack(facts, stack);
+    }
+    this.#orderRuns();
+
+    const entries = this.#entriesByWave();
+    const { concurrency, failureBudget } = this.file;
+    return {
+      entries,
+      agenda: { waves: this.#waves, failed: this.#failed, concurrency, failureBudget },
+      notices: [...emptyWaves(this.file, entries), ...this.#notices],
+      upgradedAt: this.#upgradedAt,
+    };
+  }
+
+  #addStack(facts: ProjectFacts, stack: StackFacts): void {
+    const { folder, project, workspace } = facts;
+    const { name, fullName } = stack;
+    const id = stackId(folder, name);
+    const versions = Object.fromEntries(stack.providers.map((use) => [use.provider, use.versions]));
+    const decision = triage(this.goal, facts, stack);
+    const waveIndex = facts.error ? undefined : waveOf(this.file, project, name);
+    const wave = waveIndex === undefined ? undefined : this.#waves[waveIndex];
+    const entry = { id, folder, project, name, fullName, wave: wave?.name, versions, outcome: decision.outcome };
+    this.#entries.set(id, entry);
+    if (waveIndex === undefined || !wave) {
+      entry.outcome ??= { status: "skipped", reason: "No wave takes it." };
+      return;
+    }
+
+    if (wave.soakMs > 0) this.#noteUpgradeTime(wave, facts, stack);
+    if (stack.error) this.#failed.push({ id, folder, label: nameStack(entry), wave: waveIndex });
+    if (decision.outcome) return;
+
+    const { targets } = decision;
+    const referencedIds = stack.references.flatMap((reference) => this.#resolveReference(project, reference));
+    const references = referencedIds.filter((other) => other !== id);
+    const environment = JSON.stringify(variablesOf(this.file, project, name));
+    addTo(this.#due, waveIndex, { id, name, fullName, folder, project, workspace, targets, references, environment });
+  }
+
+  /** A wave's soak counts from the latest upgrade of any of its stacks. */
+  #noteUpgradeTime(wave: AgendaWave, facts: ProjectFacts, stack: StackFacts): void {
+    const upgrade = upgradeTimeOf(this.goal, facts, stack);
+    if (!upgrade) return;
+    this.#upgradedAt[stackId(facts.folder, stack.name)] = upgrade.time;
+    wave.upgradedAt = Math.max(wave.upgradedAt ?? 0, Date.parse(upgrade.time));
+    if (upgrade.isEstimate) {
+      const label = nameStack({ project: facts.project, name: stack.name });
+      this.#notices.push(estimateNotice(label, upgrade.time));
     }
   }
 
-  const notices = [...emptyWaves(file, [...entries.values()]), ...estimates];
-  let count = 0;
-  for (const [index, wave] of waves.entries()) {
-    const ordered = orderWave(due.get(index) ?? [], count);
-    wave.runs = ordered.runs;
-    count += ordered.runs.length;
-    notices.push(...ordered.notices);
-    for (const cycle of ordered.cycles) {
-      const outcome: Outcome = { status: "failed", reason: describeCycle(cycle) };
-      for (const { id, folder, project, name } of cycle) {
-        failed.push({ id, folder, label: nameStack({ project, name }), wave: index });
-        const entry = entries.get(id);
-        if (entry) entry.outcome = outcome;
-      }
+  #orderRuns(): void {
+    let nextRunId = 0;
+    for (const [waveIndex, wave] of this.#waves.entries()) {
+      const { runs, cycles, notices } = orderWave(this.#due.get(waveIndex) ?? [], nextRunId);
+      wave.runs = runs;
+      nextRunId += runs.length;
+      this.#notices.push(...notices);
+      for (const cycle of cycles) this.#failCycle(cycle, waveIndex);
     }
   }
-  const { concurrency, failureBudget } = file;
-  const positions = new Map<string | undefined, number>(waves.map(({ name }, index) => [name, index]));
-  const positionOf = ({ wave }: Entry): number => positions.get(wave) ?? waves.length;
-  const byWave = [...entries.values()].sort((a, b) => positionOf(a) - positionOf(b));
-  return { entries: byWave, agenda: { waves, failed, concurrency, failureBudget }, notices, upgradedAt };
+
+  #failCycle(cycle: readonly DueStack[], waveIndex: number): void {
+    const outcome: StackOutcome = { status: "failed", reason: describeCycle(cycle) };
+    for (const { id, folder, project, name } of cycle) {
+      this.#failed.push({ id, folder, label: nameStack({ project, name }), wave: waveIndex });
+      const entry = this.#entries.get(id);
+      if (entry) entry.outcome = outcome;
+    }
+  }
+
+  /** The stacks that are in no wave come last. */
+  #entriesByWave(): FleetEntry[] {
+    const positions = new Map<string | undefined, number>(this.#waves.map(({ name }, index) => [name, index]));
+    const positionOf = ({ wave }: FleetEntry): number => positions.get(wave) ?? this.#waves.length;
+    return [...this.#entries.values()].sort((a, b) => positionOf(a) - positionOf(b));
+  }
+}
+
+/** A project that could not be read is listed as a single failed stack. */
+function stacksOf({ stacks, error }: ProjectFacts): StackFacts[] {
+  return error ? [{ name: UNKNOWN_STACKS, providers: [], references: [], error }] : stacks;
 }
 
 function estimateNotice(label: string, time: string): Notice {
@@ -116,12 +154,15 @@ function estimateNotice(label: string, time: string): Notice {
   return { kind: "project", message };
 }
 
-/** From a reference, as a stack of `project` writes it, to the ids of the fleet's stacks that it can mean. */
-function referenceResolver(projects: readonly ProjectFacts[]): (project: string, reference: string) => string[] {
+/** Gives the ids of the fleet's stacks that a stack reference in `project` can mean. */
+type ReferenceResolver = (project: string, reference: string) => string[];
+
+function referenceResolver(projects: readonly ProjectFacts[]): ReferenceResolver {
   const ids = new Map<string, string[]>();
-  for (const { folder, project, stacks } of projects)
+  for (const { folder, project, stacks } of projects) {
     for (const { name, fullName = name } of stacks) addTo(ids, fullNameOf(fullName, project), stackId(folder, name));
-  // Pulumi Cloud takes only full names here.
+  }
+  // No default organization is needed, because Pulumi Cloud accepts only full names in a stack reference.
   return (project, reference) => ids.get(fullNameOf(reference, project)) ?? [];
 }
 

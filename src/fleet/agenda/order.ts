@@ -1,13 +1,13 @@
-import { addTo } from "../../core/collections.js";
+import { type Group, groupBy } from "../../core/collections.js";
 import type { Notice } from "../../core/report.js";
 import type { AgendaRun, AgendaStack } from "./agenda.js";
 
 export interface DueStack extends AgendaStack, Pick<AgendaRun, "folder" | "project" | "workspace"> {
-  /** Equal for stacks whose variables come from the same places. A run has one environment. */
+  /** Identifies where the stack's variables come from. Stacks can share a run only if this is the same. */
   environment: string;
 }
 
-export interface Ordered {
+export interface OrderedWave {
   runs: AgendaRun[];
   /** Stacks that reference each other in a circle, and so are in no run. */
   cycles: DueStack[][];
@@ -15,50 +15,55 @@ export interface Ordered {
 }
 
 /** Groups one wave's stacks into runs, and says which run follows which. Ids count up from `firstId`. */
-export function orderWave(stacks: readonly DueStack[], firstId: number): Ordered {
+export function orderWave(stacks: readonly DueStack[], firstId: number): OrderedWave {
   const byId = new Map(stacks.map((stack) => [stack.id, stack]));
-  const sorted = components(stacks, ({ references }) => references.flatMap((id) => byId.get(id) ?? []));
+  const referencedBy = ({ references }: DueStack): DueStack[] => references.flatMap((id) => byId.get(id) ?? []);
+  const stackComponents = components(stacks, referencedBy);
+  const cycles = stackComponents.filter(({ length }) => length > 1);
+  const orderedStacks = stackComponents.filter(({ length }) => length === 1).flat();
+  const projectGroups = groupBy(orderedStacks, ({ folder, environment }) => JSON.stringify([folder, environment]));
 
-  const groups = new Map<string, DueStack[]>();
-  for (const stack of sorted.filter(({ length }) => length === 1).flat())
-    addTo(groups, JSON.stringify([stack.folder, stack.environment]), stack);
-
-  // Projects can reference each other both ways although no stacks do. Then only single stacks have an order.
-  const circles = components(groups.values(), predecessorsIn([...groups.values()]));
-  const separated = circles.flatMap((groups) => (groups.length === 1 ? groups : groups.flat().map((stack) => [stack])));
-  const ids = new Map(separated.map((group, index) => [group, firstId + index]));
-  const predecessorsOf = predecessorsIn(separated);
-  return {
-    runs: separated.flatMap((group, index) =>
-      group.slice(0, 1).map(({ folder, project, workspace }) => ({
-        id: firstId + index,
-        folder,
-        project,
-        workspace,
-        stacks: group.map(({ id, name, fullName, targets, references }) => ({
-          id,
-          name,
-          fullName,
-          targets,
-          references,
-        })),
-        after: predecessorsOf(group).flatMap((other) => ids.get(other) ?? []),
-      })),
-    ),
-    cycles: sorted.filter(({ length }) => length > 1),
-    notices: circles.filter(({ length }) => length > 1).map(describeMutualReferences),
-  };
+  // Two projects can reference each other even though no two stacks do. Their stacks then each get a run of their own.
+  const groups: StackGroup[] = [];
+  const notices: Notice[] = [];
+  for (const component of components(projectGroups, predecessorsIn(projectGroups))) {
+    if (component.length === 1) {
+      groups.push(...component);
+      continue;
+    }
+    for (const stack of component.flat()) groups.push([stack]);
+    notices.push(describeMutualReferences(component));
+  }
+  return { runs: runsFor(groups, firstId), cycles, notices };
 }
 
-function predecessorsIn(groups: readonly DueStack[][]): (group: DueStack[]) => DueStack[][] {
+/** The stacks of one run. */
+type StackGroup = Group<DueStack>;
+
+function runsFor(groups: readonly StackGroup[], firstId: number): AgendaRun[] {
+  const ids = new Map(groups.map((group, index) => [group, firstId + index]));
+  const predecessorsOf = predecessorsIn(groups);
+  return groups.map((group, index) => {
+    const { folder, project, workspace } = group[0];
+    const after = predecessorsOf(group).flatMap((other) => ids.get(other) ?? []);
+    return { id: firstId + index, folder, project, workspace, stacks: group.map(toAgendaStack), after };
+  });
+}
+
+function toAgendaStack({ id, name, fullName, targets, references }: DueStack): AgendaStack {
+  return { id, name, fullName, targets, references };
+}
+
+/** Returns a function that gives the other groups whose stacks a group references. */
+function predecessorsIn(groups: readonly StackGroup[]): (group: StackGroup) => StackGroup[] {
   const groupOf = new Map(groups.flatMap((group) => group.map(({ id }) => [id, group] as const)));
   return (group) => {
     const referenced = new Set(group.flatMap(({ references }) => references).map((id) => groupOf.get(id)));
-    return [...referenced].filter((other): other is DueStack[] => other !== undefined && other !== group);
+    return [...referenced].filter((other): other is StackGroup => other !== undefined && other !== group);
   };
 }
 
-function describeMutualReferences(groups: readonly DueStack[][]): Notice {
+function describeMutualReferences(groups: readonly StackGroup[]): Notice {
   const projects = [...new Set(groups.flat().map(({ project }) => project))].sort().join(", ");
   return {
     kind: "project",
@@ -66,7 +71,7 @@ function describeMutualReferences(groups: readonly DueStack[][]): Notice {
   };
 }
 
-interface Visit<T> {
+interface NodeVisit<T> {
   node: T;
   index: number;
   /** The lowest index among the open nodes that can be reached from here. */
@@ -80,10 +85,10 @@ interface Visit<T> {
  * Tarjan's algorithm without recursion, since a chain of references can be longer than the call stack is deep.
  */
 export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => Iterable<T>): T[][] {
-  const visits = new Map<T, Visit<T>>();
+  const visits = new Map<T, NodeVisit<T>>();
   const found: T[][] = [];
-  const open: Visit<T>[] = [];
-  const trail: Visit<T>[] = [];
+  const open: NodeVisit<T>[] = [];
+  const trail: NodeVisit<T>[] = [];
   const enter = (node: T): void => {
     const index = visits.size;
     const visit = { node, index, lowest: index, edges: edgesOf(node)[Symbol.iterator](), open: true };
@@ -91,7 +96,7 @@ export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => Iterable
     open.push(visit);
     trail.push(visit);
   };
-  const leave = (visit: Visit<T>): void => {
+  const leave = (visit: NodeVisit<T>): void => {
     trail.pop();
     const parent = trail.at(-1);
     if (parent) parent.lowest = Math.min(parent.lowest, visit.lowest);
@@ -105,9 +110,12 @@ export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => Iterable
     if (!visits.has(root)) enter(root);
     for (let visit = trail.at(-1); visit; visit = trail.at(-1)) {
       const edge = visit.edges.next();
-      const seen = edge.done ? undefined : visits.get(edge.value);
-      if (edge.done) leave(visit);
-      else if (!seen) enter(edge.value);
+      if (edge.done) {
+        leave(visit);
+        continue;
+      }
+      const seen = visits.get(edge.value);
+      if (!seen) enter(edge.value);
       else if (seen.open) visit.lowest = Math.min(visit.lowest, seen.index);
     }
   }

@@ -9,23 +9,28 @@ import { readRecord, writePrivate } from "../../system/files.js";
 import { hideFromGit } from "../../system/write-whole.js";
 import type { Fleet } from "../config/open-fleet.js";
 
-const rollout = z.object({
+const rolloutSchema = z.object({
   formatVersion: z.literal(1),
   id: z.string(),
   startedAt: z.string(),
-  /** What was asked for, and what that came to. */
+  /** The versions as they were requested, which may be ranges or `latest`. */
   requests: z.array(z.object({ provider: z.string(), to: z.string() })),
+  /** The exact versions that the requests were resolved to. */
   targets: z.array(z.object({ provider: z.string(), to: z.string() })),
   /** How the latest pass ended: with work still to start, on a failure, or with nothing left to do. */
   progress: z.enum(["open", "stuck", "complete"]),
-  /** When each stack's soak began, by its id, so that neither a deleted run nor a later deployment moves that. */
+  /**
+   * When each stack's soak began, by stack id. It is stored so that a deleted run or a later deployment cannot move it.
+   */
   upgradedAt: z.record(z.string(), z.string()).optional(),
 });
 
-const approvals = z.object({ formatVersion: z.literal(1), rollout: z.string(), waves: z.array(z.string()) });
+const approvalsSchema = z.object({ formatVersion: z.literal(1), rollout: z.string(), waves: z.array(z.string()) });
 
-/** One upgrade of a fleet to given versions, in as many passes as it takes. The stacks' own runs record the rest. */
-export type Rollout = z.output<typeof rollout>;
+/**
+ * One upgrade of a fleet to given versions, in as many passes as it takes. Each stack's progress is in its own runs.
+ */
+export type Rollout = z.output<typeof rolloutSchema>;
 
 export function newRollout(requests: Target[], targets: Target[], now: number): Rollout {
   const startedAt = new Date(now).toISOString();
@@ -33,7 +38,9 @@ export function newRollout(requests: Target[], targets: Target[], now: number): 
   return { formatVersion: 1, id, startedAt, requests, targets, progress: "open" };
 }
 
-/** A fleet's own folder among the runs. Approvals have their own file, since they come while a pass is at work. */
+/**
+ * Stores a fleet's rollout in the runs folder. Approvals have their own file, because they can arrive during a pass.
+ */
 export class RolloutStore {
   readonly folder: string;
 
@@ -48,7 +55,7 @@ export class RolloutStore {
 
   /** The rollout that the next pass continues. */
   async unfinished(): Promise<Rollout | undefined> {
-    const latest = await this.#read("rollout.json", rollout);
+    const latest = await this.#read("rollout.json", rolloutSchema);
     return latest?.progress === "complete" ? undefined : latest;
   }
 
@@ -57,13 +64,14 @@ export class RolloutStore {
   }
 
   async approvedWaves({ id }: Rollout): Promise<string[]> {
-    const given = await this.#read("approvals.json", approvals);
-    return given?.rollout === id ? given.waves : [];
+    const approvals = await this.#read("approvals.json", approvalsSchema);
+    return approvals?.rollout === id ? approvals.waves : [];
   }
 
-  async approve(of: Rollout, more: readonly string[]): Promise<void> {
-    const waves = [...new Set([...(await this.approvedWaves(of)), ...more])];
-    await this.#write("approvals.json", { formatVersion: 1, rollout: of.id, waves });
+  async approve(rollout: Rollout, newWaves: readonly string[]): Promise<void> {
+    const approved = await this.approvedWaves(rollout);
+    const waves = [...new Set([...approved, ...newWaves])];
+    await this.#write("approvals.json", { formatVersion: 1, rollout: rollout.id, waves });
   }
 
   async #write(name: string, document: object): Promise<void> {
@@ -84,7 +92,7 @@ export function requireGatedWave({ file }: Fleet, wave: string): void {
   throw usageError(`No wave named ${wave} needs approval.`, hint);
 }
 
-/** Holds for the rollout under way, and so for its versions only. */
+/** Approves a wave of the current rollout. A later rollout has other versions, and needs its own approval. */
 export async function approveWave(fleet: Fleet, wave: string): Promise<Rollout> {
   requireGatedWave(fleet, wave);
   const store = new RolloutStore(fleet);

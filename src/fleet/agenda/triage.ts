@@ -2,34 +2,36 @@ import semver from "semver";
 import { own } from "../../core/json.js";
 import type { RunSummary } from "../../core/options.js";
 import type { Target } from "../../core/report.js";
-import { type ProjectFacts, type StackFacts, stackId } from "../inventory/inventory.js";
-import type { Outcome } from "./agenda.js";
+import { type ProjectFacts, type ProviderFacts, type StackFacts, stackId } from "../inventory/inventory.js";
+import type { StackOutcome } from "./agenda.js";
 
-/** What tells a rollout's runs from others in a project's history. */
+/** The parts of a rollout that identify its runs in a project's history. */
 export interface Goal {
   startedAt: string;
   targets: readonly Target[];
   upgradedAt?: Readonly<Record<string, string>>;
 }
 
-type Named = Pick<StackFacts, "name" | "fullName">;
+type StackNames = Pick<StackFacts, "name" | "fullName">;
 
 /** Either the targets that the stack is to be run for, or why it needs no run. */
-export type Triage = { targets: Target[]; outcome?: undefined } | { outcome: Outcome };
+export type Triage = { targets: Target[]; outcome?: undefined } | { outcome: StackOutcome };
 
 export function isPartOf({ startedAt, targets }: Goal, run: RunSummary): boolean {
-  return (
-    run.startedAt >= startedAt &&
-    run.targets.every(({ provider, to }) => targets.some((target) => target.provider === provider && target.to === to))
-  );
+  const isRolloutTarget = ({ provider, to }: Target): boolean =>
+    targets.some((target) => target.provider === provider && target.to === to);
+  return run.startedAt >= startedAt && run.targets.every(isRolloutTarget);
 }
 
-/** The rollout's latest run that upgraded the stack, and still stands. */
-export function upgradeOf(goal: Goal, runs: readonly RunSummary[], stack: Named): RunSummary | undefined {
-  return runs.find((run) => run.outcome === "upgraded" && isPartOf(goal, run) && includes(run, stack));
+/** The rollout's latest run that upgraded the stack and has not been rolled back. */
+export function upgradeOf(goal: Goal, runs: readonly RunSummary[], stack: StackNames): RunSummary | undefined {
+  return runs.find((run) => run.outcome === "upgraded" && isPartOf(goal, run) && includesStack(run, stack));
 }
 
-/** When a stack reached the targets, and whether that is only the last write of its state, which cannot be earlier. */
+/**
+ * When a stack reached the targets. If nothing records that, the estimate is the last write of its state, which can
+ * only be later than the upgrade.
+ */
 export function upgradeTimeOf(
   goal: Goal,
   { folder, runs }: ProjectFacts,
@@ -47,27 +49,24 @@ export function upgradeTimeOf(
   return stack.savedAt ? { time: stack.savedAt, isEstimate: true } : undefined;
 }
 
-export function upgradedEarlier({ id }: RunSummary): Outcome {
+export function upgradedEarlier({ id }: RunSummary): StackOutcome {
   return { status: "upgraded", reason: `Upgraded earlier in this rollout, by run ${id}.` };
 }
 
-function includes(run: RunSummary, stack: Named): boolean {
+function includesStack(run: RunSummary, stack: StackNames): boolean {
   return run.stacks.some(({ name }) => name === stack.fullName || name === stack.name);
 }
 
-/** The state decides what is left to do, so a stack that was rolled back by hand is due again. */
+/**
+ * Decides whether a stack needs a run. This goes by its state, so a stack that was rolled back by hand is due again.
+ */
 export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): Triage {
   if (stack.error) return { outcome: { status: "failed", reason: stack.error.message } };
-  const isCutOff = runs.some((run) => run.outcome === "unfinished" && includes(run, stack));
+  const isCutOff = runs.some((run) => run.outcome === "unfinished" && includesStack(run, stack));
   const uses = goal.targets.flatMap((target) =>
     stack.providers.filter(({ provider }) => provider === target.provider).map((facts) => ({ ...facts, target })),
   );
-  const due = uses.filter(({ target: { to }, versions: [oldest], program, hazards }) => {
-    if (!oldest || semver.lt(oldest, to)) return true;
-    return (
-      oldest === to && (isCutOff || (program ? semver.lt(program, to) : false) || hasPatchDue(program, to, hazards))
-    );
-  });
+  const due = uses.filter((use) => isDue(use, use.target.to, isCutOff));
 
   const overtaken = due.find(({ target, program }) => program && semver.gt(program, target.to));
   if (overtaken) {
@@ -83,7 +82,13 @@ export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): T
   return { outcome: { status: "up-to-date", reason } };
 }
 
-/** With program and state both on the target, a hazard is an older shape or a blocked release: a run will tell. */
-function hasPatchDue(program: string | undefined, to: string, hazards: readonly string[]): boolean {
+function isDue({ versions, program, hazards }: ProviderFacts, to: string, isCutOff: boolean): boolean {
+  const [oldest] = versions;
+  if (!oldest || semver.lt(oldest, to)) return true;
+  if (oldest !== to) return false;
+  if (isCutOff) return true;
+  if (program && semver.lt(program, to)) return true;
+  // With the state and the program both on the target, a hazard means that the state still needs a patch, or that the
+  // release is blocked. A run finds out which.
   return program === to && hazards.length > 0;
 }

@@ -79,23 +79,25 @@ export const fleetSchema = z
     schedule: schedule.optional(),
   })
   .superRefine(({ upgrades, waves }, context) => {
-    const object = (path: (string | number)[], message: string): void =>
+    const complain = (path: (string | number)[], message: string): void =>
       context.addIssue({ code: "custom", path, message });
     for (const [index, { provider }] of upgrades.entries()) {
-      if (upgrades.findIndex((other) => other.provider === provider) < index)
-        object(["upgrades", index, "provider"], `${provider} is named twice`);
+      if (upgrades.findIndex((other) => other.provider === provider) < index) {
+        complain(["upgrades", index, "provider"], `${provider} is named twice`);
+      }
     }
     for (const [index, { name, stacks }] of waves.entries()) {
-      if (waves.findIndex((other) => other.name === name) < index)
-        object(["waves", index, "name"], `${name} is used twice`);
-      if (!stacks && index < waves.length - 1) object(["waves", index], "only the last wave can do without stacks");
+      if (waves.findIndex((other) => other.name === name) < index) {
+        complain(["waves", index, "name"], `${name} is used twice`);
+      }
+      if (!stacks && index < waves.length - 1) complain(["waves", index], "only the last wave can do without stacks");
     }
   });
 
 export type FleetFile = z.output<typeof fleetSchema>;
 export type FleetUpgrade = FleetFile["upgrades"][number];
 export type Schedule = NonNullable<FleetFile["schedule"]>;
-export type Reference = z.output<typeof reference>;
+export type ValueReference = z.output<typeof reference>;
 
 export function parseFleetFile(text: string, source: string): FleetFile {
   const [file, ...more] = parseYamlFile(text, source, fleetSchema);

@@ -5,13 +5,13 @@ import type { ProjectOptions, RunOptions, TargetRequest } from "../../core/optio
 import { normalizeRequests } from "../../core/path/requests.js";
 import { CommandLines, type Invocation } from "../../system/command-lines.js";
 import { firstExisting, MAX_YAML_BYTES, readInput, unlessMissing } from "../../system/files.js";
-import { type FleetFile, fleetSchema, parseFleetFile, type Reference, type Schedule } from "./fleet-file.js";
+import { type FleetFile, fleetSchema, parseFleetFile, type Schedule, type ValueReference } from "./fleet-file.js";
 import { variablesOf } from "./selection.js";
 
 const FILE_NAMES = ["fleet.yaml", "fleet.yml"];
 const MAX_VALUE_BYTES = MAX_YAML_BYTES;
 
-/** What a command line can say in place of the fleet file. */
+/** The settings of the fleet file that a command line can override. */
 export interface Overrides {
   targets?: readonly TargetRequest[];
   concurrency?: number;
@@ -20,12 +20,12 @@ export interface Overrides {
 
 export interface FleetOptions extends Overrides, Omit<RunOptions, "configFile"> {
   cwd?: string;
-  /** By default fleet.yaml, and without that, every project under `cwd`. */
+  /** By default, fleet.yaml in `cwd`. If that does not exist either, the fleet is every project under `cwd`. */
   file?: string;
 }
 
 export interface Fleet {
-  /** The fleet file's folder. Projects are known by their way from here. */
+  /** The fleet file's folder. A project is identified by its path from here. */
   root: string;
   file: FleetFile;
   /** With absolute paths. */
@@ -63,9 +63,9 @@ export async function openFleet(options: FleetOptions): Promise<Fleet> {
 
 function overridden(file: FleetFile, { targets = [], concurrency, failureBudget }: Overrides): FleetFile {
   const upgrades = normalizeRequests({ targets }).map(({ provider, to }) => {
-    const own = file.upgrades.find((upgrade) => upgrade.provider === provider);
-    const version = to ?? own?.to;
-    if (version) return { ...own, provider, to: version };
+    const inFile = file.upgrades.find((upgrade) => upgrade.provider === provider);
+    const version = to ?? inFile?.to;
+    if (version) return { ...inFile, provider, to: version };
     throw usageError(`There is no target for ${provider}.`, "Name one with --to.");
   });
   return {
@@ -81,7 +81,7 @@ export function scheduleOf({ file }: Fleet): Schedule {
   throw usageError("The fleet has no schedule.", 'Add to fleet.yaml: schedule: { cron: "0 3 * * 1-4" }');
 }
 
-/** How to work on one project, and with `stack`, under that stack's environment. */
+/** The options for an action on one of the fleet's projects. With `stack`, they include that stack's variables. */
 export async function optionsForProject(
   fleet: Fleet,
   { folder, project }: { folder: string; project: string },
@@ -90,21 +90,25 @@ export async function optionsForProject(
   const { runsDir } = fleet.options;
   const references = Object.entries(variablesOf(fleet.file, project, stack));
   const values = references.map(async ([name, reference]) => [name, await lookUp(fleet, reference, name)] as const);
+  const absoluteReferences = references.map(([name, { env, file }]) => {
+    return [name, { env, file: file && resolve(fleet.root, file) }] as const;
+  });
   return {
     ...fleet.options,
     cwd: resolve(fleet.root, folder),
     env: Object.fromEntries(await Promise.all(values)),
-    variables: Object.fromEntries(
-      references.map(([name, { env, file }]) => [name, { env, file: file && resolve(fleet.root, file) }]),
-    ),
-    // Two projects may have the same name, which is all that a run's record knows them by.
+    variables: Object.fromEntries(absoluteReferences),
+    // Each project has its own folder of runs, because a record names its project, and two projects can share a name.
     runsDir: runsDir && join(runsDir, `project-${encodeURIComponent(folder)}`),
   };
 }
 
-/** A missing value is an error: going on without it would use whatever credentials happen to be around. */
-export async function lookUp({ root }: Fleet, { env = "", file }: Reference, purpose: string): Promise<string> {
-  if (file) return (await readInput(resolve(root, file), MAX_VALUE_BYTES)).replace(/\r?\n$/, "");
+/** Reads a referenced value. A missing one is an error, or the run would use whatever other credentials it finds. */
+export async function lookUp({ root }: Fleet, { env = "", file }: ValueReference, purpose: string): Promise<string> {
+  if (file) {
+    const text = await readInput(resolve(root, file), MAX_VALUE_BYTES);
+    return text.replace(/\r?\n$/, "");
+  }
   const value = process.env[env];
   if (typeof value === "string") return value;
   throw usageError(`${purpose} is to come from the variable ${env}, which is not set.`);

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import type { Notice } from "../../core/report.js";
 import { parseStackName } from "../../core/state/stack-references.js";
-import type { FleetFile, Reference } from "./fleet-file.js";
+import type { FleetFile, ValueReference } from "./fleet-file.js";
 
 /** `*` stands for any text, and every other character for itself. */
 function fits(pattern: string, text: string): boolean {
@@ -26,8 +26,12 @@ export function waveOf({ waves }: FleetFile, project: string, stack: string): nu
   return index < 0 ? undefined : index;
 }
 
-/** Without a stack, what holds for the whole project. */
-export function variablesOf({ environment }: FleetFile, project: string, stack?: string): Record<string, Reference> {
+/** The variables for a stack or, without `stack`, those for the whole project. */
+export function variablesOf(
+  { environment }: FleetFile,
+  project: string,
+  stack?: string,
+): Record<string, ValueReference> {
   const entries = environment
     .filter(({ projects = ["*"] }) => projects.some((pattern) => fits(pattern, project)))
     .filter(({ stacks }) => !stacks || (stack !== undefined && matches(stacks, project, stack)))
@@ -35,11 +39,14 @@ export function variablesOf({ environment }: FleetFile, project: string, stack?:
   return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)));
 }
 
-/** A mistyped pattern would otherwise take the canary away without a word. */
+/** Warns of each wave that matches no stack. A mistyped pattern would otherwise silently remove the canary. */
 export function emptyWaves({ waves }: FleetFile, stacks: readonly { wave?: string }[]): Notice[] {
   const taken = new Set(stacks.map(({ wave }) => wave));
-  return waves.flatMap(({ name, stacks: patterns }): Notice[] => {
-    const message = `The wave ${name} takes no stack, so it guards nothing. Check its patterns: ${patterns?.join(", ")}.`;
-    return patterns && !taken.has(name) ? [{ kind: "project", message }] : [];
-  });
+  const notices: Notice[] = [];
+  for (const { name, stacks: patterns } of waves) {
+    if (!patterns || taken.has(name)) continue;
+    const message = `The wave ${name} takes no stack, so it guards nothing. Check its patterns: ${patterns.join(", ")}.`;
+    notices.push({ kind: "project", message });
+  }
+  return notices;
 }

@@ -43,7 +43,10 @@ export function windowEnd({ cron, timeZone, window }: Times, now: number): numbe
   const times = new Cron(cron, { timezone: timeZone });
   const length = millisecondsIn(window);
   let end = now;
-  for (let start = times.nextRun(new Date(now - length)); start && start.getTime() <= now; start = times.nextRun(start))
+  let start = times.nextRun(new Date(now - length));
+  while (start && start.getTime() <= now) {
     end = start.getTime() + length;
+    start = times.nextRun(start);
+  }
   return end;
 }

@@ -1,82 +1,45 @@
 import { addTo } from "../../core/collections.js";
 import { isFailure, nameStack, type Status } from "../../core/report.js";
-import type { Agenda, AgendaRun, AgendaStack, Hold, Outcome } from "../agenda/agenda.js";
+import type { Agenda, AgendaRun, AgendaStack, Hold, StackOutcome } from "../agenda/agenda.js";
 
 export type NextStep = { kind: "start"; run: AgendaRun } | { kind: "wait" } | { kind: "done" } | Hold;
 
-const WINDOW_CLOSED: Outcome = { status: "skipped", reason: "The maintenance window is closed.", postponed: true };
-
-/** What differs between running in this process and running on Temporal. */
-export interface Runner {
-  now(): number;
-  /** The status of each of the run's stacks, in their order. It never rejects. */
-  execute(run: AgendaRun): Promise<Status[]>;
-  /** True once the soak is over or the wave is approved. False ends the pass here. */
-  waitOut(hold: Hold): Promise<boolean>;
-  isStopped(): boolean;
-  onOutcome?(id: string, outcome: Outcome): void;
-}
-
-const STOPPED: Outcome = { status: "skipped", reason: "The rollout was stopped.", postponed: true };
-
-/** Works through an agenda, and gives each of its stacks an outcome. */
-export async function drive(agenda: Agenda, runner: Runner): Promise<ReadonlyMap<string, Outcome>> {
-  const dispatcher = new Dispatcher(agenda, runner.onOutcome);
-  const { deadline = Number.POSITIVE_INFINITY } = agenda;
-  const running = new Set<Promise<void>>();
-  for (;;) {
-    if (runner.isStopped()) dispatcher.halt(STOPPED);
-    const step = dispatcher.next(runner.now());
-    if (step.kind === "done") return dispatcher.outcomes;
-    if (step.kind === "wait") await Promise.race(running);
-    else if (step.kind === "start") {
-      const work = runner.execute(step.run).then((statuses) => {
-        running.delete(work);
-        dispatcher.finish(step.run, statuses, runner.now());
-      });
-      running.add(work);
-    } else {
-      const isOver = (step.kind === "approval" || step.until < deadline) && (await runner.waitOut(step));
-      if (!isOver) dispatcher.halt(heldBy(step));
-      else if (step.kind === "approval") dispatcher.approve(step.wave);
-    }
-  }
-}
-
-function heldBy(hold: Hold): Outcome {
-  return { status: hold.kind === "soak" ? "skipped" : "awaiting-approval", hold, postponed: true };
-}
+const WINDOW_CLOSED: StackOutcome = { status: "skipped", reason: "The maintenance window is closed.", postponed: true };
 
 /**
  * Decides what runs next, for both runners. It has no clock and does no I/O, so a Temporal workflow can replay it. All
  * its steps together take time in proportion to the stacks and their references.
  */
-class Dispatcher {
+export class Dispatcher {
   /** By stack id, for the stacks of the agenda's runs. */
-  readonly outcomes = new Map<string, Outcome>();
-  /** The stacks that failed or follow one that did, each with the name of the one at fault. */
+  readonly outcomes = new Map<string, StackOutcome>();
+  /** For each stack that failed or depends on one that did, by its id: the name of the stack that failed. */
   readonly #culprits = new Map<string, string>();
-  /** By folder: the project's first stack that did not get through. */
+  /** For each project, by its folder: the first of its stacks that failed or was held back. */
   readonly #heldProjects = new Map<string, { wave: number; label: string }>();
   readonly #approved = new Set<string>();
+  /** For each run's id, the runs that come after it. */
   readonly #followers = new Map<number, AgendaRun[]>();
+  /** For each run's id, the number of runs that must still end before it can start. */
   readonly #awaited = new Map<number, number>();
   /** The workspaces with a run under way. */
-  readonly #busy = new Set<string>();
-  /** By workspace, the runs that wait for their turn. Only one is woken at a time, or a monorepo would be quadratic. */
+  readonly #busyWorkspaces = new Set<string>();
+  /** The runs that wait for their workspace. One is woken at a time, since waking all would take quadratic time. */
   readonly #parked = new Map<string, AgendaRun[]>();
-  /** The next run is the last. */
+  /** The runs whose predecessors have ended. The next one is taken from the end. */
   #ready: AgendaRun[] = [];
-  #wave = -1;
+  #waveIndex = -1;
   #failures = 0;
-  /** When the soak of all the waves so far ends, and when that of the waves before this one does. */
-  #soakedAt = 0;
+  /** When the soaks of all waves so far end, including the current wave's. */
+  #soaksEndAt = 0;
+  /** When the soaks of the earlier waves end, and so the current wave may start. */
   #opensAt = 0;
-  #halt?: Outcome;
+  /** Once this is set, no run starts, and each remaining stack gets this outcome. */
+  #haltOutcome?: StackOutcome;
 
   constructor(
     private readonly agenda: Agenda,
-    private readonly onOutcome: (id: string, outcome: Outcome) => void = () => {},
+    private readonly onOutcome: (id: string, outcome: StackOutcome) => void = () => {},
   ) {
     for (const { id, folder, label, wave } of agenda.failed) this.#blame(id, label, { folder, wave, label });
   }
@@ -84,14 +47,15 @@ class Dispatcher {
   next(now: number): NextStep {
     for (;;) {
       const run = this.#ready.at(-1);
-      if (!run && this.#busy.size > 0) return { kind: "wait" };
-      if (!run && this.#wave >= this.agenda.waves.length) return { kind: "done" };
-      if (!run) this.#openNextWave();
-      else if (this.#busy.size >= this.agenda.concurrency) return { kind: "wait" };
-      else {
-        const step = this.#consider(run, now);
-        if (step) return step;
+      if (!run) {
+        if (this.#busyWorkspaces.size > 0) return { kind: "wait" };
+        if (this.#waveIndex >= this.agenda.waves.length) return { kind: "done" };
+        this.#openNextWave();
+        continue;
       }
+      if (this.#busyWorkspaces.size >= this.agenda.concurrency) return { kind: "wait" };
+      const step = this.#consider(run, now);
+      if (step) return step;
     }
   }
 
@@ -103,14 +67,16 @@ class Dispatcher {
       this.#settle(stack, { status });
       if (isFailure(status)) this.#holdBack(run, stack, labelOf(run, stack));
     }
-    for (const { stack } of results.filter(({ status }) => status === "skipped"))
+    for (const { stack } of results.filter(({ status }) => status === "skipped")) {
       this.#holdBack(run, stack, labelOf(run, culprit?.stack ?? stack));
+    }
     if (statuses.includes("upgraded")) this.#soakFrom(now);
-    if (statuses.includes("rollback-failed"))
+    if (statuses.includes("rollback-failed")) {
       this.halt({ status: "skipped", reason: `A rollback of ${run.project} failed, so nothing more is started.` });
-    if (culprit) this.#spend(1);
+    }
+    if (culprit) this.#countFailures(1);
 
-    this.#busy.delete(run.workspace);
+    this.#busyWorkspaces.delete(run.workspace);
     this.#release(run);
   }
 
@@ -119,11 +85,11 @@ class Dispatcher {
   }
 
   /** Starts nothing more. The stacks that have not started get this outcome. */
-  halt(outcome: Outcome): void {
-    this.#halt ??= outcome;
+  halt(outcome: StackOutcome): void {
+    this.#haltOutcome ??= outcome;
   }
 
-  /** Looks at the top of the ready runs, which stays there only if its wave is held. */
+  /** Starts, parks or drops the next ready run. If its wave must wait, the run stays ready and the hold is returned. */
   #consider(run: AgendaRun, now: number): NextStep | undefined {
     const { deadline = Number.POSITIVE_INFINITY } = this.agenda;
     if (now >= deadline) this.halt(WINDOW_CLOSED);
@@ -132,44 +98,59 @@ class Dispatcher {
     if (hold) return hold;
 
     this.#ready.pop();
-    if (stacks.length === 0) this.#release(run);
-    else if (this.#busy.has(run.workspace)) addTo(this.#parked, run.workspace, run);
-    else {
-      this.#busy.add(run.workspace);
-      return { kind: "start", run: { ...run, stacks } };
+    if (stacks.length === 0) {
+      this.#release(run);
+      return undefined;
+    }
+    if (this.#busyWorkspaces.has(run.workspace)) {
+      addTo(this.#parked, run.workspace, run);
+      return undefined;
+    }
+    this.#busyWorkspaces.add(run.workspace);
+    return { kind: "start", run: { ...run, stacks } };
+  }
+
+  /** True if the stack may be run. If it may not, it is given its outcome. */
+  #admit(run: AgendaRun, stack: AgendaStack): boolean {
+    if (this.outcomes.has(stack.id)) return false;
+    const culprit = stack.references.map((id) => this.#culprits.get(id)).find(Boolean);
+    if (culprit) {
+      this.#settle(stack, { status: "skipped", reason: `Its stack references are held back by ${culprit}.` });
+      this.#holdBack(run, stack, culprit);
+      return false;
+    }
+    const held = this.#heldProjects.get(run.folder);
+    if (held && held.wave < this.#waveIndex) {
+      const reason = `${held.label}, in an earlier wave of the same project, did not get through.`;
+      this.#settle(stack, { status: "skipped", reason });
+      this.#holdBack(run, stack, held.label);
+      return false;
+    }
+    if (this.#haltOutcome) {
+      this.#settle(stack, this.#haltOutcome);
+      return false;
+    }
+    return true;
+  }
+
+  #hold(now: number): Hold | undefined {
+    const { name = "", needsApproval } = this.agenda.waves[this.#waveIndex] ?? {};
+    if (now < this.#opensAt) return { kind: "soak", wave: name, until: this.#opensAt };
+    if (needsApproval && !this.#approved.has(name)) {
+      return { kind: "approval", wave: name, until: this.agenda.deadline };
     }
     return undefined;
   }
 
-  /** Settles a stack that cannot be run. */
-  #admit(run: AgendaRun, stack: AgendaStack): boolean {
-    if (this.outcomes.has(stack.id)) return false;
-    const culprit = stack.references.map((id) => this.#culprits.get(id)).find(Boolean);
-    const held = this.#heldProjects.get(run.folder);
-    if (culprit) {
-      this.#settle(stack, { status: "skipped", reason: `Its stack references are held back by ${culprit}.` });
-      this.#holdBack(run, stack, culprit);
-    } else if (held && held.wave < this.#wave) {
-      const reason = `${held.label}, in an earlier wave of the same project, did not get through.`;
-      this.#settle(stack, { status: "skipped", reason });
-      this.#holdBack(run, stack, held.label);
-    } else if (this.#halt) this.#settle(stack, this.#halt);
-    return !this.outcomes.has(stack.id);
-  }
-
-  #hold(now: number): Hold | undefined {
-    const { name = "", needsApproval } = this.agenda.waves[this.#wave] ?? {};
-    if (now < this.#opensAt) return { kind: "soak", wave: name, until: this.#opensAt };
-    if (needsApproval && !this.#approved.has(name))
-      return { kind: "approval", wave: name, until: this.agenda.deadline };
-    return undefined;
-  }
-
   #openNextWave(): void {
-    // A canary that could not be read has proved nothing.
-    this.#spend(new Set(this.agenda.failed.filter(({ wave }) => wave === this.#wave).map(({ folder }) => folder)).size);
-    this.#opensAt = this.#soakedAt;
-    const { runs = [], upgradedAt } = this.agenda.waves[++this.#wave] ?? {};
+    // Stacks that failed before any run count against the budget too, since an unreadable canary has proved nothing.
+    const failedInWave = this.agenda.failed.filter(({ wave }) => wave === this.#waveIndex);
+    const failedProjects = new Set(failedInWave.map(({ folder }) => folder));
+    this.#countFailures(failedProjects.size);
+
+    this.#waveIndex++;
+    this.#opensAt = this.#soaksEndAt;
+    const { runs = [], upgradedAt } = this.agenda.waves[this.#waveIndex] ?? {};
     if (upgradedAt !== undefined) this.#soakFrom(upgradedAt);
     for (const run of runs) {
       this.#awaited.set(run.id, run.after.length);
@@ -179,16 +160,18 @@ class Dispatcher {
   }
 
   #soakFrom(time: number): void {
-    const { soakMs = 0 } = this.agenda.waves[this.#wave] ?? {};
-    if (soakMs > 0) this.#soakedAt = Math.max(this.#soakedAt, time + soakMs);
+    const { soakMs = 0 } = this.agenda.waves[this.#waveIndex] ?? {};
+    if (soakMs > 0) this.#soaksEndAt = Math.max(this.#soaksEndAt, time + soakMs);
   }
 
-  #spend(failures: number): void {
+  #countFailures(failures: number): void {
     this.#failures += failures;
-    if (this.#failures > this.agenda.failureBudget)
+    if (this.#failures > this.agenda.failureBudget) {
       this.halt({ status: "skipped", reason: `The failure budget of ${this.agenda.failureBudget} is spent.` });
+    }
   }
 
+  /** Readies the runs that were waiting for this one, or for its workspace. */
   #release({ id, workspace }: AgendaRun): void {
     const parked = this.#parked.get(workspace)?.pop();
     if (parked) this.#ready.push(parked);
@@ -199,19 +182,20 @@ class Dispatcher {
     }
   }
 
-  #settle({ id }: AgendaStack, outcome: Outcome): void {
+  #settle({ id }: AgendaStack, outcome: StackOutcome): void {
     this.outcomes.set(id, outcome);
     this.onOutcome(id, outcome);
   }
 
+  /** Keeps the stacks that reference this one, and its project's later waves, from being run. */
   #holdBack(run: AgendaRun, stack: AgendaStack, culprit: string): void {
-    this.#blame(stack.id, culprit, { folder: run.folder, wave: this.#wave, label: labelOf(run, stack) });
+    this.#blame(stack.id, culprit, { folder: run.folder, wave: this.#waveIndex, label: labelOf(run, stack) });
   }
 
   #blame(id: string, culprit: string, { folder, wave, label }: { folder: string; wave: number; label: string }): void {
     this.#culprits.set(id, culprit);
-    if (wave < (this.#heldProjects.get(folder)?.wave ?? Number.POSITIVE_INFINITY))
-      this.#heldProjects.set(folder, { wave, label });
+    const held = this.#heldProjects.get(folder);
+    if (!held || wave < held.wave) this.#heldProjects.set(folder, { wave, label });
   }
 }
 

@@ -5,13 +5,13 @@ import { rollback } from "../../actions/rollback.js";
 import { upgrade } from "../../actions/upgrade.js";
 import { distinctBy } from "../../core/collections.js";
 import { type Failure, toFailure } from "../../core/errors.js";
-import { type Notice, type Report, reportOf, stackReport } from "../../core/report.js";
+import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../../core/report.js";
 import { findProject } from "../../project/project.js";
 import { RunStore } from "../../runs/run-store.js";
 import { exclusively } from "../../system/folder-lock.js";
 import { type GitCommits, UncommittedRuns, uncommittedRuns } from "../../upgrade/commit/uncommitted-runs.js";
-import type { AgendaRun } from "../agenda/agenda.js";
-import type { Entry } from "../agenda/build-agenda.js";
+import type { AgendaRun, AgendaStack } from "../agenda/agenda.js";
+import type { FleetEntry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
 import { isPartOf, upgradedEarlier, upgradeOf } from "../agenda/triage.js";
 import { type Fleet, optionsForProject } from "../config/open-fleet.js";
@@ -20,21 +20,14 @@ import type { RunResult } from "./fleet-report.js";
 
 export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit" | "baseline" | "rewrite">;
 
-export interface Executed extends RunResult {
+export interface ExecutedRun extends RunResult {
   error?: Failure;
 }
 
 /** Upgrades a run's stacks. It can be repeated after a kill at any point, and never rejects. */
-export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettings): Promise<Executed> {
-  const report = await attempt(fleet, run, terms).catch((error) => reportOf([], { error: toFailure(error) }));
-  const { error } = report;
-  const stacks = run.stacks.map(({ name, fullName = name }) => {
-    const own = report.stacks.find((stack) => stack.name === fullName);
-    const stack = own ?? stackReport(run.project, name, report.status === "rollback-failed" ? report.status : "failed");
-    const hasFailed = error && (stack.status === "failed" || stack.status === "rollback-failed");
-    const reason = hasFailed ? [error.message, error.hint ?? []].flat().join("\n") : undefined;
-    return { ...stack, name, reason: stack.reason ?? reason, run: report.run };
-  });
+export async function executeRun(fleet: Fleet, run: AgendaRun, settings: PassSettings): Promise<ExecutedRun> {
+  const report = await attempt(fleet, run, settings).catch((error) => reportOf([], { error: toFailure(error) }));
+  const stacks = run.stacks.map((stack) => stackResultIn(report, run.project, stack));
   const fromRoot = (path: string): string => posix.join(run.folder, path);
   const rewrite = report.rewrite && {
     diff: report.rewrite.diff.replace(/^(--- a|\+\+\+ b)\/(.*)/gm, (_, side, path) => `${side}/${fromRoot(path)}`),
@@ -47,8 +40,23 @@ export async function executeRun(fleet: Fleet, run: AgendaRun, terms: PassSettin
     files: report.files.map(fromRoot),
     rewrite,
     uncommitted: report.gitCommit?.error,
-    error,
+    error: report.error,
   };
+}
+
+/** A run that failed early has no report for the stack, which then gets the run's error as its reason. */
+function stackResultIn(report: Report, project: string, { name, fullName }: AgendaStack): RunResult["stacks"][number] {
+  const { error } = report;
+  const statusIfUnreported = report.status === "rollback-failed" ? report.status : "failed";
+  const reported = report.stacks.find((stack) => stack.name === (fullName ?? name));
+  const stack = reported ?? stackReport(project, name, statusIfUnreported);
+  const hasFailed = stack.status === "failed" || stack.status === "rollback-failed";
+  const errorText = error && hasFailed ? describeFailure(error) : undefined;
+  return { ...stack, name, reason: stack.reason ?? errorText, run: report.run };
+}
+
+function describeFailure({ message, hint }: Failure): string {
+  return hint === undefined ? message : `${message}\n${hint}`;
 }
 
 async function attempt(
@@ -58,14 +66,15 @@ async function attempt(
 ): Promise<Report> {
   const stacks = run.stacks.map(({ name, fullName }) => fullName ?? name);
   const options = await optionsForProject(fleet, run, stacks[0]);
-  const runs = (await history(options)).filter((each) => isPartOf(rollout, each));
+  const allRuns = await history(options);
+  const runs = allRuns.filter((each) => isPartOf(rollout, each));
 
-  // Only the rollout's own: someone else's unfinished run is theirs to settle, and `upgrade` says so.
+  // Only the rollout's own unfinished run is rolled back. For anyone else's, `upgrade` refuses and says what to do.
   const cutOff = dryRun ? undefined : runs.find(({ outcome }) => outcome === "unfinished");
   const notices: Notice[] = [];
   if (cutOff) {
-    const own = await optionsForProject(fleet, run, cutOff.stacks[0]?.name);
-    const undone = await rollback({ ...own, run: cutOff.id, upgradesNext: true });
+    const cutOffOptions = await optionsForProject(fleet, run, cutOff.stacks[0]?.name);
+    const undone = await rollback({ ...cutOffOptions, run: cutOff.id, upgradesNext: true });
     if (undone.status !== "rolled-back") return undone;
     notices.push(
       { kind: "recovery", message: `Run ${cutOff.id} was cut off, and has been rolled back.` },
@@ -87,21 +96,19 @@ async function attempt(
     rewrite,
     gitCommit: commit,
   });
-  return {
-    ...report,
-    notices: [...notices, ...report.notices],
-    stacks: report.stacks.map((stack) => {
-      // An attempt may have been killed after it had finished, and before it could say so.
-      const named = run.stacks[stacks.indexOf(stack.name)] ?? stack;
-      const earlier = stack.status === "up-to-date" && upgradeOf(rollout, runs, named);
-      return earlier ? { ...stack, ...upgradedEarlier(earlier) } : stack;
-    }),
+  // An earlier attempt may have upgraded a stack and been killed before it could report that.
+  const creditEarlierRun = (stack: StackReport): StackReport => {
+    if (stack.status !== "up-to-date") return stack;
+    const names = run.stacks[stacks.indexOf(stack.name)] ?? stack;
+    const earlier = upgradeOf(rollout, runs, names);
+    return earlier ? { ...stack, ...upgradedEarlier(earlier) } : stack;
   };
+  return { ...report, notices: [...notices, ...report.notices], stacks: report.stacks.map(creditEarlierRun) };
 }
 
 /**
- * A job may have been killed between a run's confirmation and its git commit. Those stacks need no run any more, so a
- * pass that commits sees to their files first, whatever wave they are in.
+ * Makes the git commits that earlier runs still owe, as when a job was killed between a run's confirmation and its
+ * commit. Those stacks need no further run, so this is done at the start of the pass, whatever wave they are in.
  */
 export async function withEarlierCommits(fleet: Fleet, pass: Pass): Promise<Pass> {
   if (!pass.commit || pass.dryRun) return pass;
@@ -118,11 +125,14 @@ export async function withEarlierCommits(fleet: Fleet, pass: Pass): Promise<Pass
   return result;
 }
 
-async function commitIn(fleet: Fleet, entry: Entry): Promise<GitCommits> {
+async function commitIn(fleet: Fleet, entry: FleetEntry): Promise<GitCommits> {
   const options = await optionsForProject(fleet, entry);
-  const due = await uncommittedRuns(new RunStore(await findProject(options.cwd ?? "."), options));
+  const project = await findProject(options.cwd ?? ".");
+  const due = await uncommittedRuns(new RunStore(project, options));
   if (due.length === 0) return { files: [], notices: [] };
-  return withProject(options, {}, ({ program: { checkout }, runs, events }) =>
-    exclusively(checkout.workspaceRoot, "write", () => new UncommittedRuns(runs, checkout, events).commitAll()),
-  );
+  return withProject(options, {}, ({ program, runs, events }) => {
+    const { checkout } = program;
+    const uncommitted = new UncommittedRuns(runs, checkout, events);
+    return exclusively(checkout.workspaceRoot, "write", () => uncommitted.commitAll());
+  });
 }

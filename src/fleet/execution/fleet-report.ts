@@ -10,14 +10,17 @@ import {
   type StackReport,
   stackReport,
 } from "../../core/report.js";
-import type { AgendaRun, Hold, Outcome } from "../agenda/agenda.js";
-import type { Entry } from "../agenda/build-agenda.js";
+import type { AgendaRun, Hold, StackOutcome } from "../agenda/agenda.js";
+import type { FleetEntry } from "../agenda/build-agenda.js";
 import type { Pass } from "../agenda/pass.js";
-import { RolloutStore } from "../agenda/rollout.js";
+import { type Rollout, RolloutStore } from "../agenda/rollout.js";
 import type { Fleet } from "../config/open-fleet.js";
 import { withHoldDescribed } from "./holds.js";
 
-export interface FleetStackReport extends StackReport, Omit<Entry, "outcome">, Pick<Outcome, "postponed" | "hold"> {
+export interface FleetStackReport
+  extends StackReport,
+    Omit<FleetEntry, "outcome">,
+    Pick<StackOutcome, "postponed" | "hold"> {
   /** Present once a backup has been saved. */
   run?: Report["run"];
 }
@@ -45,24 +48,28 @@ export function failedReport(error: Failure): FleetReport {
   return { ...reportOf([], { error }), stacks: [] };
 }
 
-/** Lists every stack once. A run's own account of a stack goes before the dispatcher's. */
+/**
+ * Lists every stack once. A stack that was run has that run's report, which says more than the dispatcher's outcome.
+ */
 export function fleetReport(
   { file, commands }: Pick<Fleet, "file" | "commands">,
-  { rollout, dryRun, entries, agenda, notices, files: earlierFiles = [], uncommitted }: Pass,
-  ended: { outcomes: ReadonlyMap<string, Outcome>; results: readonly RunResult[]; error?: Failure },
+  pass: Pass,
+  ended: { outcomes: ReadonlyMap<string, StackOutcome>; results: readonly RunResult[]; error?: Failure },
 ): FleetReport {
+  const { rollout, dryRun, entries, agenda, notices } = pass;
   const { outcomes, results } = ended;
-  // State that is ahead of the repository must not pass as a success.
-  const error = ended.error ?? uncommitted ?? results.find((result) => result.uncommitted)?.uncommitted;
-  const accounts = new Map(
-    results.flatMap(({ run, stacks }) => run.stacks.map(({ id }, index) => [id, stacks[index]])),
-  );
+  // A commit that git refused fails the pass, because the state is then ahead of the repository.
+  const gitFailure = pass.uncommitted ?? results.find((result) => result.uncommitted)?.uncommitted;
+  const error = ended.error ?? gitFailure;
+  const runReports = stackReportsById(results);
   const stacks = entries.map(({ outcome, ...entry }): FleetStackReport => {
-    const account = accounts.get(entry.id) ?? outcome ?? outcomes.get(entry.id);
-    return withHoldDescribed({ ...stackReport(entry.project, entry.name, "failed"), ...account, ...entry }, commands);
+    const defaults = stackReport(entry.project, entry.name, "failed");
+    const result = runReports.get(entry.id) ?? outcome ?? outcomes.get(entry.id);
+    return withHoldDescribed({ ...defaults, ...result, ...entry }, commands);
   });
 
-  const files = [...new Set([...earlierFiles, ...results.flatMap((result) => result.files)])].sort();
+  const runFiles = results.flatMap((result) => result.files);
+  const files = [...new Set([...(pass.files ?? []), ...runFiles])].sort();
   return {
     ...reportOf(stacks, {
       targets: rollout.targets,
@@ -81,28 +88,41 @@ export function fleetReport(
   };
 }
 
-/** In a dry run, each wave's run of a project has the same edits. */
-function rewriteOf(results: readonly RunResult[]): Pick<Report, "rewrite"> {
-  const all = distinctBy(
-    results.flatMap(({ rewrite }) => rewrite ?? []),
-    (each) => JSON.stringify(each),
-  );
-  const whole = { diff: all.map(({ diff }) => diff).join(""), remaining: all.flatMap(({ remaining }) => remaining) };
-  return all.length > 0 ? { rewrite: whole } : {};
+function stackReportsById(results: readonly RunResult[]): Map<string, StackReport | undefined> {
+  const reports = new Map<string, StackReport | undefined>();
+  for (const { run, stacks } of results) {
+    for (const [index, { id }] of run.stacks.entries()) reports.set(id, stacks[index]);
+  }
+  return reports;
 }
 
-/** A run cannot know whether a later one takes a stack along, so it speaks only of those outside the fleet. */
+/** Joins the runs' rewrites. Duplicates are dropped, because in a dry run each wave repeats its project's edits. */
+function rewriteOf(results: readonly RunResult[]): Pick<Report, "rewrite"> {
+  const reported = results.flatMap(({ rewrite }) => rewrite ?? []);
+  const rewrites = distinctBy(reported, (rewrite) => JSON.stringify(rewrite));
+  if (rewrites.length === 0) return {};
+  const diff = rewrites.map((rewrite) => rewrite.diff).join("");
+  const remaining = rewrites.flatMap((rewrite) => rewrite.remaining);
+  return { rewrite: { diff, remaining } };
+}
+
+/**
+ * A run warns of the stacks that it leaves on the old version, but cannot know that a later run upgrades them. Its
+ * notices about the fleet's own stacks are therefore dropped, and `leftBehind` warns once the pass is over.
+ */
 function noticesOf(results: readonly RunResult[], stacks: readonly FleetStackReport[]): Notice[] {
-  const projects = new Map<string, FleetStackReport[]>();
-  for (const stack of stacks) addTo(projects, stack.folder, stack);
-  const isOnListed = (folder: string, { stack }: Notice): boolean =>
-    (projects.get(folder) ?? []).some(({ name }) => name === stack);
-  const ofRuns = results.flatMap(({ run: { folder, project }, notices }) =>
-    notices
-      .filter((notice) => !isOnListed(folder, notice))
-      .map((notice) => ({ ...notice, message: `${project}: ${notice.message}` })),
-  );
-  return [...ofRuns, ...[...projects.values()].flatMap(leftBehind)];
+  const stacksByFolder = new Map<string, FleetStackReport[]>();
+  for (const stack of stacks) addTo(stacksByFolder, stack.folder, stack);
+
+  const runNotices: Notice[] = [];
+  for (const { run, notices } of results) {
+    const fleetStacks = stacksByFolder.get(run.folder) ?? [];
+    for (const notice of notices) {
+      if (fleetStacks.some(({ name }) => name === notice.stack)) continue;
+      runNotices.push({ ...notice, message: `${run.project}: ${notice.message}` });
+    }
+  }
+  return [...runNotices, ...[...stacksByFolder.values()].flatMap(leftBehind)];
 }
 
 function leftBehind(stacks: readonly FleetStackReport[]): Notice[] {
@@ -114,22 +134,22 @@ function leftBehind(stacks: readonly FleetStackReport[]): Notice[] {
 }
 
 /** Records how a pass ended, for the next one. */
-export async function concludePass(
-  fleet: Fleet,
-  { rollout, dryRun }: Pass,
-  { stacks, error }: FleetReport,
-): Promise<void> {
+export async function concludePass(fleet: Fleet, { rollout, dryRun }: Pass, report: FleetReport): Promise<void> {
   if (dryRun) return;
-  const isOpen = error !== undefined || stacks.some(({ postponed }) => postponed);
-  const progress = isOpen ? "open" : stacks.some(({ status }) => isFailure(status)) ? "stuck" : "complete";
-  await new RolloutStore(fleet).save({ ...rollout, progress });
+  await new RolloutStore(fleet).save({ ...rollout, progress: progressAfter(report) });
+}
+
+function progressAfter({ stacks, error }: FleetReport): Rollout["progress"] {
+  if (error !== undefined || stacks.some(({ postponed }) => postponed)) return "open";
+  if (stacks.some(({ status }) => isFailure(status))) return "stuck";
+  return "complete";
 }
 
 /** Stacks are named by the ids of their entries. No event holds a secret. */
 export type FleetEvent =
-  | { type: "listed"; entries: Entry[] }
+  | { type: "listed"; entries: FleetEntry[] }
   | { type: "working"; id: string; label: string }
-  | { type: "settled"; id: string; outcome: Outcome }
+  | { type: "settled"; id: string; outcome: StackOutcome }
   | { type: "held"; hold: Hold }
   | { type: "ended" };
 

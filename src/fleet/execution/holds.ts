@@ -7,7 +7,7 @@ export function describeHold(hold: Hold, commands: CommandLines): string {
   return `The wave ${hold.wave} waits for a soak that ends at ${new Date(hold.until).toISOString()}.`;
 }
 
-/** Gives a held stack its reason. The dispatcher cannot, since the approval's command depends on who reads the report. */
+/** Gives a held stack its reason. The dispatcher cannot, because the approve command needs the reader's own flags. */
 export function withHoldDescribed<T extends { hold?: Hold; reason?: string }>(stack: T, commands: CommandLines): T {
   return stack.hold ? { ...stack, reason: describeHold(stack.hold, commands) } : stack;
 }

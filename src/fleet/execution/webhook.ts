@@ -27,7 +27,8 @@ export async function post(url: URL, message: object): Promise<void> {
     await response.body?.cancel();
     if (response.ok) return;
     const refusal = new UpgradeError("system", `The webhook answered with status ${response.status}.`);
-    throw response.status >= 500 || response.status === 429 ? refusal : new AbortError(refusal);
+    const isWorthRetrying = response.status >= 500 || response.status === 429;
+    throw isWorthRetrying ? refusal : new AbortError(refusal);
   };
   await pRetry(send, { retries: RETRIES });
 }

@@ -5,7 +5,7 @@ import type { Notice } from "../../core/report.js";
 import { inRange, type Rules } from "../../core/rules/rules.js";
 import { isOfType } from "../../core/state/urn.js";
 
-/** A rule of a plan that concerns types which the stack holds, on its version or a later one. */
+/** A known problem, from a plan's rule, with types that the stack holds, on its current version or a later one. */
 export interface Fault {
   id: string;
   reason: string;
@@ -55,14 +55,14 @@ export interface KnownReleases {
   dates?: Record<string, number>;
 }
 
-/** What a fleet holds. It has no value from any state. */
+/** The projects and stacks of a fleet. It has no property value from any state, and so no secret. */
 export interface Inventory {
   projects: ProjectFacts[];
   releases: ReadonlyMap<string, KnownReleases>;
   notices: Notice[];
 }
 
-/** Stands for the stacks of a project that could not be listed. */
+/** The name that is shown in place of the stacks of a project that could not be read. */
 export const UNKNOWN_STACKS = "*";
 
 export function stackId(folder: string, name: string): string {
@@ -77,7 +77,7 @@ export function usesOf({ projects }: Inventory, provider: string): ProviderFacts
 }
 
 /** The known faults of the types that a stack holds, leaving out those that it is past. */
-export function faultsOf(rules: Rules, held: readonly string[], version: string | undefined): Fault[] {
+export function faultsOf(rules: Rules, heldTypes: readonly string[], version: string | undefined): Fault[] {
   if (!version) return [];
   const isAhead = (at: string): boolean => semver.gt(at, version);
   const isNotPassed = (range: string): boolean => inRange(version, range) || !semver.gtr(version, range);
@@ -88,7 +88,7 @@ export function faultsOf(rules: Rules, held: readonly string[], version: string 
     ...rules.advisories.filter(({ at, versions = "*" }) => (at ? isAhead(at) : isNotPassed(versions))),
   ];
   return relevant.flatMap(({ id, reason, types: patterns }) => {
-    const types = patterns ? held.filter((type) => isOfType(patterns, type)) : [];
+    const types = patterns ? heldTypes.filter((type) => isOfType(patterns, type)) : [];
     return types.length > 0 ? [{ id, reason, types }] : [];
   });
 }

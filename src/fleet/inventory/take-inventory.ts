@@ -15,7 +15,6 @@ import { type State, savedAt, typesIn } from "../../core/state/state.js";
 import { firstLine } from "../../core/text.js";
 import { findProject } from "../../project/project.js";
 import { PROJECT_FILE_NAMES } from "../../project/project-file.js";
-import type { Backend } from "../../pulumi/backend.js";
 import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { isIncluded } from "../config/selection.js";
 import {
@@ -27,15 +26,15 @@ import {
   type StackFacts,
 } from "./inventory.js";
 
-/** What to find out about a provider's releases. Each costs a request to a registry. */
+/** Says how much to find out about a provider's releases. Versions and dates each cost a request to a registry. */
 export type ReleaseLookup = (provider: string) => "nothing" | "versions" | "dates";
 
-/** Reads every stack of a fleet, secrets left encrypted. What cannot be read is recorded, and the rest goes on. */
+/**
+ * Reads every stack of a fleet without decrypting it. A failure to read one is recorded, and the others are still read.
+ */
 export function takeInventory(fleet: Fleet, lookup: ReleaseLookup): Promise<Inventory> {
   return new InventoryReader(fleet, lookup).take();
 }
-
-type Sources = Pick<OpenProject, "program" | "catalogue" | "releases">;
 
 class InventoryReader {
   readonly #releases = new Map<string, KnownReleases>();
@@ -48,23 +47,22 @@ class InventoryReader {
 
   async take(): Promise<Inventory> {
     const folders = await discoverProjects(this.fleet);
-    const projects = await pLimit(availableParallelism()).map(folders, (folder) => this.#project(folder));
+    const projects = await pLimit(availableParallelism()).map(folders, (folder) => this.#readProject(folder));
     if (this.fleet.options.signal?.aborted) throw cancellation();
     return { projects, releases: this.#releases, notices: this.#notices };
   }
 
-  async #project(folder: string): Promise<ProjectFacts> {
+  async #readProject(folder: string): Promise<ProjectFacts> {
     const { root, file } = this.fleet;
     const facts: ProjectFacts = { folder, project: folder, workspace: folder, stacks: [], runs: [] };
     try {
       facts.project = (await findProject(resolve(root, folder))).name;
       const options = await optionsForProject(this.fleet, facts);
-      return await withProject(options, {}, async ({ program, backend, catalogue, releases }) => {
+      return await withProject(options, {}, async (opened) => {
+        const { program, backend, releases } = opened;
         const listed = await backend.list();
         const names = listed.map(({ name }) => name).filter((name) => isIncluded(file, facts.project, name));
-        const stacks = await backend.readEach(names, (name) =>
-          this.#stack(backend, { program, catalogue, releases }, facts, name),
-        );
+        const stacks = await backend.readEach(names, (name) => this.#readStack(opened, facts, name));
         this.#notices.push(...releases.notices);
         const workspace = relative(root, program.checkout.workspaceRoot) || ".";
         return { ...facts, workspace, stacks, runs: await history(options) };
@@ -74,13 +72,14 @@ class InventoryReader {
     }
   }
 
-  async #stack(backend: Backend, sources: Sources, project: ProjectFacts, name: string): Promise<StackFacts> {
+  async #readStack(opened: OpenProject, project: ProjectFacts, name: string): Promise<StackFacts> {
+    const { program, backend, processes } = opened;
     try {
       const { env } = await optionsForProject(this.fleet, project, name);
       const state = await backend.stack(name, env).exportEncrypted();
-      const declared = await sources.program.declaredVersions();
-      const providers = await backend.pulumi.processes.all(
-        usesIn(state).map((use) => this.#provider(sources, state, use, declared.get(use.plugin.name))),
+      const declared = await program.declaredVersions();
+      const providers = await processes.all(
+        usesIn(state).map((use) => this.#readProvider(opened, state, use, declared.get(use.plugin.name))),
       );
       const references = stackReferencesIn(state).map((reference) => reference.name);
       const fullName = await backend.cloudName(name);
@@ -90,15 +89,16 @@ class InventoryReader {
     }
   }
 
-  async #provider(
-    sources: Sources,
+  async #readProvider(
+    opened: OpenProject,
     state: State,
     { plugin, versions }: ProviderUse,
     program?: string,
   ): Promise<ProviderFacts> {
+    const { catalogue } = opened;
     const provider = plugin.name;
-    const rules = await sources.catalogue.rulesFor(plugin, [state]);
-    await this.#learnReleases(sources, plugin, rules);
+    const rules = await catalogue.rulesFor(plugin, [state]);
+    await this.#learnReleases(opened, plugin, rules);
     return {
       provider,
       versions,
@@ -109,18 +109,18 @@ class InventoryReader {
     };
   }
 
-  /** The first project to meet a provider asks its registry for the whole fleet. */
-  async #learnReleases(sources: Sources, plugin: Plugin, rules: Rules): Promise<void> {
+  /** Only the first project that uses a provider asks its registry, and the answer serves the whole fleet. */
+  async #learnReleases({ program, releases }: OpenProject, plugin: Plugin, rules: Rules): Promise<void> {
     const wanted = this.lookup(plugin.name);
     if (wanted === "nothing") return;
     const isFirst = !this.#releases.has(plugin.name);
-    const known = this.#releases.get(plugin.name) ?? { versions: [] };
-    this.#releases.set(plugin.name, known);
-    const found = isFirst ? await sources.releases.of(plugin, rules) : releasesIn(rules);
-    known.versions = [...new Set([...known.versions, ...found])];
+    const fleetReleases = this.#releases.get(plugin.name) ?? { versions: [] };
+    this.#releases.set(plugin.name, fleetReleases);
+    const found = isFirst ? await releases.of(plugin, rules) : releasesIn(rules);
+    fleetReleases.versions = [...new Set([...fleetReleases.versions, ...found])];
     if (!isFirst || wanted !== "dates" || plugin.bridge) return;
     try {
-      known.dates = await sources.program.releaseDates(plugin.name);
+      fleetReleases.dates = await program.releaseDates(plugin.name);
     } catch (error) {
       if (isInterruption(error)) throw error;
       const cause = firstLine(messageOf(error));
@@ -129,7 +129,7 @@ class InventoryReader {
   }
 }
 
-/** Installed packages can ship example projects. */
+/** These are not searched, because installed packages can contain example projects. */
 const INSTALLED = ["**/node_modules/**", "**/site-packages/**"];
 
 /** The folders of the fleet's projects, relative to its root, in order. */
@@ -137,7 +137,8 @@ async function discoverProjects({ root, file }: Fleet): Promise<string[]> {
   const filesIn = (folders: string): string[] => PROJECT_FILE_NAMES.map((name) => posix.join(folders, name));
   const wanted = file.projects.filter((pattern) => !pattern.startsWith("!"));
   const unwanted = file.projects.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
-  const files = await glob((wanted.length > 0 ? wanted : ["**"]).flatMap(filesIn), {
+  const searched = wanted.length > 0 ? wanted : ["**"];
+  const files = await glob(searched.flatMap(filesIn), {
     cwd: root,
     ignore: [...INSTALLED, ...unwanted.map((folders) => posix.join(folders, "**"))],
     expandDirectories: false,

@@ -10,7 +10,7 @@ import {
 import { toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
-import { type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
+import { type FleetEvent, type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
 import { withHoldDescribed } from "../execution/holds.js";
 import { sleepUntil } from "../run-schedule.js";
 import { connectionOptions, serverFailure } from "./connection.js";
@@ -54,7 +54,7 @@ export async function upgradeOnTemporal(
         });
       options.onStarted(name);
       const report = await follow(client, handle, new PassFolder(fleet, handle.firstExecutionRunId), options);
-      // The worker may have been started in another folder, or with other flags.
+      // The holds are described again with this command's flags, because the worker may have been started with others.
       return { ...report, stacks: report.stacks.map((stack) => withHoldDescribed(stack, fleet.commands)) };
     });
   } catch (error) {
@@ -72,7 +72,8 @@ async function follow(
 ): Promise<FleetReport> {
   const ended = new AbortController();
   const until = AbortSignal.any([ended.signal, signal]);
-  const relaying = onFleetEvent && client.withAbortSignal(until, () => relay(handle, passFolder, onFleetEvent, until));
+  const relaying =
+    onFleetEvent && client.withAbortSignal(until, () => relayProgress(handle, passFolder, onFleetEvent, until));
   try {
     await client.withAbortSignal(signal, () => handle.result());
   } catch (error) {
@@ -90,25 +91,33 @@ async function follow(
   throw usageError(`The pass has ended, but its report is not in ${passFolder.folder}.`, hint);
 }
 
-/** Turns what the workflow says of itself into events, each once. */
-async function relay(
+/** Polls the workflow's progress, and emits each change as an event, once. */
+async function relayProgress(
   handle: WorkflowHandleWithFirstExecutionRunId,
   passFolder: PassFolder,
   emit: FleetListener,
   until: AbortSignal,
 ): Promise<void> {
-  const told = new Set<string>();
-  const isNews = (...key: string[]): boolean => told.size < told.add(key.join(" ")).size;
+  const emitted = new Set<string>();
+  const emitOnce = (key: string, event: FleetEvent): void => {
+    if (emitted.has(key)) return;
+    emitted.add(key);
+    emit(event);
+  };
   while (await sleepUntil(Date.now() + POLL_MS, until)) {
-    // No worker may be there to answer just now.
+    // A query fails while no worker is there to answer it, and the next poll tries again.
     const progress = await handle.query<PassProgress>(PROGRESS_QUERY).catch(() => undefined);
-    const pass = told.size === 0 ? await passFolder.read("pass").catch(() => undefined) : undefined;
-    if (pass && isNews("listed")) emit({ type: "listed", entries: pass.entries });
-    if (!progress || told.size === 0) continue;
+    // The list of stacks must be the first event, because the others refer to it.
+    if (!emitted.has("listed")) {
+      const pass = await passFolder.read("pass").catch(() => undefined);
+      if (!pass) continue;
+      emitOnce("listed", { type: "listed", entries: pass.entries });
+    }
+    if (!progress) continue;
     const { working, outcomes, hold } = progress;
-    for (const [id, outcome] of outcomes) if (isNews("settled", id)) emit({ type: "settled", id, outcome });
-    for (const id of working) if (isNews("working", id)) emit({ type: "working", id, label: "Sent to a worker" });
-    if (hold && isNews(hold.kind, hold.wave)) emit({ type: "held", hold });
+    for (const [id, outcome] of outcomes) emitOnce(`settled ${id}`, { type: "settled", id, outcome });
+    for (const id of working) emitOnce(`working ${id}`, { type: "working", id, label: "Sent to a worker" });
+    if (hold) emitOnce(`${hold.kind} ${hold.wave}`, { type: "held", hold });
   }
 }
 
@@ -116,16 +125,15 @@ async function relay(
 export async function approveOnTemporal(server: Server, fleet: Fleet, wave: string): Promise<string> {
   requireGatedWave(fleet, wave);
   const name = temporalName(fleet.file.name);
-  await withClient(server, (client) =>
-    client.workflow
-      .getHandle(name)
-      .signal(APPROVE_SIGNAL, wave)
-      .catch((error) => {
-        if (!(error instanceof WorkflowNotFoundError)) throw error;
-        const hint = "To approve for the next pass, give --runs-dir in place of --temporal.";
-        throw usageError(`The workflow ${name} is not running.`, hint);
-      }),
-  );
+  await withClient(server, async ({ workflow }) => {
+    try {
+      await workflow.getHandle(name).signal(APPROVE_SIGNAL, wave);
+    } catch (error) {
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+      const hint = "To approve for the next pass, give --runs-dir in place of --temporal.";
+      throw usageError(`The workflow ${name} is not running.`, hint);
+    }
+  });
   return name;
 }
 
@@ -148,7 +156,8 @@ export async function scheduleOnTemporal(server: Server, fleet: Fleet): Promise<
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
       await schedule.getHandle(id).update(({ state }) => ({ ...definition, state }));
     });
-    return { id, times: (await schedule.getHandle(id).describe()).info.nextActionTimes.slice(0, TIMES_SHOWN) };
+    const { info } = await schedule.getHandle(id).describe();
+    return { id, times: info.nextActionTimes.slice(0, TIMES_SHOWN) };
   });
 }
 

@@ -2,7 +2,7 @@ import { messageOf, UpgradeError } from "../../core/errors.js";
 import { isOn } from "../../core/text.js";
 import type { Server } from "./contract.js";
 
-/** Temporal's own variables. The key is a secret, so it has no flag. */
+/** Reads Temporal's standard variables. The API key has no flag, because a secret must stay off the command line. */
 export function connectionOptions({ address }: Server): { address: string; apiKey?: string; tls: boolean } {
   const { TEMPORAL_API_KEY, TEMPORAL_TLS } = process.env;
   const apiKey = TEMPORAL_API_KEY || undefined;

@@ -9,7 +9,7 @@ import { RolloutStore } from "../agenda/rollout.js";
 import type { Fleet } from "../config/open-fleet.js";
 import type { FleetReport, RunResult } from "../execution/fleet-report.js";
 
-interface Documents {
+interface PassDocuments {
   pass: Pass;
   report: FleetReport;
   [run: `run-${number}`]: RunResult;
@@ -21,7 +21,10 @@ export function requireSharedRuns({ options }: Fleet): void {
   throw usageError("On Temporal, a fleet needs --runs-dir.", hint);
 }
 
-/** One pass's folder among the shared runs, for what must not go through Temporal. */
+/**
+ * One pass's folder in the shared runs folder. It holds the reports and messages that must stay out of Temporal's
+ * history.
+ */
 export class PassFolder {
   readonly folder: string;
   readonly #store: RolloutStore;
@@ -32,19 +35,20 @@ export class PassFolder {
     this.folder = join(this.#store.folder, "passes", pass);
   }
 
-  async write<K extends keyof Documents>(name: K, content: Documents[K]): Promise<void> {
+  async write<K extends keyof PassDocuments>(name: K, content: PassDocuments[K]): Promise<void> {
     await this.#store.create();
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await writePrivate(join(this.folder, `${name}.json`), JSON.stringify({ formatVersion: 1, ...content }));
   }
 
-  async read<K extends keyof Documents>(name: K): Promise<Documents[K] | undefined> {
-    const document = z.custom<Documents[K]>((json) => dig(json, "formatVersion") === 1);
+  async read<K extends keyof PassDocuments>(name: K): Promise<PassDocuments[K] | undefined> {
+    const document = z.custom<PassDocuments[K]>((json) => dig(json, "formatVersion") === 1);
     return readRecord(join(this.folder, `${name}.json`), document, { what: "record", hint: "Start the pass again." });
   }
 
   async keepOnlyReport(): Promise<void> {
-    for (const name of await namesIn(this.folder))
+    for (const name of await namesIn(this.folder)) {
       if (name !== "report.json") await rm(join(this.folder, name), { force: true });
+    }
   }
 }

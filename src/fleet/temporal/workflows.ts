@@ -9,8 +9,8 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Status } from "../../core/report.js";
-import type { Hold, Outcome } from "../agenda/agenda.js";
-import { drive } from "../execution/dispatcher.js";
+import type { Hold, StackOutcome } from "../agenda/agenda.js";
+import { drive } from "../execution/drive.js";
 import {
   type Activities,
   APPROVE_SIGNAL,
@@ -34,7 +34,7 @@ export function fleetPass(request: PassRequest): Promise<Status> {
   const pass = workflowInfo().runId;
   const approved = new Set<string>();
   const working = new Set<string>();
-  const outcomes = new Map<string, Outcome>();
+  const outcomes = new Map<string, StackOutcome>();
   let hold: Hold | undefined;
   let stopped = false;
   const stop = (): void => {
@@ -45,7 +45,7 @@ export function fleetPass(request: PassRequest): Promise<Status> {
   setHandler(defineSignal(STOP_SIGNAL), stop);
   const progress = (): PassProgress => ({ working: [...working], outcomes: [...outcomes], hold });
   setHandler(defineQuery<PassProgress>(PROGRESS_QUERY), progress);
-  // A cancellation is a stop: the runs under way get to their end, and the report is written.
+  // A cancellation acts like the stop signal: the runs under way finish, and the report is written.
   CancellationScope.current().cancelRequested.catch(stop);
 
   return CancellationScope.nonCancellable(async () => {
@@ -67,9 +67,8 @@ export function fleetPass(request: PassRequest): Promise<Status> {
           if (request.wait === false) return isApproved();
           const isOver = (): boolean => stopped || isApproved();
           hold = step;
-          await (step.until === undefined
-            ? condition(isOver)
-            : condition(isOver, Math.max(1, step.until - Date.now())));
+          if (step.until === undefined) await condition(isOver);
+          else await condition(isOver, Math.max(1, step.until - Date.now()));
           hold = undefined;
           return step.kind === "soak" ? !stopped : isApproved();
         },
@@ -79,7 +78,10 @@ export function fleetPass(request: PassRequest): Promise<Status> {
   });
 }
 
-/** A schedule adds the time to its workflows' ids. The child has the fixed id that approvals go to. */
+/**
+ * Runs the pass as a child with the fixed id that approvals are sent to, because a schedule adds the time to its own
+ * ids.
+ */
 export function scheduledPass(): Promise<Status> {
   return executeChild(fleetPass, { workflowId: workflowInfo().taskQueue, args: [{ scheduled: true }] });
 }
