@@ -1,8 +1,8 @@
 import type { Options } from "yargs";
-import type { Flags, globalFlags } from "./flags.js";
+import type { FlagValues, globalFlags } from "./flags.js";
 import type { Terminal } from "./terminal.js";
 
-/** A command imports what it runs only when it runs, so that `--help` and the offline commands start fast. */
+/** A command imports its action inside `run`, so that `--help` and the offline commands start fast. */
 export interface Command<T extends Record<string, Options> = Record<string, Options>> {
   /** In yargs' notation, such as `rollback [run]`. */
   usage: string;
@@ -10,7 +10,7 @@ export interface Command<T extends Record<string, Options> = Record<string, Opti
   /** Positional arguments are declared here too, under their names in `usage`. */
   flags: T;
   /** Returns the exit code. */
-  run(flags: Flags<T> & Flags<typeof globalFlags>, terminal: Terminal): Promise<number>;
+  run(flags: FlagValues<T> & FlagValues<typeof globalFlags>, terminal: Terminal): Promise<number>;
 }
 
 export interface CommandGroup {
@@ -19,11 +19,16 @@ export interface CommandGroup {
   commands: readonly Command[];
 }
 
+export type CommandOrGroup = Command | CommandGroup;
+
+/** Infers the types of the flags that `run` gets, and then erases them so that all commands fit in one list. */
 export function command<const T extends Record<string, Options>>(definition: Command<T>): Command {
   return definition as Command;
 }
 
 /** A command's flags, without its positional arguments. */
 export function optionsOf({ usage, flags }: Command): Record<string, Options> {
-  return Object.fromEntries(Object.entries(flags).filter(([name]) => !new RegExp(`[[<]${name}\\b`).test(usage)));
+  const isPositional = (name: string): boolean => new RegExp(`[[<]${name}\\b`).test(usage);
+  const options = Object.entries(flags).filter(([name]) => !isPositional(name));
+  return Object.fromEntries(options);
 }

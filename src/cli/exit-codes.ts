@@ -1,7 +1,7 @@
 import type { ErrorCode, Failure } from "../core/errors.js";
 import type { Report, Status } from "../core/report.js";
 
-/** Pulumi's own codes where it has one for the case. */
+/** Where the Pulumi CLI has an exit code for the same case, the number is the same. */
 export const EXIT = {
   ok: 0,
   failed: 1,
@@ -30,6 +30,7 @@ const BY_STATUS: Partial<Record<Status, number>> = {
 };
 
 export function exitCodeOf({ status, error }: Pick<Report, "status"> & { error?: Failure }): number {
-  if (status === "failed") return (error && BY_ERROR[error.code]) ?? EXIT.failed;
-  return BY_STATUS[status] ?? EXIT.ok;
+  if (status !== "failed") return BY_STATUS[status] ?? EXIT.ok;
+  if (!error) return EXIT.failed;
+  return BY_ERROR[error.code] ?? EXIT.failed;
 }

@@ -7,14 +7,14 @@ import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";
 
 async function main(words: readonly string[]): Promise<number> {
-  // Enough to report a command line that cannot be parsed in the form that was asked for.
+  // An error in the command line must be printed as JSON too, so --json is looked for before anything is parsed.
   const hasJsonFlag = words.some((word) => /^(--json(=true)?|-[a-z]*j[a-z]*)$/.test(word));
   let terminal = new Terminal({ json: hasJsonFlag || isOn(process.env.UPGRADE_STACK_JSON) });
   try {
-    const invocation = await parseCommandLine(words);
-    if (!invocation) return EXIT.ok;
-    terminal = new Terminal(invocation.flags);
-    return await invocation.command.run(invocation.flags, terminal);
+    const parsed = await parseCommandLine(words);
+    if (!parsed) return EXIT.ok;
+    terminal = new Terminal(parsed.flags);
+    return await parsed.command.run(parsed.flags, terminal);
   } catch (error) {
     const report = reportOf([], { error: toFailure(error) });
     terminal.report(report, "upgrade");
@@ -22,7 +22,7 @@ async function main(words: readonly string[]): Promise<number> {
   }
 }
 
-// A reader that goes away, as `head` or a closed terminal does, must not end a run half way.
+// A write fails once `head` has exited or the terminal is closed. Unhandled, that error would end a run half way.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 main(process.argv.slice(2)).then((code) => {

@@ -3,14 +3,25 @@ import type { Listener, UpgradeEvent } from "../core/events.js";
 import { printable, writeLines } from "./printable.js";
 
 function levelOf(event: UpgradeEvent): Level {
-  if (event.type === "finished") return event.report.error ? "error" : "info";
-  if (event.type === "retry" || (event.type === "task-ended" && !event.ok)) return "warn";
-  return event.type === "command" || event.type === "task-progress" ? "debug" : "info";
+  switch (event.type) {
+    case "finished":
+      return event.report.error ? "error" : "info";
+    case "task-ended":
+      return event.ok ? "info" : "warn";
+    case "retry":
+      return "warn";
+    case "command":
+    case "task-progress":
+      return "debug";
+    default:
+      return "info";
+  }
 }
 
-/** One JSON line per event. Events hold no secret, so neither does the log. */
+/** Writes one line of JSON for each event. Events hold no secrets, so the log needs no redaction of its own. */
 export function logEvents(stream: NodeJS.WritableStream, level: Level): Listener {
-  const logger = pino({ level, base: null }, { write: (line) => writeLines(stream, [printable(line.trimEnd())]) });
+  const write = (line: string): void => writeLines(stream, [printable(line.trimEnd())]);
+  const logger = pino({ level, base: null }, { write });
   return (event) => {
     const { type, ...fields } = event;
     logger[levelOf(event)](fields, type);

@@ -1,35 +1,48 @@
-import { printable, printableLines } from "./printable.js";
+import { clipped, printable, printableLines } from "./printable.js";
 
-/** One long name or message must not crowd out the rest of a report. */
+/** One long name or line must not crowd out the rest of a report. */
 const MAX_INLINE_CHARACTERS = 1000;
 
+/** Words in backticks, as our messages quote commands. */
 const QUOTED = /(?<![^\s(])`([^`]+)`(?![^\s.,;:)])/;
-/** GitHub makes links, mentions and emoji of these after it has undone any escapes. Only code is spared. */
-const LIVE_WORD = /(?<!\S)(\S*(?:@|:\/\/|www\.|#\d|GH-\d|:[\w+-]+:)\S*)/;
-const CODE = new RegExp(`${QUOTED.source}|${LIVE_WORD.source}`, "gi");
-
-export function clipped(text: string, maxCharacters = MAX_INLINE_CHARACTERS): string {
-  return text.length > maxCharacters ? `${text.slice(0, maxCharacters).replace(/\p{Surrogate}$/u, "")}…` : text;
-}
+/** A word that GitHub turns into a link, a mention or an emoji even if it is escaped. Only a code span prevents that. */
+const AUTOLINKED = /(?<!\S)(\S*(?:@|:\/\/|www\.|#\d|GH-\d|:[\w+-]+:)\S*)/;
+const NEEDS_CODE_SPAN = new RegExp(`${QUOTED.source}|${AUTOLINKED.source}`, "gi");
 
 /** A code span that shows exactly this text. */
 export function code(text: string): string {
-  const shown = clipped(printable(text)) || " ";
+  const shown = clipped(printable(text), MAX_INLINE_CHARACTERS) || " ";
   const fence = fenceAround(shown, 1);
+  // Markdown strips one space from each end, and would read a backtick at either end as part of the fence.
   const padding = /^[` ]|[` ]$/.test(shown) ? " " : "";
   return fence + padding + shown + padding + fence;
 }
 
-/** Text on one line, in which nothing is markup but what it quotes in backticks. */
+/** Text as one whole line of Markdown. Words in backticks become code spans, and nothing else becomes markup. */
 export function prose(text: string): string {
-  const line = clipped(printableLines(text).join(" ").trim());
-  let result = "";
+  return asWholeLine(inlineProse(text));
+}
+
+/** Like `prose`, for a part of a line. Each line of the text is clipped separately, since the last often has the advice. */
+export function inlineProse(text: string): string {
+  const lines = printableLines(text).map((line) => clipped(line, MAX_INLINE_CHARACTERS));
+  const joined = lines.join(" ");
+  let markdown = "";
   let end = 0;
-  for (const match of line.matchAll(CODE)) {
-    result += escaped(line.slice(end, match.index)) + code(match[1] ?? match[0]);
-    end = match.index + match[0].length;
+  for (const match of joined.matchAll(NEEDS_CODE_SPAN)) {
+    const [wholeMatch, quoted] = match;
+    markdown += escaped(joined.slice(end, match.index)) + code(quoted ?? wholeMatch);
+    end = match.index + wholeMatch.length;
   }
-  return (result + escaped(line.slice(end))).replace(/^[-+=]/, "\\$&").replace(/^(\d+)([.)])(?!\S)/, "$1\\$2");
+  return markdown + escaped(joined.slice(end));
+}
+
+/** Disarms what is markup only at the start of a line: indentation, a bullet, a heading's underline or a list's number. */
+export function asWholeLine(markdown: string): string {
+  return markdown
+    .trim()
+    .replace(/^[-+=]/, "\\$&")
+    .replace(/^(\d+)([.)])(?!\S)/, "$1\\$2");
 }
 
 export function codeBlock(text: string, language = "text"): string {
@@ -38,16 +51,21 @@ export function codeBlock(text: string, language = "text"): string {
   return `${fence}${language}\n${body}\n${fence}`;
 }
 
-/** Cells are Markdown already. A bar ends a cell even within a code span. */
+/** The cells must be Markdown already. Bars are escaped here, because a bar ends a cell even within a code span. */
 export function tableRow(cells: readonly string[]): string {
-  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const escapedCells = cells.map((cell) => cell.replaceAll("|", "\\|"));
+  return `| ${escapedCells.join(" | ")} |`;
 }
 
 function escaped(text: string): string {
   return text.replace(/[\\`*_[\]<>&~$#]/g, "\\$&");
 }
 
-function fenceAround(text: string, shortest: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return "`".repeat(Math.max(shortest, longest + 1));
+/** A fence must be longer than any run of backticks in the text. */
+function fenceAround(text: string, minLength: number): string {
+  let length = minLength;
+  for (const run of text.match(/`+/g) ?? []) {
+    length = Math.max(length, run.length + 1);
+  }
+  return "`".repeat(length);
 }

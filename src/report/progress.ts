@@ -1,6 +1,8 @@
 import { createLogUpdate } from "log-update";
 import type { Listener, Task, UpgradeEvent } from "../core/events.js";
-import { type Colors, printable, writeLines } from "./printable.js";
+import type { HopReport } from "../core/report.js";
+import { printable, writeLines } from "./printable.js";
+import type { Colors } from "./terminal-layout.js";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -9,19 +11,28 @@ function labelOf({ stack, label }: Task): string {
   return printable(stack ? `${stack}: ${label}` : label);
 }
 
-/** The line that an event leaves behind for good. */
-function lineFor(event: UpgradeEvent, colors: Colors): string | undefined {
+/** Describes a path as `aws 5.0.0 → 6.0.0 → 7.0.0, then eks 3.0.0 → 4.0.0`. */
+function describePath(hops: readonly Pick<HopReport, "provider" | "from" | "version">[]): string {
+  let text = "";
+  for (const [index, { provider, from, version }] of hops.entries()) {
+    if (index === 0) text += `${provider} ${from}`;
+    else if (hops[index - 1]?.provider !== provider) text += `, then ${provider} ${from}`;
+    text += ` → ${version}`;
+  }
+  return text;
+}
+
+/** The line that stays on the screen after an event, if there is one. */
+function lastingLine(event: UpgradeEvent, colors: Colors): string | undefined {
   switch (event.type) {
-    case "path": {
-      const steps = event.hops.map(({ provider, from, version }, index) =>
-        event.hops[index - 1]?.provider === provider
-          ? ` → ${version}`
-          : `${index > 0 ? ", then " : ""}${provider} ${from} → ${version}`,
-      );
-      return steps.length > 0 ? colors.cyan(printable(`${event.stack}: ${steps.join("")}`)) : undefined;
+    case "path":
+      if (event.hops.length === 0) return undefined;
+      return colors.cyan(printable(`${event.stack}: ${describePath(event.hops)}`));
+    case "task-ended": {
+      const mark = event.ok ? colors.green("✓") : colors.red("✗");
+      const seconds = (event.milliseconds / 1000).toFixed(1);
+      return `${mark} ${labelOf(event.task)} ${colors.dim(`(${seconds} s)`)}`;
     }
-    case "task-ended":
-      return `${event.ok ? colors.green("✓") : colors.red("✗")} ${labelOf(event.task)} ${colors.dim(`(${(event.milliseconds / 1000).toFixed(1)} s)`)}`;
     case "retry":
       return colors.yellow(`Trying again: ${printable(event.reason)}`);
     default:
@@ -32,7 +43,7 @@ function lineFor(event: UpgradeEvent, colors: Colors): string | undefined {
 /** For logs and pipes: a line when a task starts, and one when it ends. */
 export function plainProgress(stream: NodeJS.WritableStream, colors: Colors): Listener {
   return (event) => {
-    const line = event.type === "task-started" ? `· ${labelOf(event.task)}` : lineFor(event, colors);
+    const line = event.type === "task-started" ? `· ${labelOf(event.task)}` : lastingLine(event, colors);
     if (line) writeLines(stream, [line]);
   };
 }
@@ -43,16 +54,20 @@ export function liveProgress(stream: NodeJS.WriteStream, colors: Colors): Listen
   const running = new Map<number, string>();
   let timer: NodeJS.Timeout | undefined;
   const redraw = (): void => {
-    const frame = colors.cyan(SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length]);
-    draw([...running.values()].map((text) => `${frame} ${text}`).join("\n"));
+    const frameNumber = Math.floor(Date.now() / FRAME_MS) % SPINNER.length;
+    const spinner = colors.cyan(SPINNER[frameNumber]);
+    const lines = [...running.values()].map((label) => `${spinner} ${label}`);
+    draw(lines.join("\n"));
   };
 
   return (event) => {
     if (event.type === "task-started") running.set(event.task.id, labelOf(event.task));
-    if (event.type === "task-progress")
-      running.set(event.task.id, `${labelOf(event.task)} ${colors.dim(`${event.done}/${event.total} resources`)}`);
+    if (event.type === "task-progress") {
+      const count = colors.dim(`${event.done}/${event.total} resources`);
+      running.set(event.task.id, `${labelOf(event.task)} ${count}`);
+    }
     if (event.type === "task-ended") running.delete(event.task.id);
-    const line = lineFor(event, colors);
+    const line = lastingLine(event, colors);
     if (line) {
       draw.clear();
       writeLines(stream, [line]);

@@ -1,171 +1,68 @@
-import { type Group, groupBy } from "../core/collections.js";
 import type { Failure } from "../core/errors.js";
-import {
-  type Advisory,
-  type Anomaly,
-  type AppliedPatch,
-  type HopReport,
-  isSuccess,
-  type Notice,
-  nameFiles,
-  nameStack,
-  type PendingChange,
-  type Report,
-  type StackReport,
-  type Status,
-  type UsedAllowance,
-  type ValueChange,
-} from "../core/report.js";
-import { typeOf } from "../core/state/urn.js";
-import { counted } from "../core/text.js";
+import type { Report } from "../core/report.js";
 import type { CommandLines } from "../system/command-lines.js";
-import { alikeAnomalies, alikeResources, describeValue, suggestedPlan } from "./anomaly-text.js";
-import { type Colors, indent, printable, printableLines, resourceLabel, section } from "./printable.js";
-import { diffLines, remainingLines } from "./rewrite-text.js";
+import { anomalyEntries } from "./outline/anomaly-entries.js";
+import { TERMINAL_FORM } from "./outline/forms.js";
+import { outlineOf } from "./outline/outline.js";
+import type { StackOutline } from "./outline/stack-outline.js";
+import { printable, printableLines } from "./printable.js";
+import { blockLines, sectionLines } from "./terminal-blocks.js";
+import { type Colors, indent, paintStatus } from "./terminal-layout.js";
 import { type ReportKind, verdictOf } from "./verdict.js";
-
-/** Patched resources beyond this many per patch are counted, not listed. The JSON has them all. */
-const MAX_LISTED = 5;
 
 /** Everything that a person needs to approve an upgrade, or to see why it did not happen. The verdict comes last. */
 export function renderReport(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
-  const stacks = report.stacks.map((stack) => stackLines(stack, report, colors)).filter((lines) => lines.length > 0);
-  const plan = suggestedPlan(report.stacks.flatMap(({ anomalies }) => anomalies));
-  const sections = [
-    section("Edits to the source", diffLines(report.rewrite ?? {}, colors), colors),
-    ...stacks,
-    // In a run, they are its anomalies.
-    section("To edit by hand", kind === "rewrite" ? remainingLines(report.rewrite ?? {}, colors) : [], colors),
-    section("Notices", noticeLines(report.notices), colors),
-    section(
-      kind === "rollback" ? "Files to restore" : "Files to change",
-      report.status === "rehearsed" && kind !== "rewrite" ? nameFiles(report.files).map(printable) : [],
-      colors,
-    ),
-    // YAML knows `---` only at the start of a line.
-    plan.length > 0 ? [colors.bold("To accept these changes, add to upgrade-stack.yaml"), ...plan] : [],
-  ];
-  return [
-    ...sections.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : [])),
-    ...renderVerdict(report, kind, colors, commands),
-  ];
+  return [...renderDetails(report, kind, colors), ...renderVerdict(report, kind, colors, commands)];
 }
 
+/** The report without its verdict, and without its error, which goes to stderr. A blank line ends each paragraph. */
+export function renderDetails(report: Report, kind: ReportKind, colors: Colors): string[] {
+  const { beforeStacks, stacks, afterStacks } = outlineOf(report, TERMINAL_FORM, kind);
+  const paragraphs = [
+    ...beforeStacks.map((section) => sectionLines(section, colors)),
+    ...stacks.map((stack) => stackLines(stack, stacks.length === 1, colors)),
+    ...afterStacks.map((section) => sectionLines(section, colors)),
+  ];
+  return paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => [...lines, ""]);
+}
+
+function stackLines({ name, status, reason, sections }: StackOutline, isOnlyStack: boolean, colors: Colors): string[] {
+  const title = colors.bold(printable(name));
+  const body = indent([...blockLines(reason, colors), ...sections.flatMap((each) => sectionLines(each, colors))]);
+  if (!isOnlyStack) return [`${title}: ${paintStatus(status, colors)}`, ...body];
+  // The verdict gives the status of a single stack.
+  return body.length > 0 ? [title, ...body] : [];
+}
+
+/** The anomalies alone, for the question whether to allow them. */
 export function renderAnomalies({ stacks }: Report, colors: Colors): string[] {
-  return alikeAnomalies(stacks.flatMap(({ anomalies }) => anomalies)).flatMap((group) => anomalyLines(group, colors));
+  const anomalies = stacks.flatMap((stack) => stack.anomalies);
+  return blockLines(anomalyEntries(anomalies, TERMINAL_FORM.limits), colors);
 }
 
 export function renderVerdict(report: Report, kind: ReportKind, colors: Colors, commands?: CommandLines): string[] {
   const { summary, next } = verdictOf(report, kind, commands);
-  const isForecast = kind === "path" && report.status === "rehearsed";
-  const isPlain =
-    isForecast ||
-    kind === "patch" ||
-    kind === "rewrite" ||
-    (report.status === "failed" && isCancellation(report.error));
-  const label = isPlain ? "" : `${paintStatus(report.status, colors)}: `;
-  return [label + printable(summary), ...(next ? [printable(next)] : [])];
+  const label = wouldStatusMislead(report, kind) ? "" : `${paintStatus(report.status, colors)}: `;
+  const lines = [label + printable(summary)];
+  if (next) lines.push(printable(next));
+  return lines;
 }
 
-/** What the user has asked for is no error. */
-function isCancellation(failure: Failure | undefined): boolean {
-  return failure?.code === "cancelled";
+/** Statuses are named for upgrades, but `path` rehearses nothing, and `patch` and `rewrite` upgrade no stack. */
+function wouldStatusMislead({ status, error }: Report, kind: ReportKind): boolean {
+  if (kind === "patch" || kind === "rewrite") return true;
+  if (kind === "path" && status === "rehearsed") return true;
+  return status === "failed" && isCancellation(error);
 }
 
 export function renderFailure(failure: Failure, colors: Colors): string[] {
-  const { message, hint } = failure;
-  const [first, ...rest] = printableLines(message);
-  return [
-    `${isCancellation(failure) ? "" : `${colors.red(colors.bold("error"))}: `}${first}`,
-    ...indent(rest),
-    ...indent(hint ? printableLines(hint) : []),
-  ];
+  const label = isCancellation(failure) ? "" : `${colors.red(colors.bold("error"))}: `;
+  const [first, ...rest] = printableLines(failure.message);
+  const hint = failure.hint ? printableLines(failure.hint) : [];
+  return [label + first, ...indent([...rest, ...hint])];
 }
 
-export function paintStatus(status: Status, colors: Colors): string {
-  const bad: Status[] = ["rollback-failed", "failed", "blocked"];
-  return colors.bold((isSuccess(status) ? colors.green : bad.includes(status) ? colors.red : colors.yellow)(status));
-}
-
-function stackLines(stack: StackReport, report: Report, colors: Colors): string[] {
-  const isAlone = report.stacks.length === 1;
-  const sections = {
-    Path: stack.hops.flatMap((hop) => hopLines(hop, colors)),
-    Advisories: stack.advisories.flatMap(advisoryLines),
-    "The next `up` will do this": stack.pendingChanges.flatMap((change) => pendingLines(change, colors)),
-    "Allowances used": (stack.allowances ?? []).flatMap(allowanceLines),
-    Notices: noticeLines(stack.notices),
-    Anomalies: alikeAnomalies(stack.anomalies).flatMap((group) => anomalyLines(group, colors)),
-  };
-  const body = [
-    ...(stack.reason && stack.reason !== report.error?.message ? printableLines(stack.reason) : []),
-    ...Object.entries(sections).flatMap(([title, lines]) => section(title, lines, colors)),
-  ];
-  if (isAlone && body.length === 0) return [];
-  const title = colors.bold(printable(nameStack(stack)));
-  return [isAlone ? title : `${title}: ${paintStatus(stack.status, colors)}`, ...indent(body)];
-}
-
-function hopLines({ provider, from, version, reason, patches }: HopReport, colors: Colors): string[] {
-  return [
-    `${colors.cyan(printable(`${provider} ${from} → ${version}`))}  ${printableLines(reason).join(" ")}`,
-    ...indent(groupBy(patches, ({ id }) => id).flatMap((group) => patchLines(group, colors))),
-  ];
-}
-
-function patchLines(group: Group<AppliedPatch>, colors: Colors): string[] {
-  const [{ id, reason }] = group;
-  const listed = group
-    .slice(0, MAX_LISTED)
-    .flatMap(({ urn, edits }) => [resourceLabel(urn), ...valueLines(edits, colors)]);
-  const more =
-    group.length > MAX_LISTED
-      ? [colors.dim(`and ${counted(group.length - MAX_LISTED, "more resource")}; --json lists all`)]
-      : [];
-  return [`patch ${colors.bold(id)}: ${printableLines(reason).join(" ")}`, ...indent([...listed, ...more])];
-}
-
-export function advisoryLines({ id, reason, source }: Advisory): string[] {
-  return [`${id}: ${printableLines(reason).join(" ")}`, ...(source ? [`  ${printable(source)}`] : [])];
-}
-
-const propertiesOf = (paths: readonly string[]): string => (paths.length > 0 ? `: ${printable(paths.join(", "))}` : "");
-
-function valueLines(values: readonly ValueChange[] = [], { red, green }: Colors): string[] {
-  return indent(values.map((value) => describeValue(value, { path: String, before: red, after: green })));
-}
-
-function allowanceLines({ id, reason, changes }: UsedAllowance): string[] {
-  const accepted = changes.map(({ kind, urn, paths }) => `${kind} ${resourceLabel(urn)}${propertiesOf(paths)}`);
-  return [`${id}: ${printableLines(reason).join(" ")}`, ...indent(accepted)];
-}
-
-function pendingLines({ kind, urn, paths, values, because, allowance }: PendingChange, colors: Colors): string[] {
-  const why = { baseline: "already there", drift: "accepted drift", allowance: `allowed by ${allowance}` }[because];
-  return [`${kind} ${resourceLabel(urn)}${values ? "" : propertiesOf(paths)} (${why})`, ...valueLines(values, colors)];
-}
-
-export function noticeLines(notices: readonly Notice[]): string[] {
-  return groupBy(notices, ({ message }) => message).flatMap((group) => {
-    const [first, ...rest] = printableLines(group[0].message);
-    const resources = group.flatMap(({ urn }) => (urn ? [resourceLabel(urn)] : []));
-    return [`- ${first}`, ...indent(rest), ...indent(resources, 4)];
-  });
-}
-
-function anomalyLines(group: Group<Anomaly>, colors: Colors): string[] {
-  const [{ kind, provider, hop, message, hint }] = group;
-  const resources = alikeResources(group).flatMap(({ urn, names, paths, values }) => {
-    const label = names
-      ? printable(`${names.join(", ")} (${typeOf(urn)})`)
-      : kind === "removed-type"
-        ? printable(urn)
-        : resourceLabel(urn);
-    return [colors.bold(label) + (values ? "" : propertiesOf(paths)), ...valueLines(values, colors)];
-  });
-  const [advice, ...more] = printableLines(hint);
-  return [
-    `${colors.red(colors.bold(kind))}${hop ? printable(` at ${provider} ${hop}`) : ""}`,
-    ...indent([...resources, ...printableLines(message), `Try: ${advice}`, ...indent(more, "Try: ".length)]),
-  ];
+/** The user has asked for a cancellation, so it is not called an error or a failure. */
+function isCancellation(failure: Failure | undefined): boolean {
+  return failure?.code === "cancelled";
 }

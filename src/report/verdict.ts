@@ -1,159 +1,201 @@
 import type { ErrorCode } from "../core/errors.js";
-import { canBisect } from "../core/repair/bisect.js";
-import { type Bisection, nameFiles, nameTargets, type Report } from "../core/report.js";
+import { type Notice, nameFiles, nameTargets, type Report, type StackReport } from "../core/report.js";
 import { counted } from "../core/text.js";
 import { CommandLines } from "../system/command-lines.js";
-import { rewriteVerdict } from "./rewrite-text.js";
+import { stepAfterBlock } from "./blocked-verdict.js";
+import { stepAfterRewrite, summariseRewrite } from "./rewrite-verdict.js";
 
-/** Which command a report comes from, and for an upgrade, at which point. */
+/** The command that a report comes from. An `approval` is an upgrade's rehearsal, shown before the user is asked. */
 export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rewrite" | "rollback";
 
-/** With these, nothing is wrong with the command or the project. */
+/** How things stand, and what to do next. Both are plain text. */
+export interface ReportVerdict {
+  summary: string;
+  next?: string;
+}
+
+/** After these errors the same command can succeed, since nothing is wrong with the command or the project. */
 const OUTSIDE_CAUSES: readonly ErrorCode[] = ["command-failed", "system", "locked"];
 
-/** One sentence on how things stand, and what to do next. Both are plain text. */
 export function verdictOf(
   report: Report,
   kind: ReportKind,
   commands: CommandLines = new CommandLines(),
-): { summary: string; next?: string } {
-  const { status, stacks, files, run } = report;
-  const targets = nameTargets(report.targets);
-  const names = stacks
-    .filter((stack) => stack.status === status)
-    .map(({ name }) => name)
-    .join(", ");
-  const anomalies = counted(stacks.flatMap((stack) => stack.anomalies).length, "anomaly", "anomalies");
-  const unchecked = [report, ...stacks]
-    .flatMap(({ notices }) => notices)
-    .filter(({ kind }) => kind === "not-checked").length;
-  const caveat = unchecked > 0 ? ` ${counted(unchecked, "thing")} could not be checked; see the notices.` : "";
+): ReportVerdict {
+  if (report.status === "failed") return failedVerdict(report);
+  if (kind === "rewrite") return rewriteVerdict(report, commands);
+  if (kind === "patch") return patchVerdict(report, commands);
 
-  if (kind === "rewrite" && status !== "failed") {
-    const { summary, next } = rewriteVerdict(report, commands);
-    return { summary: summary + caveat, next };
-  }
-  if (kind === "patch" && status !== "failed") {
-    if (files.length === 0) return { summary: `${anomalies}. Nothing was written.` };
-    const summary =
-      status === "blocked"
-        ? `Wrote ${files}, but found ${anomalies}.`
-        : status === "upgraded"
-          ? `Wrote ${files}.`
-          : `No patch was ${unchecked > 0 ? "applied" : "due"}; ${files} holds the same state.`;
-    return {
-      summary: summary + caveat,
-      next:
-        status === "upgraded"
-          ? `Provider versions are unchanged, and no provider has checked the result. Load it with \`${commands.importState(stacks[0]?.name, files.join())}\`.`
-          : undefined,
-    };
-  }
-  switch (status) {
+  switch (report.status) {
     case "upgraded":
-      return {
-        summary: `${names} ${names.includes(",") ? "are" : "is"} on ${targets}.${caveat}`,
-        next: `${aboutFiles(report)}To undo this, run \`${commands.rollback(run?.id ?? "")}\`. The undo lapses with the next deployment.`,
-      };
+      return upgradedVerdict(report, commands);
     case "rehearsed":
-      if (kind === "rollback")
-        return {
-          summary: `Run ${run?.id} can be undone. Nothing was written.${caveat}`,
-          next: "Run again without --dry-run to undo it.",
-        };
-      if (kind === "path")
-        return {
-          summary: `This is the path to ${targets}.${caveat}`,
-          next: "To rehearse it, run the upgrade with --dry-run.",
-        };
-      if (kind === "approval") return { summary: `The rehearsal is clean. Nothing has been written yet.${caveat}` };
-      return {
-        summary: `The rehearsal is clean, and ${unwritten(report).toLowerCase()}${caveat}`,
-        next: "Run again without --dry-run to upgrade.",
-      };
+      return rehearsedVerdict(report, kind);
     case "blocked":
-      return { summary: `${anomalies}. ${unwritten(report)}`, next: afterBlock(report, kind, commands) };
+      return blockedVerdict(report, kind, commands);
     case "inconclusive":
-      return {
-        summary: `The upgrade could not be judged. ${unwritten(report)}`,
-        next: [...new Set(stacks.flatMap((stack) => (stack.status === status && stack.reason) || []))].join(" "),
-      };
+      return inconclusiveVerdict(report);
     case "rolled-back":
-      if (kind === "rollback") {
-        const restored = files.length > 0 ? `; restored ${nameFiles(files).join(", ")}` : "";
-        const shortfall = shortfallOf(report);
-        return { summary: `Run ${run?.id} is undone${shortfall ? " in part" : ""}${restored}.${shortfall}${caveat}` };
-      }
-      return {
-        summary: `The confirming preview found ${anomalies}. ${afterRestore(report, caveat)}`,
-        next: "Follow the advice under each, and run again.",
-      };
+      return kind === "rollback" ? rollbackVerdict(report) : unconfirmedVerdict(report);
     case "rollback-failed":
       return { summary: "The project may be half upgraded. Do not run `pulumi up` until it is restored." };
-    case "failed":
-      return {
-        summary: run ? afterRestore(report, caveat) : "Nothing was written.",
-        next:
-          report.error && OUTSIDE_CAUSES.includes(report.error.code)
-            ? "Once the cause is removed, run the command again."
-            : undefined,
-      };
     default:
-      if (kind === "rollback") return { summary: run ? "Nothing was restored." : "There is nothing to do." };
-      return {
-        summary: `There is nothing to do${targets ? ` for ${targets}` : ""}.`,
-        next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,
-      };
+      return nothingToDoVerdict(report, kind, commands);
   }
 }
 
-function unwritten({ notices }: Report): string {
-  return notices.some(({ kind }) => kind === "allowed") ? "Only the allowances were written." : "Nothing was written.";
+function failedVerdict(report: Report): ReportVerdict {
+  const summary = report.run ? describeRestore(report) : "Nothing was written.";
+  if (!report.error || !OUTSIDE_CAUSES.includes(report.error.code)) return { summary };
+  return { summary, next: "Once the cause is removed, run the command again." };
 }
 
-function afterBlock({ stacks, targets, notices, rewrite }: Report, kind: ReportKind, commands: CommandLines): string {
-  if (rewrite?.remaining.length)
-    return `Make these edits by hand, and run again with --rewrite.${rewrite.diff ? ` To write the other edits first, run \`${commands.rewrite(targets)}\`.` : ""}`;
-  if (notices.some(({ kind }) => kind === "rewrite"))
-    return "Run again with --rewrite, or follow the advice under each.";
-  const found = stacks.flatMap(({ bisection }) =>
-    bisection ? [describeBisection(bisection, targets.length > 1)] : [],
-  );
-  if (found.length > 0) return [...new Set(found)].join(" ");
-  const hasSearched = stacks.some(({ notices }) => notices.some((notice) => notice.kind === "bisect"));
-  const offers = kind === "upgrade" && !hasSearched && stacks.some(({ anomalies }) => anomalies.some(canBisect));
-  return `Follow the advice under each, and run again.${offers ? " To find the release that brings this, and one without it, add --bisect." : ""}`;
+function rewriteVerdict(report: Report, commands: CommandLines): ReportVerdict {
+  return { summary: withCaveat(summariseRewrite(report), report), next: stepAfterRewrite(report, commands) };
 }
 
-function describeBisection({ provider, brings, before, after, exact }: Bisection, hasOthers: boolean): string {
-  const cause = exact
-    ? `${brings} brings this`
-    : `${brings} has this, and it may have come with an untried release just before`;
-  const to = (version: string): string => `\`${hasOthers ? `--provider ${provider} ` : ""}--to ${version}\``;
-  if (after) return `${cause}; ${before} is clean, and so is ${after}: ${to(after)}.`;
-  return `${cause}, and no later release that was tried is clean. ${before} is: ${to(before)}. To go further, follow the advice above.`;
+function patchVerdict(report: Report, commands: CommandLines): ReportVerdict {
+  const [file] = report.files;
+  if (file === undefined) return { summary: `${countAnomalies(report)}. Nothing was written.` };
+
+  if (report.status === "blocked") {
+    return { summary: withCaveat(`Wrote ${file}, but found ${countAnomalies(report)}.`, report) };
+  }
+  if (report.status === "upgraded") {
+    const importCommand = commands.importState(report.stacks[0]?.name, file);
+    return {
+      summary: withCaveat(`Wrote ${file}.`, report),
+      next: `Provider versions are unchanged, and no provider has checked the result. Load it with \`${importCommand}\`.`,
+    };
+  }
+  // A patch that could not be checked may have been due.
+  const noPatch = uncheckedNotices(report).length > 0 ? "No patch was applied" : "No patch was due";
+  return { summary: withCaveat(`${noPatch}; ${file} holds the same state.`, report) };
 }
 
-/** "As it was" needs a comparison that says so. */
-function afterRestore(report: Report, caveat: string): string {
-  const shortfall = shortfallOf(report);
-  const isVerified = report.restored && !shortfall && report.notices.every(({ kind }) => kind !== "not-checked");
-  return isVerified ? "Everything is as it was." : `The run is undone.${shortfall}${caveat}`;
+function upgradedVerdict(report: Report, commands: CommandLines): ReportVerdict {
+  const names = stacksWithReportStatus(report).map(({ name }) => name);
+  const verb = names.length > 1 ? "are" : "is";
+  const rollback = commands.rollback(report.run?.id ?? "");
+  const howToUndo = `To undo this, run \`${rollback}\`. The undo lapses with the next deployment.`;
+  return {
+    summary: withCaveat(`${names.join(", ")} ${verb} on ${nameTargets(report.targets)}.`, report),
+    next: [...gitSentences(report), howToUndo].join(" "),
+  };
 }
 
-function shortfallOf({ restored }: Report): string {
-  const { differences = [], overwritten = [] } = restored ?? {};
-  const sentences = [
-    overwritten.length > 0 &&
-      ` Someone else's write to ${overwritten.join(", ")} is lost. Do not deploy until it is back.`,
-    differences.length > 0 && ` Not as before the run: ${nameFiles(differences).join(", ")}.`,
-  ];
-  return sentences.filter(Boolean).join("");
+function gitSentences({ files, gitCommit }: Report): string[] {
+  if (gitCommit?.id) return [`Committed as ${gitCommit.id.slice(0, 12)}.`];
+  const fileNames = nameFiles(files).join(", ");
+  if (gitCommit?.error) return [`The git commit failed, so commit ${fileNames} yourself.`];
+  return fileNames ? [`Commit ${fileNames}.`] : [];
 }
 
-function aboutFiles({ files, gitCommit }: Report): string {
-  if (gitCommit?.id) return `Committed as ${gitCommit.id.slice(0, 12)}. `;
-  const named = nameFiles(files).join(", ");
-  if (gitCommit?.error) return `The git commit failed, so commit ${named} yourself. `;
-  return named ? `Commit ${named}. ` : "";
+function rehearsedVerdict(report: Report, kind: ReportKind): ReportVerdict {
+  if (kind === "rollback") {
+    return {
+      summary: withCaveat(`Run ${report.run?.id} can be undone. Nothing was written.`, report),
+      next: "Run again without --dry-run to undo it.",
+    };
+  }
+  if (kind === "path") {
+    return {
+      summary: withCaveat(`This is the path to ${nameTargets(report.targets)}.`, report),
+      next: "To rehearse it, run the upgrade with --dry-run.",
+    };
+  }
+  if (kind === "approval") {
+    return { summary: withCaveat("The rehearsal is clean. Nothing has been written yet.", report) };
+  }
+  const written = hasWrittenAllowances(report) ? "only the allowances were written" : "nothing was written";
+  return {
+    summary: withCaveat(`The rehearsal is clean, and ${written}.`, report),
+    next: "Run again without --dry-run to upgrade.",
+  };
+}
+
+function blockedVerdict(report: Report, kind: ReportKind, commands: CommandLines): ReportVerdict {
+  return {
+    summary: `${countAnomalies(report)}. ${describeWrites(report)}`,
+    next: stepAfterBlock(report, commands, kind === "upgrade"),
+  };
+}
+
+function inconclusiveVerdict(report: Report): ReportVerdict {
+  const reasons = stacksWithReportStatus(report).flatMap(({ reason }) => reason || []);
+  return {
+    summary: `The upgrade could not be judged. ${describeWrites(report)}`,
+    next: [...new Set(reasons)].join(" "),
+  };
+}
+
+/** The verdict of the `rollback` command, once it has undone a run. */
+function rollbackVerdict(report: Report): ReportVerdict {
+  const shortfalls = shortfallsOfRestore(report);
+  const outcome = shortfalls.length > 0 ? "is undone in part" : "is undone";
+  const restored = report.files.length > 0 ? `; restored ${nameFiles(report.files).join(", ")}` : "";
+  const sentences = [`Run ${report.run?.id} ${outcome}${restored}.`, ...shortfalls];
+  return { summary: withCaveat(sentences.join(" "), report) };
+}
+
+/** The verdict of an upgrade that undid itself, because the preview of the real stack had anomalies. */
+function unconfirmedVerdict(report: Report): ReportVerdict {
+  return {
+    summary: `The confirming preview found ${countAnomalies(report)}. ${describeRestore(report)}`,
+    next: "Follow the advice under each, and run again.",
+  };
+}
+
+function nothingToDoVerdict({ run, targets }: Report, kind: ReportKind, commands: CommandLines): ReportVerdict {
+  if (kind === "rollback") return { summary: run ? "Nothing was restored." : "There is nothing to do." };
+  return {
+    summary: targets.length > 0 ? `There is nothing to do for ${nameTargets(targets)}.` : "There is nothing to do.",
+    next: `\`${commands.status()}\` shows the newest releases. To move to one, name it with --provider and --to.`,
+  };
+}
+
+/** Says that everything is as it was only if all of it was compared with the backup, and no difference was found. */
+function describeRestore(report: Report): string {
+  const shortfalls = shortfallsOfRestore(report);
+  const wasFullyCompared = report.restored && report.notices.every(({ kind }) => kind !== "not-checked");
+  if (wasFullyCompared && shortfalls.length === 0) return "Everything is as it was.";
+  return withCaveat(["The run is undone.", ...shortfalls].join(" "), report);
+}
+
+function shortfallsOfRestore({ restored }: Report): string[] {
+  if (!restored) return [];
+  const { overwritten, differences } = restored;
+  const sentences: string[] = [];
+  if (overwritten.length > 0) {
+    sentences.push(`Someone else's write to ${overwritten.join(", ")} is lost. Do not deploy until it is back.`);
+  }
+  if (differences.length > 0) sentences.push(`Not as before the run: ${nameFiles(differences).join(", ")}.`);
+  return sentences;
+}
+
+function describeWrites(report: Report): string {
+  return hasWrittenAllowances(report) ? "Only the allowances were written." : "Nothing was written.";
+}
+
+function hasWrittenAllowances({ notices }: Report): boolean {
+  return notices.some(({ kind }) => kind === "allowed");
+}
+
+/** Adds how many checks could not be made, so that a good verdict does not promise more than is known. */
+function withCaveat(summary: string, report: Report): string {
+  const count = uncheckedNotices(report).length;
+  return count > 0 ? `${summary} ${counted(count, "thing")} could not be checked; see the notices.` : summary;
+}
+
+function uncheckedNotices(report: Report): Notice[] {
+  const notices = [report, ...report.stacks].flatMap((each) => each.notices);
+  return notices.filter(({ kind }) => kind === "not-checked");
+}
+
+function countAnomalies({ stacks }: Report): string {
+  return counted(stacks.flatMap(({ anomalies }) => anomalies).length, "anomaly", "anomalies");
+}
+
+function stacksWithReportStatus({ stacks, status }: Report): StackReport[] {
+  return stacks.filter((stack) => stack.status === status);
 }

@@ -1,7 +1,7 @@
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { patchExport } from "../../src/actions/patch.js";
-import { suggestedPlan } from "../../src/report/anomaly-text.js";
+import { allowancesAsPlan, allowancesFor } from "../../src/core/advice/new-allowances.js";
 import { MAX_STATE_BYTES, MAX_YAML_BYTES } from "../../src/system/files.js";
 import { urn, WIDGET } from "../core/patch/fixtures.js";
 import { builtCli } from "../support/environment.mjs";
@@ -121,7 +121,7 @@ test.each([
 
 test("an allowance with the printed placeholder for its reason is accepted, with a notice", async () => {
   const allowance = { at: "2.0.0", urn: urn(WIDGET, "web"), operation: "update", paths: ["size"] };
-  const pasted = suggestedPlan([{ provider: "acme", allowance }]).join("\n");
+  const pasted = allowancesAsPlan(allowancesFor([{ provider: "acme", allowance }])).join("\n");
   const folder = offline({
     "pasted.yaml": pasted,
     "explained.yaml": pasted.replace(/reason: .*/, "reason: It is cosmetic."),

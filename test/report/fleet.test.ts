@@ -2,8 +2,8 @@ import picocolors from "picocolors";
 import { expect, test } from "vitest";
 import { ProgressTable } from "../../src/report/fleet/fleet-progress.js";
 import { renderFleetReport } from "../../src/report/fleet/fleet-terminal.js";
-import { groupAnomalies } from "../../src/report/fleet/summary.js";
 import { webhookMessage } from "../../src/report/fleet/webhook-message.js";
+import { groupAnomalies } from "../../src/report/outline/anomaly-entries.js";
 import { fleetReportOf, replacement, stackLine } from "../support/fleet-facts.js";
 
 const plain = picocolors.createColors(false);

@@ -1,4 +1,4 @@
-import type { Command, CommandGroup } from "../command.js";
+import type { CommandGroup, CommandOrGroup } from "../command.js";
 import { completionCommand } from "./completion-command.js";
 import { fleetApproveCommand } from "./fleet/fleet-approve-command.js";
 import { fleetScheduleCommand } from "./fleet/fleet-schedule-command.js";
@@ -20,7 +20,7 @@ const fleetCommands: CommandGroup = {
   commands: [fleetStatusCommand, fleetUpgradeCommand, fleetApproveCommand, fleetScheduleCommand, fleetWorkerCommand],
 };
 
-export const COMMANDS: readonly (Command | CommandGroup)[] = [
+export const COMMANDS: readonly CommandOrGroup[] = [
   upgradeCommand,
   pathCommand,
   patchCommand,

@@ -1,44 +1,38 @@
 import type { Options } from "yargs";
 import { usageError } from "../../core/errors.js";
-import { type Command, type CommandGroup, command, optionsOf } from "../command.js";
+import { type Command, type CommandOrGroup, command, optionsOf } from "../command.js";
 import { EXIT } from "../exit-codes.js";
-import { globalFlags } from "../flags.js";
+import { globalFlags, spellingsOf } from "../flags.js";
 
-type Entry = Command | CommandGroup;
-
-/** `commands` is asked for late, since this command is one of them. */
-export function completionCommand(commands: () => readonly (Command | CommandGroup)[]): Command {
+/** The list of commands includes this one, so it is passed as a function and read only when this command runs. */
+export function completionCommand(allCommands: () => readonly CommandOrGroup[]): Command {
   return command({
     usage: "completion [shell]",
     summary: "Print a shell completion script",
     flags: { shell: { type: "string", describe: "bash (the default) or zsh" } },
     async run({ shell = "bash" }) {
-      if (shell !== "bash" && shell !== "zsh")
+      if (shell !== "bash" && shell !== "zsh") {
         throw usageError(`There is no completion for ${shell}.`, "Name bash or zsh.");
-      // A shell reads this, whatever UPGRADE_STACK_JSON says.
-      process.stdout.write(`${completionScript(commands(), shell).join("\n")}\n`);
+      }
+      // A shell reads the script, so it is never printed as JSON, even with UPGRADE_STACK_JSON set.
+      process.stdout.write(`${completionScript(allCommands(), shell).join("\n")}\n`);
       return EXIT.ok;
     },
   });
 }
 
-const nameOf = ({ usage }: Entry): string => usage.split(" ", 1).join();
-const isDefault = (entry: Entry): boolean => nameOf(entry) === "$0";
-
-/** yargs' own completion leaves out the default command's flags, and starts Node at each key. This one is static. */
-export function completionScript(entries: readonly Entry[], shell: "bash" | "zsh"): string[] {
-  const valued = Object.entries(allFlags(entries)).filter(([, { type }]) => type !== "boolean");
-  const free = valued.filter(([, { choices }]) => !choices).flatMap(spellings);
+/** The script is static. yargs' own leaves out the default command's flags, and starts Node at each press of Tab. */
+export function completionScript(entries: readonly CommandOrGroup[], shell: "bash" | "zsh"): string[] {
+  const preamble = shell === "zsh" ? ["autoload -U +X bashcompinit && bashcompinit"] : [];
   return [
-    ...(shell === "zsh" ? ["autoload -U +X bashcompinit && bashcompinit"] : []),
+    ...preamble,
     "_upgrade_stack() {",
     "  local words",
     `  case "\${COMP_LINE:0:$COMP_POINT}" in`,
-    ...branches(entries, "").map((branch) => `    ${branch}`),
+    ...commandBranches(entries, ""),
     "  esac",
     `  case "\${COMP_WORDS[COMP_CWORD-1]}" in`,
-    ...valued.flatMap(([name, { choices }]) => (choices ? [`    --${name}) words="${choices.join(" ")}" ;;`] : [])),
-    `    ${free.join("|")}) words="" ;;`,
+    ...valueBranches(entries),
     "  esac",
     `  COMPREPLY=($(compgen -W "$words" -- "\${COMP_WORDS[COMP_CWORD]}"))`,
     "}",
@@ -46,30 +40,57 @@ export function completionScript(entries: readonly Entry[], shell: "bash" | "zsh
   ];
 }
 
-/** The longest command line comes first, since the first match is taken. */
-function branches(entries: readonly Entry[], path: string): string[] {
-  const named = entries.filter((entry) => !isDefault(entry));
-  const branch = (line: string, words: readonly string[]): string =>
-    `${line ? `*"${line} "*` : "*"}) words="${words.join(" ")}" ;;`;
-  return [
-    ...named.flatMap((entry) =>
-      "commands" in entry
-        ? branches(entry.commands, `${path} ${nameOf(entry)}`)
-        : [branch(`${path} ${nameOf(entry)}`, longFlags([entry]))],
-    ),
-    branch(path, [...named.map(nameOf), ...longFlags(entries.filter(isDefault))]),
-  ];
+/** Offers each command's flags and subcommands. A `case` takes the first match, so a group comes after its commands. */
+function commandBranches(entries: readonly CommandOrGroup[], groupWords: string): string[] {
+  const named = entries.filter((entry) => !isDefaultCommand(entry));
+  const branches: string[] = [];
+  for (const entry of named) {
+    const commandWords = `${groupWords} ${nameOf(entry)}`;
+    if ("commands" in entry) branches.push(...commandBranches(entry.commands, commandWords));
+    else branches.push(caseBranch(patternFor(commandWords), longFlags([entry])));
+  }
+  const defaultFlags = longFlags(entries.filter(isDefaultCommand));
+  return [...branches, caseBranch(patternFor(groupWords), [...named.map(nameOf), ...defaultFlags])];
 }
 
-function allFlags(entries: readonly Entry[]): Record<string, Options> {
-  const own = entries.map((entry) => ("commands" in entry ? allFlags(entry.commands) : optionsOf(entry)));
-  return Object.assign({}, ...own, globalFlags);
+/** After a flag that takes a value, offers the flag's choices. With no words to offer, the shell offers file names. */
+function valueBranches(entries: readonly CommandOrGroup[]): string[] {
+  const branches: string[] = [];
+  const flagsWithoutChoices: string[] = [];
+  for (const [name, flag] of Object.entries(allFlags(entries))) {
+    if (flag.type === "boolean") continue;
+    if (flag.choices) branches.push(caseBranch(`--${name}`, flag.choices.map(String)));
+    else flagsWithoutChoices.push(...spellingsOf(name, flag).map(withDashes));
+  }
+  return [...branches, caseBranch(flagsWithoutChoices.join("|"), [])];
 }
 
-function longFlags(entries: readonly Entry[]): string[] {
+function caseBranch(pattern: string, words: readonly string[]): string {
+  return `    ${pattern}) words="${words.join(" ")}" ;;`;
+}
+
+function patternFor(commandWords: string): string {
+  return commandWords ? `*"${commandWords} "*` : "*";
+}
+
+function nameOf({ usage }: CommandOrGroup): string {
+  const [name = ""] = usage.split(" ");
+  return name;
+}
+
+function isDefaultCommand(entry: CommandOrGroup): boolean {
+  return nameOf(entry) === "$0";
+}
+
+function allFlags(entries: readonly CommandOrGroup[]): Record<string, Options> {
+  const ofEntries = entries.map((entry) => ("commands" in entry ? allFlags(entry.commands) : optionsOf(entry)));
+  return Object.assign({}, ...ofEntries, globalFlags);
+}
+
+function longFlags(entries: readonly CommandOrGroup[]): string[] {
   return [...Object.keys(allFlags(entries)), "help"].map((name) => `--${name}`);
 }
 
-function spellings([name, { alias = [] }]: [string, Options]): string[] {
-  return [name, alias].flat().map((each) => (each.length > 1 ? `--${each}` : `-${each}`));
+function withDashes(spelling: string): string {
+  return spelling.length > 1 ? `--${spelling}` : `-${spelling}`;
 }

@@ -1,6 +1,7 @@
 import type { Report } from "../../core/report.js";
-import { renderReport } from "../../report/terminal-report.js";
-import { verdictOf } from "../../report/verdict.js";
+import { printable } from "../../report/printable.js";
+import { renderDetails } from "../../report/terminal-report.js";
+import { type ReportVerdict, verdictOf } from "../../report/verdict.js";
 import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import { pathFlags, pathOptions, plansFlag, projectFlags, projectOptions, reportFlags, yesFlag } from "../flags.js";
@@ -22,11 +23,13 @@ export const rewriteCommand = command({
     markdown: reportFlags.markdown,
   },
   async run(flags, terminal) {
-    let hasShown = false;
+    let shownProposal: Report | undefined;
     const approve = (proposal: Report): Promise<boolean> => {
       terminal.requireSomeoneToAsk("Add --yes to write the edits, or --dry-run to see them.");
-      hasShown = true;
-      terminal.warn(["", ...renderReport(proposal, "rewrite", terminal.colorsFor(process.stderr)).slice(0, -1)]);
+      shownProposal = proposal;
+      // The question takes the place of the verdict's next step.
+      const details = renderDetails(proposal, "rewrite", terminal.colorsFor(process.stderr));
+      terminal.warn(["", ...details, printable(verdictOf(proposal, "rewrite").summary)]);
       return terminal.confirm("Write these edits?");
     };
     const [{ withReportFiles }, { rewrite }] = await Promise.all([
@@ -41,10 +44,10 @@ export const rewriteCommand = command({
         dryRun: flags["dry-run"],
         approve: flags.yes ? undefined : approve,
       });
-    const report = await withReportFiles(flags, terminal, work, (each) =>
-      verdictOf(each, "rewrite", terminal.commands),
-    );
-    terminal.report(report, "rewrite", hasShown && report.status !== "blocked" && process.stdout.isTTY);
+    const verdictFor = (report: Report): ReportVerdict => verdictOf(report, "rewrite", terminal.commands);
+    const report = await withReportFiles(flags, terminal, work, verdictFor);
+    // The edits move the lines of the sites that remain, so a blocked report is printed again in full.
+    terminal.report(report, "rewrite", report.status === "blocked" ? undefined : shownProposal);
     return exitCodeOf(report);
   },
 });

@@ -3,8 +3,6 @@ import { command } from "../command.js";
 import { EXIT, exitCodeOf } from "../exit-codes.js";
 import { projectFlags, projectOptions, yesFlag } from "../flags.js";
 
-const { stack, timeout, "runs-dir": runsDir } = projectFlags;
-
 export const rollbackCommand = command({
   usage: "rollback [run]",
   summary: "Undo a run: the unfinished one, or else the latest upgrade",
@@ -13,23 +11,24 @@ export const rollbackCommand = command({
     ...yesFlag,
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Check that it can be undone, and write nothing" },
     abandon: { type: "boolean", describe: "Close an unfinished run, and restore nothing" },
-    stack: { ...stack, describe: "Take the latest upgrade that this stack was part of" },
-    "runs-dir": runsDir,
-    timeout,
+    stack: { ...projectFlags.stack, describe: "Take the latest upgrade that this stack was part of" },
+    "runs-dir": projectFlags["runs-dir"],
+    timeout: projectFlags.timeout,
   },
   async run(flags, terminal) {
     const { run, abandon, yes, "dry-run": dryRun } = flags;
     if (!yes && !dryRun) terminal.requireSomeoneToAsk("Add --yes to roll back, or --dry-run to check.");
     const progress = await terminal.startProgress();
     const { rollback } = await import("../../actions/rollback.js");
-    const { renderHistory } = await import("../../report/listings.js");
+    const { renderRuns } = await import("../../report/listings.js");
     const approve = (summary: RunSummary): Promise<boolean> => {
-      terminal.warn(renderHistory([summary], terminal.colorsFor(process.stderr), terminal.commands).slice(0, 2));
+      terminal.warn(renderRuns([summary], terminal.colorsFor(process.stderr)));
       return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
     };
     const options = { ...projectOptions(flags), ...progress, run, abandon, dryRun };
     const report = await rollback({ ...options, approve: yes ? undefined : approve });
     terminal.report(report, "rollback");
+    // For an upgrade, `rolled-back` is a failure. For this command it is the goal.
     return report.status === "rolled-back" ? EXIT.ok : exitCodeOf(report);
   },
 });

@@ -1,3 +1,4 @@
+import type { ProjectStatus } from "../../actions/status.js";
 import { command } from "../command.js";
 import { EXIT } from "../exit-codes.js";
 import { allStacksFlag, copyFlags, plansFlag, projectFlags, projectOptions } from "../flags.js";
@@ -18,11 +19,13 @@ export const statusCommand = command({
     const { renderStatus } = await import("../../report/listings.js");
     const result = await status({ ...projectOptions(flags), ...progress, thorough: flags.check });
     terminal.result(result, (colors) => renderStatus(result, colors, terminal.commands));
-
-    if (!flags.check) return EXIT.ok;
-    const hazards = result.stacks.flatMap(({ providers }) => providers).flatMap((provider) => provider.hazards);
-    const kinds = result.notices.map(({ kind }) => kind);
-    if (hazards.length > 0 || kinds.includes("recovery")) return EXIT.anomaly;
-    return kinds.includes("not-checked") ? EXIT.inconclusive : EXIT.ok;
+    return flags.check ? exitCodeOfCheck(result) : EXIT.ok;
   },
 });
+
+function exitCodeOfCheck({ stacks, notices }: ProjectStatus): number {
+  const hasHazard = stacks.flatMap(({ providers }) => providers).some(({ hazards }) => hazards.length > 0);
+  const noticeKinds = notices.map(({ kind }) => kind);
+  if (hasHazard || noticeKinds.includes("recovery")) return EXIT.anomaly;
+  return noticeKinds.includes("not-checked") ? EXIT.inconclusive : EXIT.ok;
+}

@@ -1,6 +1,6 @@
 import { allowancesAsPlan, isDestructive } from "../../core/advice/new-allowances.js";
 import type { UpgradeOptions } from "../../core/options.js";
-import type { Report } from "../../core/report.js";
+import type { NewAllowance, Report } from "../../core/report.js";
 import { parseUrn } from "../../core/state/urn.js";
 import { printable } from "../../report/printable.js";
 import { renderAnomalies, renderReport } from "../../report/terminal-report.js";
@@ -17,7 +17,7 @@ import {
   projectOptions,
   reportFlags,
   rewriteFlag,
-  text,
+  stringFlag,
   wholeNumber,
   yesFlag,
 } from "../flags.js";
@@ -33,7 +33,7 @@ export const upgradeCommand = command({
     ...rewriteFlag,
     ...projectFlags,
     ...allStacksFlag,
-    concurrency: { ...text, describe: "How many stacks are worked on at once (default 1)" },
+    concurrency: { ...stringFlag, describe: "How many stacks are worked on at once (default 1)" },
     ...baselineFlag,
     "accept-drift": { type: "boolean", describe: "Accept changes that a refresh on the old version brings too" },
     "run-program": { type: "boolean", describe: "Run the program in each hop, for providers that it configures" },
@@ -43,16 +43,19 @@ export const upgradeCommand = command({
     },
     repair: { type: "boolean", describe: "Repair a failing hop and search for a stop (on; --no-repair turns it off)" },
     bisect: { type: "boolean", describe: "If blocked, find the release that brings it, and a later one that is clean" },
-    allow: { ...text, describe: "Write allowances for this run's changes to upgrade-stack.yaml, with this reason" },
-    learn: { ...text, describe: "Write the stops, repairs and bad releases that were found to this plan file" },
+    allow: {
+      ...stringFlag,
+      describe: "Write allowances for this run's changes to upgrade-stack.yaml, with this reason",
+    },
+    learn: { ...stringFlag, describe: "Write the stops, repairs and bad releases that were found to this plan file" },
     ...copyFlags,
     ...reportFlags,
     ...gitCommitFlag,
   },
   async run(flags, terminal) {
-    let hasShown = false;
+    let shownRehearsal: Report | undefined;
     const approve = (rehearsal: Report): Promise<boolean> => {
-      hasShown = true;
+      shownRehearsal = rehearsal;
       terminal.warn(["", ...renderReport(rehearsal, "approval", terminal.colorsFor(process.stderr))]);
       return terminal.confirm("Upgrade?");
     };
@@ -86,29 +89,36 @@ export const upgradeCommand = command({
         approveAllowances: askForAllowances(terminal, flags),
       });
     });
-    const hasNews =
-      report.status === "rolled-back" || report.status === "rollback-failed" || report.gitCommit?.error !== undefined;
-    terminal.report(report, "upgrade", hasShown && !hasNews && process.stdout.isTTY);
+    terminal.report(report, "upgrade", hasGoneWrongSinceApproval(report) ? undefined : shownRehearsal);
     return exitCodeOf(report);
   },
 });
 
-/** `--yes` answers for all but a replace or a delete. */
+/** In these cases the rehearsal that the user approved no longer describes the outcome, so the whole report is printed. */
+function hasGoneWrongSinceApproval({ status, gitCommit }: Report): boolean {
+  return status === "rolled-back" || status === "rollback-failed" || gitCommit?.error !== undefined;
+}
+
+/** `--yes` approves allowances, except one for a replace or a delete: a person must confirm each of those. */
 function askForAllowances(
   terminal: Terminal,
-  { yes, allow }: { yes?: boolean; allow?: string },
+  { yes, allow: reason }: { yes?: boolean; allow?: string },
 ): UpgradeOptions["approveAllowances"] {
-  let hasShown = false;
+  let hasShownAnomalies = false;
   return (rules, blocked) => {
-    const isGrave = rules.some(isDestructive);
-    if (isGrave && !terminal.canAsk) return false;
-    const details = hasShown ? [] : renderAnomalies(blocked, terminal.colorsFor(process.stderr));
-    hasShown = true;
-    terminal.warn(["", ...details, "", ...allowancesAsPlan(rules, allow).map(printable), ""]);
-    if (isGrave)
-      return terminal.confirm(
-        printable(`Let the next \`up\` ${rules[0]?.operation} ${parseUrn(rules[0]?.urn ?? "").name}?`),
-      );
-    return yes === true || terminal.confirm("Add this to upgrade-stack.yaml?");
+    const destructiveRule = rules.find(isDestructive);
+    if (destructiveRule && !terminal.canAsk) return false;
+
+    const anomalies = hasShownAnomalies ? [] : renderAnomalies(blocked, terminal.colorsFor(process.stderr));
+    hasShownAnomalies = true;
+    terminal.warn(["", ...anomalies, "", ...allowancesAsPlan(rules, reason).map(printable), ""]);
+
+    if (destructiveRule) return terminal.confirm(questionAbout(destructiveRule));
+    if (yes) return true;
+    return terminal.confirm("Add this to upgrade-stack.yaml?");
   };
+}
+
+function questionAbout({ operation, urn = "" }: NewAllowance): string {
+  return printable(`Let the next \`up\` ${operation} ${parseUrn(urn).name}?`);
 }

@@ -3,56 +3,79 @@ import { isFailure, nameStack, type Status } from "../../core/report.js";
 import type { FleetEvent, FleetListener } from "../../fleet/execution/fleet-report.js";
 import { describeHold } from "../../fleet/execution/holds.js";
 import { CommandLines } from "../../system/command-lines.js";
-import { type Colors, printable, table, writeLines } from "../printable.js";
-import { paintStatus } from "../terminal-report.js";
+import { printable, writeLines } from "../printable.js";
+import { alignColumns, type Colors, paintLastCell, paintStatus } from "../terminal-layout.js";
 
 const FRAME_MS = 200;
-/** The header, the count, a wave's wait and the cursor's own line. */
+/** The lines of the screen that are not rows: the header, the count, the note on a held wave and the cursor's line. */
 const OTHER_LINES = 4;
 
-interface Row {
+interface ProgressRow {
   wave: string;
   label: string;
+  /** Absent until the stack is settled. */
   status?: Status;
-  /** What is being done to it now. */
+  /** The task that is running on the stack, if any. */
   task?: string;
 }
 
-/** The stacks as the events so far leave them. */
+/** The state of each stack of a pass, kept up to date from the fleet's events. */
 export class ProgressTable {
-  readonly rows = new Map<string, Row>();
-  #note = "";
+  readonly rows = new Map<string, ProgressRow>();
+  /** Why the next wave cannot start, while it is held. */
+  #holdNote: string | undefined;
 
   constructor(private readonly commands: CommandLines = new CommandLines()) {}
 
   update(event: FleetEvent): void {
-    const row = "id" in event ? this.rows.get(event.id) : undefined;
     if (event.type === "listed") {
-      for (const entry of event.entries)
+      for (const entry of event.entries) {
         this.rows.set(entry.id, { wave: entry.wave ?? "", label: nameStack(entry), status: entry.outcome?.status });
+      }
     }
-    if (event.type === "working" && row) row.task = event.label;
-    if (event.type === "settled" && row) Object.assign(row, { status: event.outcome.status, task: undefined });
-    this.#note = event.type === "held" ? describeHold(event.hold, this.commands) : "";
+    if (event.type === "working") this.#changeRow(event.id, { task: event.label });
+    if (event.type === "settled") this.#changeRow(event.id, { status: event.outcome.status, task: undefined });
+    this.#holdNote = event.type === "held" ? describeHold(event.hold, this.commands) : undefined;
   }
 
-  /** If not all stacks fit, those at work come first, and then those that failed. */
-  render({ rows: height, columns }: { rows: number; columns: number }, colors: Colors): string[] {
-    const all = [...this.rows.values()];
-    const rank = ({ task, status }: Row): number => (task ? 0 : !status ? 2 : isFailure(status) ? 1 : 3);
-    const room = Math.max(1, height - OTHER_LINES);
-    const shown = all.length > room ? all.toSorted((a, b) => rank(a) - rank(b)).slice(0, room) : all;
+  render(screen: { rows: number; columns: number }, colors: Colors): string[] {
+    const allRows = [...this.rows.values()];
+    const shown = rowsThatFit(allRows, Math.max(1, screen.rows - OTHER_LINES));
     const cells = shown.map(({ wave, label, status, task }) => [wave, label, status ?? task ?? "waiting"]);
-    const lines = table([["WAVE", "STACK", "STATUS"], ...cells], (line, index) => {
-      const { status, task } = shown[index - 1] ?? {};
-      const fitted = line.slice(0, columns);
-      if (index === 0) return colors.bold(fitted);
-      if (status && fitted === line) return line.slice(0, -status.length) + paintStatus(status, colors);
-      return task ? colors.cyan(fitted) : colors.dim(fitted);
-    });
-    const count = `${all.filter(({ status }) => status).length} of ${all.length} settled`;
-    return [...lines, count, ...(this.#note ? [this.#note] : [])];
+    const [header = "", ...rowLines] = alignColumns([["WAVE", "STACK", "STATUS"], ...cells]);
+    const settled = allRows.filter(({ status }) => status);
+
+    const lines = [
+      colors.bold(header.slice(0, screen.columns)),
+      ...shown.map((row, index) => paintRow(rowLines[index] ?? "", row, screen.columns, colors)),
+      `${settled.length} of ${allRows.length} settled`,
+    ];
+    if (this.#holdNote) lines.push(this.#holdNote);
+    return lines;
   }
+
+  #changeRow(id: string, change: Partial<ProgressRow>): void {
+    const row = this.rows.get(id);
+    if (row) Object.assign(row, change);
+  }
+}
+
+function rowsThatFit(rows: readonly ProgressRow[], maxRows: number): readonly ProgressRow[] {
+  if (rows.length <= maxRows) return rows;
+  return rows.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, maxRows);
+}
+
+/** On a screen that is too short, running stacks are shown first, then failed ones, then waiting ones, then the rest. */
+function rankOf({ task, status }: ProgressRow): number {
+  if (task) return 0;
+  if (!status) return 2;
+  return isFailure(status) ? 1 : 3;
+}
+
+function paintRow(line: string, { status, task }: ProgressRow, width: number, colors: Colors): string {
+  if (status && line.length <= width) return paintLastCell(line, status, colors);
+  const visible = line.slice(0, width);
+  return task ? colors.cyan(visible) : colors.dim(visible);
 }
 
 /** For terminals: a table that is redrawn in place, and makes way for the report at the end. */
@@ -69,7 +92,8 @@ export function liveTable(stream: NodeJS.WriteStream, colors: Colors, commands: 
     }
     timer ??= setTimeout(() => {
       timer = undefined;
-      draw(progress.render({ rows: stream.rows || 24, columns: stream.columns || 80 }, colors).join("\n"));
+      const screen = { rows: stream.rows || 24, columns: stream.columns || 80 };
+      draw(progress.render(screen, colors).join("\n"));
     }, FRAME_MS);
   };
 }
@@ -77,11 +101,13 @@ export function liveTable(stream: NodeJS.WriteStream, colors: Colors, commands: 
 /** For logs and pipes: a line for each step. */
 export function plainLines(stream: NodeJS.WritableStream, colors: Colors, commands: CommandLines): FleetListener {
   const progress = new ProgressTable(commands);
+  const labelOf = (id: string): string => printable(progress.rows.get(id)?.label ?? "");
   return (event) => {
     progress.update(event);
-    const label = printable(("id" in event && progress.rows.get(event.id)?.label) || "");
-    if (event.type === "working") writeLines(stream, [`· ${label}: ${printable(event.label)}`]);
-    if (event.type === "settled") writeLines(stream, [`${label}: ${paintStatus(event.outcome.status, colors)}`]);
+    if (event.type === "working") writeLines(stream, [`· ${labelOf(event.id)}: ${printable(event.label)}`]);
+    if (event.type === "settled") {
+      writeLines(stream, [`${labelOf(event.id)}: ${paintStatus(event.outcome.status, colors)}`]);
+    }
     if (event.type === "held") writeLines(stream, [describeHold(event.hold, commands)]);
   };
 }

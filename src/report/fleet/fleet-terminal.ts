@@ -1,130 +1,50 @@
-import { groupBy } from "../../core/collections.js";
 import { nameStack, nameTargets } from "../../core/report.js";
-import { counted } from "../../core/text.js";
 import type { Pass } from "../../fleet/agenda/pass.js";
 import type { FleetReport } from "../../fleet/execution/fleet-report.js";
-import type { FleetProviderStatus, FleetStatus } from "../../fleet/fleet-status.js";
-import { type Colors, headed, indent, printable, printableLines, section, table } from "../printable.js";
-import { diffLines } from "../rewrite-text.js";
-import { advisoryLines, noticeLines, paintStatus } from "../terminal-report.js";
-import { type AnomalyGroup, bumpsOf, fleetVerdict, groupAnomalies, titleOf, valuesOf } from "./summary.js";
+import { FLEET_TERMINAL_FORM } from "../outline/forms.js";
+import { outlineOf } from "../outline/outline.js";
+import { plainText } from "../outline/spans.js";
+import { stackNames } from "../outline/stack-names.js";
+import type { StackOutline } from "../outline/stack-outline.js";
+import { printable } from "../printable.js";
+import { noticeLines, sectionLines } from "../terminal-blocks.js";
+import { alignColumns, type Colors, indent, paintLastCell, paintStatus } from "../terminal-layout.js";
+import { fleetVerdict } from "./fleet-verdict.js";
 
-const MAX_NAMED = 10;
-
-function paragraph(title: string, lines: readonly string[], colors: Colors): string[] {
-  return lines.length > 0 ? ["", ...section(title, lines, colors)] : [];
-}
-
-function named(stacks: readonly { project: string; name: string }[]): string {
-  const more = stacks.length - MAX_NAMED;
-  return printable(stacks.slice(0, MAX_NAMED).map(nameStack).join(", ")) + (more > 0 ? ` and ${more} more` : "");
-}
-
-/** Every stack on a line, then what they have in common. The verdict comes last. */
+/** A table with a line for each stack, then the findings of all stacks, and last the verdict. */
 export function renderFleetReport(report: FleetReport, colors: Colors): string[] {
-  const { stacks } = report;
-  const rows = stacks.map((stack) => [
-    stack.wave ?? "",
-    nameStack(stack),
-    bumpsOf(stack, report).join(", "),
-    stack.status,
-  ]);
-  const lines = table([["WAVE", "STACK", "VERSION", "STATUS"], ...rows], (line, row) => {
-    const status = stacks[row - 1]?.status;
-    return status ? line.slice(0, -status.length) + paintStatus(status, colors) : colors.bold(line);
-  });
-  const reasons = groupBy(
-    stacks.filter(({ reason, status }) => reason && status !== "upgraded" && status !== "up-to-date"),
-    ({ reason = "" }) => reason,
-  ).flatMap((group) => [named(group), ...indent(printableLines(group[0].reason ?? ""))]);
-  const notices = stacks.flatMap((stack) =>
-    stack.notices.map((notice) => ({ ...notice, message: `${nameStack(stack)}: ${notice.message}` })),
-  );
-  const pending = stacks
-    .filter(({ pendingChanges }) => pendingChanges.length > 0)
-    .map((stack) => `${printable(nameStack(stack))}: ${counted(stack.pendingChanges.length, "change")}`);
-  const advisories = groupBy(
-    stacks.flatMap((stack) => stack.advisories),
-    ({ provider, id }) => `${provider} ${id}`,
-  ).flatMap(([advisory]) => advisoryLines(advisory));
+  const { status, beforeStacks, stacks, afterStacks } = outlineOf(report, FLEET_TERMINAL_FORM);
   const { summary, next } = fleetVerdict(report);
-  return [
-    ...lines,
-    ...paragraph(
-      "Anomalies",
-      groupAnomalies(report).flatMap((group) => anomalyLines(group, colors)),
-      colors,
-    ),
-    ...paragraph("Edits to the source", diffLines(report.rewrite ?? {}, colors), colors),
-    ...paragraph("Reasons", reasons, colors),
-    ...paragraph("Advisories", advisories, colors),
-    ...paragraph("Pending for the next `up`", pending, colors),
-    ...paragraph("Notices", noticeLines([...report.notices, ...notices]), colors),
+  const lines = [
+    ...beforeStacks.flatMap((section) => [...sectionLines(section, colors), ""]),
+    ...stackTable(stacks, colors),
     "",
-    `${paintStatus(report.status, colors)}: ${summary}`,
-    ...(next ? [next] : []),
+    ...afterStacks.flatMap((section) => [...sectionLines(section, colors), ""]),
+    `${paintStatus(status, colors)}: ${summary}`,
   ];
+  if (next) lines.push(next);
+  return lines;
 }
 
-function anomalyLines(group: AnomalyGroup, colors: Colors): string[] {
-  const { anomaly, stacks } = group;
-  const details = [`In ${named(stacks)}`, ...valuesOf(group), ...printableLines(anomaly.message)];
-  return [colors.red(printable(titleOf(group))), ...indent([...details, ...printableLines(`Try: ${anomaly.hint}`)])];
+function stackTable(stacks: readonly StackOutline[], colors: Colors): string[] {
+  const rows = stacks.map(({ wave = "", name, bumps, status }) => [wave, name, bumps.join(", "), status]);
+  const [header = "", ...lines] = alignColumns([["WAVE", "STACK", "VERSION", "STATUS"], ...rows]);
+  return [colors.bold(header), ...stacks.map(({ status }, index) => paintLastCell(lines[index] ?? "", status, colors))];
 }
 
-/** What someone is asked to agree to. */
-export function renderPass({ rollout, agenda, notices }: Pass): string[] {
-  const targets = nameTargets(rollout.targets);
-  const waves = agenda.waves
-    .filter(({ runs }) => runs.length > 0)
-    .map(({ name, runs }) => {
-      const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
-      return `${name}: ${named(stacks)}`;
-    });
-  const title = printable(`To be upgraded to ${targets}, each after a clean rehearsal:`);
-  return [title, ...indent(waves), ...noticeLines(notices)];
-}
-
-export function renderFleetStatus({ stacks, notices }: FleetStatus, colors: Colors): string[] {
-  const rows = stacks.flatMap((stack) => {
-    const start = [nameStack(stack), stack.wave ?? ""];
-    if (stack.providers.length === 0) return [[...start, stack.error ? "(unreadable)" : "(none)"]];
-    return stack.providers.map(({ provider, state, program = "?", newest = "?", behind, faults }) => [
-      ...start,
-      provider,
-      state.join(", ") || "?",
-      program,
-      newest,
-      distance(behind),
-      faults.length > 0 ? String(faults.length) : "",
-    ]);
+/** The stacks that a pass is about to upgrade, wave by wave, for the user to confirm. */
+export function renderPass({ rollout, agenda, notices }: Pass, colors: Colors): string[] {
+  const title = `To be upgraded to ${nameTargets(rollout.targets)}, each after a clean rehearsal:`;
+  const waves = agenda.waves.filter(({ runs }) => runs.length > 0);
+  const waveLines = waves.map(({ name, runs }) => {
+    const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
+    return `${printable(name)}: ${listStacks(stacks)}`;
   });
-  const header = ["STACK", "WAVE", "PROVIDER", "STATE", "PROGRAM", "NEWEST", "BEHIND", "FAULTS"];
-  const uses = stacks.flatMap((stack) => stack.providers.map((use) => ({ ...stack, ...use })));
-  const faults = groupBy(
-    uses.flatMap((use) => use.faults.map((fault) => ({ ...use, ...fault }))),
-    ({ provider, id }) => `${provider} ${id}`,
-  ).flatMap((group) => [
-    printable(`${group[0].provider} ${group[0].id}: ${printableLines(group[0].reason).join(" ")}`),
-    ...indent([`${printable([...new Set(group.flatMap(({ types }) => types))].join(", "))} in ${named(group)}`]),
-  ]);
-  const hazards = uses.flatMap((use) =>
-    use.hazards.map((hazard) => printable(`${nameStack(use)}: ${use.provider}: ${hazard}`)),
-  );
-  const errors = stacks.flatMap((stack) =>
-    stack.error ? [printable(nameStack(stack)), ...indent(printableLines(stack.error.message))] : [],
-  );
-  return [
-    ...headed(header, rows, colors),
-    ...paragraph("Known faults", faults, colors),
-    ...paragraph("A `pulumi up` could do harm", hazards, colors),
-    ...paragraph("Could not be read", errors, colors),
-    ...paragraph("Notices", noticeLines(notices), colors),
-  ];
+  return [printable(title), ...indent(waveLines), ...noticeLines(notices, colors)];
 }
 
-function distance(behind: FleetProviderStatus["behind"]): string {
-  if (!behind) return "?";
-  const majors = behind.majors > 0 ? `${counted(behind.majors, "major")}, ` : "";
-  return behind.releases > 0 ? majors + counted(behind.releases, "release") : "-";
+/** Names the first few stacks on one printable line, and counts the rest. */
+export function listStacks(stacks: readonly { project: string; name: string }[]): string {
+  const line = stackNames(stacks.map(nameStack), FLEET_TERMINAL_FORM.limits.namedStacks);
+  return printable(plainText(line));
 }

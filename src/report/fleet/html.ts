@@ -6,22 +6,24 @@ export class Markup {
   constructor(readonly source: string) {}
 }
 
-type Part = Markup | string | number | false | undefined | readonly Part[];
+/** `false` and `undefined` print nothing, so that a template can hold `condition && markup`. */
+type TemplateValue = Markup | string | number | false | undefined | readonly TemplateValue[];
 
 /** A template in which every value is escaped, unless it is markup itself. */
-export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
-  return new Markup(strings.map((text, index) => text + sourceOf(parts[index])).join(""));
+export function html(strings: TemplateStringsArray, ...values: TemplateValue[]): Markup {
+  const parts = strings.map((text, index) => text + sourceOf(values[index]));
+  return new Markup(parts.join(""));
 }
 
-function sourceOf(part: Part): string {
-  if (part === undefined || part === false) return "";
-  if (part instanceof Markup) return part.source;
-  if (typeof part === "object") return part.map(sourceOf).join("");
-  const text = printableLines(String(part)).join("\n");
+function sourceOf(value: TemplateValue): string {
+  if (value === undefined || value === false) return "";
+  if (value instanceof Markup) return value.source;
+  if (typeof value === "object") return value.map(sourceOf).join("");
+  const text = printableLines(String(value)).join("\n");
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** The filter needs no script, so the page can forbid scripts altogether. */
+/** The filter by status is plain CSS, so the page can forbid scripts altogether. */
 const FILTERS = STATUSES.map(
   (status) => `body:has(#show-${status}:checked) tbody tr:not(.${status}) { display: none; }`,
 );
@@ -39,11 +41,14 @@ body { margin: 0 auto; max-width: 72rem; padding: 2rem 1.25rem; background: var(
 h1 { margin: 0; font-size: 1.6rem; }
 h2 { margin: 2rem 0 .6rem; font-size: 1.1rem; }
 h3 { margin: 0 0 .3rem; font-size: 1rem; }
+h4 { margin: .6rem 0 .2rem; font-size: .9rem; color: var(--faint); }
+code, pre { font-size: .85rem; }
+pre { overflow-x: auto; }
 p, ul { margin: .3rem 0; }
 ul { padding-left: 1.1rem; }
 a { color: inherit; }
 .faint, th, summary { color: var(--faint); }
-.said { white-space: pre-wrap; }
+.lines { white-space: pre-wrap; }
 .upgraded, .rehearsed, .up-to-date { --tone: var(--good); }
 .rollback-failed, .failed, .blocked, .rolled-back { --tone: var(--bad); }
 .inconclusive, .awaiting-approval { --tone: var(--wait); }

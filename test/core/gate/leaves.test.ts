@@ -2,9 +2,11 @@ import { expect, test } from "vitest";
 import { asChanges, differencesIn } from "../../../src/core/gate/changes.js";
 import { UNKNOWN } from "../../../src/core/gate/leaves.js";
 import { encrypted, SIGNATURE, seal } from "../../../src/core/state/secrets.js";
-import { describeValue } from "../../../src/report/anomaly-text.js";
+import { valueLine } from "../../../src/report/outline/change-items.js";
+import { plainText } from "../../../src/report/outline/spans.js";
 import { changed, previewOf, stackOutputs } from "./fixtures.js";
 
+const describeValue = (value) => plainText(valueLine(value));
 const redact = (text) => text.replaceAll("hunter2", "[secret]");
 const shown = (events) =>
   asChanges(differencesIn(previewOf(events)), { redact }).flatMap(({ values }) =>

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { renderFleetPage } from "../../../src/report/fleet/page.js";
+import { fleetVerdict } from "../../../src/report/fleet/fleet-verdict.js";
+import { renderPage } from "../../../src/report/fleet/page.js";
 import { fleetReportOf, replacement, stackLine } from "../../support/fleet-facts.js";
 import { folderOnPath } from "../../support/toolchain/cache.mjs";
 
@@ -26,7 +27,7 @@ afterAll(async () => {
 /** Without the page's own policy, so that only its escaping is on trial. */
 async function open(report) {
   const file = join(folder, "report.html");
-  writeFileSync(file, renderFleetPage(report));
+  writeFileSync(file, renderPage(report, fleetVerdict(report)));
   const page = await browser.newPage({ bypassCSP: true, offline: true, viewport: { width: 1200, height: 900 } });
   const requests: string[] = [];
   page.setDefaultTimeout(0);

@@ -26,7 +26,8 @@ export const fleetApproveCommand = command({
       return EXIT.ok;
     }
     if (address) {
-      const { approveOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
+      const { loadClient } = await import("../../../fleet/temporal/load.js");
+      const { approveOnTemporal } = await loadClient();
       const workflow = await approveOnTemporal({ address, namespace }, fleet, wave);
       terminal.result({ formatVersion: 1, wave, workflow }, () => [`Approved ${wave} in the workflow ${workflow}.`]);
       return EXIT.ok;

@@ -4,18 +4,18 @@ import type { FleetListener, FleetReport } from "../../../fleet/execution/fleet-
 import { post } from "../../../fleet/execution/webhook.js";
 import { liveTable, plainLines } from "../../../report/fleet/fleet-progress.js";
 import { renderFleetReport } from "../../../report/fleet/fleet-terminal.js";
-import { fleetVerdict } from "../../../report/fleet/summary.js";
+import { fleetVerdict } from "../../../report/fleet/fleet-verdict.js";
 import { webhookMessage } from "../../../report/fleet/webhook-message.js";
 import { printable } from "../../../report/printable.js";
 import { renderFailure } from "../../../report/terminal-report.js";
-import type { Flags, globalFlags, reportFlags } from "../../flags.js";
+import type { FlagValues, globalFlags, reportFlags } from "../../flags.js";
 import { withReportFiles } from "../../report-files.js";
 import type { Terminal } from "../../terminal.js";
 
-type OutputFlags = Flags<typeof globalFlags & typeof reportFlags>;
+type OutputFlags = FlagValues<typeof globalFlags & typeof reportFlags>;
 
-/** Logs take the runs' own events. Progress is by stack, since the lines of several runs would mix. */
-export function listeners(
+/** With --log-level, every run's events are logged. Otherwise progress is shown by stack, since runs overlap. */
+export function fleetListeners(
   flags: OutputFlags,
   terminal: Terminal,
   log: Listener,
@@ -25,8 +25,8 @@ export function listeners(
   return { onFleetEvent: show(process.stderr, terminal.colorsFor(process.stderr), terminal.commands) };
 }
 
-/** Runs a pass, and gives its report in each form that was asked for. */
-export async function publishing(
+/** Runs a pass, and prints or writes its report in each form that was asked for. */
+export async function runAndReport(
   flags: OutputFlags,
   terminal: Terminal,
   pass: () => Promise<FleetReport>,
@@ -37,11 +37,8 @@ export async function publishing(
   return report;
 }
 
-/** A webhook that fails changes nothing about what the pass did, so it is a warning. */
+/** Posts the outcome to the webhook. A failure to post does not change what the pass did, so it is only a warning. */
 export async function announce(webhook: URL | undefined, report: FleetReport, terminal: Terminal): Promise<void> {
-  if (webhook) await post(webhook, webhookMessage(report)).catch((error) => warn(terminal, error));
-}
-
-function warn(terminal: Terminal, error: unknown): void {
-  terminal.warn([printable(messageOf(error))]);
+  if (!webhook) return;
+  await post(webhook, webhookMessage(report)).catch((error) => terminal.warn([printable(messageOf(error))]));
 }

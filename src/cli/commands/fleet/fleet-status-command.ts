@@ -9,7 +9,7 @@ export const fleetStatusCommand = command({
   async run(flags, terminal) {
     const progress = await terminal.startProgress();
     const { fleetStatus } = await import("../../../fleet/fleet-status.js");
-    const { renderFleetStatus } = await import("../../../report/fleet/fleet-terminal.js");
+    const { renderFleetStatus } = await import("../../../report/fleet/status-listing.js");
     const status = await fleetStatus({ ...fleetOptions(flags), ...progress });
     terminal.result(status, (colors) => renderFleetStatus(status, colors));
     return status.stacks.some(({ error }) => error) ? EXIT.failed : EXIT.ok;

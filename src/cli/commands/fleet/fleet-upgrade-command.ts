@@ -10,7 +10,7 @@ import {
   pathOptions,
   reportFlags,
   rewriteFlag,
-  text,
+  stringFlag,
   wholeNumber,
   yesFlag,
 } from "../../flags.js";
@@ -29,8 +29,8 @@ export const fleetUpgradeCommand = command({
     restart: { type: "boolean", describe: "Begin a new rollout: resolve the targets again, and forget approvals" },
     wait: { type: "boolean", describe: "Wait out a soak (on; --no-wait ends the pass there)" },
     "git-commit": { type: "boolean", describe: "Commit each run's edits to git" },
-    concurrency: { ...text, describe: "How many runs are under way at once" },
-    "failure-budget": { ...text, describe: "How many runs may fail before new work stops" },
+    concurrency: { ...stringFlag, describe: "How many runs are under way at once" },
+    "failure-budget": { ...stringFlag, describe: "How many runs may fail before new work stops" },
     ...fleetFlags,
     ...reportFlags,
     ...temporalFlags,
@@ -53,25 +53,30 @@ export const fleetUpgradeCommand = command({
     if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
 
     const { signal, onEvent } = await terminal.startProgress();
-    const { listeners, publishing } = await import("./fleet-output.js");
-    const options = { ...fleetOptions(flags), ...request, ...listeners(flags, terminal, onEvent), signal };
+    const { fleetListeners, runAndReport } = await import("./fleet-output.js");
+    const options = { ...fleetOptions(flags), ...request, ...fleetListeners(flags, terminal, onEvent), signal };
 
-    const here = async (): Promise<FleetReport> => {
+    const runLocally = async (): Promise<FleetReport> => {
       const { upgradeFleet } = await import("../../../fleet/upgrade-fleet.js");
       const { renderPass } = await import("../../../report/fleet/fleet-terminal.js");
       const confirm = (pass: Pass): Promise<boolean> => {
-        terminal.warn(renderPass(pass));
+        terminal.warn(renderPass(pass, terminal.colorsFor(process.stderr)));
         return terminal.confirm("Upgrade?");
       };
       return upgradeFleet({ ...options, confirm: mustAsk ? confirm : undefined });
     };
-    const onTemporal = async (address: string): Promise<FleetReport> => {
-      const { upgradeOnTemporal } = await (await import("../../../fleet/temporal/load.js")).loadClient();
-      if (mustAsk && !(await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`))) throw cancellation();
+    const runOnTemporal = async (address: string): Promise<FleetReport> => {
+      const { loadClient } = await import("../../../fleet/temporal/load.js");
+      const { upgradeOnTemporal } = await loadClient();
+      if (mustAsk) {
+        const isConfirmed = await terminal.confirm(`Upgrade the fleet on the workers of ${address}?`);
+        if (!isConfirmed) throw cancellation();
+      }
       const onStarted = (id: string): void =>
         terminal.warn([`Started the workflow ${id}, for \`${terminal.commands.fleet("worker")}\` to run.`]);
       return upgradeOnTemporal({ address, namespace }, request, { ...options, onStarted });
     };
-    return exitCodeOf(await publishing(flags, terminal, () => (address ? onTemporal(address) : here())));
+    const report = await runAndReport(flags, terminal, address ? () => runOnTemporal(address) : runLocally);
+    return exitCodeOf(report);
   },
 });

@@ -1,7 +1,7 @@
 import { usageError } from "../../../core/errors.js";
 import { command } from "../../command.js";
 import { EXIT } from "../../exit-codes.js";
-import { text, wholeNumber } from "../../flags.js";
+import { stringFlag, wholeNumber } from "../../flags.js";
 import { fleetFlags, fleetOptions, temporalFlags } from "./fleet-flags.js";
 
 export const fleetWorkerCommand = command({
@@ -9,7 +9,7 @@ export const fleetWorkerCommand = command({
   summary: "Run the fleet's upgrades for a Temporal server, until stopped",
   flags: {
     ...temporalFlags,
-    concurrency: { ...text, describe: "How many runs this worker takes at once (default 1)" },
+    concurrency: { ...stringFlag, describe: "How many runs this worker takes at once (default 1)" },
     ...fleetFlags,
   },
   async run(flags, terminal) {
@@ -17,18 +17,18 @@ export const fleetWorkerCommand = command({
     if (!address) throw usageError("A worker needs a server.", "Name one with --temporal HOST:PORT.");
     const slots = wholeNumber("concurrency", flags.concurrency, 1) ?? 1;
     const { signal, onEvent } = await terminal.startProgress();
-    const [{ runWorker }, { announce }] = await Promise.all([
-      import("../../../fleet/temporal/load.js").then(({ loadWorker }) => loadWorker()),
-      import("./fleet-output.js"),
-    ]);
+    const { loadWorker } = await import("../../../fleet/temporal/load.js");
+    const { runWorker } = await loadWorker();
+    const { announce } = await import("./fleet-output.js");
+    // The live display on a terminal can follow only one run at a time. Logs and plain lines can take several.
+    const canShowEvents = slots === 1 || flags["log-level"] !== undefined || !process.stderr.isTTY;
     await runWorker(
       { address, namespace },
       {
         ...fleetOptions(flags),
         slots,
         signal,
-        // The live display is for one run at a time.
-        onEvent: slots === 1 || flags["log-level"] || !process.stderr.isTTY ? onEvent : undefined,
+        onEvent: canShowEvents ? onEvent : undefined,
         onReady: (queue) => terminal.warn([`Waiting for work on the task queue ${queue}.`]),
         announce: (webhook, report) => announce(webhook, report, terminal),
       },

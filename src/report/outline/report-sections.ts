@@ -1,0 +1,117 @@
+import { allowancesAsPlan, allowancesFor } from "../../core/advice/new-allowances.js";
+import { distinctBy, groupBy } from "../../core/collections.js";
+import { nameFiles, nameStack, type RemainingSite, type Report } from "../../core/report.js";
+import { counted } from "../../core/text.js";
+import type { ReportKind } from "../verdict.js";
+import { anomalyEntriesAcrossStacks } from "./anomaly-entries.js";
+import {
+  capped,
+  type ListLimits,
+  leftOut,
+  listOf,
+  type OutlineBlock,
+  type OutlineItem,
+  type OutlineSection,
+} from "./blocks.js";
+import { advisoryList, noticeList } from "./notice-items.js";
+import { span } from "./spans.js";
+import { numberedStacks, stackNames, stackSpan } from "./stack-names.js";
+
+type ReportSectionMaker = (report: Report, limits: ListLimits, kind: ReportKind) => OutlineSection;
+
+/** The sections that are about the whole project or fleet. Those named "all…" gather what the stacks have. */
+export const REPORT_SECTIONS = {
+  notices: ({ notices }, limits) => ({ title: ["Notices"], blocks: noticeList(notices, limits) }),
+  remainingSites,
+  suggestedPlan,
+  sourceDiff,
+  files,
+  filesToApprove,
+  allAnomalies: (report, limits) => ({ title: ["Anomalies"], blocks: anomalyEntriesAcrossStacks(report, limits) }),
+  allReasons,
+  allAdvisories,
+  allPending,
+  allNotices,
+} satisfies Record<string, ReportSectionMaker>;
+
+/** An upgrade reports each site as an anomaly too, so a site is left out if such an anomaly gives the same advice. */
+function remainingSites({ rewrite, stacks }: Report): OutlineSection {
+  const siteAnomalies = stacks.flatMap(({ anomalies }) => anomalies).filter(({ kind }) => kind === "source-edit");
+  const adviceGiven = new Set(siteAnomalies.map(({ hint }) => hint));
+  const sites = (rewrite?.remaining ?? []).filter(({ advice }) => !adviceGiven.has(advice));
+  return { title: ["To edit by hand"], blocks: listOf(sites.map(siteItem)) };
+}
+
+function siteItem({ file, line, reason, advice }: RemainingSite): OutlineItem {
+  return {
+    line: [span("subject", `${file}:${line}`), ": ", span("prose", reason)],
+    details: [{ line: ["Try: ", span("prose", advice)] }],
+  };
+}
+
+/** The allowances that would accept the anomalies. */
+function suggestedPlan({ stacks }: Report, limits: ListLimits): OutlineSection {
+  const rules = allowancesFor(stacks.flatMap(({ anomalies }) => anomalies));
+  const shown = rules.slice(0, limits.items);
+  const blocks: OutlineBlock[] = [];
+  if (shown.length > 0) blocks.push({ kind: "plan", lines: allowancesAsPlan(shown) });
+  if (shown.length < rules.length) {
+    blocks.push({ kind: "line", line: [leftOut(rules.length - shown.length, "allowance")] });
+  }
+  return { title: ["To accept these changes, add to ", span("code", "upgrade-stack.yaml")], blocks };
+}
+
+function sourceDiff({ rewrite }: Report): OutlineSection {
+  return { title: ["Edits to the source"], blocks: rewrite?.diff ? [{ kind: "diff", text: rewrite.diff }] : [] };
+}
+
+function files(report: Report, limits: ListLimits, kind: ReportKind): OutlineSection {
+  const items = nameFiles(report.files).map((file) => ({ line: [span("code", file)] }));
+  return { title: [filesTitle(report, kind)], blocks: listOf(capped(items, limits.items)) };
+}
+
+function filesTitle(report: Report, kind: ReportKind): string {
+  if (kind === "rollback") return "Files to restore";
+  // A fleet keeps each run with its stacks, and so has no `run` of its own.
+  const hasUpgraded = report.stacks.some(({ status }) => status === "upgraded");
+  return report.run || report.rewrite?.written || hasUpgraded ? "Files changed" : "Files to change";
+}
+
+/** The files, only while they are yet to be written. Afterwards the verdict speaks of them, and a rewrite has its diff. */
+function filesToApprove(report: Report, limits: ListLimits, kind: ReportKind): OutlineSection {
+  const section = files(report, limits, kind);
+  return report.status === "rehearsed" && kind !== "rewrite" ? section : { ...section, blocks: [] };
+}
+
+/** Why stacks are not on the target. Stacks with an identical reason share an item. */
+function allReasons(report: Report, limits: ListLimits): OutlineSection {
+  const notOnTarget = numberedStacks(report).filter(({ status }) => status !== "upgraded" && status !== "up-to-date");
+  const explained = notOnTarget.filter(({ reason }) => reason);
+  const items = groupBy(explained, ({ reason = "" }) => reason).map((stacks) => ({
+    line: stackNames(stacks.map(stackSpan), limits.namedStacks),
+    details: [{ line: [span("prose", stacks[0].reason ?? "")] }],
+  }));
+  return { title: ["Reasons"], blocks: listOf(items) };
+}
+
+function allAdvisories({ stacks }: Report): OutlineSection {
+  const advisories = stacks.flatMap((stack) => stack.advisories);
+  // A project's own plan can override an advisory, so the id alone does not make two of them the same.
+  const distinct = distinctBy(advisories, ({ provider, id, reason }) => JSON.stringify([provider, id, reason]));
+  return { title: ["Advisories"], blocks: advisoryList(distinct) };
+}
+
+function allPending(report: Report): OutlineSection {
+  const stacks = numberedStacks(report).filter(({ pendingChanges }) => pendingChanges.length > 0);
+  const items = stacks.map((stack) => ({
+    line: [stackSpan(stack), `: ${counted(stack.pendingChanges.length, "change")}`],
+  }));
+  return { title: ["Pending for the next `up`"], blocks: listOf(items) };
+}
+
+function allNotices({ notices, stacks }: Report, limits: ListLimits): OutlineSection {
+  const ofStacks = stacks.flatMap((stack) =>
+    stack.notices.map((notice) => ({ ...notice, message: `${nameStack(stack)}: ${notice.message}` })),
+  );
+  return { title: ["Notices"], blocks: noticeList([...notices, ...ofStacks], limits) };
+}
