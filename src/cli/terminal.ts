@@ -56,7 +56,9 @@ export class Terminal {
     return Boolean(process.stdin.isTTY && process.stderr.isTTY && !this.flags["non-interactive"]);
   }
 
-  /** Throws if nobody could answer a question. Commands call this first, so as not to fail after minutes of rehearsal. */
+  /**
+   * Throws if nobody could answer a question. Commands call this first, so as not to fail after minutes of rehearsal.
+   */
   requireSomeoneToAsk(alternatives: string): void {
     if (this.canAsk) return;
     throw usageError("There is no terminal to ask for approval on.", alternatives);
@@ -81,8 +83,8 @@ export class Terminal {
   }
 
   /**
-   * Prints a report as the command's result, and its error on stderr. `proposal` is the earlier report that the user was
-   * asked to approve. If that is still on the screen, only the new notices and the verdict are printed.
+   * Prints a report as the command's result, and its error on stderr. `proposal` is the earlier report that the user
+   * was asked to approve. If that is still on the screen, only the new notices and the verdict are printed.
    */
   report(report: Report, kind: ReportKind, proposal?: Report): void {
     if (report.error) this.warn(renderFailure(report.error, this.colorsFor(process.stderr)));

@@ -5,7 +5,9 @@ const MAX_INLINE_CHARACTERS = 1000;
 
 /** Words in backticks, as our messages quote commands. */
 const QUOTED = /(?<![^\s(])`([^`]+)`(?![^\s.,;:)])/;
-/** A word that GitHub turns into a link, a mention or an emoji even if it is escaped. Only a code span prevents that. */
+/**
+ * A word that GitHub turns into a link, a mention or an emoji even if it is escaped. Only a code span prevents that.
+ */
 const AUTOLINKED = /(?<!\S)(\S*(?:@|:\/\/|www\.|#\d|GH-\d|:[\w+-]+:)\S*)/;
 const NEEDS_CODE_SPAN = new RegExp(`${QUOTED.source}|${AUTOLINKED.source}`, "gi");
 
@@ -23,7 +25,9 @@ export function prose(text: string): string {
   return asWholeLine(inlineProse(text));
 }
 
-/** Like `prose`, for a part of a line. Each line of the text is clipped separately, since the last often has the advice. */
+/**
+ * Like `prose`, for a part of a line. Each line of the text is clipped separately, since the last often has the advice.
+ */
 export function inlineProse(text: string): string {
   const lines = printableLines(text).map((line) => clipped(line, MAX_INLINE_CHARACTERS));
   const joined = lines.join(" ");
@@ -37,7 +41,9 @@ export function inlineProse(text: string): string {
   return markdown + escaped(joined.slice(end));
 }
 
-/** Disarms what is markup only at the start of a line: indentation, a bullet, a heading's underline or a list's number. */
+/**
+ * Disarms what is markup only at the start of a line: indentation, a bullet, a heading's underline or a list's number.
+ */
 export function asWholeLine(markdown: string): string {
   return markdown
     .trim()

@@ -36,7 +36,9 @@ export function writeLines(stream: NodeJS.WritableStream, lines: readonly string
   if (lines.length > 0) stream.write(withoutRunnerCommands(`${lines.join("\n")}\n`));
 }
 
-/** `JSON.stringify` escapes only the first 32 control characters. This escapes the others too, and is still valid JSON. */
+/**
+ * `JSON.stringify` escapes only the first 32 control characters. This escapes the others too, and is still valid JSON.
+ */
 export function toJson(document: unknown): string {
   const lines = JSON.stringify(document, null, 2).split("\n");
   return withoutRunnerCommands(`${lines.map(printable).join("\n")}\n`);

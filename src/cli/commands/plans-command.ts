@@ -8,7 +8,9 @@ import { type CommandGroup, command } from "../command.js";
 import { EXIT } from "../exit-codes.js";
 import { plansFlag, stringFlag } from "../flags.js";
 
-/** The plan files that an upgrade would read: the shipped ones, those of the project around `cwd`, and any from --plans. */
+/**
+ * The plan files that an upgrade would read: the shipped ones, those of the project around `cwd`, and any from --plans.
+ */
 async function filesInForce(named: NamedPlans): Promise<string[]> {
   const { shippedPlanFiles, ownPlanFiles, namedPlanFiles } = await import("../../catalogue/plan-files.js");
   const { projectFolderAround } = await import("../../project/project-file.js");

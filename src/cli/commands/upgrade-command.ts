@@ -94,7 +94,9 @@ export const upgradeCommand = command({
   },
 });
 
-/** In these cases the rehearsal that the user approved no longer describes the outcome, so the whole report is printed. */
+/**
+ * In these cases the rehearsal that the user approved no longer describes the outcome, so the whole report is printed.
+ */
 function hasGoneWrongSinceApproval({ status, gitCommit }: Report): boolean {
   return status === "rolled-back" || status === "rollback-failed" || gitCommit?.error !== undefined;
 }

@@ -65,7 +65,9 @@ function rowsThatFit(rows: readonly ProgressRow[], maxRows: number): readonly Pr
   return rows.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, maxRows);
 }
 
-/** On a screen that is too short, running stacks are shown first, then failed ones, then waiting ones, then the rest. */
+/**
+ * On a screen that is too short, running stacks are shown first, then failed ones, then waiting ones, then the rest.
+ */
 function rankOf({ task, status }: ProgressRow): number {
   if (task) return 0;
   if (!status) return 2;

@@ -48,7 +48,9 @@ export function anomalyEntriesAcrossStacks(report: Report, limits: ListLimits): 
   });
 }
 
-/** Groups the same change to the same type, whatever the resource or stack is called. The most widespread comes first. */
+/**
+ * Groups the same change to the same type, whatever the resource or stack is called. The most widespread comes first.
+ */
 export function groupAnomalies(report: Report): AnomalyGroup[] {
   const anomalies = numberedStacks(report).flatMap((stack) => stack.anomalies.map((each) => ({ ...each, stack })));
   const groups = groupBy(anomalies, (anomaly) => {

@@ -7,7 +7,9 @@ export interface OutlineItem {
   details?: readonly OutlineItem[];
 }
 
-/** Anomalies that are shown as one. The body may hold any block, even another anomaly, and every printer handles that. */
+/**
+ * Anomalies that are shown as one. The body may hold any block, even another anomaly, and every printer handles that.
+ */
 export interface AnomalyEntry {
   kind: "anomaly";
   title: OutlineLine;

@@ -12,7 +12,9 @@ const CONTEXT_CHARACTERS = 30;
 /** These stand for a value that is not shown, so they are printed without the quotes of a string. */
 const PLACEHOLDERS = [MASK, "[unknown]"];
 
-/** An item for a changed resource. It lists the changed values if the report has them, and otherwise names the paths. */
+/**
+ * An item for a changed resource. It lists the changed values if the report has them, and otherwise names the paths.
+ */
 export function changeItem(
   resource: OutlineLine,
   { paths, values }: Pick<Change, "paths" | "values">,

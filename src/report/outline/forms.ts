@@ -14,7 +14,9 @@ export interface ReportForm {
   limits: ListLimits;
 }
 
-/** A terminal shows the end of its output, so what matters most comes last. People approve from it, so lists are whole. */
+/**
+ * A terminal shows the end of its output, so what matters most comes last. People approve from it, so lists are whole.
+ */
 export const TERMINAL_FORM: ReportForm = {
   beforeStacks: ["sourceDiff"],
   inEachStack: ["path", "advisories", "pending", "allowances", "notices", "anomalies"],

@@ -77,7 +77,9 @@ function filesTitle(report: Report, kind: ReportKind): string {
   return report.run || report.rewrite?.written || hasUpgraded ? "Files changed" : "Files to change";
 }
 
-/** The files, only while they are yet to be written. Afterwards the verdict speaks of them, and a rewrite has its diff. */
+/**
+ * The files, only while they are yet to be written. Afterwards the verdict speaks of them, and a rewrite has its diff.
+ */
 function filesToApprove(report: Report, limits: ListLimits, kind: ReportKind): OutlineSection {
   const section = files(report, limits, kind);
   return report.status === "rehearsed" && kind !== "rewrite" ? section : { ...section, blocks: [] };
