@@ -77,10 +77,13 @@ export const condition = z
     schemaVersion: z.int().nonnegative().nullable().optional().describe("null means that none is recorded."),
   })
   .check(field.exactlyOneOf(["is", "equals", "matches", "id", "schemaVersion"]))
-  .refine(
-    (test) => "path" in test !== ("id" in test || "schemaVersion" in test),
-    "is, equals and matches need a path; id and schemaVersion take none",
-  );
+  .refine(hasPathWhereNeeded, "is, equals and matches need a path; id and schemaVersion take none");
+
+function hasPathWhereNeeded(test: object): boolean {
+  const isAboutProperty = !("id" in test || "schemaVersion" in test);
+  const hasPath = "path" in test;
+  return hasPath === isAboutProperty;
+}
 
 export type Operation = z.output<typeof operation>;
 export type Operands<Name extends keyof Operation> = NonNullable<Operation[Name]>;

@@ -1,32 +1,36 @@
 import type { Notice } from "../report.js";
-import { usesIn } from "../state/providers.js";
+import { type Plugin, usesIn } from "../state/providers.js";
 import { type State, typesIn } from "../state/state.js";
 import type { Plan } from "./plan.js";
 import { concerns, isPlanFor } from "./rules.js";
 
 /**
- * What a project's own plans say of providers and types that its stacks do not have, and so may have mistyped. A patch
- * or an allowance that misses shows as an anomaly, but nothing else would tell of a block that does not hold.
+ * Notices for the plans and rules of a project that name a provider or type which its stacks do not have, since the
+ * name may be mistyped. Patches and allowances need none, because an anomaly shows when one of them fails to match.
+ * Nothing else would reveal a rule, such as a blocked release, that never applies.
  */
 export function idleRules(plans: readonly Plan[], states: readonly State[]): Notice[] {
-  const held = plans.length > 0 ? states.flatMap(typesIn) : [];
-  if (held.length === 0) return [];
+  if (plans.length === 0) return [];
+  const stackTypes = states.flatMap(typesIn);
+  if (stackTypes.length === 0) return [];
   const plugins = states.flatMap(usesIn).map(({ plugin }) => plugin);
-  const messages = plans.flatMap((plan) => {
-    const name = [plan.provider, plan.packaging && `(packaging: ${plan.packaging})`].filter(Boolean).join(" ");
-    if (!plugins.some((plugin) => isPlanFor(plan, plugin)))
-      return `The project's plan for ${name} does not apply: no stack of this run uses that provider.`;
-    return [...plan.stops, ...plan.blocked, ...plan.advisories, ...plan.noRefresh]
-      .filter((rule) => !concerns(rule, held))
-      .map(
-        ({ id, types }) =>
-          `The project's rule ${id} does not apply: no stack of this run holds ${types?.join(" or ")}.`,
-      );
-  });
+  const messages = plans.flatMap((plan) => describeIdleRules(plan, plugins, stackTypes));
   return messages.map((message) => ({ kind: "project", message }));
 }
 
-/** The reason of an allowance as a blocked upgrade prints it. */
+function describeIdleRules(plan: Plan, plugins: readonly Plugin[], stackTypes: readonly string[]): string[] {
+  if (!plugins.some((plugin) => isPlanFor(plan, plugin))) {
+    const name = plan.packaging ? `${plan.provider} (packaging: ${plan.packaging})` : plan.provider;
+    return [`The project's plan for ${name} does not apply: no stack of this run uses that provider.`];
+  }
+  const rules = [...plan.stops, ...plan.blocked, ...plan.advisories, ...plan.noRefresh];
+  const idle = rules.filter((rule) => !concerns(rule, stackTypes));
+  return idle.map(
+    ({ id, types }) => `The project's rule ${id} does not apply: no stack of this run holds ${types?.join(" or ")}.`,
+  );
+}
+
+/** The reason in the allowances that a blocked upgrade prints. The user is meant to replace it. */
 export const PLACEHOLDER_REASON = "Say why this is safe.";
 
 const wordsOf = (text: string): string => text.toLowerCase().replace(/\W+/g, " ").trim();
@@ -35,7 +39,7 @@ export function isPlaceholder(reason: string): boolean {
   return wordsOf(reason) === wordsOf(PLACEHOLDER_REASON);
 }
 
-/** An allowance that was pasted with no reason still holds, but whoever reads the report should know. */
+/** An allowance that was pasted with the placeholder still applies, but whoever reads the report should know. */
 export function unexplainedAllowances(plans: readonly Plan[]): Notice[] {
   return plans.flatMap(({ provider, allowances }) =>
     allowances

@@ -22,7 +22,7 @@ const rule = {
 
 const conditions = z.preprocess((given) => (Array.isArray(given) ? given : [given]), z.array(condition).min(1));
 
-const ifHolding = {
+const stackConditions = {
   types: field.types.optional().describe("Applies only to stacks that hold one of these types."),
   when: conditions.optional().describe("Applies only if a resource of those types passes."),
 };
@@ -31,13 +31,13 @@ const stop = z.strictObject({
   ...rule,
   version: field.version,
   required: z.boolean().default(false).describe("Also applies within the starting or the target major."),
-  ...ifHolding,
+  ...stackConditions,
 });
 
 const blocked = z.strictObject({
   ...rule,
   versions: field.range,
-  ...ifHolding,
+  ...stackConditions,
   use: field.version.optional().describe("The release to take instead."),
   stranded: z.string().optional().describe("What to tell a stack that is already on one of these releases."),
 });
@@ -72,8 +72,11 @@ const patch = z
     examples: z.array(example).default([]),
   })
   .refine(
-    ({ rewrite, operations, from, when, detect }) =>
-      !rewrite || (operations.every(inSource) && !(from ?? when ?? detect)),
+    ({ rewrite, operations, from, when, detect }) => {
+      if (!rewrite) return true;
+      const isConditional = Boolean(from ?? when ?? detect);
+      return operations.every(inSource) && !isConditional;
+    },
     {
       path: ["rewrite"],
       error: "needs operations that a rewrite has too, and no from, when, detect or secret",
@@ -128,7 +131,7 @@ const advisory = z
     ...rule,
     at: field.version.optional().describe("Shown to an upgrade that reaches or passes this version."),
     versions: field.range.optional().describe("Shown to a stack that is on, or moves to, one of these versions."),
-    ...ifHolding,
+    ...stackConditions,
   })
   .check(field.exactlyOneOf(["at", "versions"]));
 
@@ -165,8 +168,9 @@ export const planSchema = z
     const seen = new Set<string>();
     for (const kind of RULE_KINDS) {
       for (const [index, { id }] of plan[kind].entries()) {
-        if (seen.has(id))
+        if (seen.has(id)) {
           context.addIssue({ code: "custom", path: [kind, index, "id"], message: `${id} is used twice` });
+        }
         seen.add(id);
       }
     }

@@ -23,15 +23,18 @@ export function rulesFor(plans: readonly Plan[], plugin: Plugin): Rules {
 }
 
 export function isPlanFor({ provider, packaging }: Plan, plugin: Plugin): boolean {
-  return provider === plugin.name && (!packaging || packaging === (plugin.bridge ? "terraform" : "pulumi"));
+  const actualPackaging = plugin.bridge ? "terraform" : "pulumi";
+  return provider === plugin.name && (!packaging || packaging === actualPackaging);
 }
 
 function overlay(rules: Rules, plan: Plan): Rules {
-  const withdrawn = new Set([...plan.disable, ...RULE_KINDS.flatMap((kind) => plan[kind].map((rule) => rule.id))]);
+  // A rule also displaces an earlier one of the same id that is of another kind.
+  const planIds = RULE_KINDS.flatMap((kind) => plan[kind].map((rule) => rule.id));
+  const withdrawn = new Set([...plan.disable, ...planIds]);
   const merge = <Rule extends { id: string }>(earlier: Rule[], later: Rule[]): Rule[] => {
     const replaced = new Set(later.map(({ id }) => id));
     const kept = earlier.filter(({ id }) => replaced.has(id) || !withdrawn.has(id));
-    // A replacement keeps its place, because patches run in order.
+    // A replacement takes the place of the rule that it replaces, because patches run in order.
     return distinctBy([...kept, ...later], ({ id }) => id);
   };
   return {
@@ -47,8 +50,8 @@ function overlay(rules: Rules, plan: Plan): Rules {
 }
 
 /** Leaves out the stops, blocked releases and advisories that concern types which a stack does not hold. */
-export function narrowToTypes(rules: Rules, held: readonly string[]): Rules {
-  const applies = (rule: { types?: string[] }): boolean => concerns(rule, held);
+export function narrowToTypes(rules: Rules, stackTypes: readonly string[]): Rules {
+  const applies = (rule: { types?: string[] }): boolean => concerns(rule, stackTypes);
   return {
     ...rules,
     stops: rules.stops.filter(applies),
@@ -57,8 +60,9 @@ export function narrowToTypes(rules: Rules, held: readonly string[]): Rules {
   };
 }
 
-export function concerns({ types }: { types?: string[] }, held: readonly string[]): boolean {
-  return !types || held.some((type) => isOfType(types, type));
+/** Whether a rule applies to a stack that has these types. A rule that names no types applies to every stack. */
+export function concerns({ types }: { types?: string[] }, stackTypes: readonly string[]): boolean {
+  return !types || stackTypes.some((type) => isOfType(types, type));
 }
 
 export function inRange(version: string, range: string): boolean {

@@ -12,7 +12,8 @@ const place = { path: field.propertyPath, in: field.sides };
 const transfer = { from: field.propertyPath, to: field.propertyPath };
 
 const staysInParent = z.refine<{ from: string; to: string }>(({ from, to }) => {
-  const [parent, target] = [namesInPath(from).slice(0, -1), namesInPath(to)];
+  const parent = namesInPath(from).slice(0, -1);
+  const target = namesInPath(to);
   return target.length > parent.length && parent.every((name, index) => name === target[index]);
 }, "to must lie within the object that holds from");
 
@@ -66,10 +67,11 @@ export const sourceOperation = z
 
 export type SourceOperation = z.output<typeof sourceOperation>;
 
-/** A patch's operation as an edit to the source; `undefined` if it has no meaning there. */
+/** Translates a patch's operation into an edit to the source. Returns `undefined` if it has no meaning there. */
 export function inSource(operation: Operation): SourceOperation | undefined {
-  const { secret, ...move } = operation.move ?? {};
-  return secret ? undefined : sourceOperation.safeParse(operation.move ? { move } : operation).data;
+  if (!operation.move) return sourceOperation.safeParse(operation).data;
+  const { secret, ...move } = operation.move;
+  return secret ? undefined : sourceOperation.safeParse({ move }).data;
 }
 
 export type MapFromList = NonNullable<SourceOperation["mapFromList"]>;

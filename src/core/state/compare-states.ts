@@ -5,8 +5,8 @@ import { isSecret, unseal } from "./secrets.js";
 import { asJson, type Resource, resourcesOf, type State, withResources } from "./state.js";
 
 /**
- * Identifies a decrypted state however it is encrypted; every import encrypts afresh. It is stored, so it is salted
- * and slow to compute, or it would let someone test guesses at the secrets.
+ * A hash of a decrypted state. An export's bytes cannot serve, because every import encrypts afresh. The hash is stored
+ * on disk, so it is salted and slow to compute. Otherwise it would let someone test guesses at the secrets.
  */
 export function fingerprint(state: State, salt: string): string {
   const content = [asJson(resourcesOf(state)), state.deployment?.pending_operations?.length ?? 0];
@@ -20,14 +20,17 @@ function canonical(_key: string, value: Json): Json {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** What an import is expected to store: the CLI leaves out a resource's empty fields. */
+/** The state as an import is expected to store it: the CLI leaves out a resource's empty fields. */
 export function asImported(state: State): State {
-  const stored = (resource: Resource): Resource =>
-    Object.fromEntries(Object.entries(resource).filter(([, value]) => !isEmpty(value))) as Resource;
-  return withResources(state, resourcesOf(state).map(stored));
+  return withResources(state, resourcesOf(state).map(withoutEmptyFields));
 }
 
-/** Whether two decrypted states have the same resources, whenever those were last modified. */
+function withoutEmptyFields(resource: Resource): Resource {
+  const fields = Object.entries(resource).filter(([, value]) => !isEmpty(value));
+  return Object.fromEntries(fields) as Resource;
+}
+
+/** Whether two decrypted states have the same resources, apart from their `modified` times. */
 export function isSameButForTimes(first: State, second: State): boolean {
   const contentOf = (state: State): unknown[] =>
     resourcesOf(asImported(state)).map((each) => ({ ...each, modified: "" }));

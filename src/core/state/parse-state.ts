@@ -8,22 +8,35 @@ import { isUrn } from "./urn.js";
 
 const KNOWN_VERSIONS: Json[] = [3, 4];
 
-type Check = [expected: string, holds: (value: Json | undefined) => boolean];
+interface FieldCheck {
+  /** Completes the sentence "The field must be …". */
+  expected: string;
+  accepts(value: Json | undefined): boolean;
+}
 
-const isText = (value: Json | undefined): boolean => typeof value === "string";
-const isTextList = (value: Json | undefined): boolean => Array.isArray(value) && value.every(isText);
-const optional = ([expected, holds]: Check): Check => [expected, (value) => value == null || holds(value)];
-const text: Check = ["a string", isText];
-const flag: Check = ["true or false", (value) => typeof value === "boolean"];
-const urns: Check = ["a list of URNs", isTextList];
-const properties: Check = [
-  `an object whose secrets hold JSON text, at most ${MAX_NESTING} levels deep`,
-  (value) => isObject(value) && !isSecret(value) && secretsParse(value),
-];
+function isText(value: Json | undefined): value is string {
+  return typeof value === "string";
+}
 
-// Checked without a schema library, which would copy every resource of a large state.
-const RESOURCE_FIELDS = Object.entries<Check>({
-  urn: ["a URN", (value) => typeof value === "string" && isUrn(value)],
+function isTextList(value: Json | undefined): boolean {
+  return Array.isArray(value) && value.every(isText);
+}
+
+function optional({ expected, accepts }: FieldCheck): FieldCheck {
+  return { expected, accepts: (value) => value === undefined || value === null || accepts(value) };
+}
+
+const text: FieldCheck = { expected: "a string", accepts: isText };
+const flag: FieldCheck = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
+const urns: FieldCheck = { expected: "a list of URNs", accepts: isTextList };
+const properties: FieldCheck = {
+  expected: `an object whose secrets hold JSON text, at most ${MAX_NESTING} levels deep`,
+  accepts: (value) => isObject(value) && !isSecret(value) && hasValidSecrets(value),
+};
+
+// The fields are checked without a schema library, which would copy every resource of a large state.
+const RESOURCE_FIELDS = Object.entries<FieldCheck>({
+  urn: { expected: "a URN", accepts: (value) => isText(value) && isUrn(value) },
   type: text,
   id: optional(text),
   inputs: optional(properties),
@@ -38,21 +51,26 @@ const RESOURCE_FIELDS = Object.entries<Check>({
   pendingReplacement: optional(flag),
   dependencies: optional(urns),
   replaceWith: optional(urns),
-  additionalSecretOutputs: optional(["a list of names", isTextList]),
-  propertyDependencies: optional([
-    "lists of URNs by property",
-    (value) => isObject(value) && Object.values(value).every((list) => list === null || isTextList(list)),
-  ]),
+  additionalSecretOutputs: optional({ expected: "a list of names", accepts: isTextList }),
+  propertyDependencies: optional({
+    expected: "lists of URNs by property",
+    accepts: (value) => isObject(value) && Object.values(value).every((list) => list === null || isTextList(list)),
+  }),
 });
 
-/** Levels count on through a secret, or secrets within secrets could nest without bound. */
-function secretsParse(value: Json, levels = MAX_NESTING): boolean {
+/**
+ * Whether every decrypted secret holds JSON, and the value is not nested too deeply. The depth includes what lies
+ * within secrets, since secrets within secrets could otherwise nest without bound.
+ */
+function hasValidSecrets(value: Json, levelsLeft = MAX_NESTING): boolean {
   if (typeof value !== "object" || value === null) return true;
-  if (levels === 0) return false;
-  if (!isObject(value) || !isSecret(value)) return Object.values(value).every((each) => secretsParse(each, levels - 1));
+  if (levelsLeft === 0) return false;
+  if (!isObject(value) || !isSecret(value)) {
+    return Object.values(value).every((child) => hasValidSecrets(child, levelsLeft - 1));
+  }
   if (typeof value.plaintext !== "string") return true;
   const inner = parseJson(value.plaintext);
-  return inner !== undefined && secretsParse(inner, levels - 1);
+  return inner !== undefined && hasValidSecrets(inner, levelsLeft - 1);
 }
 
 /** Reads an export. Errors name the place but quote nothing, since the text may hold secrets. */
@@ -72,8 +90,9 @@ export function parseState(json: string, source: string): State {
   if (!Array.isArray(resources)) throw reject("deployment.resources must be a list");
   for (const [index, resource] of resources.entries()) {
     if (!isObject(resource)) throw reject(`deployment.resources[${index}] must be an object`);
-    for (const [field, [expected, holds]] of RESOURCE_FIELDS) {
-      if (!holds(resource[field])) throw reject(`deployment.resources[${index}].${field} must be ${expected}`);
+    for (const [field, check] of RESOURCE_FIELDS) {
+      if (check.accepts(resource[field])) continue;
+      throw reject(`deployment.resources[${index}].${field} must be ${check.expected}`);
     }
   }
   return document as unknown as State;
@@ -93,17 +112,17 @@ export function parseJsonFile(text: string, reject: (cause: string) => Error): J
 
 function placeOfSyntaxError(text: string, error: unknown): string {
   const message = String(error);
-  // Anchored, since other messages quote the text.
+  // Both tests are anchored, since other messages of `JSON.parse` quote the file's text, which could match them.
   if (message.startsWith("SyntaxError: Unexpected end")) return ": it ends too early";
-  const stated = /JSON at position (\d+)( \(line \d+ column \d+\))?$/.exec(message)?.[1];
-  const offset = stated ? Number(stated) : firstErrorIn(text);
+  const position = /JSON at position (\d+)( \(line \d+ column \d+\))?$/.exec(message)?.[1];
+  const offset = position ? Number(position) : firstErrorIn(text);
   if (offset === undefined) return "";
   if (offset >= text.trimEnd().length) return ": it ends too early";
   const { line, column } = lineAndColumn(text, offset);
   return ` at line ${line}, column ${column}`;
 }
 
-/** For an unexpected token, `JSON.parse` gives no position. */
+/** Finds the offset with a second parser, because `JSON.parse` gives no position for an unexpected token. */
 function firstErrorIn(text: string): number | undefined {
   let first: number | undefined;
   const onError = (_code: number, offset: number): void => {
@@ -113,7 +132,7 @@ function firstErrorIn(text: string): number | undefined {
   try {
     visit(text, { onError }, { disallowComments: true });
   } catch {
-    // Either the first error, or nesting too deep to follow.
+    // The parser stops by throwing: either from `onError`, or because the nesting is too deep for it.
   }
   return first;
 }

@@ -11,7 +11,7 @@ import {
   versionIn,
 } from "./providers.js";
 import { redirectReferences } from "./references.js";
-import { type Resource, resourcesOf, type State, withResources } from "./state.js";
+import { mapResources, type Resource, resourcesOf, type State, withResources } from "./state.js";
 import { changeUrn, parseUrn } from "./urn.js";
 
 /** The name that the engine gives the default provider of a version. */
@@ -20,9 +20,14 @@ export function defaultProviderName(version: string): string {
   return ["default", major, minor, patch, ...prerelease, ...build].join("_");
 }
 
+/** Whether `name` is that of the default provider of a version, with or without a download URL after it. */
+export function isDefaultNameFor(name: string, version: string): boolean {
+  return `${name}_`.startsWith(`${defaultProviderName(version)}_`);
+}
+
 /**
- * Records `version` on the package's provider resources, so that a refresh loads that plugin.
- * Default providers are renamed to match, and merged where two then share a name.
+ * Records `version` on the package's provider resources, so that a refresh loads that plugin. `moves` chooses the
+ * providers by their present version. Default providers are renamed to match, and merged where two then share a name.
  */
 export function pinProvider(
   state: State,
@@ -30,87 +35,104 @@ export function pinProvider(
   version: string,
   moves: (recorded: string | undefined) => boolean = () => true,
 ): State {
-  const pinned = new Map(
-    providerResources(state, provider).map((each) => [
-      each,
-      moves(recordedVersion(each)) ? { ...withVersion(each, version), urn: renamed(each, version) } : each,
-    ]),
-  );
+  const pin = (resource: Resource): Resource => {
+    if (!moves(recordedVersion(resource))) return resource;
+    return { ...withVersion(resource, version), urn: urnOnVersion(resource, version) };
+  };
+  const pinned = new Map(providerResources(state, provider).map((resource) => [resource, pin(resource)]));
+  const survivors = survivorsByUrn(pinned);
 
-  // Of those that share a name, the newest has the settings that the program last gave.
-  const survivors = new Map<string, Resource>();
-  const newestLast = [...pinned].sort(([a], [b]) => semver.compare(sortableVersion(a), sortableVersion(b)));
-  for (const [, after] of newestLast) if (!after.delete) survivors.set(after.urn, after);
-
-  const urns = new Map<string, string>();
-  const providers = new Map<string, string>();
+  const newUrns = new Map<string, string>();
+  const newReferences = new Map<string, string>();
   const placed = new Set<Resource>();
   const resources = resourcesOf(state).flatMap((before) => {
     const after = pinned.get(before);
     if (!after) return [before];
-    const survivor = (!after.delete && survivors.get(after.urn)) || after;
-    if (survivor.urn !== before.urn) urns.set(before.urn, survivor.urn);
-    providers.set(referenceTo(before), referenceTo(survivor));
-    // The survivor takes the earliest place, ahead of everything that used any of them.
+    const survivor = after.delete ? after : (survivors.get(after.urn) ?? after);
+    if (survivor.urn !== before.urn) newUrns.set(before.urn, survivor.urn);
+    newReferences.set(referenceTo(before), referenceTo(survivor));
+    // The survivor takes the place of the first merged provider, so that it comes before every resource that uses it.
     if (placed.has(survivor)) return [];
     placed.add(survivor);
     return [survivor];
   });
-  return withResources(state, redirectReferences(resources, urns, providers));
+  return withResources(state, redirectReferences(resources, newUrns, newReferences));
 }
 
 /**
- * Gives a `version` input to the providers that have none, so that a refresh loads the plugin that wrote the state. It
- * comes from the provider's name, or from `stated`, or from the package's other providers if they agree.
+ * Chooses one of the providers that share a URN after pinning: the one that was on the newest version, because it has
+ * the settings that the program last gave. `pinned` maps each provider to its pinned form.
  */
-export function withVersionInputs(state: State, stated: ReadonlyMap<string, string>): State {
-  const completed = resourcesOf(state).map((resource) => {
-    const provider = packageProvidedBy(resource.type);
-    if (!provider || versionIn(resource.inputs)) return resource;
-    const [agreed, other] = new Set(providerResources(state, provider).flatMap((each) => recordedVersion(each) ?? []));
-    const version = recordedVersion(resource) ?? stated.get(provider) ?? (other ? undefined : agreed);
-    return version ? { ...resource, inputs: { ...resource.inputs, version } } : resource;
-  });
-  return completed.some((each, index) => each !== resourcesOf(state)[index]) ? withResources(state, completed) : state;
+function survivorsByUrn(pinned: ReadonlyMap<Resource, Resource>): Map<string, Resource> {
+  const newestLast = [...pinned].sort(([a], [b]) => semver.compare(sortableVersion(a), sortableVersion(b)));
+  const survivors = new Map<string, Resource>();
+  for (const [, after] of newestLast) {
+    if (!after.delete) survivors.set(after.urn, after);
+  }
+  return survivors;
 }
 
-/** Takes out again what `withVersionInputs` has added to `original`. */
+/**
+ * Gives a `version` input to the providers that have none, so that a refresh loads the plugin that wrote the state. The
+ * version comes from the provider's name, or from `stated`, or from the package's other providers if they agree.
+ */
+export function withVersionInputs(state: State, stated: ReadonlyMap<string, string>): State {
+  return mapResources(state, (resource) => {
+    const provider = packageProvidedBy(resource.type);
+    if (!provider || versionIn(resource.inputs)) return resource;
+    const version = recordedVersion(resource) ?? stated.get(provider) ?? soleVersionOf(state, provider);
+    return version ? { ...resource, inputs: { ...resource.inputs, version } } : resource;
+  });
+}
+
+function soleVersionOf(state: State, provider: string): string | undefined {
+  const versions = new Set(providerResources(state, provider).flatMap((each) => recordedVersion(each) ?? []));
+  return versions.size === 1 ? [...versions][0] : undefined;
+}
+
+/** Removes the `version` inputs that `withVersionInputs` has added to `original`. */
 export function withoutVersionInputs(state: State, original: State): State {
-  const lacking = resourcesOf(original).filter(
-    ({ type, inputs }) => packageProvidedBy(type) && inputs?.version === undefined,
-  );
-  const stripped = (resource: Resource): Resource =>
-    resource.inputs && lacking.some(({ urn }) => urn === resource.urn)
-      ? { ...resource, inputs: without(resource.inputs, "version") }
-      : resource;
-  return lacking.length > 0 ? withResources(state, resourcesOf(state).map(stripped)) : state;
+  const lacksVersion = ({ type, inputs }: Resource): boolean =>
+    Boolean(packageProvidedBy(type)) && inputs?.version === undefined;
+  const unversioned = resourcesOf(original).filter(lacksVersion);
+  if (unversioned.length === 0) return state;
+
+  const urns = new Set(unversioned.map(({ urn }) => urn));
+  const resources = resourcesOf(state).map((resource) => {
+    if (!resource.inputs || !urns.has(resource.urn)) return resource;
+    return { ...resource, inputs: without(resource.inputs, "version") };
+  });
+  return withResources(state, resources);
 }
 
 function sortableVersion(provider: Resource): string {
   return recordedVersion(provider) ?? "0.0.0";
 }
 
-function renamed(provider: Resource, version: string): string {
+/** The URN that a provider has on another version. Only the name of a default provider contains its version. */
+function urnOnVersion(provider: Resource, version: string): string {
   if (!isDefaultProvider(provider.urn)) return provider.urn;
   const { name } = parseUrn(provider.urn);
-  const recorded = defaultProviderName(sortableVersion(provider));
-  // What follows the version is a mangled download URL, which stays.
-  const prefix = `${name}_`.startsWith(`${recorded}_`) ? recorded : /^default(_\d+){3}(?=_|$)/.exec(name)?.[0];
-  return prefix
-    ? changeUrn(provider.urn, { name: defaultProviderName(version) + name.slice(prefix.length) })
-    : provider.urn;
+  const recorded = sortableVersion(provider);
+  const prefix = isDefaultNameFor(name, recorded)
+    ? defaultProviderName(recorded)
+    : /^default(_\d+){3}(?=_|$)/.exec(name)?.[0];
+  if (!prefix) return provider.urn;
+  // The rest of the name is made from the plugin's download URL, which stays the same.
+  return changeUrn(provider.urn, { name: defaultProviderName(version) + name.slice(prefix.length) });
 }
 
 function withVersion(provider: Resource, version: string): Resource {
   if (versionIn(provider.inputs) === version) return provider;
   const internal = internalsOf(provider);
   const parameters = bridgeParameters(provider);
-  // YAML gives an explicit provider the bridge's version, and would give it that again.
-  const namesBridge = parameters && !isDefaultProvider(provider.urn) && provider.inputs?.version === internal?.version;
-  // Checksums are those of the old binary.
+  // A YAML program gives an explicit provider the version of the bridge's plugin, and will do so after the upgrade too.
+  const hasBridgeVersion =
+    parameters && !isDefaultProvider(provider.urn) && provider.inputs?.version === internal?.version;
+  // The checksums are dropped because they are those of the old binary.
   const stamp = (properties?: JsonObject): JsonObject => ({
     ...without(properties ?? {}, "pluginChecksums"),
-    ...(!namesBridge && { version }),
+    ...(!hasBridgeVersion && { version }),
   });
   const inputs = stamp(provider.inputs);
   if (parameters) {

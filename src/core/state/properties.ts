@@ -2,12 +2,14 @@ import { isEmpty, isObject, type Json, type JsonObject, own, without } from "../
 import { ANY, type Path, type Pattern, type Segment } from "./property-path.js";
 import { isSecret, seal, unseal } from "./secrets.js";
 
-/** A place in a resource's inputs or outputs, which may be vacant. */
+/** A position in a resource's inputs or outputs, and the value there if it has one. */
 export interface Slot {
   path: Path;
   /** Wrapped if it is a secret or lies within one, so that it stays secret wherever it is put. */
   value: Json | undefined;
-  /** The path as far as it can be shown: the keys within a secret are secret too. */
+  /**
+   * The part of the path that a report may show. It ends at a secret, because the keys within a secret are secret too.
+   */
   publicPath: Path;
 }
 
@@ -15,7 +17,7 @@ export function rootSlot(value: Json | undefined): Slot {
   return { path: [], value, publicPath: [] };
 }
 
-/** Every slot that a pattern names. Secrets on the way are looked through. */
+/** Every slot that a pattern matches. The pattern may lead into a secret. */
 export function slotsAt(properties: JsonObject, pattern: Pattern): Slot[] {
   let slots: Slot[] = [rootSlot(properties)];
   for (const step of pattern) slots = slots.flatMap((slot) => childSlots(slot, step));
@@ -26,13 +28,15 @@ export function valueAt(properties: JsonObject, path: Path): Json | undefined {
   return slotsAt(properties, path)[0]?.value;
 }
 
+/** The slots one level below `parent`: all of them, or the one that `step` names. */
 export function childSlots(parent: Slot, step: Pattern[number] = ANY): Slot[] {
   const container = unseal(parent.value);
-  const secret = isSecret(parent.value);
+  const isParentSecret = isSecret(parent.value);
+  const isWithinSecret = isParentSecret || parent.publicPath.length < parent.path.length;
   const slot = (segment: Segment, value: Json | undefined): Slot => ({
     path: [...parent.path, segment],
-    value: secret && value !== undefined ? seal(value) : value,
-    publicPath: secret || parent.publicPath.length < parent.path.length ? parent.publicPath : [...parent.path, segment],
+    value: isParentSecret && value !== undefined ? seal(value) : value,
+    publicPath: isWithinSecret ? parent.publicPath : [...parent.path, segment],
   });
 
   if (Array.isArray(container)) {
@@ -43,11 +47,11 @@ export function childSlots(parent: Slot, step: Pattern[number] = ANY): Slot[] {
     if (step === ANY) return Object.entries(container).map(([key, value]) => slot(key, value));
     return typeof step === "string" ? [slot(step, own(container, step))] : [];
   }
-  const vacant = container === undefined || container === null;
-  return vacant && typeof step === "string" ? [slot(step, undefined)] : [];
+  const isAbsent = container === undefined || container === null;
+  return isAbsent && typeof step === "string" ? [slot(step, undefined)] : [];
 }
 
-/** Providers use false, 0 and "" for "not set" as freely as null. */
+/** Whether a value holds nothing. Providers use false, 0 and "" for "not set" as freely as null, so those count too. */
 export function isBlank(stored: Json | undefined): boolean {
   const value = unseal(stored);
   if (typeof value === "object" && value !== null) return Object.values(value).every(isBlank);
@@ -60,7 +64,7 @@ export function scalarsIn(slot: Slot): Slot[] {
   return isBlank(slot.value) ? [] : [slot];
 }
 
-/** A copy with the slot set, or removed for `undefined`. Missing parents are made; secrets on the way stay secret. */
+/** A copy with the slot set, or removed for `undefined`. Missing parents are created, and secret ones stay secret. */
 export function withValueAt(properties: JsonObject, path: Path, value: Json | undefined): JsonObject {
   return write(properties, path, value) as JsonObject;
 }

@@ -5,6 +5,7 @@ export type Segment = string | number;
 export type Path = readonly Segment[];
 export type Pattern = readonly (Segment | typeof ANY)[];
 
+/** Matches `[0]`, `[*]`, `["a.b"]` or `.name`. The first name of a path has no dot. */
 const SEGMENT = /\[(\d+)\]|\[(\*)\]|\[("(?:[^"\\]|\\["\\])*")\]|(?:^|(?<!^)\.)([^.[\]"]+)/y;
 
 /** Reads Pulumi's property paths (`a.b[0]["c.d"]`), with `*` and `[*]` as wildcards. */
@@ -22,20 +23,22 @@ export function parsePattern(text: string): Pattern | undefined {
   return pattern.length > 0 ? pattern : undefined;
 }
 
-/** Text that is no valid path, as some providers report, counts as one key. */
+/** Like `parsePattern`, but invalid text counts as one key, because some providers report such paths. */
 export function patternOf(text: string): Pattern {
   return parsePattern(text) ?? [text];
 }
 
 export function formatPath(path: Pattern): string {
-  return path
-    .map((segment, index) => {
-      if (segment === ANY) return "[*]";
-      if (typeof segment === "number") return `[${segment}]`;
-      if (segment === "*" || !/^[^.[\]"\s]+$/.test(segment)) return `["${segment.replace(/["\\]/g, "\\$&")}"]`;
-      return index === 0 ? segment : `.${segment}`;
-    })
-    .join("");
+  return path.map((segment, index) => formatSegment(segment, index === 0)).join("");
+}
+
+/** One segment as it is written in a path, with the dot or the brackets that join it to the segment before. */
+export function formatSegment(segment: Pattern[number], isFirst: boolean): string {
+  if (segment === ANY) return "[*]";
+  if (typeof segment === "number") return `[${segment}]`;
+  const needsQuotes = segment === "*" || !/^[^.[\]"\s]+$/.test(segment);
+  if (needsQuotes) return `["${segment.replace(/["\\]/g, "\\$&")}"]`;
+  return isFirst ? segment : `.${segment}`;
 }
 
 /** Whether one of two paths is the other, or lies within it. */

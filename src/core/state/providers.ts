@@ -9,7 +9,7 @@ const PROVIDER_TYPE = "pulumi:providers:";
 const BUILT_IN = ["pulumi", "pulumi-nodejs", "pulumi-python"];
 export const BRIDGE_PLUGIN = "terraform-provider";
 
-/** A Terraform provider that runs behind Pulumi's bridge. */
+/** A Terraform provider that Pulumi's `terraform-provider` plugin, the bridge, loads from a registry. */
 export interface Bridge {
   /** The version of the bridge's own plugin. */
   version: string;
@@ -70,16 +70,26 @@ export function urnOfReference(reference: string): string {
   return reference.slice(0, reference.lastIndexOf("::"));
 }
 
-/** Behind the bridge the parameters pick the provider, and `version` may be the bridge's own. */
+/**
+ * The version in a provider resource's inputs. For a Terraform provider behind the bridge it is read from the
+ * parameters, because the `version` input may be that of the bridge's plugin.
+ */
 export function versionIn(inputs: JsonObject | undefined): string | undefined {
   return cleanVersion(bridgeParameters({ inputs })?.remote.version) ?? cleanVersion(inputs?.version);
 }
 
 /** Some providers drop `version` from their inputs, but the engine has put it in a default provider's name. */
 export function recordedVersion({ urn, inputs }: Resource): string | undefined {
-  const [, release, prerelease] =
-    /^default_(\d+_\d+_\d+)(?:_((?:alpha|beta|rc)(?:_\d+)?))?(?:_|$)/.exec(parseUrn(urn).name) ?? [];
-  return versionIn(inputs) ?? cleanVersion([release, prerelease ?? []].flat().join("-").replaceAll("_", "."));
+  return versionIn(inputs) ?? versionInDefaultName(parseUrn(urn).name);
+}
+
+/** Reads `1.2.3-beta.4` from `default_1_2_3_beta_4`. */
+function versionInDefaultName(name: string): string | undefined {
+  const match = /^default_(\d+_\d+_\d+)(?:_((?:alpha|beta|rc)(?:_\d+)?))?(?:_|$)/.exec(name);
+  if (!match) return undefined;
+  const [, release, prerelease] = match;
+  const version = prerelease ? `${release}-${prerelease}` : release;
+  return cleanVersion(version?.replaceAll("_", "."));
 }
 
 /** The names of a provider's own settings, without those that the engine adds. */
@@ -88,7 +98,8 @@ export function settingsIn(inputs: JsonObject): string[] {
 }
 
 function cleanVersion(version: Json | undefined): string | undefined {
-  return (typeof version === "string" && semver.clean(version)) || undefined;
+  if (typeof version !== "string") return undefined;
+  return semver.clean(version) ?? undefined;
 }
 
 export function providerResources(state: State, provider: string): Resource[] {
@@ -101,13 +112,15 @@ export function providersIn(state: State): string[] {
   return [...new Set(names)].filter((name) => !BUILT_IN.includes(name)).sort();
 }
 
-/** Gives the version of `provider` that a resource is recorded on. A provider resource is on its own. */
+/** Gives the version of `provider` that a resource is recorded on. For a provider resource, that is its own version. */
 export function recordedVersions(state: State, provider: string): (resource: Resource) => string | undefined {
   const type = providerType(provider);
-  const versions = new Map(
-    providerResources(state, provider).map((each) => [referenceTo(each), recordedVersion(each)]),
-  );
-  return (resource) => versions.get(resource.type === type ? referenceTo(resource) : (resource.provider ?? ""));
+  const providers = providerResources(state, provider);
+  const versions = new Map(providers.map((each) => [referenceTo(each), recordedVersion(each)]));
+  return (resource) => {
+    const reference = resource.type === type ? referenceTo(resource) : resource.provider;
+    return versions.get(reference ?? "");
+  };
 }
 
 /** Whether a refresh asks a provider about the resource. */
@@ -120,11 +133,11 @@ export function resourcesOn(state: State, provider: string, version: string): Re
   return resourcesOf(state).filter((resource) => isReadable(resource) && versionOf(resource) === version);
 }
 
-/** `undefined` if the stack has no such provider. `versions` is empty if the state records none. */
+/** Returns `undefined` if the stack has no such provider. `versions` is empty if the state records none. */
 export function useOf(state: State, provider: string): ProviderUse | undefined {
   const all = providerResources(state, provider);
   const references = new Set(resourcesOf(state).map((resource) => resource.provider));
-  // A refresh leaves unused providers behind, and they say nothing of where the stack stands.
+  // A refresh leaves unused providers behind, and their versions do not tell which version the stack is on.
   const used = all.filter((each) => references.has(referenceTo(each)));
   const counted = used.length > 0 ? used : all;
   const [first] = counted;
@@ -147,9 +160,11 @@ function pluginOf(resource: Resource, name: string): Plugin {
   const server = typeof internal?.pluginDownloadURL === "string" ? internal.pluginDownloadURL : undefined;
   const address = bridgeParameters(resource)?.remote.url;
   const version = cleanVersion(internal?.version);
-  return { name, server, bridge: typeof address === "string" && version ? { version, address } : undefined };
+  const bridge = typeof address === "string" && version ? { version, address } : undefined;
+  return { name, server, bridge };
 }
 
+/** The `__internal` input, in which the engine records where a provider's plugin comes from. */
 export function internalsOf(provider: Pick<Resource, "inputs">): JsonObject | undefined {
   const internal = provider.inputs?.__internal;
   return isObject(internal) ? internal : undefined;
@@ -167,10 +182,9 @@ export function bridgeParameters(
 
 /** Refuses a provider whose version does not say which binary runs. */
 export function requireMovable(state: State, provider: string, use: ProviderUse): void {
-  const opaque = providerResources(state, provider).some(
-    (each) => internalsOf(each)?.parameterization !== undefined && !bridgeParameters(each),
-  );
-  if (opaque) {
+  const hasUnknownParameters = (resource: Resource): boolean =>
+    internalsOf(resource)?.parameterization !== undefined && !bridgeParameters(resource);
+  if (providerResources(state, provider).some(hasUnknownParameters)) {
     throw new UpgradeError(
       "unsafe-start",
       `${provider} is a parameterized package that does not come from a Terraform registry, so it has no releases to move between.`,

@@ -5,17 +5,19 @@ import { isEncrypted, isSecret, SIGNATURE, seal, unseal } from "./secrets.js";
 import { type Resource, SIDES, STACK_TYPE } from "./state.js";
 import { changeUrn, parseUrn, type Renames, typeOf } from "./urn.js";
 
+/** The value under `SIGNATURE` that marks a resource reference. */
 export const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
 
-/** Passes each URN that a resource depends on through `map`; `undefined` drops the link. */
+/** Passes each URN that a resource depends on through `map`. If `map` returns `undefined`, that link is dropped. */
 function mapLinks(resource: Resource, map: (urn: string) => string | undefined): Resource {
   const mapAll = (urns: string[]): string[] => [...new Set(urns.flatMap((urn) => map(urn) ?? []))];
   const mapped = { ...resource };
   for (const field of ["parent", "deletedWith", "viewOf"] as const) {
     const urn = resource[field];
-    const target = urn && map(urn);
+    if (!urn) continue;
+    const target = map(urn);
     if (target) mapped[field] = target;
-    else if (urn) delete mapped[field];
+    else delete mapped[field];
   }
   if (resource.dependencies) mapped.dependencies = mapAll(resource.dependencies);
   if (resource.replaceWith) mapped.replaceWith = mapAll(resource.replaceWith);
@@ -25,7 +27,7 @@ function mapLinks(resource: Resource, map: (urn: string) => string | undefined):
   return mapped;
 }
 
-/** Returns the very same value if it refers to nothing that was renamed. */
+/** Updates the resource references within a value. Returns the same object if none of them was renamed. */
 function renameInValue(value: Json, renames: Renames): Json {
   if (typeof value !== "object" || value === null || isEncrypted(value)) return value;
   if (isSecret(value)) {
@@ -48,16 +50,22 @@ function renameInValue(value: Json, renames: Renames): Json {
 
 /** Points everything that names an old URN, or an old `<urn>::<id>` of a provider, at the new one. */
 export function redirectReferences(resources: Resource[], urns: Renames, providers: Renames): Resource[] {
-  if (urns.size === 0 && [...providers].every(([from, to]) => from === to)) return resources;
+  const keepsProviders = [...providers].every(([from, to]) => from === to);
+  if (urns.size === 0 && keepsProviders) return resources;
   return resources.map((resource) => {
     const mapped = mapLinks(resource, (urn) => urns.get(urn) ?? urn);
     if (resource.provider) mapped.provider = providers.get(resource.provider) ?? resource.provider;
-    for (const side of SIDES) if (resource[side]) mapped[side] = renameInValue(resource[side], urns) as JsonObject;
+    for (const side of SIDES) {
+      if (resource[side]) mapped[side] = renameInValue(resource[side], urns) as JsonObject;
+    }
     return mapped;
   });
 }
 
-/** Brings URNs in line with types that were changed: the resources' own, their descendants', and all references. */
+/**
+ * A URN contains the types of the resource and its ancestors. This gives new URNs to the resources whose type has
+ * changed and to their descendants, and updates all references to them.
+ */
 export function followTypes(
   resources: Resource[],
   retyped: ReadonlySet<string>,
@@ -66,22 +74,35 @@ export function followTypes(
   const providers = new Map<string, string>();
   if (retyped.size === 0) return { resources, renames };
 
-  const live = new Set(resources.filter((resource) => !resource.delete).map(({ urn }) => urn));
+  const liveUrns = new Set(resources.filter((resource) => !resource.delete).map(({ urn }) => urn));
+  // A parent comes before its children in the state, so its new URN is known by the time that they need it.
   const renamed = resources.map((resource) => {
-    const ancestry = parseUrn(resource.urn).qualifiedType.split("$").slice(0, -1).join("$");
-    const parent = resource.parent && renames.get(resource.parent);
-    if (!parent && !retyped.has(resource.urn)) return resource;
-    const types = [ancestry && parent ? parseUrn(parent).qualifiedType : ancestry, resource.type];
-    const moved = { ...resource, urn: changeUrn(resource.urn, { qualifiedType: types.filter(Boolean).join("$") }) };
+    const newParent = resource.parent && renames.get(resource.parent);
+    if (!newParent && !retyped.has(resource.urn)) return resource;
+    const moved = { ...resource, urn: urnForTypes(resource, newParent) };
     // A patch can retype the live resource and not an old copy, or the reverse. References follow the live one.
-    const leads = !resource.delete || !live.has(resource.urn);
-    if (leads && moved.urn !== resource.urn) renames.set(resource.urn, moved.urn);
+    const isReferenced = !resource.delete || !liveUrns.has(resource.urn);
+    if (isReferenced && moved.urn !== resource.urn) renames.set(resource.urn, moved.urn);
     if (packageProvidedBy(resource.type)) providers.set(referenceTo(resource), referenceTo(moved));
     return moved;
   });
 
+  requireDistinctUrns(renamed);
+  return { resources: redirectReferences(renamed, renames, providers), renames };
+}
+
+/** The URN that fits the resource's present type, and its parent's new URN if there is one. */
+function urnForTypes({ urn, type }: Resource, newParent: string | undefined): string {
+  const oldAncestry = parseUrn(urn).qualifiedType.split("$").slice(0, -1).join("$");
+  // The URN of a direct child of the stack does not contain the stack's type.
+  if (!oldAncestry) return changeUrn(urn, { qualifiedType: type });
+  const ancestry = newParent ? parseUrn(newParent).qualifiedType : oldAncestry;
+  return changeUrn(urn, { qualifiedType: `${ancestry}$${type}` });
+}
+
+function requireDistinctUrns(resources: readonly Resource[]): void {
   const taken = new Set<string>();
-  for (const { urn } of renamed.filter((resource) => !resource.delete)) {
+  for (const { urn } of resources.filter((resource) => !resource.delete)) {
     if (taken.has(urn)) {
       throw new UpgradeError(
         "unsafe-start",
@@ -91,23 +112,23 @@ export function followTypes(
     }
     taken.add(urn);
   }
-  return { resources: redirectReferences(renamed, renames, providers), renames };
 }
 
-/** Drops resources from the state and every link to them. Their children pass to the nearest ancestor left. */
+/** Drops resources from the state, and every link to them. Their children pass to the nearest ancestor that is left. */
 export function dropResources(resources: Resource[], urns: ReadonlySet<string>): Resource[] {
   if (urns.size === 0) return resources;
   const kept = resources.filter((resource) => !urns.has(resource.urn));
-  const needed = [...urns].find(
-    (urn) => typeOf(urn) === STACK_TYPE || kept.some((each) => each.provider && urnOfReference(each.provider) === urn),
-  );
+  const isProviderInUse = (urn: string): boolean =>
+    kept.some(({ provider }) => provider && urnOfReference(provider) === urn);
+  const needed = [...urns].find((urn) => typeOf(urn) === STACK_TYPE || isProviderInUse(urn));
   if (needed) throw new UpgradeError("bad-input", `${needed} cannot be forgotten: other resources need it.`);
 
   const parents = new Map(resources.map((resource) => [resource.urn, resource.parent]));
+  const unlessDropped = (urn: string): string | undefined => (urns.has(urn) ? undefined : urn);
   return kept.map((resource) => {
     let parent = resource.parent;
-    // Bounded, since a damaged state can make a resource its own ancestor.
+    // The loop is bounded, since a damaged state can make a resource its own ancestor.
     for (let left = urns.size; parent && urns.has(parent) && left > 0; left--) parent = parents.get(parent);
-    return mapLinks(parent ? { ...resource, parent } : resource, (urn) => (urns.has(urn) ? undefined : urn));
+    return mapLinks(parent ? { ...resource, parent } : resource, unlessDropped);
   });
 }

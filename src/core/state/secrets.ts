@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject, mapValues } from "../json.js";
 export const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 
+/** The text that reports and the engine's events show in place of a secret. */
 export const MASK = "[secret]";
 
 /** Thrown on an attempt to look inside a secret of an export that was not decrypted. */
@@ -11,7 +12,7 @@ export class EncryptedValueError extends Error {
   override readonly name = "EncryptedValueError";
 }
 
-/** `undefined` if `read` needs a value that is encrypted. */
+/** Returns the result of `read`, or `undefined` if it needs a value that is encrypted. */
 export function unlessEncrypted<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -29,6 +30,7 @@ export function isEncrypted(value: Json | undefined): boolean {
   return isSecret(value) && typeof (value as JsonObject).plaintext !== "string";
 }
 
+/** Wraps a value as a secret, in the form that a decrypted export has. */
 export function seal(value: Json): Json {
   return isSecret(value) ? value : { [SIGNATURE]: SECRET_SIGNATURE, plaintext: JSON.stringify(value) };
 }
@@ -64,6 +66,7 @@ export function mask(value: Json): Json {
   return replaceSecrets(value, () => MASK);
 }
 
+/** Unwraps every secret in a value, at any depth. */
 export function reveal(value: Json): Json {
   return replaceSecrets(value, (secret) => reveal(unseal(secret)));
 }
@@ -76,15 +79,25 @@ export function mapTexts(value: Json, change: (text: string) => string): Json {
   return isObject(value) ? mapValues(value, (child) => mapTexts(child, change)) : value;
 }
 
-/** The strings in a value, parted by whether a secret holds them. */
+/** The strings in a value, split into those within a secret and those outside. Encrypted secrets are skipped. */
 export function textsIn(value: Json): { secret: Set<string>; plain: Set<string> } {
   const texts = { secret: new Set<string>(), plain: new Set<string>() };
   const visit = (node: Json, into: Set<string>): void => {
     if (isEncrypted(node)) return;
-    if (isSecret(node)) visit(unseal(node), texts.secret);
-    else if (typeof node === "string") into.add(node);
-    else if (typeof node === "object" && node !== null) for (const child of Object.values(node)) visit(child, into);
+    if (isSecret(node)) {
+      visit(unseal(node), texts.secret);
+    } else if (typeof node === "string") {
+      into.add(node);
+    } else if (typeof node === "object" && node !== null) {
+      for (const child of Object.values(node)) visit(child, into);
+    }
   };
   visit(value, texts.plain);
   return texts;
+}
+
+/** The strings in a value, both within and outside its secrets. */
+export function allTextsIn(value: Json): string[] {
+  const { secret, plain } = textsIn(value);
+  return [...secret, ...plain];
 }

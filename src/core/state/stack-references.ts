@@ -11,14 +11,16 @@ export interface StackName {
 
 /** Reads `stack`, `org/stack` or `org/project/stack`. */
 export function parseStackName(name: string): StackName {
-  const [stack = name, ...qualifiers] = name.split("/").reverse();
-  return { organization: qualifiers.at(-1), project: qualifiers.length > 1 ? qualifiers[0] : undefined, stack };
+  const qualifiers = name.split("/");
+  const stack = qualifiers.pop() ?? name;
+  const project = qualifiers.length > 1 ? qualifiers.at(-1) : undefined;
+  return { organization: qualifiers[0], project, stack };
 }
 
 /** The one organization of a self-managed backend. */
 export const SELF_MANAGED = "organization";
 
-/** `org/project/stack`. A name without an organization is in the default one. */
+/** Completes a name to `org/project/stack`. A name without an organization is in the default one. */
 export function fullNameOf(name: string, project: string, defaultOrganization = SELF_MANAGED): string {
   const given = parseStackName(name);
   return [given.organization ?? defaultOrganization, given.project ?? project, given.stack].join("/");
@@ -39,7 +41,7 @@ export function stackReferencesIn(state: State): StackReference[] {
     }));
 }
 
-/** The least that a stack reference needs to find: a root resource with outputs. */
+/** A stack's root resource with the given outputs. A state needs nothing more for a stack reference to read it. */
 export function rootResource(
   project: string,
   stack: string,

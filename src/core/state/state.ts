@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.js";
 
-/** The fields that an upgrade reads. Edits spread the original, so all others are kept. */
+/** The fields of a resource that an upgrade reads. Edits copy the original object, so all other fields are kept. */
 export interface Resource {
   urn: string;
   type: string;
@@ -31,7 +31,7 @@ export interface SecretsProvider {
   state?: Json;
 }
 
-/** What `pulumi stack export` prints. */
+/** The document that `pulumi stack export` prints. */
 export interface State {
   version: number;
   deployment: {
@@ -59,17 +59,22 @@ export function withResources(state: State, resources: Resource[]): State {
   return state.deployment ? { ...state, deployment: { ...state.deployment, resources } } : state;
 }
 
-/** The very same state if nothing in it is protected. */
+/** Passes each resource through `change`. Returns the same state object if every resource comes back as it was. */
+export function mapResources(state: State, change: (resource: Resource) => Resource): State {
+  const before = resourcesOf(state);
+  const after = before.map((resource) => change(resource));
+  const hasChanged = after.some((resource, index) => resource !== before[index]);
+  return hasChanged ? withResources(state, after) : state;
+}
+
+/** Removes `protect` from every resource. Returns the same object if no resource is protected. */
 export function withoutProtection(state: State): State {
   const resources = resourcesOf(state);
   if (!resources.some(({ protect }) => protect)) return state;
-  return withResources(
-    state,
-    resources.map(({ protect, ...resource }) => resource),
-  );
+  const unprotected = resources.map(({ protect, ...resource }) => resource);
+  return withResources(state, unprotected);
 }
 
-/** An import encrypts with the provider that the state names, so this says whose key protects it. */
 /** When the state was last written. An import keeps the time that it is given. */
 export function savedAt(state: State): string | undefined {
   const time = state.deployment?.manifest?.time;
@@ -81,6 +86,7 @@ export function withSavedAt(state: State, time: string): State {
   return { ...state, deployment: { ...state.deployment, manifest } };
 }
 
+/** An import encrypts with the secrets provider that the state names, so this chooses the key that will protect it. */
 export function withSecretsProvider(state: State, provider: SecretsProvider | undefined): State {
   return { ...state, deployment: { ...state.deployment, secrets_providers: provider } };
 }

@@ -12,8 +12,11 @@ export function isUrn(text: string): boolean {
   return URN.test(text);
 }
 
+/** A text that is not a URN comes back as the name, with all other parts empty. */
 export function parseUrn(urn: string): Urn {
-  const [, stack = "", project = "", qualifiedType = "", name = urn] = URN.exec(urn) ?? [];
+  const match = URN.exec(urn);
+  if (!match) return { stack: "", project: "", qualifiedType: "", name: urn };
+  const [stack, project, qualifiedType, name] = match.slice(1) as [string, string, string, string];
   return { stack, project, qualifiedType, name };
 }
 
@@ -32,11 +35,14 @@ export function isInComponent(urn: string): boolean {
   return parseUrn(urn).qualifiedType.includes("$");
 }
 
-/** What the `*` in a type pattern stands for; "" for an exact match; `undefined` for none. */
+/**
+ * Returns the part of the type that the pattern's `*` stands for, "" for an exact match, or `undefined` for no match.
+ */
 export function matchType(pattern: string, type: string): string | undefined {
   const star = pattern.indexOf("*");
   if (star < 0) return pattern === type ? "" : undefined;
-  const [head, tail] = [pattern.slice(0, star), pattern.slice(star + 1)];
+  const head = pattern.slice(0, star);
+  const tail = pattern.slice(star + 1);
   const fits = type.length >= head.length + tail.length && type.startsWith(head) && type.endsWith(tail);
   return fits ? type.slice(head.length, type.length - tail.length) : undefined;
 }
@@ -56,6 +62,7 @@ export function reversed(renames: Renames): Renames {
   return new Map([...renames].map(([from, to]) => [to, from]));
 }
 
+/** The effect of applying `first` and then `second`. */
 export function chainRenames(first: Renames, second: Renames): Renames {
   const chained = new Map(second);
   for (const [from, to] of first) chained.set(from, second.get(to) ?? to);

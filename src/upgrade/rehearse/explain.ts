@@ -6,7 +6,7 @@ import type { Bump } from "../../core/path/hops.js";
 import type { Notice, StackReport } from "../../core/report.js";
 import { packageOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
-import { type Findings, showsValues, withoutSchemaSecrets } from "../../core/state/schema-secrets.js";
+import { type ReportFindings, showsValues, withoutSchemaSecrets } from "../../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import type { Project } from "../../project/project.js";
 import { readProgramSource } from "../../project/source-files.js";
@@ -38,7 +38,7 @@ export async function circumstancesOf(
 }
 
 /** Findings with no value in them that a target's schema marks secret. */
-export async function maskedForTargets<F extends Findings>(
+export async function maskedForTargets<F extends ReportFindings>(
   findings: F,
   { start, bumps, redact }: Pick<Upgrade, "start" | "bumps" | "redact">,
   plugins: Plugins,
