@@ -1,48 +1,45 @@
-// What the old version does, as far as it can be had: a preview, a refresh, and a preview after that refresh.
+// Asks what the old version does: in a preview, in a refresh, and in a preview after that refresh.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Notice } from "../report.js";
 import { resourcesOf, type State } from "../state/state.js";
 import { renamed, reversed } from "../state/urn.js";
+import { whyNotOld } from "./baseline-version.js";
 import { compareRefresh } from "./compare-refresh.js";
 import type { EngineLog } from "./engine-log.js";
 import { renamesOf } from "./hop-findings.js";
-import {
-  ask,
-  type Deciding,
-  type DeployedCommit,
-  type Observed,
-  type PreviewQuestion,
-  type Upgrade,
-  type View,
-} from "./observations.js";
+import { ask, type Deciding, type DeployedCommit, type Observed, type Upgrade, type View } from "./observations.js";
 import { refreshOnOldVersion, troublesIn } from "./old-refresh.js";
 import { withRecordsFrom } from "./take-refresh.js";
-import { whyNotOld } from "./version-check.js";
 
 export interface Baseline {
   preview: EngineLog;
-  /** What was previewed. */
+  /** The program that was previewed. */
   view: View;
-  /** It is the source that is judged on the target. */
+  /** The baseline ran the same source as the preview on the target, and not that of another commit. */
   isSameSource: boolean;
   notices: Notice[];
 }
 
-/** The same source on the old version. If that has been edited for the target and fails there, the deployed commit. */
+/**
+ * Previews the same source on the old version. If the source has been edited for the target and fails there, this
+ * previews the deployed commit instead.
+ */
 export function* findBaseline(view: View, upgrade: Upgrade): Deciding<Observed<Baseline>> {
-  const first = { ...view, commit: view.commit ?? upgrade.baselineRef };
-  const observed = unlessFailed(yield* previewOnOldVersion("baseline", first, upgrade));
-  if (observed.value)
-    return { value: { preview: observed.value, view: first, isSameSource: first.commit === view.commit, notices: [] } };
-  if (first.commit) return observed;
+  const preferred = { ...view, commit: view.commit ?? upgrade.baselineRef };
+  const observed = unlessFailed(yield* previewOnOldVersion("baseline", preferred, upgrade));
+  if (observed.value) {
+    const isSameSource = preferred.commit === view.commit;
+    return { value: { preview: observed.value, view: preferred, isSameSource, notices: [] } };
+  }
+  if (preferred.commit) return observed;
 
   for (const commit of yield* ask({ about: "deployedCommits" })) {
     const atCommit = { ...view, commit: commit.id };
     const { value: preview } = unlessFailed(yield* previewOnOldVersion("baseline", atCommit, upgrade));
+    if (!preview) continue;
     const message = `The program does not run on the old version, so the baseline is ${describeCommit(commit)}.`;
-    if (preview)
-      return { value: { preview, view: atCommit, isSameSource: false, notices: [{ kind: "baseline", message }] } };
+    return { value: { preview, view: atCommit, isSameSource: false, notices: [{ kind: "baseline", message }] } };
   }
   return observed;
 }
@@ -56,17 +53,20 @@ export function describeCommit({ id, evidence }: DeployedCommit): string {
   return `commit ${id.slice(0, 12)}, ${why[evidence]}`;
 }
 
-/** A preview counts for the old version only if it shows itself that it ran there. It may have failed. */
+/** The preview counts as missing unless its own steps show that it ran on the old version. It may still have errors. */
 export function* previewOnOldVersion(
-  purpose: Extract<PreviewQuestion["purpose"], `${string}aseline`>,
+  purpose: "baseline" | "secondBaseline" | "refreshedBaseline",
   view: View,
   upgrade: Upgrade,
   state: State = upgrade.start,
 ): Deciding<Observed<EngineLog>> {
   const observed = yield* ask({ about: "preview", purpose, view: beforePatches(view, upgrade), state });
-  const { value } = observed;
-  const [missing] = value ? upgrade.bumps.flatMap((bump) => whyNotOld(value, bump, upgrade.start) ?? []) : [];
-  return missing ? { missing } : observed;
+  if (!observed.value) return observed;
+  for (const bump of upgrade.bumps) {
+    const missing = whyNotOld(observed.value, bump, upgrade.start);
+    if (missing) return { missing };
+  }
+  return observed;
 }
 
 /** The view, with the URNs that its resources had before any patch renamed them. */
@@ -84,21 +84,26 @@ function beforePatches({ commit, only, copyEffects }: View, { hops }: Upgrade): 
   };
 }
 
+/** Makes a preview that has errors count as missing. */
 export function unlessFailed(observed: Observed<EngineLog>, on = "the old version"): Observed<EngineLog> {
   const [error] = observed.value?.errors ?? [];
   return error ? { missing: `The preview fails on ${on}:\n${error.message}` } : observed;
 }
 
-/** The state after a refresh on the old version, by the rules of a hop. */
+/**
+ * The state after a refresh on the old version. As in a hop, irreplaceable values are put back, and a resource that the
+ * refresh had trouble with keeps its record.
+ */
 export function* stateAfterOldRefresh(upgrade: Upgrade): Deciding<Observed<State>> {
   const refreshed = yield* refreshOnOldVersion(upgrade);
   if (!refreshed.value) return refreshed;
   const { start } = upgrade;
   const { state, findings } = compareRefresh(start, refreshed.value.state);
-  return { value: withRecordsFrom(start, state, new Set(troublesIn(findings, refreshed.value.errors).keys())) };
+  const troubles = troublesIn(findings, refreshed.value.errors);
+  return { value: withRecordsFrom(start, state, new Set(troubles.keys())) };
 }
 
-/** What a mere refresh, with no upgrade, makes of the baseline. */
+/** A preview on the old version after a refresh there. If the refresh changed nothing, that is the baseline itself. */
 export function* previewAfterOldRefresh(view: View, upgrade: Upgrade): Deciding<Observed<EngineLog>> {
   const refreshed = yield* stateAfterOldRefresh(upgrade);
   if (!refreshed.value) return refreshed;

@@ -1,27 +1,29 @@
-import { distinctBy, groupBy } from "../collections.js";
+import { addTo, distinctBy, groupBy } from "../collections.js";
 import { isObject, type Json, own } from "../json.js";
-import type { Change, ChangeKind, Notice, ValueChange } from "../report.js";
+import type { Change, ChangeKind, ValueChange } from "../report.js";
 import { formatPath } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import { mask } from "../state/secrets.js";
 import { atMost } from "../text.js";
-import type { EngineLog, Properties, Step } from "./engine-log.js";
-import { isBookkeeping, isSameValue, isUnknown, type Leaf, leavesOf, UNKNOWN } from "./leaves.js";
-import { changedOutputsIn, outputsWithEmptyAdditions } from "./stack-outputs.js";
+import type { EngineLog, EngineStep, ResourceProperties } from "./engine-log.js";
+import { isBookkeeping, isSameValue, isUnknown, leavesOf, UNKNOWN, UNKNOWN_MARKER, type ValueLeaf } from "./leaves.js";
+import { changedOutputsIn } from "./stack-outputs.js";
 
-/** The least that can be judged: one operation on one resource, for one leaf. */
+/** The unit that the gate judges: one kind of change to one resource, for one value. */
 export interface Difference {
   kind: ChangeKind;
   urn: string;
-  /** Absent for what concerns the whole resource. */
-  leaf?: Leaf;
-  /** The resource as the state has it, for what a preview shows. */
-  old?: Properties;
-  /** The step names no property, so the leaf is only what tells it from another such step. */
+  /** Absent if the change concerns the whole resource. */
+  leaf?: ValueLeaf;
+  /**
+   * The resource as the state has it, on which an allowance's `when` is tested. Only a preview's differences have it.
+   */
+  old?: ResourceProperties;
+  /** The step names no property. The leaf only serves to tell this difference from that of another such step. */
   isUnnamed?: boolean;
-  /** An update that a replacement brings with it, without being its cause. */
+  /** The value changes in a replacement, but does not cause it. */
   comesWithReplace?: boolean;
-  /** No step shows it: it is where two plans differ, and the leaf's `before` is what the other plan has. */
+  /** No step shows this: it comes from comparing two previews. The leaf's `before` is the other preview's value. */
   isBetweenPlans?: boolean;
 }
 
@@ -39,23 +41,36 @@ const HARMLESS = [
 
 const HARMFUL = ["create", "update", "replace", "delete", "import", "create-replacement", "delete-replaced"];
 
-export function unknownSteps({ steps }: EngineLog): Step[] {
+/** Whether the change is a step that sends a resource's inputs to its provider. */
+export function sendsInputs(kind: ChangeKind): boolean {
+  return kind === "create" || kind === "update" || kind === "replace";
+}
+
+/** The steps with an operation that this tool does not know, as a newer CLI may have. */
+export function unknownSteps({ steps }: EngineLog): EngineStep[] {
   return steps.filter(({ op }) => !HARMLESS.includes(op) && !HARMFUL.includes(op));
 }
 
-/** What the next `up` would do, as a preview shows it. */
+/** The changes that the next `up` would make, as a preview shows them. */
 export function differencesIn({ steps, stackOutputs }: EngineLog): Difference[] {
   const replaced = new Set(steps.filter(({ op }) => op === "replace").map(({ urn }) => urn));
-  return [
-    ...steps.flatMap((step) => {
-      const kind = isDefaultProvider(step.urn) ? undefined : kindOf(step, replaced.has(step.urn));
-      return kind ? differencesOf(step, kind).map((each) => ({ ...each, old: step.old })) : [];
-    }),
-    ...changedOutputsIn(stackOutputs).map((leaf): Difference => ({ kind: "output", urn: stackOutputs.urn, leaf })),
-  ];
+  const inSteps = steps.flatMap((step) => {
+    if (isDefaultProvider(step.urn)) return [];
+    const kind = kindOf(step, replaced.has(step.urn));
+    return kind ? differencesOf(step, kind).map((each) => ({ ...each, old: step.old })) : [];
+  });
+  const { urn } = stackOutputs;
+  const inOutputs = changedOutputsIn(stackOutputs).map((leaf): Difference => ({ kind: "output", urn, leaf }));
+  return [...inSteps, ...inOutputs];
 }
 
-function kindOf({ op, type, paths }: Step, isReplaced: boolean): ChangeKind | undefined {
+export function differencesByUrn(preview: EngineLog): Map<string, Difference[]> {
+  const byUrn = new Map<string, Difference[]>();
+  for (const difference of differencesIn(preview)) addTo(byUrn, difference.urn, difference);
+  return byUrn;
+}
+
+function kindOf({ op, type, paths }: EngineStep, isReplaced: boolean): ChangeKind | undefined {
   switch (op) {
     case "create":
     case "replace":
@@ -75,38 +90,40 @@ function kindOf({ op, type, paths }: Step, isReplaced: boolean): ChangeKind | un
   }
 }
 
-function differencesOf(step: Step, kind: ChangeKind): Difference[] {
+function differencesOf(step: EngineStep, kind: ChangeKind): Difference[] {
   const { urn, paths, causes } = step;
   if (kind === "create" || kind === "delete") return [{ kind, urn }];
-  if (paths.length === 0)
-    return [{ kind, urn }, ...leavesOf(step, editedInputs(step)).map((leaf) => ({ kind, urn, leaf, isUnnamed: true }))];
+  if (paths.length === 0) {
+    const edited = leavesOf(step, editedInputs(step));
+    return [{ kind, urn }, ...edited.map((leaf) => ({ kind, urn, leaf, isUnnamed: true }))];
+  }
 
-  const others = paths.filter((path) => !causes.includes(path));
+  const otherPaths = paths.filter((path) => !causes.includes(path));
   const forcing = leavesOf(step, causes);
-  const updated = leavesOf(step, others);
-  // An output that is merely computed anew follows from the other changes.
-  const telling = updated.filter(({ isInput, after }) => isInput || !isUnknown(after));
+  const updated = leavesOf(step, otherPaths);
+  // An output that merely becomes unknown follows from the other changes. It is listed only if there are no others.
+  const informative = updated.filter(({ isInput, after }) => isInput || !isUnknown(after));
+  const listed = informative.length > 0 || forcing.length > 0 ? informative : updated;
+  const comesWithReplace = kind === "replace";
   return [
     ...forcing.map((leaf): Difference => ({ kind, urn, leaf })),
-    ...(telling.length + forcing.length > 0 ? telling : updated).map(
-      (leaf): Difference => ({ kind: "update", urn, leaf, comesWithReplace: kind === "replace" }),
-    ),
+    ...listed.map((leaf): Difference => ({ kind: "update", urn, leaf, comesWithReplace })),
   ];
 }
 
-function editedInputs({ old, new: next }: Step): string[] {
+function editedInputs({ old, new: next }: EngineStep): string[] {
   return Object.keys({ ...old.inputs, ...next.inputs }).filter(
     (name) => !isBookkeeping(name) && !isSameValue(own(old.inputs, name), own(next.inputs, name)),
   );
 }
 
-/** How the gate's findings are shown. */
+/** Keeps secrets out of the gate's findings. */
 export interface Masking {
   /** Masks the secrets that a provider has copied into plain text. */
   redact(text: string): string;
 }
 
-/** The differences of each resource and operation as one change, with nothing secret in it. */
+/** Groups differences into one change for each resource and kind, with secrets masked. `first` is the group's first. */
 export function asChanges<D extends Difference>(
   differences: readonly D[],
   masking: Masking,
@@ -121,55 +138,36 @@ export function asChanges<D extends Difference>(
   });
 }
 
-export function valueChangeOf(
-  { path, shownPath, before, after }: Leaf,
-  { redact }: Masking,
-  output = false,
-): ValueChange {
-  const shown = (value: Json): Json => {
-    if (typeof value === "string") return value === UNKNOWN ? "[unknown]" : redact(value);
-    if (Array.isArray(value)) return value.map(shown);
-    return isObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), shown(item)]))
-      : value;
-  };
-  // The key of a map can be a secret too. The first is the name of a property.
-  const secretKey = path.findIndex((key, index) => index > 0 && redact(String(key)) !== String(key));
-  const above = secretKey > 0 && formatPath(path.slice(0, secretKey));
-  return {
-    path: above && above.length < shownPath.length ? above : shownPath,
-    ...(before !== undefined && { before: shown(mask(before)) }),
-    ...(after !== undefined && { after: shown(mask(after)) }),
-    ...(output && { output }),
-  };
+/** A leaf as a report shows it, with secrets masked in its path and its values. */
+export function valueChangeOf(leaf: ValueLeaf, masking: Masking, isOutput = false): ValueChange {
+  const change: ValueChange = { path: redactedPath(leaf, masking) };
+  if (leaf.before !== undefined) change.before = redactedValue(mask(leaf.before), masking);
+  if (leaf.after !== undefined) change.after = redactedValue(mask(leaf.after), masking);
+  if (isOutput) change.output = true;
+  return change;
 }
 
-/** The steps that are worth a word but change nothing in the cloud, and what the preview could not show. */
-export function noticesIn({ steps, stackOutputs }: EngineLog): Notice[] {
-  const notices = steps.flatMap(({ op, urn, type, paths }): Notice[] => {
-    if (op === "import" && paths.length === 0)
-      return [{ kind: "import", urn, message: "The next `up` imports this resource as it is." }];
-    if (op !== "update" || !packageProvidedBy(type)) return [];
-    const which = paths.length > 0 ? ` (${paths.join(", ")})` : "";
-    return [{ kind: "provider", urn, message: `The next \`up\` records new settings for this provider${which}.` }];
-  });
-  const { urn, unverified } = stackOutputs;
-  for (const name of outputsWithEmptyAdditions(stackOutputs))
-    notices.push({
-      kind: "recorded",
-      urn,
-      message: `The next \`up\` adds only empty values to the stack output ${name}.`,
-    });
-  if (unverified.length > 0) {
-    const message = `Not checked: whether these secret stack outputs change: ${unverified.join(", ")}.`;
-    notices.push({ kind: "not-checked", urn, message });
-  }
-  return notices;
+/**
+ * The key of a map can be a secret too, and the path then ends before it. The first segment is only a property's name.
+ */
+function redactedPath({ path, shownPath }: ValueLeaf, { redact }: Masking): string {
+  const secretKey = path.findIndex((key, index) => index > 0 && redact(String(key)) !== String(key));
+  if (secretKey < 0) return shownPath;
+  const pathOfMap = formatPath(path.slice(0, secretKey));
+  return pathOfMap.length < shownPath.length ? pathOfMap : shownPath;
+}
+
+function redactedValue(value: Json, masking: Masking): Json {
+  const { redact } = masking;
+  if (typeof value === "string") return value === UNKNOWN ? UNKNOWN_MARKER : redact(value);
+  if (Array.isArray(value)) return value.map((item) => redactedValue(item, masking));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [redact(key), redactedValue(item, masking)]));
 }
 
 const MAX_NAMED = 10;
 
-export function namePaths(leaves: readonly Leaf[], masking: Masking): string {
+export function namePaths(leaves: readonly ValueLeaf[], masking: Masking): string {
   const paths = new Set(leaves.map((leaf) => valueChangeOf(leaf, masking).path));
   return atMost(MAX_NAMED, [...paths], "path").join(", ");
 }

@@ -13,7 +13,7 @@ export interface RefreshFindings {
   idChanges: Difference[];
   /** Irreplaceable values that were put back. */
   kept: Loss[];
-  /** Irreplaceable values that were not. */
+  /** Irreplaceable values that were not put back. */
   lost: Loss[];
   /** Ordinary outputs that are gone. */
   emptied: Loss[];
@@ -22,10 +22,13 @@ export interface RefreshFindings {
 export interface KeepingRules {
   /** By URN, the `ignoreChanges` that a program gives and the state does not have yet. */
   ignoreChanges?: ReadonlyMap<string, readonly string[]>;
+  /** Whether the user has allowed the loss of an irreplaceable value, so that it is not put back. */
   isLetGo?: (loss: Loss) => boolean;
 }
 
-/** Accounts for what a refresh has done to each resource. In `state`, the irreplaceable values are back. */
+/**
+ * Accounts for what a refresh has done to each resource. The resulting `state` has the irreplaceable values put back.
+ */
 export function compareRefresh(
   before: State,
   after: State,
@@ -34,17 +37,20 @@ export function compareRefresh(
   const findings: RefreshFindings = { vanished: [], exposed: [], idChanges: [], kept: [], lost: [], emptied: [] };
   const wasInClear = clearTextOf(asJson(resourcesOf(before)));
   const records = new Map(resourcesOf(after).map((resource) => [recordKey(resource), resource]));
-  const settled = new Map<Resource, Resource>();
+  const restored = new Map<Resource, Resource>();
 
   for (const old of resourcesOf(before).filter(isReadable)) {
     const { urn } = old;
     const read = records.get(recordKey(old));
-    if (!read) findings.vanished.push(urn);
-    if (!read || read === old) continue;
+    if (!read) {
+      findings.vanished.push(urn);
+      continue;
+    }
+    if (read === old) continue;
 
     const ignored = [...(old.ignoreChanges ?? []), ...(ignoreChanges?.get(urn) ?? [])];
     const { resource, kept, lost } = keepIrreplaceable(old, read, ignored, isLetGo);
-    settled.set(read, resource);
+    restored.set(read, resource);
     findings.kept.push(...oncePerPath(kept));
     findings.lost.push(...oncePerPath(lost));
     const isLost = ({ shownPath }: Loss): boolean => lost.some((each) => each.shownPath === shownPath);
@@ -54,7 +60,7 @@ export function compareRefresh(
     const paths = exposedPaths(old, resource, wasInClear);
     if (paths.length > 0) findings.exposed.push({ urn, paths });
   }
-  const resources = resourcesOf(after).map((resource) => settled.get(resource) ?? resource);
+  const resources = resourcesOf(after).map((resource) => restored.get(resource) ?? resource);
   return { state: withResources(after, resources), findings };
 }
 
@@ -63,7 +69,9 @@ function idChange(urn: string, before: string | undefined, after: string | undef
   return { kind: "id-change", urn, leaf, isUnnamed: true };
 }
 
-/** An input is mostly an output too, and the values within one secret share its path. */
+/**
+ * A path can repeat, because most inputs are outputs too, and all values within one secret are shown under its path.
+ */
 function oncePerPath(losses: readonly Loss[]): Loss[] {
   return distinctBy(losses, ({ shownPath }) => shownPath);
 }

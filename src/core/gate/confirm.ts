@@ -1,5 +1,5 @@
 import { renamed } from "../state/urn.js";
-import { changeAnomalies, joined, plannedExposure } from "./anomalies.js";
+import { changeAnomalies, plannedExposure } from "./anomalies.js";
 import { findBaseline } from "./baseline.js";
 import { type Difference, differencesIn } from "./changes.js";
 import { comparePlans, type PlanComparison } from "./compare-plans.js";
@@ -8,6 +8,7 @@ import type { EngineLog } from "./engine-log.js";
 import { errorAnomaly } from "./error-anomaly.js";
 import { allow, andThen, byLeaf, type Excused, hasSameValue, type Partition, subtract } from "./excuses.js";
 import { knownFrom } from "./explain-by-baseline.js";
+import { joined } from "./gate-findings.js";
 import { renamesOf } from "./hop-findings.js";
 import { described, type Expectations, examinePreview, type Judged } from "./judge.js";
 import { besidePendingSteps } from "./judge-plan.js";
@@ -16,25 +17,21 @@ import type { Deciding } from "./observations.js";
 import { inTermsOf, withUrns } from "./planned.js";
 import { namesIn, variesIn, withNames } from "./varying.js";
 
-/** Judges the preview of the real stack. Its verdict takes the place of the rehearsal's. */
-export function* confirmPreview(preview: EngineLog, foreseen: Expectations): Deciding<Judged> {
-  const { upgrade, checks } = foreseen;
-  // No step of this preview could show these.
-  const standing = foreseen.excused.filter(
-    (each) => each.isBetweenPlans || ["output-lost", "id-change"].includes(each.kind),
-  );
-  if (preview.errors.length > 0)
-    return described(joined({ anomalies: [errorAnomaly(preview.errors, upgrade)], excused: standing }), upgrade);
+/** Judges the preview of the real stack, after the import. Its verdict takes the place of the rehearsal's. */
+export function* confirmPreview(preview: EngineLog, fromRehearsal: Expectations): Deciding<Judged> {
+  const { upgrade, checks } = fromRehearsal;
+  const carriedOver = fromRehearsal.excused.filter(isShownByNoStep);
+  if (preview.errors.length > 0) {
+    const failure = joined({ anomalies: [errorAnomaly(preview.errors, upgrade)], excused: carriedOver });
+    return described(failure, upgrade);
+  }
 
-  const expectations = underNamesOf(preview, foreseen);
-  const shown = differencesIn(preview).filter((each) => !isJudgedAlready(each, expectations));
-  const known = subtract(shown, expectations.excused.map(unlessArchive));
-  const allowed = allow(known.rest, upgrade);
-  const steps = yield* withClockTurned(
-    { excused: [...known.excused, ...allowed.excused], rest: allowed.rest },
-    preview,
-    expectations,
-  );
+  const expectations = underNamesOf(preview, fromRehearsal);
+  const shown = differencesIn(preview).filter((difference) => !isJudgedAlready(difference, expectations));
+  const expected = subtract(shown, expectations.excused.map(withAnyArchiveHash));
+  const allowed = allow(expected.rest, upgrade);
+  const explained = { excused: [...expected.excused, ...allowed.excused], rest: allowed.rest };
+  const steps = yield* explainByNewBaseline(explained, preview, expectations);
 
   const { differences, exposed } = compareRecords(preview, steps.excused, expectations);
   const records = allow(differences, upgrade);
@@ -44,12 +41,17 @@ export function* confirmPreview(preview: EngineLog, foreseen: Expectations): Dec
       ...changeAnomalies(records.rest, upgrade),
       ...exposed.map((each) => plannedExposure(each, upgrade)),
     ],
-    excused: [...steps.excused, ...records.excused, ...standing],
+    excused: [...steps.excused, ...records.excused, ...carriedOver],
   });
   return described(findings, upgrade);
 }
 
-/** A resource that has another name on every run has yet another in this preview. */
+/** No step of a preview can show such a difference, so the rehearsal's excuse for it is carried over to the report. */
+function isShownByNoStep({ kind, isBetweenPlans }: Difference): boolean {
+  return isBetweenPlans || kind === "output-lost" || kind === "id-change";
+}
+
+/** Gives the resources whose names vary with every run the names that they have in this preview. */
 function underNamesOf(preview: EngineLog, expectations: Expectations): Expectations {
   const { reference, variation, excused } = expectations;
   if (!reference) return expectations;
@@ -62,7 +64,10 @@ function underNamesOf(preview: EngineLog, expectations: Expectations): Expectati
   };
 }
 
-/** The real stack's secrets cannot be read here. The rehearsal could, and saw that the output only seems to change. */
+/**
+ * Whether the difference is a secret stack output that only seems to change. This preview cannot read secrets, but the
+ * rehearsal could: its engine named the output too, and the value turned out to be the same.
+ */
 function isJudgedAlready({ kind, leaf }: Difference, { reference, excused }: Expectations): boolean {
   if (kind !== "output" || !leaf?.isMasked || !reference?.isRehearsal) return false;
   const name = String(leaf.path[0]);
@@ -70,13 +75,17 @@ function isJudgedAlready({ kind, leaf }: Difference, { reference, excused }: Exp
   return !isPending && reference.preview.stackOutputs.paths.includes(name);
 }
 
-/** An archive of the project's own folder holds the run's backup by now, so its hash says nothing. */
-function unlessArchive(known: Excused): Excused {
-  return isSpecial(known.leaf?.after) ? { ...known, excuse: { ...known.excuse, varies: true } } : known;
+/** Lets an excuse accept any new value of an archive. One of the project's folder has the run's backup in it by now. */
+function withAnyArchiveHash(expected: Excused): Excused {
+  if (!isSpecial(expected.leaf?.after)) return expected;
+  return { ...expected, excuse: { ...expected.excuse, varies: true } };
 }
 
-/** An input can hold the minute or the day, which may have turned since the rehearsal. The old version then has it too. */
-function* withClockTurned(
+/**
+ * An input can hold the minute or the day, which may have moved on since the rehearsal. So if an input has an
+ * unexpected value, this takes a new baseline to see whether the old version has it too.
+ */
+function* explainByNewBaseline(
   steps: Partition<Difference>,
   preview: EngineLog,
   { upgrade, excused }: Expectations,
@@ -86,15 +95,19 @@ function* withClockTurned(
   const { value: baseline } = yield* findBaseline({}, upgrade);
   if (!baseline) return steps;
 
-  const earlierAt = byLeaf(excused.filter(({ excuse }) => excuse.because === "baseline"));
-  const now = knownFrom(inTermsOf(preview, baseline.preview, renamesOf(upgrade.hops)), "baseline").map((known) => {
-    const varies = earlierAt(known).some((earlier) => !hasSameValue(earlier, known));
-    return { ...known, excuse: { ...known.excuse, varies } };
+  const inEarlierBaselineAt = byLeaf(excused.filter(({ excuse }) => excuse.because === "baseline"));
+  const aligned = inTermsOf(preview, baseline.preview, renamesOf(upgrade.hops));
+  const pendingNow = knownFrom(aligned, "baseline").map((pending) => {
+    const varies = inEarlierBaselineAt(pending).some((earlier) => !hasSameValue(earlier, pending));
+    return { ...pending, excuse: { ...pending.excuse, varies } };
   });
-  return andThen(steps, now);
+  return andThen(steps, pendingNow);
 }
 
-/** The rehearsal has compared the values that no step names. Without one, that is done here. */
+/**
+ * Compares the options, and looks for exposed secrets. The values that no step names and the dropped edits are compared
+ * only with `--preview-in-place`, since the rehearsal has done that otherwise.
+ */
 function compareRecords(
   preview: EngineLog,
   excused: readonly Excused[],
@@ -104,7 +117,7 @@ function compareRecords(
   const isInPlace = reference !== undefined && !reference.isRehearsal;
   const dropped = isInPlace && reference.isSameSource ? droppedChanges(preview, reference.preview).edits : [];
   const varies = variesIn(variation);
-  const isSteady = (each: Difference): boolean => !varies(each) && !isSpecial(each.leaf?.after);
-  const compared = besidePendingSteps(differences, isInPlace ? excused : [], preview);
-  return { differences: [...compared, ...dropped].filter(isSteady), exposed };
+  const isComparable = (difference: Difference): boolean => !varies(difference) && !isSpecial(difference.leaf?.after);
+  const inRecords = besidePendingSteps(differences, isInPlace ? excused : [], preview);
+  return { differences: [...inRecords, ...dropped].filter(isComparable), exposed };
 }

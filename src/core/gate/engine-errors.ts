@@ -6,7 +6,7 @@ import { atMost, firstLine } from "../text.js";
 export interface EngineError {
   urn?: string;
   message: string;
-  /** The provider's process ended. Every call to it then fails, so `urn` is sure only if they were made one by one. */
+  /** The provider's process ended. Every call to it then fails, so `urn` is reliable only if calls ran one by one. */
   crashed?: boolean;
 }
 
@@ -16,17 +16,17 @@ export interface Diagnostic {
   severity: string;
 }
 
-/** What follows a failure without explaining it. */
+/** Messages that follow a failure without explaining it. */
 const NOISE =
   /^(preview|update|refresh) failed$|connection is closing|transport is closing|connection refused|context canceled|resource monitor shut down|program exited with|non-zero exit code/i;
 
 const CONNECTION_LOST =
   /error reading from server|transport: error while dialing|exited prematurely|plugin did not respond/i;
 
-/** Plugins listen on this machine. A cloud's own gRPC service fails in the same words. */
+/** A cloud's own gRPC service fails with the same messages as a plugin. Only a plugin has a local address. */
 const REMOTE_ADDRESS = /(->|dial tcp )(?!127\.0\.0\.1:|\/)/;
 
-/** How the bridge passes on a line that a Terraform provider has printed. The engine takes it for a debug message. */
+/** The prefix of a line that a Terraform provider has printed. The engine passes such a line on as a debug message. */
 const PROVIDER_LOG = /^\S+ \[ERROR\] provider\.[^\s:]+(: |$|\n)/;
 
 const MAX_PRINTED_LINES = 200;
@@ -40,14 +40,12 @@ function isLostPlugin({ message }: EngineError): boolean {
   return CONNECTION_LOST.test(message) && !REMOTE_ADDRESS.test(firstLine(message));
 }
 
-/** Causes first. `failure` is what the process said. */
+/** The errors of a failed operation, root causes first. `failure` is the error output of the Pulumi process. */
 export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): EngineError[] {
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
     .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
-  const printed = diagnostics
-    .filter(({ severity, message }) => severity === "info#err" || isProviderLog(message))
-    .flatMap(({ message }) => message.trimEnd().replace(PROVIDER_LOG, "") || []);
+  const printed = printedLinesIn(diagnostics);
 
   const causes = errors.filter((error) => isLostPlugin(error) || !NOISE.test(firstLine(error.message)));
   const [cause] = causes;
@@ -56,14 +54,24 @@ export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): E
 
   // A compiler or a language host prints its complaints, and leaves only noise as errors.
   const first = errors.find(({ urn }) => urn) ?? errors[0];
-  const lead = first?.message ?? (printed.length > 0 ? [] : failure);
-  return [{ urn: first?.urn, message: [lead, atMost(MAX_PRINTED_LINES, printed, "line")].flat().join("\n") }];
+  if (!first && printed.length === 0) return [{ urn: undefined, message: failure }];
+  const lines = atMost(MAX_PRINTED_LINES, printed, "line");
+  if (first) lines.unshift(first.message);
+  return [{ urn: first?.urn, message: lines.join("\n") }];
+}
+
+/** The lines that the program and the providers wrote to standard error. */
+function printedLinesIn(diagnostics: readonly Diagnostic[]): string[] {
+  const printed = diagnostics.filter(({ severity, message }) => severity === "info#err" || isProviderLog(message));
+  const lines = printed.map(({ message }) => message.trimEnd().replace(PROVIDER_LOG, ""));
+  return lines.filter((line) => line !== "");
 }
 
 function crashOf({ urn, message }: EngineError, printed: readonly string[]): EngineError {
   const lines = [...message.split("\n"), ...printed];
   const panic = lines.findIndex((line) => /^(panic|fatal error): /.test(line));
-  return { urn, message: atMost(MAX_CRASH_LINES, lines.slice(Math.max(panic, 0)), "line").join("\n"), crashed: true };
+  const fromPanic = panic < 0 ? lines : lines.slice(panic);
+  return { urn, message: atMost(MAX_CRASH_LINES, fromPanic, "line").join("\n"), crashed: true };
 }
 
 /** The language hosts are written in Go, which gives a process that a signal has ended the exit code -1. */
@@ -75,20 +83,19 @@ export function isProtectionError({ message }: EngineError): boolean {
   return /as it is currently marked for protection|cannot be deleted\s+because it is protected/.test(message);
 }
 
-/** The engine's words for inputs that a provider refuses. */
+/** Whether a provider has refused a resource's inputs, which the engine reports in these words. */
 export function isInputError({ message }: EngineError): boolean {
   return / has a problem: /.test(firstLine(message));
 }
 
-/** Errors name versions, times, ports and scratch folders, which differ between two runs of one fault. */
-function essenceOf({ message }: EngineError): string {
-  return message
-    .split("\n")
-    .filter((line) => !/^\s+at /.test(line))
-    .join(" ")
-    .replace(/(^|[\s'"(])\/[^\s'")]+/g, "$1")
-    .replace(/\S*\d\S*/g, "")
-    .replace(/\s+/g, " ");
+/**
+ * The message without what differs between two runs of one fault: stack traces, scratch folders, versions and times.
+ */
+function comparableText({ message }: EngineError): string {
+  const withoutStackTrace = message.split("\n").filter((line) => !/^\s+at /.test(line));
+  const withoutFilePaths = withoutStackTrace.join(" ").replace(/(^|[\s'"(])\/[^\s'")]+/g, "$1");
+  const withoutNumbers = withoutFilePaths.replace(/\S*\d\S*/g, "");
+  return withoutNumbers.replace(/\s+/g, " ");
 }
 
 /** Whether the error is that a provider has failed on a resource, rather than that the program is wrong. */
@@ -99,6 +106,6 @@ export function isResourceFailure(error: EngineError): error is EngineError & { 
 
 /** The errors that are not among the others. */
 export function errorsBeyond(errors: readonly EngineError[], others: readonly EngineError[] = []): EngineError[] {
-  const known = new Set(others.map(essenceOf));
-  return errors.filter((error) => !known.has(essenceOf(error)));
+  const otherTexts = new Set(others.map(comparableText));
+  return errors.filter((error) => !otherTexts.has(comparableText(error)));
 }

@@ -11,19 +11,23 @@ import { type EngineError, isInputError } from "./engine-errors.js";
 const MAX_ERRORS = 10;
 const MAX_NAMES = 5;
 
-/** The provider that fails on the state that it was given. Without one, the error is the program's. */
+/** The bump whose provider fails on the state that it was given. If there is none, the errors are the program's. */
 export function failingBump(errors: readonly EngineError[], bumps: readonly Bump[]): Bump | undefined {
-  const failing = errors.flatMap((error) => (error.urn && !isInputError(error) ? packageOf(typeOf(error.urn)) : []));
-  const bump = bumps.findLast(({ plugin }) => failing.includes(plugin.name));
+  const failingPackages = errors.flatMap((error) => {
+    if (!error.urn || isInputError(error)) return [];
+    return [packageOf(typeOf(error.urn))];
+  });
+  const bump = bumps.findLast(({ plugin }) => failingPackages.includes(plugin.name));
+  if (bump) return bump;
   // A crash in a function that the program calls names no resource.
-  return bump ?? (errors.some(({ crashed }) => crashed) ? bumps.at(-1) : undefined);
+  return errors.some(({ crashed }) => crashed) ? bumps.at(-1) : undefined;
 }
 
 interface ErrorContext {
   bumps: readonly Bump[];
   /** The hop whose refresh failed. Absent for a preview. */
   refreshing?: AtHop;
-  /** What the state was patched with on the way. */
+  /** The patches that the hops so far have applied. */
   patches?: readonly AppliedPatch[];
 }
 
@@ -32,19 +36,23 @@ export function errorAnomaly(
   errors: readonly EngineError[],
   { bumps, refreshing, patches = [] }: ErrorContext,
 ): Anomaly {
-  const [first = { message: "Pulumi failed without an error." }, ...later] = errors;
+  const first = errors[0] ?? { message: "Pulumi failed without an error." };
   const hop = refreshing ?? lastHopOf(first.urn, bumps);
-  const place = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(hop) };
-  if (first.crashed) return { ...place, cause: "state", ...describeCrash(first, patches) };
+  const common = { kind: "error" as const, urn: first.urn, paths: [], ...placeOf(hop) };
+  if (first.crashed) return { ...common, cause: "state", ...describeCrash(first, patches) };
 
-  // The program reports a resource's error once more, as its own.
-  const news = later.filter(({ message }) => message === first.message || !message.includes(first.message));
-  const others = distinctBy(news, ({ urn, message }) => `${urn} ${message}`).map(({ urn, message }) =>
-    urn && typeOf(urn) !== STACK_TYPE ? `${parseUrn(urn).name}: ${message}` : message,
-  );
+  // The program reports a resource's error once more, wrapped in a message of its own.
+  const wrapsFirst = ({ message }: EngineError): boolean =>
+    message !== first.message && message.includes(first.message);
+  const later = errors.slice(1).filter((error) => !wrapsFirst(error));
+  const others = distinctBy(later, ({ urn, message }) => `${urn} ${message}`).map(withResourceName);
   const message = atMost(MAX_ERRORS, [first.message, ...others], "error").join("\n");
-  if (refreshing || failingBump(errors, bumps)) return { ...place, cause: "state", message, hint: PATCH_HINT };
-  return { ...place, message, ...editNeeded(first, hop) };
+  if (refreshing || failingBump(errors, bumps)) return { ...common, cause: "state", message, hint: PATCH_HINT };
+  return { ...common, message, ...editNeeded(first, hop) };
+}
+
+function withResourceName({ urn, message }: EngineError): string {
+  return urn && typeOf(urn) !== STACK_TYPE ? `${parseUrn(urn).name}: ${message}` : message;
 }
 
 const PATCH_HINT =
@@ -52,8 +60,9 @@ const PATCH_HINT =
 
 function editNeeded({ urn }: EngineError, hop: AtHop | undefined): Pick<Anomaly, "cause" | "hint"> {
   const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";
-  if (!urn || !isDefaultProvider(urn))
+  if (!urn || !isDefaultProvider(urn)) {
     return { cause: "program", hint: `Edit the program for ${target}, and run again.` };
+  }
   const hint = `This provider takes its settings from the stack's config. Edit that for ${target}, and run again.`;
   return { cause: "config", hint };
 }

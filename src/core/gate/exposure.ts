@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, objectOr, without } from "../json.js";
-import { RAW_STATE_DELTA } from "../patch/bridge-metadata.js";
+import { DEFAULTS, RAW_STATE_DELTA } from "../patch/bridge-metadata.js";
 import { childSlots, isBlank, rootSlot, type Slot, scalarsIn, valueAt } from "../state/properties.js";
 import { formatPath, type Segment } from "../state/property-path.js";
 import {
@@ -12,75 +12,117 @@ import {
   textsIn,
   unseal,
 } from "../state/secrets.js";
-import { SIDES } from "../state/state.js";
-import type { Properties } from "./engine-log.js";
-import { DEFAULTS, isSameValue, UNKNOWN } from "./leaves.js";
+import { SIDES, type Side } from "../state/state.js";
+import type { ResourceProperties } from "./engine-log.js";
+import { isSameValue, UNKNOWN } from "./leaves.js";
 
-/** Where a resource has in plain text what was a secret. */
+/** The properties in which a resource has in plain text a value that was secret. */
 export interface Exposure {
   urn: string;
   paths: string[];
 }
 
-/** Shorter secrets turn up in plain values by chance. */
+/** A shorter secret is not searched for within plain values, because it would turn up there by chance. */
 const SHORTEST_TRACED_SECRET = 8;
 
-/** Tells whether `known` shows a text outside its secrets: as a value, or, if it is long enough, within one. */
-export function clearTextOf(known: Json): (text: string) => boolean {
-  let plain: Set<string> | undefined;
+/**
+ * Returns a test of whether `value` shows a text outside its secrets: as a string or, if it is long enough, within one.
+ */
+export function clearTextOf(value: Json): (text: string) => boolean {
+  let plainTexts: Set<string> | undefined;
   return (text) => {
-    plain ??= textsIn(known).plain;
-    return plain.has(text) || (text.length >= SHORTEST_TRACED_SECRET && [...plain].some((each) => each.includes(text)));
+    plainTexts ??= textsIn(value).plain;
+    if (plainTexts.has(text)) return true;
+    return text.length >= SHORTEST_TRACED_SECRET && [...plainTexts].some((plain) => plain.includes(text));
   };
 }
 
-/** Where `after` has in plain text a secret of `before`. What was in clear already is not exposed. */
-export function exposedPaths(before: Properties, after: Properties, wasInClear: (text: string) => boolean): string[] {
-  const held = { inputs: readable(before.inputs), outputs: withoutSealedDelta(readable(before.outputs)) };
-  if (!containsSecret(held)) return [];
-  const fresh = { inputs: readable(after.inputs), outputs: readable(after.outputs) };
-  // The engine's events have the mask in place of a config secret that lies within plain text.
-  const secrets = textsIn(held).secret.add(MASK);
-  const stillSecret = textsIn(fresh).secret;
-
-  const isNews = (value: Json | undefined): boolean =>
-    typeof value !== "string" || (value !== UNKNOWN && !wasInClear(value));
-  const isUnsealed = (properties: JsonObject, { path, value: secret }: Slot): boolean => {
-    const now = valueAt(properties, path);
-    // Items of a list can change places, so there only the secret's own text counts.
-    const isItsOwn = secrets.has(now as string) || isSameValue(secret, now);
-    const isSamePlace = path.every((segment) => typeof segment === "string") || isItsOwn;
-    return isSamePlace && !containsSecret(now) && scalarsIn(rootSlot(now)).some(({ value }) => isNews(value));
-  };
-  // A short secret counts too if a plain value is just that, and has its name or has taken its place.
-  const named = (name: Segment | undefined, value: Json | undefined): string => JSON.stringify([name, value]);
-  const sealed = scalarsIn(rootSlot(held)).filter(({ value }) => isSecret(value));
-  const names = new Set(sealed.map(({ path, value }) => named(path.at(-1), unseal(value))));
-  const shows = (name: Segment | undefined, value: string, secret: string): boolean =>
-    secret.length >= SHORTEST_TRACED_SECRET
-      ? value.includes(secret) || value.includes(JSON.stringify(secret).slice(1, -1))
-      : value === secret && (!stillSecret.has(secret) || (typeof name === "string" && names.has(named(name, value))));
-  const holdsSecret = ({ path, value }: Slot): boolean =>
-    typeof value === "string" &&
-    value !== UNKNOWN &&
-    // This lists the names of properties, and a weak secret can be one.
-    path.at(-2) !== DEFAULTS &&
-    [...secrets].some((secret) => shows(path.at(-1), value, secret) && !wasInClear(secret));
-
-  const exposed = SIDES.flatMap((side) => [
-    ...wholeValues(rootSlot(held[side])).filter((slot) => isSecret(slot.value) && isUnsealed(fresh[side], slot)),
-    ...wholeValues(rootSlot(fresh[side])).filter((slot) => !isBlank(slot.value) && holdsSecret(slot)),
-  ]);
-  return [...new Set(exposed.map(({ path }) => formatPath(path)))];
+/** The secrets of a resource's earlier form, to look for in its later form. */
+interface EarlierSecrets {
+  texts: ReadonlySet<string>;
+  /** Each secret scalar together with the key that it was under, as `keyedValue` writes them. */
+  keyedValues: ReadonlySet<string>;
+  /** The texts that are secret in the later form. */
+  stillSecret: ReadonlySet<string>;
+  wasInClear(text: string): boolean;
 }
 
-/** A secret that cannot be read still shows where one is. */
+/**
+ * The paths at which `after` has a secret of `before` in plain text. A text that was in clear already does not count.
+ */
+export function exposedPaths(
+  before: ResourceProperties,
+  after: ResourceProperties,
+  wasInClear: (text: string) => boolean,
+): string[] {
+  const earlier = { inputs: readable(before.inputs), outputs: withoutSealedDelta(readable(before.outputs)) };
+  if (!containsSecret(earlier)) return [];
+  const later = { inputs: readable(after.inputs), outputs: readable(after.outputs) };
+  const secretScalars = scalarsIn(rootSlot(earlier)).filter(({ value }) => isSecret(value));
+  const secrets: EarlierSecrets = {
+    // The mask counts as a secret, because the engine's events have it in place of a config secret within plain text.
+    texts: textsIn(earlier).secret.add(MASK),
+    keyedValues: new Set(secretScalars.map(({ path, value }) => keyedValue(path.at(-1), unseal(value)))),
+    stillSecret: textsIn(later).secret,
+    wasInClear,
+  };
+
+  const exposedIn = (side: Side): Slot[] => {
+    const oldSecrets = wholeValues(rootSlot(earlier[side])).filter(({ value }) => isSecret(value));
+    const unwrapped = oldSecrets.filter((slot) => isUnwrappedIn(later[side], slot, secrets));
+    const repeated = wholeValues(rootSlot(later[side])).filter((slot) => repeatsSecret(slot, secrets));
+    return [...unwrapped, ...repeated];
+  };
+  return [...new Set(SIDES.flatMap(exposedIn).map(({ path }) => formatPath(path)))];
+}
+
+/** Whether the properties have plain text at the path of an earlier secret. */
+function isUnwrappedIn(properties: JsonObject, secret: Slot, secrets: EarlierSecrets): boolean {
+  const now = valueAt(properties, secret.path);
+  // The items of a list can change places, so within a list only the value of a secret counts, and not its path.
+  const isInList = secret.path.some((segment) => typeof segment === "number");
+  const hasSecretValue = secrets.texts.has(now as string) || isSameValue(secret.value, now);
+  if (isInList && !hasSecretValue) return false;
+  if (containsSecret(now)) return false;
+  const isNewlyVisible = ({ value }: Slot): boolean =>
+    typeof value !== "string" || (value !== UNKNOWN && !secrets.wasInClear(value));
+  return scalarsIn(rootSlot(now)).some(isNewlyVisible);
+}
+
+/** Whether a plain value, at whatever path, shows the text of an earlier secret. */
+function repeatsSecret({ path, value }: Slot, secrets: EarlierSecrets): boolean {
+  if (isBlank(value) || typeof value !== "string" || value === UNKNOWN) return false;
+  // The bridge's list of defaults holds the names of properties, and a weak secret can be equal to one.
+  if (path.at(-2) === DEFAULTS) return false;
+  const key = path.at(-1);
+  const shows = (secret: string): boolean => {
+    if (secret.length >= SHORTEST_TRACED_SECRET) {
+      const escaped = JSON.stringify(secret).slice(1, -1);
+      return value.includes(secret) || value.includes(escaped);
+    }
+    // A short secret counts only as the whole value, and only if it is no longer a secret or has the same key as
+    // before.
+    if (value !== secret) return false;
+    if (!secrets.stillSecret.has(secret)) return true;
+    return typeof key === "string" && secrets.keyedValues.has(keyedValue(key, value));
+  };
+  return [...secrets.texts].some((secret) => shows(secret) && !secrets.wasInClear(secret));
+}
+
+function keyedValue(key: Segment | undefined, value: Json | undefined): string {
+  return JSON.stringify([key, value]);
+}
+
+/** Gives each encrypted secret the mask as its value, so that its path can still be checked. */
 function readable(properties: JsonObject = {}): JsonObject {
   if (!containsSecret(properties)) return properties;
   return objectOr(replaceSecrets(properties, (secret) => (isEncrypted(secret) ? seal(MASK) : secret)));
 }
 
-/** The bridge seals this description of shapes whole, property names and all, if any of it is secret. */
+/**
+ * The bridge makes its whole raw state delta secret if any part is. The delta is left out, because the property names
+ * in it would otherwise count as secrets.
+ */
 function withoutSealedDelta(outputs: JsonObject): JsonObject {
   return isSecret(outputs[RAW_STATE_DELTA]) ? without(outputs, RAW_STATE_DELTA) : outputs;
 }

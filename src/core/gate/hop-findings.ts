@@ -8,26 +8,28 @@ import type { Loss } from "./lost-outputs.js";
 import type { Attempt, MadeHop, Upgrade } from "./observations.js";
 import type { VersionCheck } from "./version-check.js";
 
+/** The URNs that the patches of these hops have changed, from each resource's first URN to its last. */
 export function renamesOf(hops: readonly Attempt[]): Renames {
   return hops.map(({ patched }) => patched.renames).reduce(chainRenames, new Map());
 }
 
+/** The state after the last hop. */
 export function endOf({ start, hops }: Pick<Upgrade, "start" | "hops">): State {
   return hops.at(-1)?.state ?? start;
 }
 
-/** What each hop found, under the URNs that later hops have given its resources. */
+/** Collects items from each hop. Each item gets its hop, and the URN that later hops have given its resource. */
 function atHops<T extends { urn: string }>(
   hops: readonly MadeHop[],
-  found: (made: MadeHop) => T[],
+  itemsOf: (made: MadeHop) => T[],
 ): (T & { hop: AtHop })[] {
   return hops.flatMap((made, index) => {
-    const later = renamesOf(hops.slice(index + 1));
-    return found(made).map((each) => ({ ...each, urn: renamed(each.urn, later), hop: made.hop }));
+    const laterRenames = renamesOf(hops.slice(index + 1));
+    return itemsOf(made).map((each) => ({ ...each, urn: renamed(each.urn, laterRenames), hop: made.hop }));
   });
 }
 
-/** One for each resource, from its first id to its last. */
+/** One difference for each resource whose id has changed, from its first id to its last. */
 export function idChangesOf({ hops }: Upgrade): DifferenceAtHop[] {
   const all = atHops(hops, ({ findings }) => findings.idChanges);
   return groupBy(all, ({ urn }) => urn).map(([first, ...later]) => {
@@ -48,17 +50,20 @@ export function lossAsDifference<L extends Loss>(loss: L): L & Difference {
 }
 
 export function versionChecksOf(upgrade: Upgrade): VersionCheck[] {
-  const received = atHops(upgrade.hops, ({ hop, patched }) =>
-    patched.applied.map(({ id, urn }) => ({
-      id,
-      urn: renamed(urn, patched.renames),
-      at: hop.bump.rules.patches.find((patch) => patch.id === id)?.at ?? hop.version,
-    })),
-  );
+  const received = atHops(upgrade.hops, patchesReceivedIn);
+  const finalState = endOf(upgrade);
   return upgrade.bumps.map((bump) => ({
     bump,
     patches: received.filter(({ hop }) => hop.bump === bump),
-    hasResources: movingResources(endOf(upgrade), bump, bump.to).length > 0,
-    held: new Set(heldIn(endOf(upgrade), bump).map(({ urn }) => urn)),
+    hasResources: movingResources(finalState, bump, bump.to).length > 0,
+    held: new Set(heldIn(finalState, bump).map(({ urn }) => urn)),
   }));
+}
+
+function patchesReceivedIn({ hop, patched }: MadeHop): VersionCheck["patches"][number][] {
+  return patched.applied.map(({ id, urn }) => {
+    // A repair is in no plan, and is for the version of its hop.
+    const inPlan = hop.bump.rules.patches.find((patch) => patch.id === id);
+    return { id, urn: renamed(urn, patched.renames), at: inPlan?.at ?? hop.version };
+  });
 }

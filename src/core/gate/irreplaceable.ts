@@ -1,7 +1,6 @@
-// Two kinds of value cannot be left to a refresh. A secret may exist nowhere else, and the next update sends an input
+// A refresh must not lose two kinds of value. A secret may exist nowhere else, and the next update sends an input
 // under `ignoreChanges` to the cloud without any preview showing it.
 
-import { groupBy } from "../collections.js";
 import { type Json, type JsonObject, kindOf } from "../json.js";
 import { dropRawStateDelta } from "../patch/bridge-metadata.js";
 import { childSlots, isBlank, type Slot, scalarsIn, slotsAt, valueAt, withValueAt } from "../state/properties.js";
@@ -11,11 +10,13 @@ import { type Resource, SIDES } from "../state/state.js";
 import { isSameValue } from "./leaves.js";
 import { canBePaired, type Loss, lossAt, propertySlots } from "./lost-outputs.js";
 
-export interface Keeping {
+export interface RestoredResource {
   resource: Resource;
-  /** The refresh dropped or changed these, and they were put back. */
+  /** The values that the refresh dropped or changed, and that were put back. */
   kept: Loss[];
-  /** These have no place to go back to, or the user has let them go. */
+  /**
+   * The values that were not put back, because their property has another shape now, or the user has allowed the loss.
+   */
   lost: Loss[];
 }
 
@@ -25,66 +26,70 @@ export function keepIrreplaceable(
   fresh: Resource,
   ignoreChanges: readonly string[],
   isLetGo: (loss: Loss) => boolean,
-): Keeping {
-  const ignored = ignoredPathsOf(old, ignoreChanges);
-  const keeping: Keeping = { resource: fresh, kept: [], lost: [] };
+): RestoredResource {
+  const ignoredPaths = ignoredPathsOf(old, ignoreChanges);
+  let resource = fresh;
+  const kept: Loss[] = [];
+  const lost: Loss[] = [];
   for (const side of SIDES) {
-    const [before = {}, after = {}] = [old[side], fresh[side]];
-    if (ignored.length === 0 && !containsSecret(before)) continue;
+    const before = old[side] ?? {};
+    const after = fresh[side] ?? {};
+    if (ignoredPaths.length === 0 && !containsSecret(before)) continue;
 
-    for (const { place, values } of damageBetween(before, after, ignored)) {
-      const losses = values.map((slot) => lossAt(old, slot));
-      if (losses.every(isLetGo) || !fitsInPlaceOf(place.value, valueAt(after, place.path))) {
-        keeping.lost.push(...losses);
+    for (const { slot, values } of damageBetween(before, after, ignoredPaths)) {
+      const losses = values.map((value) => lossAt(old, value));
+      if (losses.every(isLetGo) || !fitsInPlaceOf(slot.value, valueAt(after, slot.path))) {
+        lost.push(...losses);
         continue;
       }
-      const restored = {
-        ...keeping.resource,
-        [side]: withValueAt(keeping.resource[side] ?? {}, place.path, place.value),
-      };
-      keeping.resource = side === "outputs" ? dropRawStateDelta(restored) : restored;
-      keeping.kept.push(...losses);
+      resource = { ...resource, [side]: withValueAt(resource[side] ?? {}, slot.path, slot.value) };
+      if (side === "outputs") resource = dropRawStateDelta(resource);
+      kept.push(...losses);
     }
   }
-  return keeping;
+  return { resource, kept, lost };
 }
 
-/** A wildcard stands for the inputs that are there, so that it does not take in outputs that the provider computes. */
+/** A wildcard is expanded over the inputs only, so that it does not take in outputs that the provider computes. */
 function ignoredPathsOf({ inputs = {} }: Resource, ignoreChanges: readonly string[]): Path[] {
   return ignoreChanges.map(patternOf).flatMap((pattern) => {
-    const isPlain = !pattern.includes(ANY);
-    return isPlain ? [pattern as Path] : slotsAt(inputs, pattern).map(({ path }) => path);
+    if (!pattern.includes(ANY)) return [pattern as Path];
+    return slotsAt(inputs, pattern).map(({ path }) => path);
   });
 }
 
 interface Damage {
-  /** The least that can be put back: a single value, or a list whose items cannot be paired. */
-  place: Slot;
-  /** The irreplaceable values in it that are gone. */
+  /** The smallest part that can be put back: a single value, or a list whose items cannot be paired. */
+  slot: Slot;
+  /** The irreplaceable values in that part that are gone. */
   values: Slot[];
 }
 
-function damageBetween(before: JsonObject, after: JsonObject, ignored: readonly Path[]): Damage[] {
+function damageBetween(before: JsonObject, after: JsonObject, ignoredPaths: readonly Path[]): Damage[] {
   const isIgnored = ({ path }: Slot): boolean =>
-    ignored.some((each) => each.length <= path.length && overlap(each, path));
+    ignoredPaths.some((ignored) => ignored.length <= path.length && overlap(ignored, path));
   const isIrreplaceable = (slot: Slot): boolean => isSecret(slot.value) || isIgnored(slot);
-  const [heldBefore, heldAfter] = [timesHeldIn(before), timesHeldIn(after)];
-  const hasOnlyMoved = (slot: Slot): boolean => heldAfter(slot) >= heldBefore(slot);
+  const countBefore = occurrencesIn(before);
+  const countAfter = occurrencesIn(after);
+  const hasOnlyMoved = (slot: Slot): boolean => countAfter(slot) >= countBefore(slot);
 
-  const visit = (place: Slot): Damage[] => {
-    const now = valueAt(after, place.path);
-    if (isSameValue(place.value, now)) return [];
-    if (canBePaired(place.value, now)) return childSlots(place).flatMap(visit);
-    // Nothing is lost with `false` or 0, but the next update would send what has taken its place.
-    const wasOff = typeof unseal(place.value) !== "object" && isBlank(place.value);
-    if (wasOff) return isIgnored(place) && !isBlank(now) ? [{ place, values: [place] }] : [];
-    const values = scalarsIn(place).filter((slot) => isIrreplaceable(slot) && !hasOnlyMoved(slot));
-    return values.length > 0 ? [{ place, values }] : [];
+  const visit = (slot: Slot): Damage[] => {
+    const now = valueAt(after, slot.path);
+    if (isSameValue(slot.value, now)) return [];
+    if (canBePaired(slot.value, now)) return childSlots(slot).flatMap(visit);
+    // A `false` or a 0 cannot be lost. But under `ignoreChanges`, the next update would send whatever has replaced it.
+    const wasBlankScalar = typeof unseal(slot.value) !== "object" && isBlank(slot.value);
+    if (wasBlankScalar) return isIgnored(slot) && !isBlank(now) ? [{ slot, values: [slot] }] : [];
+    const values = scalarsIn(slot).filter((scalar) => isIrreplaceable(scalar) && !hasOnlyMoved(scalar));
+    return values.length > 0 ? [{ slot, values }] : [];
   };
   return propertySlots(before).flatMap(visit);
 }
 
-/** Where the target has given a property another shape, it could not read the old one. */
+/**
+ * Whether the old value can be put back. If the target has given a property another shape, it could not read the old
+ * one.
+ */
 function fitsInPlaceOf(old: Json | undefined, now: Json | undefined): boolean {
   const shapeOf = (value: Json | undefined): string => {
     const kind = kindOf(unseal(value) ?? null);
@@ -93,14 +98,24 @@ function fitsInPlaceOf(old: Json | undefined, now: Json | undefined): boolean {
   return isBlank(now) || shapeOf(old) === shapeOf(now);
 }
 
-/** Plain text counts too, since whether that exposes a secret is checked apart. */
-function timesHeldIn(properties: JsonObject): (scalar: Slot) => number {
-  const textOf = ({ value }: Slot): string => String(unseal(value));
+/**
+ * Returns a count of how often a scalar's value occurs in the properties. An occurrence in plain text counts too, since
+ * `exposedPaths` checks separately whether that exposes a secret.
+ */
+function occurrencesIn(properties: JsonObject): (scalar: Slot) => number {
   let counts: Map<string, number> | undefined;
   return (scalar) => {
-    counts ??= new Map(
-      groupBy(propertySlots(properties).flatMap(scalarsIn), textOf).map((group) => [textOf(group[0]), group.length]),
-    );
+    counts ??= countTexts(propertySlots(properties).flatMap(scalarsIn));
     return counts.get(textOf(scalar)) ?? 0;
   };
+}
+
+function countTexts(scalars: readonly Slot[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of scalars.map(textOf)) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return counts;
+}
+
+function textOf({ value }: Slot): string {
+  return String(unseal(value));
 }

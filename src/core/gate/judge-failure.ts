@@ -1,13 +1,14 @@
 import { distinctBy } from "../collections.js";
+import type { JsonObject } from "../json.js";
 import type { Anomaly } from "../report.js";
-import { resourcesOf, type State } from "../state/state.js";
+import { type Resource, resourcesOf, type State } from "../state/state.js";
 import { renamed } from "../state/urn.js";
 import { lastHopOf, placeOf } from "./anomalies.js";
 import { previewAfterOldRefresh, previewOnOldVersion, stateAfterOldRefresh } from "./baseline.js";
 import { asChanges } from "./changes.js";
 import { type EngineError, errorsBeyond, isResourceFailure } from "./engine-errors.js";
 import { renamesOf } from "./hop-findings.js";
-import { isBookkeeping, isSameValue, visibleLeavesOf } from "./leaves.js";
+import { isBookkeeping, isSameValue, type ValueLeaf, visibleLeavesOf } from "./leaves.js";
 import type { Deciding, Upgrade } from "./observations.js";
 import { refreshOnOldVersion } from "./old-refresh.js";
 
@@ -20,57 +21,70 @@ export interface Failed extends Upgrade {
 export interface Blame {
   /** The errors that the upgrade brings. If there are none, and no drift either, the stack was failing already. */
   errors: EngineError[];
-  /** For the errors that the old version gives too, once the state is refreshed. */
+  /** Anomalies for the errors that the old version gives too, but only once the state is refreshed. */
   drift: Anomaly[];
 }
 
-/** Decides whose the errors are. */
+/** Decides which errors the upgrade causes, by trying the same operation on the old version. */
 export function* judgeFailure(failed: Failed): Deciding<Blame> {
-  if (failed.during === "refresh")
-    return { errors: ownErrors(failed, (yield* refreshOnOldVersion(failed)).value?.errors), drift: [] };
+  if (failed.during === "refresh") {
+    const { value: oldRefresh } = yield* refreshOnOldVersion(failed);
+    return { errors: errorsOfUpgrade(failed, oldRefresh?.errors), drift: [] };
+  }
 
   const view = { commit: failed.baselineRef };
   const { value: baseline } = yield* previewOnOldVersion("baseline", view, failed);
-  if (!baseline || baseline.errors.length > 0) return { errors: ownErrors(failed, baseline?.errors), drift: [] };
+  if (!baseline || baseline.errors.length > 0) return { errors: errorsOfUpgrade(failed, baseline?.errors), drift: [] };
 
-  const errors = ownErrors(failed, (yield* previewAfterOldRefresh(view, failed)).value?.errors);
-  const drifted = distinctBy(
-    failed.errors.filter((error) => !errors.includes(error)),
-    ({ urn }) => urn,
+  const { value: afterOldRefresh } = yield* previewAfterOldRefresh(view, failed);
+  const errors = errorsOfUpgrade(failed, afterOldRefresh?.errors);
+  const fromDrift = failed.errors.filter((error) => !errors.includes(error));
+  const { value: refreshed } = yield* stateAfterOldRefresh(failed);
+  const drift = distinctBy(fromDrift, ({ urn }) => urn).map((error) =>
+    driftAnomaly(error, refreshed ?? failed.start, failed),
   );
-  const { value: refreshed = failed.start } = yield* stateAfterOldRefresh(failed);
-  return { errors, drift: drifted.map((error) => driftAnomaly(error, refreshed, failed)) };
+  return { errors, drift };
 }
 
-/** A provider's failure on a resource goes by outcome. An error of the program has no resource, so it goes by its words. */
-function ownErrors({ errors, hops, during }: Failed, onOldVersion: readonly EngineError[] = []): EngineError[] {
+/**
+ * The errors that the old version does not have too. A provider's failure matches any failure on the same resource,
+ * whatever its message. An error of the program has no resource, so it is matched by its message.
+ */
+function errorsOfUpgrade({ errors, hops, during }: Failed, onOldVersion: readonly EngineError[] = []): EngineError[] {
   const renames = renamesOf(hops);
-  const failing = new Set(onOldVersion.filter(isResourceFailure).map(({ urn }) => renamed(urn, renames)));
-  // A preview stops at its first errors, so two may meet one fault on different resources.
-  const byWords = onOldVersion.filter((error) => during === "preview" || !isResourceFailure(error));
-  return errorsBeyond(errors, byWords).filter((error) => !isResourceFailure(error) || !failing.has(error.urn));
+  const failingOnOld = new Set(onOldVersion.filter(isResourceFailure).map(({ urn }) => renamed(urn, renames)));
+  // A preview stops at its first errors, so two previews may meet the same fault on different resources. There, a
+  // provider's failure is matched by its message as well.
+  const matchedByMessage = onOldVersion.filter((error) => during === "preview" || !isResourceFailure(error));
+  const withNewMessage = errorsBeyond(errors, matchedByMessage);
+  return withNewMessage.filter((error) => !isResourceFailure(error) || !failingOnOld.has(error.urn));
+}
+
+/** The inputs whose outputs have moved away from them between the deployment and the refresh. */
+function driftedInputs(deployed: Resource | undefined, refreshed: Resource | undefined): ValueLeaf[] {
+  const inputs = deployed?.inputs ?? {};
+  // An output that has always differed from its input, as by being normalized, has not drifted.
+  const atDeployment = inputsThatDiffer(inputs, deployed?.outputs);
+  const deployedOutputs = new Map(atDeployment.map((leaf) => [leaf.path.join(), leaf.before]));
+  const afterRefresh = inputsThatDiffer(inputs, refreshed?.outputs);
+  return afterRefresh.filter(({ path, before }) => !isSameValue(deployedOutputs.get(path.join()), before));
+}
+
+/** In each leaf, `before` is the output and `after` is the input. */
+function inputsThatDiffer(inputs: JsonObject, outputs: JsonObject = {}): ValueLeaf[] {
+  const diff = { urn: "", paths: [], old: { inputs, outputs }, new: { inputs } };
+  const names = Object.keys(inputs).filter((name) => !isBookkeeping(name));
+  return names.flatMap((name) => visibleLeavesOf(diff, name));
 }
 
 function driftAnomaly({ urn, message }: EngineError, refreshed: State, failed: Failed): Anomaly {
   const renames = renamesOf(failed.hops);
-  const [deployed, live] = [failed.start, refreshed].map((state) =>
-    resourcesOf(state).find((each) => !each.delete && renamed(each.urn, renames) === urn),
-  );
-  const inputs = deployed?.inputs ?? {};
-  const leavesAgainst = (outputs = {}) =>
-    Object.keys(inputs)
-      .filter((name) => !isBookkeeping(name))
-      .flatMap((name) => visibleLeavesOf({ urn: "", paths: [], old: { inputs, outputs }, new: { inputs } }, name));
-  // An output that never did spell its input exactly has not drifted.
-  const always = new Map(leavesAgainst(deployed?.outputs).map((leaf) => [leaf.path.join(), leaf.before]));
-  const leaves = leavesAgainst(live?.outputs).filter(
-    ({ path, before }) => !isSameValue(always.get(path.join()), before),
-  );
-  const [change] = asChanges(
-    leaves.map((leaf) => ({ kind: "update" as const, urn: urn ?? "", leaf })),
-    failed,
-  );
-  const which = change ? change.paths.join(", ") : "the property";
+  const resourceIn = (state: State): Resource | undefined =>
+    resourcesOf(state).find((resource) => !resource.delete && renamed(resource.urn, renames) === urn);
+  const leaves = driftedInputs(resourceIn(failed.start), resourceIn(refreshed));
+  const differences = leaves.map((leaf) => ({ kind: "update" as const, urn: urn ?? "", leaf }));
+  const [change] = asChanges(differences, failed);
+  const properties = change ? change.paths.join(", ") : "the property";
   return {
     kind: "drift",
     cause: "cloud",
@@ -80,6 +94,6 @@ function driftAnomaly({ urn, message }: EngineError, refreshed: State, failed: F
     ...(change && { values: change.values }),
     ...placeOf(lastHopOf(urn, failed.bumps)),
     message: `Something was changed outside Pulumi, which a plain bump would not show yet. After a refresh, the preview fails on the old version too:\n${message}`,
-    hint: `If something else manages it, as an autoscaler does, list ${which} in the resource's \`ignoreChanges\`. Otherwise put the outside change into the program. --accept-drift cannot pass a preview that fails.`,
+    hint: `If something else manages it, as an autoscaler does, list ${properties} in the resource's \`ignoreChanges\`. Otherwise put the outside change into the program. --accept-drift cannot pass a preview that fails.`,
   };
 }

@@ -1,124 +1,154 @@
 import type { Notice } from "../report.js";
 import { renamed, reversed } from "../state/urn.js";
-import { changeAnomalies, type Findings, joined } from "./anomalies.js";
+import { changeAnomalies } from "./anomalies.js";
 import { describeCommit, previewOnOldVersion, unlessFailed } from "./baseline.js";
 import type { EngineLog } from "./engine-log.js";
 import { allow, isAllowed } from "./excuses.js";
 import { previewOnTarget } from "./explain-by-baseline.js";
-import { changesDeployedOutputs, type Hidden, hidden, hiddenIn } from "./hidden.js";
+import { type GateFindings, joined } from "./gate-findings.js";
+import { changesDeployedOutputs, type HiddenItem, hidden, hiddenIn } from "./hidden.js";
 import { renamesOf } from "./hop-findings.js";
-import { judgePlan, type Terms } from "./judge-plan.js";
-import { ask, type Deciding, type View } from "./observations.js";
+import { judgePlan } from "./judge-plan.js";
+import { ask, type Deciding, type UpgradeToJudge, type View } from "./observations.js";
 import { aliasesIn, inTermsOf, plannedAs } from "./planned.js";
 
 interface Uncovered {
-  findings: Findings;
-  /** What is hidden still. */
-  left: Hidden[];
+  findings: GateFindings;
+  stillHidden: HiddenItem[];
 }
 
 /**
- * Asks the target about what pending changes hide, in previews of those resources alone: the others then give the program
- * the outputs that the state has. What the working source hides even so is judged in the deployed one.
+ * Judges the resources and values that pending changes hide, by previewing only those resources with `--target`. The
+ * other resources then give the program the outputs that the state has. Whatever the working source hides even so is
+ * judged in the deployed commit.
  */
-export function* judgeHidden(preview: EngineLog, view: View, terms: Terms): Deciding<Findings> {
-  const all = hiddenIn(preview);
-  const isWorthAsking = all.some(({ isDeployed }) => isDeployed) || changesDeployedOutputs(preview);
-  const working = isWorthAsking ? yield* uncover(all, preview, view, terms) : { findings: joined(), left: all };
-  if (working.findings.anomalies.length > 0) return working.findings;
+export function* judgeHidden(preview: EngineLog, view: View, upgrade: UpgradeToJudge): Deciding<GateFindings> {
+  const items = hiddenIn(preview);
+  const canUncover = items.some(({ isDeployed }) => isDeployed) || changesDeployedOutputs(preview);
+  const inWorkingSource = canUncover ? yield* uncover(items, preview, view, upgrade) : nothingUncovered(items);
+  if (inWorkingSource.findings.anomalies.length > 0) return inWorkingSource.findings;
 
-  const deployed = yield* uncoverInDeployedSource(
-    working.left.filter(({ isDeployed }) => isDeployed),
-    preview,
-    view,
-    terms,
-  );
-  if (deployed.findings.anomalies.length > 0) return joined(working.findings, deployed.findings);
+  const deployed = inWorkingSource.stillHidden.filter(({ isDeployed }) => isDeployed);
+  const undeployed = inWorkingSource.stillHidden.filter(({ isDeployed }) => !isDeployed);
+  const inDeployedCommit = yield* uncoverInDeployedCommit(deployed, preview, view, upgrade);
+  const findings = joined(inWorkingSource.findings, inDeployedCommit.findings);
+  if (inDeployedCommit.findings.anomalies.length > 0) return findings;
 
-  const undeployed = working.left.filter(({ isDeployed }) => !isDeployed);
-  const unreached = yield* neverReached(preview, [...deployed.left, ...undeployed], view, terms);
-  return joined(
-    working.findings,
-    deployed.findings,
-    leftHidden([...deployed.left, ...undeployed, ...unreached], terms),
-  );
+  const stillHidden = [...inDeployedCommit.stillHidden, ...undeployed];
+  const unreached = yield* neverReached(preview, stillHidden, view, upgrade);
+  return joined(findings, leftHidden([...stillHidden, ...unreached], upgrade));
 }
 
-/** One hidden resource can hide the next with a pending change of its own, so this goes on while it helps. */
-function* uncover(wanted: Hidden[], whole: EngineLog, view: View, terms: Terms): Deciding<Uncovered> {
-  const nothing = { findings: joined(), left: wanted };
-  if (wanted.length === 0) return nothing;
-  const beforeAlias = reversed(aliasesIn(whole));
-  const storedUrns = wanted.map(({ urn }) => renamed(urn, beforeAlias));
-  // The engine refuses to leave out the create of something that a resource in the preview needs.
-  const inWorkingSource = [...wanted, ...plannedAs("create", whole)].map(({ urn }) => urn);
-  const only = [...new Set([...storedUrns, ...(view.commit ? [] : inWorkingSource)])].sort();
+function nothingUncovered(items: HiddenItem[]): Uncovered {
+  return { findings: joined(), stillHidden: items };
+}
 
-  const { value: preview } = yield* previewOnTarget("target", { ...view, only }, terms);
-  if (!preview) return nothing;
-  const judged = yield* judgePlan(preview, { ...view, only }, terms);
+/**
+ * One hidden resource can hide the next with a pending change of its own, so this repeats for as long as it uncovers
+ * more.
+ */
+function* uncover(
+  items: HiddenItem[],
+  fullPreview: EngineLog,
+  view: View,
+  upgrade: UpgradeToJudge,
+): Deciding<Uncovered> {
+  if (items.length === 0) return nothingUncovered(items);
+  const only = urnsToTarget(items, fullPreview, view);
+  const { value: preview } = yield* previewOnTarget("target", { ...view, only }, upgrade);
+  if (!preview) return nothingUncovered(items);
+  const judged = yield* judgePlan(preview, { ...view, only }, upgrade);
   const { anomalies, unjudged, excused, notices } = judged.findings;
-  if (unjudged.length > 0) return nothing;
-  // The pending changes are those of the whole preview, and only an allowance or drift can add to them.
-  const added = excused
-    .filter(({ excuse }) => excuse.because !== "baseline")
-    .map((each) => ({ ...each, isBetweenPlans: true }));
-  const findings = joined({ anomalies, excused: added, notices });
+  if (unjudged.length > 0) return nothingUncovered(items);
 
-  const stillHidden = urnsHiddenIn(judged.preview, only);
-  const left = wanted.filter(({ urn }) => stillHidden.has(renamed(urn, beforeAlias)));
-  if (left.length === wanted.length || anomalies.length > 0) return { findings, left };
-  const rest = yield* uncover(left, whole, view, terms);
-  return { findings: joined(findings, rest.findings), left: rest.left };
+  // The full preview has listed the baseline's pending changes already. Only an allowance or drift can add to them.
+  const added = excused.filter(({ excuse }) => excuse.because !== "baseline");
+  const findings = joined({ anomalies, excused: added.map((each) => ({ ...each, isBetweenPlans: true })), notices });
+
+  const hiddenUrns = storedUrnsHiddenIn(judged.preview, only);
+  const beforeAlias = reversed(aliasesIn(fullPreview));
+  const stillHidden = items.filter(({ urn }) => hiddenUrns.has(renamed(urn, beforeAlias)));
+  if (stillHidden.length === items.length || anomalies.length > 0) return { findings, stillHidden };
+  const next = yield* uncover(stillHidden, fullPreview, view, upgrade);
+  return { findings: joined(findings, next.findings), stillHidden: next.stillHidden };
 }
 
-/** By the URNs that the state has. An older engine passes over a resource whose new name is not among `only`. */
-function urnsHiddenIn(preview: EngineLog, only: readonly string[]): Set<string> {
+/** The URNs for `--target`. A deployed commit knows its resources only by the URNs that the state has. */
+function urnsToTarget(items: readonly HiddenItem[], fullPreview: EngineLog, view: View): string[] {
+  const beforeAlias = reversed(aliasesIn(fullPreview));
+  const urns = new Set(items.map(({ urn }) => renamed(urn, beforeAlias)));
+  if (!view.commit) {
+    // All creates are included, because the engine refuses to skip the create of something that a target needs.
+    for (const { urn } of [...items, ...plannedAs("create", fullPreview)]) urns.add(urn);
+  }
+  return [...urns].sort();
+}
+
+/** The resources that a targeted preview still hides, by the URNs that the state has. */
+function storedUrnsHiddenIn(preview: EngineLog, only: readonly string[]): Set<string> {
   const aliases = aliasesIn(preview);
-  const passedOver = [...aliases].filter(([, urn]) => !only.includes(urn)).map(([stored]) => stored);
   const beforeAlias = reversed(aliases);
-  return new Set([...hiddenIn(preview).map(({ urn }) => renamed(urn, beforeAlias)), ...passedOver]);
+  const urns = new Set(hiddenIn(preview).map(({ urn }) => renamed(urn, beforeAlias)));
+  // An older engine skips an aliased resource whose new URN is not among the targets.
+  for (const [storedUrn, newUrn] of aliases) {
+    if (!only.includes(newUrn)) urns.add(storedUrn);
+  }
+  return urns;
 }
 
-function* uncoverInDeployedSource(wanted: Hidden[], whole: EngineLog, view: View, terms: Terms): Deciding<Uncovered> {
-  const { baselineRef } = terms;
-  if (wanted.length === 0) return { findings: joined(), left: wanted };
-  if (baselineRef) return yield* uncover(wanted, whole, { ...view, commit: baselineRef }, terms);
+function* uncoverInDeployedCommit(
+  items: HiddenItem[],
+  fullPreview: EngineLog,
+  view: View,
+  upgrade: UpgradeToJudge,
+): Deciding<Uncovered> {
+  const { baselineRef } = upgrade;
+  if (items.length === 0) return nothingUncovered(items);
+  if (baselineRef) return yield* uncover(items, fullPreview, { ...view, commit: baselineRef }, upgrade);
 
   for (const commit of yield* ask({ about: "deployedCommits" })) {
-    const { findings, left } = yield* uncover(wanted, whole, { ...view, commit: commit.id }, terms);
-    if (left.length === wanted.length) continue;
+    const { findings, stillHidden } = yield* uncover(items, fullPreview, { ...view, commit: commit.id }, upgrade);
+    if (stillHidden.length === items.length) continue;
     const message = `What the pending changes hide was judged in ${describeCommit(commit)}.`;
-    return { findings: joined(findings, { notices: [{ kind: "baseline", message }] }), left };
+    return { findings: joined(findings, { notices: [{ kind: "baseline", message }] }), stillHidden };
   }
-  return { findings: joined(), left: wanted };
+  return nothingUncovered(items);
 }
 
-/** A resource that even the deployed commit seems to delete is one that no preview reaches, and every `up` does. */
-function* neverReached(preview: EngineLog, known: readonly Hidden[], view: View, terms: Terms): Deciding<Hidden[]> {
-  const dealtWith = new Set(known.map(({ urn }) => urn));
-  const only = plannedAs("delete", preview)
-    .map(({ urn }) => urn)
-    .filter((urn) => !dealtWith.has(urn) && !isAllowed({ kind: "delete", urn }, terms))
-    .sort();
+/**
+ * Finds the resources that the program declares only in a real `up`, and in no preview. They are recognized because a
+ * preview of the deployed commit, which has created them, seems to delete them too.
+ */
+function* neverReached(
+  preview: EngineLog,
+  alreadyHidden: readonly HiddenItem[],
+  view: View,
+  upgrade: UpgradeToJudge,
+): Deciding<HiddenItem[]> {
+  const hiddenUrns = new Set(alreadyHidden.map(({ urn }) => urn));
+  const deletedUrns = plannedAs("delete", preview).map(({ urn }) => urn);
+  const only = deletedUrns.filter((urn) => !hiddenUrns.has(urn) && !isAllowed({ kind: "delete", urn }, upgrade)).sort();
   if (only.length === 0) return [];
-  const recorded = (yield* ask({ about: "deployedCommits" })).find(({ evidence }) => evidence === "history");
-  if (!recorded) return [];
+  const commits = yield* ask({ about: "deployedCommits" });
+  const deployedCommit = commits.find(({ evidence }) => evidence === "history");
+  if (!deployedCommit) return [];
 
-  const atCommit = { ...view, commit: recorded.id, only };
-  const { value: deployed } = unlessFailed(yield* previewOnOldVersion("baseline", atCommit, terms));
-  const deleted = deployed ? plannedAs("delete", inTermsOf(preview, deployed, renamesOf(terms.hops))) : [];
-  return deleted.filter(({ urn }) => only.includes(urn)).map(({ urn }) => hidden(urn, true));
+  const atCommit = { ...view, commit: deployedCommit.id, only };
+  const { value: deployed } = unlessFailed(yield* previewOnOldVersion("baseline", atCommit, upgrade));
+  if (!deployed) return [];
+  const deletedThere = plannedAs("delete", inTermsOf(preview, deployed, renamesOf(upgrade.hops)));
+  return deletedThere.filter(({ urn }) => only.includes(urn)).map(({ urn }) => hidden(urn, true));
 }
 
-/** What is deployed and stays hidden cannot be judged, unless the user has accepted that. What is new is only named. */
-export function leftHidden(left: readonly Hidden[], terms: Terms): Findings {
-  const { excused, rest } = allow(
-    left.filter(({ isDeployed }) => isDeployed),
-    terms,
-  );
-  const undeployed = new Set(left.filter(({ isDeployed }) => !isDeployed).map(({ urn }) => urn));
+/**
+ * Findings for the items that stay hidden. A deployed one is unjudged unless it is allowed, and a new one gets a
+ * notice.
+ */
+export function leftHidden(items: readonly HiddenItem[], upgrade: UpgradeToJudge): GateFindings {
+  const deployed = items.filter(({ isDeployed }) => isDeployed);
+  const { excused, rest } = allow(deployed, upgrade);
+  const undeployedUrns = new Set(items.filter(({ isDeployed }) => !isDeployed).map(({ urn }) => urn));
   const message = "Not checked: what the target makes of the new values that only the next `up` can tell.";
-  const notices = [...undeployed].map((urn): Notice => ({ kind: "not-checked", urn, message }));
-  return joined({ excused, unjudged: changeAnomalies(rest, terms), notices });
+  const notices = [...undeployedUrns].map((urn): Notice => ({ kind: "not-checked", urn, message }));
+  return joined({ excused, unjudged: changeAnomalies(rest, upgrade), notices });
 }

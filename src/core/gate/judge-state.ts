@@ -1,99 +1,112 @@
-// The state as it is to be imported, against the state as it was exported. What no allowance can excuse has stopped
-// the hop already.
+// Judges the state that is to be imported against the state that was exported. Harm that no allowance can excuse, such
+// as a vanished resource, has stopped its hop already.
 
 import { groupBy } from "../collections.js";
 import type { Anomaly, Notice } from "../report.js";
-import { hasProperty } from "../state/schema.js";
+import { hasProperty, type Schema } from "../state/schema.js";
+import type { State } from "../state/state.js";
 import { renamed } from "../state/urn.js";
-import { changeAnomalies, type Findings, joined } from "./anomalies.js";
+import { changeAnomalies } from "./anomalies.js";
 import { stateAfterOldRefresh } from "./baseline.js";
 import { namePaths } from "./changes.js";
 import { compareRefresh } from "./compare-refresh.js";
 import { allow } from "./excuses.js";
+import { type GateFindings, joined } from "./gate-findings.js";
 import { endOf, idChangesOf, type LossAtHop, lossAsDifference, lossesIn, renamesOf } from "./hop-findings.js";
-import { stillLost } from "./lost-outputs.js";
+import { type Loss, stillLost } from "./lost-outputs.js";
 import { ask, type Deciding, type Upgrade } from "./observations.js";
 
-export function* judgeState(upgrade: Upgrade): Deciding<Findings> {
-  const { excused, rest } = allow(
-    [...idChangesOf(upgrade), ...lossesIn(upgrade, "lost").map(lossAsDifference)],
-    upgrade,
-  );
+export function* judgeState(upgrade: Upgrade): Deciding<GateFindings> {
+  const losses = lossesIn(upgrade, "lost").map(lossAsDifference);
+  const { excused, rest } = allow([...idChangesOf(upgrade), ...losses], upgrade);
   const emptied = yield* judgeEmptiedOutputs(upgrade);
   return joined({ anomalies: changeAnomalies(rest, upgrade), excused, notices: keptNotices(upgrade) }, emptied);
 }
 
 function keptNotices(upgrade: Upgrade): Notice[] {
   return groupBy(lossesIn(upgrade, "kept"), ({ urn }) => urn).map((group) => {
-    const paths = namePaths(
-      group.flatMap((loss) => lossAsDifference(loss).leaf ?? []),
-      upgrade,
-    );
+    const leaves = group.flatMap((loss) => lossAsDifference(loss).leaf ?? []);
+    const paths = namePaths(leaves, upgrade);
     const message = `The refresh dropped or changed a secret, or an input under \`ignoreChanges\`, so the stored value was kept: ${paths}. Your own \`pulumi refresh\` would not keep it.`;
     return { kind: "kept", urn: group[0].urn, message };
   });
 }
 
-/** A value that was put back may be just why its resource is not clean. Allowing its loss lets the refresh have its way. */
+/**
+ * Anomalies for the values that were put back into resources which then do not preview clean. Such a value may be the
+ * very cause. If the user allows its loss, the refresh's value is taken instead.
+ */
 export function keptInVain(anomalies: readonly Anomaly[], upgrade: Upgrade): Anomaly[] {
-  const troubled = new Set(
-    anomalies.flatMap(({ kind, urn }) => (["update", "replace", "error"].includes(kind) ? urn : [])),
-  );
-  const kept = lossesIn(upgrade, "kept").filter(({ urn }) => troubled.has(urn));
+  const unclean = anomalies.filter(({ kind }) => kind === "update" || kind === "replace" || kind === "error");
+  const uncleanUrns = new Set(unclean.map(({ urn }) => urn));
+  const kept = lossesIn(upgrade, "kept").filter(({ urn }) => uncleanUrns.has(urn));
   return changeAnomalies(kept.map(lossAsDifference), upgrade);
 }
 
 /**
- * The preview shows whatever reads an output that is gone, so most of those are notices. A whole output blocks if the
- * target promises it and the old version does deliver it.
+ * Judges the ordinary outputs that are gone. Most of them are notices, because the preview shows whatever reads them.
+ * An output blocks only if it is gone whole, the target's schema still has it, and the old version still delivers it.
  */
-function* judgeEmptiedOutputs(upgrade: Upgrade): Deciding<Findings> {
-  const notices: Notice[] = [];
-  const without = <L extends LossAtHop>(losses: readonly L[], why: (loss: L) => string | false): L[] =>
-    losses.filter((loss) => {
-      const cause = why(loss);
-      if (cause)
-        notices.push({
-          kind: "output-removed",
-          urn: loss.urn,
-          message: `The output ${loss.shownPath} is gone: ${cause}`,
-        });
-      return !cause;
-    });
-  const targetOf = ({ hop: { bump } }: LossAtHop): string => `${bump.plugin.name} ${bump.to}`;
-
-  const all = stillLost(lossesIn(upgrade, "emptied"), endOf(upgrade));
-  const whole = without(all, ({ path }) => path.length > 1 && "the provider no longer records it.");
-  if (whole.length === 0) return joined({ notices });
+function* judgeEmptiedOutputs(upgrade: Upgrade): Deciding<GateFindings> {
+  const emptied = stillLost(lossesIn(upgrade, "emptied"), endOf(upgrade));
+  const partsOfOutputs = emptied.filter(({ path }) => path.length > 1);
+  const wholeOutputs = emptied.filter(({ path }) => path.length <= 1);
+  const notices = partsOfOutputs.map((loss) => removalNotice(loss, "the provider no longer records it."));
+  if (wholeOutputs.length === 0) return joined({ notices });
 
   const schemas = yield* ask({ about: "targetSchemas" });
-  const schemaOf = ({ hop }: LossAtHop) => schemas.get(hop.bump.plugin.name);
-  const promised = without(whole, (loss) => {
-    const schema = schemaOf(loss);
-    return !!schema && !hasProperty(schema, loss.type, "outputs", loss.path) && `${targetOf(loss)} no longer has it.`;
-  });
-  const { excused, rest } = allow(promised.map(lossAsDifference), upgrade);
+  const stillPromised: LossAtHop[] = [];
+  for (const loss of wholeOutputs) {
+    const schema = schemas.get(loss.hop.bump.plugin.name);
+    const isRemoved = schema && !hasProperty(schema, loss.type, "outputs", loss.path);
+    if (isRemoved) notices.push(removalNotice(loss, `${targetOf(loss)} no longer has it.`));
+    else stillPromised.push(loss);
+  }
+  const { excused, rest } = allow(stillPromised.map(lossAsDifference), upgrade);
   if (rest.length === 0) return joined({ excused, notices });
+  return joined({ excused, notices }, yield* judgeAgainstOldRefresh(rest, schemas, upgrade));
+}
 
+/** Blames the upgrade for the lost outputs that a refresh on the old version does not lose too. */
+function* judgeAgainstOldRefresh(
+  losses: readonly LossAtHop[],
+  schemas: ReadonlyMap<string, Schema>,
+  upgrade: Upgrade,
+): Deciding<GateFindings> {
   const refreshed = yield* stateAfterOldRefresh(upgrade);
-  const renames = renamesOf(upgrade.hops);
-  const anyway = refreshed.value ? compareRefresh(upgrade.start, refreshed.value).findings.emptied : [];
-  const keys = new Set(anyway.map(({ urn, shownPath }) => `${renamed(urn, renames)} ${shownPath}`));
-  const own = without(rest, ({ urn, shownPath }) => keys.has(`${urn} ${shownPath}`) && "the old version drops it too.");
+  const isLostOnOldVersion = refreshed.value ? oldLossTest(refreshed.value, upgrade) : () => false;
+  const notices = losses.filter(isLostOnOldVersion).map((loss) => removalNotice(loss, "the old version drops it too."));
   if (!refreshed.value) {
     const message = `Not checked: whether the old version loses these outputs too. ${refreshed.missing}`;
     notices.push({ kind: "not-checked", message });
   }
 
-  const unjudged = own.filter((loss) => !schemaOf(loss));
-  for (const loss of unjudged) {
+  const lostByUpgrade = losses.filter((loss) => !isLostOnOldVersion(loss)).map(lossAsDifference);
+  const hasSchema = ({ hop }: LossAtHop): boolean => schemas.has(hop.bump.plugin.name);
+  const withoutSchema = lostByUpgrade.filter((loss) => !hasSchema(loss));
+  for (const loss of withoutSchema) {
     const message = `Not checked: whether ${targetOf(loss)} still has ${loss.shownPath}, since its schema could not be had.`;
     notices.push({ kind: "not-checked", urn: loss.urn, message });
   }
-  return {
-    anomalies: changeAnomalies(own.filter(schemaOf), upgrade),
-    unjudged: changeAnomalies(unjudged, upgrade),
-    excused,
+  return joined({
+    anomalies: changeAnomalies(lostByUpgrade.filter(hasSchema), upgrade),
+    unjudged: changeAnomalies(withoutSchema, upgrade),
     notices,
-  };
+  });
+}
+
+/** Returns a test of whether the old version's refresh, which gave `refreshed`, has lost an output too. */
+function oldLossTest(refreshed: State, { start, hops }: Upgrade): (loss: Loss) => boolean {
+  const renames = renamesOf(hops);
+  const { emptied } = compareRefresh(start, refreshed).findings;
+  const lost = new Set(emptied.map(({ urn, shownPath }) => `${renamed(urn, renames)} ${shownPath}`));
+  return ({ urn, shownPath }) => lost.has(`${urn} ${shownPath}`);
+}
+
+function removalNotice({ urn, shownPath }: Loss, reason: string): Notice {
+  return { kind: "output-removed", urn, message: `The output ${shownPath} is gone: ${reason}` };
+}
+
+function targetOf({ hop }: LossAtHop): string {
+  return `${hop.bump.plugin.name} ${hop.bump.to}`;
 }

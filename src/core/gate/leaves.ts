@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { dig, isEmpty, isObject, type Json, type JsonObject, mapValues, own, without } from "../json.js";
+import { DEFAULTS } from "../patch/bridge-metadata.js";
 import { isBlank, rootSlot, scalarsIn, valueAt } from "../state/properties.js";
-import { formatPath, type Path, parsePattern, type Segment } from "../state/property-path.js";
+import { formatSegment, type Path, parsePattern, type Segment } from "../state/property-path.js";
 import {
   containsEncrypted,
   containsSecret,
@@ -14,193 +15,224 @@ import {
 } from "../state/secrets.js";
 import type { Diff } from "./engine-log.js";
 
-/** What a preview has in place of a value that only the update can tell. */
+/** The engine's placeholder, in a preview, for a value that only the update can tell. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
-/** The bridge's list of the inputs that it has filled in. */
-export const DEFAULTS = "__defaults";
+/** The text that reports show in place of such a value. */
+export const UNKNOWN_MARKER = "[unknown]";
 
-/** One value that a step changes. */
-export interface Leaf {
+/** One changed value, at the deepest path to which the change can be traced. */
+export interface ValueLeaf {
   path: Path;
-  /** As reports name it. It ends at a secret, whose keys are secret too. */
+  /** The path as reports show it. It ends at a secret, because the keys within a secret are secret too. */
   shownPath: string;
-  /** Both are sealed if the resource has a secret here, on whichever side. */
+  /** Both values are wrapped as secrets if any of the resource's inputs or outputs, old or new, has a secret here. */
   before: Json | undefined;
   after: Json | undefined;
-  /** The program gives it, or did. */
+  /** The old or the new inputs have a value here. */
   isInput: boolean;
-  /** A secret that cannot be read, and so stands for whatever changes within it. */
+  /** The value is a secret that cannot be read, so this leaf stands for any change within it. */
   isMasked?: boolean;
 }
 
 const FORMS = ["oldInput", "newInput", "oldOutput", "newOutput"] as const;
 
-/** One place in the four forms that a step has of a resource. Secrets that can be read are unsealed. */
-interface Place extends Record<(typeof FORMS)[number], Json | undefined> {
+/** The values at one path in a step's old and new inputs and outputs. Secrets that can be read are unwrapped. */
+interface PropertyForms extends Record<(typeof FORMS)[number], Json | undefined> {
   path: Path;
   shownPath: string;
   isSecret: boolean;
 }
 
 /**
- * What changes within the properties that a provider names. It may name only a whole block, and where it fills in a
- * default, the change is in no input but only in the outputs that it plans.
+ * The values that change within the properties that a provider names. A provider may name only a whole block. Where it
+ * fills in a default, the change is in no input, and shows only in the outputs that it plans.
  */
-export function leavesOf(diff: Diff, paths: readonly string[] = diff.paths): Leaf[] {
-  return paths.flatMap((named) => {
-    const visible = visibleLeavesOf(diff, named);
-    if (visible.length > 0) return visible;
-    const start = placeOf(diff, named);
-    const masked = placesWithin(start).filter((place) => FORMS.some((form) => isEncrypted(place[form])));
-    return (masked.length > 0 ? masked : [start]).map((place) => ({
-      ...leafAt(place, place.newInput ?? place.newOutput),
-      isMasked: masked.length > 0,
-    }));
+export function leavesOf(diff: Diff, paths: readonly string[] = diff.paths): ValueLeaf[] {
+  return paths.flatMap((property) => {
+    const visible = visibleLeavesOf(diff, property);
+    return visible.length > 0 ? visible : presumedLeavesOf(diff, property);
   });
 }
 
-/** Empty if the values do not show why the provider names the property. */
-export function visibleLeavesOf(diff: Diff, named: string): Leaf[] {
-  const start = placeOf(diff, named);
-  const top = String(start.path[0]);
-  const planned = own(diff.new.outputs, top);
-  // A provider that does not plan answers with the inputs.
-  const isPlanned = planned !== undefined && !isDeepStrictEqual(planned, own(diff.new.inputs, top));
-  // A secret can change its place as it turns plain.
-  const secrets = readableSecretsIn([own(diff.old.inputs, top) ?? null, own(diff.old.outputs, top) ?? null]);
-  return placesWithin(start).flatMap((place) => {
-    const isSecret = place.isSecret || secrets.has(place.newInput) || secrets.has(place.newOutput);
-    return changeAt({ ...place, isSecret }, isPlanned) ?? [];
+/** If no value is seen to change, the change is put down to the property's masked secrets, or else to all of it. */
+function presumedLeavesOf(diff: Diff, property: string): ValueLeaf[] {
+  const whole = formsAt(diff, property);
+  const masked = deepestForms(whole).filter((forms) => FORMS.some((form) => isEncrypted(forms[form])));
+  const isMasked = masked.length > 0;
+  const suspects = isMasked ? masked : [whole];
+  return suspects.map((forms) => ({ ...toLeaf(forms, forms.newInput ?? forms.newOutput), isMasked }));
+}
+
+/** The values that are seen to change. Empty if the values do not show why the provider names the property. */
+export function visibleLeavesOf(diff: Diff, property: string): ValueLeaf[] {
+  const whole = formsAt(diff, property);
+  const name = String(whole.path[0]);
+  const plannedOutput = own(diff.new.outputs, name);
+  // A provider that does not plan its outputs returns the inputs in their place.
+  const isPlanned = plannedOutput !== undefined && !isDeepStrictEqual(plannedOutput, own(diff.new.inputs, name));
+  // An old secret can turn up in plain text at another path of the property, where it must still be masked.
+  const oldSecrets = readableSecretsIn([own(diff.old.inputs, name) ?? null, own(diff.old.outputs, name) ?? null]);
+  return deepestForms(whole).flatMap((forms) => {
+    const isSecret = forms.isSecret || oldSecrets.has(forms.newInput) || oldSecrets.has(forms.newOutput);
+    return changeIn({ ...forms, isSecret }, isPlanned) ?? [];
   });
 }
 
-/** Where two sets of properties differ. A value that is unset in both, in whatever spelling, does not. */
-export function leavesBetween(before: JsonObject = {}, after: JsonObject = {}): Leaf[] {
+/**
+ * The values in which two sets of properties differ. Two ways to leave a value unset, such as null and "", are equal.
+ */
+export function leavesBetween(before: JsonObject = {}, after: JsonObject = {}): ValueLeaf[] {
   const diff = { urn: "", paths: [], old: { inputs: before }, new: { inputs: after } };
-  return Object.keys({ ...before, ...after })
-    .filter((name) => !isBookkeeping(name) && !isDeepStrictEqual(own(before, name), own(after, name)))
-    .flatMap((name) => visibleLeavesOf(diff, name))
-    .filter((leaf) => !isUnset(leaf.before) || !isUnset(leaf.after));
+  const names = Object.keys({ ...before, ...after }).filter((name) => !isBookkeeping(name));
+  const changedNames = names.filter((name) => !isDeepStrictEqual(own(before, name), own(after, name)));
+  const leaves = changedNames.flatMap((name) => visibleLeavesOf(diff, name));
+  return leaves.filter((leaf) => !isUnset(leaf.before) || !isUnset(leaf.after));
 }
 
-/** Keys that start with two underscores are the engine's and the provider's own, and come and go. */
+/** The engine and providers keep their own data under keys that start with two underscores, and change it freely. */
 export function isBookkeeping(name: string): boolean {
   return name.startsWith("__");
 }
 
-/** A secret that cannot be read may hold anything. */
+/** Whether a value is known to be blank. A secret that cannot be read may hold anything, so it counts as set. */
 export function isUnset(value: Json | undefined): boolean {
   return !containsEncrypted(value) && isBlank(value);
 }
 
 /** Whether the properties are known to have that value at that path. */
 export function holdsAt(properties: JsonObject | undefined, path: Path, value: Json | undefined): boolean {
-  const held = unlessEncrypted(() => valueAt(properties ?? {}, path));
-  return isSameValue(held, value) || (isUnset(held) && isUnset(value));
+  const actual = unlessEncrypted(() => valueAt(properties ?? {}, path));
+  return isSameValue(actual, value) || (isUnset(actual) && isUnset(value));
 }
 
+/** The scalars within the value's secrets, apart from `true`, which is too common to be recognized elsewhere. */
 function readableSecretsIn(value: Json): Set<Json | undefined> {
-  const slots = containsSecret(value) && !containsEncrypted(value) ? scalarsIn(rootSlot(value)) : [];
-  return new Set(
-    slots.flatMap((slot) => (isSecret(slot.value) ? [unseal(slot.value)] : [])).filter((each) => each !== true),
-  );
+  if (!containsSecret(value) || containsEncrypted(value)) return new Set();
+  const secrets = scalarsIn(rootSlot(value)).filter((slot) => isSecret(slot.value));
+  return new Set(secrets.map((slot) => unseal(slot.value)).filter((scalar) => scalar !== true));
 }
 
-function changeAt(place: Place, isPlanned: boolean): Leaf | undefined {
-  const { oldInput, newInput, newOutput } = place;
-  const canReadOld = !isEncrypted(place.oldOutput);
-  const oldOutput = canReadOld ? place.oldOutput : undefined;
-  const isToldByPlan = isPlanned && canReadOld && newOutput !== UNKNOWN && !isEncrypted(newOutput);
-  const isLeftOut = newOutput === undefined && newInput !== undefined;
-  if (isToldByPlan && !isLeftOut) {
-    if (![oldOutput, newOutput].every(isUnset) && !isSameValue(oldOutput, newOutput)) return leafAt(place, newOutput);
+/** The change at one path, if there is one. The provider's planned output is trusted first, and then the inputs. */
+function changeIn(forms: PropertyForms, isPlanned: boolean): ValueLeaf | undefined {
+  const { oldInput, newInput, newOutput } = forms;
+  const canReadOldOutput = !isEncrypted(forms.oldOutput);
+  const oldOutput = canReadOldOutput ? forms.oldOutput : undefined;
+  const canCompareOutputs = isPlanned && canReadOldOutput && newOutput !== UNKNOWN && !isEncrypted(newOutput);
+  const isLeftOutOfPlan = newOutput === undefined && newInput !== undefined;
+  if (canCompareOutputs && !isLeftOutOfPlan) {
+    const staysUnset = isUnset(oldOutput) && isUnset(newOutput);
+    if (!staysUnset && !isSameValue(oldOutput, newOutput)) return toLeaf(forms, newOutput);
     if (newInput === undefined) return undefined;
   }
-  const hasBoth = newInput !== undefined && oldOutput !== undefined;
-  if (hasBoth && isSameValue(oldOutput, newInput)) return undefined;
-  const isDrifted = hasBoth && !isToldByPlan;
-  return isDrifted || !isSameValue(oldInput, newInput) ? leafAt(place, newInput) : undefined;
+
+  if (newInput !== undefined && oldOutput !== undefined) {
+    // The resource already has the value that the program gives.
+    if (isSameValue(oldOutput, newInput)) return undefined;
+    // The resource has another value, so the input changes it even if the program has always given this one.
+    if (!canCompareOutputs) return toLeaf(forms, newInput);
+  }
+  return isSameValue(oldInput, newInput) ? undefined : toLeaf(forms, newInput);
 }
 
-function leafAt(place: Place, after: Json | undefined): Leaf {
-  const { path, shownPath, oldInput, newInput, oldOutput } = place;
-  const sealed = (value: Json | undefined): Json | undefined =>
-    value !== undefined && place.isSecret ? seal(value) : value;
+function toLeaf(forms: PropertyForms, after: Json | undefined): ValueLeaf {
+  const { path, shownPath, oldInput, newInput, oldOutput } = forms;
+  const sealedIfSecret = (value: Json | undefined): Json | undefined =>
+    value !== undefined && forms.isSecret ? seal(value) : value;
   return {
     path,
     shownPath,
-    before: sealed(oldOutput ?? oldInput),
-    after: sealed(after),
+    before: sealedIfSecret(oldOutput ?? oldInput),
+    after: sealedIfSecret(after),
     isInput: oldInput !== undefined || newInput !== undefined,
     isMasked: isEncrypted(oldInput) || isEncrypted(newInput),
   };
 }
 
-/** Releases differ in whether they write a number as text. A secret that cannot be read may be any value. */
+/**
+ * Compares loosely, because releases differ in whether they write a number as text. A secret that cannot be read counts
+ * as equal to any value that is present.
+ */
 export function isSameValue(first: Json | undefined, second: Json | undefined): boolean {
   if (containsEncrypted(first) || containsEncrypted(second)) return first !== undefined && second !== undefined;
-  return isDeepStrictEqual(essenceOf(first), essenceOf(second));
+  return isDeepStrictEqual(normalized(first), normalized(second));
 }
 
-function essenceOf(stored: Json | undefined): Json {
+/** Turns scalars into text, empty lists and objects into null, and an asset or archive into its hash. */
+function normalized(stored: Json | undefined): Json {
   const value = unseal(stored ?? null);
   if (typeof value !== "object") return String(value);
-  if (isEmpty(value)) return null;
-  if (!isObject(value)) return value?.map(essenceOf) ?? null;
-  return (isSpecial(value) && value.hash) || mapValues(without(value, DEFAULTS), essenceOf);
+  if (value === null || isEmpty(value)) return null;
+  if (Array.isArray(value)) return value.map(normalized);
+  if (isSpecial(value) && value.hash) return value.hash;
+  return mapValues(without(value, DEFAULTS), normalized);
 }
 
 export function isUnknown(value: Json | undefined): boolean {
-  return opened(value) === UNKNOWN;
+  return unsealIfReadable(value) === UNKNOWN;
 }
 
-/** Assets, archives and resource references. */
+/** Whether the value is an asset, an archive or a resource reference. */
 export function isSpecial(value: Json | undefined): boolean {
   return isObject(value) && SIGNATURE in value && !isSecret(value);
 }
 
-function opened(value: Json | undefined): Json | undefined {
+function unsealIfReadable(value: Json | undefined): Json | undefined {
   return isEncrypted(value) ? value : unseal(value);
 }
 
-function placeOf({ old, new: next }: Diff, named: string): Place {
-  const forms = { oldInput: old.inputs, newInput: next.inputs, oldOutput: old.outputs, newOutput: next.outputs };
-  const parsed = parsePattern(named);
-  // Stack outputs and some providers have names with dots in them.
-  const isOneKey = !parsed || Object.values(forms).some((form) => own(form, named) !== undefined);
-  const path = isOneKey ? [named] : parsed.map((segment) => (typeof segment === "symbol" ? "*" : segment));
-  const place = path.reduce<Place>(placeBelow, { ...forms, path: [], shownPath: "", isSecret: false });
-  return parsed && (isOneKey || !place.isSecret) ? { ...place, shownPath: named } : place;
+/** `property` is a path as the provider wrote it. */
+function formsAt({ old, new: next }: Diff, property: string): PropertyForms {
+  const roots = { oldInput: old.inputs, newInput: next.inputs, oldOutput: old.outputs, newOutput: next.outputs };
+  const root: PropertyForms = { ...roots, path: [], shownPath: "", isSecret: false };
+  const pattern = parsePattern(property);
+  if (!pattern) return childForms(root, property);
+  // The name of a stack output, or of some providers' properties, can have dots in it and still be one key.
+  const isOneKey = Object.values(roots).some((properties) => own(properties, property) !== undefined);
+  if (isOneKey) return { ...childForms(root, property), shownPath: property };
+
+  const path = pattern.map((segment) => (typeof segment === "symbol" ? "*" : segment));
+  const forms = path.reduce<PropertyForms>(childForms, root);
+  return forms.isSecret ? forms : { ...forms, shownPath: property };
 }
 
-function placesWithin(place: Place): Place[] {
-  const values = FORMS.map((form) => place[form]).filter((value) => !isEncrypted(value));
-  const isWhole = (value: Json | undefined): boolean =>
-    typeof value === "object" ? isSpecial(value) : !isEmpty(value) && value !== UNKNOWN;
-  if (place.newInput === UNKNOWN || [place.oldInput, place.newInput].some(isEncrypted) || values.some(isWhole))
-    return [place];
-  const segments = values.flatMap((value): Segment[] =>
-    Array.isArray(value) ? [...value.keys()] : isObject(value) ? Object.keys(value) : [],
-  );
-  const keys = [...new Set(segments)].filter((segment) => segment !== DEFAULTS);
-  return keys.length > 0 ? keys.flatMap((segment) => placesWithin(placeBelow(place, segment))) : [place];
+/** Descends into lists and objects for as long as all four forms can be compared part by part. */
+function deepestForms(forms: PropertyForms): PropertyForms[] {
+  const { oldInput, newInput } = forms;
+  if (newInput === UNKNOWN || isEncrypted(oldInput) || isEncrypted(newInput)) return [forms];
+  const values = FORMS.map((form) => forms[form]).filter((value) => !isEncrypted(value));
+  if (values.some(isIndivisible)) return [forms];
+  const keys = [...new Set(values.flatMap(keysOf))].filter((key) => key !== DEFAULTS);
+  if (keys.length === 0) return [forms];
+  return keys.flatMap((key) => deepestForms(childForms(forms, key)));
 }
 
-function placeBelow(place: Place, segment: Segment): Place {
-  const [oldInput, newInput, oldOutput, newOutput] = FORMS.map((form) => {
-    const parent = place[form];
-    if (isEncrypted(parent) || parent === UNKNOWN) return parent;
-    return Array.isArray(parent) ? parent[segment as number] : dig(parent, String(segment));
-  });
-  const step = place.path.length > 0 ? formatPath(["_", segment]).slice(1) : formatPath([segment]);
+function isIndivisible(value: Json | undefined): boolean {
+  return typeof value === "object" ? isSpecial(value) : !isEmpty(value) && value !== UNKNOWN;
+}
+
+function keysOf(value: Json | undefined): Segment[] {
+  if (Array.isArray(value)) return [...value.keys()];
+  return isObject(value) ? Object.keys(value) : [];
+}
+
+function childForms(parent: PropertyForms, key: Segment): PropertyForms {
+  const children = FORMS.map((form) => childValue(parent[form], key));
+  const [oldInput, newInput, oldOutput, newOutput] = children.map(unsealIfReadable);
+  const shownKey = parent.isSecret ? "" : formatSegment(key, parent.path.length === 0);
   return {
-    path: [...place.path, segment],
-    shownPath: place.shownPath + (place.isSecret ? "" : step),
-    isSecret: place.isSecret || [oldInput, newInput, oldOutput, newOutput].some(isSecret),
-    oldInput: opened(oldInput),
-    newInput: opened(newInput),
-    oldOutput: opened(oldOutput),
-    newOutput: opened(newOutput),
+    path: [...parent.path, key],
+    shownPath: parent.shownPath + shownKey,
+    isSecret: parent.isSecret || children.some(isSecret),
+    oldInput,
+    newInput,
+    oldOutput,
+    newOutput,
   };
+}
+
+/** Every part of an encrypted or unknown value is encrypted or unknown too. */
+function childValue(parent: Json | undefined, key: Segment): Json | undefined {
+  if (isEncrypted(parent) || parent === UNKNOWN) return parent;
+  return Array.isArray(parent) ? parent[key as number] : dig(parent, String(key));
 }

@@ -11,7 +11,7 @@ export interface Loss {
   type: string;
   path: Path;
   shownPath: string;
-  /** What it held. */
+  /** The value before the refresh. */
   value: Json;
 }
 
@@ -19,7 +19,7 @@ export function lossAt({ urn, type }: Resource, { path, publicPath, value = null
   return { urn, type, path, shownPath: formatPath(publicPath), value };
 }
 
-/** The outputs without a secret in them, or parts of such, that the refresh has emptied. */
+/** The outputs, or parts of outputs, that the refresh has emptied. Secrets are left to `keepIrreplaceable`. */
 export function lostOutputsOf(old: Resource, fresh: Resource): Loss[] {
   const visit = (slot: Slot): Slot[] => {
     if (isBlank(slot.value)) return [];
@@ -27,13 +27,11 @@ export function lostOutputsOf(old: Resource, fresh: Resource): Loss[] {
     if (isBlank(now)) return [slot];
     return canBePaired(slot.value, now) ? childSlots(slot).flatMap(visit) : [];
   };
-  return propertySlots(old.outputs)
-    .flatMap(visit)
-    .filter(({ value }) => !containsSecret(value))
-    .map((slot) => lossAt(old, slot));
+  const emptied = propertySlots(old.outputs).flatMap(visit);
+  return emptied.filter(({ value }) => !containsSecret(value)).map((slot) => lossAt(old, slot));
 }
 
-/** A later hop can bring an output back. */
+/** The losses that remain in the final state, since a later hop can bring an output back. */
 export function stillLost<L extends Loss>(losses: readonly L[], final: State): L[] {
   const live = resourcesOf(final).filter((resource) => !resource.delete);
   const outputs = new Map(live.map(({ urn, outputs = {} }) => [urn, outputs]));
@@ -43,13 +41,14 @@ export function stillLost<L extends Loss>(losses: readonly L[], final: State): L
   });
 }
 
+/** The top-level properties, apart from bookkeeping. */
 export function propertySlots(properties: JsonObject = {}): Slot[] {
   return childSlots(rootSlot(properties)).filter(({ path }) => !isBookkeeping(String(path[0])));
 }
 
 /**
- * Whether two values can be compared part by part. Longer lists can be reordered, and of an asset the engine keeps only
- * the hash over a refresh.
+ * Whether two values can be compared part by part. Lists of more than one item cannot, because a provider may reorder
+ * them. Assets cannot either, because a refresh keeps only their hash.
  */
 export function canBePaired(old: Json | undefined, now: Json | undefined): boolean {
   const values = [unseal(old), unseal(now)];

@@ -9,21 +9,23 @@ import type { CopyEffects } from "./copy-effects.js";
 import type { EngineError } from "./engine-errors.js";
 import type { EngineLog } from "./engine-log.js";
 
+/** A hop whose patches have been applied, and whose refresh may or may not have succeeded. */
 export interface Attempt {
   hop: Hop;
   /** The state as the provider was given it. */
   patched: Patched;
 }
 
+/** A hop whose refresh has succeeded. */
 export interface MadeHop extends Attempt {
-  /** As the refresh left it, before any irreplaceable value was put back. */
+  /** The state as the refresh left it, before any irreplaceable value was put back. */
   read: State;
   state: State;
   findings: RefreshFindings;
   errors?: undefined;
 }
 
-/** What is known of a stack's upgrade before anything is asked. */
+/** The facts about a stack's upgrade that the gate has without asking a question. */
 export interface Upgrade extends Masking {
   /** The state before the first hop. */
   start: State;
@@ -34,26 +36,33 @@ export interface Upgrade extends Masking {
   commands: StackCommands;
 }
 
-/** A resource that could not be read has its old record, and one that was not found has none. */
+export interface UpgradeToJudge extends Upgrade {
+  /** The user has passed `--accept-drift`. */
+  acceptDrift: boolean;
+}
+
+/**
+ * The result of a refresh. A resource that could not be read keeps its old record, and one that was not found is gone.
+ */
 export interface Refreshed {
   state: State;
   errors: EngineError[];
 }
 
-/** What was seen, or why nothing could be. */
+/** The result of running Pulumi or, in `missing`, the reason why there is none. */
 export type Observed<T> = { value: T; missing?: undefined } | { value?: undefined; missing: string };
 
-/** Which program is previewed, and how. The empty view is the working source, whole. */
+/** Which program is previewed, and how. The empty view stands for all resources of the working source. */
 export interface View {
-  /** The source is this commit's. */
+  /** The program is taken from this commit, and not from the working tree. */
   commit?: string;
-  /** Only these resources are asked about. The others give the program the outputs that the state has. */
+  /** The URNs for `--target`. The other resources give the program the outputs that the state has. */
   only?: readonly string[];
-  /** These are moved into the state first. */
+  /** Values and names that depend on the copy's folder, which are written into the state before the preview. */
   copyEffects?: CopyEffects;
 }
 
-/** A commit that may be the one that is deployed, and what says so. */
+/** A commit that may be the one that is deployed, and the evidence for that. */
 export interface DeployedCommit {
   id: string;
   evidence: "history" | "history-with-edits" | "manifest";
@@ -67,7 +76,7 @@ export interface PreviewQuestion {
   state: State;
 }
 
-/** Each costs a run of Pulumi or git, so it is asked only when the answer can change the verdict. */
+/** Each question costs a run of Pulumi or git, so it is asked only when the answer can change the verdict. */
 export type Question =
   | PreviewQuestion
   | { about: "oldRefresh"; urns: readonly string[] }
@@ -77,9 +86,9 @@ export type Question =
 export interface Answers {
   preview: Observed<EngineLog>;
   oldRefresh: Observed<Refreshed>;
-  /** The likeliest first. */
+  /** The likeliest commit comes first. */
   deployedCommits: DeployedCommit[];
-  /** For each provider that serves one. */
+  /** By provider. A provider that serves no schema is left out. */
   targetSchemas: ReadonlyMap<string, Schema>;
 }
 

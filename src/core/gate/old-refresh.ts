@@ -1,5 +1,5 @@
-// Blame goes by outcome. If the old version also fails on a resource, loses it or changes its id, that is not the
-// upgrade's doing, in whatever words the two versions say so. Such a resource stays out of the refresh.
+// If the old version also fails on a resource, loses it or changes its id, the upgrade is not the cause. Only the
+// outcomes are compared, and not the two versions' messages. Such a resource stays out of the refresh.
 
 import { passesAll } from "../patch/conditions.js";
 import { movingResources } from "../path/held.js";
@@ -12,24 +12,23 @@ import { compareRefresh, type RefreshFindings } from "./compare-refresh.js";
 import { type EngineError, isResourceFailure } from "./engine-errors.js";
 import { ask, type Deciding, type Observed, type Refreshed, type Upgrade } from "./observations.js";
 
-/** What a refresh has done to a resource, or failed to do, that its record must not follow. */
+/** An outcome of a refresh for one resource that must not be written to the state. */
 export type Trouble = "failed" | "vanished" | "id-changed" | "exposed" | "lost";
 
+/** The trouble of each resource, by its URN. If a resource has several, the one that is set last here counts. */
 export function troublesIn(
   findings: RefreshFindings | undefined,
   errors: readonly EngineError[] = [],
 ): Map<string, Trouble> {
-  const { vanished = [], idChanges = [], exposed = [], lost = [] } = findings ?? {};
-  const named = (trouble: Trouble, found: readonly { urn: string }[]): [string, Trouble][] =>
-    found.map(({ urn }) => [urn, trouble]);
-  // Of several, the last counts.
-  return new Map([
-    ...named("lost", lost),
-    ...named("id-changed", idChanges),
-    ...named("exposed", exposed),
-    ...vanished.map((urn): [string, Trouble] => [urn, "vanished"]),
-    ...named("failed", errors.filter(isResourceFailure)),
-  ]);
+  const troubles = new Map<string, Trouble>();
+  if (findings) {
+    for (const { urn } of findings.lost) troubles.set(urn, "lost");
+    for (const { urn } of findings.idChanges) troubles.set(urn, "id-changed");
+    for (const { urn } of findings.exposed) troubles.set(urn, "exposed");
+    for (const urn of findings.vanished) troubles.set(urn, "vanished");
+  }
+  for (const { urn } of errors.filter(isResourceFailure)) troubles.set(urn, "failed");
+  return troubles;
 }
 
 /** The plan's rule by which a resource must not be read. */
@@ -45,13 +44,13 @@ function resourcesToRead(state: State, bump: Bump): Resource[] {
     .filter((resource) => !ruleAgainstRefresh(resource, bump));
 }
 
-/** A refresh in which resources have failed still counts, since that is an outcome too. */
+/** Asks for a refresh on the old version. It has a result even if resources fail, since failures are compared too. */
 export function* refreshOnOldVersion({ start, bumps }: Upgrade): Deciding<Observed<Refreshed>> {
   const urns = bumps.flatMap((bump) => resourcesToRead(start, bump)).map(({ urn }) => urn);
   return yield* ask({ about: "oldRefresh", urns });
 }
 
-/** Of the target's troubles, by the URNs of `upgrade.start`, those that the old version has too. */
+/** Keeps those of the target's troubles that the old version has too. Both use the URNs of `upgrade.start`. */
 export function* sharedTroubles(
   troubles: ReadonlyMap<string, Trouble>,
   upgrade: Upgrade,
@@ -60,7 +59,7 @@ export function* sharedTroubles(
   const { value: refreshed } = yield* refreshOnOldVersion(upgrade);
   if (!refreshed) return new Map();
   const { findings } = compareRefresh(upgrade.start, refreshed.state);
-  // That the old version's value could be put back is luck of its shape.
+  // A value that was put back counts as lost here. The old version has damaged it too, and only its shape still fitted.
   const onOld = troublesIn({ ...findings, lost: [...findings.lost, ...findings.kept] }, refreshed.errors);
   const isAlike = (first: Trouble | undefined, second: Trouble): boolean =>
     first === second || (isUnreadable(first) && isUnreadable(second));

@@ -1,40 +1,52 @@
 // In a preview, a resource that is a stack output has a marker, and "unknown" for each output that it leaves unset.
-// Pulumi's own display takes those out (`massageStackPreviewOutputDiff`), and so does this.
+// Pulumi's own display takes those out (`massageStackPreviewOutputDiff`), and this file does the same.
 
 import { isDeepStrictEqual } from "node:util";
 import { dig, isObject, type Json, type JsonObject, mapValues, objectOr, own, without } from "../json.js";
 import { RESOURCE_REFERENCE } from "../state/references.js";
 import { containsEncrypted, isEncrypted, isSecret, SIGNATURE, seal, unseal } from "../state/secrets.js";
 import type { Diff } from "./engine-log.js";
-import { isUnknown, isUnset, type Leaf, leavesOf } from "./leaves.js";
+import { isUnknown, isUnset, leavesOf, type ValueLeaf } from "./leaves.js";
 
 const RESOURCE_MARKER = "@isPulumiResource";
 
+interface StackOutputForms {
+  /** The old and the new outputs, as the engine gives them. */
+  stored: JsonObject;
+  planned: JsonObject;
+  /** The old and the new outputs, as Pulumi would display them. */
+  before: JsonObject;
+  after: JsonObject;
+  /** `after` without the keys that are new and empty. */
+  afterTrimmed: JsonObject;
+}
+
 /** The values that the next `up` would change for whoever reads the stack's outputs. */
-export function changedOutputsIn(outputs: Diff): Leaf[] {
-  const { stored, planned, before, after } = formsOf(outputs);
-  const changed = objectOr(mapObjects(after, before, withoutEmptyAdditions));
+export function changedOutputsIn(outputs: Diff): ValueLeaf[] {
+  const { stored, planned, before, afterTrimmed } = formsOf(outputs);
   const differs = (name: string): boolean => {
-    // Where the events show no difference at all, it is the update plan that has named the output, for its secret.
+    // If the events show no difference at all, the output was named by the update plan, because its secret changes.
     const hasChangedSecret =
       containsEncrypted(own(planned, name)) && isDeepStrictEqual(own(stored, name), own(planned, name));
-    return hasChangedSecret || !isDeepStrictEqual(own(before, name), own(changed, name));
+    return hasChangedSecret || !isDeepStrictEqual(own(before, name), own(afterTrimmed, name));
   };
-  return leavesOf({ ...outputs, old: { inputs: before }, new: { inputs: changed } }, outputs.paths.filter(differs));
+  const displayed = { ...outputs, old: { inputs: before }, new: { inputs: afterTrimmed } };
+  return leavesOf(displayed, outputs.paths.filter(differs));
 }
 
 /** The outputs that are new and empty, or that gain an empty key. */
 export function outputsWithEmptyAdditions(outputs: Diff): string[] {
-  const { before, after } = formsOf(outputs);
-  const changed = objectOr(mapObjects(after, before, withoutEmptyAdditions));
-  return outputs.paths.filter((name) => !isDeepStrictEqual(own(after, name), own(changed, name)));
+  const { after, afterTrimmed } = formsOf(outputs);
+  return outputs.paths.filter((name) => !isDeepStrictEqual(own(after, name), own(afterTrimmed, name)));
 }
 
-/** The outputs as the engine gives them, and as Pulumi would display them. */
-function formsOf(outputs: Diff): Record<"stored" | "planned" | "before" | "after", JsonObject> {
-  const [stored, planned] = [outputs.old.inputs ?? {}, outputs.new.inputs ?? {}];
-  const displayed = (side: JsonObject): JsonObject => objectOr(mapObjects(side, stored, asDisplayed));
-  return { stored, planned, before: displayed(stored), after: displayed(planned) };
+function formsOf(outputs: Diff): StackOutputForms {
+  const stored = outputs.old.inputs ?? {};
+  const planned = outputs.new.inputs ?? {};
+  const before = objectOr(mapObjects(stored, stored, asDisplayed));
+  const after = objectOr(mapObjects(planned, stored, asDisplayed));
+  const afterTrimmed = objectOr(mapObjects(after, before, withoutEmptyAdditions));
+  return { stored, planned, before, after, afterTrimmed };
 }
 
 function asDisplayed(object: JsonObject, stored: Json | undefined): JsonObject {
@@ -43,7 +55,8 @@ function asDisplayed(object: JsonObject, stored: Json | undefined): JsonObject {
   if (!(RESOURCE_MARKER in object)) return object;
   const entries = Object.entries(without(object, RESOURCE_MARKER)).flatMap(([key, value]): [string, Json][] => {
     const old = dig(stored, key);
-    if (!isUnknown(value) || !isUnset(old)) return [[key, value]];
+    const staysUnset = isUnknown(value) && isUnset(old);
+    if (!staysUnset) return [[key, value]];
     return old === undefined ? [] : [[key, old]];
   });
   return Object.fromEntries(entries);
@@ -65,8 +78,10 @@ function mapObjects(
   if (isEncrypted(value)) return value;
   const old = isEncrypted(stored) ? undefined : unseal(stored);
   if (isSecret(value)) return seal(mapObjects(unseal(value), old, change));
-  if (Array.isArray(value))
-    return value.map((item, index) => mapObjects(item, Array.isArray(old) ? old[index] : undefined, change));
+  if (Array.isArray(value)) {
+    const oldItems = Array.isArray(old) ? old : [];
+    return value.map((item, index) => mapObjects(item, oldItems[index], change));
+  }
   if (!isObject(value)) return value;
   return mapValues(change(value, old), (child, key) => mapObjects(child, dig(old, key), change));
 }

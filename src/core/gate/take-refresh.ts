@@ -1,32 +1,44 @@
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
-import type { Step } from "./engine-log.js";
+import type { EngineStep } from "./engine-log.js";
 
 /**
- * A refresh may give a resource a new id, inputs and outputs. All else in the result comes from `before`: a refresh that
- * runs the program also records the program's options, names and provider settings, which only an `up` may do.
- * `steps` are the refresh's own, and `urns` the resources that it was to read.
+ * Takes from a refresh only the id, inputs and outputs of each resource. All else comes from `before`, because a
+ * refresh that runs the program also records the program's options, names and provider settings, which only an `up` may
+ * do. `steps` are those of the refresh, and `urns` are the resources that it was to read.
  */
-export function takeRefresh(before: State, after: State, steps: readonly Step[], urns: ReadonlySet<string>): State {
+export function takeRefresh(
+  before: State,
+  after: State,
+  steps: readonly EngineStep[],
+  urns: ReadonlySet<string>,
+): State {
   const urnBeforeAlias = new Map(steps.map(({ urn, old }) => [urn, old.urn ?? urn]));
-  const fresh = new Map(
-    resourcesOf(after).map((each) => [recordKey({ ...each, urn: urnBeforeAlias.get(each.urn) ?? each.urn }), each]),
-  );
+  const refreshedByKey = new Map<string, Resource>();
+  for (const resource of resourcesOf(after)) {
+    const urn = urnBeforeAlias.get(resource.urn) ?? resource.urn;
+    refreshedByKey.set(recordKey({ ...resource, urn }), resource);
+  }
   const resources = resourcesOf(before).flatMap((resource): Resource[] => {
     if (!urns.has(resource.urn) || resource.pendingReplacement) return [resource];
-    const read = fresh.get(recordKey(resource));
+    const read = refreshedByKey.get(recordKey(resource));
     return read ? [{ ...resource, id: read.id, inputs: read.inputs, outputs: read.outputs }] : [];
   });
   return withResources(before, resources);
 }
 
-/** Old copies that await deletion share a URN with the live resource and each other, so those go by id. */
+/** Identifies a record in a state. Old copies that await deletion share their URN, so their id is part of the key. */
 export function recordKey({ urn, id, delete: isOldCopy }: Resource): string {
   return isOldCopy ? `${id} ${urn}` : urn;
 }
 
-/** The refreshed state, with the records from `before` of those resources and of any that it has dropped. */
+/**
+ * The refreshed state, except that the resources in `urns`, and any that it has dropped, have their earlier records.
+ */
 export function withRecordsFrom(before: State, refreshed: State, urns: ReadonlySet<string>): State {
-  const fresh = new Map(resourcesOf(refreshed).map((each) => [recordKey(each), each]));
-  const chosen = resourcesOf(before).map((each) => (urns.has(each.urn) ? each : (fresh.get(recordKey(each)) ?? each)));
-  return withResources(before, chosen);
+  const refreshedByKey = new Map(resourcesOf(refreshed).map((resource) => [recordKey(resource), resource]));
+  const resources = resourcesOf(before).map((resource) => {
+    if (urns.has(resource.urn)) return resource;
+    return refreshedByKey.get(recordKey(resource)) ?? resource;
+  });
+  return withResources(before, resources);
 }

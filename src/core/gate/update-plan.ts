@@ -1,13 +1,14 @@
+// The engine's events mask secrets. This file fills them in: the state has the old values, and the update plan that
+// `--save-plan` writes has the new ones, encrypted.
+
 import { dig, isObject, type Json, type JsonObject, mapValues, objectOr, own } from "../json.js";
 import { isDefaultProvider } from "../state/providers.js";
 import { containsEncrypted, containsSecret, isEncrypted, MASK, replaceSecrets } from "../state/secrets.js";
 import { resourcesOf, type State, stackOutputsOf } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
-import { type Diff, type EngineLog, mapDiffs, type Properties, type Step } from "./engine-log.js";
+import { type Diff, type EngineLog, mapDiffs, type ResourceProperties } from "./engine-log.js";
 
-// The engine's events mask secrets. The state has the old ones, and a saved plan has the new ones, encrypted.
-
-/** Only a saved plan shows whether a secret stack output changes. */
+/** Adds the secret stack outputs that change to the preview. Only the update plan shows which those are. */
 export function withPlannedStackOutputs(preview: EngineLog, updatePlan: Json | undefined): EngineLog {
   const { urn, paths, unverified } = preview.stackOutputs;
   const diff = dig(updatePlan, "resourcePlans", urn, "goal", "outputDiff");
@@ -19,61 +20,77 @@ export function withPlannedStackOutputs(preview: EngineLog, updatePlan: Json | u
   };
 }
 
-/** Before CLI 3.131 a default provider has no step, though its settings can hold secrets too. */
+/** Adds steps for default providers, whose settings can hold secrets too. Before CLI 3.131 they have none. */
 export function withDefaultProviders(preview: EngineLog, state: State, updatePlan: Json): EngineLog {
-  const shown = new Set(preview.steps.map(({ urn }) => urn));
+  const urnsWithStep = new Set(preview.steps.map(({ urn }) => urn));
   const stored = liveResourcesOf(state);
-  const missing = Object.keys(objectOr(dig(updatePlan, "resourcePlans")))
-    .filter((urn) => isDefaultProvider(urn) && !shown.has(urn))
-    .flatMap((urn): Step[] => {
-      const goal = dig(updatePlan, "resourcePlans", urn, "goal");
-      const { inputs } = stored.get(urn) ?? {};
-      const records = { old: { inputs }, new: { inputs: edited(inputs, dig(goal, "inputDiff")) } };
-      return goal ? [{ op: "same", urn, type: typeOf(urn), paths: [], causes: [], ...records }] : [];
-    });
-  return { ...preview, steps: [...preview.steps, ...missing] };
+  const steps = [...preview.steps];
+  for (const [urn, resourcePlan] of Object.entries(objectOr(dig(updatePlan, "resourcePlans")))) {
+    const goal = dig(resourcePlan, "goal");
+    if (!isDefaultProvider(urn) || urnsWithStep.has(urn) || !goal) continue;
+    const inputs = stored.get(urn)?.inputs;
+    const records = { old: { inputs }, new: { inputs: withPlanDiff(inputs, dig(goal, "inputDiff")) } };
+    steps.push({ op: "same", urn, type: typeOf(urn), paths: [], causes: [], ...records });
+  }
+  return { ...preview, steps };
 }
 
 /** Fills in the masked properties, from the state that was previewed and the plan that was saved. */
 export function withSecretValues(preview: EngineLog, state: State, updatePlan: Json): EngineLog {
   const stored = liveResourcesOf(state);
-  const plannedFor = (urn: string, ...keys: string[]): Json | undefined =>
-    dig(updatePlan, "resourcePlans", urn, ...keys);
-  const fill = <D extends Diff>(diff: D, old: Properties, next: Properties): D => ({
-    ...diff,
-    old: { ...diff.old, inputs: filled(diff.old.inputs, old.inputs), outputs: filled(diff.old.outputs, old.outputs) },
-    new: { ...diff.new, inputs: filled(diff.new.inputs, next.inputs), outputs: filled(diff.new.outputs, next.outputs) },
+  const steps = preview.steps.map((step) => {
+    const resourcePlan = dig(updatePlan, "resourcePlans", step.urn);
+    if (!resourcePlan) return step;
+    const old = stored.get(step.old.urn ?? step.urn) ?? {};
+    const inputs = withPlanDiff(old.inputs, dig(resourcePlan, "goal", "inputDiff"));
+    // A resource that stays the same keeps its stored outputs, which saves decrypting those in the plan.
+    const outputs = step.op === "same" ? old.outputs : objectOr(dig(resourcePlan, "state"));
+    return fillDiff(step, old, { inputs, outputs });
   });
 
-  const steps = preview.steps.map((step) => {
-    const old = stored.get(step.old.urn ?? step.urn) ?? {};
-    const inputs = edited(old.inputs, plannedFor(step.urn, "goal", "inputDiff"));
-    // The outputs of a resource that stays the same need not be decrypted.
-    const outputs = step.op === "same" ? old.outputs : objectOr(plannedFor(step.urn, "state"));
-    return plannedFor(step.urn) ? fill(step, old, { inputs, outputs }) : step;
-  });
-  const outputs = stackOutputsOf(state);
-  const outputDiff = plannedFor(preview.stackOutputs.urn, "goal", "outputDiff");
-  const stackOutputs = outputDiff
-    ? fill(preview.stackOutputs, { inputs: outputs }, { inputs: edited(outputs, outputDiff) })
-    : preview.stackOutputs;
+  let { stackOutputs } = preview;
+  const outputDiff = dig(updatePlan, "resourcePlans", stackOutputs.urn, "goal", "outputDiff");
+  if (outputDiff) {
+    const outputs = stackOutputsOf(state);
+    stackOutputs = fillDiff(stackOutputs, { inputs: outputs }, { inputs: withPlanDiff(outputs, outputDiff) });
+  }
   return { ...preview, steps, stackOutputs };
 }
 
-function liveResourcesOf(state: State): Map<string, Properties> {
-  return new Map(resourcesOf(state).flatMap((each) => (each.delete ? [] : [[each.urn, each] as const])));
+function liveResourcesOf(state: State): Map<string, ResourceProperties> {
+  const live = resourcesOf(state).filter((resource) => !resource.delete);
+  return new Map(live.map((resource) => [resource.urn, resource]));
 }
 
-/** A plan does not name the keys that it deletes, so they stay. */
-function edited(stored: JsonObject | undefined, planDiff: Json | undefined): JsonObject {
+/**
+ * Applies an update plan's diff to stored properties. The plan does not name the keys that it deletes, so they stay.
+ */
+function withPlanDiff(stored: JsonObject | undefined, planDiff: Json | undefined): JsonObject {
   return { ...stored, ...objectOr(dig(planDiff, "adds")), ...objectOr(dig(planDiff, "updates")) };
 }
 
-function filled(masked: JsonObject | undefined, source: JsonObject | undefined): JsonObject | undefined {
-  return masked && mapValues(masked, (value, name) => (containsSecret(value) && own(source, name)) || value);
+function fillDiff<D extends Diff>(diff: D, old: ResourceProperties, next: ResourceProperties): D {
+  return { ...diff, old: fillRecord(diff.old, old), new: fillRecord(diff.new, next) };
 }
 
-/** The plan's secrets that a preview now holds, by their ciphertext. */
+function fillRecord<R extends ResourceProperties>(masked: R, source: ResourceProperties): R {
+  const inputs = fillProperties(masked.inputs, source.inputs);
+  const outputs = fillProperties(masked.outputs, source.outputs);
+  return { ...masked, inputs, outputs };
+}
+
+/** Replaces each property that contains a secret with the one in `source`, if that has a value for it. */
+function fillProperties(masked: JsonObject | undefined, source: JsonObject | undefined): JsonObject | undefined {
+  if (!masked) return undefined;
+  return mapValues(masked, (value, name) => {
+    const unmasked = own(source, name);
+    return containsSecret(value) && unmasked ? unmasked : value;
+  });
+}
+
+/**
+ * The encrypted secrets that `withSecretValues` has copied from the update plan into a preview, by their ciphertext.
+ */
 export function ciphertextsIn(preview: EngineLog): JsonObject {
   const found: JsonObject = {};
   const collect = (secret: Json): Json => {
@@ -81,18 +98,22 @@ export function ciphertextsIn(preview: EngineLog): JsonObject {
     if (typeof ciphertext === "string" && ciphertext !== MASK) found[ciphertext] = secret;
     return secret;
   };
-  for (const { new: next } of [...preview.steps, preview.stackOutputs])
+  for (const { new: next } of [...preview.steps, preview.stackOutputs]) {
     replaceSecrets([next.inputs ?? {}, next.outputs ?? {}], collect);
+  }
   return found;
 }
 
+/** Replaces the secrets that `ciphertextsIn` has found with their decrypted forms. */
 export function withPlaintexts(preview: EngineLog, byCiphertext: JsonObject): EngineLog {
-  const open = (secret: Json): Json =>
-    (isEncrypted(secret) && own(byCiphertext, `${dig(secret, "ciphertext")}`)) || secret;
-  const opened = (properties: JsonObject | undefined): JsonObject | undefined =>
-    containsEncrypted(properties) ? objectOr(replaceSecrets(properties ?? {}, open)) : properties;
+  const decrypt = (secret: Json): Json => {
+    if (!isEncrypted(secret)) return secret;
+    return own(byCiphertext, String(dig(secret, "ciphertext"))) || secret;
+  };
+  const decryptAll = (properties: JsonObject | undefined): JsonObject | undefined =>
+    containsEncrypted(properties) ? objectOr(replaceSecrets(properties ?? {}, decrypt)) : properties;
   return mapDiffs(preview, (diff) => ({
     ...diff,
-    new: { ...diff.new, inputs: opened(diff.new.inputs), outputs: opened(diff.new.outputs) },
+    new: { ...diff.new, inputs: decryptAll(diff.new.inputs), outputs: decryptAll(diff.new.outputs) },
   }));
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isEmpty, type Json, kindOf } from "../json.js";
 import type { ValueTest } from "../rules/fields.js";
 import type { Condition } from "../rules/operations.js";
+import type { Patch } from "../rules/plan.js";
 import type { Rules } from "../rules/rules.js";
 import { slotsAt } from "../state/properties.js";
 import { patternOf } from "../state/property-path.js";
@@ -18,7 +19,7 @@ export function sidesOf(choice: Side | "both"): readonly Side[] {
 
 export function passes(test: ValueTest | undefined, stored: Json | undefined): boolean {
   if (test === undefined) return true;
-  // That a secret is there can be told without its key.
+  // These two tests do not need to decrypt a secret.
   if (isEncrypted(stored) && (test === "absent" || test === "present")) return test === "present";
   const value = unseal(stored) ?? null;
   switch (test) {
@@ -35,7 +36,12 @@ export function passes(test: ValueTest | undefined, stored: Json | undefined): b
   }
 }
 
-/** With wildcards, or both sides, one passing value is enough. */
+/** The conditions that a resource must pass for the patch to edit it. */
+export function conditionsOf({ detect = [], when = [] }: Patch): Condition[] {
+  return [...detect, ...when];
+}
+
+/** If the condition names several values, through wildcards or both sides, it holds when any one of them passes. */
 export function holds(condition: Condition, resource: Resource): boolean {
   if (condition.id !== undefined) return new RegExp(condition.id).test(resource.id ?? "");
   if (condition.path === undefined) return schemaVersionOf(resource) === condition.schemaVersion;
@@ -52,22 +58,22 @@ function accepts({ is, equals, matches }: Condition, stored: Json | undefined): 
   return isDeepStrictEqual(value, equals);
 }
 
-/** A provider's settings are seen as values, not as the JSON text that they are stored in. */
+/** The conditions see a provider's settings as values, and not as the JSON text in which they are stored. */
 export function passesAll(conditions: readonly Condition[], resource: Resource): boolean {
   const { type, inputs = {}, outputs = {} } = resource;
-  const seen = packageProvidedBy(type)
+  const decoded = packageProvidedBy(type)
     ? { ...resource, inputs: decodeSettings(inputs), outputs: decodeSettings(outputs) }
     : resource;
-  return conditions.every((condition) => holds(condition, seen));
+  return conditions.every((condition) => holds(condition, decoded));
 }
 
-/** Leaves out the rules whose `when` no resource passes. A value that is still encrypted may pass. */
+/** Leaves out the rules whose `when` no resource passes. A value that is still encrypted counts as passing. */
 export function narrowToConditions(rules: Rules, resources: readonly Resource[]): Rules {
-  const applies = ({ types, when }: { types?: string[]; when?: Condition[] }): boolean =>
-    !when ||
-    resources.some(
-      (each) => (!types || isOfType(types, each.type)) && (unlessEncrypted(() => passesAll(when, each)) ?? true),
-    );
+  const applies = ({ types, when }: { types?: string[]; when?: Condition[] }): boolean => {
+    if (!when) return true;
+    const candidates = types ? resources.filter(({ type }) => isOfType(types, type)) : resources;
+    return candidates.some((resource) => unlessEncrypted(() => passesAll(when, resource)) ?? true);
+  };
   const { stops, blocked, advisories } = rules;
   return {
     ...rules,

@@ -1,66 +1,72 @@
 import { isEmpty, isObject, type Json, type JsonObject, own, parseJson, without } from "../json.js";
 import type { Operands } from "../rules/operations.js";
 import { containsSecret, isSecret, reveal, seal, unseal } from "../state/secrets.js";
+import { DEFAULTS } from "./bridge-metadata.js";
 
-type Conversion = Operands<"convert">;
+type ConvertOperands = Operands<"convert">;
 
 export interface Converted {
   value: Json;
-  /** Some of what was there is not in the result. */
+  /** Part of the original value is not in the result. */
   lossy?: boolean;
 }
 
-/** The conversions that move whole values about. The others read what is inside them. */
-const STRUCTURAL: ReadonlySet<Conversion["using"]> = new Set(["wrapList", "unwrapList", "wrapObject"]);
+/** The conversions that only wrap or unwrap a whole value. Secrets within that value can stay as they are. */
+const STRUCTURAL: ReadonlySet<ConvertOperands["using"]> = new Set(["wrapList", "unwrapList", "wrapObject"]);
 
-/** `undefined` if the conversion does not fit the value, which makes every conversion safe to repeat. */
-export function convert(stored: Json, conversion: Conversion): Converted | undefined {
-  const structural = STRUCTURAL.has(conversion.using);
-  const value = structural ? unseal(stored) : reveal(stored);
-  const converted = value === null ? undefined : convertPlain(value, conversion);
-  const secret = structural ? isSecret(stored) : containsSecret(stored);
-  return converted && secret ? { ...converted, value: seal(converted.value) } : converted;
+/** Returns `undefined` if the conversion does not fit the value, which makes every conversion safe to repeat. */
+export function convert(stored: Json, conversion: ConvertOperands): Converted | undefined {
+  const isStructural = STRUCTURAL.has(conversion.using);
+  const value = isStructural ? unseal(stored) : reveal(stored);
+  if (value === null) return undefined;
+  const converted = convertPlain(value, conversion);
+  if (!converted) return undefined;
+  const wasSecret = isStructural ? isSecret(stored) : containsSecret(stored);
+  return wasSecret ? { ...converted, value: seal(converted.value) } : converted;
 }
 
-function convertPlain(value: NonNullable<Json>, conversion: Conversion): Converted | undefined {
-  const when = (fits: boolean, result: () => Json | undefined): Converted | undefined => {
-    const converted = fits ? result() : undefined;
-    return converted === undefined ? undefined : { value: converted };
-  };
-  const isText = typeof value === "string";
-  const text = isText ? value : "";
-
+function convertPlain(value: NonNullable<Json>, conversion: ConvertOperands): Converted | undefined {
   switch (conversion.using) {
     case "wrapList":
-      return when(!Array.isArray(value), () => [value]);
+      return Array.isArray(value) ? undefined : { value: [value] };
     case "unwrapList":
       return Array.isArray(value) && value.length <= 1 ? { value: value[0] ?? null } : undefined;
     case "wrapObject":
-      return when(!isObject(value), () => ({ [conversion.key]: value }));
+      return isObject(value) ? undefined : { value: { [conversion.key]: value } };
     case "listToMap":
       return Array.isArray(value) ? listToMap(value, conversion.key, conversion.value) : undefined;
     case "keysToList":
       return isObject(value) ? { value: Object.keys(value), lossy: !Object.values(value).every(isEmpty) } : undefined;
-    case "toString":
-      return when((typeof value === "number" || typeof value === "boolean") && isExact(value), () => String(value));
-    case "toNumber":
-      return when(isText, () => (text === "" ? null : exactNumber(text)));
-    case "toBoolean":
-      return when(isText, () => own<Json>({ "": null, true: true, false: false }, text));
+    case "toString": {
+      const isNumberOrBoolean = typeof value === "number" || typeof value === "boolean";
+      return isNumberOrBoolean && isExact(value) ? { value: String(value) } : undefined;
+    }
     case "jsonEncode":
-      return when(typeof value === "object" && isExact(value), () => JSON.stringify(value));
-    case "jsonDecode":
-      return when(/^\s*[[{]/.test(text), () => parseJson(text));
-    case "split":
-      return when(isText, () => (text === "" ? [] : text.split(conversion.separator)));
+      return typeof value === "object" && isExact(value) ? { value: JSON.stringify(value) } : undefined;
     case "table":
-      return when(typeof value !== "object", () => own(conversion.values, String(value)));
+      return typeof value === "object" ? undefined : asConverted(own(conversion.values, String(value)));
+    case "toNumber":
+      return fromText(value, (text) => (text === "" ? null : exactNumber(text)));
+    case "toBoolean":
+      return fromText(value, (text) => own<Json>({ "": null, true: true, false: false }, text));
+    case "jsonDecode":
+      return fromText(value, (text) => (/^\s*[[{]/.test(text) ? parseJson(text) : undefined));
+    case "split":
+      return fromText(value, (text) => (text === "" ? [] : text.split(conversion.separator)));
     case "replace":
-      return when(isText, () => text.replace(new RegExp(conversion.pattern), conversion.with));
+      return fromText(value, (text) => text.replace(new RegExp(conversion.pattern), conversion.with));
   }
 }
 
-/** Above 2^53 the last digits of a number are lost already, and text would pass the wrong ones off as the value. */
+function fromText(value: Json, read: (text: string) => Json | undefined): Converted | undefined {
+  return typeof value === "string" ? asConverted(read(value)) : undefined;
+}
+
+function asConverted(value: Json | undefined): Converted | undefined {
+  return value === undefined ? undefined : { value };
+}
+
+/** A number above 2^53 has lost its last digits already. Writing it as text would present wrong digits as exact. */
 function isExact(value: Json): boolean {
   if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
   return typeof value !== "object" || value === null || Object.values(value).every(isExact);
@@ -74,14 +80,17 @@ function exactNumber(text: string): number | undefined {
 
 function listToMap(items: Json[], key: string, valueKey: string | undefined): Converted | undefined {
   if (!items.every((item): item is JsonObject => isObject(item) && typeof item[key] === "string")) return undefined;
-  const entries = items.map((item) => [
-    item[key],
-    valueKey === undefined ? without(item, key) : (item[valueKey] ?? null),
-  ]);
-  const map: JsonObject = Object.fromEntries(entries);
-  if (Object.keys(map).length < items.length) return undefined;
-  // The bridge's list of defaulted inputs is bookkeeping, not data.
-  const isKept = ([name, value]: [string, Json]): boolean =>
-    [key, valueKey, "__defaults"].includes(name) || isEmpty(value);
-  return { value: map, lossy: valueKey !== undefined && !items.flatMap((item) => Object.entries(item)).every(isKept) };
+  const entryValueOf = (item: JsonObject): Json => {
+    if (valueKey === undefined) return without(item, key);
+    return item[valueKey] ?? null;
+  };
+  const map: JsonObject = Object.fromEntries(items.map((item) => [item[key], entryValueOf(item)]));
+  const hasRepeatedKeys = Object.keys(map).length < items.length;
+  if (hasRepeatedKeys) return undefined;
+
+  // The bridge's list of defaulted inputs is bookkeeping, so dropping it loses no data.
+  const isLost = ([name, value]: [string, Json]): boolean =>
+    ![key, valueKey, DEFAULTS].includes(name) && !isEmpty(value);
+  const lossy = valueKey !== undefined && items.some((item) => Object.entries(item).some(isLost));
+  return { value: map, lossy };
 }

@@ -6,21 +6,21 @@ import { isSecret, MASK } from "../state/secrets.js";
 import { type Resource, SIDES } from "../state/state.js";
 import { SecretPaths } from "./secret-paths.js";
 
-/** The differences between two forms of a resource, fit to be shown. */
+/** The differences between two forms of a resource, with secrets masked so that a report can show them. */
 export function describeEdits(before: Resource, after: Resource, secretPaths: SecretPaths): Edit[] {
+  const edits = differences(before.type, after.type, ["type"]);
   const hidesId = secretPaths.hidesAnyOf([before.id, after.id]);
-  return [
-    ...differences(before.type, after.type, ["type"]),
-    ...differences(before.id, after.id, ["id"]).map((edit) =>
-      hidesId ? { ...edit, before: MASK, after: MASK } : edit,
-    ),
-    ...SIDES.flatMap((side) =>
-      before[side] === after[side] ? [] : differences(before[side] ?? {}, after[side] ?? {}, [side], secretPaths),
-    ),
-  ];
+  for (const edit of differences(before.id, after.id, ["id"])) {
+    edits.push(hidesId ? { ...edit, before: MASK, after: MASK } : edit);
+  }
+  const changedSides = SIDES.filter((side) => before[side] !== after[side]);
+  const inSides = changedSides.flatMap((side) =>
+    differences(before[side] ?? {}, after[side] ?? {}, [side], secretPaths),
+  );
+  return [...edits, ...inSides];
 }
 
-/** The edits that lead from one value to another, named from `root`. `secrecy` counts its paths from the values. */
+/** The edits that lead from one value to another. Their paths start with `root`, but those in `secretPaths` do not. */
 export function differences(
   before: Json | undefined,
   after: Json | undefined,
@@ -36,8 +36,9 @@ export function differences(
         .filter((key) => own(old, key) !== own(current, key))
         .flatMap((key) => compare(own(old, key), own(current, key), [...path, key]));
     }
-    if (!isHidden && Array.isArray(old) && Array.isArray(current) && old.length === current.length)
+    if (!isHidden && Array.isArray(old) && Array.isArray(current) && old.length === current.length) {
       return old.flatMap((item, index) => compare(item, current[index], [...path, index]));
+    }
     if (isDeepStrictEqual(old, current)) return [];
     const shown = (value: Json): Json => (isHidden ? MASK : secretPaths.mask(value, path));
     return [

@@ -8,8 +8,8 @@ import { EncryptedValueError, encrypted, isEncrypted, textsIn } from "../state/s
 import type { Resource } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
 import { appliesFrom } from "./apply-patches.js";
-import { holds } from "./conditions.js";
-import { readConfigText } from "./config-text.js";
+import { conditionsOf, holds } from "./conditions.js";
+import { type ConfigChanges, readConfigText } from "./config-text.js";
 import { differences } from "./describe-edits.js";
 import { editProperties, sideChoice } from "./property-operations.js";
 import { SecretPaths } from "./secret-paths.js";
@@ -23,7 +23,8 @@ export interface PatchedConfig {
 
 /**
  * Applies the patches for a provider's settings to a stack's config file, which is where default providers get theirs.
- * Secrets move as the ciphertext that they are. What `providers` hold as a secret is masked, even if the file has it plain.
+ * Secrets are moved without being decrypted. A setting that `providers` hold as a secret is masked in the listed edits,
+ * even if the file has it in plain text.
  */
 export function patchConfig(
   text: string,
@@ -33,18 +34,15 @@ export function patchConfig(
 ): PatchedConfig {
   const result: PatchedConfig = { text, applied: [], unapplied: [] };
   const type = providerType(hop.provider);
-  const all = patches.filter((patch) => isOfType(patch.types, type)).sort((a, b) => semver.compare(a.at, b.at));
-  const due = all.filter((patch) => semver.lte(patch.at, hop.version) && appliesFrom(patch, hop.from));
+  const forProvider = patches.filter((patch) => isOfType(patch.types, type));
+  const inOrder = forProvider.toSorted((a, b) => semver.compare(a.at, b.at));
+  const due = inOrder.filter((patch) => semver.lte(patch.at, hop.version) && appliesFrom(patch, hop.from));
   const config = due.length > 0 ? readConfigText(text) : undefined;
   if (!config) return result;
 
   const prefix = `${hop.provider}:`;
-  const entries = Object.entries(config.values);
-  const original: JsonObject = Object.fromEntries(
-    entries.filter(([key]) => key.startsWith(prefix)).map(([key, value]) => [key.slice(prefix.length), asState(value)]),
-  );
-
-  const operations = all.flatMap((patch) => patch.operations);
+  const original = settingsUnder(prefix, config.values);
+  const operations = inOrder.flatMap((patch) => patch.operations);
   let settings = original;
   for (const patch of due) {
     try {
@@ -59,29 +57,44 @@ export function patchConfig(
     }
   }
   if (result.applied.length === 0) return result;
+  return { ...result, text: config.edited(changesBetween(original, settings, prefix)) };
+}
 
-  const changes = Object.keys({ ...original, ...settings })
-    .filter((name) => !isDeepStrictEqual(own(settings, name), own(original, name)))
-    .map((name) => [prefix + name, asConfig(own(settings, name) ?? null) ?? undefined] as const);
-  return { ...result, text: config.edited(new Map(changes)) };
+/** One provider's keys of the config, without their prefix, in the form that its resource has in the state. */
+function settingsUnder(prefix: string, config: JsonObject): JsonObject {
+  const entries = Object.entries(config).filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(entries.map(([key, value]) => [key.slice(prefix.length), asState(value)]));
+}
+
+function changesBetween(before: JsonObject, after: JsonObject, prefix: string): ConfigChanges {
+  const changes = new Map<string, Json | undefined>();
+  for (const name of Object.keys({ ...before, ...after })) {
+    const value = own(after, name);
+    if (isDeepStrictEqual(value, own(before, name))) continue;
+    const isRemoved = value === undefined || value === null;
+    changes.set(prefix + name, isRemoved ? undefined : asConfig(value));
+  }
+  return changes;
 }
 
 function applyToSettings(settings: JsonObject, patch: Patch, type: string): { edited: JsonObject; discarded: boolean } {
   const provider = { urn: "", type, inputs: settings, outputs: settings };
-  const passes = [...(patch.detect ?? []), ...(patch.when ?? [])].every((condition) => holds(condition, provider));
-  const discards: unknown[] = [];
-  const edited = patch.operations
-    .filter((operation) => passes && sideChoice(operation) !== "outputs")
-    .reduce(
-      (sofar, each) => editProperties(sofar, each, { settings, onDiscard: (path) => discards.push(path) }),
-      settings,
-    );
-  // A new secret would need the stack's key.
+  let edited = settings;
+  let discarded = false;
+  if (conditionsOf(patch).every((condition) => holds(condition, provider))) {
+    const onDiscard = (): void => {
+      discarded = true;
+    };
+    for (const operation of patch.operations) {
+      if (sideChoice(operation) !== "outputs") edited = editProperties(edited, operation, { settings, onDiscard });
+    }
+  }
+  // Writing a new secret to the file would need the stack's encryption key.
   if (textsIn(edited).secret.size > 0) throw new EncryptedValueError();
-  return { edited, discarded: discards.length > 0 };
+  return { edited, discarded };
 }
 
-/** Dresses the config file's `{secure: …}` as the state's encrypted secret, which operations know not to open. */
+/** Turns the config file's `{secure: …}` into the state's form of an encrypted secret, which the operations know. */
 function asState(value: Json): Json {
   if (Array.isArray(value)) return value.map(asState);
   if (!isObject(value)) return value;

@@ -12,6 +12,7 @@ import { convert } from "./conversions.js";
 export interface EditContext {
   /** The settings of the resource's provider. */
   settings: JsonObject | undefined;
+  /** Called for each value that the operation removes or overwrites. */
   onDiscard(path: Path): void;
 }
 
@@ -20,13 +21,13 @@ export function sideChoice({ remove, set, move, copy, convert }: Operation): Sid
   return (remove ?? set ?? move ?? copy ?? convert)?.in;
 }
 
-/** Returns the very same object if nothing changes. */
-export function editProperties(properties: JsonObject, operation: Operation, around: EditContext): JsonObject {
-  if (operation.remove) return remove(properties, operation.remove, around);
-  if (operation.set) return set(properties, operation.set, around);
-  if (operation.move) return move(properties, operation.move, around);
+/** Applies an operation to the inputs or the outputs of a resource. Returns the same object if nothing changes. */
+export function editProperties(properties: JsonObject, operation: Operation, context: EditContext): JsonObject {
+  if (operation.remove) return remove(properties, operation.remove, context);
+  if (operation.set) return set(properties, operation.set, context);
+  if (operation.move) return move(properties, operation.move, context);
   if (operation.copy) return copy(properties, operation.copy);
-  if (operation.convert) return convertAt(properties, operation.convert, around);
+  if (operation.convert) return convertAt(properties, operation.convert, context);
   return properties;
 }
 
@@ -36,10 +37,9 @@ function editSlots(
   when: Operands<"remove">["when"],
   edit: (properties: JsonObject, slot: Slot) => JsonObject,
 ): JsonObject {
-  // Last first, so that taking an item out of a list does not shift those still to come.
-  return slotsAt(properties, patternOf(path))
-    .filter((slot) => passes(when, slot.value))
-    .reduceRight(edit, properties);
+  const slots = slotsAt(properties, patternOf(path)).filter((slot) => passes(when, slot.value));
+  // The last slot is edited first, so that removing an item from a list does not shift the items still to be edited.
+  return slots.reduceRight(edit, properties);
 }
 
 const holdsSomething = (value: Json | undefined): boolean => isEncrypted(value) || !isEmpty(unseal(value));
@@ -48,21 +48,21 @@ function sameContent(a: Json | undefined, b: Json | undefined): boolean {
   return isDeepStrictEqual(a, b) || isDeepStrictEqual(reveal(a ?? null), reveal(b ?? null));
 }
 
-function remove(properties: JsonObject, { path, when }: Operands<"remove">, around: EditContext): JsonObject {
+function remove(properties: JsonObject, { path, when }: Operands<"remove">, context: EditContext): JsonObject {
   return editSlots(properties, path, when, (edited, slot) => {
     if (slot.value === undefined) return edited;
-    if (holdsSomething(slot.value)) around.onDiscard(slot.publicPath);
+    if (holdsSomething(slot.value)) context.onDiscard(slot.publicPath);
     return followInDefaults(withValueAt(edited, slot.path, undefined), slot.path);
   });
 }
 
-function set(properties: JsonObject, operands: Operands<"set">, around: EditContext): JsonObject {
-  const given = operands.setting === undefined ? operands.value : own(around.settings, operands.setting);
+function set(properties: JsonObject, operands: Operands<"set">, context: EditContext): JsonObject {
+  const given = operands.setting === undefined ? operands.value : own(context.settings, operands.setting);
   if (given === undefined) return properties;
   return editSlots(properties, operands.path, operands.when, (edited, slot) => {
     const value = operands.secret || containsSecret(slot.value) ? seal(given) : given;
     if (isDeepStrictEqual(slot.value, value)) return edited;
-    if (holdsSomething(slot.value) && !sameContent(slot.value, value)) around.onDiscard(slot.publicPath);
+    if (holdsSomething(slot.value) && !sameContent(slot.value, value)) context.onDiscard(slot.publicPath);
     return withValueAt(edited, slot.path, value);
   });
 }
@@ -79,13 +79,13 @@ interface Transfer {
   destination?: Slot;
 }
 
-/** Never overwrites: a destination that is filled is taken as already migrated. */
+/** Copies a value to its destination. A destination that has a value counts as already migrated, and is left alone. */
 function transfer(properties: JsonObject, source: Slot, { from, to, secret }: Operands<"move">): Transfer {
   const [destination] = slotsAt(properties, destinationOf(source.path, patternOf(from), patternOf(to)));
-  if (!destination || source.value === undefined || holdsSomething(destination.value))
-    return { properties, destination };
+  const unchanged = { properties, destination };
+  if (!destination || source.value === undefined || holdsSomething(destination.value)) return unchanged;
   const value = secret || containsSecret(destination.value) ? seal(source.value) : source.value;
-  if (isDeepStrictEqual(destination.value, value)) return { properties, destination };
+  if (isDeepStrictEqual(destination.value, value)) return unchanged;
   return { properties: withValueAt(properties, destination.path, value), destination };
 }
 
@@ -95,21 +95,23 @@ function copy(properties: JsonObject, operands: Operands<"copy">): JsonObject {
   );
 }
 
-function move(properties: JsonObject, operands: Operands<"move">, around: EditContext): JsonObject {
+function move(properties: JsonObject, operands: Operands<"move">, context: EditContext): JsonObject {
   return editSlots(properties, operands.from, operands.when, (edited, source) => {
-    const { properties: moved, destination } = transfer(edited, source, operands);
+    const { properties: copied, destination } = transfer(edited, source, operands);
     if (!destination || source.value === undefined || isDeepStrictEqual(destination.path, source.path)) return edited;
-    const lost = moved === edited && holdsSomething(source.value) && !sameContent(source.value, destination.value);
-    if (lost) around.onDiscard(source.publicPath);
-    return followInDefaults(withValueAt(moved, source.path, undefined), source.path, destination.path);
+    const wasCopied = copied !== edited;
+    const isLost = !wasCopied && holdsSomething(source.value) && !sameContent(source.value, destination.value);
+    if (isLost) context.onDiscard(source.publicPath);
+    return followInDefaults(withValueAt(copied, source.path, undefined), source.path, destination.path);
   });
 }
 
-function convertAt(properties: JsonObject, conversion: Operands<"convert">, around: EditContext): JsonObject {
+function convertAt(properties: JsonObject, conversion: Operands<"convert">, context: EditContext): JsonObject {
   return editSlots(properties, conversion.path, conversion.when, (edited, slot) => {
-    const converted = slot.value === undefined ? undefined : convert(slot.value, conversion);
+    if (slot.value === undefined) return edited;
+    const converted = convert(slot.value, conversion);
     if (!converted || isDeepStrictEqual(converted.value, slot.value)) return edited;
-    if (converted.lossy) around.onDiscard(slot.publicPath);
+    if (converted.lossy) context.onDiscard(slot.publicPath);
     return withValueAt(edited, slot.path, converted.value);
   });
 }

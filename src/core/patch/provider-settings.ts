@@ -2,17 +2,17 @@ import { isObject, type Json, type JsonObject, mapValues, own, parseJson } from 
 import { containsSecret, isEncrypted, isSecret, reveal, seal, unseal } from "../state/secrets.js";
 
 /**
- * SDKs send a provider's structured settings as JSON text. This lets `edit` see them as values, and writes back as text
- * what it changed.
+ * SDKs send a provider's structured settings as JSON text. This lets `edit` see them as values, and writes the changed
+ * ones back as text if all of the provider's settings were stored that way.
  */
 export function editSettings(stored: JsonObject, edit: (settings: JsonObject) => JsonObject): JsonObject {
   const decoded = decodeSettings(stored);
   const edited = edit(decoded);
   if (edited === decoded) return stored;
-  const asText = Object.entries(stored).every(([key, value]) => key.startsWith("__") || isText(value));
+  const isStoredAsText = Object.entries(stored).every(([key, value]) => key.startsWith("__") || isText(value));
   return mapValues(edited, (value, key) => {
     if (value === own(decoded, key)) return own(stored, key) ?? null;
-    return asText ? encode(value) : value;
+    return isStoredAsText ? encode(value) : value;
   });
 }
 

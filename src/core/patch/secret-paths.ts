@@ -1,21 +1,23 @@
 import { distinctBy } from "../collections.js";
 import { isObject, type Json, type JsonObject, mapValues } from "../json.js";
-import type { Operation } from "../rules/operations.js";
+import type { Operands, Operation } from "../rules/operations.js";
 import { ANY, formatPath, type Path, type Pattern, patternOf } from "../state/property-path.js";
 import { Redactor } from "../state/redactor.js";
 import { containsSecret, isEncrypted, isSecret, MASK, reveal, unlessEncrypted } from "../state/secrets.js";
 import { type Resource, SIDES } from "../state/state.js";
 
-type Form = Pick<Resource, "inputs" | "outputs" | "additionalSecretOutputs">;
+type ResourceForm = Pick<Resource, "inputs" | "outputs" | "additionalSecretOutputs">;
 
-interface Leaf {
+/** A scalar, or a whole secret, and where it lies. */
+interface LocatedValue {
   path: Path;
   value: Json;
 }
 
 /**
- * What a report may not show of one resource. The state can hold a secret in plain as well: as the input of a secret
- * output, inside another value, or until a patch makes a secret of it. Paths are the same for inputs and outputs.
+ * The properties of one resource that a report may not show. Besides its secrets, these are the places where the state
+ * holds a secret in plain text: the input of a secret output, a value that contains a secret, and a value that a patch
+ * will make secret. A path applies to inputs and outputs alike.
  */
 export class SecretPaths {
   #paths: Pattern[] = [];
@@ -23,29 +25,29 @@ export class SecretPaths {
   readonly #redactor = new Redactor();
 
   /**
-   * `forms` are the resource before and after, `operations` are those of every patch for its type, in order, and `known`
-   * are secrets of other resources.
+   * `forms` are the resource before and after an edit. `operations` are those of every patch for its type, in order.
+   * `otherSecrets` come from other resources.
    */
-  constructor(forms: readonly Form[] = [], operations: readonly Operation[] = [], known: readonly string[] = []) {
-    this.#texts = new Set(known);
+  constructor(
+    forms: readonly ResourceForm[] = [],
+    operations: readonly Operation[] = [],
+    otherSecrets: readonly string[] = [],
+  ) {
+    this.#texts = new Set(otherSecrets);
     const sides = forms.flatMap((form) => SIDES.map((side): JsonObject => form[side] ?? {}));
-    const listed = forms.flatMap((form) => form.additionalSecretOutputs ?? []).map((name) => [name]);
-    const marked = [...listed, ...operations.flatMap(madeSecretBy)];
-    if (marked.length + known.length === 0 && !sides.some(containsSecret)) return;
+    const secretOutputs = forms.flatMap((form) => form.additionalSecretOutputs ?? []).map((name) => [name]);
+    const declared = [...secretOutputs, ...operations.flatMap(madeSecretBy)];
+    if (declared.length === 0 && otherSecrets.length === 0 && !sides.some(containsSecret)) return;
 
-    const leaves = sides.flatMap((side) => leavesOf(side, []));
-    const secrets = leaves.filter(({ value }) => isSecret(value));
-    this.#paths = [...marked, ...secrets.map(placeOf)];
-    const hidden = leaves.filter(({ path }) => this.covers(path));
-    for (const { value } of hidden.flatMap((leaf) => leavesOf(unlessEncrypted(() => reveal(leaf.value)) ?? null, [])))
-      if (isTelling(value)) this.#texts.add(String(value));
-    this.#redactor.learn(this.#texts);
+    const values = sides.flatMap((side) => valuesIn(side, []));
+    const secrets = values.filter(({ value }) => isSecret(value));
+    this.#paths = [...declared, ...secrets.map(patternFor)];
+    this.#learnTexts(values.filter(({ path }) => this.covers(path)));
 
-    const holders = leaves.flatMap(({ path, value }): Path[] => {
-      const key = path.findIndex((segment, index) => index > 0 && typeof segment === "string" && this.#spells(segment));
-      return key > 0 ? [path.slice(0, key)] : this.#isHeldBy(value) ? [path] : [];
-    });
-    this.#paths = operations.reduce(spread, operations.reduceRight(spread, [...this.#paths, ...holders]));
+    const copies = values.flatMap((value) => this.#pathsThatRepeatSecret(value));
+    // A secret is followed back through the operations to where it came from, and then forward to where it goes.
+    const withOrigins = operations.reduceRight(followOperation, [...this.#paths, ...copies]);
+    this.#paths = operations.reduce(followOperation, withOrigins);
   }
 
   /** Whether the property is a secret, or lies within one. */
@@ -54,10 +56,12 @@ export class SecretPaths {
   }
 
   hidesAnyOf(ids: readonly (string | undefined)[]): boolean {
-    return this.covers(["id"]) || ids.some((id) => this.#isHeldBy(id));
+    return this.covers(["id"]) || ids.some((id) => this.#revealsSecret(id));
   }
 
-  /** The path as far as it can be shown: the keys within a secret are secret too. */
+  /**
+   * The part of the path that a report may show. It ends at a secret, because the keys within a secret are secret too.
+   */
   publicPath(path: Pattern): Pattern {
     const end = path.findIndex((_, index) => this.covers(path.slice(0, index + 1)));
     return end < 0 ? path : path.slice(0, end + 1);
@@ -67,63 +71,98 @@ export class SecretPaths {
     if (isSecret(value) || this.covers(path)) return MASK;
     if (Array.isArray(value)) return value.map((item, index) => this.mask(item, [...path, index]));
     if (isObject(value)) return mapValues(value, (child, key) => this.mask(child, [...path, key]));
-    // A path can lead into text, as it does in a provider's structured settings.
-    return typeof value === "string" && /^\s*[[{]/.test(value) && this.#paths.some((each) => overlap(each, path))
-      ? MASK
-      : value;
+    // A secret's path can lead into JSON text, as it does in a provider's structured settings.
+    const isJsonText = typeof value === "string" && /^\s*[[{]/.test(value);
+    return isJsonText && this.#paths.some((secret) => overlap(secret, path)) ? MASK : value;
   }
 
-  /** Whether a plain text or number gives a secret away. */
-  #isHeldBy(value: Json | undefined): boolean {
-    return isTelling(value) && (this.#texts.has(String(value)) || this.#spells(String(value)));
+  #learnTexts(secrets: readonly LocatedValue[]): void {
+    for (const secret of secrets) {
+      const content = unlessEncrypted(() => reveal(secret.value)) ?? null;
+      for (const { value } of valuesIn(content, [])) {
+        if (isTextOrNumber(value)) this.#texts.add(String(value));
+      }
+    }
+    this.#redactor.learn(this.#texts);
   }
 
-  #spells(text: string): boolean {
+  /**
+   * The path to hide if the value repeats a secret. If a key on its path does, the whole map with that key is hidden.
+   */
+  #pathsThatRepeatSecret({ path, value }: LocatedValue): Path[] {
+    const secretKey = path.findIndex((key, index) => index > 0 && typeof key === "string" && this.#containsSecret(key));
+    if (secretKey > 0) return [path.slice(0, secretKey)];
+    return this.#revealsSecret(value) ? [path] : [];
+  }
+
+  #revealsSecret(value: Json | undefined): boolean {
+    if (!isTextOrNumber(value)) return false;
+    return this.#texts.has(String(value)) || this.#containsSecret(String(value));
+  }
+
+  #containsSecret(text: string): boolean {
     return this.#redactor.redact(text) !== text;
   }
 }
 
-function isTelling(value: Json | undefined): boolean {
+/** Booleans, null and empty text are too common to give a secret away. */
+function isTextOrNumber(value: Json | undefined): boolean {
   return typeof value === "number" || (typeof value === "string" && value !== "");
 }
 
-function leavesOf(value: Json, path: Path): Leaf[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+function valuesIn(value: Json, path: Path): LocatedValue[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => valuesIn(item, [...path, index]));
   if (!isObject(value) || isSecret(value)) return [{ path, value }];
-  return Object.entries(value).flatMap(([key, child]) => leavesOf(child, [...path, key]));
+  return Object.entries(value).flatMap(([key, child]) => valuesIn(child, [...path, key]));
 }
 
-/** A provider may reorder a list, and the twin of an encrypted item cannot be found by its value. */
-function placeOf({ path, value }: Leaf): Pattern {
-  return isEncrypted(value) ? path.map((segment) => (typeof segment === "number" ? ANY : segment)) : path;
+/**
+ * A provider may reorder a list, and the plain copy of an encrypted secret cannot be found by its value. So for an
+ * encrypted secret, the same property of every item of the list is hidden.
+ */
+function patternFor({ path, value }: LocatedValue): Pattern {
+  if (!isEncrypted(value)) return path;
+  return path.map((segment) => (typeof segment === "number" ? ANY : segment));
 }
 
 function madeSecretBy({ set, move, copy }: Operation): Pattern[] {
   const transfer = move ?? copy;
-  return (transfer?.secret ? [transfer.from, transfer.to] : set?.secret ? [set.path] : []).map(patternOf);
+  if (transfer?.secret) return [patternOf(transfer.from), patternOf(transfer.to)];
+  return set?.secret ? [patternOf(set.path)] : [];
 }
 
-/** Whether one names the other, or something within it. */
+/** Whether one pattern matches the other, or something within it. */
 function overlap(a: Pattern, b: Pattern): boolean {
   return a.every((segment, index) => index >= b.length || segment === ANY || b[index] === ANY || segment === b[index]);
 }
 
-/** Adds the paths to which an operation takes what is at these, and those from which it brings it. */
-function spread(paths: Pattern[], { move, copy, convert }: Operation): Pattern[] {
+/** Adds to the paths of secrets those to which the operation takes a secret, and those from which it brings one. */
+function followOperation(paths: Pattern[], { move, copy, convert }: Operation): Pattern[] {
   const transfer = move ?? copy;
-  const carried = (from: Pattern, to: Pattern): Pattern[] =>
-    paths.filter((path) => overlap(path, from)).map((path) => [...to, ...path.slice(from.length)]);
-  const between = (a: Pattern, b: Pattern): Pattern[] => [...carried(a, b), ...carried(b, a)];
-  const added = transfer ? between(patternOf(transfer.from), patternOf(transfer.to)) : [];
-  if (convert) {
-    const whole = patternOf(convert.path);
-    const inner = paths.filter((path) => path.length > whole.length && overlap(path, whole));
-    const isOfList = convert.using === "wrapList" || convert.using === "unwrapList";
-    if (inner.length > 0) added.push(...(isOfList ? inner.map((path) => inOrOutOfList(path, whole.length)) : [whole]));
+  const followed = [...paths];
+  if (transfer) {
+    const from = patternOf(transfer.from);
+    const to = patternOf(transfer.to);
+    followed.push(...afterTransfer(paths, from, to), ...afterTransfer(paths, to, from));
   }
-  return distinctBy([...paths, ...added], formatPath);
+  if (convert) followed.push(...afterConversion(paths, convert));
+  return distinctBy(followed, formatPath);
 }
 
-function inOrOutOfList(path: Pattern, at: number): Pattern {
-  return typeof path[at] === "string" ? path.toSpliced(at, 0, ANY) : path.toSpliced(at, 1);
+function afterTransfer(paths: readonly Pattern[], from: Pattern, to: Pattern): Pattern[] {
+  return paths.filter((path) => overlap(path, from)).map((path) => [...to, ...path.slice(from.length)]);
+}
+
+/** A secret can be followed into or out of a list. After any other conversion, the whole converted value is hidden. */
+function afterConversion(paths: readonly Pattern[], conversion: Operands<"convert">): Pattern[] {
+  const converted = patternOf(conversion.path);
+  const within = paths.filter((path) => path.length > converted.length && overlap(path, converted));
+  if (within.length === 0) return [];
+  const isOfList = conversion.using === "wrapList" || conversion.using === "unwrapList";
+  return isOfList ? within.map((path) => toggleListIndex(path, converted.length)) : [converted];
+}
+
+/** Inserts a list index at this position of the path, or removes the one that is there. */
+function toggleListIndex(path: Pattern, position: number): Pattern {
+  return typeof path[position] === "string" ? path.toSpliced(position, 0, ANY) : path.toSpliced(position, 1);
 }

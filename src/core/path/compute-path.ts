@@ -1,4 +1,5 @@
 import semver from "semver";
+import { groupBy } from "../collections.js";
 import { usageError } from "../errors.js";
 import type { Advisory, Anomaly, Notice } from "../report.js";
 import type { BlockedRelease } from "../rules/plan.js";
@@ -42,29 +43,26 @@ export function computePath(request: PathRequest): ComputedPath {
   const anomalies = [...via, to].flatMap((version) => refusalOf(version, request) ?? []);
   if (anomalies.length > 0) return { stops: [], anomalies, notices: [], advisories };
 
-  const fromPlans = stopsInRules(from, to, rules);
-  const gaps = majorsWithoutStop(from, to, rules).map((major) => ({
-    major,
-    version: newestIn(`${major}.x`, request.releases, rules),
-  }));
-  const stops: Stop[] = [
-    ...fromPlans,
-    ...gaps.flatMap(({ major, version }) =>
-      version ? [{ version, reason: `The newest release of ${major}.x.` }] : [],
-    ),
-    ...via.map((version) => ({ version, reason: "Asked for with --via." })),
-    { version: to, reason: "The target." },
-  ];
-  const notices = gaps
-    .filter(({ major, version }) => !version && !via.some((each) => semver.major(each) === major))
-    .map(
-      ({ major }): Notice => ({
-        kind: "path",
-        message: `No usable release of ${provider} ${major}.x is known, so the path passes over it. Name one with --via.`,
-      }),
-    );
-  const distinct = stops.filter((stop, index) => stops.findIndex(({ version }) => version === stop.version) === index);
-  return { stops: distinct.sort((a, b) => semver.compare(a.version, b.version)), anomalies, notices, advisories };
+  const stops = stopsInRules(from, to, rules);
+  const notices: Notice[] = [];
+  for (const major of majorsWithoutStop(from, to, rules)) {
+    const version = newestIn(`${major}.x`, request.releases, rules);
+    if (version) {
+      stops.push({ version, reason: `The newest release of ${major}.x.` });
+    } else if (!via.some((each) => semver.major(each) === major)) {
+      const message = `No usable release of ${provider} ${major}.x is known, so the path passes over it. Name one with --via.`;
+      notices.push({ kind: "path", message });
+    }
+  }
+  for (const version of via) stops.push({ version, reason: "Asked for with --via." });
+  stops.push({ version: to, reason: "The target." });
+  return { stops: inOrder(stops), anomalies, notices, advisories };
+}
+
+/** Sorts stops by version. If several have the same version, the first one gives the reason. */
+function inOrder(stops: readonly Stop[]): Stop[] {
+  const distinct = groupBy(stops, ({ version }) => version).map(([first]) => first);
+  return distinct.sort((a, b) => semver.compare(a.version, b.version));
 }
 
 export function isBetween(low: string, version: string, high: string): boolean {
@@ -72,10 +70,10 @@ export function isBetween(low: string, version: string, high: string): boolean {
 }
 
 function stopsInRules(from: string, to: string, rules: Rules): Stop[] {
-  const isWholeMajor = (version: string): boolean =>
+  const isInMiddleMajor = (version: string): boolean =>
     semver.major(from) < semver.major(version) && semver.major(version) < semver.major(to);
   return rules.stops
-    .filter(({ version, required }) => isBetween(from, version, to) && (required || isWholeMajor(version)))
+    .filter(({ version, required }) => isBetween(from, version, to) && (required || isInMiddleMajor(version)))
     .filter(({ version }) => !blockOn(version, rules))
     .map(({ version, reason }) => ({ version, reason }));
 }
@@ -83,14 +81,13 @@ function stopsInRules(from: string, to: string, rules: Rules): Stop[] {
 /** Far more majors than any provider has had. */
 const MAX_MAJORS = 100;
 
-/** The majors on the way whose stop has to come from a list of releases. */
+/** The majors between two versions for which no plan has a stop. Their stop has to come from a list of releases. */
 export function majorsWithoutStop(from: string, to: string, rules: Rules): number[] {
   const length = semver.major(to) - semver.major(from) - 1;
   if (length > MAX_MAJORS) throw usageError(`${to} is more than ${MAX_MAJORS} majors above ${from}.`);
   const covered = stopsInRules(from, to, rules).map(({ version }) => semver.major(version));
-  return Array.from({ length }, (_, index) => semver.major(from) + 1 + index).filter(
-    (major) => !covered.includes(major),
-  );
+  const between = Array.from({ length }, (_, index) => semver.major(from) + 1 + index);
+  return between.filter((major) => !covered.includes(major));
 }
 
 function requireDirection({ provider, versions, to, allowDowngrade }: PathRequest): void {
@@ -120,36 +117,49 @@ function refusalOf(version: string, request: PathRequest): Anomaly | undefined {
     provider,
     hop: version,
     message: `${provider} ${version} is blocked by ${block.id}: ${block.reason}`,
-    hint: whatInstead(version, block, request),
+    hint: suggestAlternative(version, block, request),
   };
 }
 
-function whatInstead(version: string, block: BlockedRelease, { versions, rules, releases }: PathRequest): string {
+function suggestAlternative(
+  version: string,
+  block: BlockedRelease,
+  { versions, rules, releases }: PathRequest,
+): string {
   const current = versions.at(-1) ?? version;
-  // Another rule may block the advised release for this very stack.
-  const use = usableUse(block, rules);
+  const advised = advisedRelease(block, rules);
   const later = usableReleases(releases, rules).find((release) => semver.gt(release, version));
-  if (!use) return later ? `Use ${later} instead.` : `Choose a release outside ${block.versions}.`;
-  if (semver.gt(use, current)) return `Use ${use} instead.`;
-  if (blockOn(current, rules)) return `Use ${use} instead, with --allow-downgrade.`;
-  return `Stay on ${current}${later ? `, or use ${later} instead` : " for now"}.`;
+  if (!advised) return later ? `Use ${later} instead.` : `Choose a release outside ${block.versions}.`;
+  if (semver.gt(advised, current)) return `Use ${advised} instead.`;
+  if (blockOn(current, rules)) return `Use ${advised} instead, with --allow-downgrade.`;
+  return later ? `Stay on ${current}, or use ${later} instead.` : `Stay on ${current} for now.`;
 }
 
-function usableUse({ use }: BlockedRelease, rules: Rules): string | undefined {
+/** The release that a block advises, unless another rule blocks that one for this stack too. */
+function advisedRelease({ use }: BlockedRelease, rules: Rules): string | undefined {
   return use && !blockOn(use, rules) ? use : undefined;
 }
 
-/** With `to` among `versions`, these are the advisories for a stack that stays where it is. */
+/** The advisories for a move from `versions` to `to`. For a stack that does not move, pass its own version as `to`. */
 export function advisoriesFor(provider: string, versions: readonly string[], to: string, rules: Rules): Advisory[] {
-  const stranded = rules.blocked.flatMap((block) => {
-    const { id, versions: range, reason, stranded, source } = block;
-    const use = usableUse(block, rules);
-    const version = versions.find((each) => inRange(each, range));
-    const words = [`The stack is on ${version}, a blocked release.`, reason, stranded, use && `${use} is safe.`];
-    return version ? [{ id, provider, reason: words.filter(Boolean).join(" "), source }] : [];
-  });
-  const advised = rules.advisories
-    .filter(({ at, versions: range = "" }) => (at ? crosses(versions[0] ?? to, to, at) : inRange(to, range)))
-    .map(({ id, reason, source }) => ({ id, provider, reason, source }));
-  return [...stranded, ...advised];
+  const from = versions[0] ?? to;
+  const advisories: Advisory[] = [];
+  for (const block of rules.blocked) {
+    const version = versions.find((each) => inRange(each, block.versions));
+    if (!version) continue;
+    advisories.push({ id: block.id, provider, reason: describeStranded(version, block, rules), source: block.source });
+  }
+  for (const { id, reason, source, at, versions: range } of rules.advisories) {
+    const applies = at ? crosses(from, to, at) : inRange(to, range ?? "");
+    if (applies) advisories.push({ id, provider, reason, source });
+  }
+  return advisories;
+}
+
+function describeStranded(version: string, block: BlockedRelease, rules: Rules): string {
+  const sentences = [`The stack is on ${version}, a blocked release.`, block.reason];
+  if (block.stranded) sentences.push(block.stranded);
+  const advised = advisedRelease(block, rules);
+  if (advised) sentences.push(`${advised} is safe.`);
+  return sentences.join(" ");
 }

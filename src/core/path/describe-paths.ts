@@ -1,4 +1,4 @@
-import { type Notice, type StackReport, stackReport, type Target } from "../report.js";
+import { type Notice, type StackReport, type Status, stackReport, type Target } from "../report.js";
 import { resourcesOf, type State } from "../state/state.js";
 import { forecast, type ProviderPath } from "./hops.js";
 
@@ -14,21 +14,19 @@ export function isBlocked(paths: readonly ProviderPath[]): boolean {
   return paths.some(({ anomalies }) => anomalies.length > 0);
 }
 
-/** A stack's report as far as its paths tell, still without hops. */
+/** The part of a stack's report that follows from its paths alone. It lists no hops yet. */
 export function describePaths(stack: StackPaths, targets: readonly Target[]): StackReport {
   const { project, name, fullName, state, paths } = stack;
-  const anomalies = paths.flatMap((path) => path.anomalies);
-  const hasHops = paths.some(({ hops }) => hops.length > 0);
-  return stackReport(project, name, anomalies.length > 0 ? "blocked" : hasHops ? "rehearsed" : "up-to-date", {
+  return stackReport(project, name, statusOf(paths), {
     ...(fullName && { fullName }),
-    reason: paths.length === 0 ? whyNothing(state, targets) : undefined,
-    anomalies,
+    reason: paths.length === 0 ? whyNoPaths(state, targets) : undefined,
+    anomalies: paths.flatMap((path) => path.anomalies),
     notices: paths.flatMap((path) => path.notices),
     advisories: paths.flatMap((path) => path.advisories),
   });
 }
 
-/** The same, with the hops and patches as they would be if no refresh changed anything. */
+/** Like `describePaths`, with the hops and patches as they would be if no refresh changed anything. */
 export function forecastPaths(stack: StackPaths, targets: readonly Target[]): StackReport {
   const report = describePaths(stack, targets);
   if (isBlocked(stack.paths)) return report;
@@ -40,7 +38,12 @@ export function forecastPaths(stack: StackPaths, targets: readonly Target[]): St
   return { ...report, hops, notices: [...report.notices, ...notices, ...unchecked] };
 }
 
-function whyNothing(state: State, targets: readonly Target[]): string {
+function statusOf(paths: readonly ProviderPath[]): Status {
+  if (isBlocked(paths)) return "blocked";
+  return paths.some(({ hops }) => hops.length > 0) ? "rehearsed" : "up-to-date";
+}
+
+function whyNoPaths(state: State, targets: readonly Target[]): string {
   if (resourcesOf(state).length === 0) return "The stack is empty.";
   if (targets.length === 0) return "The program is not ahead of the state on any provider.";
   return `The stack does not use ${targets.map(({ provider }) => provider).join(" or ")}.`;

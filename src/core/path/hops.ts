@@ -29,7 +29,7 @@ export interface Hop {
   reason: string;
   /** Patches for this hop alone, on top of the plan's. */
   extra: readonly TargetedPatch[];
-  /** Put in by the search for a stop. */
+  /** The hop was added by the search for an intermediate release, after a later hop had failed. */
   searched?: boolean;
 }
 
@@ -42,27 +42,31 @@ export interface ProviderPath {
 }
 
 export function findPath(
-  whole: State,
+  fullState: State,
   { plugin, held }: Pick<Bump, "plugin" | "held">,
   request: PathRequest,
   removed: readonly RemovedType[] = [],
 ): ProviderPath {
-  const state = setHeldAside(whole, { plugin, held });
-  const { provider, versions, to, rules } = request;
+  const state = setHeldAside(fullState, { plugin, held });
+  const { versions, to, rules } = request;
   const from = versions.find((version) => version !== to) ?? to;
   const removals = removalsIn(state, { plugin, from, to }, removed);
   const bump = { plugin, from, to, rules, held, removedTypes: removals.types };
   const { stops, ...findings } = computePath(request);
-  const staysPut = stops.length === 0 && findings.anomalies.length === 0;
-  const due = staysPut ? applyPatches(state, rules.patches, provider, to) : undefined;
-  if (due && due.applied.length + due.unreadable.length > 0) {
+  const isOnTarget = stops.length === 0 && findings.anomalies.length === 0;
+  if (isOnTarget && hasPatchesDue(state, request)) {
     stops.push({ version: to, reason: "The stack is recorded on the target, but still holds an older shape." });
   }
   const hops = stops.map((stop) => ({ ...stop, bump, extra: [] }));
   return { bump, hops, ...findings, notices: [...findings.notices, ...removals.notices] };
 }
 
-/** A package with no provider has no state of its own to move, so its path has no hops and the preview is the gate. */
+function hasPatchesDue(state: State, { provider, to, rules }: PathRequest): boolean {
+  const { applied, unreadable } = applyPatches(state, rules.patches, provider, to);
+  return applied.length > 0 || unreadable.length > 0;
+}
+
+/** A package with no provider has no state of its own to move. Its path has no hops, and only the preview judges it. */
 export function pathOfComponents(bump: Omit<Bump, "held">): ProviderPath {
   const { plugin, from, to, rules } = bump;
   const request = { provider: plugin.name, versions: [from], to, via: [], allowDowngrade: true, rules, releases: [] };
@@ -70,7 +74,7 @@ export function pathOfComponents(bump: Omit<Bump, "held">): ProviderPath {
   return { bump: { ...bump, held: new Set() }, hops: [], anomalies, notices: [], advisories };
 }
 
-/** The plan's patches that a bump has met by a version. */
+/** The plan's patches that fall due between the start of a bump and `version`. */
 export function patchesDue({ from, rules }: Bump, version: string): Patch[] {
   return rules.patches.filter((patch) => semver.lte(patch.at, version) && appliesFrom(patch, from));
 }
@@ -79,7 +83,7 @@ export function patchesDue({ from, rules }: Bump, version: string): Patch[] {
 export function prepareHop(state: State, { bump, version, extra }: Hop): Patched {
   const provider = bump.plugin.name;
   const patched = applyPatches(setHeldAside(state, bump), [...bump.rules.patches, ...extra], provider, version);
-  // A provider that is already past a stop stays there; only the target takes all.
+  // A provider that is already past an intermediate stop stays on its version. The last hop moves every provider.
   const isDue = (recorded: string | undefined): boolean =>
     version === bump.to || !recorded || semver.lt(recorded, version);
   const pinned = pinProvider(patched.state, provider, version, isDue);
@@ -101,17 +105,16 @@ export interface Forecast {
 /** The hops as they would go if no refresh changed anything. */
 export function forecast(state: State, paths: readonly Pick<ProviderPath, "hops">[]): Forecast {
   const hops = paths.flatMap((path) => path.hops);
+  const result: Forecast = { hops: [], notices: [], unreadable: [] };
   let current = state;
-  const prepared = hops.map((hop) => {
+  for (const hop of hops) {
     const patched = prepareHop(current, hop);
     current = patched.state;
-    return { ...patched, hop: describeHop(hops, hop, patched.applied) };
-  });
-  return {
-    hops: prepared.map(({ hop }) => hop),
-    notices: prepared.flatMap(({ notices }) => notices),
-    unreadable: prepared.flatMap(({ unreadable }) => unreadable),
-  };
+    result.hops.push(describeHop(hops, hop, patched.applied));
+    result.notices = result.notices.concat(patched.notices);
+    result.unreadable = result.unreadable.concat(patched.unreadable);
+  }
+  return result;
 }
 
 /** A patch that is made for given resources on the spot, not read from a plan. */

@@ -8,8 +8,9 @@ import { atMost } from "../text.js";
 
 /** A type that the last SDK of one major has, and a later one lacks. */
 export interface RemovedType {
-  /** With `only`, it has a `*` that stands for each of those. */
+  /** One type, or a pattern with a `*` if `only` is given. */
   type: string;
+  /** The names that the pattern's `*` stands for. */
   only?: string[];
   since: string;
   /** The types that claim it as an alias. */
@@ -22,25 +23,33 @@ export function removalsIn(
   bump: { plugin: Plugin; from: string; to: string },
   removed: readonly RemovedType[],
 ): { types: string[]; notices: Notice[] } {
-  const passed = removed.filter(({ since }) => crosses(bump.from, bump.to, since));
+  const types: string[] = [];
+  const notices: Notice[] = [];
+  const crossed = removed.filter(({ since }) => crosses(bump.from, bump.to, since));
+  if (crossed.length === 0) return { types, notices };
+
   const resources = resourcesOf(state).filter((each) => !each.delete && packageOf(each.type) === bump.plugin.name);
-  const gone = groupBy(passed.length > 0 ? resources : [], ({ type }) => type).flatMap((group) => {
-    const [{ type }] = group;
-    const entry = passed.find((each) =>
-      each.only ? each.only.includes(matchType(each.type, type) ?? "") : each.type === type,
-    );
-    return entry ? [{ type, group, message: describeRemoval(bump.plugin.name, type, entry) }] : [];
-  });
-  const notices = gone.flatMap(({ group, message }) =>
-    group.map(({ urn }): Notice => ({ kind: "source-edit", urn, message })),
-  );
-  return { types: gone.map(({ type }) => type), notices };
+  for (const group of groupBy(resources, ({ type }) => type)) {
+    const { type } = group[0];
+    const removal = crossed.find((each) => isRemovalOf(each, type));
+    if (!removal) continue;
+    types.push(type);
+    const message = describeRemoval(bump.plugin.name, type, removal);
+    for (const { urn } of group) notices.push({ kind: "source-edit", urn, message });
+  }
+  return { types, notices };
+}
+
+function isRemovalOf(removal: RemovedType, type: string): boolean {
+  if (!removal.only) return removal.type === type;
+  return removal.only.includes(matchType(removal.type, type) ?? "");
 }
 
 function describeRemoval(provider: string, type: string, { since, successors }: RemovedType): string {
   const lead = `The SDK of ${provider} ${since} no longer has ${type}.`;
-  if (successors.length === 0)
+  if (successors.length === 0) {
     return `${lead} No other type claims it. Do not just delete it from the program, which would delete the real resource.`;
+  }
   const choice = successors.length > 1 ? `one of ${atMost(5, successors, "type").join(", ")}` : successors.join();
   return `${lead} In the program, use ${choice}, which has it as an alias.`;
 }

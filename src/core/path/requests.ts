@@ -17,18 +17,19 @@ export function parseVersionRequest(given: string): VersionRequest {
   const exact = semver.valid(text);
   if (exact) return { exact };
   if (text.toLowerCase() === "latest") return { range: "*" };
-  const range = text && semver.validRange(text);
-  if (range) return { range: text };
+  if (text && semver.validRange(text)) return { range: text };
   throw usageError(`${JSON.stringify(given)} is not a version.`, "Write 8.3.1, v8.3.1, 8, 8.x or latest.");
 }
 
+/** The rule that blocks a release, if there is one. */
 export function blockOn(version: string, rules: Pick<Rules, "blocked">): BlockedRelease | undefined {
   return rules.blocked.find((rule) => inRange(version, rule.versions));
 }
 
 /** Oldest first, without prereleases and blocked releases. */
 export function usableReleases(releases: readonly string[], rules: Pick<Rules, "blocked">): string[] {
-  return semver.sort([...new Set(releases)].filter((each) => !semver.prerelease(each) && !blockOn(each, rules)));
+  const usable = [...new Set(releases)].filter((release) => !semver.prerelease(release) && !blockOn(release, rules));
+  return semver.sort(usable);
 }
 
 export function newestIn(
@@ -48,7 +49,7 @@ export function releasesIn(rules: Rules): string[] {
   ];
 }
 
-/** The releases that a request can mean, oldest first. `hint` says why none may be known. */
+/** The releases that a request can mean, oldest first. `hint` goes into the error if there are none. */
 export function candidatesFor(
   { provider, to }: Target,
   releases: readonly string[],
@@ -62,7 +63,7 @@ export function candidatesFor(
   throw usageError(`No usable release of ${provider} is known for ${JSON.stringify(to)}.`, hint);
 }
 
-/** Checks what can be checked before any stack is read. */
+/** Returns the targets with their providers' plain names. It also validates the options, before any stack is read. */
 export function normalizeRequests({ targets = [], via = [], from = [] }: PathOptions): TargetRequest[] {
   for (const stop of via) parseVia(stop);
   statedVersions({ targets, from });
@@ -75,24 +76,24 @@ export function normalizeRequests({ targets = [], via = [], from = [] }: PathOpt
         "Write gcp, @pulumi/gcp or pulumi-gcp.",
       );
     }
-    if (requests.findIndex((other) => other.provider === provider) < index)
-      throw usageError(`${provider} is named twice.`);
+    const isRepeated = requests.slice(0, index).some((earlier) => earlier.provider === provider);
+    if (isRepeated) throw usageError(`${provider} is named twice.`);
   }
   return requests;
 }
 
 /** The versions that `--from` gives, by provider. */
 export function statedVersions({ targets = [], from = [] }: PathOptions): Map<string, string> {
-  const only = targets.length === 1 ? providerName(targets[0]?.provider ?? "") : undefined;
+  const soleProvider = targets.length === 1 ? providerName(targets[0]?.provider ?? "") : undefined;
   const entries = from.map((given): [string, string] => {
-    const { provider = only, version } = parseVia(given, "--from");
+    const { provider = soleProvider, version } = parseVia(given, "--from");
     if (provider) return [provider, version];
     throw usageError(`--from ${version} does not say which provider it is for.`, `Write gcp@${version}.`);
   });
   return new Map(entries);
 }
 
-/** The state that a path starts from. `--from` only fills a gap: what the state records is not overruled. */
+/** The state that a path starts from. `--from` may supply a version that the state lacks, but not overrule one. */
 export function startingState(state: State, options: PathOptions): State {
   const stated = statedVersions(options);
   const start = withVersionInputs(state, stated);

@@ -12,7 +12,7 @@ export interface StoredConfig {
   environment: string;
 }
 
-/** What the patches of a path would do to one key. None holds a secret's value. */
+/** An edit that the patches of a path would make to one key. It never contains a secret's value. */
 export type KeyEdit = { key: string } & (
   | { action: "set"; value: Json }
   | { action: "copy-secret"; from: string }
@@ -22,9 +22,9 @@ export type KeyEdit = { key: string } & (
 );
 
 export interface StoredConfigEdits {
-  /** Of the patches that are due. */
+  /** The id and reason of each patch that is due. */
   reasons: string[];
-  /** In an order that loses nothing if it is cut short. */
+  /** Keys are written before any is removed, so that no value is lost if the user stops half way. */
   edits: KeyEdit[];
   /** Whether a patch would have had to read a secret, and so has no edits. */
   isPartial: boolean;
@@ -35,22 +35,28 @@ export function storedConfigEdits(
   upgrade: { start: State; bumps: readonly Bump[] },
   hops: readonly Hop[],
 ): StoredConfigEdits {
-  // A secret stands for itself by its key, which shows where it has moved to.
-  const before: JsonObject = mapValues(config, ({ value, objectValue, secret }, key) =>
-    secret ? { secure: key } : ((objectValue as Json | undefined) ?? value),
-  );
+  // Each secret gets its own key in place of its ciphertext, so the patched config shows where it was moved from.
+  const before: JsonObject = mapValues(config, ({ value, objectValue, secret }, key) => {
+    if (secret) return { secure: key };
+    return (objectValue as Json | undefined) ?? value;
+  });
   const patched = configAlongPath({ name: "", text: JSON.stringify({ config: before }) }, upgrade, hops);
   const after = objectOr(dig(parseJson(patched.text ?? ""), "config"));
-  const changed = Object.entries(after).filter(([key, value]) => !isDeepStrictEqual(value, own(before, key)));
-  const written = changed.map(([key, value]): KeyEdit => {
-    const from = dig(value, "secure");
-    if (typeof from === "string") return { key, action: "copy-secret", from };
-    return JSON.stringify(value).includes('{"secure":') ? { key, action: "by-hand" } : { key, action: "set", value };
-  });
-  const removed = Object.keys(before).flatMap((key): KeyEdit[] => (key in after ? [] : [{ key, action: "remove" }]));
-  return {
-    reasons: [...new Set([...patched.applied, ...patched.unapplied].map(({ id, reason }) => `${id}: ${reason}`))],
-    edits: [...written, ...removed],
-    isPartial: patched.unapplied.length > 0,
-  };
+
+  const edits: KeyEdit[] = [];
+  for (const [key, value] of Object.entries(after)) {
+    if (!isDeepStrictEqual(value, own(before, key))) edits.push(editThatWrites(key, value));
+  }
+  for (const key of Object.keys(before)) {
+    if (!(key in after)) edits.push({ key, action: "remove" });
+  }
+  const reasons = [...patched.applied, ...patched.unapplied].map(({ id, reason }) => `${id}: ${reason}`);
+  return { reasons: [...new Set(reasons)], edits, isPartial: patched.unapplied.length > 0 };
+}
+
+function editThatWrites(key: string, value: Json): KeyEdit {
+  const from = dig(value, "secure");
+  if (typeof from === "string") return { key, action: "copy-secret", from };
+  const hasSecretInside = JSON.stringify(value).includes('{"secure":');
+  return hasSecretInside ? { key, action: "by-hand" } : { key, action: "set", value };
 }
