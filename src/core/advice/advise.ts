@@ -1,13 +1,13 @@
 import type { StackCommands } from "../commands.js";
 import { ALLOW_HINT } from "../gate/anomalies.js";
-import { isSameValue } from "../gate/leaves.js";
+import { isSameValue, UNKNOWN_MARKER } from "../gate/leaves.js";
 import { type JsonObject, own } from "../json.js";
 import type { Anomaly, ValueChange } from "../report.js";
 import { valueAt } from "../state/properties.js";
 import { ANY, formatPath, type Path, patternOf } from "../state/property-path.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
 import { fieldAt, resolve } from "../state/schema.js";
-import { unlessEncrypted, unseal } from "../state/secrets.js";
+import { MASK, unlessEncrypted, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
 import { atMost, mentions } from "../text.js";
@@ -66,7 +66,7 @@ function changeAdvice({ urn = "", values = [], paths }: Anomaly, circumstances: 
       "The provider names no property, so no edit can be told. --bisect looks for a release that does not do this.",
       ALLOW_HINT,
     ];
-  const settable = values.filter(({ output, after }) => !output && after !== "[unknown]");
+  const settable = values.filter(({ output, after }) => !output && after !== UNKNOWN_MARKER);
   if (settable.length === 0) return [];
   const resource = circumstances.resources.find((each) => each.urn === urn);
   const lines = settable.flatMap((value) =>
@@ -89,7 +89,7 @@ function valueAdvice(
   // What a provider has left unset was off.
   const { after, before = after === true ? false : undefined } = value;
   const syntax = syntaxOf(language);
-  const isKnown = before !== undefined && before !== null && !JSON.stringify(before).includes("[secret]");
+  const isKnown = before !== undefined && before !== null && !JSON.stringify(before).includes(MASK);
   const literal = isKnown ? syntax.literal(before) : undefined;
   const canShow = literal !== undefined;
   const write = (at: Path): string => assignment(at, literal ?? "", type, circumstances);
