@@ -706,6 +706,31 @@ advisories:
     evidence: reproduced
     types: [aws:index/s3BucketLifecycleConfiguration:S3BucketLifecycleConfiguration]
 
+rewrites:
+  - id: address-domain
+    at: 6.0.0
+    reason: An address says that it is in a VPC with its domain.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
+    evidence: reproduced
+    types: [aws:index/eip:Eip]
+    operations:
+      - convert: { path: vpc, in: inputs, using: table, values: { "true": vpc, "false": null } }
+      - move: { from: vpc, to: domain, in: inputs }
+    examples:
+      - before: { inputs: { vpc: true } }
+        after: { inputs: { domain: vpc } }
+
+  - id: flow-log-source
+    at: 6.0.0
+    reason: >-
+      Give logDestination the log group's ARN, not its name. If a replacement then shows, the flow log has no destination
+      on record: list logDestination in its ignoreChanges.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
+    evidence: reproduced
+    types: [aws:index/flowLog:FlowLog]
+    operations:
+      - explain: { path: logGroupName }
+
 noRefresh:
   - id: instance-profile-role
     reason: Its read takes the role out of the instance profile, if IAM says that the role no longer exists.

@@ -11,7 +11,7 @@ const LAYERS = [
   ...["cli/", "index.ts", "report/", "fleet/", "actions/"],
   ...["describe-upgrade.ts", "commit/", "rehearse/", "prepare/"].map((part) => `upgrade/${part}`),
   ...["rewrite/", "runs/", "project/", "pulumi/", "catalogue/", "system/"],
-  ...["rewrite/", "repair/", "advice/", "gate/", "path/", "patch/", "rules/", "state/"].map(
+  ...["repair/", "advice/", "rewrite/", "gate/", "path/", "patch/", "rules/", "state/"].map(
     (folder) => `core/${folder}`,
   ),
   ...["commands.ts", "options.ts", "events.ts", "report.ts", "collections.ts", "text.ts", "json.ts", "errors.ts"].map(

@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Schemas } from "../core/advice/program-edits.js";
 import { messageOf, UpgradeError, usageError } from "../core/errors.js";
 import { describePaths, isBlocked } from "../core/path/describe-paths.js";
 import { patchPaths } from "../core/repair/patch-paths.js";
 import { type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import type { Schemas } from "../core/rewrite/schema-change.js";
 import { withoutVersionInputs } from "../core/state/pin.js";
 import { parseSchema, type Schema } from "../core/state/schema.js";
 import type { State } from "../core/state/state.js";

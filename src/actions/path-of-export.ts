@@ -17,7 +17,7 @@ import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
 import { CommandLines } from "../system/command-lines.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
-import { findPaths, resolveVersion } from "../upgrade/prepare/find-paths.js";
+import { findPaths, newerReleaseNotices, resolveVersion } from "../upgrade/prepare/find-paths.js";
 import { reporting } from "./reporting.js";
 
 /** These commands work on a file, with no Pulumi, backend or network. */
@@ -28,7 +28,9 @@ export interface ExportOptions extends PathOptions, Pick<ProjectOptions, "cwd" |
 export function pathOfExport(options: ExportOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const { stack, targets, notices } = await readPaths(options, reached);
-    return reportOf([maskedOffline(forecastPaths(stack, targets), stack.state)], { targets, notices });
+    const report = maskedOffline(forecastPaths(stack, targets), stack.state);
+    const newer = await newerReleaseNotices(new Releases(), stack.paths);
+    return reportOf([report], { targets, notices: [...notices, ...newer] });
   });
 }
 
@@ -66,5 +68,6 @@ export async function readPaths(
   reached(reportOf([], { targets }));
   const [paths = []] = await findPaths(sources, [{ state }], targets, options);
   const { project, stack } = parseUrn(first?.urn ?? "");
-  return { stack: { project, name: stack, state, paths }, original, targets, notices: catalogue.noticesFor([state]) };
+  const notices = catalogue.noticesFor([state]);
+  return { stack: { project, name: stack, state, paths }, original, targets, notices };
 }

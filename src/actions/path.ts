@@ -1,37 +1,39 @@
+import { editNotice, schemaNotices, settingEdits } from "../core/advice/stored-edits.js";
+import { unlessInterrupted } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
-import { forecastPaths } from "../core/path/describe-paths.js";
+import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
+import { forecast } from "../core/path/hops.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
-import { type Report, reportOf, type StackReport } from "../core/report.js";
+import { type Notice, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
 import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
-import { findPaths } from "../upgrade/prepare/find-paths.js";
+import { findPaths, newerReleaseNotices } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramQuestions, programFacts, resolveTargets } from "../upgrade/prepare/targets.js";
-import { circumstancesOf, maskedForTargets } from "../upgrade/rehearse/explain.js";
-import { withProject } from "./open-project.js";
+import { Copies } from "../upgrade/rehearse/copies.js";
+import { liveResourcesOf, schemaChangeOf } from "../upgrade/rehearse/explain.js";
+import { maskedForTargets } from "../upgrade/rehearse/mask-findings.js";
+import { rewriteWith, sourceBumps } from "../upgrade/rehearse/rewrite-source.js";
+import { siteNotice, sitesIn, uncheckedSource } from "../upgrade/rehearse/source-advice.js";
+import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
+type ShowPathOptions = PathOptions & ProjectOptions & { schemaDiff?: boolean };
+
 /** The hops, patches and advisories for a project's stacks. `schemaDiff` adds the edits that the program needs. */
-export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: boolean }): Promise<Report> {
+export function showPath(options: ShowPathOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const requests = normalizeRequests(options);
     return withProject(options, {}, async (opened) => {
-      const { program, backend, catalogue, releases, plugins, runs, scratch, redact } = opened;
-      const { project } = program;
+      const { program, backend, catalogue, releases, runs, scratch } = opened;
       const names = await selectStacks(backend, options);
       const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
       const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
       const questions: ProgramQuestions = {
         deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
       };
-      const targets = await resolveTargets(
-        program,
-        { catalogue, releases },
-        stacks,
-        { ...options, targets: requests },
-        questions,
-      );
+      const targets = await resolveTargets(program, opened, stacks, { ...options, targets: requests }, questions);
       reached(reportOf([], { targets }));
-      const states = stacks.map(({ state }) => state);
+
       const starts = await Promise.all(
         stacks.map(async (stack) => ({
           ...stack,
@@ -39,17 +41,59 @@ export function showPath(options: PathOptions & ProjectOptions & { schemaDiff?: 
         })),
       );
       const allPaths = await findPaths(opened, starts, targets, options);
+      const withPaths = stacks.map(({ name, state }, index) => {
+        return { project: program.project.name, name, state, paths: allPaths[index] ?? [] };
+      });
+      const inSource = options.schemaDiff ? await sourceNotices(opened, withPaths, targets, options) : undefined;
       const reports: StackReport[] = [];
-      for (const [index, { name, state }] of stacks.entries()) {
-        const paths = allPaths[index] ?? [];
-        const report = forecastPaths({ project: project.name, name, state, paths }, targets);
-        for (const { bump } of options.schemaDiff ? paths : [])
-          report.notices.push(...(await circumstancesOf(plugins, project, state, bump)).notices);
-        const bumps = options.schemaDiff ? paths.map(({ bump }) => bump) : [];
-        reports.push(await maskedForTargets(report, { start: state, bumps, redact }, plugins));
-      }
-      const notices = [...(await runs.warnings()), ...catalogue.noticesFor(states), ...releases.notices];
+      for (const stack of withPaths) reports.push(await describeStack(opened, stack, targets, inSource));
+
+      const notices = [
+        ...(await runs.warnings()),
+        ...catalogue.noticesFor(stacks.map(({ state }) => state)),
+        ...releases.notices,
+        ...(await newerReleaseNotices(releases, allPaths.flat())),
+      ];
       return reportOf(reports, { targets, notices });
     });
   });
+}
+
+/** The edits that `--rewrite` would make or leave, before any rehearsal has given it evidence for more. */
+async function sourceNotices(
+  opened: OpenProject,
+  due: readonly StackPaths[],
+  targets: Target[],
+  options: ShowPathOptions,
+): Promise<Notice[]> {
+  const { program, scratch, events } = opened;
+  const tools = { ...opened, copies: new Copies(program, options, scratch, events) };
+  return rewriteWith(tools, await sourceBumps(program, { targets, due })).then(
+    (rewritten) => [...sitesIn(rewritten).map(siteNotice), ...rewritten.notices],
+    unlessInterrupted((error) => [uncheckedSource(error)]),
+  );
+}
+
+/** With `inSource`, the report also has what the schemas say of the stack's own config and resources. */
+async function describeStack(
+  { plugins, redact, commands }: OpenProject,
+  stack: StackPaths,
+  targets: readonly Target[],
+  inSource: readonly Notice[] | undefined,
+): Promise<StackReport> {
+  const report = forecastPaths(stack, targets);
+  const bumps = inSource ? stack.paths.map(({ bump }) => bump) : [];
+  const notices = [...report.notices, ...(bumps.length > 0 ? (inSource ?? []) : [])];
+  for (const bump of bumps) {
+    const change = await schemaChangeOf(bump, plugins);
+    if (!change?.schemas.old) {
+      const message = `Not checked: the stack's config and the new defaults, since a schema of ${bump.plugin.name} could not be had.`;
+      notices.push({ kind: "not-checked", message });
+      continue;
+    }
+    const patched = liveResourcesOf(forecast(stack.state, stack.paths).state, bump);
+    notices.push(...settingEdits(patched, change, commands.forStack(stack.name)).map(editNotice));
+    notices.push(...schemaNotices(liveResourcesOf(stack.state, bump), change));
+  }
+  return maskedForTargets({ ...report, notices }, { start: stack.state, bumps, redact }, plugins);
 }

@@ -8,7 +8,8 @@ import { type Notice, type Report, reportOf, type Status } from "../core/report.
 import { providerName } from "../core/state/providers.js";
 import { sha256 } from "../core/text.js";
 import { dependencyOn, type SourceEdit } from "../project/program.js";
-import { describeRewrite, rewriteProgram, type SourceBump } from "../rewrite/rewrite-program.js";
+import { describeRewrite, rewriteProgram } from "../rewrite/rewrite-program.js";
+import type { SourceBump } from "../rewrite/start-job.js";
 import { requireUnedited, textChange } from "../runs/changeset.js";
 import { digestOf, requireReplaceable } from "../system/files.js";
 import { exclusively } from "../system/folder-lock.js";

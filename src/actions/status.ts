@@ -10,7 +10,7 @@ import type { PathSources } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramUsages, versionsByUrn, versionsIn } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
-import { previewUsages } from "../upgrade/rehearse/rehearse-stack.js";
+import { previewUsages } from "../upgrade/rehearse/preview-usages.js";
 import { withProject } from "./open-project.js";
 
 export interface ProviderStatus {

@@ -16,8 +16,8 @@ import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
 import { prepare } from "../upgrade/prepare/prepare.js";
 import type { ProgramQuestions, ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
+import { previewUsages } from "../upgrade/rehearse/preview-usages.js";
 import { rehearse } from "../upgrade/rehearse/rehearse.js";
-import { previewUsages } from "../upgrade/rehearse/rehearse-stack.js";
 import { allowChanges, checkReason } from "./allow.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
@@ -94,7 +94,7 @@ async function runPhases(
       prepared.due.map(({ stack }) => stack.configFile),
     );
   };
-  if (await program.isBehind(prepared.targets)) await requireCommittable([...prepared.filesBefore.keys()]);
+  if (git && (await program.isBehind(prepared.targets))) await requireCommittable([...prepared.filesBefore.keys()]);
 
   const run = (await runs.list()).find(({ record }) => record.id === options.baselineRun);
   const baseline = { gitRef: options.baseline, run };
@@ -106,7 +106,7 @@ async function runPhases(
   await requireCommittable(editedPaths(changeset.files));
   if (options.approve && !(await options.approve(rehearsed))) throw cancellation();
   processes.throwIfStopped();
-  // The install needs the disk, but a preview leaves it idle.
+  // Removing the copies would slow the install down, since both keep the disk busy. So that waits for the preview.
   const onWritten = (): void => copies.discard();
   const terms = { gitCommit: git !== undefined, concurrency: options.concurrency, onWritten };
   const committed = await commit({ program, backend, runs, processes, events }, changeset, terms);

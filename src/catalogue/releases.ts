@@ -12,36 +12,55 @@ export interface ReleaseSources {
   published(provider: string): Promise<string[]>;
 }
 
-/** Which versions of a provider exist. Each source is asked once, and only when a choice has to be made. */
+interface FoundReleases {
+  versions: string[];
+  /** Why the registry gave none. */
+  failure?: string;
+}
+
+/** Which versions of a provider exist. Each source is asked once. */
 export class Releases {
-  readonly notices: Notice[] = [];
-  readonly #byProvider = new Map<string, Promise<string[]>>();
+  readonly #byProvider = new Map<string, Promise<FoundReleases>>();
+  readonly #notices = new Map<string, Notice>();
 
   /** Without sources, only the plans count. */
   constructor(private readonly sources?: ReleaseSources) {}
 
+  get notices(): Notice[] {
+    return [...this.#notices.values()];
+  }
+
+  /** For making a choice. If the registry cannot be reached, a notice says that the choice was made without it. */
   async of(plugin: Plugin, rules: Rules): Promise<string[]> {
-    const fromSources = cached(this.#byProvider, plugin.name, () => this.#find(plugin));
-    return [...releasesIn(rules), ...(await fromSources)];
+    const { failure } = await this.#found(plugin);
+    const message = `The registry gave no releases of ${plugin.name}, so only plans and installed plugins were consulted. ${failure}`;
+    if (failure) this.#notices.set(plugin.name, { kind: "path", message });
+    return this.known(plugin, rules);
   }
 
-  async #find(plugin: Plugin): Promise<string[]> {
-    if (!this.sources) return [];
-    // A bridged Terraform provider is in no language's registry. A package of the same name there would be another
-    // provider, with other version numbers.
-    const published = plugin.bridge ? [] : this.#published(this.sources, plugin);
-    const versionsBySource = await Promise.all([this.sources.installed(plugin), published]);
-    return versionsBySource.flat();
+  /** The same, for a remark that a run can do without. */
+  async known(plugin: Plugin, rules: Rules): Promise<string[]> {
+    return [...releasesIn(rules), ...(await this.#found(plugin)).versions];
   }
 
-  #published(sources: ReleaseSources, plugin: Plugin): Promise<string[]> {
-    return sources.published(plugin.name).catch(unlessInterrupted((error) => this.#noteUnreachable(plugin, error)));
+  #found(plugin: Plugin): Promise<FoundReleases> {
+    return cached(this.#byProvider, plugin.name, async () => {
+      if (!this.sources) return { versions: [] };
+      const [installed, published] = await Promise.all([
+        this.sources.installed(plugin),
+        publishedIn(this.sources, plugin),
+      ]);
+      return { ...published, versions: [...installed, ...published.versions] };
+    });
   }
+}
 
-  #noteUnreachable({ name }: Plugin, error: unknown): string[] {
-    const cause = firstLine(messageOf(error));
-    const message = `The registry gave no releases of ${name}, so only plans and installed plugins were consulted. ${cause}`;
-    this.notices.push({ kind: "path", message });
-    return [];
-  }
+async function publishedIn(sources: ReleaseSources, plugin: Plugin): Promise<FoundReleases> {
+  // A bridged Terraform provider is in no language's registry. A package of the same name there would be another
+  // provider, with other version numbers.
+  if (plugin.bridge) return { versions: [] };
+  return sources.published(plugin.name).then(
+    (versions) => ({ versions }),
+    unlessInterrupted((error) => ({ versions: [], failure: firstLine(messageOf(error)) })),
+  );
 }

@@ -12,7 +12,8 @@ async function readList<T>(name: string): Promise<Partial<T>> {
 export async function removedTypesBetween({ name, bridge }: Plugin, from: string, to: string): Promise<RemovedType[]> {
   if (bridge) return [];
   const removed: RemovedType[] = [];
-  for (let major = semver.major(from) + 1; major <= semver.major(to); major++) {
+  const majors = [semver.major(from), semver.major(to)];
+  for (let major = Math.min(...majors) + 1; major <= Math.max(...majors); major++) {
     const list = await readList<{ removed: RemovedType[] }>(`${name}-${major}`);
     removed.push(...(list.removed ?? []));
   }

@@ -53,7 +53,7 @@ export const pathFlags = {
   to: { ...repeatableFlag, describe: "The target: 8.3.1, 8, 8.x or latest (default: the program's version)" },
   from: { ...repeatableFlag, describe: "The version that wrote a state which records none, as 6.67.1 or gcp@6.67.1" },
   via: { ...repeatableFlag, describe: "One more stop, as 7.2.1 or gcp@7.2.1 (repeatable)" },
-  "allow-downgrade": { type: "boolean", describe: "Permit an earlier release of the same major" },
+  "allow-downgrade": { type: "boolean", describe: "Permit an earlier release, of the same major or an earlier one" },
   forget: { ...repeatableFlag, describe: "Drop this URN from the state, and leave it in the cloud (repeatable)" },
   ...plansFlag,
 } as const satisfies Record<string, Options>;

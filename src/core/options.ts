@@ -44,7 +44,7 @@ export interface PathOptions {
   from?: readonly string[];
   /** More stops, as `7.2.1` or `gcp@7.2.1`. */
   via?: readonly string[];
-  /** Permits an earlier release of the same major. */
+  /** Permits an earlier release, of the same major or an earlier one. */
   allowDowngrade?: boolean;
   /** URNs to drop from the state. The cloud resources are left alone. */
   forget?: readonly string[];

@@ -150,8 +150,8 @@ export interface Bisection {
   brings: string;
   /** The latest one after it that was seen to have them too. */
   lastSeen: string;
-  /** The nearest earlier release with a clean rehearsal, or else the one that the stack is on. */
-  before: string;
+  /** The nearest earlier release with a clean rehearsal, if one was found. */
+  before?: string;
   /** The nearest later release with a clean rehearsal, if one was found. */
   after?: string;
   /** The release just before `brings` was seen not to have the anomalies. */
@@ -168,6 +168,8 @@ export interface Anomaly {
   paths: string[];
   values?: ValueChange[];
   provider?: string;
+  /** The resource whose change this only follows from, or its own if it comes with that resource's replacement. */
+  follows?: string;
   /** The version of the hop at which it was seen. */
   hop?: string;
   message: string;
@@ -192,6 +194,8 @@ export type NoticeKind =
   | "bisect"
   | "allowed"
   | "source-edit"
+  | "deprecated"
+  | "newer-release"
   | "rewrite"
   | "left-behind"
   | "project"
@@ -231,8 +235,8 @@ export interface StackReport {
   bisection?: Bisection;
 }
 
-/** A place in the source that needs an edit by hand. */
-export interface RemainingSite {
+/** A place in the source that needs an edit. */
+export interface SourceSite {
   /** Relative to the project's folder. */
   file: string;
   /** In the file as it is on disk when the command ends. */
@@ -245,7 +249,10 @@ export interface RemainingSite {
 export interface RewriteReport {
   /** Unified, of the edits that were made or would be. */
   diff: string;
-  remaining: RemainingSite[];
+  /** The sites that those edits see to, on the lines that they have before them. */
+  made: SourceSite[];
+  /** The sites that need an edit by hand. */
+  remaining: SourceSite[];
   /** From the `rewrite` command, which writes the edits even if sites remain. */
   written?: boolean;
 }

@@ -20,6 +20,7 @@ const settings = z.object({
   stackConfigDir: z.string().nullish(),
   backend: z.object({ url: z.string().nullish() }).nullish(),
   config: z.unknown().optional(),
+  options: z.object({ refresh: z.string().nullish() }).nullish(),
   packages: z.record(z.string(), z.unknown()).nullish(),
   plugins: z.object({ providers: z.array(z.object({ name: z.string(), path: z.string() })).nullish() }).nullish(),
 });

@@ -19,7 +19,7 @@ const pluginListing = z.array(z.object({ kind: z.string(), name: z.string(), ver
 type ListedPlugin = z.output<typeof pluginListing>[number];
 
 /** Raise this when the compact form of a schema changes. */
-const CACHE_FORMAT = 3;
+const CACHE_FORMAT = 4;
 
 /** Keeps schemas on disk, because a release's schema never changes and fetching one can mean reading 90 MB. */
 class SchemaCache {

@@ -1,10 +1,9 @@
-import { canBisect } from "../core/repair/bisect.js";
+import { bisectable } from "../core/repair/bisect.js";
 import type { Bisection, Report } from "../core/report.js";
-import type { CommandLines } from "../system/command-lines.js";
 
 /** What to do about a blocked report. `hasBisectFlag` says whether the command that made it takes `--bisect`. */
-export function stepAfterBlock(report: Report, commands: CommandLines, hasBisectFlag: boolean): string {
-  if (report.rewrite?.remaining.length) return stepAfterPartialRewrite(report, commands);
+export function stepAfterBlock(report: Report, hasBisectFlag: boolean): string {
+  if (report.rewrite?.remaining.length) return "Make these edits by hand, and run again with --rewrite.";
   if (report.notices.some(({ kind }) => kind === "rewrite")) {
     return "Run again with --rewrite, or follow the advice under each.";
   }
@@ -17,15 +16,9 @@ export function stepAfterBlock(report: Report, commands: CommandLines, hasBisect
   return `${followAdvice} To find the release that brings this, and one without it, add --bisect.`;
 }
 
-function stepAfterPartialRewrite({ rewrite, targets }: Report, commands: CommandLines): string {
-  const editByHand = "Make these edits by hand, and run again with --rewrite.";
-  if (!rewrite?.diff) return editByHand;
-  return `${editByHand} To write the other edits first, run \`${commands.rewrite(targets)}\`.`;
-}
-
 function couldBisectHelp({ stacks }: Report): boolean {
   const wasTried = stacks.flatMap(({ notices }) => notices).some(({ kind }) => kind === "bisect");
-  return !wasTried && stacks.flatMap(({ anomalies }) => anomalies).some(canBisect);
+  return !wasTried && stacks.flatMap(bisectable).length > 0;
 }
 
 /** Stacks often come to the same result, which is then told once. */
@@ -40,6 +33,9 @@ function describeBisection({ provider, brings, before, after, exact }: Bisection
     ? `${brings} brings this`
     : `${brings} has this, and it may have come with an untried release just before`;
   const toFlag = hasSeveralTargets ? `--provider ${provider} --to` : "--to";
-  if (after) return `${cause}; ${before} is clean, and so is ${after}: \`${toFlag} ${after}\`.`;
-  return `${cause}, and no later release that was tried is clean. ${before} is: \`${toFlag} ${before}\`. To go further, follow the advice above.`;
+  const advice = (version: string): string => `\`${toFlag} ${version}\``;
+  if (after && before) return `${cause}; ${before} is clean, and so is ${after}: ${advice(after)}.`;
+  if (after) return `${cause}; ${after} is clean: ${advice(after)}.`;
+  if (!before) return `${cause}, and no release that was tried is clean. Follow the advice above.`;
+  return `${cause}, and no later release that was tried is clean. ${before} is: ${advice(before)}. To go further, follow the advice above.`;
 }

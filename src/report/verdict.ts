@@ -32,7 +32,7 @@ export function verdictOf(
     case "rehearsed":
       return rehearsedVerdict(report, kind);
     case "blocked":
-      return blockedVerdict(report, kind, commands);
+      return blockedVerdict(report, kind);
     case "inconclusive":
       return inconclusiveVerdict(report);
     case "rolled-back":
@@ -114,10 +114,10 @@ function rehearsedVerdict(report: Report, kind: ReportKind): ReportVerdict {
   };
 }
 
-function blockedVerdict(report: Report, kind: ReportKind, commands: CommandLines): ReportVerdict {
+function blockedVerdict(report: Report, kind: ReportKind): ReportVerdict {
   return {
     summary: `${countAnomalies(report)}. ${describeWrites(report)}`,
-    next: stepAfterBlock(report, commands, kind === "upgrade"),
+    next: stepAfterBlock(report, kind === "upgrade"),
   };
 }
 

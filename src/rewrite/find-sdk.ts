@@ -20,8 +20,13 @@ export async function findSdk(
   const folder =
     (await installedSdk(checkout, packageName, version)) ??
     (await download(checkout, scratch, `${packageName}@${version}`));
-  if (await firstExisting([join(folder, "index.d.ts"), join(folder, "bin", "index.d.ts")])) return realpath(folder);
+  if (await hasDeclarations(folder)) return realpath(folder);
   throw new UpgradeError("command-failed", `${packageName} ${version} has no type declarations.`);
+}
+
+/** An SDK that Pulumi has generated locally is compiled into `bin`. */
+export async function hasDeclarations(folder: string): Promise<boolean> {
+  return (await firstExisting([join(folder, "index.d.ts"), join(folder, "bin", "index.d.ts")])) !== undefined;
 }
 
 async function installedSdk(

@@ -11,9 +11,9 @@ import { yamlUses } from "../core/rewrite/yaml-uses.js";
 import type { SourceEdit } from "../project/program.js";
 import { isWithin } from "../system/files.js";
 import type { RewriteJob, RewriteResult, SdkSource } from "./job.js";
+import { compileSites, locate, sitesOf } from "./list-sites.js";
 import { readPython } from "./python/read-python.js";
 import { type CompileError, onlyParsed, type ProgramReading } from "./reading.js";
-import { compileSites, sitesOf } from "./remaining-sites.js";
 import { readSdk } from "./sdk/read-sdk.js";
 import { SdkFiles } from "./sdk/sdk-files.js";
 import { readTypeScript } from "./typescript/read-typescript.js";
@@ -39,13 +39,16 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   const change: SdkChange = { provider: job.provider, rules: job.rules, old: old.sdk, target: target.sdk };
   if (!reading || (reading.needsDeclarations && !target.files)) {
     const problems = files.flatMap((file) => listByName(file, job.language, change));
-    return { edits: [], generated: [], unparsed: [], remaining: sitesOf(problems) };
+    return { edits: [], made: [], generated: [], unparsed: [], remaining: sitesOf(problems) };
   }
 
   const { uses, language, unparsed, compileErrors } = reading;
-  const edits = editUses(uses, language, change);
+  const edits = editUses(uses, language, change, job.needs);
   for (const file of unparsed.filter(({ text }) => text.includes(job.provider.replace(/-.*/, ""))))
-    edits.report(startOf(file), "This file does not parse, so it is left alone.", "Mend it, and run again.");
+    edits.report(startOf(file), {
+      reason: "This file does not parse, so it is left alone.",
+      advice: "Mend it, and run again.",
+    });
   const rewritten = editOwnFiles(edits, job, change);
 
   const parsed = [...new Set([...files, ...rewritten.keys()])].filter((file) => !unparsed.includes(file));
@@ -60,16 +63,20 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   );
   for (const file of broken) {
     rewritten.delete(file);
-    edits.report(startOf(file), "This file would not parse with its edits, so it is left alone.", "Edit it by hand.");
+    edits.report(startOf(file), {
+      reason: "This file would not parse with its edits, so it is left alone.",
+      advice: "Edit it by hand.",
+    });
   }
   const compiled = { after: broken.length > 0 ? compile() : errors, before: compileErrors.before };
   return {
     edits: [...rewritten.values()],
+    made: locate(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(isGenerated).map(({ path }) => path),
     unparsed: unparsed.map(({ path }) => path),
     remaining: sitesOf(
-      edits.problems,
-      compileSites(compiled, [...rewritten.values()], edits.problems, targetOf(change)),
+      edits.remaining,
+      compileSites(compiled, [...rewritten.values()], edits.remaining, targetOf(change)),
     ),
   };
 }
@@ -84,9 +91,14 @@ function editOwnFiles(edits: Edits, job: RewriteJob, change: SdkChange): Map<Pro
     const first = startOf(file, Math.min(...replacements.map(({ start }) => start)));
     const needs = `needs edits for ${targetOf(change)}, and is left alone`;
     const isOwn = job.files.some((each) => each.path === path) || isWithin(job.root, resolve(job.folder, path));
-    if (isGenerated(file)) edits.report(first, `This generated file ${needs}.`, "Change what generates it.");
+    if (isGenerated(file))
+      edits.report(first, { reason: `This generated file ${needs}.`, advice: "Change what generates it." });
     else if (isOwn) rewritten.set(file, { path, before: file.text, text });
-    else edits.report(first, `This file of another package ${needs}.`, "Rewrite that package, or edit it by hand.");
+    else
+      edits.report(first, {
+        reason: `This file of another package ${needs}.`,
+        advice: "Rewrite that package, or edit it by hand.",
+      });
   }
   return rewritten;
 }

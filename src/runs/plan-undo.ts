@@ -14,7 +14,7 @@ import type { Processes } from "../system/processes.js";
 import type { Journal } from "./journal.js";
 import type { RunRecord } from "./record.js";
 import { type CheckedFiles, checkFiles, filesWritten } from "./restore-files.js";
-import { type CheckedStack, checkStacks, GO_FORWARD } from "./restore-state.js";
+import { type CheckedStack, checkStacks, insteadOfUndo } from "./restore-state.js";
 import { RECORD_FILE } from "./run-store.js";
 
 export interface UndoTools {
@@ -56,11 +56,14 @@ export async function planUndo({ program, backend, processes }: UndoTools, journ
 }
 
 /** A backup does not fit a renamed project, because each of its URNs has the project's name in it. */
-function requireSameProject({ record, project, commands }: Journal): void {
+function requireSameProject(journal: Journal): void {
+  const { record, project, commands } = journal;
   const { id, outcome } = record;
   if (record.project === project.name) return;
   const otherwise =
-    outcome === "unfinished" ? `close the run with \`${commands.rollback("--abandon", "--yes", id)}\`.` : GO_FORWARD;
+    outcome === "unfinished"
+      ? `close the run with \`${commands.rollback("--abandon", "--yes", id)}\`.`
+      : insteadOfUndo(journal);
   throw new UpgradeError(
     "rollback-refused",
     `Run ${id} was made when the project was named ${record.project}, and it is ${project.name} now.`,

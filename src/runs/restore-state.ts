@@ -11,7 +11,16 @@ import type { Journal } from "./journal.js";
 import type { StackRecord } from "./record.js";
 import { configFileIn, readBackup } from "./run-store.js";
 
-export const GO_FORWARD = "go forward to a fixed release, or step back within the major with --allow-downgrade.";
+/** What is left to do once a run's backup can no longer be restored. */
+export function insteadOfUndo({ record, commands }: Journal): string {
+  const names = record.stacks.map(({ name }) => name);
+  const earlier = record.targets.flatMap(({ provider }) => {
+    const to = record.stacks.map(({ from }) => from[provider]).find(Boolean);
+    return to ? [{ provider, to }] : [];
+  });
+  const wayBack = commands.upgrade(names, earlier, "--allow-downgrade");
+  return `go forward to a fixed release, or take the stack back as it is now, with \`${wayBack}\`.`;
+}
 
 /** A stack that the run may have written or left locked, as it is now. */
 export interface CheckedStack {
@@ -49,14 +58,14 @@ async function checkStack(backend: Backend, journal: Journal, stack: StackRecord
   if (current !== (stack.after ?? stack.intended)) {
     throw await refusal(
       `${name} has been written since run ${id}. The old state would lose that, and could orphan resources.`,
-      `Roll later upgrades back first, if there are any. Otherwise ${GO_FORWARD}`,
+      `Roll later upgrades back first, if there are any. Otherwise ${insteadOfUndo(journal)}`,
     );
   }
   const backup = (await readBackup(journal, stack.backup, stack.digest)).toString();
   if (!hasSameKey(state, backup)) {
     throw await refusal(
       `The secrets provider of ${name} has changed since run ${id}. The old state would bring back the old key.`,
-      `Instead, ${GO_FORWARD}`,
+      `Instead, ${insteadOfUndo(journal)}`,
     );
   }
   return { name, raw, backup };

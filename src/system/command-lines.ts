@@ -30,9 +30,12 @@ export class CommandLines {
     return new CommandLines({ ...this.given, ...changes });
   }
 
-  upgrade(stacks: readonly string[], targets: readonly Target[] = []): string {
+  upgrade(stacks: readonly string[], targets: readonly Target[] = [], ...flags: readonly string[]): string {
     const { configFile, plans } = this.given;
-    return this.#own([...wordsOf({ stack: stacks }), ...wordsFor(targets)], { "config-file": configFile, plans });
+    return this.#own([...wordsOf({ stack: stacks }), ...wordsFor(targets), ...flags], {
+      "config-file": configFile,
+      plans,
+    });
   }
 
   rewrite(targets: readonly Target[]): string {

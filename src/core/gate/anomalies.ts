@@ -133,21 +133,24 @@ export function refreshAnomalies(
     }),
   );
   const forExposed = exposed.map(
-    (exposure): Anomaly => ({
+    ({ hasInputs, ...exposure }): Anomaly => ({
       kind: "secret-exposed",
       ...exposure,
       ...common,
       message: "The refresh turned a secret into plain text.",
-      hint: `List these properties in the resource's additionalSecretOutputs and run \`${commands.pulumi("up")}\` first, or choose another release.`,
+      hint: hasInputs
+        ? `No option keeps an input secret in a refresh. Choose another release. ${NO_REFRESH_HINT}`
+        : `List these properties in the resource's additionalSecretOutputs and run \`${commands.pulumi("up")}\` first, or choose another release.`,
     }),
   );
   return [...forVanished, ...forExposed].map(refreshOnly);
 }
 
 export function plannedExposure(
-  { urn, paths }: Exposure,
+  { urn, paths, hasInputs }: Exposure,
   { bumps, redact }: Masking & { bumps: readonly Bump[] },
 ): Anomaly {
+  const means = hasInputs ? "`pulumi.secret`" : "the option `additionalSecretOutputs`";
   return {
     kind: "secret-exposed",
     cause: "release",
@@ -155,6 +158,6 @@ export function plannedExposure(
     paths: paths.map(redact),
     ...placeOf(lastHopOf(urn, bumps)),
     message: "The next `up` would write a secret to the state in plain text.",
-    hint: "Make these values secret in the program, with `pulumi.secret` or the option `additionalSecretOutputs`. If the provider unwraps them all the same, choose another release.",
+    hint: `Make these values secret in the program, with ${means}. If the provider unwraps them all the same, choose another release.`,
   };
 }

@@ -10,7 +10,7 @@ import { containsSecret, unlessEncrypted } from "../state/secrets.js";
 import type { Renames } from "../state/urn.js";
 import type { Difference } from "./changes.js";
 import type { EngineLog, ResourceRecord } from "./engine-log.js";
-import { clearTextOf, type Exposure, exposedPaths } from "./exposure.js";
+import { clearTextOf, type Exposure, exposuresOf } from "./exposure.js";
 import { holdsAt, isBookkeeping, isUnknown, isUnset, leavesBetween, type ValueLeaf } from "./leaves.js";
 import { aliasesIn, isComponent, type PlannedResource, plannedIn } from "./planned.js";
 import { isHarmfulOption, optionLeaves } from "./resource-options.js";
@@ -128,8 +128,7 @@ function exposureOf(pair: ResourcePair): Exposure[] {
   const comparable = ({ inputs, outputs }: ResourceRecord): ResourceRecord =>
     canCompareOutputs ? { inputs, outputs } : { inputs };
   const withoutUpgrade = [planned.old, reference].flatMap(({ inputs = {}, outputs = {} }) => [inputs, outputs]);
-  const paths = exposedPaths(comparable(reference), comparable(planned.new), clearTextOf(withoutUpgrade));
-  return paths.length > 0 ? [{ urn: planned.urn, paths }] : [];
+  return exposuresOf(planned.urn, comparable(reference), comparable(planned.new), clearTextOf(withoutUpgrade));
 }
 
 /**

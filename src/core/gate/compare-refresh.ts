@@ -2,7 +2,7 @@ import { distinctBy } from "../collections.js";
 import { isReadable } from "../state/providers.js";
 import { asJson, type Resource, resourcesOf, type State, withResources } from "../state/state.js";
 import type { Difference } from "./changes.js";
-import { clearTextOf, type Exposure, exposedPaths } from "./exposure.js";
+import { clearTextOf, type Exposure, exposuresOf } from "./exposure.js";
 import { keepIrreplaceable } from "./irreplaceable.js";
 import { type Loss, lostOutputsOf } from "./lost-outputs.js";
 import { recordKey } from "./take-refresh.js";
@@ -57,8 +57,7 @@ export function compareRefresh(
     findings.emptied.push(...lostOutputsOf(old, resource).filter((loss) => !isLost(loss)));
 
     if (resource.id !== old.id) findings.idChanges.push(idChange(urn, old.id, resource.id));
-    const paths = exposedPaths(old, resource, wasInClear);
-    if (paths.length > 0) findings.exposed.push({ urn, paths });
+    findings.exposed.push(...exposuresOf(urn, old, resource, wasInClear));
   }
   const resources = resourcesOf(after).map((resource) => restored.get(resource) ?? resource);
   return { state: withResources(after, resources), findings };

@@ -20,6 +20,8 @@ import { isSameValue, UNKNOWN } from "./leaves.js";
 export interface Exposure {
   urn: string;
   paths: string[];
+  /** Some of them are inputs, which `additionalSecretOutputs` does not cover. */
+  hasInputs?: boolean;
 }
 
 /** A shorter secret is not searched for within plain values, because it would turn up there by chance. */
@@ -47,10 +49,22 @@ interface EarlierSecrets {
   wasInClear(text: string): boolean;
 }
 
+export function exposuresOf(
+  urn: string,
+  before: ResourceProperties,
+  after: ResourceProperties,
+  wasInClear: (text: string) => boolean,
+): Exposure[] {
+  const paths = exposedPaths(before, after, wasInClear);
+  if (paths.length === 0) return [];
+  const hasInputs = exposedPaths(before, { inputs: after.inputs }, wasInClear).length > 0;
+  return [{ urn, paths, ...(hasInputs && { hasInputs }) }];
+}
+
 /**
  * The paths at which `after` has a secret of `before` in plain text. A text that was in clear already does not count.
  */
-export function exposedPaths(
+function exposedPaths(
   before: ResourceProperties,
   after: ResourceProperties,
   wasInClear: (text: string) => boolean,

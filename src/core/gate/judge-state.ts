@@ -23,8 +23,19 @@ export function* judgeState(upgrade: Upgrade): Deciding<GateFindings> {
   return joined({ anomalies: changeAnomalies(rest, upgrade), excused, notices: keptNotices(upgrade) }, emptied);
 }
 
+/** A value that was respelled since has been read again, and only what that refresh did to it counts. */
+function stillKept(upgrade: Upgrade): LossAtHop[] {
+  const respellings = upgrade.hops.filter(({ hop }) => hop.repeats === "respelling");
+  const respelled = respellings.flatMap(({ patched }) => patched.applied);
+  const isRespelled = ({ urn, shownPath }: Loss): boolean =>
+    respelled.some((patch) => patch.urn === urn && patch.edits.some(({ path }) => path === `outputs.${shownPath}`));
+  return lossesIn(upgrade, "kept").filter(
+    (loss) => respellings.some(({ hop }) => hop === loss.hop) || !isRespelled(loss),
+  );
+}
+
 function keptNotices(upgrade: Upgrade): Notice[] {
-  return groupBy(lossesIn(upgrade, "kept"), ({ urn }) => urn).map((group) => {
+  return groupBy(stillKept(upgrade), ({ urn }) => urn).map((group) => {
     const leaves = group.flatMap((loss) => lossAsDifference(loss).leaf ?? []);
     const paths = namePaths(leaves, upgrade);
     const message = `The refresh dropped or changed a secret, or an input under \`ignoreChanges\`, so the stored value was kept: ${paths}. Your own \`pulumi refresh\` would not keep it.`;
@@ -39,7 +50,7 @@ function keptNotices(upgrade: Upgrade): Notice[] {
 export function keptInVain(anomalies: readonly Anomaly[], upgrade: Upgrade): Anomaly[] {
   const unclean = anomalies.filter(({ kind }) => kind === "update" || kind === "replace" || kind === "error");
   const uncleanUrns = new Set(unclean.map(({ urn }) => urn));
-  const kept = lossesIn(upgrade, "kept").filter(({ urn }) => uncleanUrns.has(urn));
+  const kept = stillKept(upgrade).filter(({ urn }) => uncleanUrns.has(urn));
   return changeAnomalies(kept.map(lossAsDifference), upgrade);
 }
 
@@ -103,8 +114,9 @@ function oldLossTest(refreshed: State, { start, hops }: Upgrade): (loss: Loss) =
   return ({ urn, shownPath }) => lost.has(`${urn} ${shownPath}`);
 }
 
-function removalNotice({ urn, shownPath }: Loss, reason: string): Notice {
-  return { kind: "output-removed", urn, message: `The output ${shownPath} is gone: ${reason}` };
+function removalNotice({ urn, shownPath, heir }: Loss, reason: string): Notice {
+  const successor = heir ? ` ${heir} now has its value.` : "";
+  return { kind: "output-removed", urn, message: `The output ${shownPath} is gone: ${reason}${successor}` };
 }
 
 function targetOf({ hop }: LossAtHop): string {

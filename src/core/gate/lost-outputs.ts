@@ -3,7 +3,7 @@ import { childSlots, isBlank, rootSlot, type Slot, valueAt } from "../state/prop
 import { formatPath, type Path } from "../state/property-path.js";
 import { containsSecret, unseal } from "../state/secrets.js";
 import { type Resource, resourcesOf, type State } from "../state/state.js";
-import { isBookkeeping, isSpecial } from "./leaves.js";
+import { isBookkeeping, isSameValue, isSpecial } from "./leaves.js";
 
 /** A value that a resource held before a refresh, and does not hold after it. */
 export interface Loss {
@@ -13,6 +13,8 @@ export interface Loss {
   shownPath: string;
   /** The value before the refresh. */
   value: Json;
+  /** A property beside it that has gained the same value. */
+  heir?: string;
 }
 
 export function lossAt({ urn, type }: Resource, { path, publicPath, value = null }: Slot): Loss {
@@ -28,7 +30,31 @@ export function lostOutputsOf(old: Resource, fresh: Resource): Loss[] {
     return canBePaired(slot.value, now) ? childSlots(slot).flatMap(visit) : [];
   };
   const emptied = propertySlots(old.outputs).flatMap(visit);
-  return emptied.filter(({ value }) => !containsSecret(value)).map((slot) => lossAt(old, slot));
+  return emptied
+    .filter(({ value }) => !containsSecret(value))
+    .flatMap((slot) => {
+      const heirs = heirsOf(slot, old, fresh);
+      if (heirs.some((heir) => isRespelled(String(slot.path.at(-1)), heir))) return [];
+      // Two flags agree by chance half of the time, and the keys within a secret must not be shown.
+      const isTelling =
+        heirs.length === 1 && typeof slot.value !== "boolean" && slot.publicPath.length === slot.path.length;
+      return { ...lossAt(old, slot), ...(isTelling && { heir: heirs[0] }) };
+    });
+}
+
+function heirsOf({ path, value }: Slot, old: Resource, fresh: Resource): string[] {
+  const parent = path.slice(0, -1);
+  const siblings = childSlots(rootSlot(valueAt(fresh.outputs ?? {}, parent)));
+  return siblings
+    .filter((sibling) => !containsSecret(sibling.value) && isSameValue(sibling.value, value))
+    .map((sibling) => String(sibling.path[0]))
+    .filter((name) => isBlank(valueAt(old.outputs ?? {}, [...parent, name])));
+}
+
+/** Releases differ in whether they turn the keys of a map into camel case, and in whether a name is plural. */
+function isRespelled(name: string, other: string): boolean {
+  const letters = (word: string): string => word.replace(/[-_]/g, "").toLowerCase().replace(/s$/, "");
+  return letters(name) === letters(other);
 }
 
 /** The losses that remain in the final state, since a later hop can bring an output back. */

@@ -81,7 +81,10 @@ export type Question =
   | PreviewQuestion
   | { about: "oldRefresh"; urns: readonly string[] }
   | { about: "deployedCommits" }
-  | { about: "targetSchemas" };
+  | { about: "targetSchemas" }
+  | { about: "schema"; provider: string; version: string }
+  | { about: "releases"; provider: string }
+  | { about: "plugin"; provider: string; version: string };
 
 export interface Answers {
   preview: Observed<EngineLog>;
@@ -90,6 +93,10 @@ export interface Answers {
   deployedCommits: DeployedCommit[];
   /** By provider. A provider that serves no schema is left out. */
   targetSchemas: ReadonlyMap<string, Schema>;
+  schema: Schema | undefined;
+  releases: string[];
+  /** Whether it is installed, or could be downloaded. */
+  plugin: boolean;
 }
 
 export type Answer = Answers[keyof Answers];

@@ -29,11 +29,14 @@ export const NOTHING_READ_HINT = `This is not the upgrade's doing. Check the cre
 
 /** The resources that a hop's refresh is to read. `made` are the hops before it. */
 export function resourcesForHop(attempt: Attempt, made: readonly MadeHop[], { unread }: RefreshLimits): Resource[] {
-  const { bump, version } = attempt.hop;
+  const { bump, version, repeats, extra } = attempt.hop;
   const atStart = reversed(renamesOf([...made, attempt]));
-  return movingResources(attempt.patched.state, bump, version).filter(
+  const readable = movingResources(attempt.patched.state, bump, version).filter(
     (resource) => !unread.has(renamed(resource.urn, atStart)) && !ruleAgainstRefresh(resource, bump),
   );
+  if (repeats !== "respelling") return readable;
+  const respelled = new Set(extra.flatMap(({ urns = [] }) => urns));
+  return readable.filter(({ urn }) => respelled.has(urn));
 }
 
 /** Completes a hop, given the state that its refresh has `read`. `upgrade` has the hops before it. */

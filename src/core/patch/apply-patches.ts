@@ -1,5 +1,6 @@
 import semver from "semver";
 import type { AppliedPatch, Notice } from "../report.js";
+import type { Operation } from "../rules/operations.js";
 import type { Patch } from "../rules/plan.js";
 import { inRange } from "../rules/rules.js";
 import { isDefaultProvider, providerResources, recordedVersions, referenceTo } from "../state/providers.js";
@@ -41,9 +42,15 @@ export function applyPatches(
 /** Whether the patch applies to resources that are recorded on this version, provided that they pass its conditions. */
 export function appliesFrom(patch: Patch, recorded: string): boolean {
   if (patch.from && !inRange(recorded, patch.from)) return false;
-  // An `up` with no changes records the new version without migrating the resource. So a patch that can detect the
-  // old shape applies whatever the recorded version is.
-  return patch.detect !== undefined || semver.lt(recorded, patch.at);
+  // An `up` can record the new version without migrating the resource, whether it fails or has nothing to change. So a
+  // patch whose fault shows in the state applies whatever the recorded version is.
+  if (patch.detect !== undefined || semver.lt(recorded, patch.at)) return true;
+  return semver.major(recorded) === semver.major(patch.at) && patch.operations.every(fillsGap);
+}
+
+/** Such an operation detects its own fault, which is that the value is missing. A later major may drop the value again. */
+function fillsGap({ set }: Operation): boolean {
+  return set?.when === "absent";
 }
 
 function applyPatch(previous: Patched, patch: TargetedPatch, provider: string, allPatches: readonly Patch[]): Patched {

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../json.js";
 import type { Operands, Operation } from "../rules/operations.js";
 import { slotsAt, withValueAt } from "../state/properties.js";
-import { patternOf } from "../state/property-path.js";
+import { type Path, patternOf } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";
 import { isSecret, seal, unseal } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
@@ -10,6 +10,7 @@ import { withSchemaVersion } from "./bridge-metadata.js";
 import { sidesOf } from "./conditions.js";
 import { type EditContext, editProperties, sideChoice } from "./property-operations.js";
 import { editSettings } from "./provider-settings.js";
+import { respell } from "./respell.js";
 
 export type IdCopy = Operands<"rewriteId">["copies"][number];
 
@@ -27,11 +28,11 @@ export function editResource(resource: Resource, operation: Operation, context: 
   let edited = resource;
   for (const side of sidesOf(choice)) {
     const before = resource[side] ?? {};
-    const edit = (properties: JsonObject): JsonObject =>
-      editProperties(properties, operation, {
-        settings: context.settings,
-        onDiscard: (path) => context.onDiscard([side, ...path]),
-      });
+    const edit = (properties: JsonObject): JsonObject => {
+      if (operation.respell) return respell(properties, operation.respell, resource.inputs ?? {});
+      const onDiscard = (path: Path): void => context.onDiscard([side, ...path]);
+      return editProperties(properties, operation, { settings: context.settings, onDiscard });
+    };
     const after = packageProvidedBy(resource.type) ? editSettings(before, edit) : edit(before);
     if (after !== before) edited = { ...edited, [side]: after };
   }

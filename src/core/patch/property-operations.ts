@@ -17,8 +17,8 @@ export interface EditContext {
 }
 
 /** Which of a resource's inputs and outputs an operation edits; `undefined` if it is not about properties. */
-export function sideChoice({ remove, set, move, copy, convert }: Operation): Side | "both" | undefined {
-  return (remove ?? set ?? move ?? copy ?? convert)?.in;
+export function sideChoice({ remove, set, move, copy, convert, respell }: Operation): Side | "both" | undefined {
+  return (remove ?? set ?? move ?? copy ?? convert ?? respell)?.in;
 }
 
 /** Applies an operation to the inputs or the outputs of a resource. Returns the same object if nothing changes. */

@@ -40,7 +40,7 @@ export function computePath(request: PathRequest): ComputedPath {
   if (versions.every((version) => version === to)) return { stops: [], anomalies: [], notices: [], advisories };
 
   const via = request.via.filter((version) => isBetween(from, version, to));
-  const anomalies = [...via, to].flatMap((version) => refusalOf(version, request) ?? []);
+  const anomalies = [...via, to].flatMap((version) => refusalsOf(version, request));
   if (anomalies.length > 0) return { stops: [], anomalies, notices: [], advisories };
 
   const stops = stopsInRules(from, to, rules);
@@ -92,25 +92,19 @@ export function majorsWithoutStop(from: string, to: string, rules: Rules): numbe
 
 function requireDirection({ provider, versions, to, allowDowngrade }: PathRequest): void {
   const newest = versions.at(-1) ?? to;
-  if (semver.major(newest) > semver.major(to)) {
-    throw usageError(
-      `The stack is on ${provider} ${newest}, and ${to} is an earlier major, which cannot read its state.`,
-      "To undo an upgrade, use the rollback command.",
-    );
-  }
   if (semver.gt(newest, to) && !allowDowngrade) {
     throw usageError(
       `The stack is on ${provider} ${newest}, which is newer than ${to}.`,
-      "To step back within a major, add --allow-downgrade.",
+      "To go back, add --allow-downgrade. That is rehearsed and judged like an upgrade.",
     );
   }
 }
 
-function refusalOf(version: string, request: PathRequest): Anomaly | undefined {
+/** A release can be blocked for several faults, and each has its own release to use instead. */
+function refusalsOf(version: string, request: PathRequest): Anomaly[] {
   const { provider, rules } = request;
-  const block = blockOn(version, rules);
-  if (!block) return undefined;
-  return {
+  const blocks = rules.blocked.filter((block) => inRange(version, block.versions));
+  return blocks.map((block) => ({
     kind: "blocked-release",
     cause: "release",
     paths: [],
@@ -118,7 +112,7 @@ function refusalOf(version: string, request: PathRequest): Anomaly | undefined {
     hop: version,
     message: `${provider} ${version} is blocked by ${block.id}: ${block.reason}`,
     hint: suggestAlternative(version, block, request),
-  };
+  }));
 }
 
 function suggestAlternative(

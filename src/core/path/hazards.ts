@@ -47,7 +47,12 @@ export function hazardsOf(state: State, inUse: VersionsInUse): string[] {
   if (semver.major(inProgram) !== semver.major(recorded)) {
     return [...blocked, `The program is on ${inProgram} and the state on ${recorded}, which is another major.`];
   }
-  return [...blocked, ...halfWayHazards(state, inUse, inProgram), ...patchHazards(state, inUse, inProgram, recorded)];
+  return [
+    ...blocked,
+    ...halfWayHazards(state, inUse, inProgram),
+    ...unmigratedHazards(state, inUse, inProgram),
+    ...patchHazards(state, inUse, inProgram, recorded),
+  ];
 }
 
 function blockedVersions({ inState, inProgram, rules }: VersionsInUse): string[] {
@@ -67,6 +72,20 @@ function halfWayHazards(state: State, inUse: VersionsInUse, inProgram: string): 
   return leftBehind.map(
     (version) =>
       `The program is on ${inProgram} and part of the state on ${version}, as after an \`up\` that failed half way.`,
+  );
+}
+
+/**
+ * Pulumi deletes the old default provider only at the end of an `up` that succeeds. If that of an earlier major is left
+ * with no resource on it, an `up` has recorded the new version and failed, and may have migrated nothing.
+ */
+function unmigratedHazards(state: State, { provider, inState }: VersionsInUse, inProgram: string): string[] {
+  const earlier = inState.filter((version) => semver.major(version) < semver.major(inProgram));
+  const unused = earlier.filter((version) => resourcesOn(state, provider, version).length === 0);
+  if (!inState.includes(inProgram)) return [];
+  return unused.map(
+    (version) =>
+      `The state records ${inProgram} and still has a provider of ${version}, as after an \`up\` that failed before it had migrated the resources.`,
   );
 }
 

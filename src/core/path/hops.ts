@@ -8,7 +8,7 @@ import type { Plugin } from "../state/providers.js";
 import type { State } from "../state/state.js";
 import { computePath, type PathRequest } from "./compute-path.js";
 import { bringHeldBack, type Held, setHeldAside } from "./held.js";
-import { type RemovedType, removalsIn } from "./removed-types.js";
+import { type RemovedType, removalsIn, renamesBackIn } from "./removed-types.js";
 
 /** One provider's change of version, for one stack. */
 export interface Bump {
@@ -31,6 +31,8 @@ export interface Hop {
   extra: readonly TargetedPatch[];
   /** The hop was added by the search for an intermediate release, after a later hop had failed. */
   searched?: boolean;
+  /** Why the hop stays on the version that the one before it has reached. */
+  repeats?: "respelling" | "refresh";
 }
 
 export interface ProviderPath {
@@ -58,7 +60,12 @@ export function findPath(
     stops.push({ version: to, reason: "The stack is recorded on the target, but still holds an older shape." });
   }
   const hops = stops.map((stop) => ({ ...stop, bump, extra: [] }));
-  return { bump, hops, ...findings, notices: [...findings.notices, ...removals.notices] };
+  return {
+    bump,
+    hops,
+    ...findings,
+    notices: [...findings.notices, ...removals.notices, ...renamesBackIn(state, bump, removed)],
+  };
 }
 
 function hasPatchesDue(state: State, { provider, to, rules }: PathRequest): boolean {
@@ -97,6 +104,7 @@ export function describeHop(hops: readonly Hop[], hop: Hop, patches: HopReport["
 }
 
 export interface Forecast {
+  state: State;
   hops: HopReport[];
   notices: Notice[];
   unreadable: Patched["unreadable"];
@@ -105,11 +113,10 @@ export interface Forecast {
 /** The hops as they would go if no refresh changed anything. */
 export function forecast(state: State, paths: readonly Pick<ProviderPath, "hops">[]): Forecast {
   const hops = paths.flatMap((path) => path.hops);
-  const result: Forecast = { hops: [], notices: [], unreadable: [] };
-  let current = state;
+  const result: Forecast = { state, hops: [], notices: [], unreadable: [] };
   for (const hop of hops) {
-    const patched = prepareHop(current, hop);
-    current = patched.state;
+    const patched = prepareHop(result.state, hop);
+    result.state = patched.state;
     result.hops.push(describeHop(hops, hop, patched.applied));
     result.notices = result.notices.concat(patched.notices);
     result.unreadable = result.unreadable.concat(patched.unreadable);

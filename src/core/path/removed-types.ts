@@ -40,6 +40,26 @@ export function removalsIn(
   return { types, notices };
 }
 
+/** For a bump that goes back a major: a notice for each resource whose type took the place of one that the target has. */
+export function renamesBackIn(
+  state: State,
+  { plugin, from, to }: { plugin: Plugin; from: string; to: string },
+  removed: readonly RemovedType[],
+): Notice[] {
+  // A type that names an API version was only another form of its successor, which the earlier major has too.
+  const renamed = removed.filter(
+    ({ since, only, type }) => crosses(to, from, since) && !only && !API_VERSION.test(type),
+  );
+  if (renamed.length === 0) return [];
+  return resourcesOf(state).flatMap(({ urn, type }): Notice[] => {
+    const earlier = renamed.filter(({ successors }) => successors.includes(type)).map((removal) => removal.type);
+    const message = `In ${plugin.name} ${to}, ${type} was ${earlier.join(" or ")}. If that release lacks the later name, the run gives the state the earlier one, and the program must use it too.`;
+    return earlier.length > 0 ? [{ kind: "source-edit", urn, message }] : [];
+  });
+}
+
+const API_VERSION = /\/v\d{8}/;
+
 function isRemovalOf(removal: RemovedType, type: string): boolean {
   if (!removal.only) return removal.type === type;
   return removal.only.includes(matchType(removal.type, type) ?? "");

@@ -32,6 +32,11 @@ export function usableReleases(releases: readonly string[], rules: Pick<Rules, "
   return semver.sort(usable);
 }
 
+/** The releases after a version that share its major. */
+export function laterInMajor(version: string, releases: readonly string[]): string[] {
+  return releases.filter((release) => semver.gt(release, version) && semver.major(release) === semver.major(version));
+}
+
 export function newestIn(
   range: string,
   releases: readonly string[],

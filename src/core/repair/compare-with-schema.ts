@@ -1,5 +1,6 @@
 import { addTo } from "../collections.js";
 import { isEmpty, isObject, type Json, type JsonObject, kindOf, objectOr, own, without } from "../json.js";
+import { DEFAULTS } from "../patch/bridge-metadata.js";
 import { passes } from "../patch/conditions.js";
 import { convert } from "../patch/conversions.js";
 import { decodeSettings } from "../patch/provider-settings.js";
@@ -8,7 +9,7 @@ import { childSlots, rootSlot, type Slot } from "../state/properties.js";
 import { ANY, formatPath, type Pattern } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";
 import { counterpartOf, type Fields, nameOf, resolve, type Schema, type Shape } from "../state/schema.js";
-import { containsEncrypted, isEncrypted, SIGNATURE, unlessEncrypted, unseal } from "../state/secrets.js";
+import { containsEncrypted, isEncrypted, isSecret, SIGNATURE, unlessEncrypted, unseal } from "../state/secrets.js";
 import { type Resource, SIDES, type Side } from "../state/state.js";
 
 export interface Mismatch {
@@ -19,7 +20,7 @@ export interface Mismatch {
   wanted: string;
 }
 
-export interface Comparison {
+export interface SchemaComparison {
   /** With wildcards for list items and map keys, so they hold nothing of one stack's data. */
   repairs: { depth: number; operation: Operation }[];
   mismatches: Mismatch[];
@@ -31,9 +32,6 @@ type Method = Conversion extends infer Each ? (Each extends Conversion ? Omit<Ea
 /** The values that must stay as they are, by pattern. A repair has wildcards, so it could reach them from a sibling. */
 type Kept = Map<string, Json[]>;
 
-/** The bridge's list of the inputs that were filled in by default. It turns up in maps too. */
-const DEFAULTS = "__defaults";
-
 const PAIRS = [
   { key: "key", value: "value" },
   { key: "Key", value: "Value" },
@@ -42,8 +40,8 @@ const PAIRS = [
 ];
 
 /** Compares a resource with its schema. Properties that the schema does not know are no fault: providers ignore them. */
-export function compareWithSchema(resource: Resource, schema: Schema): Comparison {
-  const comparison: Comparison = { repairs: [], mismatches: [] };
+export function compareWithSchema(resource: Resource, schema: Schema): SchemaComparison {
+  const comparison: SchemaComparison = { repairs: [], mismatches: [] };
   const wanted = own(schema.resources, resource.type);
   for (const side of wanted ? SIDES : []) {
     const isProvider = packageProvidedBy(resource.type) !== undefined;
@@ -73,7 +71,7 @@ class SchemaComparer {
     private readonly urn: string,
     private readonly side: Side,
     private readonly kept: Kept,
-    private readonly comparison: Comparison,
+    private readonly comparison: SchemaComparison,
   ) {}
 
   fields(parent: Slot, fields: Fields, pattern: Pattern): void {
@@ -94,7 +92,7 @@ class SchemaComparer {
     if (!shape) return;
     const pattern = [...parent, String(slot.path.at(-1))];
     const [from, to] = [formatPath(pattern), formatPath([...parent, name])];
-    const trial: Comparison = { repairs: [], mismatches: [] };
+    const trial: SchemaComparison = { repairs: [], mismatches: [] };
     new SchemaComparer(this.schema, this.urn, this.side, this.kept, trial).value(slot, shape, [...parent, name]);
     this.comparison.mismatches.push(...trial.mismatches);
     const operation = { move: { from, to, in: this.side, secret: false } };
@@ -148,6 +146,8 @@ class SchemaComparer {
     const { kind } = shape;
     if (value === "") return { using: "table", values: { "": null } };
     if (Array.isArray(value)) {
+      const key = shape.kind === "object" ? this.keyNamingFields(value, shape.fields) : undefined;
+      if (key) return { using: "listToMap", key };
       if (kind !== "map" && kind !== "union") return { using: "unwrapList" };
       if (isEmpty(value)) return { using: "unwrapList", when: "empty" };
       // Any other list that became a map was keyed by something which only a plan can know.
@@ -168,6 +168,25 @@ class SchemaComparer {
     if (kind === "boolean") return { using: "toBoolean" };
     const isText = typeof value === "string" && !holdsLongNumber(value);
     return isText && (kind === "map" || kind === "object") ? { using: "jsonDecode" } : undefined;
+  }
+
+  /**
+   * The one field of a list's items whose values are distinct names of an object's properties, where the rest of each item
+   * fits the property that it names. Such a list becomes that object with nothing lost.
+   */
+  private keyNamingFields(list: readonly Json[], fields: Fields): string | undefined {
+    const items = list.filter((item) => isObject(item) && !isSecret(item)).map(objectOr);
+    if (items.length < list.length) return undefined;
+    const fitsUnder = (key: string, item: JsonObject): boolean => {
+      const field = own(fields, String(item[key]));
+      const shape = field && resolve(this.schema, field);
+      const others = Object.keys(item).filter((name) => name !== key && name !== DEFAULTS);
+      return shape?.kind === "object" && others.every((name) => own(shape.fields, name));
+    };
+    const keys = Object.keys(items[0] ?? {}).filter(
+      (key) => !own(fields, key) && items.every((item) => fitsUnder(key, item)),
+    );
+    return keys.length === 1 ? keys[0] : undefined;
   }
 
   private accepts(wanted: Shape, value: Json): boolean {

@@ -1,60 +1,85 @@
+// What rehearsals have found, as plan files. They name types, never resources or their values.
+import semver from "semver";
 import { Document } from "yaml";
-import { distinctBy } from "../collections.js";
+import { distinctBy, groupBy } from "../collections.js";
+import type { TargetedPatch } from "../patch/apply-patches.js";
 import type { Bump, Hop } from "../path/hops.js";
 import type { Anomaly, Bisection } from "../report.js";
-import { packageOf } from "../state/providers.js";
+import type { Operation } from "../rules/operations.js";
+import { isBlank } from "../state/properties.js";
+import { ANY, formatPath, patternOf } from "../state/property-path.js";
+import { type Plugin, packageOf } from "../state/providers.js";
+import { reveal } from "../state/secrets.js";
 import { typeOf } from "../state/urn.js";
 
-const idOf = ({ id }: { id: string }): string => id;
-
-/** The stops and repairs that rehearsals found, as a plan file. It names types, never resources or their values. */
+/** The stops, repairs and respellings of these hops. `undefined` if there are none. */
 export function learnedPlan(hops: readonly Hop[]): string | undefined {
-  const documents = [...new Set(hops.map((hop) => hop.bump.plugin.name))].flatMap((provider) => {
-    const own = hops.filter((hop) => hop.bump.plugin.name === provider);
-    const how = { required: true, evidence: "reproduced" };
-    const searched = own.filter((hop) => hop.searched);
-    const stops = searched.map(({ version, reason }) => ({ id: `learned-stop-${version}`, version, reason, ...how }));
-    const patches = own
-      .flatMap((hop) => hop.extra)
-      .map(({ id, at, reason, types, operations }) => ({ id, at, reason, evidence: "derived", types, operations }));
-    if (stops.length + patches.length === 0) return [];
-    const packaging = own[0]?.bump.plugin.bridge ? "terraform" : "pulumi";
-    const plan = {
-      formatVersion: 1,
-      provider,
-      packaging,
-      stops: distinctBy(stops, idOf),
-      patches: distinctBy(patches, idOf),
-    };
-    return [new Document(plan, { aliasDuplicateObjects: false }).toString({ lineWidth: 120 })];
+  const documents = groupBy(hopsToLearnFrom(hops), ({ bump }) => bump.plugin.name).flatMap((ofProvider) => {
+    const stops = distinctBy(ofProvider.filter(({ searched }) => searched).map(learnedStop), ({ id }) => id);
+    const patches = distinctBy(ofProvider.flatMap(({ extra }) => extra).flatMap(learnedPatch), ({ id }) => id);
+    return stops.length + patches.length > 0 ? planText(ofProvider[0].bump.plugin, { stops, patches }) : [];
   });
   return documents.length > 0 ? documents.join("---\n") : undefined;
 }
 
-/** What a bisection has found, as a plan that keeps other stacks with these types off the bad releases. */
+/** A plan's rules hold on the way up, so there is nothing to learn from a way back. */
+export function hopsToLearnFrom(hops: readonly Hop[]): Hop[] {
+  return hops.filter(({ bump, version }) => semver.gte(version, bump.from));
+}
+
+function learnedStop({ version, reason }: Hop): { id: string } & Record<string, unknown> {
+  return { id: `learned-stop-${version}`, version, reason, required: true, evidence: "reproduced" };
+}
+
+function learnedPatch({
+  id,
+  at,
+  reason,
+  types,
+  operations,
+}: TargetedPatch): ({ id: string } & Record<string, unknown>)[] {
+  const general = distinctBy(operations.flatMap(withoutValues), (operation) => JSON.stringify(operation));
+  return general.length > 0 ? [{ id, at, reason, evidence: "derived", types, operations: general }] : [];
+}
+
+/** A respelling holds one resource's value. As a rule for a type, it writes a blank value or else the resource's own input. */
+function withoutValues(operation: Operation): Operation[] {
+  if (!operation.respell) return [operation];
+  const { path, value = null, in: side } = operation.respell;
+  const anyItem = formatPath(patternOf(path).map((segment) => (typeof segment === "number" ? ANY : segment)));
+  if (isBlank(value)) return [{ respell: { path: anyItem, in: side, value: reveal(value) } }];
+  return side === "outputs" ? [{ respell: { path: anyItem, in: side } }] : [];
+}
+
+/**
+ * A plan that keeps other stacks with these types off the bad releases. There is none unless it would hold for some types
+ * only, and lead to a clean release of the same major: what a whole major does is no fault of a release.
+ */
 export function learnedBlock(
   { plugin }: Bump,
-  { brings, lastSeen, before, after }: Bisection,
+  bisection: Bisection,
   anomalies: readonly Anomaly[],
-): string {
-  const types = [...new Set(anomalies.map(({ urn = "" }) => typeOf(urn)))].filter(
-    (type) => packageOf(type) === plugin.name,
-  );
+): string | undefined {
+  const { brings, lastSeen, before, after } = bisection;
+  const allTypes = new Set(anomalies.map(({ urn = "" }) => typeOf(urn)));
+  const types = [...allTypes].filter((type) => packageOf(type) === plugin.name);
+  const use = after ?? before;
+  if (types.length === 0 || !use || semver.major(use) !== semver.major(lastSeen)) return undefined;
+
   const kinds = [...new Set(anomalies.map(({ kind }) => kind))].join(", ");
   const rule = {
     id: `learned-block-${brings}`,
     // Nothing is claimed of the releases after the last that was seen to be bad.
     versions: brings === lastSeen ? brings : `>=${brings} <=${lastSeen}`,
-    reason: `A rehearsal on these releases was blocked (${kinds}), and one on ${after ?? before} was not.`,
+    reason: `A rehearsal on these releases was blocked (${kinds}), and one on ${use} was not.`,
     evidence: "reproduced",
-    ...(types.length > 0 && { types }),
-    use: after ?? before,
+    types,
+    use,
   };
-  const plan = {
-    formatVersion: 1,
-    provider: plugin.name,
-    packaging: plugin.bridge ? "terraform" : "pulumi",
-    blocked: [rule],
-  };
-  return new Document(plan).toString({ lineWidth: 120 });
+  return planText(plugin, { blocked: [rule] });
+}
+
+function planText({ name, bridge }: Plugin, rules: Record<string, unknown>): string {
+  const plan = { formatVersion: 1, provider: name, packaging: bridge ? "terraform" : "pulumi", ...rules };
+  return new Document(plan, { aliasDuplicateObjects: false }).toString({ lineWidth: 120 });
 }

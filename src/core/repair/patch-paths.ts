@@ -1,9 +1,10 @@
 import semver from "semver";
-import { editNotice, programEdits, type Schemas } from "../advice/program-edits.js";
+import { editNotice, programEdits, schemaNotices } from "../advice/stored-edits.js";
 import { own } from "../json.js";
 import { applyPatches, type TargetedPatch } from "../patch/apply-patches.js";
 import { type Bump, describeHop, type ProviderPath, patchesDue } from "../path/hops.js";
 import type { Anomaly, AppliedPatch, HopReport, Notice } from "../report.js";
+import { SchemaChange, type Schemas } from "../rewrite/schema-change.js";
 import { isReadable, packageProvidedBy, recordedVersions } from "../state/providers.js";
 import { isCustomResource, successorsOf } from "../state/schema.js";
 import { type Resource, resourcesOf, type State, typesIn } from "../state/state.js";
@@ -70,7 +71,15 @@ function repair(result: PatchedPaths, start: State, bump: Bump, schemas: Schemas
   // A plan that keeps a setting out of here knows that the recorded provider needs it as it is.
   const held = planned.filter(({ offline }) => offline === false).flatMap(({ types }) => types);
   const resources = resourcesIn(result.state).filter(({ type }) => !isOfType(held, type));
-  const { patches, anomalies } = deriveRepairs(resources, { provider, version, schema, isRemoved, patches: planned });
+  const change = new SchemaChange(bump, schemas);
+  const { patches, anomalies } = deriveRepairs(resources, {
+    provider,
+    version,
+    schema,
+    isRemoved,
+    change,
+    patches: planned,
+  });
   const applied = apply(result, patches, provider, version);
   const last = result.hops.pop() ?? { provider, from, version, reason: "The target.", patches: [] };
   result.hops.push({ ...last, patches: last.patches.concat(applied) });
@@ -82,6 +91,8 @@ function repair(result: PatchedPaths, start: State, bump: Bump, schemas: Schemas
       !isCustomResource(schema, type) &&
       !isRemoved(type),
   );
+  // The old schema describes the state as it was, and the target's alone shows only what is left over.
+  const described = resourcesIn(schemas.old ? start : result.state);
   result.anomalies = result.anomalies.concat(anomalies);
   result.notices = result.notices.concat(
     patches.flatMap((patch) => unmigratedNotice(patch, bump)),
@@ -89,8 +100,8 @@ function repair(result: PatchedPaths, start: State, bump: Bump, schemas: Schemas
       const message = `Not checked: ${type}, which the schema does not list. A provider may serve it all the same; --old-schema or a dry run tells.`;
       return { kind: "not-checked", urn, message };
     }),
-    // The old schema describes the state as it was, and the target's alone shows only what is left over.
-    programEdits(resourcesIn(schemas.old ? start : result.state), schemas).map(editNotice),
+    programEdits(described, change).map(editNotice),
+    schemaNotices(described, change),
   );
 }
 

@@ -6,6 +6,7 @@ import { editResource } from "../patch/edit-resource.js";
 import { sideChoice } from "../patch/property-operations.js";
 import { patchFor } from "../path/hops.js";
 import type { Anomaly } from "../report.js";
+import type { SchemaChange } from "../rewrite/schema-change.js";
 import type { Operation } from "../rules/operations.js";
 import type { Patch } from "../rules/plan.js";
 import { covers, formatPath, patternOf } from "../state/property-path.js";
@@ -14,8 +15,8 @@ import { counterpartOf, isCustomResource, type Schema, successorsOf } from "../s
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
-import { sha256 } from "../text.js";
-import { type Comparison, compareWithSchema, type Mismatch } from "./compare-with-schema.js";
+import { atMost, sha256 } from "../text.js";
+import { compareWithSchema, type Mismatch, type SchemaComparison } from "./compare-with-schema.js";
 
 export interface Repairs {
   patches: TargetedPatch[];
@@ -29,6 +30,10 @@ export interface Release {
   schema: Schema;
   /** Whether there is proof that a type is gone. Providers also serve types that no schema lists. */
   isRemoved?: (type: string) => boolean;
+  /** Tells which new types may stand for one that is gone. */
+  change?: SchemaChange;
+  /** Whether a type that is gone takes the one new type that has the same inputs. That needs a refresh to bear it out. */
+  mayRetype?: boolean;
   /** The plan's patches up to this release. A repair leaves alone what they have written. */
   patches?: readonly Patch[];
   /** Picks the operations to make, of all that one type needs. By default, all. */
@@ -47,14 +52,24 @@ export function deriveRepairs(resources: readonly Resource[], release: Release):
 }
 
 function repairType(type: string, resources: readonly Resource[], release: Release): Repairs {
-  const { provider, version, schema, isRemoved, choose = (all) => all } = release;
-  const [successor, ...rivals] = successorsOf(schema, type);
-  if (!successor || rivals.length > 0) {
-    const claimants = successor ? [successor, ...rivals] : [];
-    const isGone = claimants.length > 0 || (!isCustomResource(schema, type) && isRemoved?.(type));
-    return { patches: [], anomalies: isGone ? resources.map((each) => removedType(each, claimants, release)) : [] };
-  }
+  const { schema, isRemoved, change, mayRetype } = release;
+  const claimants = successorsOf(schema, type);
+  const [successor, rival] = claimants;
+  if (successor && !rival) return repairAs(successor, resources, release);
+  const isGone = claimants.length > 0 || (!isCustomResource(schema, type) && isRemoved?.(type));
+  if (!isGone) return { patches: [], anomalies: [] };
 
+  const [twin, otherTwin] = (claimants.length === 0 && mayRetype && change?.twinsOf(type)) || [];
+  return {
+    patches: twin && !otherTwin ? repairAs(twin, resources, release).patches : [],
+    anomalies: resources.map((resource) => removedType(resource, claimants, release)),
+  };
+}
+
+/** Makes resources of one type fit the schema of `successor`, which is that type or the one that they are to take. */
+function repairAs(successor: string, resources: readonly Resource[], release: Release): Repairs {
+  const { provider, version, choose = (all) => all } = release;
+  const type = resources[0]?.type ?? successor;
   // Old copies that await deletion share a URN with the live resource, and so its patch.
   const byUrn = groupBy(resources, ({ urn }) => urn).map((copies) => ({
     urn: copies[0].urn,
@@ -85,7 +100,7 @@ function repairType(type: string, resources: readonly Resource[], release: Relea
   };
 }
 
-function compare(resource: Resource, { schema, patches = [], isRefused }: Release): Comparison {
+function compare(resource: Resource, { schema, patches = [], isRefused }: Release): SchemaComparison {
   const { type, inputs = {} } = resource;
   const { repairs, mismatches } = compareWithSchema(resource, schema);
   const planned = patches.filter(({ types }) => isOfType(types, type)).flatMap(({ operations }) => operations);
@@ -123,7 +138,7 @@ export function changesScalar({ convert }: Operation): boolean {
 }
 
 /** Outer values first: the paths of inner ones assume that they have been converted. */
-function operationsFor(comparisons: readonly Comparison[]): Operation[] {
+function operationsFor(comparisons: readonly SchemaComparison[]): Operation[] {
   const repairs = comparisons.flatMap((comparison) => comparison.repairs).sort((a, b) => a.depth - b.depth);
   return distinctBy(
     repairs.map(({ operation }) => operation),
@@ -143,12 +158,22 @@ function idOf(type: string, version: string, operations: readonly Operation[]): 
   return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.slice(0, 6)}`;
 }
 
-function removedType({ urn, type }: Resource, claimants: readonly string[], { provider, version }: Release): Anomaly {
+function removedType(
+  { urn, type }: Resource,
+  claimants: readonly string[],
+  { provider, version, change }: Release,
+): Anomaly {
   const place = { kind: "removed-type" as const, cause: "state" as const, urn, paths: [], provider, hop: version };
   if (claimants.length === 0) {
     const hint =
       "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.";
-    return { ...place, message: `${provider} ${version} has no type ${type}, and no alias leads from it.`, hint };
+    const likely = change?.likelySuccessorsOf(type) ?? [];
+    const guess = likely.length > 0 ? ` Its successor may be ${atMost(3, likely, "type").join(" or ")}.` : "";
+    return {
+      ...place,
+      message: `${provider} ${version} has no type ${type}, and no alias leads from it.${guess}`,
+      hint,
+    };
   }
   const rule = `{ id: retype-${sha256(type).slice(0, 8)}, at: ${version}, reason: Retired., types: [${JSON.stringify(type)}], operations: [renameType: { to: ${JSON.stringify(claimants[0])} }] }`;
   return {

@@ -44,7 +44,7 @@ function rewritten(text: string, change: SdkChange): { text: string; problem?: s
   const file = { path: "Pulumi.yaml", text, comments: [] };
   const uses = yamlUses(file, change);
   const edits = uses && editUses(uses, yamlLanguage, change);
-  return { text: edited(file, edits?.replacements.get(file) ?? []), problem: edits?.problems[0]?.reason };
+  return { text: edited(file, edits?.replacements.get(file) ?? []), problem: edits?.remaining[0]?.reason };
 }
 
 const isFunction = (token: string): boolean => /^[a-z]/.test(lastOf(nameOfToken(token)));

@@ -1,8 +1,8 @@
 import { mapValues, own } from "../json.js";
-import type { Conversion, PropertyChange } from "./comparison.js";
 import type { Replacement } from "./edits.js";
 import { type Code, codeOf, type Language, type Position } from "./language.js";
 import { dotted, isSameWord } from "./sdk.js";
+import type { Conversion, PropertyChange } from "./type-comparison.js";
 import { alternatives, type Kind, type ListValue, type Scalar, spanOf, type Value, type Variable } from "./uses.js";
 
 const SCALAR_KINDS = { toString: "string", toNumber: "number", toBoolean: "boolean" } as const;

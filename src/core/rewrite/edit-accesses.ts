@@ -1,8 +1,8 @@
-import { type Comparison, isChanged, type PropertyChange } from "./comparison.js";
 import type { Edits, Replacement } from "./edits.js";
 import type { Language } from "./language.js";
 import { aboutChange } from "./messages.js";
 import { dotted } from "./sdk.js";
+import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import { type Access, spanOf } from "./uses.js";
 
 export function isRenameOnly(change: PropertyChange): boolean {
@@ -11,14 +11,18 @@ export function isRenameOnly(change: PropertyChange): boolean {
 }
 
 /** Rewrites the reading of a property, so that it gives the value that it gave. */
-export function editAccess(edits: Edits, language: Language, access: Access, comparison: Comparison): void {
+export function editAccess(edits: Edits, language: Language, access: Access, comparison: TypeComparison): void {
   const change = comparison.changeOf(access.name);
   if (!comparison.knows(access.name) || !isChanged(change) || isInNewShape(access, change)) return;
   const isCertain = access.form !== "uncertain";
   const replacement = isCertain && replacementFor(access, change, language);
+  if (replacement) {
+    edits.add(replacement);
+    edits.explain(access, aboutChange(comparison, change, language));
+    return;
+  }
   const obstacle = isCertain ? "The program uses it here." : "What is read here can be of another type too.";
-  if (replacement) edits.add(replacement);
-  else edits.report(access, ...aboutChange(comparison, change, language, obstacle));
+  edits.report(access, aboutChange(comparison, change, language, obstacle));
 }
 
 /** Whether what is read next shows that the program has been edited for the target. */

@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../collections.js";
 import { breakBefore, type Edits, joined, leadOf, type Part } from "./edits.js";
 import { codeOf, type Language } from "./language.js";
-import { aboutLostName, aboutWaitingName } from "./messages.js";
+import { aboutLostName, aboutNewName, aboutWaitingName } from "./messages.js";
 import { dotted, lastOf, type Name, startsWith } from "./sdk.js";
 import type { SdkChange, Successors } from "./successors.js";
 import { type Binding, type Import, type ProgramFile, spanOf, textOf, type Uses } from "./uses.js";
@@ -17,7 +17,7 @@ export function editNames(
 ): void {
   // Resources first, since the rest of a module follows those that the program uses.
   for (const { name } of names) if (change.old.find(name)?.kind === "resource") successors.of(name);
-  const unfinished = new Set(edits.problems.flatMap(({ owner }) => (owner ? [dotted(owner)] : [])));
+  const unfinished = new Set(edits.remaining.flatMap(({ owner }) => (owner ? [dotted(owner)] : [])));
   const outcomes = names.map((use) => {
     const successor = successors.of(use.name);
     const found = "name" in successor ? change.target.find(successor.name) : undefined;
@@ -59,17 +59,23 @@ export function editNames(
 
   for (const outcome of outcomes) {
     const { use, successor, path, waits } = outcome;
-    if (waits && path) edits.report(use, ...aboutWaitingName(dotted(use.path), dotted(path), change));
-    else if (isStuck(outcome)) edits.report(use, ...aboutLostName(dotted(use.path), use.name, successor, change));
-    else if ("builtIn" in successor) edits.replace(use, successor.builtIn);
-    else if ("constant" in successor)
-      edits.replace(use, ...language.value(codeOf(successor.constant), { style: "brackets", item: use }));
-    else if (path && "name" in successor && dotted(path) !== dotted(use.path)) {
+    const written = dotted(use.path);
+    const replaceWith = (text: string, ...parts: Part[]): void => {
+      edits.replace(use, ...parts);
+      edits.explain(use, aboutNewName(written, text, change));
+    };
+    if (waits && path) edits.report(use, aboutWaitingName(written, dotted(path), change));
+    else if (isStuck(outcome)) edits.report(use, aboutLostName(written, use.name, successor, change));
+    else if ("builtIn" in successor) replaceWith(successor.builtIn, successor.builtIn);
+    else if ("constant" in successor) {
+      const parts = language.value(codeOf(successor.constant), { style: "brackets", item: use });
+      replaceWith(JSON.stringify(successor.constant), ...parts);
+    } else if (path && "name" in successor && dotted(path) !== written) {
       const old = use.binding;
       // A member of an enum cannot be imported by itself.
       const within = Math.max(membersIn(successor.name, change), use.path.length - (old?.path.length ?? 0));
       const binding = old && (startsWith(path, old.path) ? old : bindingFor(old, path.slice(0, path.length - within)));
-      edits.replace(use, dotted(binding ? [binding.local, ...path.slice(binding.path.length)] : path));
+      replaceWith(dotted(path), dotted(binding ? [binding.local, ...path.slice(binding.path.length)] : path));
     }
   }
   for (const statement of imports.filter(({ bindings }) => bindings.some((each) => isDropped(each) || added.has(each))))

@@ -1,14 +1,14 @@
 import { addTo } from "../collections.js";
-import { isChanged, type PropertyChange } from "./comparison.js";
 import { isAbsent, mayBeAbsent } from "./convert-values.js";
 import { editAccess, isRenameOnly } from "./edit-accesses.js";
+import { editEntries } from "./edit-entries.js";
 import { editItems } from "./edit-items.js";
-import { editEntries } from "./edit-object.js";
 import type { Edits, Part } from "./edits.js";
 import { type Arrival, entriesOf, type ObjectFinder } from "./find-objects.js";
 import { type Code, codeOf, type Language } from "./language.js";
-import { aboutChange, CHECKED, targetOf } from "./messages.js";
+import { aboutChange, aboutMissing, CHECKED } from "./messages.js";
 import { dotted, type Name } from "./sdk.js";
+import { isChanged, type PropertyChange } from "./type-comparison.js";
 import {
   alternatives,
   type Entry,
@@ -55,15 +55,15 @@ export function editObjects(
     const siblings = arrivals
       .flatMap(({ whole }) => byWhole.get(whole) ?? [])
       .flatMap((other) => (other.object === object ? [] : entriesOf(other)));
-    const before = edits.problems.length;
+    const before = edits.remaining.length;
     const removed = isEditable ? editEntries(edits, language, first, siblings) : [];
-    if (isEditable && edits.problems.length === before)
+    if (isEditable && edits.remaining.length === before)
       for (const access of touched) editAccess(edits, language, access, first.comparison);
     for (const arrival of isEditable ? [] : arrivals)
       for (const each of [...entriesOf(arrival), ...accesses]) {
         const change = arrival.comparison.changeOf(each.name);
         if (arrival.comparison.knows(each.name) && isChanged(change))
-          edits.report(each, ...aboutChange(arrival.comparison, change, language, SHARED));
+          edits.report(each, aboutChange(arrival.comparison, change, language, SHARED));
       }
 
     const isAddedToAlike = isPrivate && isAgreed((each) => [each.whole === object, each.comparison.defaults()]);
@@ -133,16 +133,13 @@ function lackedBy(
 
     // A spread that comes later overrides the default, but a keyword argument cannot be given twice.
     const isCall = object.style === "keywords";
-    if (fallback !== undefined && mayAdd(name) && !(isUnsure && isCall))
+    const message = aboutMissing(comparison, name, language, JSON.stringify(fallback));
+    if (fallback !== undefined && mayAdd(name) && !(isUnsure && isCall)) {
+      edits.explain(object, message);
       return [{ name, code: codeOf(fallback), isFirst: object.spreads.length > 0 && !isCall }];
-    const spelt = language.property(name);
-    const value = fallback === undefined ? "" : `, which is ${JSON.stringify(fallback)} for one that had none`;
+    }
     const otherwise = isUnsure ? ` If it is always given, add the comment ${CHECKED} to this line.` : "";
-    edits.report(
-      object,
-      `${comparison.label} needs ${spelt} in ${targetOf(comparison.change)}.`,
-      `Give it ${spelt}${value}.${otherwise}`,
-    );
+    edits.report(object, { ...message, advice: message.advice + otherwise });
     return [];
   });
 }

@@ -1,9 +1,9 @@
 import { formatPath, type Pattern, parsePattern } from "../state/property-path.js";
-import { type Comparison, isChanged, type PropertyChange } from "./comparison.js";
 import type { Edits } from "./edits.js";
 import type { Language } from "./language.js";
 import { aboutChange } from "./messages.js";
 import { dotted, isSameWord } from "./sdk.js";
+import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import { alternatives, type Entry, spanOf, textOf, type Value } from "./uses.js";
 
 /** The resource options that list properties. */
@@ -19,7 +19,7 @@ export function editOptions(
   edits: Edits,
   language: Language,
   options: Value,
-  sides: Partial<Record<"inputs" | "outputs", Comparison>>,
+  sides: Partial<Record<"inputs" | "outputs", TypeComparison>>,
 ): void {
   for (const [option, side] of Object.entries(OPTIONS)) {
     const root = sides[side];
@@ -35,13 +35,15 @@ export function editOptions(
       // Options that are written elsewhere may serve other types too.
       const isOwn =
         through.length === 0 && item.file === options.file && item.start > options.start && item.end <= options.end;
-      if (isRenamed && isOwn)
+      if (isRenamed && isOwn) {
         edits.replace(
           item,
           textOf(item).replace(written, () => formatPath(path)),
         );
-      else if (changed && (isRenamed || !path))
-        edits.report(item, ...aboutChange(...changed, language, "A resource option names it here."));
+        if (changed) edits.explain(item, aboutChange(...changed, language));
+      } else if (changed && (isRenamed || !path)) {
+        edits.report(item, aboutChange(...changed, language, "A resource option names it here."));
+      }
     }
   }
 }
@@ -55,10 +57,13 @@ function entriesIn(options: Value, depth = 0): Entry[] {
 }
 
 /** The path in the target, if there is one for certain, and the last change that it meets. */
-function followPath(old: Pattern, root: Comparison): { path?: Pattern; changed?: [Comparison, PropertyChange] } {
+function followPath(
+  old: Pattern,
+  root: TypeComparison,
+): { path?: Pattern; changed?: [TypeComparison, PropertyChange] } {
   const path: Pattern[number][] = [];
-  let comparison: Comparison | undefined = root;
-  let changed: [Comparison, PropertyChange] | undefined;
+  let comparison: TypeComparison | undefined = root;
+  let changed: [TypeComparison, PropertyChange] | undefined;
   for (const [index, segment] of old.entries()) {
     if (typeof segment !== "string" || !comparison?.knows(segment)) {
       path.push(segment);

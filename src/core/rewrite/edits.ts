@@ -11,18 +11,28 @@ export interface Replacement extends Span {
   commentsLast?: boolean;
 }
 
-/** A place that needs an edit by hand. */
-export interface Problem {
-  span: Span;
+/** Why a place needs an edit, and what to do. */
+export interface Message {
   reason: string;
+  /** What to write. */
   advice: string;
   /** The resource or function whose property it is about. */
   owner?: Name;
+  /** The property or type that it is about, by which an error of the program is matched to it. */
+  subject?: string;
+}
+
+/** A place in the source that needs an edit. */
+export interface Site extends Message {
+  span: Span;
 }
 
 export class Edits {
   readonly replacements = new Map<ProgramFile, Replacement[]>();
-  readonly problems: Problem[] = [];
+  /** The sites that the replacements see to. */
+  readonly made: Site[] = [];
+  /** The sites that need an edit by hand. */
+  readonly remaining: Site[] = [];
 
   /** Of two replacements of one span, the earlier holds the later. */
   add(replacement: Replacement): void {
@@ -33,8 +43,13 @@ export class Edits {
     this.add({ file, start, end, parts });
   }
 
-  report(span: Span, reason: string, advice: string, owner?: Name): void {
-    this.problems.push({ span, reason, advice, owner });
+  /** Says why a replacement is made. */
+  explain(span: Span, message: Message): void {
+    this.made.push({ ...message, span });
+  }
+
+  report(span: Span, message: Message): void {
+    this.remaining.push({ ...message, span });
   }
 }
 

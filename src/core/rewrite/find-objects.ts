@@ -1,10 +1,10 @@
 import { cached } from "../collections.js";
-import { type Comparison, isChanged } from "./comparison.js";
 import { converted } from "./convert-values.js";
-import type { Problem } from "./edits.js";
+import type { Message, Site } from "./edits.js";
 import type { Language } from "./language.js";
-import { aboutChange, aboutUnseen, type Message } from "./messages.js";
+import { aboutChange, aboutUnseen } from "./messages.js";
 import { matchingWord } from "./sdk.js";
+import { isChanged, type TypeComparison } from "./type-comparison.js";
 import {
   alternatives,
   type Entry,
@@ -19,7 +19,7 @@ import {
 /** An object in the source that reaches the SDK as a certain type. One object can do so more than once. */
 export interface Arrival {
   object: ObjectValue;
-  comparison: Comparison;
+  comparison: TypeComparison;
   /** The object that it is spread into, or else itself. */
   whole: ObjectValue;
   /** The variables that hold this very object. */
@@ -37,12 +37,12 @@ const MAX_DEPTH = 12;
 /** Follows values back from where the SDK takes them, to the objects that the program writes out. */
 export class ObjectFinder {
   readonly arrivals: Arrival[] = [];
-  readonly problems: Problem[] = [];
+  readonly problems: Site[] = [];
   readonly #followed = new Map<Variable, Set<Value>>();
 
   constructor(private readonly language: Language) {}
 
-  follow(value: Value, comparison: Comparison, derived?: Given["derived"]): void {
+  follow(value: Value, comparison: TypeComparison, derived?: Given["derived"]): void {
     this.#follow(value, { comparison, holders: [], containers: [], derived }, 0);
   }
 
@@ -95,8 +95,7 @@ export class ObjectFinder {
 
   #unknown(value: UnknownValue, { comparison, derived }: Pick<Route, "comparison" | "derived">, depth: number): void {
     if (depth >= MAX_DEPTH || comparison.changedPaths().length === 0) return;
-    const report = ([reason, advice, owner]: Message): number =>
-      this.problems.push({ span: value, reason, advice, owner });
+    const report = (message: Message): number => this.problems.push({ ...message, span: value });
     if (!value.properties) report(aboutUnseen(comparison, this.language));
     for (const { name, value: held } of value.properties?.() ?? []) {
       if (!held || !comparison.knows(name) || derived?.extra.includes(name)) continue;
@@ -121,7 +120,7 @@ function inside({ comparison, holders, containers, isMap, derived }: Route, prop
 }
 
 /** The object that an entry holds, if its properties are to join the entry's own object. */
-export function unnested({ name, value }: Entry, comparison: Comparison): ObjectValue | undefined {
+export function unnested({ name, value }: Entry, comparison: TypeComparison): ObjectValue | undefined {
   const isPlain = value.kind === "object" && value.entries.length > 0 && value.spreads.length === 0;
   const { unnested: allowed = [] } = comparison.changeOf(name);
   return isPlain && value.entries.every((entry) => matchingWord(entry.name, allowed)) ? value : undefined;

@@ -52,6 +52,8 @@ export interface Language {
   mapFromList?(list: Part[], how: MapFromList, at: Span): Part[] | undefined;
   /** A value as JSON text, whatever outputs it holds. */
   asJson(code: Code, file: ProgramFile): Code | undefined;
+  /** An alias to a type: as an entry of a resource's options, and as options that hold nothing else. */
+  alias(token: string, file: ProgramFile): { entry: string; options: string } | undefined;
   /** Reads a path of outputs, as a value that is sure to be there, if types would otherwise object. */
   asPresent?(path: Name, file: ProgramFile): string;
   /** The operator that falls back where a value is absent, if the language has one. */

@@ -1,11 +1,10 @@
-import { upToClosingBracket } from "../advice/source-places.js";
-import { spelled } from "../advice/syntax.js";
-import { isChanged } from "./comparison.js";
-import { Comparisons } from "./comparisons.js";
-import type { Problem } from "./edits.js";
-import { aboutChange, aboutLostName, type Message, targetOf } from "./messages.js";
+import type { Message, Site } from "./edits.js";
+import { ComparisonFinder } from "./find-comparison.js";
+import { aboutChange, aboutLostName, aboutMissing } from "./messages.js";
 import { companion, dotted, matchingWord, type Name } from "./sdk.js";
+import { spelled } from "./spelling.js";
 import { type SdkChange, Successors } from "./successors.js";
+import { isChanged } from "./type-comparison.js";
 import type { ProgramFile } from "./uses.js";
 
 /** `s3.NewBucket(`, `new Aws.S3.Bucket(`, `GetZone.Invoke(` or `CloudflareFunctions.getZone(`, with what it is assigned to. */
@@ -13,10 +12,10 @@ const CALL =
   /(?:\b(\w+)(?:, *\w+)? *:?= *)?(?:new +)?(?:\w+\.)*?(?:(\w+)\.)?\b(?:New)?(\w+?)(?:Output)?(?:\.Invoke\w*)?\(/g;
 
 /** For the languages that are not rewritten: the edits that a file seems to need, going by names alone. */
-export function listByName(file: ProgramFile, language: string, change: SdkChange): Problem[] {
+export function listByName(file: ProgramFile, language: string, change: SdkChange): Site[] {
   const { old, provider } = change;
   const successors = new Successors(change);
-  const comparisons = new Comparisons(change, successors);
+  const comparisons = new ComparisonFinder(change, successors);
   const spelling = { property: (name: string): string => spelled(name, language) };
   const words = new Set(file.text.toLowerCase().match(/\w+/g));
   if (!words.has(provider.replace(/-.*/, "")) && !words.has(provider.replaceAll("-", ""))) return [];
@@ -24,9 +23,9 @@ export function listByName(file: ProgramFile, language: string, change: SdkChang
     .namesIn([])
     .filter((name) => words.has(name.toLowerCase()) && old.find([name])?.kind === "module");
 
-  const problems: Problem[] = [];
-  const add = (start: number, [reason, advice]: Message): number =>
-    problems.push({ span: { file, start, end: start }, reason, advice });
+  const problems: Site[] = [];
+  const add = (start: number, message: Message): number =>
+    problems.push({ ...message, span: { file, start, end: start } });
   for (const { 0: head, 1: variable, 2: qualifier = "", 3: word = "", index } of file.text.matchAll(CALL)) {
     const named = matchingWord(qualifier.replace(/Functions$/, ""), mentioned);
     const [name, other] = (named ? [[named]] : [[], ...mentioned.map((each) => [each])]).flatMap((module): Name[] => {
@@ -51,8 +50,7 @@ export function listByName(file: ProgramFile, language: string, change: SdkChang
       const isGiven = [property, ...Object.keys(inputs?.old ?? {})].some(
         (each) => inputs?.changeOf(each).to[0] === property && within(each) >= 0,
       );
-      const spelt = spelling.property(property);
-      if (!isGiven) add(index, [`${inputs?.label} needs ${spelt} in ${targetOf(change)}.`, `Give it ${spelt}.`]);
+      if (inputs && !isGiven) add(index, aboutMissing(inputs, property, spelling));
     }
 
     const outputs = comparisons.of(old.find(name)?.kind === "function" ? companion(name, "Result") : name);
@@ -62,4 +60,13 @@ export function listByName(file: ProgramFile, language: string, change: SdkChang
     }
   }
   return problems;
+}
+
+function upToClosingBracket(text: string): string {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()]/g)) {
+    if (token === "(") depth++;
+    if (token === ")" && --depth === 0) return text.slice(0, index);
+  }
+  return text;
 }

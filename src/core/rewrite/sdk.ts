@@ -1,18 +1,16 @@
 import { addTo } from "../collections.js";
 import { mapValues } from "../json.js";
 import { packageProvidedBy } from "../state/providers.js";
-import { type Field, resolve, type Schema, type Shape } from "../state/schema.js";
+import { type Fields, resolve, type Schema, type Shape } from "../state/schema.js";
 
 /** Where the Node SDK has something: `["s3", "Bucket"]`. Other languages' names are translated to these. */
 export type Name = readonly string[];
-
-export type Properties = Record<string, Field & { deprecation?: string }>;
 
 export interface Export {
   kind: "module" | "resource" | "function" | "type" | "value";
   token?: string;
   /** Of a type, or a resource's outputs. A shape's `token` is a name with dots. Absent if they are not known. */
-  properties?: Properties;
+  properties?: Fields;
   constant?: string;
   deprecation?: string;
 }
@@ -115,10 +113,13 @@ export function sdkOfSchema(version: string, schema: Schema): Sdk {
     const resolved = resolve(schema, shape);
     return resolved.kind === "object" ? { kind: "named", token: dotted(typeName(shape.token, side)) } : resolved;
   };
-  const propertiesOf = (fields: Properties, side: string): Properties =>
-    mapValues(fields, (field) => ({
-      ...translated(field, side),
-      ...(field.required && field.default === undefined && { required: true }),
+  const propertiesOf = (fields: Fields, side: string): Fields =>
+    mapValues(fields, ({ required, deprecation, replaces, default: fallback, ...shape }) => ({
+      ...translated(shape, side),
+      default: fallback,
+      deprecation,
+      replaces,
+      required: fallback === undefined ? required : undefined,
     }));
 
   const exported: [Name, Export][] = [];

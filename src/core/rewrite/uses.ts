@@ -94,12 +94,22 @@ export type Value =
   // The variable of a loop, or a list that is spread into another.
   | (Span & { kind: "itemOf"; list: Value });
 
+/** The place where a program makes a resource. The span is the whole call, or in YAML the resource's entry. */
+export interface Declaration extends Span {
+  resource: Name;
+  /** The name that it is given in the stack. */
+  name?: Value;
+  options?: Value;
+  /** Its only item is the one after which options can be written, if there are none yet. */
+  beforeOptions?: Container;
+}
+
 /** A value that is given as one of the SDK's types. */
 export interface Given {
   type: Name;
   value: Value;
-  /** The resource's options, which name properties too. */
-  options?: Value;
+  /** Present if the value is the inputs of a resource. */
+  declaration?: Declaration;
   /** It counts only if the value was not seen to go anywhere, which would say more. */
   isLastResort?: boolean;
   /** Where the program's own code takes it, under the SDK's type or one made from that. */
@@ -166,6 +176,11 @@ export function spanOf({ file, start, end }: Span): Span {
 
 export function textOf({ file, start, end }: Span): string {
   return file.text.slice(start, end);
+}
+
+/** A container for adding an item after this one, whatever else lies around it. */
+export function containerOf(item: Span, style: Style): Container {
+  return { ...spanOf(item), style, items: [item] };
 }
 
 export function unknownAt(span: Span): UnknownValue {

@@ -78,6 +78,10 @@ export const yamlLanguage: Language = {
     const blanks = leadOf(old).length - leadOf(old).trimEnd().length;
     return { file, start: start - blanks, end, parts: afterKey(code, file, columnOf(item)) };
   },
+  alias(token) {
+    const entry = `aliases: [{ type: ${JSON.stringify(token)} }]`;
+    return { entry, options: `options: { ${entry} }` };
+  },
   withSuffix: (access, name, suffix) =>
     access.file.text[access.end] === "}" ? { ...access, end: access.end + 1, parts: [`${name}}${suffix}`] } : undefined,
 };

@@ -2,10 +2,12 @@ import { isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visi
 import { cached } from "../collections.js";
 import { own } from "../json.js";
 import { packageOf } from "../state/providers.js";
-import { objectTypeIn } from "./comparison.js";
 import { companion, lookUp, type Name, nameOfToken } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
+import { objectTypeIn } from "./type-comparison.js";
 import {
+  containerOf,
+  type Declaration,
   type Entry,
   type ProgramFile,
   type Scalar,
@@ -65,11 +67,25 @@ class YamlReader {
     const name = this.#name(map.get("type", true));
     if (!name) return;
     this.#types.set(key, name);
-    const options = map.has("options") ? this.#value(map.get("options", true)) : undefined;
     const state = map.getIn(["get", "state"], true);
     if (state) this.#uses.given.push({ type: companion(name, "State"), value: this.#value(state) });
     const properties = map.get("properties", true);
-    if (properties) this.#uses.given.push({ type: companion(name, "Args"), value: this.#value(properties), options });
+    if (!properties) return;
+    const declaration = this.#declaration(key, map, name);
+    this.#uses.given.push({ type: companion(name, "Args"), value: this.#value(properties), declaration });
+  }
+
+  #declaration(key: string, map: YAMLMap, resource: Name): Declaration {
+    const span = this.#span(map);
+    const type = map.items.find((pair) => String(pair.key) === "type");
+    const typeEntry = { ...this.#span(type?.key), end: this.#span(type?.value).end };
+    return {
+      ...span,
+      resource,
+      name: map.has("name") ? this.#value(map.get("name", true)) : { ...span, kind: "scalar", value: key },
+      options: map.has("options") ? this.#value(map.get("options", true)) : undefined,
+      beforeOptions: containerOf(typeEntry, map.flow ? "brackets" : "block"),
+    };
   }
 
   /** `fn::invoke`, or its short form `fn::aws:ec2:getAmi`. */

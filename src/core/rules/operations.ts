@@ -48,6 +48,12 @@ const operations = {
   move: transfer,
   copy: transfer,
   convert: conversion,
+  respell: z.strictObject({
+    ...place,
+    value: field.json
+      .optional()
+      .describe("By default, the resource's own input at that path. null takes the value out."),
+  }),
   setSchemaVersion: z.strictObject({ to: z.int().nonnegative().nullable().describe("null clears it.") }),
   rewriteId: z.strictObject({
     ...rewrite,

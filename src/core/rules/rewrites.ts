@@ -1,13 +1,20 @@
 import semver from "semver";
+import { packageProvidedBy } from "../state/providers.js";
 import type { Patch, Rewrite } from "./plan.js";
 import { crosses, type Rules } from "./rules.js";
 import { inSource } from "./source-operations.js";
 
 /** The edits to the source that a bump calls for, in the order in which they apply. */
 export function rewritesBetween({ patches, rewrites }: Rules, from: string, to: string): Rewrite[] {
-  const fromPatches = patches.filter(({ rewrite }) => rewrite).map(asRewrite);
+  const fromPatches = patches.filter((patch) => patch.rewrite ?? dropsSettings(patch)).map(asRewrite);
   const due = [...fromPatches, ...rewrites].filter(({ at }) => crosses(from, to, at));
   return due.sort((a, b) => semver.compare(a.at, b.at));
+}
+
+/** An explicit provider would get such a setting back from the program, so it has to leave the source too. */
+function dropsSettings({ types, operations, from, when, detect }: Patch): boolean {
+  const isUnconditional = !(from ?? when ?? detect);
+  return isUnconditional && types.every(packageProvidedBy) && operations.every(({ remove }) => remove && !remove.when);
 }
 
 function asRewrite({ id, reason, at, types, operations }: Patch): Rewrite {

@@ -5,7 +5,15 @@ import type { Path, Pattern } from "./property-path.js";
 import { providerType } from "./providers.js";
 import type { Side } from "./state.js";
 
-export type Field = Shape & { default?: Json; required?: true; secret?: true };
+export type Field = Shape & {
+  default?: Json;
+  required?: true;
+  secret?: true;
+  /** The provider's note on why it should no longer be used. */
+  deprecation?: string;
+  /** A change of its value replaces the resource. Not every schema says so. */
+  replaces?: true;
+};
 
 export type Fields = Record<string, Field>;
 
@@ -78,7 +86,7 @@ export function compactSchema(document: Json | undefined, source: string, provid
 
 function fieldsOf(properties: Json | undefined, required?: Json): Fields {
   return mapValues(objectOr(properties), (given, name) => {
-    const { default: fallback, const: constant, secret } = objectOr(given);
+    const { default: fallback, const: constant, secret, deprecationMessage, willReplaceOnChanges } = objectOr(given);
     // SDKs fill in a constant by themselves.
     const isRequired = Array.isArray(required) && required.includes(name) && constant === undefined;
     return {
@@ -86,8 +94,14 @@ function fieldsOf(properties: Json | undefined, required?: Json): Fields {
       ...(fallback !== undefined && { default: fallback }),
       ...(isRequired && { required: true }),
       ...(secret === true && { secret }),
+      ...(typeof deprecationMessage === "string" && { deprecation: asSentence(deprecationMessage) }),
+      ...(willReplaceOnChanges === true && { replaces: true }),
     };
   });
+}
+
+function asSentence(text: string): string {
+  return text.trim().replace(/\s+/g, " ").replace(/\.?$/, ".");
 }
 
 function shapeOf(given: Json | undefined): Shape {

@@ -5,7 +5,14 @@ import { rollback } from "../../actions/rollback.js";
 import { upgrade } from "../../actions/upgrade.js";
 import { distinctBy } from "../../core/collections.js";
 import { type Failure, toFailure } from "../../core/errors.js";
-import { type Notice, type Report, reportOf, type StackReport, stackReport } from "../../core/report.js";
+import {
+  type Notice,
+  type Report,
+  reportOf,
+  type SourceSite,
+  type StackReport,
+  stackReport,
+} from "../../core/report.js";
 import { findProject } from "../../project/project.js";
 import { RunStore } from "../../runs/run-store.js";
 import { exclusively } from "../../system/folder-lock.js";
@@ -29,9 +36,11 @@ export async function executeRun(fleet: Fleet, run: AgendaRun, settings: PassSet
   const report = await attempt(fleet, run, settings).catch((error) => reportOf([], { error: toFailure(error) }));
   const stacks = run.stacks.map((stack) => stackResultIn(report, run.project, stack));
   const fromRoot = (path: string): string => posix.join(run.folder, path);
+  const siteFromRoot = (site: SourceSite): SourceSite => ({ ...site, file: fromRoot(site.file) });
   const rewrite = report.rewrite && {
     diff: report.rewrite.diff.replace(/^(--- a|\+\+\+ b)\/(.*)/gm, (_, side, path) => `${side}/${fromRoot(path)}`),
-    remaining: report.rewrite.remaining.map((site) => ({ ...site, file: fromRoot(site.file) })),
+    made: report.rewrite.made.map(siteFromRoot),
+    remaining: report.rewrite.remaining.map(siteFromRoot),
   };
   return {
     run,
@@ -52,7 +61,7 @@ function stackResultIn(report: Report, project: string, { name, fullName }: Agen
   const stack = reported ?? stackReport(project, name, statusIfUnreported);
   const hasFailed = stack.status === "failed" || stack.status === "rollback-failed";
   const errorText = error && hasFailed ? describeFailure(error) : undefined;
-  return { ...stack, name, reason: stack.reason ?? errorText, run: report.run };
+  return { ...stack, name, reason: errorText ?? stack.reason, run: report.run };
 }
 
 function describeFailure({ message, hint }: Failure): string {

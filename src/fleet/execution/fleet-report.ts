@@ -103,7 +103,7 @@ function rewriteOf(results: readonly RunResult[]): Pick<Report, "rewrite"> {
   if (rewrites.length === 0) return {};
   const diff = rewrites.map((rewrite) => rewrite.diff).join("");
   const remaining = rewrites.flatMap((rewrite) => rewrite.remaining);
-  return { rewrite: { diff, remaining } };
+  return { rewrite: { diff, made: rewrites.flatMap((rewrite) => rewrite.made), remaining } };
 }
 
 /**

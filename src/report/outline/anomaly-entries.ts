@@ -23,13 +23,35 @@ export interface AnomalyGroup {
   stacks: NumberedStack[];
 }
 
-/** The entries for one stack. Anomalies that differ only in their resources and values share an entry. */
+/**
+ * The entries for one stack. Anomalies that differ only in their resources and values share an entry, and those that follow
+ * from another are within that one's entry.
+ */
 export function anomalyEntries(anomalies: readonly Anomaly[], limits: ListLimits): AnomalyEntry[] {
-  const groups = groupBy(anomalies, (anomaly) => findingKey(anomaly, [anomaly.message]));
-  return groups.map((group) => {
+  const causes = anomalies.filter(({ follows }) => !follows);
+  const causeOf = ({ follows }: Anomaly): Anomaly | undefined => causes.find(({ urn }) => follows && urn === follows);
+  const consequences = anomalies.filter(causeOf);
+  const standalone = anomalies.filter((anomaly) => !consequences.includes(anomaly));
+
+  return groupBy(standalone, (anomaly) => findingKey(anomaly, [anomaly.message])).map((group) => {
     const items = groupByChange(group).map((alike) => changeItem(resourceNames(alike), alike[0], limits));
-    return entryFor(group[0], "", listOf(capped(items, limits.items)));
+    const entry = entryFor(group[0], "", listOf(capped(items, limits.items)));
+    const own = consequences.filter((consequence) => group.some((cause) => cause === causeOf(consequence)));
+    return { ...entry, body: [...entry.body, ...consequenceBlocks(own, limits)] };
   });
+}
+
+function consequenceBlocks(consequences: readonly Anomaly[], limits: ListLimits): OutlineBlock[] {
+  if (consequences.length === 0) return [];
+  const items = consequences.map((anomaly) =>
+    changeItem([`${anomaly.kind} `, ...resourceNames([anomaly])], anomaly, limits),
+  );
+  const hints = new Set(consequences.map(({ hint }) => hint));
+  return [
+    { kind: "line", line: ["These come with it:"] },
+    ...listOf(capped(items, limits.items)),
+    ...[...hints].map((text): OutlineBlock => ({ kind: "advice", text })),
+  ];
 }
 
 /** The entries for all stacks together. Each entry names the stacks that have the anomaly. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { UNKNOWN_MARKER } from "../../core/gate/leaves.js";
 import type { Json } from "../../core/json.js";
 import type { Change, ValueChange } from "../../core/report.js";
 import { MASK } from "../../core/state/secrets.js";
@@ -10,7 +11,7 @@ const MAX_VALUE_CHARACTERS = 100;
 const CONTEXT_CHARACTERS = 30;
 
 /** These stand for a value that is not shown, so they are printed without the quotes of a string. */
-const PLACEHOLDERS = [MASK, "[unknown]"];
+const PLACEHOLDERS = [MASK, UNKNOWN_MARKER];
 
 /**
  * An item for a changed resource. It lists the changed values if the report has them, and otherwise names the paths.

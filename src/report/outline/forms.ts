@@ -20,7 +20,7 @@ export interface ReportForm {
 export const TERMINAL_FORM: ReportForm = {
   beforeStacks: ["sourceDiff"],
   inEachStack: ["path", "advisories", "pending", "allowances", "notices", "anomalies"],
-  afterStacks: ["remainingSites", "notices", "filesToApprove", "suggestedPlan"],
+  afterStacks: ["remainingSites", "notices", "filesToApprove"],
   stackOrder: "as-reported",
   limits: { items: Infinity, patchedResources: 5, namedStacks: 10 },
 };

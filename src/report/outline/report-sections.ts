@@ -1,6 +1,6 @@
 import { allowancesAsPlan, allowancesFor } from "../../core/advice/new-allowances.js";
 import { distinctBy, groupBy } from "../../core/collections.js";
-import { nameFiles, nameStack, type RemainingSite, type Report } from "../../core/report.js";
+import { nameFiles, nameStack, type Report, type SourceSite } from "../../core/report.js";
 import { counted } from "../../core/text.js";
 import type { ReportKind } from "../verdict.js";
 import { anomalyEntriesAcrossStacks } from "./anomaly-entries.js";
@@ -42,16 +42,16 @@ function remainingSites({ rewrite, stacks }: Report): OutlineSection {
   return { title: ["To edit by hand"], blocks: listOf(sites.map(siteItem)) };
 }
 
-function siteItem({ file, line, reason, advice }: RemainingSite): OutlineItem {
+function siteItem({ file, line, reason, advice }: SourceSite): OutlineItem {
   return {
     line: [span("subject", `${file}:${line}`), ": ", span("prose", reason)],
     details: [{ line: ["Try: ", span("prose", advice)] }],
   };
 }
 
-/** The allowances that would accept the anomalies. */
-function suggestedPlan({ stacks }: Report, limits: ListLimits): OutlineSection {
-  const rules = allowancesFor(stacks.flatMap(({ anomalies }) => anomalies));
+/** The allowances that would accept a fleet's anomalies. For one project, `--allow` writes them. */
+function suggestedPlan(report: Report, limits: ListLimits): OutlineSection {
+  const rules = "fleet" in report ? allowancesFor(report.stacks.flatMap(({ anomalies }) => anomalies)) : [];
   const shown = rules.slice(0, limits.items);
   const blocks: OutlineBlock[] = [];
   if (shown.length > 0) blocks.push({ kind: "plan", lines: allowancesAsPlan(shown) });

@@ -1,8 +1,8 @@
-import { spelled } from "../../core/advice/syntax.js";
 import { leadOf } from "../../core/rewrite/edits.js";
 import { inBrackets, type Language, quoted } from "../../core/rewrite/language.js";
 import { dotted, isSameWord, lastOf, matchingWord, type Name, type Sdk, splitName } from "../../core/rewrite/sdk.js";
-import type { Span } from "../../core/rewrite/uses.js";
+import { spelled } from "../../core/rewrite/spelling.js";
+import type { ProgramFile, Span } from "../../core/rewrite/uses.js";
 
 const WORDS = new Map<unknown, string>([
   [true, "True"],
@@ -15,6 +15,8 @@ const snakeCase = (name: string): string => spelled(name, "python");
 
 /** Within an f-string, braces and quotes of one's own would not parse. */
 const isInString = (span: Span): boolean => /f["'][^"']*\{[^}]*$/.test(leadOf(span));
+
+const importsPulumi = ({ text }: ProgramFile): boolean => /^import pulumi\s*(#|$)/m.test(text.trimStart());
 
 export function pythonLanguage(packageName: string): Language {
   const brackets = inBrackets({
@@ -37,10 +39,12 @@ export function pythonLanguage(packageName: string): Language {
         ? undefined
         : [`{each.${snakeCase(key)}: each.${snakeCase(value)} for each in `, ...list, `${filter}}`];
     },
-    asJson: (argument, { text }) =>
-      /^import pulumi\s*(#|$)/m.test(text.trimStart())
-        ? { kind: "newCall", callee: "pulumi.Output.json_dumps", argument }
-        : undefined,
+    alias(token, file) {
+      const entry = `aliases=[pulumi.Alias(type_=${quoted(token, file)})]`;
+      return importsPulumi(file) ? { entry, options: `opts=pulumi.ResourceOptions(${entry})` } : undefined;
+    },
+    asJson: (argument, file) =>
+      importsPulumi(file) ? { kind: "newCall", callee: "pulumi.Output.json_dumps", argument } : undefined,
     module: (path) => dotted([packageName, ...path]),
     path(name, { kind }, like) {
       if (dotted(name) === dotted(like.name)) return like.path;

@@ -1,6 +1,14 @@
 import { distinctBy } from "../../core/collections.js";
 import { companion, dotted, isInputType, lastOf, type Sdk } from "../../core/rewrite/sdk.js";
-import { type Access, type Binding, type ProgramFile, spanOf, type Uses, unknownAt } from "../../core/rewrite/uses.js";
+import {
+  type Access,
+  type Binding,
+  containerOf,
+  type ProgramFile,
+  spanOf,
+  type Uses,
+  unknownAt,
+} from "../../core/rewrite/uses.js";
 import { onlyParsed, type ProgramReading } from "../reading.js";
 import { pythonLanguage, translate } from "./python-language.js";
 import {
@@ -151,10 +159,16 @@ class PythonReader {
     const hasKeywords = object.entries.length + object.spreads.length > 0 || isLookup;
     const args = hasKeywords ? undefined : (keywordArgument(call, "args") ?? positional[1]);
     const options = keywordArgument(call, "opts") ?? positional[hasKeywords && !isLookup ? 1 : 2];
-    this.#uses.given.push({
-      type,
-      value: args ? this.#values.of(args) : object,
+    const resourceName = keywordArgument(call, "resource_name") ?? positional[0];
+    const lastPositional = positional.at(-1);
+    const beforeOptions = lastPositional ? spanOf(lastPositional) : given.items[0];
+    const declaration = {
+      ...spanOf(call),
+      resource: name,
+      name: resourceName && this.#values.of(resourceName),
       options: options && this.#values.of(options),
-    });
+      beforeOptions: beforeOptions && containerOf(beforeOptions, "keywords"),
+    };
+    this.#uses.given.push({ type, value: args ? this.#values.of(args) : object, declaration });
   }
 }

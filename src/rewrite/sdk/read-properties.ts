@@ -1,5 +1,4 @@
-import type { Properties } from "../../core/rewrite/sdk.js";
-import type { Shape } from "../../core/state/schema.js";
+import type { Fields, Shape } from "../../core/state/schema.js";
 import ts from "../typescript.cjs";
 
 const SCALARS = new Map<ts.SyntaxKind, Shape>([
@@ -9,7 +8,7 @@ const SCALARS = new Map<ts.SyntaxKind, Shape>([
 ]);
 
 /** Of one of an SDK's interfaces, or the outputs of one of its resources. */
-export function propertiesOf({ members }: ts.InterfaceDeclaration | ts.ClassDeclaration): Properties {
+export function propertiesOf({ members }: ts.InterfaceDeclaration | ts.ClassDeclaration): Fields {
   const declared = (members as readonly ts.Node[]).filter(
     (each) => ts.isPropertySignature(each) || ts.isPropertyDeclaration(each),
   );

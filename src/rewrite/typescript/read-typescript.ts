@@ -36,6 +36,10 @@ function typeScriptLanguage(packageName: string): Language {
       );
       return local ? { kind: "newCall", callee: `${local[1] ?? local[2]}.jsonStringify`, argument } : undefined;
     },
+    alias(token, file) {
+      const entry = `aliases: [{ type: ${quoted(token, file)} }]`;
+      return { entry, options: `{ ${entry} }` };
+    },
     asPresent(path, file) {
       const [holder = "", ...rest] = path;
       return file.path.endsWith("js")

@@ -1,6 +1,14 @@
 import { distinctBy } from "../../core/collections.js";
-import { dotted, isInputType, type Name, type Sdk } from "../../core/rewrite/sdk.js";
-import { type Access, alternatives, type Given, type Uses, unknownAt } from "../../core/rewrite/uses.js";
+import { dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
+import {
+  type Access,
+  alternatives,
+  containerOf,
+  type Declaration,
+  type Given,
+  type Uses,
+  unknownAt,
+} from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
 import type { SdkTypes } from "./sdk-types.js";
 import { TypeScriptNames } from "./typescript-names.js";
@@ -63,18 +71,29 @@ export function typeScriptUses(types: SdkTypes, files: Files, sdk: Sdk, packageN
   };
   for (const source of files.keys()) visit(source);
 
+  /** Of a call that takes a name, the inputs and options, as a resource's constructor does. */
+  const declarationOf = (inputs: ts.Expression, type: Name): Declaration | undefined => {
+    const call = inputs.parent;
+    const [name, second, options] = ts.isNewExpression(call) || ts.isCallExpression(call) ? (call.arguments ?? []) : [];
+    if (!name || second !== inputs) return undefined;
+    return {
+      ...spanAt(call, files),
+      resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State)$/, "")],
+      name: values.of(name),
+      options: options && values.of(options),
+      beforeOptions: ts.isNewExpression(call) ? containerOf(spanAt(inputs, files), "brackets") : undefined,
+    };
+  };
   for (const node of candidates) {
     const expected = values.has(node) ? undefined : checker.getContextualType(node);
-    const siblings =
-      ts.isNewExpression(node.parent) || ts.isCallExpression(node.parent) ? node.parent.arguments : undefined;
-    const options = siblings?.[1] === node ? siblings[2] : undefined;
-    for (const { type, derived } of expected ? inputTypesIn(expected, types, sdk) : [])
+    for (const { type, derived } of expected ? inputTypesIn(expected, types, sdk) : []) {
       uses.given.push({
         type,
         derived: isTakenBySdk(node, types) ? undefined : derived,
         value: values.of(node),
-        options: options && values.of(options),
+        declaration: declarationOf(node, type),
       });
+    }
   }
   // Where the compiler knows no type, the values that were put there may tell.
   for (const node of untyped) {

@@ -4,7 +4,7 @@ import { usageError } from "../../core/errors.js";
 import { nameFiles } from "../../core/report.js";
 import { atMost } from "../../core/text.js";
 import type { Program } from "../../project/program.js";
-import { readProgramSource } from "../../project/source-files.js";
+import { readSourceFiles } from "../../project/source-files.js";
 import { isWithin } from "../../system/files.js";
 import { uncommittedPaths } from "./git-commit.js";
 
@@ -30,7 +30,7 @@ export async function requireProgramCommitted(program: Program, configFiles: rea
 /** Tells the program's source, its settings and the files that it names from the rest of the repository. */
 async function usedBy(program: Program, configFiles: readonly string[]): Promise<(path: string) => boolean> {
   const { project, localPackages } = program.checkout;
-  const { files } = await readProgramSource(project);
+  const { files } = await readSourceFiles(project);
   const sources = files.map(({ path, text }) => ({ path: resolve(project.folder, path), text }));
   const known = new Set([project.file, ...configFiles, ...(await program.files()), ...sources.map(({ path }) => path)]);
   const isAboveProgram = (folder: string): boolean => isWithin(folder, project.programFolder);

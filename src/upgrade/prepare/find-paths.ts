@@ -1,13 +1,22 @@
+import semver from "semver";
 import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
 import { removedTypesBetween } from "../../catalogue/type-lists.js";
+import { distinctBy } from "../../core/collections.js";
 import { usageError } from "../../core/errors.js";
 import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
 import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
 import { findPath, forgetting, type ProviderPath, pathOfComponents } from "../../core/path/hops.js";
-import { blockOn, candidatesFor, parseVersionRequest, parseVia } from "../../core/path/requests.js";
-import type { Target } from "../../core/report.js";
+import {
+  blockOn,
+  candidatesFor,
+  laterInMajor,
+  parseVersionRequest,
+  parseVia,
+  usableReleases,
+} from "../../core/path/requests.js";
+import type { Notice, Target } from "../../core/report.js";
 import { requireMovable, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import { parseUrn } from "../../core/state/urn.js";
@@ -38,6 +47,18 @@ export async function resolveVersion(
   const releases = [...(await sources.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
   const candidates = candidatesFor({ provider, to }, releases, rules, sources.releases.notices[0]?.message);
   return candidates.at(-1) ?? candidates[0];
+}
+
+/** Many faults of an upgrade are those of one release, and are mended in a later one of the same major. */
+export async function newerReleaseNotices(releases: Releases, paths: readonly ProviderPath[]): Promise<Notice[]> {
+  const notices: Notice[] = [];
+  const moving = paths.map(({ bump }) => bump).filter(({ from, to }) => semver.lt(from, to));
+  for (const { plugin, to, rules } of distinctBy(moving, (bump) => bump.plugin.name)) {
+    const newest = laterInMajor(to, usableReleases(await releases.known(plugin, rules), rules)).at(-1);
+    const message = `${plugin.name} ${to} is not the newest of its major. ${newest} may have fixes that it lacks.`;
+    if (newest) notices.push({ kind: "newer-release", message });
+  }
+  return notices;
 }
 
 /** What only the program can tell of a stack. */

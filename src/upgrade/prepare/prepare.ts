@@ -19,6 +19,8 @@ export interface PreparedStack {
   exported: ExportedStack;
   facts: ProgramFacts;
   paths: ProviderPath[];
+  /** It is recorded on the targets already, and is written only if a hop to that same version turns out to cure it. */
+  isOnlyChecked: boolean;
   /** As far as its paths tell. */
   report: StackReport;
 }
@@ -41,7 +43,7 @@ interface PrepareTools extends PathTools {
   questions: ProgramQuestions;
 }
 
-/** The first phase: found the stacks, settles the targets and computes the paths. It writes nothing. */
+/** The first phase: reads the stacks, settles the targets and computes the paths. It writes nothing. */
 export async function prepare(
   { program, backend, plugins, catalogue, releases, events, commands, questions }: PrepareTools,
   options: UpgradeOptions & ProjectOptions,
@@ -74,12 +76,14 @@ export async function prepare(
     });
   const allPaths = await findPaths({ catalogue, releases, commands }, starts, targets, options);
   const isProgramBehind = await program.isBehind(targets);
+  const named = (options.targets ?? []).map(({ provider }) => provider);
   const prepared = starts.map(({ stack, facts }, index) => {
     const paths = allPaths[index] ?? [];
     // A stack that is on the target already must still be previewed if its program moves.
     const hasWork = ({ bump, hops }: ProviderPath): boolean =>
       hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name);
-    const isDue = !isBlocked(paths) && paths.some(hasWork);
+    const isOnlyChecked = !paths.some(hasWork) && paths.some(({ bump }) => named.includes(bump.plugin.name));
+    const isDue = !isBlocked(paths) && (paths.some(hasWork) || isOnlyChecked);
     const report = describePaths({ ...stack, project: project.name, paths }, targets);
     return {
       stack,
@@ -87,6 +91,7 @@ export async function prepare(
       facts,
       paths,
       isDue,
+      isOnlyChecked,
       report: isDue ? { ...report, status: "rehearsed" as const } : report,
     };
   });

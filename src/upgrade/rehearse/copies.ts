@@ -1,5 +1,6 @@
 import { readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { cached } from "../../core/collections.js";
 import { type Notice, nameTargets, type Target } from "../../core/report.js";
 import type { CopyScope } from "../../project/copy/bounds.js";
@@ -22,6 +23,7 @@ interface Copy {
   /** Its sources are there, but its packages may not be yet. */
   sources: Promise<Program>;
   installed: Promise<Installed>;
+  isEdited: boolean;
 }
 
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
@@ -29,8 +31,9 @@ export class Copies {
   readonly #copies = new Map<string, Copy>();
   readonly #saved = new Map<string, Promise<Program | undefined>>();
   readonly #folders: string[] = [];
-  /** The copies on the targets, or on a release that is tried in their place, are made with these. */
-  edits: readonly SourceEdit[] = [];
+  #edits: readonly SourceEdit[] = [];
+  /** What the copies lack of the project. */
+  notices: readonly Notice[] = [];
 
   constructor(
     readonly original: Program,
@@ -38,6 +41,20 @@ export class Copies {
     private readonly scratch: Scratch,
     private readonly events: Events,
   ) {}
+
+  /** The copies on the targets, or on a release that is tried in their place, are made with these. */
+  get edits(): readonly SourceEdit[] {
+    return this.#edits;
+  }
+
+  /** Frees the disk of the copies that were made with earlier edits. */
+  async useEdits(edits: readonly SourceEdit[]): Promise<void> {
+    if (isDeepStrictEqual(edits, this.#edits)) return;
+    this.#edits = edits;
+    for (const [key, copy] of this.#copies) {
+      if (copy.isEdited) await this.#remove(key);
+    }
+  }
 
   /** Copies in other folders than these. */
   anew(): Copies {
@@ -60,8 +77,11 @@ export class Copies {
   }
 
   /** Frees the disk of one copy that has served its purpose. */
-  async remove(versions: readonly Target[]): Promise<void> {
-    const key = keyOf(versions, undefined, this.edits);
+  remove(versions: readonly Target[]): Promise<void> {
+    return this.#remove(keyOf(versions, undefined, this.edits));
+  }
+
+  async #remove(key: string): Promise<void> {
     const copy = this.#copies.get(key);
     this.#copies.delete(key);
     const root = (await copy?.installed.catch(() => undefined))?.program.checkout.copyRoot;
@@ -87,6 +107,7 @@ export class Copies {
       const folder = await scratch.newFolder("project");
       this.#folders.push(folder);
       const program = await original.copyTo(folder, { scope, gitRef, targets: versions, edits, onSources });
+      if (!gitRef) this.notices = program.notices;
       const fresh = await dependencyDigests(program);
       const notices = await program.setVersions(versions);
       if (versions.length === 0 || gitRef || !(await program.isInstalled(versions))) await program.install();
@@ -95,7 +116,7 @@ export class Copies {
     const label = `Install ${[gitRef, nameTargets(versions, ", ")].filter(Boolean).join(" with ") || "its dependencies"} in a copy of the project`;
     const installed = original.inline ? install() : events.task({ name: "install", label }, install);
     const sources = Promise.race([copied, installed.then(({ program }) => program)]);
-    return { sources: this.#background(sources), installed: this.#background(installed) };
+    return { sources: this.#background(sources), installed: this.#background(installed), isEdited: edits.length > 0 };
   }
 
   async #makeBefore({ record, directory }: StoredRun): Promise<Program | undefined> {

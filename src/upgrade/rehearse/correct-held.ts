@@ -2,11 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import { renamesOf } from "../../core/gate/hop-findings.js";
 import { versionsAskedIn } from "../../core/gate/version-check.js";
+import { describePaths } from "../../core/path/describe-paths.js";
 import { heldResources } from "../../core/path/held.js";
 import { isInComponent, renamed, reversed } from "../../core/state/urn.js";
-import type { ProgramFacts } from "../prepare/find-paths.js";
+import { findPaths, type ProgramFacts } from "../prepare/find-paths.js";
+import { checkPlugins } from "../prepare/preflight.js";
+import type { PreparedStack } from "../prepare/prepare.js";
 import type { Rehearsing } from "./hop.js";
-import type { Steps } from "./make-hops.js";
+import type { PathRunner } from "./make-hops.js";
+import type { RehearsalOptions, RehearsalTools } from "./rehearsal-tools.js";
 
 /**
  * A path starts from a guess at which resources are held. The preview shows it for certain, but trouble with a component's
@@ -16,7 +20,7 @@ export function heldCorrector(
   { start, bumps, declared }: Rehearsing,
   known: ProgramFacts,
   previewEmpty: () => Promise<EngineLog>,
-): Steps["correctHeld"] {
+): PathRunner["correctHeld"] {
   let empty: Promise<EngineLog> | undefined;
   return async ({ made, preview, troubled }) => {
     const isAsked = (urn: string): boolean => [...known.asked.values()].some((versions) => versions.has(urn));
@@ -37,5 +41,28 @@ export function heldCorrector(
       isWrong ||= !isDeepStrictEqual(heldResources(start, plugin.name, to, asked.get(plugin.name)), held);
     }
     return isWrong ? { ...known, asked } : undefined;
+  };
+}
+
+/** The stack with its paths found anew, for other held resources. */
+export async function withFacts(
+  tools: RehearsalTools,
+  prepared: PreparedStack,
+  facts: ProgramFacts,
+  options: RehearsalOptions,
+): Promise<PreparedStack> {
+  const { stack, isOnlyChecked } = prepared;
+  const { project } = tools.copies.original;
+  const [paths = []] = await findPaths(tools, [{ state: stack.state, facts }], options.targets, options);
+  // The rules stay as they were, since a bisection has changed them for its trial.
+  for (const [index, { bump }] of paths.entries()) bump.rules = prepared.paths[index]?.bump.rules ?? bump.rules;
+  await checkPlugins(project, tools.plugins, paths);
+  const report = describePaths({ ...stack, project: project.name, paths }, options.targets);
+  return {
+    ...prepared,
+    facts,
+    paths,
+    report,
+    isOnlyChecked: isOnlyChecked && paths.every(({ hops }) => hops.length === 0),
   };
 }

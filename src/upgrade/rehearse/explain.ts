@@ -1,73 +1,65 @@
-import { advise, type Circumstances } from "../../core/advice/advise.js";
-import { editNotice, programEdits } from "../../core/advice/program-edits.js";
-import { locateEdits } from "../../core/advice/source-places.js";
-import type { Upgrade } from "../../core/gate/observations.js";
+import { advise } from "../../core/advice/advise.js";
+import type { Circumstances } from "../../core/advice/circumstances.js";
+import { withConsequences } from "../../core/advice/consequences.js";
+import { editNotice, programEdits, settingEdits } from "../../core/advice/stored-edits.js";
+import { endOf, renamesOf } from "../../core/gate/hop-findings.js";
 import type { Bump } from "../../core/path/hops.js";
-import type { Notice, StackReport } from "../../core/report.js";
+import type { Anomaly, Notice, StackReport } from "../../core/report.js";
+import type { ListedSite } from "../../core/rewrite/messages.js";
+import { SchemaChange } from "../../core/rewrite/schema-change.js";
 import { packageOf } from "../../core/state/providers.js";
-import type { Schema } from "../../core/state/schema.js";
-import { type ReportFindings, showsValues, withoutSchemaSecrets } from "../../core/state/schema-secrets.js";
-import { resourcesOf, type State } from "../../core/state/state.js";
-import type { Project } from "../../project/project.js";
-import { readProgramSource } from "../../project/source-files.js";
+import { type Resource, resourcesOf, type State } from "../../core/state/state.js";
+import { renamed } from "../../core/state/urn.js";
 import type { Plugins } from "../../pulumi/plugins.js";
-import type { Events } from "../../system/event-sender.js";
+import type { RehearsalTools } from "./rehearsal-tools.js";
+import type { Rehearsal } from "./rehearse-stack.js";
 
-/** The edits that a stack's program needs for a bump, from the two versions' schemas and the program's source. */
-export async function circumstancesOf(
-  plugins: Plugins,
-  project: Project,
-  state: State,
-  { plugin, from, to }: Bump,
-): Promise<Omit<Circumstances, "commands"> & { notices: Notice[] }> {
-  const [old, target] = [await plugins.schema(plugin, from), await plugins.schema(plugin, to)];
-  const resources = resourcesOf(state).filter((each) => packageOf(each.type) === plugin.name && !each.delete);
-  const known = {
-    provider: plugin.name,
-    to,
-    resources,
-    language: project.runtime.name,
-    schemas: target && { old, target },
-  };
-  if (!old || !target) {
-    const message = `Not checked: what the program must change, since the schema of ${plugin.name} ${old ? to : from} could not be had.`;
-    return { ...known, edits: [], notices: [{ kind: "not-checked", message }] };
-  }
-  const edits = locateEdits(programEdits(resources, { old, target }), resources, await readProgramSource(project));
-  return { ...known, edits, notices: edits.map(editNotice) };
+/** Whether an edit to the program could cure it. Reading schemas and SDKs takes time, so other anomalies are spared that. */
+export function mayNeedEdit({ kind }: Anomaly): boolean {
+  return kind === "error" || kind === "update" || kind === "replace";
 }
 
-/** Findings with no value in them that a target's schema marks secret. */
-export async function maskedForTargets<F extends ReportFindings>(
-  findings: F,
-  { start, bumps, redact }: Pick<Upgrade, "start" | "bumps" | "redact">,
-  plugins: Plugins,
-): Promise<F> {
-  if (!showsValues(findings)) return findings;
-  const schemas: Schema[] = [];
-  for (const { plugin, to } of bumps) {
-    const schema = await plugins.schema(plugin, to);
-    if (schema) schemas.push(schema);
-  }
-  return withoutSchemaSecrets(findings, start, schemas, redact);
+/** `undefined` if the target's schema cannot be had. */
+export async function schemaChangeOf(bump: Omit<Bump, "held">, plugins: Plugins): Promise<SchemaChange | undefined> {
+  const old = await plugins.schema(bump.plugin, bump.from);
+  const target = await plugins.schema(bump.plugin, bump.to);
+  return target && new SchemaChange(bump, { old, target });
 }
 
-/** Gives each anomaly the advice that follows from its cause. Reading schemas takes time, so a clean stack is spared it. */
+export function liveResourcesOf(state: State, { plugin }: Bump): Resource[] {
+  return resourcesOf(state).filter((resource) => packageOf(resource.type) === plugin.name && !resource.delete);
+}
+
+/** Gives each anomaly the advice that follows from its cause. `sites` are the edits that the rewriter has found. */
 export async function explain(
-  report: StackReport,
-  { start, bumps, commands }: Pick<Upgrade, "start" | "bumps" | "commands">,
-  { plugins, events, project }: { plugins: Plugins; events: Events; project: Project },
+  { plugins, events, commands, copies }: RehearsalTools,
+  { stack: prepared, report, observed }: Rehearsal,
+  sites: readonly ListedSite[],
 ): Promise<StackReport> {
-  const kinds = report.anomalies.map(({ kind }) => kind);
-  if (!kinds.some((kind) => ["error", "update", "replace"].includes(kind))) return report;
-  return events.task({ name: "inspect", stack: report.name, label: "Look for the cause in the schemas" }, async () => {
-    let { anomalies, notices } = report;
-    for (const bump of bumps) {
-      const circumstances = await circumstancesOf(plugins, project, start, bump);
-      anomalies = anomalies.map((anomaly) => advise(anomaly, { ...circumstances, commands }));
-      // A preview that has run shows by itself which edits matter.
-      if (kinds.includes("error")) notices = [...notices, ...circumstances.notices];
+  if (!report.anomalies.some(mayNeedEdit)) return report;
+  const { name, state: start } = prepared.stack;
+  const { made = [], preview, errors = [] } = observed ?? {};
+  const renames = renamesOf(made);
+  const deployed = new Map(resourcesOf(start).map((resource) => [renamed(resource.urn, renames), resource]));
+  const end = endOf({ start, hops: made });
+  const program = copies.original;
+  const known = { deployed, preview, errors, sites, language: program.project.runtime.name };
+
+  return events.task({ name: "inspect", stack: name, label: "Look for the cause in the schemas" }, async () => {
+    let { anomalies } = report;
+    const notices: Notice[] = [...report.notices];
+    for (const { bump } of prepared.paths) {
+      const change = await schemaChangeOf(bump, plugins);
+      const isCompared = change?.schemas.old !== undefined;
+      // The hops have patched the settings that the plans know of, in the stack's config too.
+      const settings = isCompared ? settingEdits(liveResourcesOf(end, bump), change, commands.forStack(name)) : [];
+      const circumstances: Circumstances = { ...known, provider: bump.plugin.name, to: bump.to, change, settings };
+      anomalies = anomalies.map((anomaly) => advise(anomaly, circumstances));
+
+      // An inline program has no source to read. A preview that has run shows by itself which edits matter.
+      const ofProgram = isCompared && program.inline ? programEdits(liveResourcesOf(start, bump), change) : [];
+      if (errors.length > 0) notices.push(...[...settings, ...ofProgram].map(editNotice));
     }
-    return { ...report, anomalies, notices };
+    return { ...report, anomalies: withConsequences(anomalies, resourcesOf(end)), notices };
   });
 }

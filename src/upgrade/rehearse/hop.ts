@@ -3,14 +3,16 @@ import { UpgradeError } from "../../core/errors.js";
 import type { EngineError } from "../../core/gate/engine-errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import { endOf } from "../../core/gate/hop-findings.js";
-import type { Attempt, MadeHop, Upgrade } from "../../core/gate/observations.js";
+import type { Attempt, MadeHop, Refreshed, Upgrade } from "../../core/gate/observations.js";
 import { type RefreshLimits, resourcesForHop, settleHop } from "../../core/gate/refresh-limits.js";
 import { type ConfigAlongPath, configAlongPath } from "../../core/path/config-along-path.js";
 import { type Hop, prepareHop } from "../../core/path/hops.js";
 import type { State } from "../../core/state/state.js";
+import { sha256 } from "../../core/text.js";
 import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Events } from "../../system/event-sender.js";
+import type { StackMemory } from "./rehearsal-tools.js";
 import type { ScratchStack } from "./scratch-stack.js";
 
 /** One stack's upgrade, and where it is rehearsed. */
@@ -20,6 +22,9 @@ export interface Rehearsing extends Omit<Upgrade, "hops"> {
   declared: Versions;
   scratch: ScratchStack;
   events: Events;
+  memory: StackMemory;
+  /** For the previews on the target. */
+  skipTypeCheck?: boolean;
 }
 
 export interface FailedHop extends Attempt {
@@ -38,31 +43,48 @@ export interface HopRequest {
 }
 
 /** Maps a state to the next one, or to a failure. Nothing else changes, so a hop can be tried again. */
-export function makeHop(rehearsing: Rehearsing, request: HopRequest): Promise<MadeHop | FailedHop> {
-  const { start, stack, scratch, events } = rehearsing;
-  const { hop, hops, made, limits, programAt } = request;
-  const provider = hop.bump.plugin.name;
-  const label = `Hop to ${provider} ${hop.version}`;
+export async function makeHop(rehearsing: Rehearsing, request: HopRequest): Promise<MadeHop | FailedHop> {
+  const { start, stack } = rehearsing;
+  const { hop, made, limits } = request;
+  const patched = prepareHop(endOf({ start, hops: made }), hop);
+  if (patched.unreadable.length > 0) {
+    throw new UpgradeError("secrets", `The export of ${stack.name} holds values that are still encrypted.`);
+  }
+  const attempt = { hop, patched };
+  const { state: read, errors } = await refresh(rehearsing, attempt, request);
+  if (errors.length > 0) return { ...attempt, errors };
+  return settleHop(attempt, read, { ...rehearsing, hops: made }, limits);
+}
 
-  return events.task<MadeHop | FailedHop>(
-    { name: "hop", stack: stack.name, label, succeeded: ({ errors }) => !errors },
+/** A refresh that does not run the program is the same whatever the source, so a later rehearsal takes it from memory. */
+async function refresh(rehearsing: Rehearsing, attempt: Attempt, request: HopRequest): Promise<Refreshed> {
+  const { stack, scratch, events, memory } = rehearsing;
+  const { hop, hops, made, limits, programAt } = request;
+  const { state } = attempt.patched;
+  const resources = resourcesForHop(attempt, made, limits);
+  const configAtHop = (text: string | undefined): string | undefined =>
+    patchedConfig(rehearsing, text, hops).hops.get(hop)?.text;
+  const key = sha256(JSON.stringify([state, resources.map(({ urn }) => urn), configAtHop(stack.configText)]));
+  const remembered = programAt ? undefined : memory.refreshes.get(key);
+  if (remembered) return remembered;
+
+  const succeeded = ({ errors }: Refreshed): boolean => errors.length === 0;
+  const refreshed = await events.task<Refreshed>(
+    { name: "hop", stack: stack.name, label: labelOf(hop), succeeded },
     async (progress) => {
-      const patched = prepareHop(endOf({ start, hops: made }), hop);
-      if (patched.unreadable.length > 0)
-        throw new UpgradeError("secrets", `The export of ${stack.name} holds values that are still encrypted.`);
-      const attempt = { hop, patched };
-      const { state: read, errors } = await scratch.refresh(patched.state, {
-        provider,
-        resources: resourcesForHop(attempt, made, limits),
-        program: await programAt?.(hop),
-        configText: patchedConfig(rehearsing, scratch.configText, hops).hops.get(hop)?.text,
-        progress,
-      });
-      return errors.length > 0
-        ? { ...attempt, errors }
-        : settleHop(attempt, read, { ...rehearsing, hops: made }, limits);
+      const program = await programAt?.(hop);
+      const configText = configAtHop(scratch.configText);
+      return scratch.refresh(state, { provider: hop.bump.plugin.name, resources, program, configText, progress });
     },
   );
+  memory.refreshes.set(key, refreshed);
+  return refreshed;
+}
+
+function labelOf({ bump, version, repeats }: Hop): string {
+  const release = `${bump.plugin.name} ${version}`;
+  if (repeats === "respelling") return `Respell values for ${release}, and read them again`;
+  return repeats ? `Refresh on ${release} again, as each update will` : `Hop to ${release}`;
 }
 
 export function previewTarget(
@@ -70,12 +92,14 @@ export function previewTarget(
   state: State,
   hops: readonly Hop[],
   program: Program,
+  only?: readonly string[],
 ): Promise<EngineLog> {
-  const { stack, scratch, events } = rehearsing;
-  const label = "Preview the program on the target";
+  const { stack, scratch, events, skipTypeCheck } = rehearsing;
+  const label = only ? "Preview the other resources on the target" : "Preview the program on the target";
+  const configText = patchedConfig(rehearsing, scratch.configText, hops).text;
   return events.task<EngineLog>(
     { name: "preview", stack: stack.name, label, succeeded: ({ errors }) => errors.length === 0 },
-    () => scratch.preview(state, program, { configText: patchedConfig(rehearsing, scratch.configText, hops).text }),
+    () => scratch.preview(state, program, { configText, only, skipTypeCheck }),
   );
 }
 

@@ -2,23 +2,17 @@ import { refreshAnomalies } from "../../core/gate/anomalies.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import { failingBump } from "../../core/gate/error-anomaly.js";
 import { endOf } from "../../core/gate/hop-findings.js";
-import type { Deciding, MadeHop, Upgrade } from "../../core/gate/observations.js";
-import {
-  leavingOut,
-  NO_LIMITS,
-  type RefreshLimits,
-  troublesOf,
-  unreadNotices,
-  withIgnoreChangesOf,
-} from "../../core/gate/refresh-limits.js";
+import type { Deciding, MadeHop } from "../../core/gate/observations.js";
+import { leavingOut, type RefreshLimits, troublesOf, withIgnoreChangesOf } from "../../core/gate/refresh-limits.js";
 import type { Hop } from "../../core/path/hops.js";
-import type { Anomaly } from "../../core/report.js";
+import { nextRemedy, type RemedyTerms, type Stopped } from "../../core/repair/remedies.js";
+import type { PathTry, Previewed, Remedy, TryOutcome } from "../../core/repair/tries.js";
 import type { State } from "../../core/state/state.js";
 import type { ProgramFacts } from "../prepare/find-paths.js";
 import type { FailedHop, HopRequest } from "./hop.js";
-import type { HopFailure, HopsMade, HopsStopped, Remedies } from "./remedies.js";
 
-export interface Steps {
+/** The work that a try at a path takes, all of which runs Pulumi. */
+export interface PathRunner {
   hop(request: HopRequest): Promise<MadeHop | FailedHop>;
   /** `undefined` if the preview is not rehearsed. */
   preview(state: State, hops: readonly Hop[]): Promise<EngineLog | undefined>;
@@ -31,96 +25,106 @@ export interface Steps {
   }): Promise<ProgramFacts | undefined>;
 }
 
-/** The path was found for the wrong resources. */
+/** The path was found for the wrong resources, and has to be found again from these facts. */
 export interface WrongPath {
+  kind: "wrong-path";
   facts: ProgramFacts;
 }
 
-/** How far the hops have come. */
-interface Progress {
+/** A path, and how far it has come. */
+export interface PathProgress {
   hops: readonly Hop[];
-  made: MadeHop[];
+  made: readonly MadeHop[];
   limits: RefreshLimits;
 }
 
-type Outcome =
-  | WrongPath
-  | { state: State; preview?: EngineLog }
-  | { hop: Hop; anomalies: Anomaly[] }
-  | Omit<HopFailure, "hops" | "made">;
+export interface PathResult {
+  result: Previewed | Stopped;
+  limits: RefreshLimits;
+}
 
-/** Makes the hops and the preview. After a failure it changes the path, if it can, and goes on from what still holds. */
+/** Makes the hops and the preview. For as long as `nextRemedy` has another path, it goes on from the hops that still hold. */
 export async function makeHops(
-  upgrade: Omit<Upgrade, "hops">,
-  first: readonly Hop[],
-  steps: Steps,
-  remedies: Remedies,
-): Promise<HopsMade | HopsStopped | WrongPath> {
-  const progress: Progress = { hops: first, made: [], limits: NO_LIMITS };
-  const withUnread = <T extends HopsMade | HopsStopped>(tried: T): T => ({
-    ...tried,
-    notices: [...unreadNotices(progress.made, progress.limits), ...tried.notices],
-  });
+  start: PathProgress,
+  runner: PathRunner,
+  terms: RemedyTerms,
+): Promise<PathResult | WrongPath> {
+  const progress = { ...start };
+  const tries: PathTry[] = [];
+  let remedy: Remedy | undefined;
   for (;;) {
-    const outcome = await advance(upgrade, steps, progress);
-    const { hops, made } = progress;
-    if ("facts" in outcome) return outcome;
-    if ("state" in outcome)
-      return withUnread({ hops, attempts: made, notices: remedies.successes(hops), made, ...outcome });
-    const next =
-      "anomalies" in outcome
-        ? ((await remedies.afterDamage(hops, outcome.hop)) ?? {
-            hops,
-            attempts: made,
-            notices: [],
-            anomalies: outcome.anomalies,
-          })
-        : await remedies.after({ ...outcome, hops, made: [...made] });
-    if ("anomalies" in next) return withUnread(next);
+    const outcome = await tryPath(progress, runner, terms);
+    if (outcome.kind === "wrong-path") return outcome;
+    const latest = { remedy, outcome };
+    const decision = await runner.decide(nextRemedy(tries, latest, terms));
+    if (!("remedy" in decision)) return { result: decision, limits: progress.limits };
 
-    const changed = made.findIndex(({ hop }, index) => hop !== next[index]);
-    progress.hops = next;
-    if (changed >= 0) progress.made = made.slice(0, changed);
+    tries.push(latest);
+    remedy = decision.remedy;
+    const firstChanged = progress.made.findIndex(({ hop }, index) => hop !== decision.hops[index]);
+    progress.hops = decision.hops;
+    if (firstChanged >= 0) progress.made = progress.made.slice(0, firstChanged);
   }
 }
 
-/** Adds to the progress until the end or a failure. A hop is made again when its limits have changed. */
-async function advance(upgrade: Omit<Upgrade, "hops">, steps: Steps, progress: Progress): Promise<Outcome> {
+/** Adds to the progress until the end or a failure. A step is made again when it has changed the limits. */
+async function tryPath(
+  progress: PathProgress,
+  runner: PathRunner,
+  terms: RemedyTerms,
+): Promise<TryOutcome | WrongPath> {
   for (;;) {
-    const { hops, made, limits } = progress;
-    const sofar = { ...upgrade, hops: made };
-    const hop = hops[made.length];
-    if (hop) {
-      const result = await steps.hop({ hop, hops, made, limits });
-      const troubled = [...troublesOf(result, sofar).keys()];
-      const facts = troubled.length > 0 && (await steps.correctHeld({ made, troubled }));
-      if (facts) return { facts };
-      const narrower = await steps.decide(leavingOut(result, sofar, limits));
-      if (narrower) {
-        progress.limits = narrower;
-        continue;
-      }
-      if (result.errors) return { attempt: result, errors: result.errors, during: "refresh" };
-      progress.made = [...made, result];
-      const anomalies = refreshAnomalies(result.findings, hop, upgrade.commands);
-      if (anomalies.length > 0) return { hop, anomalies };
-      continue;
-    }
-
-    const state = endOf(sofar);
-    const preview = await steps.preview(state, hops);
-    if (!preview) return { state };
-    const { errors } = preview;
-    const facts = await steps.correctHeld({ made, preview, troubled: errors.flatMap(({ urn }) => urn ?? []) });
-    if (facts) return { facts };
-    const ignoring = withIgnoreChangesOf(preview, sofar, limits);
-    progress.limits = ignoring.limits;
-    progress.made = made.slice(0, ignoring.standing);
-    if (ignoring.standing < made.length) continue;
-    if (errors.length === 0) return { state, preview };
-
-    // A provider's error in the preview fails that provider's last hop.
-    const bump = failingBump(errors, upgrade.bumps);
-    return { attempt: made.findLast(({ hop }) => hop.bump === bump), errors, during: "preview", preview };
+    const hop = progress.hops[progress.made.length];
+    const outcome = hop ? await tryHop(hop, progress, runner, terms) : await tryPreview(progress, runner, terms);
+    if (outcome) return outcome;
   }
+}
+
+async function tryHop(
+  hop: Hop,
+  progress: PathProgress,
+  runner: PathRunner,
+  terms: RemedyTerms,
+): Promise<TryOutcome | WrongPath | undefined> {
+  const { hops, made, limits } = progress;
+  const upgrade = { ...terms, hops: made };
+  const result = await runner.hop({ hop, hops, made, limits });
+  const troubled = [...troublesOf(result, upgrade).keys()];
+  const facts = troubled.length > 0 ? await runner.correctHeld({ made, troubled }) : undefined;
+  if (facts) return { kind: "wrong-path", facts };
+
+  const narrower = await runner.decide(leavingOut(result, upgrade, limits));
+  if (narrower) {
+    progress.limits = narrower;
+    return undefined;
+  }
+  if (result.errors) return { kind: "failed", hops, made, attempt: result, errors: result.errors, during: "refresh" };
+  progress.made = [...made, result];
+  const anomalies = refreshAnomalies(result.findings, hop, terms.commands);
+  return anomalies.length > 0 ? { kind: "damaged", hops, made: progress.made, hop, anomalies } : undefined;
+}
+
+async function tryPreview(
+  progress: PathProgress,
+  runner: PathRunner,
+  terms: RemedyTerms,
+): Promise<TryOutcome | WrongPath | undefined> {
+  const { hops, made, limits } = progress;
+  const upgrade = { ...terms, hops: made };
+  const preview = await runner.preview(endOf(upgrade), hops);
+  if (!preview) return { kind: "previewed", hops, made };
+  const { errors } = preview;
+  const facts = await runner.correctHeld({ made, preview, troubled: errors.flatMap(({ urn }) => urn ?? []) });
+  if (facts) return { kind: "wrong-path", facts };
+
+  const ignoring = withIgnoreChangesOf(preview, upgrade, limits);
+  progress.limits = ignoring.limits;
+  progress.made = made.slice(0, ignoring.standing);
+  if (ignoring.standing < made.length) return undefined;
+  if (errors.length === 0) return { kind: "previewed", hops, made, preview };
+
+  // A provider's error in the preview fails that provider's last hop.
+  const bump = failingBump(errors, terms.bumps);
+  const attempt = made.findLast(({ hop }) => hop.bump === bump);
+  return { kind: "failed", hops, made, attempt, errors, during: "preview", preview };
 }

@@ -3,30 +3,18 @@ import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Answer, Deciding, Observed, PreviewQuestion, Question, Refreshed } from "../../core/gate/observations.js";
 import { takeRefresh } from "../../core/gate/take-refresh.js";
-import type { Hop } from "../../core/path/hops.js";
+import type { Bump, Hop } from "../../core/path/hops.js";
 import type { Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
-import type { Backend } from "../../pulumi/backend.js";
-import type { Plugins } from "../../pulumi/plugins.js";
 import type { StoredRun } from "../../runs/run-store.js";
-import type { Scratch } from "../../system/scratch-folder.js";
 import { deployedCommits } from "../prepare/deployed-commits.js";
 import type { Copies } from "./copies.js";
 import { patchedConfig, type Rehearsing } from "./hop.js";
 import { programOnOldVersion } from "./programs.js";
-
-/** The answers so far, by their questions. */
-export type Seen = Map<string, Promise<Answer>>;
-
-export interface ObserverTools {
-  backend: Backend;
-  scratch: Scratch;
-  copies: Copies;
-  plugins: Plugins;
-}
+import type { RehearsalTools } from "./rehearsal-tools.js";
 
 export interface ObserverOptions {
   targets: readonly Target[];
@@ -35,8 +23,6 @@ export interface ObserverOptions {
   runProgram?: boolean;
   /** The baseline is a preview of the real stack. */
   isInPlace?: boolean;
-  /** It is added to. What was seen on the old version holds whatever the target. */
-  seen: Seen;
 }
 
 const LABELS: Record<PreviewQuestion["purpose"], string> = {
@@ -57,28 +43,30 @@ export async function decide<T>(deciding: Deciding<T>, answer: (question: Questi
   return step.value;
 }
 
-/** Runs Pulumi and git for the gate's questions, each once. It decides nothing. */
+/** Runs Pulumi and git for the questions of the gate and the remedies, each once. It decides nothing. */
 export class Observer {
   #otherCopies?: Copies;
 
   constructor(
     private readonly rehearsing: Rehearsing,
-    private readonly tools: ObserverTools,
+    private readonly tools: RehearsalTools,
     private readonly options: ObserverOptions,
   ) {}
 
   /** `hops` give the stack's config for a preview on the target. */
   decide<T>(deciding: Deciding<T>, hops: readonly Hop[] = []): Promise<T> {
-    const onTarget: Seen = new Map();
+    const onTarget = new Map<string, Promise<Answer>>();
     return decide(deciding, (question) => {
       const key = JSON.stringify({ ...question, state: undefined });
-      return cached(isAboutTarget(question) ? onTarget : this.options.seen, key, () => this.answer(question, hops));
+      return cached(isAboutTarget(question) ? onTarget : this.rehearsing.memory.answers, key, () =>
+        this.answer(question, hops),
+      );
     });
   }
 
   answer(question: Question, hops: readonly Hop[] = []): Promise<Answer> {
     const { events, stack, bumps } = this.rehearsing;
-    const { copies, scratch } = this.tools;
+    const { copies, scratch, plugins, releases } = this.tools;
     const inspecting = (label: string, look: () => Promise<Answer>): Promise<Answer> =>
       events.task({ name: "inspect", stack: stack.name, label }, look);
     switch (question.about) {
@@ -94,6 +82,19 @@ export class Observer {
         );
       case "targetSchemas":
         return inspecting("Read the target's schema", () => this.#schemas());
+      case "schema": {
+        const { provider, version } = question;
+        const task = { name: "repair" as const, stack: stack.name, label: `Read the schema of ${provider} ${version}` };
+        return events.task({ ...task, succeeded: Boolean }, () =>
+          plugins.schema(this.#bumpOf(provider).plugin, version),
+        );
+      }
+      case "releases": {
+        const { plugin, rules } = this.#bumpOf(question.provider);
+        return releases.of(plugin, rules);
+      }
+      case "plugin":
+        return plugins.isAvailable(this.#bumpOf(question.provider).plugin, question.version);
     }
   }
 
@@ -123,7 +124,7 @@ export class Observer {
       : (await copies.start(targets).installed).program;
     const { scratch } = rehearsing;
     const configText = patchedConfig(rehearsing, scratch.configText, purpose === "plainBump" ? [] : hops).text;
-    return scratch.preview(state, program, { ...view, configText });
+    return scratch.preview(state, program, { ...view, configText, skipTypeCheck: rehearsing.skipTypeCheck });
   }
 
   async #previewOnOldVersion({ purpose, view, state }: PreviewQuestion): Promise<EngineLog> {
@@ -169,6 +170,12 @@ export class Observer {
       if (schema) schemas.set(plugin.name, schema);
     }
     return schemas;
+  }
+
+  #bumpOf(provider: string): Bump {
+    const bump = this.rehearsing.bumps.find(({ plugin }) => plugin.name === provider);
+    if (bump) return bump;
+    throw new Error(`${provider} is not among the providers that move.`);
   }
 
   #versionsOf(provider: string): string[] {

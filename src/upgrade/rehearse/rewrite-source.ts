@@ -1,76 +1,116 @@
+// Rehearses with the rewriter's edits to the source, and with more of them for as long as a rehearsal gives evidence.
+import { join } from "node:path";
 import semver from "semver";
-import type { Anomaly, Notice, Report, RewriteReport, StackReport } from "../../core/report.js";
-import { reportOf } from "../../core/report.js";
-import { concerns, crosses } from "../../core/rules/rules.js";
-import { typesIn } from "../../core/state/state.js";
+import { chooseEdits, type EditChoice, NO_CHOICE } from "../../core/advice/choose-edits.js";
+import type { Evidence } from "../../core/advice/evidence.js";
+import type { ProviderPath } from "../../core/path/hops.js";
+import type { Target } from "../../core/report.js";
+import type { Plugin } from "../../core/state/providers.js";
 import type { Program } from "../../project/program.js";
-import { isRewritable } from "../../project/source-files.js";
-import type { SourceBump } from "../../rewrite/rewrite-program.js";
+import type { Rewritten } from "../../rewrite/rewrite-program.js";
+import type { SourceBump } from "../../rewrite/start-job.js";
 import type { Prepared } from "../prepare/prepare.js";
-import type { RehearsalTools } from "./rehearse-stack.js";
+import { mayNeedEdit, schemaChangeOf } from "./explain.js";
+import type { RehearsalTools } from "./rehearsal-tools.js";
+import type { Rehearsal } from "./rehearse-stack.js";
 
-/** Works out the edits to the source, and has the copies on the targets made with them. */
-export async function rewriteSource(
+export interface EditedRehearsal {
+  rewritten: Rewritten;
+  rehearsals: Rehearsal[];
+}
+
+export interface EditTrials {
+  /** Rehearses every stack with the edits that the copies have. */
+  rehearseAll(rewritten: Rewritten): Promise<Rehearsal[]>;
+  /** Rehearsals of the source as it is, if the run has made those already. */
+  unedited?: Rehearsal[];
+  /** Whether those would be the same if they were made again with no edits. */
+  areUneditedFinal?: boolean;
+}
+
+/** Each round can bring changes to light that an error, or another change, had hidden. */
+const MAX_ROUNDS = 6;
+
+/** Leaves the copies with the edits of the last round. */
+export async function rehearseWithEdits(
+  tools: RehearsalTools,
+  prepared: Pick<Prepared, "targets" | "due">,
+  { rehearseAll, unedited, areUneditedFinal }: EditTrials,
+): Promise<EditedRehearsal> {
+  const { copies } = tools;
+  const bumps = await sourceBumps(copies.original, prepared);
+  const byEdits = new Map<string, Rehearsal[]>();
+  let choices = bumps.map(() => NO_CHOICE);
+  if (unedited) choices = await nextChoices(tools, bumps, choices, unedited);
+
+  for (let round = 1; ; round++) {
+    const rewritten = await rewriteWith(tools, bumps, choices);
+    await copies.useEdits(rewritten.edits);
+    const key = JSON.stringify([rewritten.edits, rewritten.remaining.length === 0]);
+    const known = rewritten.edits.length === 0 && areUneditedFinal ? unedited : byEdits.get(key);
+    const rehearsals = known ?? (await rehearseAll(rewritten));
+    byEdits.set(key, rehearsals);
+
+    const isClean =
+      rewritten.remaining.length === 0 && !rehearsals.some(({ report }) => report.anomalies.some(mayNeedEdit));
+    if (isClean && choices.every((choice) => choice === NO_CHOICE)) return { rewritten, rehearsals };
+    const next = await nextChoices(tools, bumps, choices, rehearsals);
+    const isSettled = next.every((choice, index) => choice === choices[index]);
+    // A clean rehearsal can still refute an edit, and each edit can be refuted only once.
+    if (isSettled || (round >= MAX_ROUNDS && !isClean)) return { rewritten, rehearsals };
+    choices = next;
+  }
+}
+
+async function nextChoices(
+  { plugins }: RehearsalTools,
+  bumps: readonly SourceBump[],
+  choices: readonly EditChoice[],
+  rehearsals: readonly Rehearsal[],
+): Promise<EditChoice[]> {
+  const next: EditChoice[] = [];
+  for (const [index, bump] of bumps.entries()) {
+    const last = choices[index] ?? NO_CHOICE;
+    const change = await schemaChangeOf(bump, plugins);
+    const evidence = rehearsals.flatMap(({ stack, report, observed }): Evidence[] => {
+      if (!change || !observed) return [];
+      const { made: hops, preview } = observed;
+      return [{ change, start: stack.stack.state, hops, preview, anomalies: report.anomalies }];
+    });
+    next.push(evidence.length > 0 ? chooseEdits(last, evidence) : last);
+  }
+  return next;
+}
+
+export async function rewriteWith(
   { copies, plugins, scratch, events }: RehearsalTools,
-  prepared: Prepared,
-): Promise<Required<Pick<Report, "rewrite" | "notices">>> {
-  const { describeRewrite, rewriteProgram } = await import("../../rewrite/rewrite-program.js");
+  bumps: readonly SourceBump[],
+  choices: readonly EditChoice[] = [],
+): Promise<Rewritten> {
+  const { rewriteProgram } = await import("../../rewrite/rewrite-program.js");
   const program = copies.original;
-  const rewritten = await rewriteProgram(
-    { program, scratch, events, schemaOf: (plugin, version) => plugins.schema(plugin, version) },
-    await sourceBumps(program, prepared),
-  );
-  copies.edits = rewritten.edits;
-  return { rewrite: describeRewrite(rewritten), notices: rewritten.notices };
+  const generatedSdk = async ({ name }: Plugin, version: string): Promise<string> => {
+    const isInstalled = await program.isInstalled([{ provider: name, to: version }]);
+    const { project } = isInstalled ? program : await copies.installed([{ provider: name, to: version }]);
+    return join(project.folder, "sdks", name);
+  };
+  const schemaOf = (plugin: Plugin, version: string) => plugins.schema(plugin, version);
+  const withEvidence = bumps.map((bump, index) => ({ ...bump, evidence: choices[index] }));
+  return rewriteProgram({ program, scratch, events, schemaOf, generatedSdk }, withEvidence);
 }
 
 /** On a bot's branch the manifest has moved already, and only the states tell what the source was written for. */
-async function sourceBumps(program: Program, { targets, due }: Prepared): Promise<SourceBump[]> {
+export async function sourceBumps(
+  program: Program,
+  { targets, due }: { targets: readonly Target[]; due: readonly { paths: readonly ProviderPath[] }[] },
+): Promise<SourceBump[]> {
   const declared = await program.declaredVersions();
+  const all = due.flatMap(({ paths }) => paths.map(({ bump }) => bump));
   return targets.flatMap(({ provider, to }) => {
-    const bumps = due
-      .flatMap(({ paths }) => paths.map(({ bump }) => bump))
-      .filter(({ plugin }) => plugin.name === provider);
+    const bumps = all.filter(({ plugin }) => plugin.name === provider);
     const [oldest] = bumps.toSorted((a, b) => semver.compare(a.from, b.from));
     const current = declared.get(provider);
     const from = current && semver.major(current) < semver.major(to) ? current : oldest?.from;
-    return oldest && from && semver.lt(from, to) ? [{ ...oldest, from }] : [];
+    return oldest && from && from !== to ? [{ ...oldest, from }] : [];
   });
-}
-
-/** No rehearsal can vouch for a site that was not rewritten, since the SDK may drop an old name in silence. */
-export function blockedBySource({ report, due }: Prepared, { remaining }: RewriteReport): Report {
-  const anomalies = remaining.map(
-    ({ file, line, reason, advice }): Anomaly => ({
-      kind: "source-edit",
-      cause: "program",
-      paths: [],
-      message: `${file}:${line}: ${reason}`,
-      hint: advice,
-    }),
-  );
-  const stacks = report.stacks.map(
-    (stack): StackReport =>
-      due.some((each) => each.report === stack) ? { ...stack, status: "blocked", anomalies } : stack,
-  );
-  return reportOf(stacks, { targets: report.targets, notices: report.notices });
-}
-
-/** For a run without `--rewrite`. It loads no SDK, so it goes by the advice that was given and by the plans. */
-export function offerRewrite(program: Program, { due }: Prepared, stacks: readonly StackReport[]): Notice[] {
-  const mayHelp = due.some(({ stack, paths, report }) => {
-    const { anomalies = [] } = stacks.find(({ name }) => name === report.name) ?? {};
-    const hasRule = paths.some(({ bump: { rules, from, to } }) =>
-      [...rules.rewrites, ...rules.patches.filter(({ rewrite }) => rewrite)].some(
-        (rule) => rule.types && crosses(from, to, rule.at) && concerns(rule, typesIn(stack.state)),
-      ),
-    );
-    return anomalies.some(
-      ({ kind, cause }) =>
-        (kind === "error" && cause === "program") || (hasRule && ["error", "update", "replace"].includes(kind)),
-    );
-  });
-  const message =
-    "The program seems to need edits. With --rewrite, the run makes those that are certain, and lists the rest.";
-  return mayHelp && !program.inline && isRewritable(program.project) ? [{ kind: "rewrite", message }] : [];
 }

@@ -57,6 +57,14 @@ export interface RefreshRequest {
 
 export interface PreviewRequest extends Pick<View, "only" | "copyEffects"> {
   configText?: string;
+  skipTypeCheck?: boolean;
+}
+
+interface EngineUse {
+  operation: Served["operation"];
+  program: Program | undefined;
+  configText: string | undefined;
+  env?: Environment;
 }
 
 /** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
@@ -137,7 +145,7 @@ export class ScratchStack {
   /** What a preview in the user's folder would show, with the values of the secrets that differ. */
   async preview(state: State, program: Program, { copyEffects, ...request }: PreviewRequest = {}): Promise<EngineLog> {
     if (!copyEffects) return this.#previewAsOriginal(state, program, request);
-    const whole = await this.#previewAsOriginal(state, program, { configText: request.configText });
+    const whole = await this.#previewAsOriginal(state, program, { ...request, only: undefined });
     const { state: moved, names } = withCopyEffects(state, whole, copyEffects);
     const only = request.only?.map((urn) => renamed(urn, names));
     return withUrns(await this.#previewAsOriginal(moved, program, { ...request, only }), reversed(names));
@@ -159,14 +167,15 @@ export class ScratchStack {
   async #preview(
     given: State,
     program: Program,
-    { configText = this.configText, only }: PreviewRequest,
+    { configText = this.configText, only, skipTypeCheck }: PreviewRequest,
   ): Promise<EngineLog> {
     // The engine would cut the preview short, and it is to show all that it would do.
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
-    const { log, updatePlan } = await this.#withEngine("preview", program, configText, (engine) =>
+    const env: Environment = skipTypeCheck ? { PULUMI_NODEJS_TRANSPILE_ONLY: "true" } : {};
+    const { log, updatePlan } = await this.#withEngine({ operation: "preview", program, configText, env }, (engine) =>
       engine.preview({ program: program.inline, updatePlanFile, only }),
     );
     const masked = withProtectionOf(given, log);
@@ -184,15 +193,13 @@ export class ScratchStack {
 
   /** A program can see its organization and other stacks, so for Pulumi Cloud it runs under the stack's real name. */
   async #withEngine<T>(
-    operation: Served["operation"],
-    program: Program | undefined,
-    configText: string | undefined,
+    { operation, program, configText, env: forOperation }: EngineUse,
     work: (engine: Engine) => Promise<T>,
   ): Promise<T> {
     const { store, real } = this;
     const configFile = await copyOfConfig(this.scratch, real.configFile, this.settings.withInherited(configText));
     const workIn = (cwd: string, name: string, around?: EngineTarget["around"], env?: Environment): Promise<T> => {
-      const place = { cwd, env: { ...store.place.env, ...env } };
+      const place = { cwd, env: { ...store.place.env, ...forOperation, ...env } };
       return work(new Engine(this.realBackend.pulumi, { place, name, configFile, around }));
     };
     if (!program) return workIn(store.place.cwd, store.name);
@@ -224,7 +231,7 @@ export class ScratchStack {
 
     const done = new Set<string>();
     const targets = isEverything ? undefined : [...providers, ...urns];
-    return this.#withEngine("refresh", program, configText, (engine) =>
+    return this.#withEngine({ operation: "refresh", program, configText }, (engine) =>
       engine.refresh(targets, program !== undefined, (urn) => {
         if (urns.has(urn)) progress?.(done.add(urn).size, urns.size);
       }),

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { shippedPlansFor } from "../../../src/catalogue/plan-files.js";
-import { Comparisons } from "../../../src/core/rewrite/comparisons.js";
+import { ComparisonFinder } from "../../../src/core/rewrite/find-comparison.js";
 import { companion, lookUp, nameOfToken } from "../../../src/core/rewrite/sdk.js";
 import { Successors } from "../../../src/core/rewrite/successors.js";
 import { rewritesBetween } from "../../../src/core/rules/rewrites.js";
@@ -22,7 +22,7 @@ test.each(["cloudflare", "aws", "gcp"])(
     );
     const rules = rulesFor(await shippedPlansFor(provider), { name: provider });
     const change = { provider, old, target, rules: rewritesBetween(rules, from, to) };
-    const comparisons = new Comparisons(change, new Successors(change));
+    const comparisons = new ComparisonFinder(change, new Successors(change));
     const leadsSomewhere = (comparison, [name, ...rest]) => {
       const found = comparison?.knows(name) && comparison.changeOf(name);
       return Boolean(found && !found.isGone && (rest.length === 0 || leadsSomewhere(found.inner, rest)));

@@ -13,6 +13,7 @@ export const TERRAFORM_PROVIDERS = {
   kubernetes: ["1.13.3", "2.38.0", "3.1.0"],
   aws: ["4.67.0", "5.100.0", "6.14.1"],
   vault: ["3.0.1", "5.8.0", "5.9.0"],
+  tls: ["3.1.0", "4.0.6"],
 };
 
 export async function yamlHost() {

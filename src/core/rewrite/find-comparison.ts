@@ -1,12 +1,12 @@
 import { cached } from "../collections.js";
 import { isOfType } from "../state/urn.js";
-import { Comparison, stepsOf } from "./comparison.js";
-import { capitalized, companion, dotted, lastOf, type Name, splitName } from "./sdk.js";
+import { capitalized, companion, dotted, type Name, splitName } from "./sdk.js";
 import type { SdkChange, Successors } from "./successors.js";
+import { stepsOf, TypeComparison } from "./type-comparison.js";
 
 /** Finds the comparison for any type of the old SDK. */
-export class Comparisons {
-  readonly #found = new Map<string, Comparison | undefined>();
+export class ComparisonFinder {
+  readonly #found = new Map<string, TypeComparison | undefined>();
 
   constructor(
     private readonly change: SdkChange,
@@ -14,11 +14,11 @@ export class Comparisons {
   ) {}
 
   /** `undefined` for a type whose resource or function has no successor. */
-  of(type: Name): Comparison | undefined {
+  of(type: Name): TypeComparison | undefined {
     return cached(this.#found, dotted(type), () => (type[0] === "types" ? this.#nested(type) : this.#topLevel(type)));
   }
 
-  #topLevel(type: Name): Comparison | undefined {
+  #topLevel(type: Name): TypeComparison | undefined {
     const { change, successors } = this;
     const { owner, suffix } = successors.ownerOf(type) ?? { owner: type, suffix: "" };
     const successor = successors.nameOf(owner);
@@ -27,11 +27,11 @@ export class Comparisons {
     const tokens = [change.old.find(owner)?.token, change.target.find(successor)?.token].flatMap((each) => each ?? []);
     const rules = change.rules.filter(({ types = [] }) => tokens.some((token) => isOfType(types, token)));
     const steps = stepsOf(rules, suffix === "" || suffix === "Result" ? "outputs" : "inputs");
-    return new Comparison(change, owner, lastOf(owner), { old: type, target: companion(successor, suffix) }, steps);
+    return new TypeComparison(change, owner, [], { old: type, target: companion(successor, suffix) }, steps);
   }
 
   /** Rules name a nested type by its path, and its name starts with that of its resource or function. */
-  #nested(type: Name): Comparison | undefined {
+  #nested(type: Name): TypeComparison | undefined {
     const { change, successors } = this;
     const { area, module, last } = splitName(type);
     const suffixes = area.includes("input") ? ["Args", "OutputArgs", "State"] : ["", "Result"];
@@ -48,6 +48,6 @@ export class Comparisons {
       pending.push(...Object.keys(comparison.old ?? {}).flatMap((each) => comparison.changeOf(each).inner ?? []));
     }
     const target = successors.nameOf(type);
-    return target && new Comparison(change, type, last, { old: type, target }, []);
+    return target && new TypeComparison(change, type, [], { old: type, target }, []);
   }
 }

@@ -1,39 +1,40 @@
 import { distinctBy } from "../core/collections.js";
-import type { RemainingSite } from "../core/report.js";
-import type { Problem } from "../core/rewrite/edits.js";
+import type { Site } from "../core/rewrite/edits.js";
 import { lineMap } from "../core/rewrite/line-diff.js";
-import { CHECKED } from "../core/rewrite/messages.js";
+import { CHECKED, type ListedSite } from "../core/rewrite/messages.js";
 import { lineAndColumn } from "../core/text.js";
 import type { SourceEdit } from "../project/program.js";
 import type { CompileError } from "./reading.js";
 
-function isChecked({ span: { file, start } }: Problem): boolean {
+function isChecked({ span: { file, start } }: Site): boolean {
   const [own = "", above = ""] = file.text.split("\n", lineAndColumn(file.text, start).line).reverse();
   return own.includes(CHECKED) || (above.includes(CHECKED) && /^\s*(\/[/*]|#)/.test(above));
 }
 
 /** In order, without those that someone has marked as checked. */
-export function sitesOf(problems: readonly Problem[], others: readonly RemainingSite[] = []): RemainingSite[] {
-  const sites = problems
-    .filter((problem) => !isChecked(problem))
-    .map(({ span: { file, start }, reason, advice }) => ({
-      file: file.path,
-      line: lineAndColumn(file.text, start).line,
-      reason,
-      advice,
-    }));
-  return distinctBy([...sites, ...others], (site) => JSON.stringify(site)).sort(
-    (a, b) => a.file.localeCompare(b.file, "en") || a.line - b.line,
-  );
+export function sitesOf(sites: readonly Site[], others: readonly ListedSite[] = []): ListedSite[] {
+  return inOrder([...locate(sites.filter((site) => !isChecked(site))), ...others]);
+}
+
+export function locate(sites: readonly Site[]): ListedSite[] {
+  const located = sites.map(({ span: { file, start }, reason, advice, subject }) => {
+    return { file: file.path, line: lineAndColumn(file.text, start).line, reason, advice, subject };
+  });
+  return inOrder(located);
+}
+
+function inOrder(sites: readonly ListedSite[]): ListedSite[] {
+  const distinct = distinctBy(sites, (site) => JSON.stringify(site));
+  return distinct.sort((a, b) => a.file.localeCompare(b.file, "en") || a.line - b.line);
 }
 
 /** The errors that the target brings, on the lines that they have before the edits, unless a problem says the same. */
 export function compileSites(
   { before, after }: { before: () => CompileError[]; after: readonly CompileError[] },
   edits: readonly SourceEdit[],
-  problems: readonly Problem[],
+  problems: readonly Site[],
   target: string,
-): RemainingSite[] {
+): ListedSite[] {
   const maps = new Map(edits.map(({ path, before, text }) => [path, lineMap(text, before)]));
   const errors = after.map((error) => ({ ...error, line: maps.get(error.path)?.(error.line) ?? error.line }));
   const open = problems.filter((problem) => !isChecked(problem));
@@ -51,7 +52,7 @@ export function compileSites(
     }));
 }
 
-function holds({ span: { file, start, end } }: Problem, { path, line }: CompileError): boolean {
+function holds({ span: { file, start, end } }: Site, { path, line }: CompileError): boolean {
   const lineAt = (offset: number): number => lineAndColumn(file.text, offset).line;
   return file.path === path && lineAt(start) <= line && line <= lineAt(end);
 }

@@ -3,9 +3,9 @@ import { cached } from "../collections.js";
 import { type Json, type JsonObject, own } from "../json.js";
 import type { Rewrite } from "../rules/plan.js";
 import { type MapFromList, namesInPath, type SourceOperation } from "../rules/source-operations.js";
-import { counterpartOf, type Field, type Shape } from "../state/schema.js";
+import { counterpartOf, type Field, type Fields, type Shape } from "../state/schema.js";
 import type { Side } from "../state/state.js";
-import { dotted, lastOf, matchingWord, type Name, type Properties, type Sdk, startsWith } from "./sdk.js";
+import { dotted, lastOf, matchingWord, type Name, type Sdk, startsWith } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
 import type { Kind } from "./uses.js";
 
@@ -20,7 +20,7 @@ export type Conversion = Omit<Convert, "path" | "in"> & {
 };
 
 /** A rule's operation, with its path from the object at hand. */
-export interface Step {
+export interface RuleStep {
   path: Name;
   operation: SourceOperation;
   reason: string;
@@ -47,7 +47,7 @@ export interface PropertyChange {
   /** A resource's output that was always there has moved into an object that may lack it. */
   becomesOptional: boolean;
   /** For the objects that it holds. */
-  inner?: Comparison;
+  inner?: TypeComparison;
   explanation?: string;
 }
 
@@ -55,9 +55,9 @@ export function isChanged({ name, to, isGone, joins, conversions, reshaped }: Pr
   return isGone || dotted(to) !== name || joins !== undefined || conversions.length > 0 || reshaped !== undefined;
 }
 
-export function stepsOf(rules: readonly Rewrite[], side: Side): Step[] {
+export function stepsOf(rules: readonly Rewrite[], side: Side): RuleStep[] {
   return rules.flatMap(({ operations, reason }) =>
-    operations.flatMap((operation): Step[] => {
+    operations.flatMap((operation): RuleStep[] => {
       const { move, append, unnest, remove, default: fallback, convert, explain } = operation;
       const derive = operation.derive ?? operation.mapFromList;
       const path = (move ?? append)?.from ?? (unnest ?? remove ?? fallback ?? convert ?? derive ?? explain)?.path;
@@ -68,7 +68,7 @@ export function stepsOf(rules: readonly Rewrite[], side: Side): Step[] {
 }
 
 /** One object type of the old SDK, beside what takes its place in the target. */
-export class Comparison {
+export class TypeComparison {
   readonly #changes = new Map<string, PropertyChange>();
   #changedPaths?: string[];
 
@@ -76,19 +76,26 @@ export class Comparison {
     readonly change: SdkChange,
     /** The resource or function that it belongs to. */
     readonly owner: Name,
-    /** What messages call it: `Record`, or `Ruleset's rules`. */
-    readonly label: string,
+    /** The old names of the properties that lead to it from there. */
+    readonly path: Name,
     readonly types: { old?: Name; target?: Name },
-    private readonly steps: readonly Step[],
+    private readonly steps: readonly RuleStep[],
     /** What a rule says of the property that holds it. */
     private readonly explanation?: string,
   ) {}
 
-  get old(): Properties | undefined {
+  /** The same, for one declaration that needs more than its type's rules. */
+  withSteps(more: readonly RuleStep[]): TypeComparison {
+    if (more.length === 0) return this;
+    const { change, owner, path, types, steps, explanation } = this;
+    return new TypeComparison(change, owner, path, types, [...steps, ...more], explanation);
+  }
+
+  get old(): Fields | undefined {
     return this.types.old && this.change.old.find(this.types.old)?.properties;
   }
 
-  get target(): Properties | undefined {
+  get target(): Fields | undefined {
     if (!this.types.target) return undefined;
     const found = this.change.target.find(this.types.target);
     // A function that takes no arguments has no type for them.
@@ -123,7 +130,7 @@ export class Comparison {
     if (this.#changedPaths) return this.#changedPaths;
     this.#changedPaths = [];
     const seen = new Set<string>();
-    const within = (comparison: Comparison | undefined, prefix: string): string[] => {
+    const within = (comparison: TypeComparison | undefined, prefix: string): string[] => {
       const type = dotted(comparison?.types.old ?? []);
       if (!comparison || seen.has(type)) return [];
       seen.add(type);
@@ -154,7 +161,10 @@ export class Comparison {
     let { to, conversions } = ruled;
     if (target && was && dotted(to) === name && !own(target, name)) {
       const counterpart = counterpartOf(name, target);
-      if (counterpart && !own(old, counterpart)) to = [counterpart];
+      if (counterpart && !own(old, counterpart)) {
+        to = [counterpart];
+        steps.push(...applySteps(counterpart, this.steps).inner);
+      }
     }
 
     const isResource = change.old.find(this.types.old ?? [])?.kind === "resource";
@@ -165,7 +175,6 @@ export class Comparison {
     if (isReshaped && conversions.length === 0) conversions = provenConversions(had, wanted);
     const types = { old: objectTypeIn(was), target: objectTypeIn(now) };
     const isCompared = (types.target && (types.old || !was)) || steps.length > 0;
-    const label = this.label.includes("'s ") ? `${this.label}.${name}` : `${this.label}'s ${name}`;
     return {
       ...ruled,
       name,
@@ -178,7 +187,14 @@ export class Comparison {
       becomesOptional: Boolean(isResource && was?.required && to.length > 1 && now && !now.required),
       isMap: [had, wanted].some((kinds) => kinds?.includes("map")),
       inner: isCompared
-        ? new Comparison(change, this.owner, label, types, steps, isExplained ? explanation : undefined)
+        ? new TypeComparison(
+            change,
+            this.owner,
+            [...this.path, name],
+            types,
+            steps,
+            isExplained ? explanation : undefined,
+          )
         : undefined,
     };
   }
@@ -188,11 +204,11 @@ type Ruled = Pick<
   PropertyChange,
   "to" | "joins" | "unnested" | "suffix" | "mapFromList" | "conversions" | "explanation"
 > & {
-  inner: Step[];
+  inner: RuleStep[];
 };
 
 /** Follows one property through the rules, each of which knows it by the name that the earlier ones left. */
-function applySteps(name: string, steps: readonly Step[]): Ruled {
+function applySteps(name: string, steps: readonly RuleStep[]): Ruled {
   const ruled: Ruled = { to: [name], conversions: [], inner: [] };
   for (const step of steps) {
     const { path, operation, reason } = step;
@@ -231,7 +247,7 @@ function provenConversions(had: readonly Kind[], wanted: readonly Kind[]): Conve
   return using && isHeldAlike ? [{ using, each: holder === "list" }] : [];
 }
 
-function kindsOf(shape: Shape): Kind[] {
+export function kindsOf(shape: Shape): Kind[] {
   if ("item" in shape) return [shape.kind, ...kindsOf(shape.item)];
   if (shape.kind === "any" || shape.kind === "union") return [];
   return [shape.kind === "named" ? "object" : shape.kind];
@@ -243,7 +259,7 @@ export function objectTypeIn(shape: Shape | undefined): Name | undefined {
   return shape?.kind === "named" ? shape.token.split(".") : undefined;
 }
 
-function shapeAt(sdk: Sdk, properties: Properties | undefined, [name = "", ...rest]: Name): Field | undefined {
+function shapeAt(sdk: Sdk, properties: Fields | undefined, [name = "", ...rest]: Name): Field | undefined {
   const shape = own(properties, name);
   if (rest.length === 0) return shape;
   return shape?.kind === "named" ? shapeAt(sdk, sdk.find(shape.token.split("."))?.properties, rest) : undefined;

@@ -1,5 +1,4 @@
 import { type Group, groupBy } from "../collections.js";
-import { type Comparison, isChanged, type PropertyChange } from "./comparison.js";
 import { converted, editsWithin, isAbsent, replacementsFor } from "./convert-values.js";
 import { editItems } from "./edit-items.js";
 import type { Edits } from "./edits.js";
@@ -7,6 +6,7 @@ import { type Arrival, entriesOf, unnested } from "./find-objects.js";
 import type { Code, Language } from "./language.js";
 import { aboutChange } from "./messages.js";
 import { dotted, isSameWord, type Name } from "./sdk.js";
+import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import { type Entry, type ListValue, type ObjectValue, type Span, textOf } from "./uses.js";
 
 /** An entry, with where it goes and what it holds there. */
@@ -22,7 +22,7 @@ interface Move {
 export function editEntries(edits: Edits, language: Language, arrival: Arrival, siblings: readonly Entry[]): Span[] {
   const { object, comparison } = arrival;
   const refuse = (entry: Entry, obstacle?: string): [] => {
-    edits.report(entry, ...aboutChange(comparison, comparison.changeOf(entry.name), language, obstacle));
+    edits.report(entry, aboutChange(comparison, comparison.changeOf(entry.name), language, obstacle));
     return [];
   };
   const topOf = (entry: Entry): Entry =>
@@ -68,11 +68,15 @@ export function editEntries(edits: Edits, language: Language, arrival: Arrival, 
     else rewriteEntry(edits, language, object, first.entry, nested(group));
     removed.push(...others.map(({ entry }) => entry));
   }
+  for (const { entry, change, code } of [...moves.filter(isDropped), ...placed.flat()]) {
+    const isEdited = code !== entry.value || dotted(change.to) !== change.name || change.isGone;
+    if (isEdited) edits.explain(entry, aboutChange(comparison, change, language));
+  }
   return removed;
 }
 
 /** What keeps entries from sharing one name in the target. `siblings` are those that spreads bring to the same object. */
-function obstacleIn(group: Group<Move>, comparison: Comparison, siblings: readonly Entry[]): string | undefined {
+function obstacleIn(group: Group<Move>, comparison: TypeComparison, siblings: readonly Entry[]): string | undefined {
   const [{ change: first }] = group;
   if (!group.some(({ change }) => isChanged(change))) return undefined;
   const rivals = siblings.map(({ name }) => comparison.changeOf(name)).filter(({ to }) => to[0] === first.to[0]);

@@ -1,0 +1,30 @@
+import { editItems } from "./edit-items.js";
+import type { Edits } from "./edits.js";
+import type { Language } from "./language.js";
+import { isSameWord } from "./sdk.js";
+import type { Declaration, ObjectValue, Value } from "./uses.js";
+
+/**
+ * Gives a resource whose type is renamed an alias to the old type. The upgrade renames the type in its own stacks' state,
+ * but the next `up` of any other stack of the project would delete the resource and make it anew.
+ */
+export function addAlias(edits: Edits, language: Language, declaration: Declaration, oldToken: string): void {
+  const { options, beforeOptions } = declaration;
+  const alias = language.alias(oldToken, declaration.file);
+  if (alias && canTakeAliases(options)) {
+    editItems(edits, options, { appended: [() => [alias.entry]] });
+  } else if (alias && !options && beforeOptions) {
+    editItems(edits, beforeOptions, { appended: [() => [alias.options]] });
+  } else {
+    edits.report(declaration, {
+      reason: `This resource's type was ${oldToken}, and the new type does not claim that as an alias.`,
+      advice: `Add an alias with the type ${oldToken} to its options.`,
+      owner: declaration.resource,
+    });
+  }
+}
+
+function canTakeAliases(options: Value | undefined): options is ObjectValue {
+  if (options?.kind !== "object" || options.items.length === 0 || options.spreads.length > 0) return false;
+  return !options.entries.some(({ name }) => isSameWord(name, "aliases"));
+}

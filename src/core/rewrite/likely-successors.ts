@@ -1,0 +1,71 @@
+// Guesses at what takes the place of a name that is gone. They are advice, and become edits only with more evidence.
+import { isDeepStrictEqual } from "node:util";
+import { own } from "../json.js";
+import { counterpartOf, type Shape } from "../state/schema.js";
+import { mentions } from "../text.js";
+import { companion, lastOf, type Name, type Sdk } from "./sdk.js";
+import { wordsIn } from "./spelling.js";
+import type { SdkChange } from "./successors.js";
+import { kindsOf, type TypeComparison } from "./type-comparison.js";
+
+/** The target's properties that the old SDK's deprecation note for `name` points to, and that take the same kind of value. */
+export function namedInDeprecation({ old, target = {} }: TypeComparison, name: string): string[] {
+  const property = own(old, name);
+  const note = property?.deprecation;
+  if (!note) return [];
+  return Object.keys(target).filter(
+    (other) => other !== name && mentions(note, other) && haveSameKind(property, own(target, other)),
+  );
+}
+
+export function likelyProperties(comparison: TypeComparison, name: string): string[] {
+  const named = namedInDeprecation(comparison, name);
+  if (named.length > 0) return named;
+
+  const { old, target = {} } = comparison;
+  const counterpart = counterpartOf(name, target);
+  if (counterpart) return [counterpart];
+  const added = Object.keys(target).filter(
+    (other) => !own(old, other) && haveSameKind(own(old, name), own(target, other)),
+  );
+  const alike = added.filter((other) => areAlike(name, other));
+  return alike.length > 0 ? alike : added.filter((other) => own(target, other)?.required);
+}
+
+/** The resources that are new in the module of one that is gone, and have the very same inputs. */
+export function twinsOf(resource: Name, change: SdkChange): Name[] {
+  const inputs = inputNames(change.old, resource);
+  if (inputs.length === 0) return [];
+  return addedBeside(resource, change).filter((added) => isDeepStrictEqual(inputNames(change.target, added), inputs));
+}
+
+export function likelyTypes(resource: Name, change: SdkChange): Name[] {
+  const twins = twinsOf(resource, change);
+  if (twins.length > 0) return twins;
+  return addedBeside(resource, change).filter((added) => areAlike(lastOf(resource), lastOf(added)));
+}
+
+function addedBeside(resource: Name, { old, target }: SdkChange): Name[] {
+  const module = resource.slice(0, -1);
+  const oldNames = new Set(old.namesIn(module));
+  return target
+    .namesIn(module)
+    .filter((name) => !oldNames.has(name))
+    .map((name) => [...module, name])
+    .filter((name) => target.find(name)?.kind === "resource");
+}
+
+function inputNames(sdk: Sdk, resource: Name): string[] {
+  return Object.keys(sdk.find(companion(resource, "Args"))?.properties ?? {}).sort();
+}
+
+function haveSameKind(one: Shape | undefined, other: Shape | undefined): boolean {
+  return one !== undefined && other !== undefined && isDeepStrictEqual(kindsOf(one), kindsOf(other));
+}
+
+/** Whether two names share at least two thirds of the shorter one's words, as `name` and `scriptName` do. */
+export function areAlike(one: string, other: string): boolean {
+  const [words, otherWords] = [wordsIn(one), wordsIn(other)];
+  const shared = words.filter((word) => otherWords.includes(word));
+  return shared.length * 3 >= Math.min(words.length, otherWords.length) * 2;
+}

@@ -1,0 +1,128 @@
+// Gathers what the rewriter needs for one provider, and runs it in a child process.
+import { join, resolve } from "node:path";
+import { UpgradeError, unlessInterrupted } from "../core/errors.js";
+import type { Notice } from "../core/report.js";
+import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
+import type { Rewrite } from "../core/rules/plan.js";
+import { rewritesBetween } from "../core/rules/rewrites.js";
+import type { Rules } from "../core/rules/rules.js";
+import type { Plugin } from "../core/state/providers.js";
+import type { Schema } from "../core/state/schema.js";
+import { dependencyOn, type Program } from "../project/program.js";
+import { isOnNode, isRewritable, type SourceText } from "../project/source-files.js";
+import type { Events } from "../system/event-sender.js";
+import { ancestorsOf, firstExisting, isWithin, packageFile } from "../system/files.js";
+import type { Scratch } from "../system/scratch-folder.js";
+import { findSdk, hasDeclarations } from "./find-sdk.js";
+import type { RewriteJob, RewriteResult, SdkSource } from "./job.js";
+
+export interface SourceBump {
+  plugin: Plugin;
+  /** The version that the source was written for. */
+  from: string;
+  to: string;
+  rules: Rules;
+  /** The edits that a rehearsal has shown the need for, on top of the plans'. */
+  evidence?: { rules: readonly Rewrite[]; needs: ResourceNeeds };
+}
+
+export interface RewriteTools {
+  program: Program;
+  scratch: Scratch;
+  events: Events;
+  /** Serves where a provider has no SDK in the registry. */
+  schemaOf?: (plugin: Plugin, version: string) => Promise<Schema | undefined>;
+  /** The folder into which Pulumi has generated a bridged provider's SDK, in a project that is on that version. */
+  generatedSdk?: (plugin: Plugin, version: string) => Promise<string>;
+}
+
+export async function startJob(
+  tools: RewriteTools,
+  bump: SourceBump,
+  files: SourceText[],
+): Promise<RewriteResult & { notices: Notice[] }> {
+  const { program } = tools;
+  const { project } = program;
+  const { processes } = program.checkout;
+  const { plugin, from, to, rules, evidence } = bump;
+  const { onNpm, imported } = await packageNames(program, plugin);
+  const fetching = processes.background(sdkSource(tools, plugin, onNpm, to));
+  const job: RewriteJob = {
+    ...(await placeOf(program)),
+    language: project.runtime.name,
+    provider: plugin.name,
+    packageName: imported,
+    old: await sdkSource(tools, plugin, onNpm, from),
+    rules: [...rewritesBetween(rules, from, to), ...(evidence?.rules ?? [])],
+    needs: evidence?.needs,
+    files,
+  };
+
+  async function* input(): AsyncGenerator<string> {
+    yield `${JSON.stringify(job)}\n`;
+    yield `${JSON.stringify(await fetching.catch(() => null))}\n`;
+  }
+  const args = ["--max-semi-space-size=32", join(packageFile("dist"), "rewrite", "child.js")];
+  const running = processes.run({
+    file: process.execPath,
+    args,
+    cwd: project.folder,
+    input: input(),
+    confidential: true,
+  });
+  // The fetch comes first, because without the target the child fails too, and its error says less.
+  const [target, { stdout }] = await processes.all([fetching, running]);
+  return { ...JSON.parse(stdout), notices: caveats(program, plugin, "schema" in job.old || "schema" in target) };
+}
+
+/** The provider's Node SDK, which is read for every language, and the package as this program imports it. */
+async function packageNames(program: Program, { name }: Plugin): Promise<{ onNpm: string; imported: string }> {
+  const declared = dependencyOn(await program.dependencies(), name)?.packageName;
+  if (isOnNode(program.project)) {
+    const onNpm = declared ?? `@pulumi/${name}`;
+    return { onNpm, imported: onNpm };
+  }
+  const scope = declared?.startsWith("pulumiverse-") ? "@pulumiverse" : "@pulumi";
+  return { onNpm: `${scope}/${name}`, imported: (declared ?? `pulumi-${name}`).replaceAll("-", "_") };
+}
+
+async function placeOf({ project, checkout }: Program): Promise<Pick<RewriteJob, "folder" | "root" | "configFile">> {
+  const { folder, programFolder, runtime } = project;
+  const root = isWithin(checkout.manifestFolder, folder) ? checkout.manifestFolder : folder;
+  const configName = typeof runtime.options?.tsconfig === "string" ? runtime.options.tsconfig : "tsconfig.json";
+  const folders = [programFolder, ...ancestorsOf(folder).filter((ancestor) => isWithin(root, ancestor))];
+  return { folder, root, configFile: await firstExisting(folders.map((each) => resolve(each, configName))) };
+}
+
+function caveats({ project }: Program, { name }: Plugin, hasOnlySchemas: boolean): Notice[] {
+  if (!isRewritable(project) || (isOnNode(project) && hasOnlySchemas)) {
+    const message = `Not checked: the whole of this ${project.runtime.name} program. It is not rewritten, and its sites for ${name} were found by their names alone.`;
+    return [{ kind: "not-checked", message }];
+  }
+  const message = `Not checked: the program's calls of ${name}'s functions, since only its schemas were at hand.`;
+  return hasOnlySchemas ? [{ kind: "not-checked", message }] : [];
+}
+
+async function sdkSource(
+  tools: RewriteTools,
+  plugin: Plugin,
+  packageName: string,
+  version: string,
+): Promise<SdkSource> {
+  const { program, scratch, schemaOf, generatedSdk } = tools;
+  const schemaOr = async (error: unknown): Promise<SdkSource> => {
+    const schema = await schemaOf?.(plugin, version);
+    if (schema) return { version, schema };
+    throw error;
+  };
+  // For a bridged provider, a package of the same name in the registry would be another provider.
+  if (!plugin.bridge) {
+    const found = findSdk(program.checkout, scratch, packageName, version);
+    return found.then((folder) => ({ version, folder }), unlessInterrupted(schemaOr));
+  }
+  const folder = isOnNode(program.project) ? await generatedSdk?.(plugin, version) : undefined;
+  if (folder && (await hasDeclarations(folder))) return { version, folder };
+  const hint = schemaOf ? undefined : "Run the upgrade with --rewrite, which asks the provider itself.";
+  const message = `The schema of ${plugin.name} ${version} is needed, and could not be had.`;
+  return schemaOr(new UpgradeError("command-failed", message, hint));
+}
