@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, UpgradeError, unlessInterrupted } from "../core/errors.js";
+import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
 import { dig, parseJson } from "../core/json.js";
 import { firstLine } from "../core/text.js";
 import type { Checkout } from "../project/runtimes/interface.js";
@@ -8,7 +8,7 @@ import { ancestorsOf, firstExisting, namesIn, readIfPresent } from "../system/fi
 import type { Scratch } from "../system/scratch-folder.js";
 
 /**
- * A folder with one release of a provider's Node SDK: the installed one, or else one from the registry. Its
+ * Returns a folder with one release of a provider's Node SDK: the installed one, or else one from the registry. Its
  * declarations serve every language, since a provider's SDKs are made from one schema.
  */
 export async function findSdk(
@@ -34,37 +34,29 @@ async function installedSdk(
   packageName: string,
   version: string,
 ): Promise<string | undefined> {
-  for (const folder of ancestorsOf(manifestFolder).map((each) => join(each, "node_modules", packageName))) {
+  for (const ancestor of ancestorsOf(manifestFolder)) {
+    const folder = join(ancestor, "node_modules", packageName);
     const manifest = parseJson((await readIfPresent(join(folder, "package.json"))) ?? "");
     if (String(dig(manifest, "version")).replace(/^v/, "") === version) return folder;
   }
   return undefined;
 }
 
-/** Through npm, which knows the project's registry and keeps a cache. Nothing of the package is run. */
+/** Downloads with npm, which knows the project's registry and keeps a cache. None of the package's code is run. */
 async function download({ processes, manifestFolder }: Checkout, scratch: Scratch, release: string): Promise<string> {
   const folder = await scratch.newFolder("sdk");
-  const args = [
-    "pack",
-    "--prefer-offline",
-    "--ignore-scripts",
-    "--loglevel=error",
-    "--pack-destination",
-    folder,
-    "--",
-    release,
-  ];
-  await processes
-    .retry(() => processes.run({ file: "npm", args, cwd: manifestFolder, confidential: true }))
-    .catch(
-      unlessInterrupted((error) => {
-        const cause = firstLine(messageOf(error));
-        throw new UpgradeError(
-          "command-failed",
-          `Could not fetch ${release}, whose declarations say what changes. ${cause}`,
-        );
-      }),
+  const flags = ["--prefer-offline", "--ignore-scripts", "--loglevel=error", "--pack-destination", folder];
+  const args = ["pack", ...flags, "--", release];
+  try {
+    await processes.retry(() => processes.run({ file: "npm", args, cwd: manifestFolder, confidential: true }));
+  } catch (error) {
+    if (isInterruption(error)) throw error;
+    const cause = firstLine(messageOf(error));
+    throw new UpgradeError(
+      "command-failed",
+      `Could not fetch ${release}, whose declarations say what changes. ${cause}`,
     );
+  }
   const [archive = ""] = await namesIn(folder);
   await processes.run({ file: "tar", args: ["-xzf", archive], cwd: folder });
   return join(folder, "package");

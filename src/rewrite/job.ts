@@ -1,5 +1,5 @@
-// What the tool and the process that rewrites a program say to each other, as lines of JSON: the job, then
-// the source of the target's SDK, and in answer the result.
+// The messages between the tool and the child process that rewrites a program. The tool sends two lines of JSON: the job,
+// and then the source of the target's SDK. The child answers with the result.
 
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { ListedSite } from "../core/rewrite/messages.js";
@@ -12,13 +12,14 @@ export type SdkSource = { version: string } & ({ folder: string } | { schema: Sc
 
 export interface RewriteJob {
   folder: string;
-  /** Files that the program imports from within this folder are its own too. */
+  /** A file that the program imports is edited too, if it lies within this folder. */
   root: string;
-  /** As Pulumi.yaml names its runtime. */
+  /** The name of the runtime in Pulumi.yaml. */
   language: string;
   provider: string;
-  /** As the program imports it. */
+  /** The name under which the program imports the SDK. */
   packageName: string;
+  /** The program's tsconfig.json. */
   configFile?: string;
   old: SdkSource;
   rules: Rewrite[];
@@ -28,7 +29,7 @@ export interface RewriteJob {
 
 export interface RewriteResult {
   edits: SourceEdit[];
-  /** The sites that the edits see to, and those that they leave. Both have the lines that they are on before the edits. */
+  /** The sites that the edits fix, and those that they leave. The line numbers of both are from before the edits. */
   made: ListedSite[];
   remaining: ListedSite[];
   /** The paths of the files that were left alone. */

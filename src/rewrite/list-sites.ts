@@ -6,21 +6,27 @@ import { lineAndColumn } from "../core/text.js";
 import type { SourceEdit } from "../project/program.js";
 import type { CompileError } from "./reading.js";
 
+/** Whether a person has marked the site as checked, on its own line or in a comment on the line above. */
 function isChecked({ span: { file, start } }: Site): boolean {
-  const [own = "", above = ""] = file.text.split("\n", lineAndColumn(file.text, start).line).reverse();
-  return own.includes(CHECKED) || (above.includes(CHECKED) && /^\s*(\/[/*]|#)/.test(above));
+  const linesUpToSite = file.text.split("\n", lineAndColumn(file.text, start).line);
+  const siteLine = linesUpToSite.at(-1) ?? "";
+  const lineAbove = linesUpToSite.at(-2) ?? "";
+  const isCommentAbove = /^\s*(\/[/*]|#)/.test(lineAbove);
+  return siteLine.includes(CHECKED) || (isCommentAbove && lineAbove.includes(CHECKED));
 }
 
-/** In order, without those that someone has marked as checked. */
-export function sitesOf(sites: readonly Site[], others: readonly ListedSite[] = []): ListedSite[] {
-  return inOrder([...locate(sites.filter((site) => !isChecked(site))), ...others]);
+/** Lists the sites by file and line, without those that a person has marked as checked. */
+export function listUnchecked(sites: readonly Site[], alreadyListed: readonly ListedSite[] = []): ListedSite[] {
+  const unchecked = sites.filter((site) => !isChecked(site));
+  return inOrder([...listSites(unchecked), ...alreadyListed]);
 }
 
-export function locate(sites: readonly Site[]): ListedSite[] {
-  const located = sites.map(({ span: { file, start }, reason, advice, subject }) => {
-    return { file: file.path, line: lineAndColumn(file.text, start).line, reason, advice, subject };
+export function listSites(sites: readonly Site[]): ListedSite[] {
+  const listed = sites.map(({ span, reason, advice, subject }) => {
+    const { line } = lineAndColumn(span.file.text, span.start);
+    return { file: span.file.path, line, reason, advice, subject };
   });
-  return inOrder(located);
+  return inOrder(listed);
 }
 
 function inOrder(sites: readonly ListedSite[]): ListedSite[] {
@@ -28,31 +34,50 @@ function inOrder(sites: readonly ListedSite[]): ListedSite[] {
   return distinct.sort((a, b) => a.file.localeCompare(b.file, "en") || a.line - b.line);
 }
 
-/** The errors that the target brings, on the lines that they have before the edits, unless a problem says the same. */
-export function compileSites(
-  { before, after }: { before: () => CompileError[]; after: readonly CompileError[] },
-  edits: readonly SourceEdit[],
-  problems: readonly Site[],
-  target: string,
-): ListedSite[] {
-  const maps = new Map(edits.map(({ path, before, text }) => [path, lineMap(text, before)]));
-  const errors = after.map((error) => ({ ...error, line: maps.get(error.path)?.(error.line) ?? error.line }));
-  const open = problems.filter((problem) => !isChecked(problem));
-  const unexplained = errors.filter((error) => !open.some((problem) => holds(problem, error)));
-  // An error's text names types, which change with the SDK.
-  const signature = ({ path, line, code }: CompileError): string => `${path}:${line} ${code}`;
-  const old = new Set(unexplained.length > 0 ? before().map(signature) : []);
-  return unexplained
-    .filter((error) => !old.has(signature(error)))
-    .map(({ path, line, message }) => ({
-      file: path,
-      line,
-      reason: `With ${target}, this does not compile: ${message}`,
-      advice: "Edit it so that it compiles.",
-    }));
+export interface CompileErrors {
+  /** Compiles the source as it was with the old SDK. That is slow, so it is done only if needed. */
+  before: () => CompileError[];
+  /** The errors of the edited source with the target. */
+  after: readonly CompileError[];
 }
 
-function holds({ span: { file, start, end } }: Site, { path, line }: CompileError): boolean {
-  const lineAt = (offset: number): number => lineAndColumn(file.text, offset).line;
-  return file.path === path && lineAt(start) <= line && line <= lineAt(end);
+/**
+ * The compile errors that are new with the target, on the lines that they have before the edits. An error within one of the
+ * `reported` sites is left out, because that site says the same better.
+ */
+export function compileSites(
+  errors: CompileErrors,
+  edits: readonly SourceEdit[],
+  reported: readonly Site[],
+  target: string,
+): ListedSite[] {
+  const lineMaps = new Map(edits.map(({ path, before, text }) => [path, lineMap(text, before)]));
+  const onOriginalLine = (error: CompileError): CompileError => {
+    const line = lineMaps.get(error.path)?.(error.line) ?? error.line;
+    return { ...error, line };
+  };
+  const openSites = reported.filter((site) => !isChecked(site));
+  const unexplained = errors.after
+    .map(onOriginalLine)
+    .filter((error) => !openSites.some((site) => covers(site, error)));
+  if (unexplained.length === 0) return [];
+
+  const oldErrors = new Set(errors.before().map(identityOf));
+  const newErrors = unexplained.filter((error) => !oldErrors.has(identityOf(error)));
+  return newErrors.map(({ path, line, message }) => ({
+    file: path,
+    line,
+    reason: `With ${target}, this does not compile: ${message}`,
+    advice: "Edit it so that it compiles.",
+  }));
+}
+
+/** An error is not identified by its message, because that names types, which change with the SDK. */
+function identityOf({ path, line, code }: CompileError): string {
+  return `${path}:${line} ${code}`;
+}
+
+function covers({ span }: Site, { path, line }: CompileError): boolean {
+  const lineAt = (offset: number): number => lineAndColumn(span.file.text, offset).line;
+  return span.file.path === path && lineAt(span.start) <= line && line <= lineAt(span.end);
 }

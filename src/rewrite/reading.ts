@@ -1,5 +1,7 @@
 import type { Language } from "../core/rewrite/language.js";
-import type { ProgramFile, Uses } from "../core/rewrite/uses.js";
+import type { ProgramFile } from "../core/rewrite/source-spans.js";
+import type { Uses } from "../core/rewrite/uses.js";
+import type { SourceText } from "../project/source-files.js";
 import type { SdkFiles } from "./sdk/sdk-files.js";
 
 export interface CompileError {
@@ -10,27 +12,28 @@ export interface CompileError {
   message: string;
 }
 
-/** What one language's reader has made of a program. */
+/** The result of reading a program, in any language. */
 export interface ProgramReading {
   uses: Uses;
   language: Language;
   unparsed: ProgramFile[];
-  /** The edits cannot be checked against a schema alone. */
+  /** The edits are made only if they can be type-checked, which needs the target's SDK and not just its schema. */
   needsDeclarations?: boolean;
-  /** Under the old SDK, and of the rewritten files under the target's. For Python and YAML, only whether they parse. */
   compileErrors: {
+    /** The errors of the source as it was, with the old SDK. */
     before(): CompileError[];
-    after(rewritten: readonly Pick<ProgramFile, "path" | "text">[], target?: SdkFiles): CompileError[];
+    /** The errors of the rewritten source, with the target's SDK. */
+    after(rewritten: readonly SourceText[], target?: SdkFiles): CompileError[];
   };
 }
 
-/** For a language that has no types to check. */
-export function onlyParsed(parse: (file: ProgramFile) => unknown): ProgramReading["compileErrors"] {
+/** For a language that has no types to check. `parse` returns `undefined` for a file that does not parse. */
+export function syntaxErrorsOnly(parse: (file: ProgramFile) => unknown): ProgramReading["compileErrors"] {
   return {
     before: () => [],
-    after: (files) =>
-      files.flatMap(({ path, text }) =>
-        parse({ path, text, comments: [] }) ? [] : [{ path, line: 1, isSyntax: true, message: "" }],
-      ),
+    after(files) {
+      const broken = files.filter(({ path, text }) => !parse({ path, text, comments: [] }));
+      return broken.map(({ path }) => ({ path, line: 1, isSyntax: true, message: "" }));
+    },
   };
 }

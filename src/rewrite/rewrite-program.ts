@@ -8,7 +8,7 @@ import { type RewriteTools, type SourceBump, startJob } from "./start-job.js";
 
 export interface Rewritten {
   edits: SourceEdit[];
-  /** The sites that the edits see to, and those that they leave. Both have the lines that they are on before the edits. */
+  /** The sites that the edits fix, and those that they leave. The line numbers of both are from before the edits. */
   made: ListedSite[];
   remaining: ListedSite[];
   notices: Notice[];
@@ -16,7 +16,7 @@ export interface Rewritten {
 
 const MAX_FILES_NAMED = 10;
 
-/** Works out the edits that a program's source needs, for one provider after another. It writes nothing. */
+/** Works out the edits that a program's source needs, for one provider after another. It writes no file. */
 export async function rewriteProgram(tools: RewriteTools, bumps: readonly SourceBump[]): Promise<Rewritten> {
   const { files: stored, compiled, unreadable } = await readSourceFiles(tools.program.project);
   const files = stored.map(({ path, text }) => ({ path, text: withLineFeeds(text) }));
@@ -36,19 +36,23 @@ export async function rewriteProgram(tools: RewriteTools, bumps: readonly Source
     rewritten.made.push(...result.made.map(onOriginalLine));
     rewritten.remaining.push(...result.remaining.map(onOriginalLine));
     rewritten.notices.push(...result.notices);
-    for (const edit of result.edits)
-      edits.set(edit.path, { ...edit, before: edits.get(edit.path)?.before ?? edit.before });
+    for (const edit of result.edits) {
+      const original = edits.get(edit.path)?.before ?? edit.before;
+      edits.set(edit.path, { ...edit, before: original });
+    }
     for (const path of result.generated) generated.add(path);
     for (const path of result.unparsed) unparsed.add(path);
   }
 
-  const reason = "This file is not UTF-8 text, so it is left alone.";
-  rewritten.remaining.push(
-    ...unreadable.map((file) => ({ file, line: 1, reason, advice: "Save it as UTF-8, and run again." })),
-  );
+  rewritten.remaining.push(...unreadable.map(unreadableSite));
   rewritten.notices.push(...leftAlone([...generated], "are generated"), ...leftAlone([...unparsed], "do not parse"));
   const asStored = [...edits.values()].map((edit) => withLineEndsOf(stored, edit));
   return { ...rewritten, edits: asStored.sort((a, b) => a.path.localeCompare(b.path, "en")) };
+}
+
+function unreadableSite(file: string): ListedSite {
+  const reason = "This file is not UTF-8 text, so it is left alone.";
+  return { file, line: 1, reason, advice: "Save it as UTF-8, and run again." };
 }
 
 function leftAlone(paths: readonly string[], why: string): Notice[] {
@@ -56,17 +60,18 @@ function leftAlone(paths: readonly string[], why: string): Notice[] {
   return paths.length > 0 ? [{ kind: "project", message }] : [];
 }
 
-/** Edits and line numbers go by line feeds, which a file with the line ends of classic Mac OS lacks. */
+/** The rewriter counts lines by line feeds, so a file that ends its lines with lone carriage returns is converted. */
 function withLineFeeds(text: string): string {
   return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }
 
+/** Undoes `withLineFeeds` for a file that has been edited. */
 function withLineEndsOf(stored: readonly SourceText[], edit: SourceEdit): SourceEdit {
   const before = stored.find(({ path }) => path === edit.path)?.text ?? edit.before;
   return before === edit.before ? edit : { ...edit, before, text: edit.text.replaceAll("\n", "\r") };
 }
 
-/** With `areWritten`, the remaining sites have the lines that the edits have moved them to. */
+/** If the edits are written, each remaining site gets the line that they have moved it to. */
 export function describeRewrite({ edits: stored, made, remaining }: Rewritten, areWritten = false): RewriteReport {
   const edits = stored.map(({ path, before, text }) => ({
     path,

@@ -1,106 +1,74 @@
 import { resolve } from "node:path";
+import { applyReplacements } from "../core/rewrite/apply-replacements.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
-import { type Edits, edited, startOf } from "../core/rewrite/edits.js";
+import type { Edits } from "../core/rewrite/edits.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
 import { targetOf } from "../core/rewrite/messages.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
+import { emptySpanAt, type ProgramFile } from "../core/rewrite/source-spans.js";
 import type { SdkChange } from "../core/rewrite/successors.js";
-import type { ProgramFile, Uses } from "../core/rewrite/uses.js";
+import type { Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
 import type { SourceEdit } from "../project/program.js";
 import { isWithin } from "../system/files.js";
 import type { RewriteJob, RewriteResult, SdkSource } from "./job.js";
-import { compileSites, locate, sitesOf } from "./list-sites.js";
+import { compileSites, listSites, listUnchecked } from "./list-sites.js";
 import { readPython } from "./python/read-python.js";
-import { type CompileError, onlyParsed, type ProgramReading } from "./reading.js";
+import { type CompileError, type ProgramReading, syntaxErrorsOnly } from "./reading.js";
 import { readSdk } from "./sdk/read-sdk.js";
 import { SdkFiles } from "./sdk/sdk-files.js";
 import { readTypeScript } from "./typescript/read-typescript.js";
 
 interface OpenSdk {
   sdk: Sdk;
+  /** Absent for an SDK that is made from a schema. */
   files?: SdkFiles;
 }
 
-const GENERATED =
+type RewrittenFiles = Map<ProgramFile, SourceEdit>;
+
+const GENERATED_NOTE =
   /^\s*(\/\/|\/?\*|#).*(@generated|\bdo not edit\b|auto-?generated (file|by|code)|(file|code) (is |was )?(auto-?)?generated)/im;
-const isGenerated = ({ text }: ProgramFile): boolean => GENERATED.test(text.slice(0, 500));
+const HEADER_LENGTH = 500;
 
 /**
- * Rewrites a program's text for one provider's change of version. It writes nothing. The target may still be on its way
- * while the program is read.
+ * Rewrites a program's text for one provider's change of version, and writes no file. The target's SDK is awaited only
+ * after the program has been read, so it can be downloaded meanwhile.
  */
 export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<SdkSource>): Promise<RewriteResult> {
   const old = openSdk(job.old);
   const files = job.files.map((file): ProgramFile => ({ ...file, comments: [] }));
-  const reading = await read(job, files, old);
+  const reading = await readProgram(job, files, old);
   const target = openSdk(await targetSource);
   const change: SdkChange = { provider: job.provider, rules: job.rules, old: old.sdk, target: target.sdk };
   if (!reading || (reading.needsDeclarations && !target.files)) {
-    const problems = files.flatMap((file) => listByName(file, job.language, change));
-    return { edits: [], made: [], generated: [], unparsed: [], remaining: sitesOf(problems) };
+    const sites = files.flatMap((file) => listByName(file, job.language, change));
+    return { edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
   }
 
-  const { uses, language, unparsed, compileErrors } = reading;
-  const edits = editUses(uses, language, change, job.needs);
-  for (const file of unparsed.filter(({ text }) => text.includes(job.provider.replace(/-.*/, ""))))
-    edits.report(startOf(file), {
-      reason: "This file does not parse, so it is left alone.",
-      advice: "Mend it, and run again.",
-    });
+  const edits = editUses(reading.uses, reading.language, change, job.needs);
+  reportUnparsed(edits, reading.unparsed, job.provider);
   const rewritten = editOwnFiles(edits, job, change);
 
-  const parsed = [...new Set([...files, ...rewritten.keys()])].filter((file) => !unparsed.includes(file));
-  const compile = (): CompileError[] =>
-    compileErrors.after(
-      parsed.map((file) => rewritten.get(file) ?? file),
-      target.files,
-    );
-  const errors = compile();
-  const broken = [...rewritten.keys()].filter((file) =>
-    errors.some(({ path, isSyntax }) => isSyntax && path === file.path),
-  );
-  for (const file of broken) {
-    rewritten.delete(file);
-    edits.report(startOf(file), {
-      reason: "This file would not parse with its edits, so it is left alone.",
-      advice: "Edit it by hand.",
-    });
-  }
-  const compiled = { after: broken.length > 0 ? compile() : errors, before: compileErrors.before };
-  return {
-    edits: [...rewritten.values()],
-    made: locate(edits.made.filter(({ span }) => rewritten.has(span.file))),
-    generated: files.filter(isGenerated).map(({ path }) => path),
-    unparsed: unparsed.map(({ path }) => path),
-    remaining: sitesOf(
-      edits.remaining,
-      compileSites(compiled, [...rewritten.values()], edits.remaining, targetOf(change)),
-    ),
+  const parsed = [...new Set([...files, ...rewritten.keys()])].filter((file) => !reading.unparsed.includes(file));
+  const compile = (): CompileError[] => {
+    const texts = parsed.map((file) => rewritten.get(file) ?? file);
+    return reading.compileErrors.after(texts, target.files);
   };
-}
+  let errors = compile();
+  if (undoBrokenFiles(edits, rewritten, errors)) errors = compile();
 
-/** Makes the edits in the files that may have them, and reports the others. */
-function editOwnFiles(edits: Edits, job: RewriteJob, change: SdkChange): Map<ProgramFile, SourceEdit> {
-  const rewritten = new Map<ProgramFile, SourceEdit>();
-  for (const [file, replacements] of edits.replacements) {
-    const { path } = file;
-    const text = edited(file, replacements);
-    if (text === file.text) continue;
-    const first = startOf(file, Math.min(...replacements.map(({ start }) => start)));
-    const needs = `needs edits for ${targetOf(change)}, and is left alone`;
-    const isOwn = job.files.some((each) => each.path === path) || isWithin(job.root, resolve(job.folder, path));
-    if (isGenerated(file))
-      edits.report(first, { reason: `This generated file ${needs}.`, advice: "Change what generates it." });
-    else if (isOwn) rewritten.set(file, { path, before: file.text, text });
-    else
-      edits.report(first, {
-        reason: `This file of another package ${needs}.`,
-        advice: "Rewrite that package, or edit it by hand.",
-      });
-  }
-  return rewritten;
+  const sourceEdits = [...rewritten.values()];
+  const beforeAndAfter = { before: reading.compileErrors.before, after: errors };
+  const notCompiling = compileSites(beforeAndAfter, sourceEdits, edits.remaining, targetOf(change));
+  return {
+    edits: sourceEdits,
+    made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
+    generated: files.filter(saysItIsGenerated).map(({ path }) => path),
+    unparsed: reading.unparsed.map(({ path }) => path),
+    remaining: listUnchecked(edits.remaining, notCompiling),
+  };
 }
 
 function openSdk(source: SdkSource): OpenSdk {
@@ -109,23 +77,82 @@ function openSdk(source: SdkSource): OpenSdk {
   return { sdk: readSdk(files, source.version), files };
 }
 
-/** `undefined` for a program that is not rewritten. */
-async function read(job: RewriteJob, files: ProgramFile[], old: OpenSdk): Promise<ProgramReading | undefined> {
-  if (job.language === "python") return readPython(files, old.sdk, job.packageName);
-  if (["nodejs", "bun"].includes(job.language)) return old.files && readTypeScript(files, old.sdk, old.files, job);
-  if (job.language !== "yaml") return undefined;
-  const usesIn = (file: ProgramFile): Uses | undefined => yamlUses(file, { provider: job.provider, old: old.sdk });
-  const each = files.map(usesIn);
-  const all = each.flatMap((uses) => uses ?? []);
-  return {
-    uses: {
-      given: all.flatMap(({ given }) => given),
-      properties: all.flatMap(({ properties }) => properties),
-      names: all.flatMap(({ names }) => names),
-      imports: [],
-    },
-    language: yamlLanguage,
-    unparsed: files.filter((_, index) => !each[index]),
-    compileErrors: onlyParsed(usesIn),
-  };
+/** Returns `undefined` for a program that cannot be rewritten, and so gets only a list of edits. */
+async function readProgram(job: RewriteJob, files: ProgramFile[], old: OpenSdk): Promise<ProgramReading | undefined> {
+  switch (job.language) {
+    case "python":
+      return readPython(files, old.sdk, job.packageName);
+    case "nodejs":
+    case "bun":
+      return old.files && readTypeScript(files, old.sdk, old.files, job);
+    case "yaml":
+      return readYaml(files, old.sdk, job.provider);
+    default:
+      return undefined;
+  }
+}
+
+function readYaml(files: readonly ProgramFile[], old: Sdk, provider: string): ProgramReading {
+  const usesIn = (file: ProgramFile): Uses | undefined => yamlUses(file, { provider, old });
+  const uses: Uses = { given: [], properties: [], names: [], imports: [] };
+  const unparsed: ProgramFile[] = [];
+  for (const file of files) {
+    const inFile = usesIn(file);
+    if (!inFile) {
+      unparsed.push(file);
+      continue;
+    }
+    uses.given = uses.given.concat(inFile.given);
+    uses.properties = uses.properties.concat(inFile.properties);
+    uses.names = uses.names.concat(inFile.names);
+  }
+  return { uses, language: yamlLanguage, unparsed, compileErrors: syntaxErrorsOnly(usesIn) };
+}
+
+/** A file that does not parse is a remaining site only if it mentions the provider. */
+function reportUnparsed(edits: Edits, unparsed: readonly ProgramFile[], provider: string): void {
+  const firstWord = provider.replace(/-.*/, "");
+  const message = { reason: "This file does not parse, so it is left alone.", advice: "Mend it, and run again." };
+  for (const file of unparsed) {
+    if (file.text.includes(firstWord)) edits.report(emptySpanAt(file), message);
+  }
+}
+
+/** Makes the replacements in the program's own files. A generated file, or one of another package, is reported instead. */
+function editOwnFiles(edits: Edits, job: RewriteJob, change: SdkChange): RewrittenFiles {
+  const rewritten: RewrittenFiles = new Map();
+  for (const [file, replacements] of edits.replacements) {
+    const { path } = file;
+    const text = applyReplacements(file, replacements);
+    if (text === file.text) continue;
+
+    const firstEdit = emptySpanAt(file, Math.min(...replacements.map(({ start }) => start)));
+    const needsEdits = `needs edits for ${targetOf(change)}, and is left alone`;
+    const isOwn = job.files.some((given) => given.path === path) || isWithin(job.root, resolve(job.folder, path));
+    if (saysItIsGenerated(file)) {
+      edits.report(firstEdit, { reason: `This generated file ${needsEdits}.`, advice: "Change what generates it." });
+    } else if (isOwn) {
+      rewritten.set(file, { path, before: file.text, text });
+    } else {
+      const reason = `This file of another package ${needsEdits}.`;
+      edits.report(firstEdit, { reason, advice: "Rewrite that package, or edit it by hand." });
+    }
+  }
+  return rewritten;
+}
+
+function saysItIsGenerated({ text }: ProgramFile): boolean {
+  return GENERATED_NOTE.test(text.slice(0, HEADER_LENGTH));
+}
+
+/** Takes back the edits of each file that no longer parses with them, and returns whether there was such a file. */
+function undoBrokenFiles(edits: Edits, rewritten: RewrittenFiles, errors: readonly CompileError[]): boolean {
+  const brokenPaths = errors.filter(({ isSyntax }) => isSyntax).map(({ path }) => path);
+  const broken = [...rewritten.keys()].filter(({ path }) => brokenPaths.includes(path));
+  for (const file of broken) {
+    rewritten.delete(file);
+    const reason = "This file would not parse with its edits, so it is left alone.";
+    edits.report(emptySpanAt(file), { reason, advice: "Edit it by hand." });
+  }
+  return broken.length > 0;
 }

@@ -1,6 +1,6 @@
-// Gathers what the rewriter needs for one provider, and runs it in a child process.
+// Gathers the SDKs and rules for one provider, and runs the rewriter on them in a child process.
 import { join, resolve } from "node:path";
-import { UpgradeError, unlessInterrupted } from "../core/errors.js";
+import { isInterruption, UpgradeError } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { Rewrite } from "../core/rules/plan.js";
@@ -22,7 +22,7 @@ export interface SourceBump {
   from: string;
   to: string;
   rules: Rules;
-  /** The edits that a rehearsal has shown the need for, on top of the plans'. */
+  /** The edits that a rehearsal has shown the need for, in addition to those in the plans. */
   evidence?: { rules: readonly Rewrite[]; needs: ResourceNeeds };
 }
 
@@ -30,7 +30,7 @@ export interface RewriteTools {
   program: Program;
   scratch: Scratch;
   events: Events;
-  /** Serves where a provider has no SDK in the registry. */
+  /** A schema stands in for an SDK that the registry does not have. */
   schemaOf?: (plugin: Plugin, version: string) => Promise<Schema | undefined>;
   /** The folder into which Pulumi has generated a bridged provider's SDK, in a project that is on that version. */
   generatedSdk?: (plugin: Plugin, version: string) => Promise<string>;
@@ -46,9 +46,9 @@ export async function startJob(
   const { processes } = program.checkout;
   const { plugin, from, to, rules, evidence } = bump;
   const { onNpm, imported } = await packageNames(program, plugin);
-  const fetching = processes.background(sdkSource(tools, plugin, onNpm, to));
+  const fetchingTarget = processes.background(sdkSource(tools, plugin, onNpm, to));
   const job: RewriteJob = {
-    ...(await placeOf(program)),
+    ...(await foldersOf(program)),
     language: project.runtime.name,
     provider: plugin.name,
     packageName: imported,
@@ -60,7 +60,7 @@ export async function startJob(
 
   async function* input(): AsyncGenerator<string> {
     yield `${JSON.stringify(job)}\n`;
-    yield `${JSON.stringify(await fetching.catch(() => null))}\n`;
+    yield `${JSON.stringify(await fetchingTarget.catch(() => null))}\n`;
   }
   const args = ["--max-semi-space-size=32", join(packageFile("dist"), "rewrite", "child.js")];
   const running = processes.run({
@@ -70,12 +70,13 @@ export async function startJob(
     input: input(),
     confidential: true,
   });
-  // The fetch comes first, because without the target the child fails too, and its error says less.
-  const [target, { stdout }] = await processes.all([fetching, running]);
-  return { ...JSON.parse(stdout), notices: caveats(program, plugin, "schema" in job.old || "schema" in target) };
+  // The fetch is listed first so that its error is the one reported. Without the target the child fails too, but says less.
+  const [target, { stdout }] = await processes.all([fetchingTarget, running]);
+  const hasOnlySchemas = "schema" in job.old || "schema" in target;
+  return { ...JSON.parse(stdout), notices: caveats(program, plugin, hasOnlySchemas) };
 }
 
-/** The provider's Node SDK, which is read for every language, and the package as this program imports it. */
+/** Names the provider's Node SDK, which is read for every language, and the package that this program imports. */
 async function packageNames(program: Program, { name }: Plugin): Promise<{ onNpm: string; imported: string }> {
   const declared = dependencyOn(await program.dependencies(), name)?.packageName;
   if (isOnNode(program.project)) {
@@ -86,12 +87,13 @@ async function packageNames(program: Program, { name }: Plugin): Promise<{ onNpm
   return { onNpm: `${scope}/${name}`, imported: (declared ?? `pulumi-${name}`).replaceAll("-", "_") };
 }
 
-async function placeOf({ project, checkout }: Program): Promise<Pick<RewriteJob, "folder" | "root" | "configFile">> {
+async function foldersOf({ project, checkout }: Program): Promise<Pick<RewriteJob, "folder" | "root" | "configFile">> {
   const { folder, programFolder, runtime } = project;
   const root = isWithin(checkout.manifestFolder, folder) ? checkout.manifestFolder : folder;
   const configName = typeof runtime.options?.tsconfig === "string" ? runtime.options.tsconfig : "tsconfig.json";
-  const folders = [programFolder, ...ancestorsOf(folder).filter((ancestor) => isWithin(root, ancestor))];
-  return { folder, root, configFile: await firstExisting(folders.map((each) => resolve(each, configName))) };
+  const upToRoot = ancestorsOf(folder).filter((ancestor) => isWithin(root, ancestor));
+  const candidates = [programFolder, ...upToRoot].map((searched) => resolve(searched, configName));
+  return { folder, root, configFile: await firstExisting(candidates) };
 }
 
 function caveats({ project }: Program, { name }: Plugin, hasOnlySchemas: boolean): Notice[] {
@@ -103,26 +105,33 @@ function caveats({ project }: Program, { name }: Plugin, hasOnlySchemas: boolean
   return hasOnlySchemas ? [{ kind: "not-checked", message }] : [];
 }
 
+/** Finds one version of the provider's Node SDK, or failing that its schema. */
 async function sdkSource(
   tools: RewriteTools,
   plugin: Plugin,
   packageName: string,
   version: string,
 ): Promise<SdkSource> {
-  const { program, scratch, schemaOf, generatedSdk } = tools;
-  const schemaOr = async (error: unknown): Promise<SdkSource> => {
-    const schema = await schemaOf?.(plugin, version);
+  // For a bridged provider, a package of the same name in the registry would be another provider.
+  if (plugin.bridge) return bridgedSdkSource(tools, plugin, version);
+  try {
+    return { version, folder: await findSdk(tools.program.checkout, tools.scratch, packageName, version) };
+  } catch (error) {
+    if (isInterruption(error)) throw error;
+    const schema = await tools.schemaOf?.(plugin, version);
     if (schema) return { version, schema };
     throw error;
-  };
-  // For a bridged provider, a package of the same name in the registry would be another provider.
-  if (!plugin.bridge) {
-    const found = findSdk(program.checkout, scratch, packageName, version);
-    return found.then((folder) => ({ version, folder }), unlessInterrupted(schemaOr));
   }
+}
+
+async function bridgedSdkSource(tools: RewriteTools, plugin: Plugin, version: string): Promise<SdkSource> {
+  const { program, schemaOf, generatedSdk } = tools;
   const folder = isOnNode(program.project) ? await generatedSdk?.(plugin, version) : undefined;
   if (folder && (await hasDeclarations(folder))) return { version, folder };
-  const hint = schemaOf ? undefined : "Run the upgrade with --rewrite, which asks the provider itself.";
+  const schema = await schemaOf?.(plugin, version);
+  if (schema) return { version, schema };
+
   const message = `The schema of ${plugin.name} ${version} is needed, and could not be had.`;
-  return schemaOr(new UpgradeError("command-failed", message, hint));
+  const hint = schemaOf ? undefined : "Run the upgrade with --rewrite, which asks the provider itself.";
+  throw new UpgradeError("command-failed", message, hint);
 }

@@ -1,4 +1,5 @@
-// Node scans a CommonJS file that an ES module imports, which for the compiler's takes longer than loading it.
+// When an ES module imports a CommonJS file, Node first scans that file for its exports. For the TypeScript compiler, the
+// scan takes longer than loading it, so this small file stands in between.
 import ts = require("typescript");
 
 export = ts;

@@ -6,7 +6,7 @@ import type { Declaration, ObjectValue, Value } from "./uses.js";
 
 /**
  * Gives a resource whose type is renamed an alias to the old type. The upgrade renames the type in its own stacks' state,
- * but the next `up` of any other stack of the project would delete the resource and make it anew.
+ * but the next `up` of any other stack of the project would delete the resource and create it again.
  */
 export function addAlias(edits: Edits, language: Language, declaration: Declaration, oldToken: string): void {
   const { options, beforeOptions } = declaration;

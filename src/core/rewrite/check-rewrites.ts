@@ -2,17 +2,20 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "yaml";
 import { dig } from "../json.js";
 import type { Rewrite } from "../rules/plan.js";
+import { applyReplacements } from "./apply-replacements.js";
 import { editUses } from "./edit-uses.js";
-import { edited } from "./edits.js";
-import { companion, dotted, type Export, lastOf, type Name, nameOfToken, type Sdk, sdkOf } from "./sdk.js";
-import { type SdkChange, Successors } from "./successors.js";
+import { companion, dotted, lastOf, nameOfToken, type Sdk, sdkOf } from "./sdk.js";
+import { type SdkChange, type Successor, Successors } from "./successors.js";
 import { yamlLanguage } from "./yaml-language.js";
 import { yamlUses } from "./yaml-uses.js";
 
-type Example = Rewrite["examples"][number];
-type Source = Example["before"];
+type RewriteExample = Rewrite["examples"][number];
+type ExampleSource = RewriteExample["before"];
 
-/** Runs a rewrite's examples as YAML programs, twice, and says what is wrong. No SDK is at hand, so only the rule acts. */
+/**
+ * Runs a rewrite rule on each of its examples, and returns what is wrong. No real SDK is at hand, so the edits come from the
+ * rule alone.
+ */
 export function checkRewrites(rule: Rewrite, provider: string): string[] {
   return rule.examples.flatMap((example, index) => {
     const problem = checkExample(rule, provider, example);
@@ -20,47 +23,72 @@ export function checkRewrites(rule: Rewrite, provider: string): string[] {
   });
 }
 
-function checkExample(rule: Rewrite, provider: string, example: Example): string | undefined {
+function checkExample(rule: Rewrite, provider: string, example: RewriteExample): string | undefined {
   const before = { type: rule.types?.[0], ...example.before };
   const after = { ...before, ...example.after };
   const change = { provider, old: sdkWith(before), target: sdkWith(after), rules: [rule] };
   if (before.name) {
-    const successor = new Successors(change).of(before.name.split("."));
-    const name = "name" in successor ? dotted(successor.name) : "builtIn" in successor ? successor.builtIn : "nothing";
+    const name = describeSuccessor(new Successors(change).of(before.name.split(".")));
     return name === after.name ? undefined : `gives ${name}, not ${after.name}`;
   }
   if (!before.type || before.type.includes("*")) return "needs a type, since the rule names a pattern";
-
-  const once = rewritten(stringify(programOf(before)), change);
-  if (once.problem) return once.problem;
-  const [actual, expected] = [parse(once.text), programOf(after)];
-  if (!isDeepStrictEqual(actual, expected))
-    return `gives ${JSON.stringify([dig(actual, "resources", "it") ?? dig(actual, "variables", "it"), actual.outputs])}`;
-  const twice = rewritten(once.text, change);
-  return twice.problem ?? (twice.text === once.text ? undefined : "rewriting a second time changes the result");
+  return checkAsYamlProgram(before, after, change);
 }
 
-function rewritten(text: string, change: SdkChange): { text: string; problem?: string } {
+function describeSuccessor(successor: Successor): string {
+  if ("name" in successor) return dotted(successor.name);
+  return "builtIn" in successor ? successor.builtIn : "nothing";
+}
+
+function checkAsYamlProgram(before: ExampleSource, after: ExampleSource, change: SdkChange): string | undefined {
+  const once = rewriteYaml(stringify(programOf(before)), change);
+  if (once.problem) return once.problem;
+  const actual = parse(once.text);
+  if (!isDeepStrictEqual(actual, programOf(after))) {
+    const declared = dig(actual, "resources", "it") ?? dig(actual, "variables", "it");
+    return `gives ${JSON.stringify([declared, actual.outputs])}`;
+  }
+  const twice = rewriteYaml(once.text, change);
+  if (twice.problem) return twice.problem;
+  return twice.text === once.text ? undefined : "rewriting a second time changes the result";
+}
+
+function rewriteYaml(text: string, change: SdkChange): { text: string; problem?: string } {
   const file = { path: "Pulumi.yaml", text, comments: [] };
   const uses = yamlUses(file, change);
-  const edits = uses && editUses(uses, yamlLanguage, change);
-  return { text: edited(file, edits?.replacements.get(file) ?? []), problem: edits?.remaining[0]?.reason };
+  if (!uses) return { text };
+  const edits = editUses(uses, yamlLanguage, change);
+  return { text: applyReplacements(file, edits.replacements.get(file) ?? []), problem: edits.remaining[0]?.reason };
 }
 
-const isFunction = (token: string): boolean => /^[a-z]/.test(lastOf(nameOfToken(token)));
-
-function programOf({ type = "", inputs, reads }: Source): object {
-  const invoke = { "fn::invoke": { function: type, ...(inputs && { arguments: inputs }) } };
-  const resource = { type, ...(inputs && { properties: inputs }) };
-  const declared = isFunction(type) ? { variables: { it: invoke } } : { resources: { it: resource } };
-  // Text may follow the interpolation, as in `id}.example.com`.
-  return { ...declared, ...(reads && { outputs: { read: `\${it.${reads.includes("}") ? reads : `${reads}}`}` } }) };
+function isFunctionToken(token: string): boolean {
+  return /^[a-z]/.test(lastOf(nameOfToken(token)));
 }
 
-/** It has the example's one name or type, and says nothing of properties. */
-function sdkWith({ type, name }: Source): Sdk {
+/** A program that declares one resource or calls one function, under the name `it`. */
+function programOf({ type = "", inputs, reads }: ExampleSource): object {
+  const program: Record<string, object> = {};
+  if (isFunctionToken(type)) {
+    const call = inputs ? { function: type, arguments: inputs } : { function: type };
+    program.variables = { it: { "fn::invoke": call } };
+  } else {
+    program.resources = { it: inputs ? { type, properties: inputs } : { type } };
+  }
+  if (reads) {
+    // An example closes the interpolation itself if text follows it, as in `id}.example.com`.
+    const closingBrace = reads.includes("}") ? "" : "}";
+    program.outputs = { read: `\${it.${reads}${closingBrace}` };
+  }
+  return program;
+}
+
+/** An SDK that has only the example's name or type, and lists no properties. */
+function sdkWith({ type, name }: ExampleSource): Sdk {
   if (name || !type) return sdkOf("", [[(name ?? "").split("."), { kind: "value" }]]);
   const owner = nameOfToken(type);
-  const types = ["Args", "Result"].map((suffix): [Name, Export] => [companion(owner, suffix), { kind: "type" }]);
-  return sdkOf("", [[owner, { kind: isFunction(type) ? "function" : "resource", token: type }], ...types]);
+  return sdkOf("", [
+    [owner, { kind: isFunctionToken(type) ? "function" : "resource", token: type }],
+    [companion(owner, "Args"), { kind: "type" }],
+    [companion(owner, "Result"), { kind: "type" }],
+  ]);
 }

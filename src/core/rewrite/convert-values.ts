@@ -1,186 +1,194 @@
-import { mapValues, own } from "../json.js";
+// Gives a value the shape that the target wants. Each function returns `undefined` if it cannot do that for certain, and
+// the very code that it was given if that needs no change.
+
+import { soleItem } from "../collections.js";
+import { type JsonObject, mapValues, own } from "../json.js";
 import type { Replacement } from "./edits.js";
 import { type Code, codeOf, type Language, type Position } from "./language.js";
-import { dotted, isSameWord } from "./sdk.js";
-import type { Conversion, PropertyChange } from "./type-comparison.js";
-import { alternatives, type Kind, type ListValue, type Scalar, spanOf, type Value, type Variable } from "./uses.js";
+import { isAbsent, matchKinds, mayBeAbsent } from "./match-kinds.js";
+import type { ValueConversion } from "./rule-steps.js";
+import { isSameWord } from "./sdk.js";
+import { spanOf } from "./source-spans.js";
+import { isRenamed, type PropertyChange } from "./type-comparison.js";
+import { isShorthand, type ListValue, type Scalar, type Value, type ValueKind } from "./uses.js";
 
 const SCALAR_KINDS = { toString: "string", toNumber: "number", toBoolean: "boolean" } as const;
 
-interface Setting {
+type ScalarKind = "string" | "number" | "boolean";
+
+interface ConversionContext {
   language: Language;
   position: Position;
-  /** The value is under its old name, so it cannot have been converted already. */
-  isOld: boolean;
+  /** The property is renamed too, and still has its old name. So no earlier rewrite has converted its value. */
+  hasOldName: boolean;
 }
 
-/** A property's value as the target wants it; `undefined` if that cannot be written for certain. */
+/** A property's value as the target wants it. */
 export function converted(
   value: Value,
-  { name, to, conversions, reshaped }: PropertyChange,
+  change: PropertyChange,
   language: Language,
   position: Position,
 ): Code | undefined {
-  const isOld = dotted(to) !== name;
-  if (reshaped && (!isOld || conversions.length === 0) && fits(value, reshaped.wanted)) return value;
-  if (reshaped && conversions.length === 0) return undefined;
+  const { conversions, reshaped } = change;
+  const hasOldName = isRenamed(change);
+  if (reshaped) {
+    const hasNewShape = matchKinds(value, reshaped.wanted) === "yes";
+    if (conversions.length === 0) return hasNewShape ? value : undefined;
+    if (hasNewShape && !hasOldName) return value;
+  }
   let code: Code | undefined = value;
-  for (const conversion of conversions) code &&= convert(code, conversion, { language, position, isOld });
+  for (const conversion of conversions) {
+    code = convert(code, conversion, { language, position, hasOldName });
+    if (!code) return undefined;
+  }
   return code;
 }
 
-/** `undefined` if the source does not show it. */
-function fits(code: Code, [kind, ...inner]: readonly Kind[]): boolean | undefined {
-  if (!kind) return true;
-  const all = (results: (boolean | undefined)[]): boolean | undefined =>
-    results.includes(false) ? false : results.includes(undefined) ? undefined : true;
-  switch (code.kind) {
-    case "scalar":
-    case "newScalar":
-      return code.value === null || typeof code.value === kind;
-    case "list":
-    case "newList":
-      return kind === "list" && all(code.items.map((item) => fits(item, inner)));
-    case "object":
-      if (kind === "map" && code.spreads.length === 0) return all(code.entries.map(({ value }) => fits(value, inner)));
-      return kind === "object" || (kind === "map" && (inner.length === 0 || undefined));
-    case "newObject":
-      return kind === "object" || kind === "map";
-    case "unknown": {
-      const plain = (each: Kind | undefined): string | undefined => each?.replace("map", "object");
-      const wanted = kind === "list" ? [kind, ...inner] : [kind];
-      return all(wanted.map((each, index) => code.kinds?.[index] && plain(code.kinds[index]) === plain(each)));
-    }
-    case "edited":
-    case "newCall":
-      return undefined;
-    default:
-      return all(alternatives(code).map(({ value }) => fits(value, [kind, ...inner])));
-  }
-}
-
-function convert(code: Code, conversion: Conversion, setting: Setting): Code | undefined {
+function convert(code: Code, conversion: ValueConversion, context: ConversionContext): Code | undefined {
   if (isAbsent(code)) return code;
-  if (code.kind === "either") return inPlace(code, code.options, conversion, setting);
-  if (conversion.each) {
-    const one = { ...conversion, each: false };
-    if (code.kind === "object")
-      return code.spreads.length === 0
-        ? inPlace(
-            code,
-            code.entries.map(({ value }) => value),
-            one,
-            setting,
-          )
-        : undefined;
-    return code.kind === "list" && code.items.every(({ kind }) => kind !== "itemOf")
-      ? inPlace(code, code.items, one, setting)
-      : undefined;
-  }
+  if (code.kind === "either") return convertParts(code, code.options, conversion, context);
+  if (conversion.isForItems) return convertItems(code, { ...conversion, isForItems: false }, context);
 
-  const { using, key = "", values } = conversion;
-  const wrapped = (kind: Kind, wrapper: Code): Code | undefined => {
-    const isDone = fits(code, [kind]);
-    if (isDone) return code;
-    return (isDone === false || setting.isOld) && !mayBeAbsent(code) ? wrapper : undefined;
-  };
+  const { using, key = "" } = conversion;
   switch (using) {
     case "wrapList":
-      return wrapped("list", { kind: "newList", items: [code] });
-    case "wrapObject":
-      return wrapped("object", {
-        kind: "newObject",
-        entries: [...Object.entries(mapValues(conversion.with ?? {}, codeOf)), [key, code]],
-      });
-    case "unwrapList": {
-      if (code.kind !== "list") return fits(code, ["list"]) === false ? code : undefined;
-      const [only = codeOf(null), other] = code.items;
-      return other || only.kind === "itemOf" ? undefined : only;
+      return wrap(code, "list", { kind: "newList", items: [code] }, context);
+    case "wrapObject": {
+      const otherEntries = Object.entries(mapValues(conversion.with ?? {}, codeOf));
+      return wrap(code, "object", { kind: "newObject", entries: [...otherEntries, [key, code]] }, context);
     }
-    case "jsonEncode": {
-      const isText = fits(code, ["string"]);
-      if (isText !== false || mayBeAbsent(code)) return isText ? code : undefined;
-      return setting.language.asJson(code, setting.position.item.file);
-    }
+    case "unwrapList":
+      return unwrapList(code);
+    case "jsonEncode":
+      return encodeAsJson(code, context);
     case "listToMap":
-      return code.kind === "list" ? asMap(code, key, setting) : fits(code, ["map"]) ? code : undefined;
-    case "table": {
-      if (code.kind !== "scalar") return undefined;
-      const mapped = own(values, String(code.value));
-      if (mapped !== undefined) return mapped === code.value ? code : codeOf(mapped);
-      return !setting.isOld && Object.values(values ?? {}).includes(code.value) ? code : undefined;
-    }
-    default: {
-      if (fits(code, [SCALAR_KINDS[using]])) return code;
-      const value = code.kind === "scalar" ? sameScalar(code.value, SCALAR_KINDS[using]) : undefined;
-      return value === undefined ? undefined : codeOf(value);
-    }
+      if (code.kind === "list") return listToMap(code, key, context);
+      return matchKinds(code, ["map"]) === "yes" ? code : undefined;
+    case "table":
+      return lookUpInTable(code, conversion.values ?? {}, context);
+    default:
+      return convertScalar(code, SCALAR_KINDS[using]);
   }
 }
 
-export function isAbsent(code: Code): boolean {
-  return (code.kind === "scalar" || code.kind === "newScalar") && code.value === null;
+/** Converts each item of a list, or each value of a map. All of them must be written out. */
+function convertItems(code: Code, conversion: ValueConversion, context: ConversionContext): Code | undefined {
+  if (code.kind === "object" && code.spreads.length === 0) {
+    const values = code.entries.map(({ value }) => value);
+    return convertParts(code, values, conversion, context);
+  }
+  if (code.kind === "list" && code.items.every(({ kind }) => kind !== "itemOf")) {
+    return convertParts(code, code.items, conversion, context);
+  }
+  return undefined;
 }
 
-export function mayBeAbsent(code: Code, seen: readonly Variable[] = []): boolean {
-  if (code.kind === "either")
-    return code.options.slice(code.fallsBack ? -1 : 0).some((each) => mayBeAbsent(each, seen));
-  if (code.kind === "variable")
-    return !seen.includes(code.variable) && mayBeAbsent(code.variable.value, [...seen, code.variable]);
-  return isAbsent(code) || (code.kind === "unknown" && Boolean(code.mayBeAbsent));
-}
-
-/** Converts the parts of a value, and leaves what is between them. */
-function inPlace(value: Value, parts: readonly Value[], conversion: Conversion, setting: Setting): Code | undefined {
-  const { language, position } = setting;
+/** Converts some parts of a value where they stand, and leaves the text between them. */
+function convertParts(
+  whole: Value,
+  parts: readonly Value[],
+  conversion: ValueConversion,
+  context: ConversionContext,
+): Code | undefined {
   const replacements: Replacement[] = [];
   for (const part of parts) {
-    const entry = value.kind === "object" ? value.entries.find((each) => each.value === part) : undefined;
-    const within = "style" in value ? { style: value.style, item: entry ?? part } : position;
-    if (entry?.key.start === part.start) return undefined;
-    const code = convert(part, conversion, { ...setting, position: within });
+    const entry = whole.kind === "object" ? whole.entries.find(({ value }) => value === part) : undefined;
+    if (entry && isShorthand(entry)) return undefined;
+    const position = "style" in whole ? { style: whole.style, item: entry ?? part } : context.position;
+    const code = convert(part, conversion, { ...context, position });
     if (!code) return undefined;
-    if (code !== part) replacements.push(...replacementsFor(part, code, language, within));
+    if (code !== part) replacements.push(...replacementsFor(part, code, context.language, position));
   }
-  return replacements.length === 0 ? value : { kind: "edited", value, replacements };
+  return replacements.length === 0 ? whole : { kind: "edited", value: whole, replacements };
 }
 
-/** All that it takes to put code in the place of a value. */
-export function replacementsFor(old: Value, code: Code, language: Language, position: Position): Replacement[] {
-  const isInPlace = code === old || (code.kind === "edited" && code.value === old);
-  return [...(isInPlace ? [] : [language.replaceValue(old, code, position)]), ...editsWithin(code)];
+function wrap(code: Code, kind: ValueKind, wrapped: Code, { hasOldName }: ConversionContext): Code | undefined {
+  const isWrapped = matchKinds(code, [kind]);
+  if (isWrapped === "yes") return code;
+  const mayBeWrapped = isWrapped === "unknown" && !hasOldName;
+  return mayBeWrapped || mayBeAbsent(code) ? undefined : wrapped;
 }
 
-export function editsWithin(code: Code): Replacement[] {
-  if (code.kind === "newCall") return editsWithin(code.argument);
-  if (code.kind === "newList") return code.items.flatMap(editsWithin);
-  if (code.kind === "newObject") return code.entries.flatMap(([, each]) => editsWithin(each));
-  return code.kind === "edited" ? code.replacements : [];
+function unwrapList(code: Code): Code | undefined {
+  if (code.kind !== "list") return matchKinds(code, ["list"]) === "no" ? code : undefined;
+  if (code.items.length === 0) return codeOf(null);
+  const item = soleItem(code.items);
+  return item?.kind === "itemOf" ? undefined : item;
 }
 
-/** Each item is put under its key, which the rewrite of the item takes out. */
-function asMap(list: ListValue, key: string, { language, position }: Setting): Code | undefined {
-  const entries = new Map<string, Value>();
+function encodeAsJson(code: Code, { language, position }: ConversionContext): Code | undefined {
+  const isText = matchKinds(code, ["string"]);
+  if (isText === "yes") return code;
+  if (isText === "unknown" || mayBeAbsent(code)) return undefined;
+  return language.asJson(code, position.item.file);
+}
+
+function lookUpInTable(code: Code, table: JsonObject, { hasOldName }: ConversionContext): Code | undefined {
+  if (code.kind !== "scalar") return undefined;
+  const newValue = own(table, String(code.value));
+  if (newValue !== undefined) return newValue === code.value ? code : codeOf(newValue);
+  const isConverted = !hasOldName && Object.values(table).includes(code.value);
+  return isConverted ? code : undefined;
+}
+
+/** Converts a literal, if converting it back would give the same text. */
+function convertScalar(code: Code, kind: ScalarKind): Code | undefined {
+  if (matchKinds(code, [kind]) === "yes") return code;
+  if (code.kind !== "scalar") return undefined;
+  const text = String(code.value);
+  const newValue = parseScalar(text, kind);
+  return String(newValue) === text && !Number.isNaN(newValue) ? codeOf(newValue) : undefined;
+}
+
+function parseScalar(text: string, kind: ScalarKind): Scalar {
+  if (kind === "string") return text;
+  return kind === "number" ? Number(text) : text === "true";
+}
+
+/** Puts each item under the value of its `key` property. A step for the item's own type takes that property out. */
+function listToMap(list: ListValue, key: string, { language, position }: ConversionContext): Code | undefined {
+  const itemsByKey = new Map<string, Value>();
   for (const item of list.items) {
-    const named = item.kind === "object" ? item.entries.find(({ name }) => isSameWord(name, key)) : undefined;
-    if (named?.value.kind !== "scalar" || entries.has(String(named.value.value))) return undefined;
-    entries.set(String(named.value.value), item);
+    const keyEntry = item.kind === "object" ? item.entries.find(({ name }) => isSameWord(name, key)) : undefined;
+    if (keyEntry?.value.kind !== "scalar") return undefined;
+    const mapKey = String(keyEntry.value.value);
+    if (itemsByKey.has(mapKey)) return undefined;
+    itemsByKey.set(mapKey, item);
   }
-  if (list.style === "block") return { kind: "newObject", entries: [...entries] };
-  const { file, start, end } = list;
-  const keyed = [...entries].map(([name, item]) => ({
-    ...spanOf(item),
-    parts: [...language.value(codeOf(name), { ...position, style: list.style }), ": ", spanOf(item)],
-  }));
-  const braces = [
+  if (list.style === "block") return { kind: "newObject", entries: [...itemsByKey] };
+
+  const { file, start, end, style } = list;
+  const replacements: Replacement[] = [
     { file, start, end: start + 1, parts: ["{"] },
     { file, start: end - 1, end, parts: ["}"] },
   ];
-  return { kind: "edited", value: list, replacements: [...braces, ...keyed] };
+  for (const [mapKey, item] of itemsByKey) {
+    const printedKey = language.value(codeOf(mapKey), { ...position, style });
+    replacements.push({ ...spanOf(item), parts: [...printedKey, ": ", spanOf(item)] });
+  }
+  return { kind: "edited", value: list, replacements };
 }
 
-function sameScalar(value: Scalar, kind: "string" | "number" | "boolean"): Scalar | undefined {
-  const text = String(value);
-  const result = kind === "string" ? text : kind === "number" ? Number(text) : text === "true";
-  return String(result) === text && !Number.isNaN(result) ? result : undefined;
+/** All the replacements that put `code` in the place of a value. */
+export function replacementsFor(old: Value, code: Code, language: Language, position: Position): Replacement[] {
+  const staysInPlace = code === old || (code.kind === "edited" && code.value === old);
+  if (staysInPlace) return replacementsWithin(code);
+  return [language.replaceValue(old, code, position), ...replacementsWithin(code)];
+}
+
+/** The replacements within those parts of the old text that `code` keeps. */
+export function replacementsWithin(code: Code): Replacement[] {
+  switch (code.kind) {
+    case "newCall":
+      return replacementsWithin(code.argument);
+    case "newList":
+      return code.items.flatMap(replacementsWithin);
+    case "newObject":
+      return code.entries.flatMap(([, held]) => replacementsWithin(held));
+    case "edited":
+      return code.replacements;
+    default:
+      return [];
+  }
 }

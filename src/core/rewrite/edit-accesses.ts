@@ -1,64 +1,94 @@
+import type { MapFromList } from "../rules/source-operations.js";
 import type { Edits, Replacement } from "./edits.js";
 import type { Language } from "./language.js";
 import { aboutChange } from "./messages.js";
+import type { ValueConversion } from "./rule-steps.js";
 import { dotted } from "./sdk.js";
-import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
-import { type Access, spanOf } from "./uses.js";
+import { type Span, spanOf } from "./source-spans.js";
+import { isRemovedByRule, isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
+import type { Access } from "./uses.js";
 
 export function isRenameOnly(change: PropertyChange): boolean {
   const { to, isGone, joins, suffix, mapFromList, conversions, reshaped } = change;
-  return to.length === 1 && !(isGone || joins || suffix || mapFromList || reshaped) && conversions.length === 0;
+  if (isGone || joins || suffix || mapFromList || reshaped) return false;
+  return to.length === 1 && conversions.length === 0;
 }
 
-/** Rewrites the reading of a property, so that it gives the value that it gave. */
+/** Rewrites the reading of a property, so that it gives the same value with the target as it gave before. */
 export function editAccess(edits: Edits, language: Language, access: Access, comparison: TypeComparison): void {
   const change = comparison.changeOf(access.name);
-  if (!comparison.knows(access.name) || !isChanged(change) || isInNewShape(access, change)) return;
-  const isCertain = access.form !== "uncertain";
-  const replacement = isCertain && replacementFor(access, change, language);
+  if (!comparison.needsEdit(access.name) || readsNewShape(access, change)) return;
+  if (access.form === "uncertain") {
+    edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
+    return;
+  }
+  const replacement = replacementForAccess(access, change, language);
   if (replacement) {
     edits.add(replacement);
     edits.explain(access, aboutChange(comparison, change, language));
-    return;
+  } else {
+    edits.report(access, aboutChange(comparison, change, language, "The program uses it here."));
   }
-  const obstacle = isCertain ? "The program uses it here." : "What is read here can be of another type too.";
-  edits.report(access, aboutChange(comparison, change, language, obstacle));
 }
 
-/** Whether what is read next shows that the program has been edited for the target. */
-function isInNewShape({ next }: Access, { name, to, reshaped, inner }: PropertyChange): boolean {
-  if (!next || !reshaped || dotted(to) !== name) return false;
-  const [wasList, isList] = [reshaped.had[0] === "list", reshaped.wanted[0] === "list"];
+/** Whether the index or name after the property shows that the program has been edited for the target already. */
+function readsNewShape({ next }: Access, change: PropertyChange): boolean {
+  const { reshaped, inner } = change;
+  if (!next || !reshaped || isRenamed(change)) return false;
+  const wasList = reshaped.had[0] === "list";
+  const isList = reshaped.wanted[0] === "list";
   if (typeof next.step === "number") return isList && !wasList;
   return !isList && inner?.target !== undefined && !inner.changeOf(next.step).isGone;
 }
 
-function replacementFor(access: Access, change: PropertyChange, language: Language): Replacement | undefined {
-  const { to, suffix, reshaped, isGone, joins } = change;
-  const { form, next } = access;
-  const path = dotted(to.map((name) => language.property(name, access.name)));
-  const as = (text: string, end = access.end): Replacement => ({ ...spanOf(access), end, parts: [text] });
-  if (isRenameOnly(change)) return as(form === "shorthand" ? `${path}: ${access.name}` : path);
-
-  const [conversion, second] = change.conversions;
-  if (form !== "member" || isGone || joins || to.length === 0 || second || conversion?.each) return undefined;
-  if (change.mapFromList) {
-    const { plainReceiver: receiver } = access;
-    const parts =
-      receiver && language.mapFromList?.([{ ...receiver, end: access.start }, path], change.mapFromList, access);
-    return receiver && parts && { ...spanOf(receiver), end: access.end, parts };
+function replacementForAccess(access: Access, change: PropertyChange, language: Language): Replacement | undefined {
+  const path = dotted(change.to.map((name) => language.property(name, access.name)));
+  if (isRenameOnly(change)) {
+    // A shorthand keeps the name of the variable that it declares.
+    return replacedBy(access, access.form === "shorthand" ? `${path}: ${access.name}` : path);
   }
-  if (suffix) return language.withSuffix(access, path, suffix);
-  switch (conversion?.using) {
-    case undefined:
-      return reshaped ? undefined : as((change.becomesOptional && language.asPresent?.(to, access.file)) || path);
+  if (access.form !== "member" || change.isGone || change.joins || isRemovedByRule(change)) return undefined;
+  const [conversion] = change.conversions;
+  if (change.conversions.length > 1 || conversion?.isForItems) return undefined;
+
+  if (change.mapFromList) return readMapFromList(access, path, change.mapFromList, language);
+  if (change.suffix) return language.withSuffix(access, path, change.suffix);
+  if (conversion) return undoConversion(access, path, conversion, change, language);
+  if (change.reshaped) return undefined;
+  const asPresent = change.becomesOptional ? language.asPresent?.(change.to, access.file) : undefined;
+  return replacedBy(access, asPresent ?? path);
+}
+
+function readMapFromList(access: Access, path: string, rule: MapFromList, language: Language): Replacement | undefined {
+  const receiver = access.plainReceiver;
+  if (!receiver) return undefined;
+  const receiverWithDot = { ...receiver, end: access.start };
+  const parts = language.mapFromList?.([receiverWithDot, path], rule, access);
+  return parts && { ...spanOf(receiver), end: access.end, parts };
+}
+
+/** Reads the old value out of the shape that the target gives it. */
+function undoConversion(
+  access: Access,
+  path: string,
+  { using, key = "" }: ValueConversion,
+  change: PropertyChange,
+  language: Language,
+): Replacement | undefined {
+  const { next } = access;
+  switch (using) {
     case "wrapList":
-      return next || dotted(to) !== change.name ? as(`${path}[0]`) : undefined;
+      // With the same name and nothing after it, the read may already be meant to give the list.
+      return next || isRenamed(change) ? replacedBy(access, `${path}[0]`) : undefined;
     case "wrapObject":
-      return as(`${path}.${language.property(conversion.key ?? "")}`);
+      return replacedBy(access, `${path}.${language.property(key)}`);
     case "unwrapList":
-      return next?.step === 0 ? as(path, next.end) : undefined;
+      return next?.step === 0 ? replacedBy({ ...access, end: next.end }, path) : undefined;
     default:
       return undefined;
   }
+}
+
+function replacedBy(span: Span, text: string): Replacement {
+  return { ...spanOf(span), parts: [text] };
 }

@@ -1,158 +1,207 @@
 import { type Group, groupBy } from "../collections.js";
-import { converted, editsWithin, isAbsent, replacementsFor } from "./convert-values.js";
-import { editItems } from "./edit-items.js";
+import { converted, replacementsFor, replacementsWithin } from "./convert-values.js";
+import { editItems, entryPrinter, type ItemPrinter } from "./edit-items.js";
 import type { Edits } from "./edits.js";
-import { type Arrival, entriesOf, unnested } from "./find-objects.js";
-import type { Code, Language } from "./language.js";
+import { entriesOf, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
+import type { Code, Language, NewEntry } from "./language.js";
+import { isAbsent } from "./match-kinds.js";
 import { aboutChange } from "./messages.js";
-import { dotted, isSameWord, type Name } from "./sdk.js";
-import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
-import { type Entry, type ListValue, type ObjectValue, type Span, textOf } from "./uses.js";
+import { dotted, isSameWord } from "./sdk.js";
+import { type Span, textOf } from "./source-spans.js";
+import { isChanged, isRemovedByRule, isRenamed, type PropertyChange } from "./type-comparison.js";
+import { type Entry, isShorthand, type Value } from "./uses.js";
 
-/** An entry, with where it goes and what it holds there. */
-interface Move {
+/** An entry, with its place in the target and the value that it has there. */
+interface EntryMove {
   entry: Entry;
-  /** The entry of the object itself that it is, or lies within. */
-  top: Entry;
+  /** Present if the entry moves up out of a nested object. It is the entry that holds that object. */
+  parent?: Entry;
   change: PropertyChange;
   code: Code;
 }
 
-/** Rewrites the entries of one object, and gives those that are to be taken out of it. */
-export function editEntries(edits: Edits, language: Language, arrival: Arrival, siblings: readonly Entry[]): Span[] {
-  const { object, comparison } = arrival;
-  const refuse = (entry: Entry, obstacle?: string): [] => {
-    edits.report(entry, aboutChange(comparison, comparison.changeOf(entry.name), language, obstacle));
-    return [];
-  };
-  const topOf = (entry: Entry): Entry =>
-    object.entries.find((each) => unnested(each, comparison)?.entries.includes(entry)) ?? entry;
+/** The entries whose paths in the target start with the same name, and which therefore become one entry. */
+type MergedMoves = Group<EntryMove>;
 
-  const moves = entriesOf(arrival).flatMap((entry): Move[] => {
+/**
+ * Rewrites the entries of one object, and returns those that are to be taken out of it. `spreadEntries` are the entries
+ * of the other objects that spreads merge with this one.
+ */
+export function editEntries(edits: Edits, language: Language, use: ObjectUse, spreadEntries: readonly Entry[]): Span[] {
+  return new EntryEditor(edits, language, use, spreadEntries).editAll();
+}
+
+class EntryEditor {
+  constructor(
+    private readonly edits: Edits,
+    private readonly language: Language,
+    private readonly use: ObjectUse,
+    private readonly spreadEntries: readonly Entry[],
+  ) {}
+
+  editAll(): Span[] {
+    const moves = entriesOf(this.use).flatMap((entry) => this.#moveFor(entry) ?? []);
+    const dropped = moves.filter(isDropped);
+    const kept = moves.filter((move) => !isDropped(move));
+    const groups = groupBy(kept, ({ change }) => change.to[0] ?? "").filter((group) => this.#checkMerge(group));
+
+    const parents = new Set(moves.flatMap(({ parent }) => parent ?? []));
+    for (const parent of parents) this.#unnest(parent, groups);
+
+    const removed = dropped.map(({ entry }) => entry);
+    for (const group of groups) {
+      if (group.some(({ parent }) => parent)) continue;
+      const [first, ...mergedIntoFirst] = group;
+      if (joinsLists(group)) this.#joinLists(group);
+      else this.#rewrite(first.entry, mergedEntry(group));
+      removed.push(...mergedIntoFirst.map(({ entry }) => entry));
+    }
+
+    for (const { entry, change, code } of [...dropped, ...groups.flat()]) {
+      const isEdited = code !== entry.value || isRenamed(change) || change.isGone;
+      if (isEdited) this.edits.explain(entry, aboutChange(this.use.comparison, change, this.language));
+    }
+    return removed;
+  }
+
+  /** Returns `undefined` for an entry that stays as it is. If it needs an edit that is not certain, that is reported. */
+  #moveFor(entry: Entry): EntryMove | undefined {
+    const { object, comparison } = this.use;
     const change = comparison.changeOf(entry.name);
-    // What neither SDK knows is no concern of the upgrade.
-    const isStray = !comparison.knows(entry.name);
-    const code = converted(entry.value, change, language, { style: object.style, item: entry });
-    if (change.isGone && !(code && isAbsent(code))) return isStray ? [] : refuse(entry);
-    if (change.joins === "parent") return refuse(entry, "Its properties cannot all be moved for certain.");
-    if (change.to.length === 0 && textOf(entry.value).includes("(")) return refuse(entry, "Its value makes a call.");
-    if (!code) return refuse(entry, "Its value cannot be converted for certain.");
-    const isMoved = code !== entry.value || change.to.length !== 1 || change.joins;
-    if (entry.value.isAnchored && isMoved) return refuse(entry, "Its value has an anchor, which others may use.");
-    return [{ entry, top: topOf(entry), change, code }];
-  });
-  const isDropped = ({ change, code, entry }: Move): boolean =>
-    change.to.length === 0 || change.isGone || (isAbsent(code) && !isAbsent(entry.value));
-  const removed: Span[] = moves.filter(isDropped).map(({ entry }) => entry);
+    const code = converted(entry.value, change, this.language, { style: object.style, item: entry });
+    const hasNoValue = code !== undefined && isAbsent(code);
+    if (change.isGone && !hasNoValue) {
+      // A name that neither SDK knows is no concern of the upgrade.
+      return comparison.knows(entry.name) ? this.#refuse(entry) : undefined;
+    }
+    if (change.joins === "parent") return this.#refuse(entry, "Its properties cannot all be moved for certain.");
+    if (isRemovedByRule(change) && textOf(entry.value).includes("(")) {
+      return this.#refuse(entry, "Its value makes a call.");
+    }
+    if (!code) return this.#refuse(entry, "Its value cannot be converted for certain.");
+    const staysInPlace = code === entry.value && change.to.length === 1 && !change.joins;
+    if (entry.value.isAnchored && !staysInPlace) {
+      return this.#refuse(entry, "Its value has an anchor, which others may use.");
+    }
+    const parent = object.entries.find((outer) => unnestedObjectOf(outer, comparison)?.entries.includes(entry));
+    return { entry, parent, change, code };
+  }
 
-  const groups = groupBy(
-    moves.filter((move) => !isDropped(move)),
-    ({ change }) => change.to[0] ?? "",
-  );
-  const placed = groups.flatMap((group) => {
-    const obstacle = obstacleIn(group, comparison, siblings);
-    if (!obstacle) return [group];
-    for (const { entry, change } of group) if (isChanged(change)) refuse(entry, obstacle);
-    return [];
-  });
+  #refuse(entry: Entry, obstacle?: string): undefined {
+    const { comparison } = this.use;
+    this.edits.report(entry, aboutChange(comparison, comparison.changeOf(entry.name), this.language, obstacle));
+    return undefined;
+  }
 
-  for (const top of new Set(moves.filter(({ entry, top }) => entry !== top).map(({ top }) => top))) {
-    const own = placed.filter((group) => group.some((move) => move.top === top));
-    const isWhole = own.flat().length === unnested(top, comparison)?.entries.length;
-    if (isWhole && own.flat().every((move) => move.top === top)) replaceEntry(edits, language, object, top, own);
-    else refuse(top, "Not all of its properties can be moved.");
+  /** Whether the entries can become one. If they cannot, each one that needs an edit is reported. */
+  #checkMerge(group: MergedMoves): boolean {
+    const changed = group.filter(({ change }) => isChanged(change));
+    const obstacle = changed.length > 0 ? this.#obstacleToMerge(group) : undefined;
+    if (!obstacle) return true;
+    for (const { entry } of changed) this.#refuse(entry, obstacle);
+    return false;
   }
-  for (const group of placed.filter((each) => each.every(({ entry, top }) => entry === top))) {
-    const [first, ...others] = group;
-    if (group.some(({ change }) => change.joins === "list")) joinLists(edits, language, object, group);
-    else rewriteEntry(edits, language, object, first.entry, nested(group));
-    removed.push(...others.map(({ entry }) => entry));
+
+  #obstacleToMerge(group: MergedMoves): string | undefined {
+    const [{ change }] = group;
+    const [targetName] = change.to;
+    const spreadChanges = this.spreadEntries.map(({ name }) => this.use.comparison.changeOf(name));
+    const rivals = spreadChanges.filter(({ to }) => to[0] === targetName);
+    // Where a spread sets the very same property, one value overrides the other just as it did before.
+    const isPlainOverride = group.length === 1 && rivals.every(({ name }) => name === change.name);
+    if (rivals.length > 0 && !isPlainOverride) return `A spread object sets ${targetName} too.`;
+
+    if (!joinsLists(group)) return pathsOverlap(group) ? `${targetName} is set too.` : undefined;
+    const canJoin = rivals.length === 0 && (group.length === 1 || areListsOfOneStyle(group));
+    return canJoin ? undefined : "The lists to join are not all written out here, in one style.";
   }
-  for (const { entry, change, code } of [...moves.filter(isDropped), ...placed.flat()]) {
-    const isEdited = code !== entry.value || dotted(change.to) !== change.name || change.isGone;
-    if (isEdited) edits.explain(entry, aboutChange(comparison, change, language));
+
+  /** Replaces an entry with the entries of the object that it holds, if they can all move and merge with no others. */
+  #unnest(parent: Entry, allGroups: readonly MergedMoves[]): void {
+    const { edits, language } = this;
+    const { object, comparison } = this.use;
+    const groups = allGroups.filter((group) => group.some((move) => move.parent === parent));
+    const moves = groups.flat();
+    const movesAll = moves.length === unnestedObjectOf(parent, comparison)?.entries.length;
+    if (!movesAll || moves.some((move) => move.parent !== parent)) {
+      this.#refuse(parent, "Not all of its properties can be moved.");
+      return;
+    }
+    const entries = groups.map(mergedEntry);
+    const prepended = entries.map((entry) => entryPrinter(language, object.style, entry));
+    editItems(edits, { ...object, items: [parent] }, { removed: [parent], prepended });
+    for (const replacement of entries.flatMap(([, code]) => replacementsWithin(code))) edits.add(replacement);
   }
-  return removed;
+
+  #rewrite(entry: Entry, [name, code]: NewEntry): void {
+    const { edits, language } = this;
+    const position = { style: this.use.object.style, item: entry };
+    const newKey = isSameWord(name, entry.name) ? entry.name : language.property(name, entry.name);
+    if (isShorthand(entry)) {
+      const isEdited = newKey !== entry.name || code !== entry.value;
+      if (isEdited) edits.replace(entry, ...language.entry(name, code, position));
+      return;
+    }
+    if (newKey !== entry.name) edits.replace(entry.key, newKey);
+    for (const replacement of replacementsFor(entry.value, code, language, position)) edits.add(replacement);
+  }
+
+  /** Renames the first entry, and appends the items of the other entries' lists to its list. */
+  #joinLists([first, ...others]: MergedMoves): void {
+    const list = first.entry.value;
+    this.#rewrite(first.entry, [dotted(first.change.to), list]);
+    if (list.kind !== "list") return;
+
+    const { style } = list;
+    const dash = style === "block" ? "- " : "";
+    const printerOf = (item: Value): ItemPrinter => {
+      return (beside) => {
+        const afterDash = { ...beside, start: beside.start + dash.length };
+        return [dash, ...this.language.value(item, { style, item: afterDash })];
+      };
+    };
+    const movedItems = others.flatMap(({ entry }) => (entry.value.kind === "list" ? entry.value.items : []));
+    const items = style === "block" ? list.items.map(withItsDash) : list.items;
+    editItems(this.edits, { ...list, items }, { appended: movedItems.map(printerOf) });
+  }
 }
 
-/** What keeps entries from sharing one name in the target. `siblings` are those that spreads bring to the same object. */
-function obstacleIn(group: Group<Move>, comparison: TypeComparison, siblings: readonly Entry[]): string | undefined {
-  const [{ change: first }] = group;
-  if (!group.some(({ change }) => isChanged(change))) return undefined;
-  const rivals = siblings.map(({ name }) => comparison.changeOf(name)).filter(({ to }) => to[0] === first.to[0]);
-  const isOverridden = group.length === 1 && rivals.every(({ name }) => name === first.name);
-  if (rivals.length > 0 && !isOverridden) return `A spread object sets ${first.to[0]} too.`;
-
-  if (group.some(({ change }) => change.joins === "list")) {
-    const styles = group.map(({ entry: { value } }) => value.kind === "list" && value.items.length > 0 && value.style);
-    const isAlike = group.length === 1 || (styles[0] && new Set(styles).size === 1);
-    return isAlike && rivals.length === 0 ? undefined : "The lists to join are not all written out here, in one style.";
-  }
-  const paths = group.map(({ change }) => `${dotted(change.to)}.`);
-  const overlaps = paths.some((path, index) => paths.some((other, at) => at !== index && other.startsWith(path)));
-  return overlaps ? `${first.to[0]} is set too.` : undefined;
+function isDropped({ change, code, entry }: EntryMove): boolean {
+  const isConvertedToNothing = isAbsent(code) && !isAbsent(entry.value);
+  return isRemovedByRule(change) || change.isGone || isConvertedToNothing;
 }
 
-/** The one entry that holds a group's values, each at its own path. */
-function nested(group: Group<Move>): [string, Code] {
-  const build = (items: Group<{ path: Name; code: Code }>): [string, Code] => {
-    const [{ path, code }] = items;
-    if (path.length === 1) return [dotted(path), code];
-    const inner = items.map((item) => ({ ...item, path: item.path.slice(1) }));
-    return [path[0] ?? "", { kind: "newObject", entries: groupBy(inner, (item) => item.path[0] ?? "").map(build) }];
-  };
-  const place = ({ change, code }: Move): { path: Name; code: Code } => ({ path: change.to, code });
-  const [first, ...others] = group;
-  return build([place(first), ...others.map(place)]);
+function joinsLists(group: MergedMoves): boolean {
+  return group.some(({ change }) => change.joins === "list");
 }
 
-function rewriteEntry(
-  edits: Edits,
-  language: Language,
-  { style }: ObjectValue,
-  entry: Entry,
-  [name, code]: [string, Code],
-): void {
-  const position = { style, item: entry };
-  const spelt = isSameWord(name, entry.name) ? entry.name : language.property(name, entry.name);
-  if (entry.key.start === entry.value.start) {
-    if (spelt !== entry.name || code !== entry.value) edits.replace(entry, ...language.entry(name, code, position));
-    return;
-  }
-  if (spelt !== entry.name) edits.replace(entry.key, spelt);
-  for (const each of replacementsFor(entry.value, code, language, position)) edits.add(each);
+/** An empty list does not count, because it has no item that new ones could line up with. */
+function areListsOfOneStyle(group: MergedMoves): boolean {
+  const lists = group.map(({ entry }) => entry.value).filter((value) => value.kind === "list");
+  const styles = new Set(lists.map(({ style }) => style));
+  return lists.length === group.length && lists.every(({ items }) => items.length > 0) && styles.size === 1;
 }
 
-function replaceEntry(edits: Edits, language: Language, object: ObjectValue, top: Entry, groups: Group<Move>[]): void {
-  const entries = groups.map(nested);
-  const prepended = entries.map(
-    ([name, code]) =>
-      (item: Span) =>
-        language.entry(name, code, { style: object.style, item }),
-  );
-  editItems(edits, { ...object, items: [top] }, { removed: [top], prepended });
-  for (const each of entries.flatMap(([, code]) => editsWithin(code))) edits.add(each);
+/** Whether one entry's path in the target is the same as another's, or lies within it. */
+function pathsOverlap(group: MergedMoves): boolean {
+  const pathOf = ({ change }: EntryMove): string => `${dotted(change.to)}.`;
+  return group.some((move) => group.some((other) => other !== move && pathOf(other).startsWith(pathOf(move))));
 }
 
-function joinLists(
-  edits: Edits,
-  language: Language,
-  object: ObjectValue,
-  [{ entry, change }, ...others]: Group<Move>,
-): void {
-  rewriteEntry(edits, language, object, entry, [dotted(change.to), entry.value]);
-  if (entry.value.kind !== "list") return;
-  const list: ListValue = entry.value;
-  const items = others.flatMap(({ entry: { value } }) => (value.kind === "list" ? value.items : []));
-  const dash = list.style === "block" ? "- " : "";
-  const appended = items.map((item) => (beside: Span) => {
-    const start = beside.start + dash.length;
-    return [dash, ...language.value(item, { style: list.style, item: { ...beside, start } })];
-  });
-  // In a block, an item starts at its dash.
-  const withDashes = list.items.map((item) => ({
-    ...item,
-    start: dash ? item.file.text.lastIndexOf("-", item.start - 1) : item.start,
-  }));
-  editItems(edits, { ...list, items: withDashes }, { appended });
+/** Extends the span of an item in a YAML block back to its dash. */
+function withItsDash(item: Span): Span {
+  return { ...item, start: item.file.text.lastIndexOf("-", item.start - 1) };
+}
+
+/** The one entry that holds the values of a group, each at its own path. `depth` is the part of the paths to start at. */
+function entryAtDepth(group: MergedMoves, depth: number): NewEntry {
+  const [{ change, code }] = group;
+  const name = change.to[depth] ?? "";
+  if (change.to.length === depth + 1) return [name, code];
+  const innerGroups = groupBy(group, (move) => move.change.to[depth + 1] ?? "");
+  return [name, { kind: "newObject", entries: innerGroups.map((inner) => entryAtDepth(inner, depth + 1)) }];
+}
+
+function mergedEntry(group: MergedMoves): NewEntry {
+  return entryAtDepth(group, 0);
 }

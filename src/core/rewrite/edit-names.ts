@@ -1,131 +1,131 @@
-import { addTo, groupBy } from "../collections.js";
-import { breakBefore, type Edits, joined, leadOf, type Part } from "./edits.js";
+import { ImportEditor } from "./edit-imports.js";
+import type { Edits } from "./edits.js";
 import { codeOf, type Language } from "./language.js";
 import { aboutLostName, aboutNewName, aboutWaitingName } from "./messages.js";
-import { dotted, lastOf, type Name, startsWith } from "./sdk.js";
-import type { SdkChange, Successors } from "./successors.js";
-import { type Binding, type Import, type ProgramFile, spanOf, textOf, type Uses } from "./uses.js";
+import { dotted, isSameName, type Name, type Sdk, startsWith } from "./sdk.js";
+import type { SdkChange, Successor, Successors } from "./successors.js";
+import type { Binding, Import, NameUse, Uses } from "./uses.js";
 
-type NewBinding = Pick<Binding, "local" | "path">;
+export interface NameLookup {
+  change: SdkChange;
+  successors: Successors;
+}
+
+/** One use of a name, with what the target has in its place. */
+interface NameOutcome {
+  use: NameUse;
+  successor: Successor;
+  /** Present if the successor is a name that the target exports. */
+  renamed?: { name: Name; path: string[] };
+  /**
+   * Some of the resource's or function's properties need an edit by hand, so its name is not edited yet. A later run finds
+   * those sites only under a name that the old SDK has.
+   */
+  waitsForProperties: boolean;
+}
 
 /** Rewrites each use of a name that the target has moved, and then the imports that those uses need. */
 export function editNames(
   edits: Edits,
   language: Language,
   { names, imports }: Pick<Uses, "names" | "imports">,
-  { change, successors }: { change: SdkChange; successors: Successors },
+  lookup: NameLookup,
 ): void {
-  // Resources first, since the rest of a module follows those that the program uses.
-  for (const { name } of names) if (change.old.find(name)?.kind === "resource") successors.of(name);
-  const unfinished = new Set(edits.remaining.flatMap(({ owner }) => (owner ? [dotted(owner)] : [])));
-  const outcomes = names.map((use) => {
-    const successor = successors.of(use.name);
-    const found = "name" in successor ? change.target.find(successor.name) : undefined;
-    const path = found && "name" in successor ? language.path(successor.name, found, use) : undefined;
-    // A later run finds the sites that remain only under a name that the old SDK has.
-    const owner = dotted(successors.ownerOf(use.name)?.owner ?? use.name);
-    const waits = unfinished.has(owner) && "name" in successor && !change.old.find(successor.name);
-    return { use, successor, path, waits };
-  });
-  const isStuck = ({ use, successor, path, waits }: (typeof outcomes)[number]): boolean =>
-    waits || "choices" in successor || (Boolean(use.isFixed) && dotted(path ?? []) !== dotted(use.path));
-  const needed = new Set(
-    outcomes.flatMap((each) => {
-      const { binding } = each.use;
-      return binding && (isStuck(each) || (each.path && startsWith(each.path, binding.path))) ? [binding] : [];
-    }),
-  );
-  const used = new Set(names.map(({ binding }) => binding));
-  const isDropped = (binding: Binding): boolean =>
-    !needed.has(binding) && (used.has(binding) || (binding.name !== undefined && !change.target.find(binding.name)));
-
-  const added = new Map<Binding, NewBinding[]>();
-  const bindingFor = (old: Binding, path: string[]): NewBinding => {
-    const all = imports.flatMap(({ file, bindings }) => (file === old.file ? bindings : []));
-    const existing = all.flatMap((each) => [...(isDropped(each) ? [] : [each]), ...(added.get(each) ?? [])]);
-    const same = existing.find((each) => dotted(each.path) === dotted(path));
-    if (same) return same;
-    const isFree = (local: string): boolean => !existing.some((each) => each.local === local);
-    const keepsName = [lastOf(old.path) !== old.local, lastOf(path) === old.local].includes(true);
-    const local =
-      keepsName && isDropped(old) && isFree(old.local)
-        ? old.local
-        : isFree(lastOf(path)) && !usesWord(old.file, lastOf(path))
-          ? lastOf(path)
-          : [old.local, ...path].join("_");
-    addTo(added, old, { local, path });
-    return { local, path };
-  };
-
-  for (const outcome of outcomes) {
-    const { use, successor, path, waits } = outcome;
-    const written = dotted(use.path);
-    const replaceWith = (text: string, ...parts: Part[]): void => {
-      edits.replace(use, ...parts);
-      edits.explain(use, aboutNewName(written, text, change));
-    };
-    if (waits && path) edits.report(use, aboutWaitingName(written, dotted(path), change));
-    else if (isStuck(outcome)) edits.report(use, aboutLostName(written, use.name, successor, change));
-    else if ("builtIn" in successor) replaceWith(successor.builtIn, successor.builtIn);
-    else if ("constant" in successor) {
-      const parts = language.value(codeOf(successor.constant), { style: "brackets", item: use });
-      replaceWith(JSON.stringify(successor.constant), ...parts);
-    } else if (path && "name" in successor && dotted(path) !== written) {
-      const old = use.binding;
-      // A member of an enum cannot be imported by itself.
-      const within = Math.max(membersIn(successor.name, change), use.path.length - (old?.path.length ?? 0));
-      const binding = old && (startsWith(path, old.path) ? old : bindingFor(old, path.slice(0, path.length - within)));
-      replaceWith(dotted(path), dotted(binding ? [binding.local, ...path.slice(binding.path.length)] : path));
-    }
+  const { change, successors } = lookup;
+  // The resources are looked up first, because the other names of a module follow the resources that the program uses.
+  for (const { name } of names) {
+    if (change.old.find(name)?.kind === "resource") successors.of(name);
   }
-  for (const statement of imports.filter(({ bindings }) => bindings.some((each) => isDropped(each) || added.has(each))))
-    editImport(
-      edits,
-      language,
-      statement,
-      statement.bindings.flatMap((each) => [...(isDropped(each) ? [] : [each]), ...(added.get(each) ?? [])]),
-    );
+  const unfinishedOwners = new Set(edits.remaining.flatMap(({ owner }) => (owner ? [dotted(owner)] : [])));
+  const outcomes = names.map((use) => outcomeOf(use, language, lookup, unfinishedOwners));
+
+  const importEditor = new ImportEditor(imports, droppedBindings(outcomes, imports, change.target));
+  for (const outcome of outcomes) editName(edits, language, outcome, change, importEditor);
+  importEditor.editStatements(edits, language);
 }
 
-/** How many of a name's segments lie within its first that is not a module. */
-function membersIn(name: Name, { target }: SdkChange): number {
-  const depth = name.findIndex((_, index) => target.find(name.slice(0, index + 1))?.kind !== "module");
-  return depth < 0 ? 0 : name.length - depth - 1;
-}
+function outcomeOf(
+  use: NameUse,
+  language: Language,
+  { change, successors }: NameLookup,
+  unfinishedOwners: ReadonlySet<string>,
+): NameOutcome {
+  const successor = successors.of(use.name);
+  if (!("name" in successor)) return { use, successor, waitsForProperties: false };
 
-/** It errs towards yes, which only costs a longer name. */
-function usesWord({ text }: ProgramFile, word: string): boolean {
-  return new RegExp(String.raw`(?<![\w./"'-])${word}(?![\w"'-])`).test(text.replace(/^\s*(\/\/|#).*/gm, ""));
-}
-
-/** Writes a copy of the statement for each module that its bindings now come from. */
-function editImport(edits: Edits, language: Language, statement: Import, bindings: (Binding | NewBinding)[]): void {
-  const { file, form, module } = statement;
-  const [first, second] = statement.bindings;
-  const list = { start: first?.start ?? 0, end: statement.bindings.at(-1)?.end ?? 0 };
-  const gap = second ? file.text.slice(first?.end, second.start) : "";
-  const separator = /^\s*,\s*$/.test(gap) ? gap : ", ";
-  const moduleOf = ({ path }: NewBinding): string => language.module(form === "module" ? path : path.slice(0, -1));
-  const print = (binding: Binding | NewBinding): Part[] => {
-    if ("file" in binding) return [spanOf(binding)];
-    const { local, path } = binding;
-    return [
-      form === "module" || local === lastOf(path) ? local : `${lastOf(path)}${form === "as" ? " as" : ":"} ${local}`,
-    ];
+  const { name } = successor;
+  const exported = change.target.find(name);
+  const owner = successors.ownerOf(use.name)?.owner ?? use.name;
+  return {
+    use,
+    successor,
+    renamed: exported && { name, path: language.path(name, exported, use) },
+    waitsForProperties: unfinishedOwners.has(dotted(owner)) && !change.old.find(name),
   };
+}
 
-  const copies = groupBy(bindings, moduleOf).map((group): Part[] => {
-    const pieces = [
-      { ...list, parts: joined(group.map(print), separator) },
-      { ...module, parts: ["file" in group[0] ? textOf(module) : moduleOf(group[0])] },
-    ].sort((a, b) => a.start - b.start);
-    const starts = [statement.start, ...pieces.map(({ end }) => end)];
-    return starts.flatMap((start, index) => [
-      { start, end: pieces[index]?.start ?? statement.end },
-      ...(pieces[index]?.parts ?? []),
-    ]);
-  });
-  const lineEnd =
-    copies.length === 0 && leadOf(statement) === "" ? (/^\r?\n/.exec(file.text.slice(statement.end))?.[0] ?? "") : "";
-  edits.replace({ ...statement, end: statement.end + lineEnd.length }, ...joined(copies, breakBefore(statement)));
+function isLeftToPerson({ use, successor, renamed, waitsForProperties }: NameOutcome): boolean {
+  if (waitsForProperties || "choices" in successor) return true;
+  return Boolean(use.isFixed) && !isSameName(renamed?.path ?? [], use.path);
+}
+
+/** The imported names that no use will start with after the edits. An unused one is dropped only if the target lacks it. */
+function droppedBindings(outcomes: readonly NameOutcome[], imports: readonly Import[], target: Sdk): Set<Binding> {
+  const usedBefore = new Set<Binding>();
+  const usedAfter = new Set<Binding>();
+  for (const outcome of outcomes) {
+    const { binding } = outcome.use;
+    if (!binding) continue;
+    usedBefore.add(binding);
+    const staysWithinImport = outcome.renamed !== undefined && startsWith(outcome.renamed.path, binding.path);
+    if (isLeftToPerson(outcome) || staysWithinImport) usedAfter.add(binding);
+  }
+
+  const isGone = ({ name }: Binding): boolean => name !== undefined && !target.find(name);
+  const gone = imports.flatMap(({ bindings }) => bindings).filter(isGone);
+  return new Set([...usedBefore, ...gone].filter((binding) => !usedAfter.has(binding)));
+}
+
+function editName(
+  edits: Edits,
+  language: Language,
+  outcome: NameOutcome,
+  change: SdkChange,
+  importEditor: ImportEditor,
+): void {
+  const { use, successor, renamed, waitsForProperties } = outcome;
+  const written = dotted(use.path);
+  if (waitsForProperties && renamed) {
+    edits.report(use, aboutWaitingName(written, dotted(renamed.path), change));
+  } else if (isLeftToPerson(outcome)) {
+    edits.report(use, aboutLostName(written, use.name, successor, change));
+  } else if ("builtIn" in successor) {
+    edits.replace(use, successor.builtIn);
+    edits.explain(use, aboutNewName(written, successor.builtIn, change));
+  } else if ("constant" in successor) {
+    edits.replace(use, ...language.value(codeOf(successor.constant), { style: "brackets", item: use }));
+    edits.explain(use, aboutNewName(written, JSON.stringify(successor.constant), change));
+  } else if (renamed && dotted(renamed.path) !== written) {
+    const memberDepth = memberDepthOf(renamed.name, change.target);
+    edits.replace(use, dotted(pathThroughImport(use, renamed.path, memberDepth, importEditor)));
+    edits.explain(use, aboutNewName(written, dotted(renamed.path), change));
+  }
+}
+
+/** Spells a path from an imported name. That is the import which the use has if possible, and else one that is added. */
+function pathThroughImport(use: NameUse, path: string[], memberDepth: number, importEditor: ImportEditor): string[] {
+  const { binding: oldBinding } = use;
+  if (!oldBinding) return path;
+  // The use keeps as many segments after the imported name as it had. An enum's member cannot be imported by itself.
+  const segmentsAfterImport = Math.max(memberDepth, use.path.length - oldBinding.path.length);
+  const binding = startsWith(path, oldBinding.path)
+    ? oldBinding
+    : importEditor.bindingFor(path.slice(0, path.length - segmentsAfterImport), oldBinding);
+  return [binding.local, ...path.slice(binding.path.length)];
+}
+
+/** How many segments of a name follow the first one that is not a module: 1 for `ec2.InstanceType.T2_Micro`. */
+function memberDepthOf(name: Name, sdk: Sdk): number {
+  const exportIndex = name.findIndex((_, index) => sdk.find(name.slice(0, index + 1))?.kind !== "module");
+  return exportIndex < 0 ? 0 : name.length - exportIndex - 1;
 }

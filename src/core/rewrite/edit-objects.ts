@@ -1,172 +1,160 @@
-import { addTo } from "../collections.js";
-import { isAbsent, mayBeAbsent } from "./convert-values.js";
+import { addTo, type Group } from "../collections.js";
+import { type Alternative, alternatives } from "./alternatives.js";
 import { editAccess, isRenameOnly } from "./edit-accesses.js";
 import { editEntries } from "./edit-entries.js";
-import { editItems } from "./edit-items.js";
-import type { Edits, Part } from "./edits.js";
-import { type Arrival, entriesOf, type ObjectFinder } from "./find-objects.js";
-import { type Code, codeOf, type Language } from "./language.js";
-import { aboutChange, aboutMissing, CHECKED } from "./messages.js";
-import { dotted, type Name } from "./sdk.js";
-import { isChanged, type PropertyChange } from "./type-comparison.js";
-import {
-  alternatives,
-  type Entry,
-  type ObjectValue,
-  type PropertyUse,
-  type Span,
-  type Style,
-  spanOf,
-  textOf,
-  type Value,
-} from "./uses.js";
+import { editItems, entryPrinter, type ItemPrinter } from "./edit-items.js";
+import type { Edits } from "./edits.js";
+import { entriesOf, type ObjectFinder, type ObjectUse } from "./find-objects.js";
+import type { Code, Language } from "./language.js";
+import { aboutChange } from "./messages.js";
+import { type AddedEntry, missingEntries } from "./missing-entries.js";
+import { isSameName, type Name } from "./sdk.js";
+import type { Span } from "./source-spans.js";
+import type { TypeComparison } from "./type-comparison.js";
+import type { Access, Entry, ObjectValue, PropertyUse } from "./uses.js";
 
-const SHARED = "The object that has it is used in another way too.";
-
-/** Rewrites each object that reaches the SDK, if all that the program does with it calls for the same edits. */
+/** Rewrites each object that reaches the SDK, if every use of that object calls for the same edits. */
 export function editObjects(
   edits: Edits,
   language: Language,
   finder: ObjectFinder,
-  reads: readonly PropertyUse[],
+  propertyUses: readonly PropertyUse[],
 ): void {
-  const [byObject, byWhole] = [new Map<ObjectValue, Arrival[]>(), new Map<ObjectValue, Arrival[]>()];
-  for (const arrival of finder.arrivals) {
-    addTo(byObject, arrival.object, arrival);
-    addTo(byWhole, arrival.whole, arrival);
+  new ObjectEditor(edits, language, finder, propertyUses).editAll();
+}
+
+/** All the uses of one object. */
+type UsesOfObject = Group<ObjectUse>;
+
+class ObjectEditor {
+  readonly #usesByObject = new Map<ObjectValue, UsesOfObject>();
+  readonly #usesByWhole = new Map<ObjectValue, ObjectUse[]>();
+
+  constructor(
+    private readonly edits: Edits,
+    private readonly language: Language,
+    private readonly finder: ObjectFinder,
+    private readonly propertyUses: readonly PropertyUse[],
+  ) {
+    for (const use of finder.objectUses) {
+      addTo(this.#usesByObject, use.object, use);
+      addTo(this.#usesByWhole, use.whole, use);
+    }
   }
-  for (const [object, arrivals] of byObject) {
-    const [first] = arrivals;
-    if (!first) continue;
-    const accesses = [...new Set(arrivals.flatMap(({ holders }) => holders.flatMap(({ accesses }) => accesses)))];
-    const changesIn = ({ comparison }: Arrival): PropertyChange[] =>
-      [...object.entries, ...accesses].map(({ name }) => comparison.changeOf(name));
-    const isAgreed = (of: (arrival: Arrival) => unknown): boolean =>
-      new Set(arrivals.map((each) => JSON.stringify(of(each)))).size === 1;
-    const isPrivate = !arrivals.some((each) => finder.isUsedElsewhere(each));
-    const touched = accesses.filter(
-      ({ name }) => first.comparison.knows(name) && isChanged(first.comparison.changeOf(name)),
-    );
+
+  editAll(): void {
+    for (const [object, uses] of this.#usesByObject) {
+      const isOnlyForSdk = !uses.some((use) => this.finder.isUsedElsewhere(use));
+      const removed = this.#editProperties(uses, isOnlyForSdk);
+      const added = this.#missingEntries(uses, isOnlyForSdk);
+      this.#addAndRemove(object, added, removed);
+    }
+  }
+
+  /** Edits the object's entries and the program's accesses to them. Returns the entries that are to be taken out. */
+  #editProperties(uses: UsesOfObject, isOnlyForSdk: boolean): Span[] {
+    const [use] = uses;
+    const { object, comparison } = use;
+    const accesses = accessesTo(uses);
+    const changedAccesses = accesses.filter(({ name }) => comparison.needsEdit(name));
     const isEditable =
-      isPrivate &&
-      isAgreed((each) => changesIn(each).map(({ to, conversions }) => [to, conversions])) &&
-      touched.every(({ name }) => isRenameOnly(first.comparison.changeOf(name)));
+      isOnlyForSdk &&
+      allAgree(uses, (each) => outcomesOf([...object.entries, ...accesses], each.comparison)) &&
+      changedAccesses.every(({ name }) => isRenameOnly(comparison.changeOf(name)));
+    if (!isEditable) {
+      for (const each of uses) this.#reportShared(each, accesses);
+      return [];
+    }
 
-    const siblings = arrivals
-      .flatMap(({ whole }) => byWhole.get(whole) ?? [])
-      .flatMap((other) => (other.object === object ? [] : entriesOf(other)));
-    const before = edits.remaining.length;
-    const removed = isEditable ? editEntries(edits, language, first, siblings) : [];
-    if (isEditable && edits.remaining.length === before)
-      for (const access of touched) editAccess(edits, language, access, first.comparison);
-    for (const arrival of isEditable ? [] : arrivals)
-      for (const each of [...entriesOf(arrival), ...accesses]) {
-        const change = arrival.comparison.changeOf(each.name);
-        if (arrival.comparison.knows(each.name) && isChanged(change))
-          edits.report(each, aboutChange(arrival.comparison, change, language, SHARED));
-      }
+    const sitesBefore = this.edits.remaining.length;
+    const removed = editEntries(this.edits, this.language, use, this.#entriesSpreadBeside(uses));
+    // If an entry was left as it is, an access under the new name would no longer find it.
+    if (this.edits.remaining.length === sitesBefore) {
+      for (const access of changedAccesses) editAccess(this.edits, this.language, access, comparison);
+    }
+    return removed;
+  }
 
-    const isAddedToAlike = isPrivate && isAgreed((each) => [each.whole === object, each.comparison.defaults()]);
-    const wholes = arrivals.filter(({ whole }) => whole === object).slice(0, isAddedToAlike ? 1 : undefined);
-    const mayAdd = (name: string): boolean =>
-      isAddedToAlike && !(first.derived && hasOwnFallback(name, first, finder.arrivals, reads));
-    const added = wholes.flatMap((each) => lackedBy(edits, language, each, mayAdd));
+  #reportShared(use: ObjectUse, accesses: readonly Access[]): void {
+    const { comparison } = use;
+    const obstacle = "The object that has it is used in another way too.";
+    for (const property of [...entriesOf(use), ...accesses]) {
+      if (!comparison.needsEdit(property.name)) continue;
+      this.edits.report(property, aboutChange(comparison, comparison.changeOf(property.name), this.language, obstacle));
+    }
+  }
+
+  /** The entries of the other objects that spreads merge with this one. */
+  #entriesSpreadBeside(uses: UsesOfObject): Entry[] {
+    const [{ object }] = uses;
+    const merged = uses.flatMap(({ whole }) => this.#usesByWhole.get(whole) ?? []);
+    return merged.filter((use) => use.object !== object).flatMap(entriesOf);
+  }
+
+  /** An object that is spread into another gets no new entries, because that other object gets them. */
+  #missingEntries(uses: UsesOfObject, isOnlyForSdk: boolean): AddedEntry[] {
+    const [firstUse] = uses;
+    const isWhole = ({ object, whole }: ObjectUse): boolean => object === whole;
+    const canAdd = isOnlyForSdk && allAgree(uses, (use) => [isWhole(use), use.comparison.defaults()]);
+    const mayAdd = (name: string): boolean => canAdd && !(firstUse.derived && this.#helperFallsBack(name, firstUse));
+
+    // If the uses agree, the first stands for all of them. Otherwise each reports what it lacks.
+    const usesToCheck = canAdd ? [firstUse] : uses;
+    return usesToCheck.filter(isWhole).flatMap((use) => missingEntries(this.edits, this.language, use, mayAdd));
+  }
+
+  /**
+   * Whether the program's own function, which takes this object, seems to have a fallback for the property. A default in
+   * the object would override that fallback.
+   */
+  #helperFallsBack(name: string, { comparison }: ObjectUse): boolean {
+    const isSameType = (type: Name = []): boolean => isSameName(type, comparison.types.old ?? []);
+    if (this.propertyUses.some((use) => use.name === name && isSameType(use.type))) return true;
+    return this.finder.objectUses.some(
+      (use) => isSameType(use.comparison.types.old) && letsCallerOverride(use.object, name),
+    );
+  }
+
+  #addAndRemove(object: ObjectValue, added: readonly AddedEntry[], removed: readonly Span[]): void {
+    const { edits, language } = this;
+    const { style } = object;
     if (object.items.length === 0 && added.length > 0) {
-      const code: Code = { kind: "newObject", entries: added.map(({ name, code }) => [name, code]) };
-      edits.add(language.replaceValue(object, code, { style: object.style, item: object }));
+      const filled: Code = { kind: "newObject", entries: added.map(({ entry }) => entry) };
+      edits.add(language.replaceValue(object, filled, { style, item: object }));
     }
-    const printed = (isFirst: boolean): ((item: Span) => Part[])[] =>
-      added
-        .filter((each) => each.isFirst === isFirst)
-        .map(
-          ({ name, code }) =>
-            (item) =>
-              language.entry(name, code, { style: object.style, item }),
-        );
-    editItems(edits, object, { removed, prepended: printed(true), appended: printed(false) });
+    const printerOf = ({ entry }: AddedEntry): ItemPrinter => entryPrinter(language, style, entry);
+    const prepended = added.filter(({ goesFirst }) => goesFirst).map(printerOf);
+    const appended = added.filter(({ goesFirst }) => !goesFirst).map(printerOf);
+    editItems(edits, object, { removed, prepended, appended });
   }
 }
 
-/** Whether a helper seems to fall back on a value of its own, which a default given to that helper would override. */
-function hasOwnFallback(
-  name: string,
-  { comparison }: Arrival,
-  arrivals: readonly Arrival[],
-  reads: readonly PropertyUse[],
-): boolean {
-  const isSameType = (type: Name = []): boolean => dotted(type) === dotted(comparison.types.old ?? []);
-  const isGivenByCaller = (spread: Value): boolean =>
-    alternatives(spread).some(
-      ({ value }) =>
-        value.kind === "unknown" && value.properties?.().some((each) => each.name === name && each.followsSdk),
-    );
-  const isOverridable = ({ entries, spreads }: ObjectValue): boolean =>
-    entries.some(
-      (entry) => entry.name === name && spreads.some((spread) => spread.start > entry.start && isGivenByCaller(spread)),
-    );
-  return (
-    reads.some((read) => read.name === name && isSameType(read.type)) ||
-    arrivals.some((each) => isSameType(each.comparison.types.old) && isOverridable(each.object))
-  );
+/** The reads and writes of the object's properties, through any variable that holds it. */
+function accessesTo(uses: UsesOfObject): Access[] {
+  const holders = uses.flatMap((use) => use.holders);
+  return [...new Set(holders.flatMap((variable) => variable.accesses))];
 }
 
-/** The entries to add to an object. What it lacks and cannot be given is reported. */
-function lackedBy(
-  edits: Edits,
-  language: Language,
-  { object, comparison, derived, holders }: Arrival,
-  mayAdd: (name: string) => boolean,
-): { name: string; code: Code; isFirst: boolean }[] {
-  const defaults = new Map(comparison.defaults());
-  const names = [...new Set([...defaults.keys(), ...comparison.newlyRequired()])];
-  return names.flatMap((name) => {
-    if (derived && !derived.expected.some((each) => comparison.changeOf(each).to[0] === name)) return [];
-    const leadsHere = (written: string): boolean => comparison.changeOf(written).to[0] === name;
-    const fallback = defaults.get(name);
-    const own = object.entries.findLast((entry) => leadsHere(entry.name));
-    if (own && fallback !== undefined && mayAdd(name))
-      addFallback(edits, language, own, codeOf(fallback), object.style);
-    const isAssigned = holders.some(({ accesses }) => accesses.some((each) => each.assigned && leadsHere(each.name)));
-    const held = holds(object, leadsHere);
-    const isUnsure = held === undefined;
-    if (held || (fallback === undefined && (isUnsure || isAssigned))) return [];
+function allAgree(uses: UsesOfObject, describe: (use: ObjectUse) => unknown): boolean {
+  const descriptions = uses.map((use) => JSON.stringify(describe(use)));
+  return new Set(descriptions).size === 1;
+}
 
-    // A spread that comes later overrides the default, but a keyword argument cannot be given twice.
-    const isCall = object.style === "keywords";
-    const message = aboutMissing(comparison, name, language, JSON.stringify(fallback));
-    if (fallback !== undefined && mayAdd(name) && !(isUnsure && isCall)) {
-      edits.explain(object, message);
-      return [{ name, code: codeOf(fallback), isFirst: object.spreads.length > 0 && !isCall }];
-    }
-    const otherwise = isUnsure ? ` If it is always given, add the comment ${CHECKED} to this line.` : "";
-    edits.report(object, { ...message, advice: message.advice + otherwise });
-    return [];
+/** Where each property goes, and how its value is converted. */
+function outcomesOf(properties: readonly { name: string }[], comparison: TypeComparison): unknown[] {
+  return properties.map(({ name }) => {
+    const { to, conversions } = comparison.changeOf(name);
+    return [to, conversions];
   });
 }
 
-/** For an entry that is there, and whose value may be absent all the same. */
-function addFallback(edits: Edits, language: Language, { name, key, value }: Entry, code: Code, style: Style): void {
-  const fallback = language.value(code, { style, item: value });
-  if (isAbsent(value)) edits.replace(value, ...fallback);
-  else if (language.fallback && mayBeAbsent(value)) {
-    const given = /\s/.test(textOf(value)) ? ["(", spanOf(value), ")"] : [spanOf(value)];
-    edits.replace(value, key.start === value.start ? `${name}: ` : "", ...given, ` ${language.fallback} `, ...fallback);
-  }
-}
-
-/** Whether a value has a property; `undefined` if only a run can tell. */
-function holds(value: Value, isMeant: (name: string) => boolean, depth = 0): boolean | undefined {
-  const results = alternatives(value).map(({ value: each, through }): boolean | undefined => {
-    if (each.kind === "unknown") {
-      const known = each.properties?.();
-      const found = known?.find(({ name }) => isMeant(name));
-      return known && !found ? false : found && (!found.isOptional || found.followsSdk) ? true : undefined;
-    }
-    if (each.kind !== "object") return false;
-    if (each.entries.some(({ name }) => isMeant(name))) return true;
-    const inSpreads = each.spreads.map((spread) => (depth < 8 ? holds(spread, isMeant, depth + 1) : undefined));
-    const isAssigned = through.some(({ variable }) => variable.accesses.some((at) => at.assigned && isMeant(at.name)));
-    return inSpreads.includes(true) || (isAssigned || inSpreads.includes(undefined) ? undefined : false);
-  });
-  return new Set(results).size === 1 ? results[0] : undefined;
+/** Whether the object has the form `{ name: fallback, ...args }`, where `args` may have that property of the SDK. */
+function letsCallerOverride({ entries, spreads }: ObjectValue, name: string): boolean {
+  const hasSdkProperty = ({ value }: Alternative): boolean => {
+    const properties = value.kind === "unknown" ? value.properties?.() : undefined;
+    return properties?.some((property) => property.name === name && property.followsSdk) ?? false;
+  };
+  const fallback = entries.find((entry) => entry.name === name);
+  if (!fallback) return false;
+  return spreads.some((spread) => spread.start > fallback.start && alternatives(spread).some(hasSdkProperty));
 }

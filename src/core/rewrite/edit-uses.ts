@@ -6,40 +6,41 @@ import { editObjects } from "./edit-objects.js";
 import { editOptions } from "./edit-options.js";
 import { Edits } from "./edits.js";
 import { ComparisonFinder } from "./find-comparison.js";
-import { type Arrival, ObjectFinder, unnested } from "./find-objects.js";
+import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
-import { dotted } from "./sdk.js";
+import { isNestedType, isSameName } from "./sdk.js";
 import { type SdkChange, Successors } from "./successors.js";
-import type { Declaration, NameUse, Uses } from "./uses.js";
+import type { NameUse, Uses } from "./uses.js";
 
-/** What only a rehearsal can tell the rewriter, beyond the rules that it derives. */
+/** The needs of single resources, which a rehearsal has shown and which no rule for a whole type can express. */
 export interface ResourceNeeds {
   kept: readonly KeptResource[];
-  /** The types that are renamed, and whose successors do not claim them as aliases. */
+  /** The types that are renamed, and whose successors do not list them as aliases. */
   aliased: readonly string[];
 }
 
 export const NO_NEEDS: ResourceNeeds = { kept: [], aliased: [] };
 
-/** The edits that take a program's uses of one SDK to the target, and the places where none is certain. */
+/** Finds the edits that take a program's uses of one SDK to the target, and the places where no edit is certain. */
 export function editUses(uses: Uses, language: Language, change: SdkChange, needs = NO_NEEDS): Edits {
   const edits = new Edits();
   const successors = new Successors(change);
   const comparisons = new ComparisonFinder(change, successors);
   const declarations = uses.given.flatMap(({ declaration }) => declaration ?? []);
   const keptValues = new KeptValues(needs.kept, declarations);
-  const tokenOf = ({ resource }: Declaration): string => change.old.find(resource)?.token ?? "";
-  for (const declaration of declarations.filter((each) => isOfType(needs.aliased, tokenOf(each)))) {
-    addAlias(edits, language, declaration, tokenOf(declaration));
+  for (const declaration of declarations) {
+    const oldToken = change.old.find(declaration.resource)?.token ?? "";
+    if (isOfType(needs.aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
   }
 
   const finder = new ObjectFinder(language);
   for (const { type, value, declaration, derived, isLastResort } of uses.given) {
-    if (isLastResort && finder.arrivals.some(({ object }) => object === value)) continue;
-    const ofType = comparisons.of(type);
-    if (!ofType) continue;
-    const inputs = declaration ? ofType.withSteps(keptValues.stepsFor(declaration, edits, language)) : ofType;
+    if (isLastResort && finder.objectUses.some(({ object }) => object === value)) continue;
+    const comparison = comparisons.of(type);
+    if (!comparison) continue;
+    const keptSteps = declaration ? keptValues.stepsFor(declaration, edits, language) : [];
+    const inputs = comparison.withSteps(keptSteps);
     finder.follow(value, inputs, derived);
     if (declaration?.options) {
       editOptions(edits, language, declaration.options, { inputs, outputs: comparisons.of(declaration.resource) });
@@ -53,23 +54,26 @@ export function editUses(uses: Uses, language: Language, change: SdkChange, need
     if (comparison) editAccess(edits, language, use, comparison);
   }
 
-  pairClassesInUse(finder.arrivals, change, successors);
+  pairClassesInUse(finder.objectUses, change, successors);
   pairLostTypes(uses.names, change, successors, comparisons);
-  const names = withoutEmptiedClasses(uses.names, finder.arrivals);
-  editNames(edits, language, { ...uses, names }, { change, successors });
+  const names = withoutEmptiedClasses(uses.names, finder.objectUses);
+  editNames(edits, language, { names, imports: uses.imports }, { change, successors });
   return edits;
 }
 
-/** Python takes any class that has the right properties, so a wrong one may stay for as long as the target has it. */
-function pairClassesInUse(arrivals: readonly Arrival[], change: SdkChange, successors: Successors): void {
-  for (const { object, comparison } of arrivals) {
+/**
+ * Gives each Python class that makes an object the name of the type that the target wants there. Python accepts any class
+ * with the right properties, so a class that was already the wrong one stays, as long as the target still has it.
+ */
+function pairClassesInUse(objectUses: readonly ObjectUse[], change: SdkChange, successors: Successors): void {
+  for (const { object, comparison } of objectUses) {
     const { old = [], target } = comparison.types;
     if (!object.type || !target) continue;
-    if (dotted(object.type) === dotted(old) || !change.target.find(object.type)) successors.pair(object.type, target);
+    if (isSameName(object.type, old) || !change.target.find(object.type)) successors.pair(object.type, target);
   }
 }
 
-/** A nested type whose name is gone takes the name of whatever the target has in its place. */
+/** Gives each nested type whose name is gone the name of the type that the target has at the same property. */
 function pairLostTypes(
   names: readonly NameUse[],
   change: SdkChange,
@@ -77,16 +81,16 @@ function pairLostTypes(
   comparisons: ComparisonFinder,
 ): void {
   for (const { name } of names) {
-    const isLost = name[0] === "types" && change.old.find(name)?.kind === "type" && !successors.nameOf(name);
-    const target = isLost ? comparisons.of(name)?.types.target : undefined;
+    if (!isNestedType(name) || change.old.find(name)?.kind !== "type" || successors.nameOf(name)) continue;
+    const target = comparisons.of(name)?.types.target;
     if (target) successors.pair(name, target);
   }
 }
 
-/** The class of an object whose properties have moved out of it is removed with that object. */
-function withoutEmptiedClasses(names: readonly NameUse[], arrivals: readonly Arrival[]): NameUse[] {
-  const emptied = arrivals.flatMap(({ object, comparison }) =>
-    object.entries.flatMap((entry) => unnested(entry, comparison) ?? []),
+/** An object whose properties move up is removed together with the name of its class, so that name needs no edit. */
+function withoutEmptiedClasses(names: readonly NameUse[], objectUses: readonly ObjectUse[]): NameUse[] {
+  const emptied = objectUses.flatMap(({ object, comparison }) =>
+    object.entries.flatMap((entry) => unnestedObjectOf(entry, comparison) ?? []),
   );
   return names.filter((use) => !emptied.some(({ file, start }) => file === use.file && start === use.start));
 }

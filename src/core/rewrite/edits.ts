@@ -1,24 +1,29 @@
-import { addTo, distinctBy } from "../collections.js";
+import { addTo } from "../collections.js";
 import type { Name } from "./sdk.js";
-import type { ProgramFile, Range, Span } from "./uses.js";
+import type { ProgramFile, Range, Span } from "./source-spans.js";
 
-/** New text, or a piece of the old with its own edits made. `shift` moves that piece's later lines to the right. */
-export type Part = string | (Range & { shift?: number });
+/** New text, or a range of the old text, which is copied with any replacements within it made. */
+export type TextPart = string | CopiedRange;
+
+export interface CopiedRange extends Range {
+  /** How many columns the range's later lines move to the right. */
+  shift?: number;
+}
 
 export interface Replacement extends Span {
-  parts: Part[];
-  /** Comments that the parts leave out are put before them, or with this, after. */
+  parts: TextPart[];
+  /** Comments in the span that no part copies are kept. They go before the parts, or after them if this is set. */
   commentsLast?: boolean;
 }
 
-/** Why a place needs an edit, and what to do. */
+/** Says why a place in the source needs an edit, and what to do there. */
 export interface Message {
   reason: string;
-  /** What to write. */
+  /** Says what to write. */
   advice: string;
-  /** The resource or function whose property it is about. */
+  /** The resource or function that has the property which the message is about. */
   owner?: Name;
-  /** The property or type that it is about, by which an error of the program is matched to it. */
+  /** The property or type that the message is about. An error of the program that names it is matched to the message. */
   subject?: string;
 }
 
@@ -27,113 +32,34 @@ export interface Site extends Message {
   span: Span;
 }
 
+/** Collects the replacements of text for one program, with the reasons for them and the sites that they leave. */
 export class Edits {
   readonly replacements = new Map<ProgramFile, Replacement[]>();
-  /** The sites that the replacements see to. */
+  /** The sites that the replacements fix. */
   readonly made: Site[] = [];
   /** The sites that need an edit by hand. */
   readonly remaining: Site[] = [];
 
-  /** Of two replacements of one span, the earlier holds the later. */
+  /** If two replacements have the same span, the later one is made within the text that the earlier one copies. */
   add(replacement: Replacement): void {
     addTo(this.replacements, replacement.file, replacement);
   }
 
-  replace({ file, start, end }: Span, ...parts: Part[]): void {
+  replace({ file, start, end }: Span, ...parts: TextPart[]): void {
     this.add({ file, start, end, parts });
   }
 
-  /** Says why a replacement is made. */
+  /** Records why a replacement is made. */
   explain(span: Span, message: Message): void {
     this.made.push({ ...message, span });
   }
 
+  /** Records a site that is left to a person. */
   report(span: Span, message: Message): void {
     this.remaining.push({ ...message, span });
   }
 }
 
-export function startOf(file: ProgramFile, offset = 0): Span {
-  return { file, start: offset, end: offset };
-}
-
-export function lineEndOf({ text }: ProgramFile): string {
-  return /\r?\n/.exec(text)?.[0] ?? "\n";
-}
-
-/** What comes before a span on its line. */
-export function leadOf({ file, start }: Span): string {
-  return file.text.slice(file.text.lastIndexOf("\n", start - 1) + 1, start).replace("\uFEFF", "");
-}
-
-export function indentOf(span: Span): number {
-  return leadOf(span).search(/[^ ]|$/);
-}
-
-/** A line break, and the blanks that bring the next line to where the span starts. */
-export function breakBefore(span: Span): string {
-  return lineEndOf(span.file) + leadOf(span).replace(/\S/g, " ");
-}
-
-export function joined(lists: readonly Part[][], separator: string): Part[] {
+export function joined(lists: readonly TextPart[][], separator: string): TextPart[] {
   return lists.flatMap((parts, index) => (index === 0 ? parts : [separator, ...parts]));
-}
-
-const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
-
-/** The file with its replacements made. Every other byte stays, and so does every comment. */
-export function edited(file: ProgramFile, all: readonly Replacement[]): string {
-  const signature = ({ start, end, parts }: Replacement): string =>
-    JSON.stringify([start, end, parts.map((part) => (typeof part === "string" ? part : [part.start, part.end]))]);
-  const replacements = distinctBy(all, signature).sort((a, b) => a.start - b.start || b.end - a.end);
-  const first = render(file, replacements, []);
-  const lost = file.comments.filter((comment) => !first.copied.some((range) => contains(range, comment)));
-  const owners = lost.map((comment) => ({ comment, owner: first.made.findLast((each) => contains(each, comment)) }));
-  return lost.length === 0 ? first.text : render(file, replacements, owners).text;
-}
-
-function render(
-  file: ProgramFile,
-  replacements: readonly Replacement[],
-  rescued: readonly { comment: Range; owner?: Replacement }[],
-): { text: string; copied: Range[]; made: Replacement[] } {
-  const copied: Range[] = [];
-  const made: Replacement[] = [];
-  const copy = (start: number, end: number): string => {
-    copied.push({ start, end });
-    return file.text.slice(start, end);
-  };
-  const piece = (range: Range, open: readonly Replacement[]): string => {
-    let [text, at] = ["", range.start];
-    for (const each of replacements) {
-      if (each.start < at || each.end > range.end || open.includes(each)) continue;
-      made.push(each);
-      const parts = each.parts.map((part) =>
-        typeof part === "string" ? part : shifted(piece(part, [...open, each]), part.shift),
-      );
-      const comments = rescued.flatMap(({ comment, owner }) => (owner === each ? [comment] : []));
-      text += copy(at, each.start) + withComments(parts.join(""), each, comments);
-      at = each.end;
-    }
-    return text + copy(at, range.end);
-  };
-  return { text: piece({ start: 0, end: file.text.length }, []), copied, made };
-}
-
-function shifted(text: string, by = 0): string {
-  return by === 0 ? text : text.replace(/\n( *)(?=[^\r\n])/g, (_, { length }) => "\n".padEnd(1 + length + by));
-}
-
-function withComments(text: string, replacement: Replacement, comments: readonly Range[]): string {
-  const { file, commentsLast, end } = replacement;
-  const texts = comments.map(({ start, end }) => file.text.slice(start, end));
-  if (comments.length === 0) return text;
-  if (!commentsLast)
-    return texts.map((each) => each + (/^\/\*.*$/.test(each) ? " " : breakBefore(replacement))).join("") + text;
-  const spaced = comments.map(({ start }, index) => {
-    const before = file.text.slice(0, start);
-    return before.slice(before.trimEnd().length) + texts[index];
-  });
-  const endsLine = /^[ \t]*(\r?\n|$)/.test(file.text.slice(end));
-  return text + spaced.join("") + (endsLine ? "" : breakBefore({ file, start: end, end }));
 }

@@ -1,53 +1,72 @@
 import { cached } from "../collections.js";
 import { isOfType } from "../state/urn.js";
-import { capitalized, companion, dotted, type Name, splitName } from "./sdk.js";
+import { stepsOf } from "./rule-steps.js";
+import { capitalized, companion, dotted, isNestedType, type Name, splitName } from "./sdk.js";
 import type { SdkChange, Successors } from "./successors.js";
-import { stepsOf, TypeComparison } from "./type-comparison.js";
+import { TypeComparison } from "./type-comparison.js";
+
+const INPUT_SUFFIXES = ["Args", "OutputArgs", "State"];
+/** A resource's outputs are those of its own class, which has no suffix. */
+const OUTPUT_SUFFIXES = ["", "Result"];
 
 /** Finds the comparison for any type of the old SDK. */
 export class ComparisonFinder {
-  readonly #found = new Map<string, TypeComparison | undefined>();
+  readonly #comparisons = new Map<string, TypeComparison | undefined>();
 
   constructor(
     private readonly change: SdkChange,
     private readonly successors: Successors,
   ) {}
 
-  /** `undefined` for a type whose resource or function has no successor. */
+  /** Returns `undefined` for a type whose resource or function has no successor. */
   of(type: Name): TypeComparison | undefined {
-    return cached(this.#found, dotted(type), () => (type[0] === "types" ? this.#nested(type) : this.#topLevel(type)));
+    const find = (): TypeComparison | undefined => (isNestedType(type) ? this.#nested(type) : this.#topLevel(type));
+    return cached(this.#comparisons, dotted(type), find);
   }
 
   #topLevel(type: Name): TypeComparison | undefined {
     const { change, successors } = this;
     const { owner, suffix } = successors.ownerOf(type) ?? { owner: type, suffix: "" };
     const successor = successors.nameOf(owner);
-    // What an SDK has written by hand is left to the compiler.
-    if (!successor || !change.old.find(type) || !change.old.find(owner)?.token) return undefined;
-    const tokens = [change.old.find(owner)?.token, change.target.find(successor)?.token].flatMap((each) => each ?? []);
-    const rules = change.rules.filter(({ types = [] }) => tokens.some((token) => isOfType(types, token)));
-    const steps = stepsOf(rules, suffix === "" || suffix === "Result" ? "outputs" : "inputs");
+    // A name without a token was written by hand into the SDK, and not made from the schema. The type check covers those.
+    const oldToken = change.old.find(owner)?.token;
+    if (!successor || !change.old.find(type) || !oldToken) return undefined;
+
+    const targetToken = change.target.find(successor)?.token ?? oldToken;
+    const rules = change.rules.filter(({ types = [] }) => isOfType(types, oldToken) || isOfType(types, targetToken));
+    const steps = stepsOf(rules, OUTPUT_SUFFIXES.includes(suffix) ? "outputs" : "inputs");
     return new TypeComparison(change, owner, [], { old: type, target: companion(successor, suffix) }, steps);
   }
 
-  /** Rules name a nested type by its path, and its name starts with that of its resource or function. */
   #nested(type: Name): TypeComparison | undefined {
-    const { change, successors } = this;
+    const withinOwner = this.#findWithinOwners(type);
+    if (withinOwner) return withinOwner;
+    const target = this.successors.nameOf(type);
+    return target && new TypeComparison(this.change, type, [], { old: type, target }, []);
+  }
+
+  /**
+   * Rules reach a nested type by a path from its resource or function, so its comparison has to be found from there too.
+   * The type's name starts with the name of that owner. The search is breadth first.
+   */
+  #findWithinOwners(type: Name): TypeComparison | undefined {
     const { area, module, last } = splitName(type);
-    const suffixes = area.includes("input") ? ["Args", "OutputArgs", "State"] : ["", "Result"];
-    const owners = change.old.namesIn(module).filter((name) => last.startsWith(capitalized(name)));
-    const pending = owners.flatMap((owner) =>
-      suffixes.flatMap((suffix) => this.of(companion([...module, owner], suffix)) ?? []),
-    );
-    const seen = new Set<string>();
-    for (const comparison of pending) {
+    const suffixes = area.includes("input") ? INPUT_SUFFIXES : OUTPUT_SUFFIXES;
+    const owners = this.change.old.namesIn(module).filter((name) => last.startsWith(capitalized(name)));
+    const topLevelTypes = owners.flatMap((owner) => suffixes.map((suffix) => companion([...module, owner], suffix)));
+
+    const queue = topLevelTypes.flatMap((topLevelType) => this.of(topLevelType) ?? []);
+    const visited = new Set<string>();
+    for (const comparison of queue) {
       const name = dotted(comparison.types.old ?? []);
       if (name === dotted(type)) return comparison;
-      if (seen.has(name)) continue;
-      seen.add(name);
-      pending.push(...Object.keys(comparison.old ?? {}).flatMap((each) => comparison.changeOf(each).inner ?? []));
+      if (visited.has(name)) continue;
+      visited.add(name);
+      for (const property of Object.keys(comparison.old ?? {})) {
+        const { inner } = comparison.changeOf(property);
+        if (inner) queue.push(inner);
+      }
     }
-    const target = successors.nameOf(type);
-    return target && new TypeComparison(change, type, [], { old: type, target }, []);
+    return undefined;
   }
 }

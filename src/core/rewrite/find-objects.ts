@@ -1,137 +1,168 @@
 import { cached } from "../collections.js";
+import { alternatives } from "./alternatives.js";
 import { converted } from "./convert-values.js";
-import type { Message, Site } from "./edits.js";
+import type { Site } from "./edits.js";
 import type { Language } from "./language.js";
 import { aboutChange, aboutUnseen } from "./messages.js";
 import { matchingWord } from "./sdk.js";
-import { isChanged, type TypeComparison } from "./type-comparison.js";
-import {
-  alternatives,
-  type Entry,
-  type Given,
-  type ObjectValue,
-  type Reached,
-  type UnknownValue,
-  type Value,
-  type Variable,
-} from "./uses.js";
+import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
+import type { DerivedType, Entry, ObjectValue, UnknownValue, Value, Variable, VariableUse } from "./uses.js";
 
-/** An object in the source that reaches the SDK as a certain type. One object can do so more than once. */
-export interface Arrival {
+/** An object in the source that reaches the SDK as a certain type. One object can have several such uses. */
+export interface ObjectUse {
   object: ObjectValue;
   comparison: TypeComparison;
-  /** The object that it is spread into, or else itself. */
+  /** The object that this one is spread into, or else this object itself. */
   whole: ObjectValue;
   /** The variables that hold this very object. */
   holders: Variable[];
-  /** The variables that hold something around it, each with the property that leads here, if it is not a list. */
-  containers: { variable: Variable; property?: string }[];
-  derived?: Given["derived"];
+  /** The variables that hold an object or a list with this object in it. */
+  outerHolders: OuterHolder[];
+  derived?: DerivedType;
 }
 
-type Route = Omit<Arrival, "object" | "whole"> & { whole?: ObjectValue; isMap?: boolean };
+interface OuterHolder {
+  variable: Variable;
+  /** The property of the variable's value that leads to the object. Absent if that value is a list. */
+  property?: string;
+}
+
+/** The facts that are gathered on the way from the SDK back to an object. */
+interface Trail extends Omit<ObjectUse, "object" | "whole"> {
+  /** Present while the trail follows a spread. */
+  whole?: ObjectValue;
+  /** The value at hand is a map, so `comparison` is for its values. */
+  isMap?: boolean;
+}
 
 /** Types can be recursive, both the SDK's and the program's. */
 const MAX_DEPTH = 12;
 
 /** Follows values back from where the SDK takes them, to the objects that the program writes out. */
 export class ObjectFinder {
-  readonly arrivals: Arrival[] = [];
+  readonly objectUses: ObjectUse[] = [];
+  /** The values that may need an edit, and that are not written out in the source. */
   readonly problems: Site[] = [];
-  readonly #followed = new Map<Variable, Set<Value>>();
+  /** For each variable, its uses that were followed, and so are known to lead to the SDK. */
+  readonly #followedUses = new Map<Variable, Set<VariableUse>>();
 
   constructor(private readonly language: Language) {}
 
-  follow(value: Value, comparison: TypeComparison, derived?: Given["derived"]): void {
-    this.#follow(value, { comparison, holders: [], containers: [], derived }, 0);
+  follow(value: Value, comparison: TypeComparison, derived?: DerivedType): void {
+    this.#follow(value, { comparison, holders: [], outerHolders: [], derived }, 0);
   }
 
   /** Whether the program does something with the object besides giving it to the SDK. An edit could break that. */
-  isUsedElsewhere({ holders, containers }: Arrival): boolean {
-    const escapes = (variable: Variable): boolean => (this.#followed.get(variable)?.size ?? 0) < variable.references;
-    const isReadThrough = ({ variable, property }: Arrival["containers"][number]): boolean =>
-      variable.accesses.some(({ name, assigned }) => !assigned && (property ? name === property : name !== "length"));
-    return holders.some(escapes) || containers.some((each) => escapes(each.variable) || isReadThrough(each));
+  isUsedElsewhere({ holders, outerHolders }: ObjectUse): boolean {
+    const variables = [...holders, ...outerHolders.map(({ variable }) => variable)];
+    return variables.some((variable) => this.#hasOtherUses(variable)) || outerHolders.some(isReadThrough);
   }
 
-  #follow(value: Value, route: Route, depth: number): void {
-    for (const { value: each, through } of depth < MAX_DEPTH ? alternatives(value) : []) {
-      const next = { ...route, holders: [...route.holders, ...this.#passed(through)] };
-      if (each.kind === "unknown") this.#unknown({ ...each, ...(route.whole && value), kind: "unknown" }, route, depth);
-      if (each.kind === "list")
-        for (const item of each.items) this.#follow(item, { ...inside(next), isMap: false }, depth + 1);
-      if (each.kind !== "object") continue;
-      if (route.isMap) this.#map(each, next, depth);
-      // The SDK's own class is the same type wherever it goes.
-      else this.#object(each, each.type ? { ...next, holders: [], containers: [] } : next, depth);
+  #hasOtherUses(variable: Variable): boolean {
+    const followed = this.#followedUses.get(variable)?.size ?? 0;
+    return followed < variable.references;
+  }
+
+  #follow(start: Value, trail: Trail, depth: number): void {
+    if (depth >= MAX_DEPTH) return;
+    for (const { value, through } of alternatives(start)) {
+      for (const use of through) cached(this.#followedUses, use.variable, () => new Set()).add(use);
+      const holders = [...trail.holders, ...through.map(({ variable }) => variable)];
+      const longerTrail = { ...trail, holders };
+
+      if (value.kind === "unknown") {
+        // An unknown value that is spread into an object is reported at the spread, and not where it was made.
+        const reported: UnknownValue = trail.whole ? { ...value, ...start, kind: "unknown" } : value;
+        this.#checkUnknown(reported, trail, depth);
+      } else if (value.kind === "list") {
+        for (const item of value.items) this.#follow(item, trailInto(longerTrail), depth + 1);
+      } else if (value.kind === "object" && trail.isMap) {
+        this.#followMap(value, longerTrail, depth);
+      } else if (value.kind === "object") {
+        // An instance of one of the SDK's classes has that type wherever it goes, so its other uses cannot break.
+        const objectTrail = value.type ? { ...trail, holders: [], outerHolders: [] } : longerTrail;
+        this.#followObject(value, objectTrail, depth);
+      }
     }
   }
 
-  #passed(through: Reached["through"]): Variable[] {
-    for (const use of through) cached(this.#followed, use.variable, () => new Set()).add(use);
-    return through.map(({ variable }) => variable);
+  #followMap({ entries, spreads }: ObjectValue, trail: Trail, depth: number): void {
+    for (const { name, value } of entries) this.#follow(value, trailInto(trail, name), depth + 1);
+    for (const spread of spreads) this.#follow(spread, trail, depth + 1);
   }
 
-  #map({ entries, spreads }: ObjectValue, route: Route, depth: number): void {
-    for (const { name, value } of entries) this.#follow(value, { ...inside(route, name), isMap: false }, depth + 1);
-    for (const spread of spreads) this.#follow(spread, route, depth + 1);
-  }
+  #followObject(object: ObjectValue, trail: Trail, depth: number): void {
+    const { comparison, holders, outerHolders, derived } = trail;
+    const use = { object, comparison, whole: trail.whole ?? object, holders, outerHolders, derived };
+    this.objectUses.push(use);
 
-  #object(object: ObjectValue, route: Route, depth: number): void {
-    const { comparison, holders, containers, derived, whole = object } = route;
-    this.arrivals.push({ object, comparison, whole, holders, containers, derived });
-    const assigned = holders.flatMap(({ accesses }) =>
-      accesses.flatMap(({ name, assigned: value }) => (value ? [{ name, value }] : [])),
-    );
-    for (const { name, value } of [...entriesOf({ object, comparison, derived }), ...assigned]) {
+    for (const { name, value } of [...entriesOf(use), ...propertiesAssignedTo(holders)]) {
       const change = comparison.changeOf(name);
       const { inner, isMap, isGone } = change;
-      // What cannot take its new shape is left whole, for an edit by hand.
-      const isStuck = isGone || !converted(value, change, this.language, { style: object.style, item: value });
-      if (inner && !isStuck) this.#follow(value, { ...inside(route, name), comparison: inner, isMap }, depth + 1);
+      // If a value cannot be given its new shape, nothing within it is edited, and all of it is left to a person.
+      const position = { style: object.style, item: value };
+      if (!inner || isGone || !converted(value, change, this.language, position)) continue;
+      this.#follow(value, { ...trailInto(trail, name), comparison: inner, isMap }, depth + 1);
     }
-    for (const spread of object.spreads) this.#follow(spread, { ...route, whole }, depth + 1);
+    for (const spread of object.spreads) this.#follow(spread, { ...trail, whole: use.whole }, depth + 1);
   }
 
-  #unknown(value: UnknownValue, { comparison, derived }: Pick<Route, "comparison" | "derived">, depth: number): void {
+  /** Reports a value that is not written out, if it may hold a property that changes. */
+  #checkUnknown(value: UnknownValue, type: Pick<Trail, "comparison" | "derived">, depth: number): void {
+    const { comparison, derived } = type;
     if (depth >= MAX_DEPTH || comparison.changedPaths().length === 0) return;
-    const report = (message: Message): number => this.problems.push({ ...message, span: value });
-    if (!value.properties) report(aboutUnseen(comparison, this.language));
-    for (const { name, value: held } of value.properties?.() ?? []) {
-      if (!held || !comparison.knows(name) || derived?.extra.includes(name)) continue;
+    if (!value.properties) {
+      this.problems.push({ ...aboutUnseen(comparison, this.language), span: value });
+      return;
+    }
+    for (const { name, value: held } of value.properties()) {
+      if (!held || !comparison.knows(name) || derived?.addedProperties.includes(name)) continue;
       const change = comparison.changeOf(name);
-      const hasNewShape = change.reshaped && held.kinds?.join() === change.reshaped.wanted.join();
-      if (isChanged(change) && !(hasNewShape && change.to.join() === name))
-        report(aboutChange(comparison, change, this.language, "This value has it, from a type of the program's own."));
-      else if (change.inner && !change.isMap) this.#unknown(held, { comparison: change.inner }, depth + 1);
+      const suitsTarget = hasNewShape(held, change) && change.to.join() === name;
+      if (isChanged(change) && !suitsTarget) {
+        const obstacle = "This value has it, from a type of the program's own.";
+        this.problems.push({ ...aboutChange(comparison, change, this.language, obstacle), span: value });
+      } else if (change.inner && !change.isMap) {
+        this.#checkUnknown(held, { comparison: change.inner }, depth + 1);
+      }
     }
   }
 }
 
-function inside({ comparison, holders, containers, isMap, derived }: Route, property?: string): Route {
-  const around = holders.map((variable) => ({ variable, property }));
+function hasNewShape({ kinds }: UnknownValue, { reshaped }: PropertyChange): boolean {
+  return reshaped !== undefined && kinds?.join() === reshaped.wanted.join();
+}
+
+/** Whether the program reads the part of the variable's value that has the object in it. */
+function isReadThrough({ variable, property }: OuterHolder): boolean {
+  const reads = variable.accesses.filter(({ assigned }) => !assigned);
+  return reads.some(({ name }) => (property ? name === property : name !== "length"));
+}
+
+function propertiesAssignedTo(variables: readonly Variable[]): { name: string; value: Value }[] {
+  const accesses = variables.flatMap((variable) => variable.accesses);
+  return accesses.flatMap(({ name, assigned }) => (assigned ? [{ name, value: assigned }] : []));
+}
+
+/** Continues a trail into one property of the value at hand or, without a property, into an item of a list. */
+function trailInto({ comparison, holders, outerHolders, derived }: Trail, property?: string): Trail {
   return {
     comparison,
     holders: [],
-    containers: [...containers, ...around],
-    isMap,
+    outerHolders: [...outerHolders, ...holders.map((variable) => ({ variable, property }))],
     derived: property === undefined ? derived : undefined,
   };
 }
 
-/** The object that an entry holds, if its properties are to join the entry's own object. */
-export function unnested({ name, value }: Entry, comparison: TypeComparison): ObjectValue | undefined {
-  const isPlain = value.kind === "object" && value.entries.length > 0 && value.spreads.length === 0;
-  const { unnested: allowed = [] } = comparison.changeOf(name);
-  return isPlain && value.entries.every((entry) => matchingWord(entry.name, allowed)) ? value : undefined;
+/** The object that an entry holds, if all of its properties are to move up into the object that has the entry. */
+export function unnestedObjectOf({ name, value }: Entry, comparison: TypeComparison): ObjectValue | undefined {
+  if (value.kind !== "object" || value.entries.length === 0 || value.spreads.length > 0) return undefined;
+  const movable = comparison.changeOf(name).unnested ?? [];
+  return value.entries.every((entry) => matchingWord(entry.name, movable)) ? value : undefined;
 }
 
-/** The entries that the SDK takes as properties of this object. */
-export function entriesOf({
-  object,
-  comparison,
-  derived,
-}: Pick<Arrival, "object" | "comparison" | "derived">): Entry[] {
-  const entries = object.entries.filter(({ name }) => !derived?.extra.includes(name));
-  return entries.flatMap((entry) => unnested(entry, comparison)?.entries ?? [entry]);
+/** The entries that the target takes as properties of this object, including those that move up into it. */
+export function entriesOf({ object, comparison, derived }: ObjectUse): Entry[] {
+  const forSdk = object.entries.filter(({ name }) => !derived?.addedProperties.includes(name));
+  return forSdk.flatMap((entry) => unnestedObjectOf(entry, comparison)?.entries ?? [entry]);
 }

@@ -1,106 +1,108 @@
-import { isObject, type Json } from "../json.js";
+import { isObject, type Json, mapValues } from "../json.js";
 import type { MapFromList } from "../rules/source-operations.js";
-import { indentOf, joined, type Part, type Replacement } from "./edits.js";
-import type { Export, Name } from "./sdk.js";
-import {
-  type Access,
-  type NameUse,
-  type ProgramFile,
-  type Scalar,
-  type Span,
-  type Style,
-  spanOf,
-  textOf,
-  type Value,
-} from "./uses.js";
+import { joined, type Replacement, type TextPart } from "./edits.js";
+import type { Name, SdkExport } from "./sdk.js";
+import { type ContainerStyle, indentOf, type ProgramFile, type Span, spanOf, textOf } from "./source-spans.js";
+import type { Access, NameUse, Scalar, Value } from "./uses.js";
 
-/** A value to write: one that the program has already, or a new one, which may hold those. */
+/** A value to write: one that the program has already, or a new one, which may hold values that the program has. */
 export type Code =
   | Value
   | { kind: "newScalar"; value: Scalar }
   | { kind: "newList"; items: Code[] }
-  | { kind: "newObject"; entries: [string, Code][] }
+  | { kind: "newObject"; entries: NewEntry[] }
   | { kind: "newCall"; callee: string; argument: Code }
   | { kind: "edited"; value: Value; replacements: Replacement[] };
+
+export type NewEntry = [name: string, code: Code];
 
 export function codeOf(value: Json): Code {
   if (Array.isArray(value)) return { kind: "newList", items: value.map(codeOf) };
   if (!isObject(value)) return { kind: "newScalar", value };
-  return { kind: "newObject", entries: Object.entries(value).map(([name, each]) => [name, codeOf(each)]) };
+  return { kind: "newObject", entries: Object.entries(mapValues(value, codeOf)) };
 }
 
-/** Where code goes: into a container of this style, as or within the item that starts at `item`. */
+/** Says where code is written: into a container of this style, as or within the item that starts at `item`. */
 export interface Position {
-  style: Style;
+  style: ContainerStyle;
   item: Span;
 }
 
-/** How a language writes what a rewrite changes. */
+/** Prints the edits of a rewrite in one language. A method returns `undefined` if it cannot write its edit there. */
 export interface Language {
-  /** A property's name. `like` is the one that it replaces. */
-  property(name: string, like?: string): string;
-  /** A name of the SDK, as a path from its root. */
-  path(name: Name, found: Export, like: NameUse): string[];
-  /** What an import says, for the module at this path. */
+  /** Spells a property's name. `replaced` is the name that it takes the place of, as the program has spelt that. */
+  property(name: string, replaced?: string): string;
+  /** Spells a name of the SDK as a path from the SDK's root, in the manner of the use that it replaces. */
+  path(name: Name, exported: SdkExport, replaced: NameUse): string[];
+  /** The text with which an import names the module at this path. */
   module(path: readonly string[]): string;
-  value(code: Code, position: Position): Part[];
-  entry(name: string, code: Code, position: Position): Part[];
+  value(code: Code, position: Position): TextPart[];
+  entry(name: string, code: Code, position: Position): TextPart[];
   replaceValue(old: Value, code: Code, position: Position): Replacement;
-  /** Reads the output `name` in place of another, and adds text to its value. */
+  /** Reads the output `name` in place of another, and adds text to the end of its value. */
   withSuffix(access: Access, name: string, suffix: string): Replacement | undefined;
-  /** A map that is made from the items of a list. */
-  mapFromList?(list: Part[], how: MapFromList, at: Span): Part[] | undefined;
-  /** A value as JSON text, whatever outputs it holds. */
+  /** An expression that makes a map from the items of a list. */
+  mapFromList?(list: TextPart[], rule: MapFromList, place: Span): TextPart[] | undefined;
+  /** An expression that turns a value into JSON text, even if the value holds outputs. */
   asJson(code: Code, file: ProgramFile): Code | undefined;
-  /** An alias to a type: as an entry of a resource's options, and as options that hold nothing else. */
+  /** An alias to a type, in two forms: as an entry of a resource's options, and as options that hold nothing else. */
   alias(token: string, file: ProgramFile): { entry: string; options: string } | undefined;
-  /** Reads a path of outputs, as a value that is sure to be there, if types would otherwise object. */
+  /** Reads a nested output and asserts that it is there, for a language whose type check would otherwise object. */
   asPresent?(path: Name, file: ProgramFile): string;
-  /** The operator that falls back where a value is absent, if the language has one. */
+  /** The operator that falls back on another value where the first is absent, if the language has one. */
   fallback?: string;
 }
 
-export interface Brackets {
+export interface BracketSyntax {
   scalar(value: Scalar, file: ProgramFile): string;
   key(name: string, file: ProgramFile): string;
-  /** What lies just within braces. */
+  /** The blanks after an opening brace and before a closing one. */
   padding: string;
 }
 
-/** The writing of values, for languages that put them in brackets. */
-export function inBrackets({ scalar, key, padding }: Brackets): Pick<Language, "value" | "entry" | "replaceValue"> {
-  const value = (code: Code, position: Position): Part[] => {
-    const { file } = position.item;
-    const listed = (items: Part[][]): Part[] => joined(items, ", ");
+/** Prints values for a language that writes lists in brackets and objects in braces. */
+export function inBrackets(syntax: BracketSyntax): Pick<Language, "value" | "entry" | "replaceValue"> {
+  function value(code: Code, position: Position): TextPart[] {
     switch (code.kind) {
       case "newScalar":
-        return [scalar(code.value, file)];
-      case "newList":
-        return ["[", ...listed(code.items.map((item) => value(item, position))), "]"];
+        return [syntax.scalar(code.value, position.item.file)];
+      case "newList": {
+        const items = code.items.map((item) => value(item, position));
+        return ["[", ...joined(items, ", "), "]"];
+      }
       case "newCall":
         return [`${code.callee}(`, ...value(code.argument, position), ")"];
       case "newObject": {
-        const entries = code.entries.map(([name, each]) => [`${key(name, file)}: `, ...value(each, position)]);
-        return entries.length === 0 ? ["{}"] : [`{${padding}`, ...listed(entries), `${padding}}`];
+        if (code.entries.length === 0) return ["{}"];
+        const entries = code.entries.map(([name, held]) => entry(name, held, position));
+        return [`{${syntax.padding}`, ...joined(entries, ", "), `${syntax.padding}}`];
       }
+      case "edited":
+        return [spanOf(code.value)];
       default:
-        return [spanOf(code.kind === "edited" ? code.value : code)];
+        return [spanOf(code)];
     }
-  };
-  return {
-    value,
-    entry: (name, code, position) => [`${key(name, position.item.file)}: `, ...value(code, position)],
-    replaceValue(old, code, position) {
-      // What comes out of a list moves left with it, unless a string's own lines would move too.
-      const canMove = "file" in code && !/`|"""|'''/.test(textOf(code));
-      const parts = canMove ? [{ ...spanOf(code), shift: indentOf(old) - indentOf(code) }] : value(code, position);
-      return { ...spanOf(old), parts };
-    },
-  };
+  }
+
+  function entry(name: string, code: Code, position: Position): TextPart[] {
+    return [`${syntax.key(name, position.item.file)}: `, ...value(code, position)];
+  }
+
+  function replaceValue(old: Value, code: Code, position: Position): Replacement {
+    // An item that is taken out of its list gets the list's indentation, unless that could change a string of several lines.
+    const canBeShifted = "file" in code && !/`|"""|'''/.test(textOf(code));
+    if (!canBeShifted) return { ...spanOf(old), parts: value(code, position) };
+    return { ...spanOf(old), parts: [{ ...spanOf(code), shift: indentOf(old) - indentOf(code) }] };
+  }
+
+  return { value, entry, replaceValue };
 }
 
-/** A string in the quotes that the file mostly uses. */
+/** Printable ASCII without a single quote or a backslash. */
+const NEEDS_NO_ESCAPE = /^[ -&(-[\]-~]*$/;
+
+/** A string literal, in the quotes that the file mostly uses. */
 export function quoted(text: string, file: ProgramFile): string {
   const prefersSingle = file.text.split("'").length > file.text.split('"').length;
-  return prefersSingle && /^[ -&(-[\]-~]*$/.test(text) ? `'${text}'` : JSON.stringify(text);
+  return prefersSingle && NEEDS_NO_ESCAPE.test(text) ? `'${text}'` : JSON.stringify(text);
 }

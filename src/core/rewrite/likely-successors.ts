@@ -1,4 +1,5 @@
-// Guesses at what takes the place of a name that is gone. They are advice, and become edits only with more evidence.
+// Guesses which name takes the place of one that is gone. A guess is only advice, until a rehearsal gives evidence for it.
+
 import { isDeepStrictEqual } from "node:util";
 import { own } from "../json.js";
 import { counterpartOf, type Shape } from "../state/schema.js";
@@ -6,7 +7,8 @@ import { mentions } from "../text.js";
 import { companion, lastOf, type Name, type Sdk } from "./sdk.js";
 import { wordsIn } from "./spelling.js";
 import type { SdkChange } from "./successors.js";
-import { kindsOf, type TypeComparison } from "./type-comparison.js";
+import type { TypeComparison } from "./type-comparison.js";
+import { kindsOf } from "./value-kinds.js";
 
 /** The target's properties that the old SDK's deprecation note for `name` points to, and that take the same kind of value. */
 export function namedInDeprecation({ old, target = {} }: TypeComparison, name: string): string[] {
@@ -18,9 +20,10 @@ export function namedInDeprecation({ old, target = {} }: TypeComparison, name: s
   );
 }
 
+/** The target's properties that may take the value of one that is gone, going by the strongest hint that there is. */
 export function likelyProperties(comparison: TypeComparison, name: string): string[] {
-  const named = namedInDeprecation(comparison, name);
-  if (named.length > 0) return named;
+  const recommended = namedInDeprecation(comparison, name);
+  if (recommended.length > 0) return recommended;
 
   const { old, target = {} } = comparison;
   const counterpart = counterpartOf(name, target);
@@ -45,14 +48,12 @@ export function likelyTypes(resource: Name, change: SdkChange): Name[] {
   return addedBeside(resource, change).filter((added) => areAlike(lastOf(resource), lastOf(added)));
 }
 
+/** The resources that the target adds to the module of this one. */
 function addedBeside(resource: Name, { old, target }: SdkChange): Name[] {
   const module = resource.slice(0, -1);
   const oldNames = new Set(old.namesIn(module));
-  return target
-    .namesIn(module)
-    .filter((name) => !oldNames.has(name))
-    .map((name) => [...module, name])
-    .filter((name) => target.find(name)?.kind === "resource");
+  const newNames = target.namesIn(module).filter((name) => !oldNames.has(name));
+  return newNames.map((name) => [...module, name]).filter((name) => target.find(name)?.kind === "resource");
 }
 
 function inputNames(sdk: Sdk, resource: Name): string[] {
@@ -65,7 +66,8 @@ function haveSameKind(one: Shape | undefined, other: Shape | undefined): boolean
 
 /** Whether two names share at least two thirds of the shorter one's words, as `name` and `scriptName` do. */
 export function areAlike(one: string, other: string): boolean {
-  const [words, otherWords] = [wordsIn(one), wordsIn(other)];
+  const words = wordsIn(one);
+  const otherWords = wordsIn(other);
   const shared = words.filter((word) => otherWords.includes(word));
   return shared.length * 3 >= Math.min(words.length, otherWords.length) * 2;
 }

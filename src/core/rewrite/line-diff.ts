@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, diffLines, FILE_HEADERS_ONLY } from "diff";
 
-/** In the form that `git apply` reads. */
+/** A diff in the form that `git apply` reads. */
 export function unifiedDiff(path: string, before: string, after: string): string {
   return createTwoFilesPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, {
     context: 3,
@@ -8,16 +8,20 @@ export function unifiedDiff(path: string, before: string, after: string): string
   });
 }
 
-/** Gives, for a line of one text, the line of the other that it is or took the place of. Both count from 1. */
+/** Maps the number of a line in `from` to that of the same line in `to`, or of the line that took its place. Both count from 1. */
 export function lineMap(from: string, to: string): (line: number) => number {
-  const lines: number[] = [];
-  let at = 1;
+  const mappedLines: number[] = [];
+  let lineInTo = 1;
   const parts = diffLines(from, to);
   for (const [index, { added, removed, count }] of parts.entries()) {
-    const next = parts[index + 1];
-    const room = removed ? (next?.added ? next.count : 1) : count;
-    for (let offset = 0; offset < count && !added; offset++) lines.push(at + Math.min(offset, room - 1));
-    if (!removed) at += count;
+    if (!added) {
+      // Removed lines map to the lines that are added in their place, and the surplus to the last of those.
+      const following = parts[index + 1];
+      const replacingLines = following?.added ? following.count : 1;
+      const lastOffset = (removed ? replacingLines : count) - 1;
+      for (let offset = 0; offset < count; offset++) mappedLines.push(lineInTo + Math.min(offset, lastOffset));
+    }
+    if (!removed) lineInTo += count;
   }
-  return (line) => lines[line - 1] ?? at;
+  return (line) => mappedLines[line - 1] ?? lineInTo;
 }

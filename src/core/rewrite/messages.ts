@@ -1,4 +1,5 @@
-// What is said of a place that needs an edit, whether the rewriter makes that edit or leaves it to a person.
+// Words the message for each place that needs an edit, whether the rewriter makes that edit or leaves it to a person.
+
 import { own } from "../json.js";
 import type { SourceSite } from "../report.js";
 import { atMost } from "../text.js";
@@ -7,15 +8,15 @@ import type { Language } from "./language.js";
 import { likelyProperties, likelyTypes } from "./likely-successors.js";
 import { dotted, lastOf, type Name } from "./sdk.js";
 import type { SdkChange, Successor } from "./successors.js";
-import type { PropertyChange, TypeComparison } from "./type-comparison.js";
-import type { Kind } from "./uses.js";
+import { isRemovedByRule, isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
+import type { ValueKind } from "./uses.js";
 
 /** A site as reports list it, with its subject. */
 export type ListedSite = SourceSite & Pick<Message, "subject">;
 
 export type Spelling = Pick<Language, "property">;
 
-/** A comment with this word, on the line of a site or the one above, says that someone has seen to it. */
+/** A comment with this word, on the line of a site or the one above, says that a person has checked the site. */
 export const CHECKED = "upgrade-stack-checked";
 
 const MAX_NAMED = 6;
@@ -24,33 +25,33 @@ export function targetOf({ provider, target }: SdkChange): string {
   return `${provider} ${target.version}`;
 }
 
-/** `Record`, or for a property within it, `Ruleset's rules.action`. */
+/** Names a type, as in `Record`, or a property within one, as in `Ruleset's rules.action`. */
 export function labelOf({ owner, path }: TypeComparison, spelling: Spelling, property?: string): string {
   const names = property === undefined ? path : [...path, property];
   return names.length === 0 ? lastOf(owner) : `${lastOf(owner)}'s ${spelledPath(names, spelling)}`;
 }
 
-/** `obstacle` is why the edit was not made, where the change itself is known. */
+/** `obstacle` says why the edit was not made, although the change itself is known. */
 export function aboutChange(
   comparison: TypeComparison,
   change: PropertyChange,
   spelling: Spelling,
   obstacle?: string,
 ): Message {
-  const { name, to, isGone, joins, explanation } = change;
+  const { name, isGone, joins, explanation } = change;
   const label = labelOf(comparison, spelling, name);
   const target = targetOf(comparison.change);
-  const about = { owner: comparison.owner, subject: name };
+  const topic = { owner: comparison.owner, subject: name };
   if (isGone) {
     const advice = explanation ?? adviceForGone(comparison, name, spelling);
-    return { ...about, reason: `${label} is not in ${target}.`, advice };
+    return { ...topic, reason: `${label} is not in ${target}.`, advice };
   }
-  if (joins === "parent" || to.length === 0) {
+  if (joins === "parent" || isRemovedByRule(change)) {
     const advice = joins === "parent" ? (explanation ?? "") : sentences(explanation, "Take it out.");
-    return { ...about, reason: sentences(`${label} is not in ${target}.`, obstacle), advice };
+    return { ...topic, reason: sentences(`${label} is not in ${target}.`, obstacle), advice };
   }
   return {
-    ...about,
+    ...topic,
     reason: sentences(`${label} ${describeMove(change, spelling)} in ${target}.`, obstacle),
     advice: sentences(explanation, adviceForMove(change, spelling)),
   };
@@ -60,37 +61,38 @@ function adviceForGone(comparison: TypeComparison, name: string, spelling: Spell
   const likely = likelyProperties(comparison, name).map((each) => spelling.property(each));
   return sentences(
     quoteDeprecation(own(comparison.old, name)?.deprecation),
-    likely.length > 0 ? `Its value may belong in ${some(likely, " or ")}.` : undefined,
+    likely.length > 0 ? `Its value may belong in ${listNames(likely, " or ")}.` : undefined,
     "Use what takes its place, or take it out.",
   );
 }
 
-function describeMove({ name, to, reshaped }: PropertyChange, spelling: Spelling): string {
+function describeMove(change: PropertyChange, spelling: Spelling): string {
+  const { to, reshaped } = change;
   const changes: string[] = [];
-  if (dotted(to) !== name) changes.push(`becomes ${spelledPath(to, spelling)}`);
+  if (isRenamed(change)) changes.push(`becomes ${spelledPath(to, spelling)}`);
   if (reshaped) changes.push(`is ${describeKinds(reshaped.wanted)}`);
-  return changes.join(" and ") || "changes";
+  return changes.length > 0 ? changes.join(" and ") : "changes";
 }
 
 function adviceForMove({ to, reshaped, inner }: PropertyChange, spelling: Spelling): string {
   const path = spelledPath(to, spelling);
   if (!reshaped) return `Write ${path}.`;
   const members = Object.keys(inner?.target ?? {}).map((each) => spelling.property(each));
-  const withMembers = members.length > 0 ? `, with ${some(members)}` : "";
+  const withMembers = members.length > 0 ? `, with ${listNames(members)}` : "";
   return `Write ${path} as ${describeKinds(reshaped.wanted)}${withMembers}.`;
 }
 
-/** `value` is what to give it, as JSON, if that is known. */
+/** `value` is the value to give the property, as JSON, if one is known. */
 export function aboutMissing(comparison: TypeComparison, name: string, spelling: Spelling, value?: string): Message {
   const property = spelling.property(name);
   if (value !== undefined && !own(comparison.target, name)?.required) {
     const reason = `${labelOf(comparison, spelling, name)} has another default in ${targetOf(comparison.change)}.`;
     return { reason, advice: `To keep it as it is, give it ${value}.`, subject: name };
   }
-  const which = value === undefined ? "" : `, which is ${value} for one that had none`;
+  const valueClause = value === undefined ? "" : `, which is ${value} for one that had none`;
   return {
     reason: `${labelOf(comparison, spelling)} needs ${property} in ${targetOf(comparison.change)}.`,
-    advice: `Give it ${property}${which}.`,
+    advice: `Give it ${property}${valueClause}.`,
     subject: name,
   };
 }
@@ -98,8 +100,9 @@ export function aboutMissing(comparison: TypeComparison, name: string, spelling:
 export function aboutUnseen(comparison: TypeComparison, spelling: Spelling): Message {
   const paths = comparison.changedPaths().map((path) => spelledPath(path.split("."), spelling));
   const label = labelOf(comparison, spelling);
+  const target = targetOf(comparison.change);
   return {
-    reason: `This value for ${label} cannot be seen from the source, and may hold what ${targetOf(comparison.change)} changes: ${some(paths)}.`,
+    reason: `This value for ${label} cannot be seen from the source, and may hold what ${target} changes: ${listNames(paths)}.`,
     advice: `Check where it comes from, and then add the comment ${CHECKED} to this line.`,
   };
 }
@@ -121,8 +124,8 @@ function choicesIn(successor: Successor): Name[] {
 function adviceForLostName(name: Name, choices: readonly Name[], change: SdkChange): string {
   const { deprecation, kind } = change.old.find(name) ?? {};
   if (choices.length > 0) {
-    const use = `Use ${choices.length > 1 ? "one of " : ""}${some(choices.map(dotted))}.`;
-    return sentences(use, quoteDeprecation(deprecation));
+    const listed = listNames(choices.map(dotted));
+    return sentences(choices.length > 1 ? `Use one of ${listed}.` : `Use ${listed}.`, quoteDeprecation(deprecation));
   }
   const guide = "Find what takes its place in the provider's migration guide.";
   if (kind !== "resource") return sentences(quoteDeprecation(deprecation), guide);
@@ -130,7 +133,7 @@ function adviceForLostName(name: Name, choices: readonly Name[], change: SdkChan
   const likely = likelyTypes(name, change).map(dotted);
   return sentences(
     quoteDeprecation(deprecation),
-    likely.length > 0 ? `Its successor may be ${some(likely, " or ")}.` : undefined,
+    likely.length > 0 ? `Its successor may be ${listNames(likely, " or ")}.` : undefined,
     guide,
     "Do not just take it out, which would delete the real resource.",
   );
@@ -149,7 +152,7 @@ export function aboutWaitingName(written: string, successor: string, change: Sdk
   };
 }
 
-/** The bridge gives a property this note if the provider has none of its own. */
+/** Pulumi's Terraform bridge gives a deprecated property this note if the provider has none of its own. */
 const EMPTY_NOTE = "Deprecated.";
 
 function quoteDeprecation(note: string | undefined): string | undefined {
@@ -164,10 +167,13 @@ function sentences(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(" ");
 }
 
-function some(names: readonly string[], separator = ", "): string {
+function listNames(names: readonly string[], separator = ", "): string {
   return atMost(MAX_NAMED, names, "name").join(separator);
 }
 
-function describeKinds([kind, ...inner]: readonly Kind[]): string {
-  return `${kind === "object" ? "an" : "a"} ${kind}${inner.map((each) => ` of ${each}s`).join("")}`;
+/** `["list", "string"]` gives "a list of strings". */
+function describeKinds([kind, ...inner]: readonly ValueKind[]): string {
+  const article = kind === "object" ? "an" : "a";
+  const ofItems = inner.map((itemKind) => ` of ${itemKind}s`).join("");
+  return `${article} ${kind}${ofItems}`;
 }

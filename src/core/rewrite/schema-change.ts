@@ -8,7 +8,7 @@ import { companion, type Name, nameOfToken, sdkOfSchema } from "./sdk.js";
 import { type SdkChange, Successors } from "./successors.js";
 import type { TypeComparison } from "./type-comparison.js";
 
-/** Without `old`, only what the target lacks or asks for can be told. */
+/** Without `old`, a comparison can tell only which properties the target lacks and which it requires. */
 export interface Schemas {
   old?: Schema;
   target: Schema;
@@ -32,7 +32,7 @@ export class SchemaChange {
     this.#comparisons = new ComparisonFinder(this.sdks, this.successors);
   }
 
-  /** `undefined` for a type that the old release does not list, or that has no successor. */
+  /** Returns `undefined` for a type that the old release does not list, or that has no successor. */
   inputsOf(type: string): TypeComparison | undefined {
     return this.#comparisons.of(companion(nameOfToken(type), "Args"));
   }

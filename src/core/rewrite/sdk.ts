@@ -1,31 +1,38 @@
 import { addTo } from "../collections.js";
 import { mapValues } from "../json.js";
 import { packageProvidedBy } from "../state/providers.js";
-import { type Fields, resolve, type Schema, type Shape } from "../state/schema.js";
+import { type Field, type Fields, resolve, type Schema, type Shape } from "../state/schema.js";
 
-/** Where the Node SDK has something: `["s3", "Bucket"]`. Other languages' names are translated to these. */
+/** The path to something that the Node SDK exports: `["s3", "Bucket"]`. Other languages' names are translated to these. */
 export type Name = readonly string[];
 
-export interface Export {
+export interface SdkExport {
   kind: "module" | "resource" | "function" | "type" | "value";
   token?: string;
-  /** Of a type, or a resource's outputs. A shape's `token` is a name with dots. Absent if they are not known. */
+  /**
+   * A type's properties, or a resource's outputs. Absent if they are not known. The `token` of a named shape among them is
+   * a `Name` joined with dots.
+   */
   properties?: Fields;
   constant?: string;
   deprecation?: string;
 }
 
-/** What one release of a provider offers to programs. */
+/** The names that one release of a provider offers to programs. */
 export interface Sdk {
   version: string;
-  find(name: Name): Export | undefined;
+  find(name: Name): SdkExport | undefined;
   namesIn(name: Name): string[];
-  /** Each alias, with the resources that claim it. */
+  /** Maps each token that is listed as an alias to the resources that list it. */
   aliases(): ReadonlyMap<string, readonly Name[]>;
 }
 
 export function dotted(name: Name): string {
   return name.join(".");
+}
+
+export function isSameName(one: Name, other: Name): boolean {
+  return dotted(one) === dotted(other);
 }
 
 export function lastOf(name: Name): string {
@@ -49,92 +56,120 @@ export function isInputType(name: Name | undefined): name is Name {
   return /(Args|State)$|^types\.input\./.test(dotted(name ?? []));
 }
 
-/** Nested types lie apart from their module, in `types.input` and `types.output`. */
+/** The SDK keeps the types of nested objects apart from their modules, under `types.input` and `types.output`. */
+export function isNestedType(name: Name): boolean {
+  return name[0] === "types";
+}
+
+/** `area` is `types.input` or `types.output` for a nested type, and empty for any other name. */
 export function splitName(name: Name): { area: Name; module: Name; last: string } {
-  const area = name.slice(0, name[0] === "types" ? 2 : 0);
+  const area = isNestedType(name) ? name.slice(0, 2) : [];
   return { area, module: name.slice(area.length, -1), last: lastOf(name) };
 }
 
-/** Reads a token in full, or as YAML programs shorten it. */
+/** Takes a type token in full, or in the short form that YAML programs use. */
 export function nameOfToken(token: string): Name {
   if (packageProvidedBy(token)) return ["Provider"];
-  const [, ...rest] = token.split(":");
-  const last = rest.pop() ?? "";
-  const folders = rest.flatMap((part) => part.split("/")).map((folder) => folder.replace(/\..*/, ""));
-  // A bridged token repeats its name as that of a file.
+  const [, ...parts] = token.split(":");
+  const last = parts.pop() ?? "";
+  const folders = parts.flatMap((part) => part.split("/")).map((folder) => folder.replace(/\..*/, ""));
+  // A bridged provider's token repeats the type's name as the name of a file, as in `aws:s3/bucket:Bucket`.
   if (folders.length > 1 && isSameWord(lastOf(folders), last)) folders.pop();
   return [...folders.filter((folder) => folder !== "index"), last];
 }
 
-/** `zone_id` and `zoneId` are one word, in two languages. */
+/** Ignores how a language spells a word, so `zone_id` and `zoneId` are the same. */
 export function isSameWord(one: string, other: string): boolean {
   const plain = (word: string): string => word.replaceAll("_", "").toLowerCase();
   return plain(one) === plain(other);
 }
 
 export function matchingWord(word: string, candidates: readonly string[]): string | undefined {
-  return candidates.includes(word) ? word : candidates.find((each) => isSameWord(each, word));
+  return candidates.includes(word) ? word : candidates.find((candidate) => isSameWord(candidate, word));
 }
 
-/** The name as the SDK spells it, if the SDK has it. */
+/** Returns the name as the SDK spells it, if the SDK has it. */
 export function lookUp(sdk: Sdk, written: Name): Name | undefined {
   const name: string[] = [];
   for (const word of written) {
-    const found = matchingWord(word, sdk.namesIn(name));
-    if (found === undefined) return undefined;
-    name.push(found);
+    const segment = matchingWord(word, sdk.namesIn(name));
+    if (segment === undefined) return undefined;
+    name.push(segment);
   }
   return name;
 }
 
+export type NamedExport = readonly [Name, SdkExport];
+
+/** Makes an SDK from a list of its exports. Every prefix of a name counts as a module. */
 export function sdkOf(
   version: string,
-  exported: readonly (readonly [Name, Export])[],
+  exported: readonly NamedExport[],
   aliases: ReadonlyMap<string, readonly Name[]> = new Map(),
 ): Sdk {
-  const exports = new Map(exported.map(([name, each]) => [dotted(name), each]));
+  const exports = new Map<string, SdkExport>();
   const children = new Map<string, string[]>();
-  for (const [name] of exported)
-    for (const [index, word] of name.entries()) addTo(children, dotted(name.slice(0, index)), word);
+  for (const [name, details] of exported) {
+    exports.set(dotted(name), details);
+    for (const [index, segment] of name.entries()) addTo(children, dotted(name.slice(0, index)), segment);
+  }
+  const moduleAt = (name: Name): SdkExport | undefined => (children.has(dotted(name)) ? { kind: "module" } : undefined);
   return {
     version,
-    find: (name) => exports.get(dotted(name)) ?? (children.has(dotted(name)) ? { kind: "module" } : undefined),
+    find: (name) => exports.get(dotted(name)) ?? moduleAt(name),
     namesIn: (name) => [...new Set(children.get(dotted(name)))],
     aliases: () => aliases,
   };
 }
 
-/** For a provider that publishes no SDK, as one behind the bridge. It has the resources, and no functions. */
-export function sdkOfSchema(version: string, schema: Schema): Sdk {
-  const typeName = (token: string, side: string): Name => ["types", side, ...nameOfToken(token)];
-  const translated = (shape: Shape, side: string): Shape => {
-    if ("item" in shape) return { kind: shape.kind, item: translated(shape.item, side) };
-    if (shape.kind !== "named") return shape;
-    const resolved = resolve(schema, shape);
-    return resolved.kind === "object" ? { kind: "named", token: dotted(typeName(shape.token, side)) } : resolved;
-  };
-  const propertiesOf = (fields: Fields, side: string): Fields =>
-    mapValues(fields, ({ required, deprecation, replaces, default: fallback, ...shape }) => ({
-      ...translated(shape, side),
-      default: fallback,
-      deprecation,
-      replaces,
-      required: fallback === undefined ? required : undefined,
-    }));
+type TypeSide = "input" | "output";
 
-  const exported: [Name, Export][] = [];
+const TYPE_SIDES: readonly TypeSide[] = ["input", "output"];
+
+/** Stands in where no SDK is at hand, as for a bridged Terraform provider. It has the resources, but no functions. */
+export function sdkOfSchema(version: string, schema: Schema): Sdk {
+  const exported: NamedExport[] = [];
   const aliases = new Map<string, Name[]>();
   for (const [token, resource] of Object.entries(schema.resources)) {
     const name = nameOfToken(token);
-    exported.push([name, { kind: "resource", token, properties: propertiesOf(resource.outputs, "output") }]);
-    exported.push([companion(name, "Args"), { kind: "type", properties: propertiesOf(resource.inputs, "input") }]);
+    const outputs = sdkProperties(schema, resource.outputs, "output");
+    const inputs = sdkProperties(schema, resource.inputs, "input");
+    exported.push([name, { kind: "resource", token, properties: outputs }]);
+    exported.push([companion(name, "Args"), { kind: "type", properties: inputs }]);
     for (const alias of resource.aliases) addTo(aliases, alias, name);
   }
-  for (const [token, shape] of Object.entries(schema.types))
-    for (const side of shape.kind === "object" ? ["input", "output"] : [])
-      exported.push([
-        typeName(token, side),
-        { kind: "type", properties: propertiesOf("fields" in shape ? shape.fields : {}, side) },
-      ]);
+  for (const [token, shape] of Object.entries(schema.types)) {
+    if (shape.kind !== "object") continue;
+    for (const side of TYPE_SIDES) {
+      const properties = sdkProperties(schema, shape.fields, side);
+      exported.push([nestedTypeName(token, side), { kind: "type", properties }]);
+    }
+  }
   return sdkOf(version, exported, aliases);
+}
+
+function nestedTypeName(token: string, side: TypeSide): Name {
+  return ["types", side, ...nameOfToken(token)];
+}
+
+function sdkProperties(schema: Schema, fields: Fields, side: TypeSide): Fields {
+  return mapValues(fields, (field): Field => {
+    const { required, deprecation, replaces, default: defaultValue, ...shape } = field;
+    return {
+      ...sdkShape(schema, shape, side),
+      default: defaultValue,
+      deprecation,
+      replaces,
+      // An SDK fills in the default, so a program need not give the property.
+      required: defaultValue === undefined ? required : undefined,
+    };
+  });
+}
+
+/** Replaces the token of each object type with its name in the SDK, and any other named type with its shape. */
+function sdkShape(schema: Schema, shape: Shape, side: TypeSide): Shape {
+  if ("item" in shape) return { kind: shape.kind, item: sdkShape(schema, shape.item, side) };
+  if (shape.kind !== "named") return shape;
+  const resolved = resolve(schema, shape);
+  return resolved.kind === "object" ? { kind: "named", token: dotted(nestedTypeName(shape.token, side)) } : resolved;
 }

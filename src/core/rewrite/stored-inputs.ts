@@ -1,5 +1,5 @@
-// Reads what a program gives from the state, where there is no source to read: for an export, and for the settings in a
-// stack's config.
+// Reads a program's inputs from the state, where there is no source to read: for an exported state, and for the provider
+// settings in a stack's config.
 import { isObject, type Json, type JsonObject, own } from "../json.js";
 import { decodeSettings } from "../patch/provider-settings.js";
 import { packageProvidedBy, settingsIn } from "../state/providers.js";
@@ -10,18 +10,18 @@ import type { TypeComparison } from "./type-comparison.js";
 /** One object among a resource's inputs, with the type that the SDK takes it as. */
 export interface StoredObject {
   comparison: TypeComparison;
-  /** The names that lead to it in the target. */
+  /** The target's names for the properties that lead to this object. */
   targetPath: string[];
-  /** What the program gives, without the provider's defaults. Values within a secret are unsealed. */
+  /** The properties that the program gives, without the provider's defaults. Values within a secret are unsealed. */
   given: JsonObject;
-  /** It lies within a secret, whose keys are secret too. */
+  /** The object lies within a secret, so its keys are secret too. */
   isSecret: boolean;
 }
 
 /** The resource's inputs, and each object within them that has a place in the target. */
 export function objectsIn({ type, inputs = {} }: Resource, comparison: TypeComparison): StoredObject[] {
   const stored = packageProvidedBy(type) ? settingsOf(inputs) : inputs;
-  return within(stored, { comparison, targetPath: [], isSecret: false });
+  return objectsWithin(stored, { comparison, targetPath: [], isSecret: false });
 }
 
 function settingsOf(inputs: JsonObject): JsonObject {
@@ -29,29 +29,30 @@ function settingsOf(inputs: JsonObject): JsonObject {
   return Object.fromEntries(settingsIn(inputs).map((name) => [name, own(decoded, name) ?? null]));
 }
 
-function within(stored: Json, place: Omit<StoredObject, "given">, isMap = false): StoredObject[] {
+function objectsWithin(stored: Json, outerPlace: Omit<StoredObject, "given">, isMap = false): StoredObject[] {
   if (isEncrypted(stored)) return [];
   const value = unseal(stored);
-  const here = { ...place, isSecret: place.isSecret || isSecret(stored) };
-  if (Array.isArray(value)) return value.flatMap((item) => within(item, here));
+  const place = { ...outerPlace, isSecret: outerPlace.isSecret || isSecret(stored) };
+  if (Array.isArray(value)) return value.flatMap((item) => objectsWithin(item, place));
   if (!isObject(value)) return [];
-  if (isMap) return Object.values(value).flatMap((item) => within(item, here));
+  if (isMap) return Object.values(value).flatMap((item) => objectsWithin(item, place));
 
   const given = withoutDefaults(value);
   const nested = Object.entries(given).flatMap(([name, child]) => {
-    const change = here.comparison.changeOf(name);
+    const change = place.comparison.changeOf(name);
     if (!change.inner || change.isGone) return [];
-    const below = { ...here, comparison: change.inner, targetPath: [...here.targetPath, ...change.to] };
-    return within(child, below, change.isMap);
+    const childPlace = { ...place, comparison: change.inner, targetPath: [...place.targetPath, ...change.to] };
+    return objectsWithin(child, childPlace, change.isMap);
   });
-  return [{ ...here, given }, ...nested];
+  return [{ ...place, given }, ...nested];
 }
 
-/** The bridge lists the inputs that it has filled in under `__defaults`. */
+/** Pulumi's Terraform bridge lists the inputs that it has filled in under `__defaults`. */
 function withoutDefaults(object: JsonObject): JsonObject {
   const defaults = isEncrypted(object.__defaults) ? undefined : unseal(object.__defaults);
+  const filledIn = Array.isArray(defaults) ? defaults : [];
   const isGiven = (name: string, value: Json): boolean =>
-    value !== null && !name.startsWith("__") && !(Array.isArray(defaults) && defaults.includes(name));
+    value !== null && !name.startsWith("__") && !filledIn.includes(name);
   return Object.fromEntries(Object.entries(object).filter(([name, value]) => isGiven(name, value)));
 }
 

@@ -1,4 +1,4 @@
-import { addTo, cached, distinctBy } from "../collections.js";
+import { addTo, cached, distinctBy, soleItem } from "../collections.js";
 import type { Rewrite } from "../rules/plan.js";
 import { isOfType, matchType } from "../state/urn.js";
 import { companion, dotted, lastOf, lookUp, type Name, nameOfToken, type Sdk, splitName, startsWith } from "./sdk.js";
@@ -12,31 +12,43 @@ export interface SdkChange {
 }
 
 export type Successor =
+  // The target has the same thing under this name, which may be the old name.
   | { name: Name }
+  // The name was a constant, and is to be written as its value.
   | { constant: string }
-  // An alias of the language's own `string`.
+  // The name was an alias of this type of the language, such as `string`.
   | { builtIn: string }
+  // The target has no candidate or several, so a person must decide.
   | { choices: Name[]; explanation?: string };
 
-const COMPANION = /^(.+?)(OutputArgs|Args|State|Result)$/;
+/** A name that is made from that of a resource or function, as `RecordArgs` is from `Record` and `Args`. */
+export interface CompanionName {
+  owner: Name;
+  suffix: string;
+}
+
+const COMPANION_TYPE = /^(.+?)(OutputArgs|Args|State|Result)$/;
+const OUTPUT_FORM_OF_FUNCTION = /^([a-z].*)(Output)$/;
 
 /** Says what each name of the old SDK has become in the target. */
 export class Successors {
-  readonly #found = new Map<string, Successor>();
-  readonly #typesInUse = new Map<string, Name[]>();
+  readonly #successors = new Map<string, Successor>();
+  /** By old type: the target's types that are wanted in the places where the program uses it. */
+  readonly #wantedTypes = new Map<string, Name[]>();
+  /** The target's modules into which a name that the program uses has been followed so far. */
   readonly #modulesInUse = new Set<string>();
 
   constructor(private readonly change: SdkChange) {}
 
-  /** Notes that a value of the old type goes where the target wants this one. */
+  /** Records that a value of the old type goes to a place where the target wants the other type. */
   pair(old: Name, target: Name): void {
-    addTo(this.#typesInUse, dotted(old), target);
+    addTo(this.#wantedTypes, dotted(old), target);
   }
 
   of(name: Name): Successor {
-    const wanted = distinctBy(this.#typesInUse.get(dotted(name)) ?? [], dotted);
-    if (wanted[0] && wanted.length === 1) return { name: wanted[0] };
-    return cached(this.#found, dotted(name), () => this.#find(name));
+    const wanted = soleItem(distinctBy(this.#wantedTypes.get(dotted(name)) ?? [], dotted));
+    if (wanted) return { name: wanted };
+    return cached(this.#successors, dotted(name), () => this.#find(name));
   }
 
   nameOf(name: Name): Name | undefined {
@@ -44,123 +56,151 @@ export class Successors {
     return "name" in successor ? successor.name : undefined;
   }
 
-  /** The resource or function that a type such as `RecordArgs` goes with, or the function of a `getZoneOutput`. */
-  ownerOf(name: Name): { owner: Name; suffix: string } | undefined {
-    const [, stem = "", suffix = ""] = COMPANION.exec(lastOf(name)) ?? /^([a-z].*)(Output)$/.exec(lastOf(name)) ?? [];
-    const owner = [stem, stem.charAt(0).toLowerCase() + stem.slice(1)]
-      .map((each) => [...name.slice(0, -1), each])
-      .find((each) => this.change.old.find(each)?.token);
+  /** The resource or function that a type such as `RecordArgs` goes with, or the `getZone` of a `getZoneOutput`. */
+  ownerOf(name: Name): CompanionName | undefined {
+    const match = COMPANION_TYPE.exec(lastOf(name)) ?? OUTPUT_FORM_OF_FUNCTION.exec(lastOf(name));
+    const [, stem = "", suffix = ""] = match ?? [];
+    const asFunction = stem.charAt(0).toLowerCase() + stem.slice(1);
+    const candidates = [stem, asFunction].map((last) => [...name.slice(0, -1), last]);
+    const owner = candidates.find((candidate) => this.change.old.find(candidate)?.token);
     return owner && { owner, suffix };
   }
 
   #find(name: Name): Successor {
     const { old, target } = this.change;
-    const { token, constant, kind } = old.find(name) ?? {};
-    const owned = this.ownerOf(name);
-    if (owned) {
-      const owner = this.of(owned.owner);
-      if (!("name" in owner)) return owner;
-      const isFunction = owned.suffix === "Output";
-      const renamed = [...owner.name.slice(0, -1), `${lastOf(owner.name)}Output`];
-      return this.#chosen(name, [isFunction ? renamed : companion(owner.name, owned.suffix)]);
-    }
-    const byRule = token && this.#byTypeRule(token);
-    if (byRule && target.find(byRule)) return { name: byRule };
+    const companionName = this.ownerOf(name);
+    if (companionName) return this.#followOwner(name, companionName);
+
+    const exported = old.find(name);
+    const byTypeRule = exported?.token ? this.#byTypeRule(exported.token) : undefined;
+    if (byTypeRule && target.find(byTypeRule)) return { name: byTypeRule };
     if (target.find(name)) return { name };
 
-    const renamed = this.#byNameRule(name);
-    if (renamed && dotted(renamed) === "string") return { builtIn: "string" };
-    const claimants = this.#narrowed(name, (token && target.aliases().get(token)) || []);
-    const candidates = renamed ? [renamed] : kind === "resource" ? claimants : this.#inMovedModules(name);
-    if (constant === undefined) return this.#chosen(name, candidates);
-    const siblings = candidates.flatMap((each) => {
-      const group = each.slice(0, -1);
-      return [each, ...target.namesIn(group).map((last) => [...group, last])];
+    const byNameRule = this.#byNameRule(name);
+    if (byNameRule && dotted(byNameRule) === "string") return { builtIn: "string" };
+    const candidates = byNameRule ? [byNameRule] : this.#candidatesWithoutRule(name);
+    if (exported?.constant !== undefined) return this.#constantAmong(candidates, exported.constant);
+    return this.#choose(name, candidates);
+  }
+
+  #followOwner(name: Name, { owner, suffix }: CompanionName): Successor {
+    const successor = this.of(owner);
+    if (!("name" in successor)) return successor;
+    if (suffix !== "Output") return this.#choose(name, [companion(successor.name, suffix)]);
+    const outputForm = [...successor.name.slice(0, -1), `${lastOf(successor.name)}Output`];
+    return this.#choose(name, [outputForm]);
+  }
+
+  #choose(name: Name, candidates: readonly Name[]): Successor {
+    const choices = distinctBy(candidates, dotted).filter((candidate) => this.change.target.find(candidate));
+    const chosen = soleItem(choices);
+    if (!chosen) return { choices, explanation: this.#explanationFor(name) };
+    this.#modulesInUse.add(dotted(splitName(chosen).module));
+    return { name: chosen };
+  }
+
+  /** Looks for a constant with the same value, among the candidates and then the other members of their enums. */
+  #constantAmong(candidates: readonly Name[], constant: string): Successor {
+    const { target } = this.change;
+    const withSiblings = candidates.flatMap((candidate) => {
+      const parent = candidate.slice(0, -1);
+      return [candidate, ...target.namesIn(parent).map((member) => [...parent, member])];
     });
-    const same = siblings.find((each) => target.find(each)?.constant === constant);
-    return same ? { name: same } : { constant };
-  }
-
-  /** Of several types that claim one alias, one with the same name that requires the very same inputs is that type. */
-  #narrowed(name: Name, claimants: readonly Name[]): readonly Name[] {
-    const required = (sdk: Sdk, owner: Name): string =>
-      Object.entries(sdk.find(companion(owner, "Args"))?.properties ?? {})
-        .flatMap(([property, { required }]) => (required ? [property] : []))
-        .sort()
-        .join();
-    const { old, target } = this.change;
-    const same = claimants.filter(
-      (each) => lastOf(each) === lastOf(name) && required(target, each) === required(old, name),
-    );
-    return same.length === 1 ? same : claimants;
-  }
-
-  #chosen(name: Name, candidates: readonly Name[]): Successor {
-    const choices = distinctBy(candidates, dotted).filter((each) => this.change.target.find(each));
-    const [only, other] = choices;
-    if (!only || other) return { choices, explanation: this.#explanation(name) };
-    this.#modulesInUse.add(dotted(splitName(only).module));
-    return { name: only };
+    const name = withSiblings.find((candidate) => target.find(candidate)?.constant === constant);
+    return name ? { name } : { constant };
   }
 
   #byTypeRule(token: string): Name | undefined {
     let renamed = token;
-    for (const { types = [], operations } of this.change.rules)
-      for (const { renameType } of isOfType(types, renamed) ? operations : []) {
-        const rest = renameType && (renameType.from ? matchType(renameType.from, renamed) : "");
-        if (renameType && rest !== undefined) renamed = renameType.to.replace("*", rest);
+    for (const { types = [], operations } of this.change.rules) {
+      if (!isOfType(types, renamed)) continue;
+      for (const { renameType } of operations) {
+        if (!renameType) continue;
+        const wildcard = renameType.from ? matchType(renameType.from, renamed) : "";
+        if (wildcard !== undefined) renamed = renameType.to.replace("*", wildcard);
       }
+    }
     return renamed === token ? undefined : lookUp(this.change.target, nameOfToken(renamed));
   }
 
   #byNameRule(name: Name): Name | undefined {
     for (const { rename } of this.change.rules.flatMap(({ operations }) => operations)) {
-      const match = rename && matchName(rename.from, name);
-      if (rename && match) return [...rename.to.replace("*", match.star).split("."), ...match.rest];
+      if (!rename) continue;
+      const match = matchName(rename.from, name);
+      if (match) return [...rename.to.replace("*", match.wildcard).split("."), ...match.rest];
     }
     return undefined;
   }
 
-  /** Functions, types and enums have no aliases. They follow the resources of their module. */
+  #candidatesWithoutRule(name: Name): readonly Name[] {
+    const { old, target } = this.change;
+    const exported = old.find(name);
+    if (exported?.kind !== "resource") return this.#inMovedModules(name);
+    const claimants = target.aliases().get(exported.token ?? "") ?? [];
+
+    // If several resources list the old type as an alias, one with the same name and the same required inputs is that type.
+    const isSameType = (claimant: Name): boolean =>
+      lastOf(claimant) === lastOf(name) && requiredInputsOf(target, claimant) === requiredInputsOf(old, name);
+    const sameType = soleItem(claimants.filter(isSameType));
+    return sameType ? [sameType] : claimants;
+  }
+
+  /** Functions, types and enums have no aliases, so they are looked for where the resources of their module have gone. */
   #inMovedModules(name: Name): Name[] {
     const { old, target } = this.change;
     const { area } = splitName(name);
-    const depth = name.findLastIndex((_, index) => old.find(name.slice(0, index + 1))?.kind === "module") + 1;
-    const module = name.slice(area.length, depth);
-    if (module.length === 0) return [];
-    const isFromModule = (alias: string): boolean => {
-      const { length, ...from } = nameOfToken(alias);
-      return length === module.length + 1 && module.every((word, index) => word === from[index]);
-    };
-    const homes = [...target.aliases()].flatMap(([alias, claimants]) => (isFromModule(alias) ? claimants : []));
-    const modules = distinctBy(
-      homes.map((home) => home.slice(0, -1)),
-      dotted,
-    );
-    const candidates = modules
-      .map((each) => [...area, ...each, ...name.slice(depth)])
-      .filter((each) => target.find(each));
-    const inUse = candidates.filter((each) =>
-      [...this.#modulesInUse].some((used) => startsWith(each.slice(area.length), used.split("."))),
-    );
+    const moduleDepth = name.findLastIndex((_, index) => old.find(name.slice(0, index + 1))?.kind === "module") + 1;
+    const oldModule = name.slice(area.length, moduleDepth);
+    if (oldModule.length === 0) return [];
+
+    const candidates = modulesWithAliasesTo(oldModule, target)
+      .map((module) => [...area, ...module, ...name.slice(moduleDepth)])
+      .filter((candidate) => target.find(candidate));
+    const inUse = candidates.filter((candidate) => this.#isInUsedModule(candidate.slice(area.length)));
     // A constant can be written as its value, which is plainer than a module that the program has no other use for.
-    const mustBeInUse = old.find(name)?.constant !== undefined && target.find(module);
+    const mustBeInUse = old.find(name)?.constant !== undefined && target.find(oldModule) !== undefined;
     return inUse.length === 1 || mustBeInUse ? inUse : candidates;
   }
 
-  #explanation(name: Name): string | undefined {
-    const { token = "" } = this.change.old.find(name) ?? {};
-    return this.change.rules.find(({ types = [], operations }) =>
-      operations.some(({ explain }) =>
-        explain?.name ? matchName(explain.name, name) : explain && !explain.path && isOfType(types, token),
-      ),
-    )?.reason;
+  #isInUsedModule(name: Name): boolean {
+    return [...this.#modulesInUse].some((module) => startsWith(name, module.split(".")));
+  }
+
+  /** The reason of the first rule that explains this name, or this resource or function as a whole. */
+  #explanationFor(name: Name): string | undefined {
+    const token = this.change.old.find(name)?.token ?? "";
+    for (const { types = [], operations, reason } of this.change.rules) {
+      for (const { explain } of operations) {
+        if (!explain) continue;
+        if (explain.name && matchName(explain.name, name)) return reason;
+        if (!explain.name && !explain.path && isOfType(types, token)) return reason;
+      }
+    }
+    return undefined;
   }
 }
 
-/** A pattern stands for the names within it too. */
-function matchName(pattern: string, name: Name): { star: string; rest: Name } | undefined {
-  const { length } = pattern.split(".");
-  const star = matchType(pattern, dotted(name.slice(0, length)));
-  return star === undefined ? undefined : { star, rest: name.slice(length) };
+/** The names of a resource's required inputs, as one text that can be compared. */
+function requiredInputsOf(sdk: Sdk, resource: Name): string {
+  const inputs = sdk.find(companion(resource, "Args"))?.properties ?? {};
+  const required = Object.keys(inputs).filter((name) => inputs[name]?.required);
+  return required.sort().join();
+}
+
+/** The target's modules that have a resource with an alias to a type in the old module. */
+function modulesWithAliasesTo(oldModule: Name, target: Sdk): Name[] {
+  const modules: Name[] = [];
+  for (const [alias, claimants] of target.aliases()) {
+    const oldName = nameOfToken(alias);
+    const wasInModule = oldName.length === oldModule.length + 1 && startsWith(oldName, oldModule);
+    if (wasInModule) modules.push(...claimants.map((claimant) => claimant.slice(0, -1)));
+  }
+  return distinctBy(modules, dotted);
+}
+
+/** A pattern also matches the names within what it names, such as an enum's members. `rest` has their last segments. */
+function matchName(pattern: string, name: Name): { wildcard: string; rest: Name } | undefined {
+  const depth = pattern.split(".").length;
+  const wildcard = matchType(pattern, dotted(name.slice(0, depth)));
+  return wildcard === undefined ? undefined : { wildcard, rest: name.slice(depth) };
 }

@@ -1,94 +1,62 @@
-import { isDeepStrictEqual } from "node:util";
 import { cached } from "../collections.js";
-import { type Json, type JsonObject, own } from "../json.js";
-import type { Rewrite } from "../rules/plan.js";
-import { type MapFromList, namesInPath, type SourceOperation } from "../rules/source-operations.js";
-import { counterpartOf, type Field, type Fields, type Shape } from "../state/schema.js";
-import type { Side } from "../state/state.js";
-import { dotted, lastOf, matchingWord, type Name, type Sdk, startsWith } from "./sdk.js";
+import { type Json, own } from "../json.js";
+import { counterpartOf, type Field, type Fields } from "../state/schema.js";
+import { applySteps, type RuledChange, type RuleStep } from "./rule-steps.js";
+import { dotted, lastOf, matchingWord, type Name, type Sdk } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
-import type { Kind } from "./uses.js";
+import { holdsMap, objectTypeIn, provenConversions, type Reshaping, reshapingOf } from "./value-kinds.js";
 
-type Convert = NonNullable<SourceOperation["convert"]>;
-
-/** With `each`, it is for the items of a list, or the values of a map. */
-export type Conversion = Omit<Convert, "path" | "in"> & {
-  key?: string;
-  with?: JsonObject;
-  values?: JsonObject;
-  each: boolean;
-};
-
-/** A rule's operation, with its path from the object at hand. */
-export interface RuleStep {
-  path: Name;
-  operation: SourceOperation;
-  reason: string;
-}
-
-/** What the target does with one property. */
-export interface PropertyChange {
+/** Describes how the target treats one property of the old SDK. */
+export interface PropertyChange extends RuledChange {
   /** As the SDK spells it. */
   name: string;
-  /** Its path from the same object. Empty if a rule drops it. */
-  to: Name;
-  /** The target has no place for it. */
+  /** The target has no place for the property, and no rule removes it. */
   isGone: boolean;
-  /** Its items join a list; or its properties, the object that holds it. */
-  joins?: "list" | "parent";
-  /** The properties that may join the parent. */
-  unnested?: string[];
-  suffix?: string;
-  mapFromList?: MapFromList;
-  conversions: Conversion[];
-  /** Present if its kind changes. */
-  reshaped?: { had: Kind[]; wanted: Kind[] };
+  /** Present if the kind of its value changes. */
+  reshaped?: Reshaping;
+  /** The value is or holds a map, whose keys are the user's and not names of properties. */
   isMap: boolean;
-  /** A resource's output that was always there has moved into an object that may lack it. */
+  /** The property is a resource's output that was always there, and has moved into an object that may lack it. */
   becomesOptional: boolean;
-  /** For the objects that it holds. */
+  /** The comparison for the objects that the property holds. */
   inner?: TypeComparison;
-  explanation?: string;
 }
 
-export function isChanged({ name, to, isGone, joins, conversions, reshaped }: PropertyChange): boolean {
-  return isGone || dotted(to) !== name || joins !== undefined || conversions.length > 0 || reshaped !== undefined;
+export function isRenamed({ name, to }: PropertyChange): boolean {
+  return dotted(to) !== name;
 }
 
-export function stepsOf(rules: readonly Rewrite[], side: Side): RuleStep[] {
-  return rules.flatMap(({ operations, reason }) =>
-    operations.flatMap((operation): RuleStep[] => {
-      const { move, append, unnest, remove, default: fallback, convert, explain } = operation;
-      const derive = operation.derive ?? operation.mapFromList;
-      const path = (move ?? append)?.from ?? (unnest ?? remove ?? fallback ?? convert ?? derive ?? explain)?.path;
-      const sides = (move ?? remove ?? convert)?.in ?? (explain || append ? "both" : derive ? "outputs" : "inputs");
-      return path && (sides === "both" || sides === side) ? [{ path: namesInPath(path), operation, reason }] : [];
-    }),
-  );
+export function isRemovedByRule({ to }: RuledChange): boolean {
+  return to.length === 0;
 }
 
-/** One object type of the old SDK, beside what takes its place in the target. */
+export function isChanged(change: PropertyChange): boolean {
+  const { isGone, joins, conversions, reshaped } = change;
+  return isGone || isRenamed(change) || joins !== undefined || conversions.length > 0 || reshaped !== undefined;
+}
+
+/** Compares one object type of the old SDK with the type that takes its place in the target. */
 export class TypeComparison {
   readonly #changes = new Map<string, PropertyChange>();
   #changedPaths?: string[];
 
   constructor(
     readonly change: SdkChange,
-    /** The resource or function that it belongs to. */
+    /** The resource or function that the type belongs to. */
     readonly owner: Name,
-    /** The old names of the properties that lead to it from there. */
+    /** The old names of the properties that lead from the owner to this type. */
     readonly path: Name,
     readonly types: { old?: Name; target?: Name },
     private readonly steps: readonly RuleStep[],
-    /** What a rule says of the property that holds it. */
+    /** A rule's explanation for the property that holds this type. It serves for the properties that have none. */
     private readonly explanation?: string,
   ) {}
 
-  /** The same, for one declaration that needs more than its type's rules. */
-  withSteps(more: readonly RuleStep[]): TypeComparison {
-    if (more.length === 0) return this;
+  /** A copy of this comparison for one declaration, which needs more steps than the rules for its type give. */
+  withSteps(moreSteps: readonly RuleStep[]): TypeComparison {
+    if (moreSteps.length === 0) return this;
     const { change, owner, path, types, steps, explanation } = this;
-    return new TypeComparison(change, owner, path, types, [...steps, ...more], explanation);
+    return new TypeComparison(change, owner, path, types, [...steps, ...moreSteps], explanation);
   }
 
   get old(): Fields | undefined {
@@ -97,170 +65,128 @@ export class TypeComparison {
 
   get target(): Fields | undefined {
     if (!this.types.target) return undefined;
-    const found = this.change.target.find(this.types.target);
+    const type = this.change.target.find(this.types.target);
     // A function that takes no arguments has no type for them.
-    return found ? found.properties : {};
+    return type ? type.properties : {};
   }
 
-  /** Whether the name, in any language's spelling, is one that the old SDK or a rule knows. */
+  /** Whether the name, in any language's spelling, is a property of the old type. */
   knows(written: string): boolean {
     return matchingWord(written, this.#oldNames()) !== undefined;
   }
 
-  changeOf(written: string): PropertyChange {
-    const name =
-      matchingWord(written, [...this.#oldNames(), ...Object.keys(this.target ?? {}), ...this.#ruledNames()]) ?? written;
-    return cached(this.#changes, name, () => this.#follow(name));
+  /** Whether the name is a property of the old type that cannot stay as it is. */
+  needsEdit(written: string): boolean {
+    return this.knows(written) && isChanged(this.changeOf(written));
   }
 
-  /** What a rule gives to each such object that lacks it. */
+  changeOf(written: string): PropertyChange {
+    const allNames = [...this.#oldNames(), ...Object.keys(this.target ?? {}), ...this.#namesInRules()];
+    const name = matchingWord(written, allNames) ?? written;
+    return cached(this.#changes, name, () => this.#compare(name));
+  }
+
+  /** The values that the rules give to any object of this type that lacks them, by the name of the property. */
   defaults(): [string, Json][] {
-    return this.steps.flatMap(({ path: [name = "", ...rest], operation: { default: fallback } }) =>
-      fallback && rest.length === 0 ? [[name, fallback.value]] : [],
-    );
+    const defaults: [string, Json][] = [];
+    for (const { path, operation } of this.steps) {
+      if (operation.default && path.length <= 1) defaults.push([lastOf(path), operation.default.value]);
+    }
+    return defaults;
   }
 
   newlyRequired(): string[] {
-    const required = Object.entries(this.target ?? {}).filter(([, { required }]) => required);
-    return required.map(([name]) => name).filter((name) => !own(this.old, name)?.required);
+    const { old, target = {} } = this;
+    return Object.keys(target).filter((name) => own(target, name)?.required && !own(old, name)?.required);
   }
 
-  /** The old properties, at any depth, that cannot stay as they are. */
+  /** The paths of the old properties, at any depth, that cannot stay as they are. */
   changedPaths(): string[] {
-    if (this.#changedPaths) return this.#changedPaths;
-    this.#changedPaths = [];
-    const seen = new Set<string>();
-    const within = (comparison: TypeComparison | undefined, prefix: string): string[] => {
-      const type = dotted(comparison?.types.old ?? []);
-      if (!comparison || seen.has(type)) return [];
-      seen.add(type);
-      return Object.keys(comparison.old ?? {}).flatMap((name) => {
-        const change = comparison.changeOf(name);
-        return isChanged(change) ? [prefix + name] : within(change.inner, `${prefix}${name}.`);
-      });
-    };
-    this.#changedPaths = within(this, "");
+    this.#changedPaths ??= this.#findChangedPaths(new Set());
     return this.#changedPaths;
   }
 
-  #oldNames(): string[] {
-    return this.old ? Object.keys(this.old) : this.#ruledNames();
+  /** Each type is visited once, because types can be recursive. */
+  #findChangedPaths(visitedTypes: Set<string>): string[] {
+    const type = dotted(this.types.old ?? []);
+    if (visitedTypes.has(type)) return [];
+    visitedTypes.add(type);
+    return Object.keys(this.old ?? {}).flatMap((name) => {
+      const change = this.changeOf(name);
+      if (isChanged(change)) return [name];
+      const innerPaths = change.inner ? change.inner.#findChangedPaths(visitedTypes) : [];
+      return innerPaths.map((path) => `${name}.${path}`);
+    });
   }
 
-  #ruledNames(): string[] {
+  /** Where the old SDK does not list the properties, the rules have to. */
+  #oldNames(): string[] {
+    return this.old ? Object.keys(this.old) : this.#namesInRules();
+  }
+
+  #namesInRules(): string[] {
     return this.steps.flatMap(({ path }) => path[0] ?? []);
   }
 
-  #follow(name: string): PropertyChange {
-    const { inner: steps, ...ruled } = applySteps(name, this.steps);
-    const { old, target, change } = this;
-    const was = own(old, name);
-    const explanation = ruled.explanation ?? this.explanation;
-    const isExplained =
-      !ruled.explanation || this.steps.some(({ path, operation }) => operation.explain && dotted(path) === name);
-    let { to, conversions } = ruled;
-    if (target && was && dotted(to) === name && !own(target, name)) {
-      const counterpart = counterpartOf(name, target);
-      if (counterpart && !own(old, counterpart)) {
-        to = [counterpart];
-        steps.push(...applySteps(counterpart, this.steps).inner);
-      }
-    }
+  #compare(name: string): PropertyChange {
+    const { ruled, innerSteps } = applySteps(name, this.steps);
+    const counterpart = dotted(ruled.to) === name ? this.#newCounterpartOf(name) : undefined;
+    if (counterpart) innerSteps.push(...applySteps(counterpart, this.steps).innerSteps);
+    const to = counterpart ? [counterpart] : ruled.to;
 
-    const isResource = change.old.find(this.types.old ?? [])?.kind === "resource";
-    const isPlaced = to.length > 0 && ruled.joins !== "parent";
-    const now = target && isPlaced ? shapeAt(change.target, target, to) : undefined;
-    const [had, wanted] = [was && kindsOf(was), now && kindsOf(now)];
-    const isReshaped = had && wanted && had.some((kind, index) => kind !== (wanted[index] ?? kind));
-    if (isReshaped && conversions.length === 0) conversions = provenConversions(had, wanted);
-    const types = { old: objectTypeIn(was), target: objectTypeIn(now) };
-    const isCompared = (types.target && (types.old || !was)) || steps.length > 0;
+    const { target } = this;
+    const needsPlaceInTarget = target !== undefined && !isRemovedByRule(ruled) && ruled.joins !== "parent";
+    const oldField = own(this.old, name);
+    const targetField = needsPlaceInTarget ? fieldAt(this.change.target, target, to) : undefined;
+    const reshaped = reshapingOf(oldField, targetField);
+    const isNowOptional = targetField !== undefined && !targetField.required;
+
+    const innerTypes = { old: objectTypeIn(oldField), target: objectTypeIn(targetField) };
+    const holdsObjects = innerTypes.target !== undefined && (innerTypes.old !== undefined || !oldField);
     return {
       ...ruled,
       name,
       to,
-      explanation,
-      conversions,
-      // Every resource has an id, which no type lists.
-      isGone: Boolean(target && isPlaced && !now && !ruled.suffix),
-      reshaped: isReshaped ? { had, wanted } : undefined,
-      becomesOptional: Boolean(isResource && was?.required && to.length > 1 && now && !now.required),
-      isMap: [had, wanted].some((kinds) => kinds?.includes("map")),
-      inner: isCompared
-        ? new TypeComparison(
-            change,
-            this.owner,
-            [...this.path, name],
-            types,
-            steps,
-            isExplained ? explanation : undefined,
-          )
-        : undefined,
+      explanation: ruled.explanation ?? this.explanation,
+      conversions: reshaped && ruled.conversions.length === 0 ? provenConversions(reshaped) : ruled.conversions,
+      // An output with a suffix may be derived from the id, which every resource has and no type lists.
+      isGone: needsPlaceInTarget && !targetField && !ruled.suffix,
+      reshaped,
+      becomesOptional: this.#isResource() && Boolean(oldField?.required) && to.length > 1 && isNowOptional,
+      isMap: holdsMap(oldField) || holdsMap(targetField),
+      inner: holdsObjects || innerSteps.length > 0 ? this.#inner(name, innerTypes, innerSteps, ruled) : undefined,
     };
   }
-}
 
-type Ruled = Pick<
-  PropertyChange,
-  "to" | "joins" | "unnested" | "suffix" | "mapFromList" | "conversions" | "explanation"
-> & {
-  inner: RuleStep[];
-};
-
-/** Follows one property through the rules, each of which knows it by the name that the earlier ones left. */
-function applySteps(name: string, steps: readonly RuleStep[]): Ruled {
-  const ruled: Ruled = { to: [name], conversions: [], inner: [] };
-  for (const step of steps) {
-    const { path, operation, reason } = step;
-    if (ruled.to.length === 0 || !startsWith(path, ruled.to)) continue;
-    if (path.length > ruled.to.length) {
-      ruled.inner.push({ ...step, path: path.slice(ruled.to.length) });
-      continue;
-    }
-    const { move, append, unnest, remove, convert, derive, mapFromList } = operation;
-    const transfer = move ?? append;
-    if (!operation.default) ruled.explanation = reason;
-    if (transfer)
-      ruled.to = [...ruled.to.slice(0, -1), ...namesInPath(transfer.to).slice(namesInPath(transfer.from).length - 1)];
-    if (append || unnest) ruled.joins = append ? "list" : "parent";
-    if (unnest) ruled.unnested = unnest.properties;
-    for (const [key, value] of Object.entries(append?.with ?? {}))
-      ruled.inner.push({ path: [key], operation: { default: { path: key, value } }, reason });
-    if (remove) ruled.to = [];
-    if (convert) ruled.conversions.push({ ...convert, each: /\*\]?$/.test(convert.path) });
-    if (convert?.using === "listToMap")
-      ruled.inner.push({ path: [convert.key], operation: { remove: { path: convert.key, in: "both" } }, reason });
-    if (mapFromList) Object.assign(ruled, { to: [mapFromList.from], mapFromList });
-    if (derive) Object.assign(ruled, { to: [derive.from], suffix: derive.suffix });
+  /** The plural or singular of a property that is gone, if only the target has that name. */
+  #newCounterpartOf(name: string): string | undefined {
+    const { old, target } = this;
+    if (!target || !own(old, name) || own(target, name)) return undefined;
+    const counterpart = counterpartOf(name, target);
+    return counterpart && !own(old, counterpart) ? counterpart : undefined;
   }
-  return ruled;
+
+  #isResource(): boolean {
+    return this.change.old.find(this.types.old ?? [])?.kind === "resource";
+  }
+
+  #inner(name: string, types: TypeComparison["types"], steps: readonly RuleStep[], ruled: RuledChange): TypeComparison {
+    const explanation = this.#explanationWithin(name, ruled);
+    return new TypeComparison(this.change, this.owner, [...this.path, name], types, steps, explanation);
+  }
+
+  /** An `explain` rule covers everything within its property. The reason for any other operation covers only the property. */
+  #explanationWithin(name: string, { explanation }: RuledChange): string | undefined {
+    if (!explanation) return this.explanation;
+    const hasExplainRule = this.steps.some(({ path, operation }) => operation.explain && dotted(path) === name);
+    return hasExplainRule ? explanation : undefined;
+  }
 }
 
-/** What the two shapes prove by themselves: a value becomes a list of one or the reverse, or a scalar changes type. */
-function provenConversions(had: readonly Kind[], wanted: readonly Kind[]): Conversion[] {
-  if (isDeepStrictEqual(wanted, ["list", ...had])) return [{ using: "wrapList", each: false }];
-  if (isDeepStrictEqual(had, ["list", ...wanted])) return [{ using: "unwrapList", each: false }];
-  const scalars = { string: "toString", number: "toNumber", boolean: "toBoolean" } as const;
-  const using = own(scalars, lastOf(had)) && own(scalars, lastOf(wanted));
-  const holder = had.slice(0, -1).join();
-  const isHeldAlike = holder === wanted.slice(0, -1).join() && ["", "list"].includes(holder);
-  return using && isHeldAlike ? [{ using, each: holder === "list" }] : [];
-}
-
-export function kindsOf(shape: Shape): Kind[] {
-  if ("item" in shape) return [shape.kind, ...kindsOf(shape.item)];
-  if (shape.kind === "any" || shape.kind === "union") return [];
-  return [shape.kind === "named" ? "object" : shape.kind];
-}
-
-/** The object type that a shape is, or is a list or map of. */
-export function objectTypeIn(shape: Shape | undefined): Name | undefined {
-  if (shape && "item" in shape) return objectTypeIn(shape.item);
-  return shape?.kind === "named" ? shape.token.split(".") : undefined;
-}
-
-function shapeAt(sdk: Sdk, properties: Fields | undefined, [name = "", ...rest]: Name): Field | undefined {
-  const shape = own(properties, name);
-  if (rest.length === 0) return shape;
-  return shape?.kind === "named" ? shapeAt(sdk, sdk.find(shape.token.split("."))?.properties, rest) : undefined;
+function fieldAt(sdk: Sdk, properties: Fields | undefined, path: Name): Field | undefined {
+  const [name = "", ...rest] = path;
+  const field = own(properties, name);
+  if (rest.length === 0) return field;
+  if (field?.kind !== "named") return undefined;
+  return fieldAt(sdk, sdk.find(field.token.split("."))?.properties, rest);
 }

@@ -1,136 +1,61 @@
-// What a program does with an SDK, in terms that hold for every language. Each language's reader produces these.
+// Describes a program's use of an SDK in terms that hold for every language. Each language's reader produces these types.
+
 import type { Name } from "./sdk.js";
+import { type Container, type Span, spanOf } from "./source-spans.js";
 
-export interface Range {
-  start: number;
-  end: number;
+export interface Uses {
+  /** The values that the program passes to the SDK. */
+  given: GivenValue[];
+  /** The places where the program reads or writes a property of one of the SDK's types. */
+  properties: PropertyUse[];
+  /** The places where the program names one of the SDK's resources, functions, types or constants. */
+  names: NameUse[];
+  imports: Import[];
 }
 
-export interface ProgramFile {
-  /** Relative to the project's folder. */
-  path: string;
-  text: string;
-  comments: Range[];
-}
-
-export interface Span extends Range {
-  file: ProgramFile;
-  /** Of a value in YAML: it takes lines of its own, or has an anchor, which would stay behind if it moved. */
-  isBlock?: boolean;
-  isAnchored?: boolean;
-}
-
-export type Scalar = string | number | boolean | null;
-
-export type Kind = "list" | "map" | "object" | "string" | "number" | "boolean";
-
-/** `keywords` are a Python call's arguments, and a `block` is YAML without brackets. */
-export type Style = "brackets" | "keywords" | "block";
-
-export interface Container extends Span {
-  style: Style;
-  /** All that lies between its separators, in order. */
-  items: Span[];
-}
-
-export interface Entry extends Span {
-  /** As it is written. */
-  name: string;
-  /** Without any quotes. In a shorthand, it is the value too. */
-  key: Span;
-  value: Value;
-}
-
-export interface ObjectValue extends Container {
-  kind: "object";
-  entries: Entry[];
-  spreads: Value[];
-  /** The SDK's class that makes it, as in Python's `RecordDataArgs(…)`. */
-  type?: Name;
-}
-
-export interface ListValue extends Container {
-  kind: "list";
-  items: Value[];
-}
-
-export interface Variable {
-  value: Value;
-  /** How often the program uses it whole. */
-  references: number;
-  /** Where the program reads or writes one of its properties. */
-  accesses: Access[];
-}
-
-/** A value that only a run can tell. TypeScript's types often say something of it. */
-export interface UnknownValue extends Span {
-  kind: "unknown";
-  /** Outermost first, as far as they are known: `["list", "string"]`. */
-  kinds?: Kind[];
-  mayBeAbsent?: boolean;
-  /** The SDK's resource, or function's result, that it is. */
-  sdkType?: Name;
-  /** Those of the object that it is, or is a list of. */
-  properties?: () => KnownProperty[];
-}
-
-export interface KnownProperty {
-  name: string;
-  isOptional: boolean;
-  /** The type takes it from the SDK as it is, and so requires it once the SDK does. */
-  followsSdk?: boolean;
-  /** Absent if the SDK declares the property, for then it is rewritten wherever it is given. */
-  value?: UnknownValue;
-}
-
-export type Value =
-  | ObjectValue
-  | ListValue
-  | UnknownValue
-  | (Span & { kind: "scalar"; value: Scalar })
-  // With `fallsBack`, as for `a ?? b`, it is absent only if its last option is.
-  | (Span & { kind: "either"; options: Value[]; fallsBack?: boolean })
-  | (Span & { kind: "variable"; variable: Variable })
-  // The variable of a loop, or a list that is spread into another.
-  | (Span & { kind: "itemOf"; list: Value });
-
-/** The place where a program makes a resource. The span is the whole call, or in YAML the resource's entry. */
-export interface Declaration extends Span {
-  resource: Name;
-  /** The name that it is given in the stack. */
-  name?: Value;
-  options?: Value;
-  /** Its only item is the one after which options can be written, if there are none yet. */
-  beforeOptions?: Container;
-}
-
-/** A value that is given as one of the SDK's types. */
-export interface Given {
+/** A value that the program passes as one of the SDK's types. */
+export interface GivenValue {
   type: Name;
   value: Value;
   /** Present if the value is the inputs of a resource. */
   declaration?: Declaration;
-  /** It counts only if the value was not seen to go anywhere, which would say more. */
+  /** This entry is ignored if the value is also found within another given value, whose type is the better guide. */
   isLastResort?: boolean;
-  /** Where the program's own code takes it, under the SDK's type or one made from that. */
-  derived?: {
-    /** Properties of the program's own. */
-    extra: string[];
-    /** Those of the SDK's properties that it must have once the SDK requires them. */
-    expected: string[];
-  };
+  /** Present if the value goes to the program's own code, and not straight to the SDK. */
+  derived?: DerivedType;
 }
 
-/** The span is the property's name. */
+/** A type in the program's own code that is one of the SDK's types, or is made from one. */
+export interface DerivedType {
+  /** The properties that the program has added to the SDK's. */
+  addedProperties: string[];
+  /** The SDK's properties that this type will require as soon as the SDK does. */
+  inheritedProperties: string[];
+}
+
+/** The place where a program makes a resource. The span is the whole call, or in YAML the resource's entry. */
+export interface Declaration extends Span {
+  resource: Name;
+  /** The resource's name in the stack. */
+  name?: Value;
+  options?: Value;
+  /** Holds only the item after which options can be written, if the resource has none yet. */
+  beforeOptions?: Container;
+}
+
+/** A read or write of a property. The span is the property's name. */
 export interface Access extends Span {
   name: string;
-  /** Only a `member` can become a longer path. A `shorthand` names a variable too. An `uncertain` one may be of another type. */
+  /**
+   * A `member` (`a.name`) is the only form that can become a longer path. A `key` can only be renamed. A `shorthand`
+   * (`{ name } = a`) names a variable too. An `uncertain` access may be to a property of another type.
+   */
   form: "member" | "key" | "shorthand" | "uncertain";
-  /** The index or name that is read next, and where that ends. */
+  /** The index or property name that is read from the result, and the offset at which that read ends. */
   next?: { step: string | number; end: number };
-  /** What it is read from, if that is known to be a plain value and not one of Pulumi's outputs. */
+  /** The expression that the property is read from, if that is known to be a plain value and not a Pulumi output. */
   plainReceiver?: Span;
-  /** What is assigned to it. */
+  /** The value that is assigned to the property. */
   assigned?: Value;
 }
 
@@ -138,81 +63,139 @@ export interface PropertyUse extends Access {
   type: Name;
 }
 
-/** Paths are as the language writes them, from the SDK's root. */
-export interface Binding extends Span {
-  local: string;
-  path: string[];
-  /** Absent if the old SDK does not have it. */
-  name?: Name;
-}
-
 export interface Import extends Span {
   module: Span;
-  /** `module` binds a module to a name. The others take names out of one, and rename them with `as` or `:`. */
+  /** `module` binds a whole module to a name. The other forms take names out of a module, and rename them with `as` or `:`. */
   form: "module" | "as" | ":";
   bindings: Binding[];
 }
 
+/** One local name that an import binds. */
+export interface Binding extends Span {
+  local: string;
+  /** From the SDK's root, as the program's language spells it. */
+  path: string[];
+  /** Absent if the old SDK does not have the imported name. */
+  name?: Name;
+}
+
 export interface NameUse extends Span {
   name: Name;
-  /** The same, as the language writes it. */
+  /** The name as the program's language spells it. */
   path: string[];
-  /** What it starts with. YAML has no imports. */
+  /** The imported name that this use starts with. YAML has no imports. */
   binding?: Binding;
-  /** It also names a property or an export, and so must stay as it is. */
+  /** The text cannot be replaced, for instance because it is also the name of a property or an export. */
   isFixed?: boolean;
 }
 
-export interface Uses {
-  given: Given[];
-  properties: PropertyUse[];
-  names: NameUse[];
-  imports: Import[];
+export type Value = WrittenValue | EitherValue | VariableUse | ItemOfList;
+
+/** A value that does not refer to other values. */
+export type WrittenValue = ObjectValue | ListValue | ScalarValue | UnknownValue;
+
+export type Scalar = string | number | boolean | null;
+
+export type ValueKind = "list" | "map" | "object" | "string" | "number" | "boolean";
+
+export interface ScalarValue extends Span {
+  kind: "scalar";
+  value: Scalar;
 }
 
-export function spanOf({ file, start, end }: Span): Span {
-  return { file, start, end };
+export interface ListValue extends Container {
+  kind: "list";
+  items: Value[];
 }
 
-export function textOf({ file, start, end }: Span): string {
-  return file.text.slice(start, end);
+export interface ObjectValue extends Container {
+  kind: "object";
+  entries: Entry[];
+  spreads: Value[];
+  /** The SDK's class that makes the object, as in Python's `RecordDataArgs(…)`. */
+  type?: Name;
 }
 
-/** A container for adding an item after this one, whatever else lies around it. */
-export function containerOf(item: Span, style: Style): Container {
-  return { ...spanOf(item), style, items: [item] };
+export interface Entry extends Span {
+  /** As the program spells it. */
+  name: string;
+  /** Without any quotes. In a shorthand entry, the key and the value are the same text. */
+  key: Span;
+  value: Value;
+}
+
+/** A value that only running the program can tell. TypeScript's types often say something about it. */
+export interface UnknownValue extends Span {
+  kind: "unknown";
+  /** Outermost first, as far as they are known: `["list", "string"]`. */
+  kinds?: ValueKind[];
+  mayBeAbsent?: boolean;
+  /** Present if the value is one of the SDK's resources, or the result of one of its functions. */
+  sdkType?: Name;
+  /** The properties of the object, or of a list's items. Absent if the value could have any property. */
+  properties?: () => KnownProperty[];
+}
+
+export interface KnownProperty {
+  name: string;
+  isOptional: boolean;
+  /** The value's type takes this property from the SDK unchanged, and so will require it as soon as the SDK does. */
+  followsSdk?: boolean;
+  /** Absent if the SDK declares the property, because it is then rewritten where the program first gives it. */
+  value?: UnknownValue;
+}
+
+/** One of several values, as in `a ? b : c`. */
+export interface EitherValue extends Span {
+  kind: "either";
+  options: Value[];
+  /** True for an expression such as `a ?? b`, which is absent only if its last option is. */
+  fallsBack?: boolean;
+}
+
+export interface VariableUse extends Span {
+  kind: "variable";
+  variable: Variable;
+}
+
+export interface Variable {
+  value: Value;
+  /** How often the program uses the variable's whole value. */
+  references: number;
+  /** The places where the program reads or writes one property of that value. */
+  accesses: Access[];
+}
+
+/** Any item of a list: the variable of a loop, or a list that is spread into another. */
+export interface ItemOfList extends Span {
+  kind: "itemOf";
+  list: Value;
 }
 
 export function unknownAt(span: Span): UnknownValue {
   return { ...spanOf(span), kind: "unknown" };
 }
 
-/** A value that is written out, with the variables that lead to it. */
-export interface Reached {
-  value: Exclude<Value, { kind: "either" | "variable" | "itemOf" }>;
-  through: (Value & { kind: "variable" })[];
+export function scalarAt(span: Span, value: Scalar): ScalarValue {
+  return { ...spanOf(span), kind: "scalar", value };
 }
 
-/** All that a value can be. */
-export function alternatives(value: Value, through: Reached["through"] = []): Reached[] {
-  switch (value.kind) {
-    case "either":
-      return value.options.flatMap((option) => alternatives(option, through));
-    case "variable":
-      if (through.some(({ variable }) => variable === value.variable)) return [];
-      return alternatives(value.variable.value, [...through, value]);
-    case "itemOf":
-      return alternatives(value.list, through).flatMap((list): Reached[] => {
-        if (list.value.kind === "list") return list.value.items.flatMap((item) => alternatives(item, list.through));
-        const known = list.value.kind === "unknown" ? list.value : unknownAt(list.value);
-        return [{ value: { ...known, ...spanOf(value), kinds: known.kinds?.slice(1) }, through: list.through }];
-      });
-    default:
-      return [{ value, through }];
-  }
+export function eitherAt(span: Span, options: Value[]): EitherValue {
+  return { ...spanOf(span), kind: "either", options };
 }
 
-/** A value that is made on the spot, and is not written out where a conversion could edit it. */
+export function itemOfAt(span: Span, list: Value): ItemOfList {
+  return { ...spanOf(span), kind: "itemOf", list };
+}
+
+/**
+ * Marks a value as the result of a computation, such as `names.map(…)`. It becomes a variable that is used once, so the
+ * objects within it are still edited, but no conversion treats its text as a literal.
+ */
 export function computed(value: Value): Value {
   return { ...spanOf(value), kind: "variable", variable: { value, references: 1, accesses: [] } };
+}
+
+export function isShorthand({ key, value }: Entry): boolean {
+  return key.start === value.start;
 }

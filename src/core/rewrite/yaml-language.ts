@@ -1,87 +1,124 @@
 import { stringify } from "yaml";
-import { indentOf, joined, leadOf, lineEndOf, type Part } from "./edits.js";
-import { type Code, inBrackets, type Language, type Position } from "./language.js";
-import { lastOf } from "./sdk.js";
-import { type ProgramFile, type Span, spanOf } from "./uses.js";
+import { joined, type Replacement, type TextPart } from "./edits.js";
+import { type Code, inBrackets, type Language } from "./language.js";
+import { lastOf, type Name } from "./sdk.js";
+import {
+  emptySpanAt,
+  indentOf,
+  lineEndOf,
+  type ProgramFile,
+  type Span,
+  spanOf,
+  startsLine,
+  textBeforeOnLine,
+} from "./source-spans.js";
+import type { Scalar, Value } from "./uses.js";
 
 const INDENT = 2;
 
-const scalarText = (value: unknown): string => stringify(value, { lineWidth: 0, version: "1.1" }).trimEnd();
+/** Prints values in YAML's flow style, which has brackets and braces. */
 const flow = inBrackets({ scalar: (value) => JSON.stringify(value), key: (name) => scalarText(name), padding: " " });
-const columnOf = (span: Span): number => leadOf(span).length;
-const lineAt = (file: ProgramFile, column: number): string => lineEndOf(file) + " ".repeat(column);
-
-/** Whether it is written on lines of its own. */
-function isBlock(code: Code): boolean {
-  if (code.kind === "edited") return isBlock(code.value);
-  if (code.kind === "newList") return code.items.length > 0;
-  return code.kind === "newObject" ? code.entries.length > 0 : "file" in code && Boolean(code.isBlock);
-}
-
-/** Code that starts in a given column. */
-function block(code: Code, file: ProgramFile, column: number): Part[] {
-  switch (code.kind) {
-    case "newScalar":
-      return [scalarText(code.value)];
-    case "newList": {
-      const items = code.items.map((item) => ["- ", ...block(item, file, column + INDENT)]);
-      return items.length === 0 ? ["[]"] : joined(items, lineAt(file, column));
-    }
-    case "newObject": {
-      const entries = code.entries.map(([name, each]) => [`${scalarText(name)}:`, ...afterKey(each, file, column)]);
-      return entries.length === 0 ? ["{}"] : joined(entries, lineAt(file, column));
-    }
-    case "newCall":
-      return flow.value(code, { style: "brackets", item: { file, start: 0, end: 0 } });
-    default: {
-      const span = spanOf(code.kind === "edited" ? code.value : code);
-      // The later lines of a scalar need only stay deeper than its key.
-      const shift = isBlock(code) ? column - columnOf(span) : Math.max(0, column - indentOf(span));
-      return [{ ...span, shift }];
-    }
-  }
-}
-
-function afterKey(code: Code, file: ProgramFile, column: number): Part[] {
-  if (!isBlock(code)) return [" ", ...block(code, file, column)];
-  return [lineAt(file, column + INDENT), ...block(code, file, column + INDENT)];
-}
-
-const inBlock = ({ style }: Position): boolean => style === "block";
 
 export const yamlLanguage: Language = {
   property: (name) => name,
   module: () => "",
   asJson: (code) => ({ kind: "newObject", entries: [["fn::toJSON", code]] }),
-  path(name, { token = "" }, { path: [like = ""] }) {
-    const [provider, module = ""] = token.split(":");
-    if (like.includes("/") || !token) return [token];
-    const short = name.length === 1 && like.split(":").length === 2 ? [] : [module.replace(/\/[^/]*$/, "")];
-    return [[provider, ...(name.length > 2 ? [module] : short), lastOf(name)].join(":")];
+  path: (name, { token = "" }, replaced) => [spellToken(name, token, replaced.path[0] ?? "")],
+  value(code, position) {
+    if (position.style !== "block") return flow.value(code, position);
+    return printInBlock(code, position.item.file, columnOf(position.item));
   },
-  value: (code, position) =>
-    inBlock(position) ? block(code, position.item.file, columnOf(position.item)) : flow.value(code, position),
   entry(name, code, position) {
-    if (!inBlock(position)) return flow.entry(name, code, position);
-    return [`${name}:`, ...afterKey(code, position.item.file, columnOf(position.item))];
+    if (position.style !== "block") return flow.entry(name, code, position);
+    return [`${name}:`, ...printAfterKey(code, position.item.file, columnOf(position.item))];
   },
   replaceValue(old, code, position) {
-    if (!inBlock(position)) return flow.replaceValue(old, code, position);
-    const { file, start, end } = old;
-    const { item } = position;
-    if (item.start === start) return { file, start, end, parts: block(code, file, columnOf(old)) };
-    if (leadOf(old).trim() === "") {
-      // A list may start in its key's column, and nothing else may.
-      const padding = " ".repeat(columnOf(old) > columnOf(item) ? 0 : INDENT);
-      return { file, start, end, parts: [padding, ...block(code, file, columnOf(old) + padding.length)] };
-    }
-    const blanks = leadOf(old).length - leadOf(old).trimEnd().length;
-    return { file, start: start - blanks, end, parts: afterKey(code, file, columnOf(item)) };
+    if (position.style !== "block") return flow.replaceValue(old, code, position);
+    return replaceInBlock(old, code, position.item);
   },
   alias(token) {
     const entry = `aliases: [{ type: ${JSON.stringify(token)} }]`;
     return { entry, options: `options: { ${entry} }` };
   },
-  withSuffix: (access, name, suffix) =>
-    access.file.text[access.end] === "}" ? { ...access, end: access.end + 1, parts: [`${name}}${suffix}`] } : undefined,
+  withSuffix(access, name, suffix) {
+    const endsInterpolation = access.file.text[access.end] === "}";
+    return endsInterpolation ? { ...access, end: access.end + 1, parts: [`${name}}${suffix}`] } : undefined;
+  },
 };
+
+/** Shortens a token as far as the one that it replaces was: `aws:s3/bucket:Bucket`, `aws:s3:Bucket` or `acme:Widget`. */
+function spellToken(name: Name, token: string, replacedToken: string): string {
+  if (!token || replacedToken.includes("/")) return token;
+  const [provider, module = ""] = token.split(":");
+  const omitsModule = name.length === 1 && replacedToken.split(":").length === 2;
+  if (omitsModule) return `${provider}:${lastOf(name)}`;
+  // In a nested module, such as `network/v20230201`, the part after the slash is not the name of a file.
+  const isNestedModule = name.length > 2;
+  const shortModule = isNestedModule ? module : module.replace(/\/[^/]*$/, "");
+  return `${provider}:${shortModule}:${lastOf(name)}`;
+}
+
+/** `item` is the entry or the item of a list that holds the old value. */
+function replaceInBlock(old: Value, code: Code, item: Span): Replacement {
+  const { file, start, end } = old;
+  if (item.start === start) return { file, start, end, parts: printInBlock(code, file, columnOf(old)) };
+  if (startsLine(old)) {
+    // A list may start in the column of its key, but any other value must be indented further.
+    const padding = columnOf(old) > columnOf(item) ? "" : " ".repeat(INDENT);
+    return { file, start, end, parts: [padding, ...printInBlock(code, file, columnOf(old) + padding.length)] };
+  }
+  const blanksAfterKey = columnOf(old) - textBeforeOnLine(old).trimEnd().length;
+  return { file, start: start - blanksAfterKey, end, parts: printAfterKey(code, file, columnOf(item)) };
+}
+
+/** Prints code that starts in the given column. */
+function printInBlock(code: Code, file: ProgramFile, column: number): TextPart[] {
+  switch (code.kind) {
+    case "newScalar":
+      return [scalarText(code.value)];
+    case "newList": {
+      const items = code.items.map((item) => ["- ", ...printInBlock(item, file, column + INDENT)]);
+      return items.length === 0 ? ["[]"] : joined(items, newLineAt(file, column));
+    }
+    case "newObject": {
+      const entries = code.entries.map(([name, held]) => [
+        `${scalarText(name)}:`,
+        ...printAfterKey(held, file, column),
+      ]);
+      return entries.length === 0 ? ["{}"] : joined(entries, newLineAt(file, column));
+    }
+    case "newCall":
+      return flow.value(code, { style: "brackets", item: emptySpanAt(file) });
+    default: {
+      const span = spanOf(code.kind === "edited" ? code.value : code);
+      // The later lines of a scalar need only stay deeper than its key.
+      const shift = takesOwnLines(code) ? column - columnOf(span) : Math.max(0, column - indentOf(span));
+      return [{ ...span, shift }];
+    }
+  }
+}
+
+/** Prints the value of a key that starts in the given column, beginning right after its colon. */
+function printAfterKey(code: Code, file: ProgramFile, keyColumn: number): TextPart[] {
+  if (!takesOwnLines(code)) return [" ", ...printInBlock(code, file, keyColumn)];
+  return [newLineAt(file, keyColumn + INDENT), ...printInBlock(code, file, keyColumn + INDENT)];
+}
+
+function takesOwnLines(code: Code): boolean {
+  if (code.kind === "edited") return takesOwnLines(code.value);
+  if (code.kind === "newList") return code.items.length > 0;
+  if (code.kind === "newObject") return code.entries.length > 0;
+  return "file" in code && Boolean(code.isBlock);
+}
+
+function scalarText(value: Scalar): string {
+  return stringify(value, { lineWidth: 0, version: "1.1" }).trimEnd();
+}
+
+function columnOf(span: Span): number {
+  return textBeforeOnLine(span).length;
+}
+
+function newLineAt(file: ProgramFile, column: number): string {
+  return lineEndOf(file) + " ".repeat(column);
+}

@@ -1,18 +1,19 @@
 import { createRequire } from "node:module";
 import treeSitter, { type Node } from "@vscode/tree-sitter-wasm";
-import type { ProgramFile, Span } from "../../core/rewrite/uses.js";
+import { type ProgramFile, type Span, textOf } from "../../core/rewrite/source-spans.js";
 
-/** A node of a Python file's syntax tree. Unlike the parser's own, each stays one object, and so can be a key. */
+/** A node of a Python file's syntax tree. The parser makes a new object at each visit, but these can be the keys of a map. */
 export interface PythonNode extends Span {
+  /** As tree-sitter's grammar for Python names it. */
   type: string;
-  /** What it is to its parent. */
+  /** The node's role in its parent, such as `left` or `body`. */
   field?: string;
   parent?: PythonNode;
   /** Without punctuation and comments. */
   children: PythonNode[];
 }
 
-/** Gives `undefined` for a file that does not parse, and otherwise fills in its comments too. */
+/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments. */
 export type ParsePython = (file: ProgramFile) => PythonNode | undefined;
 
 export async function loadPythonParser(): Promise<ParsePython> {
@@ -22,79 +23,110 @@ export async function loadPythonParser(): Promise<ParsePython> {
   return (file) => {
     // Python ends a line at a lone carriage return too, and this grammar does not.
     const tree = parser.parse(file.text.replace(/\r(?!\n)/g, "\n"));
-    const root = tree && !tree.rootNode.hasError ? copy(tree.rootNode, file) : undefined;
+    const root = tree && !tree.rootNode.hasError ? copyTree(tree.rootNode, file) : undefined;
     tree?.delete();
     return root;
   };
 }
 
-function copy(node: Node, file: ProgramFile, parent?: PythonNode, field?: string): PythonNode {
-  const own: PythonNode = {
-    file,
-    start: node.startIndex,
-    end: node.endIndex,
-    type: node.type,
-    field,
-    parent,
-    children: [],
-  };
+function copyTree(node: Node, file: ProgramFile, parent?: PythonNode, field?: string): PythonNode {
+  const { startIndex: start, endIndex: end, type } = node;
+  const copy: PythonNode = { file, start, end, type, field, parent, children: [] };
   for (const [index, child] of node.children.entries()) {
-    if (child?.type === "comment")
+    if (child?.type === "comment") {
       file.comments.push({ start: child.startIndex, end: child.startIndex + child.text.trimEnd().length });
-    else if (child?.isNamed && child.type !== "line_continuation")
-      own.children.push(copy(child, file, own, node.fieldNameForChild(index) ?? undefined));
+    } else if (child?.isNamed && child.type !== "line_continuation") {
+      copy.children.push(copyTree(child, file, copy, node.fieldNameForChild(index) ?? undefined));
+    }
   }
-  return own;
+  return copy;
 }
 
 export function child(node: PythonNode | undefined, field: string): PythonNode | undefined {
-  return node?.children.find((each) => each.field === field);
+  return node?.children.find((candidate) => candidate.field === field);
 }
 
-export function source(node: Span | undefined): string {
-  return node ? node.file.text.slice(node.start, node.end) : "";
+/** A missing node gives an empty string. */
+export function sourceOf(node: Span | undefined): string {
+  return node ? textOf(node) : "";
 }
 
-export function* descendants(node: PythonNode, skipped: readonly string[] = []): Generator<PythonNode> {
-  for (const each of node.children) {
-    yield each;
-    if (!skipped.includes(each.type)) yield* descendants(each, skipped);
+/** A node of one of the `opaqueTypes` is listed, but the nodes within it are not. */
+export function* descendants(node: PythonNode, opaqueTypes: readonly string[] = []): Generator<PythonNode> {
+  for (const descendant of node.children) {
+    yield descendant;
+    if (!opaqueTypes.includes(descendant.type)) yield* descendants(descendant, opaqueTypes);
   }
 }
 
-/** The text within a string that has no interpolation and no escape. */
-export function stringContent(node: PythonNode | undefined): Span | undefined {
-  const [opening, ...rest] = node?.type === "string" ? node.children : [];
-  const closing = rest.pop();
-  const isPlain = rest.every(({ type, children }) => type === "string_content" && children.length === 0);
-  return opening && closing && isPlain ? { file: opening.file, start: opening.end, end: closing.start } : undefined;
+export function isImportStatement({ type }: PythonNode): boolean {
+  return type === "import_statement" || type === "import_from_statement";
 }
 
-/** The last word of what is called: `apply` for `a.b.apply(f)`. */
+/** The text between the quotes of a string, if the string has no interpolation and no escape. */
+export function stringContent(node: PythonNode | undefined): Span | undefined {
+  if (node?.type !== "string") return undefined;
+  const [openingQuote, ...content] = node.children;
+  const closingQuote = content.pop();
+  const isPlain = content.every(({ type, children }) => type === "string_content" && children.length === 0);
+  if (!openingQuote || !closingQuote || !isPlain) return undefined;
+  return { file: node.file, start: openingQuote.end, end: closingQuote.start };
+}
+
+/** The `b` of `a.b`. Any other node gives an empty string. */
+export function attributeName(node: PythonNode | undefined): string {
+  return sourceOf(child(node, "attribute"));
+}
+
+/** The two values that `a if condition else b` can have. */
+export function branchesOf({ children }: PythonNode): (PythonNode | undefined)[] {
+  const [whenTrue, , whenFalse] = children;
+  return [whenTrue, whenFalse];
+}
+
+/** The last word of the function that is called: `apply` for `a.b.apply(f)`. */
 export function calleeName(call: PythonNode): string {
   const callee = child(call, "function");
-  return source(callee?.type === "attribute" ? child(callee, "attribute") : callee);
+  return callee?.type === "attribute" ? attributeName(callee) : sourceOf(callee);
+}
+
+/** The `a.b` of `a.b.apply(f)`. */
+export function receiverOf(call: PythonNode): PythonNode | undefined {
+  return child(child(call, "function"), "object");
 }
 
 export function argumentsOf(call: PythonNode): PythonNode[] {
   const list = child(call, "arguments");
-  return list?.type === "argument_list" ? list.children : list ? [list] : [];
+  if (!list) return [];
+  // In `f(x for x in xs)`, the generator takes the place of the list of arguments.
+  return list.type === "argument_list" ? list.children : [list];
 }
 
 export function positionalArguments(call: PythonNode): PythonNode[] {
-  return argumentsOf(call).filter(({ type }) => !["keyword_argument", "dictionary_splat"].includes(type));
+  return argumentsOf(call).filter(({ type }) => type !== "keyword_argument" && type !== "dictionary_splat");
 }
 
 export function keywordArgument(call: PythonNode, name: string): PythonNode | undefined {
-  return child(
-    argumentsOf(call).find((each) => source(child(each, "name")) === name),
-    "value",
-  );
+  const argument = argumentsOf(call).find((candidate) => sourceOf(child(candidate, "name")) === name);
+  return child(argument, "value");
 }
 
+/** The expressions that a function or a lambda returns. */
 export function returnedBy(definition: PythonNode): PythonNode[] {
   const body = child(definition, "body");
-  if (!body || definition.type === "lambda") return body ? [body] : [];
-  const inner = [...descendants(body, ["function_definition", "class_definition"])];
-  return inner.filter(({ type }) => type === "return_statement").flatMap(({ children }) => children);
+  if (!body) return [];
+  if (definition.type === "lambda") return [body];
+  const ownNodes = [...descendants(body, ["function_definition", "class_definition"])];
+  return ownNodes.filter(({ type }) => type === "return_statement").flatMap(({ children }) => children);
+}
+
+export function nameOfParameter(parameter: PythonNode): PythonNode | undefined {
+  if (parameter.type === "identifier") return parameter;
+  const [first] = parameter.children;
+  return first && nameOfParameter(first);
+}
+
+/** The function or lambda that has this parameter. */
+export function functionWith(parameter: PythonNode): PythonNode | undefined {
+  return parameter.parent?.parent;
 }

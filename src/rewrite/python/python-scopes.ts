@@ -1,15 +1,29 @@
 import { posix } from "node:path";
-import { cached } from "../../core/collections.js";
-import { child, descendants, type PythonNode, source } from "./python-nodes.js";
+import { cached, soleItem } from "../../core/collections.js";
+import { attributeName, child, descendants, nameOfParameter, type PythonNode, sourceOf } from "./python-nodes.js";
 
-/** One way in which a name gets a value. The node is that value, the list, the parameter or the imported name. */
-export type Origin =
-  | { kind: "value" | "itemOf" | "definition" | "parameter" | "other"; node: PythonNode; annotation?: PythonNode }
-  | { kind: "import"; node: PythonNode; module: string; name?: string };
+/** One place where a name gets a value. */
+export type NameOrigin = LocalOrigin | ImportOrigin;
 
-export interface Definition {
+export interface LocalOrigin {
+  kind: "value" | "itemOf" | "definition" | "parameter" | "other";
+  /** Depending on the kind: the value, the list that has the item, the class or function, or the parameter. */
+  node: PythonNode;
+  annotation?: PythonNode;
+}
+
+export interface ImportOrigin {
+  kind: "import";
+  node: PythonNode;
+  module: string;
+  /** The `name` in `from module import name`. */
+  name?: string;
+}
+
+/** A name in one scope: a variable, a parameter, a function, a class or an import. */
+export interface PythonVariable {
   name: string;
-  origins: Origin[];
+  origins: NameOrigin[];
   references: PythonNode[];
 }
 
@@ -17,126 +31,183 @@ const COMPREHENSIONS = ["list_comprehension", "set_comprehension", "dictionary_c
 const SCOPES = ["module", "function_definition", "class_definition", "lambda", ...COMPREHENSIONS];
 const PATTERNS = ["pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target"];
 
-/** Which definition each name in a program's files refers to. */
+/** Files can import a name from each other in a circle. */
+const MAX_IMPORT_DEPTH = 8;
+
+/** Works out which variable each name in a program's files refers to. */
 export class PythonScopes {
-  readonly #scopes = new Map<PythonNode | undefined, Map<string, Definition>>();
-  readonly #targets = new Set<PythonNode>();
+  readonly #variablesByScope = new Map<PythonNode | undefined, Map<string, PythonVariable>>();
+  /** The identifiers that give a name its value, and so are not references to it. */
+  readonly #boundIdentifiers = new Set<PythonNode>();
 
   constructor(readonly modules: readonly PythonNode[]) {
-    const all = modules.flatMap((module) => [...descendants(module)]);
-    for (const node of all) this.#declare(node);
-    for (const node of all) if (this.isReference(node)) this.resolve(node)?.references.push(node);
+    const nodes = modules.flatMap((module) => [...descendants(module)]);
+    for (const node of nodes) this.#declare(node);
+    for (const node of nodes) {
+      if (this.isReference(node)) this.resolve(node)?.references.push(node);
+    }
   }
 
   isReference(node: PythonNode): boolean {
     const isLabel = node.field === "attribute" || node.field === "name" || node.parent?.type === "dotted_name";
-    return node.type === "identifier" && !isLabel && !this.#targets.has(node);
+    return node.type === "identifier" && !isLabel && !this.#boundIdentifiers.has(node);
   }
 
-  /** With imports from the program's own files followed. */
-  resolve(node: PythonNode): Definition | undefined {
-    const name = source(node);
-    for (let scope = scopeOf(node); scope; scope = scopeOf(scope)) {
+  /** The variable that an identifier refers to. An import from one of the program's own files is followed. */
+  resolve(identifier: PythonNode): PythonVariable | undefined {
+    const innermost = scopeOf(identifier);
+    for (let scope = innermost; scope; scope = scopeOf(scope)) {
       // A method does not see the names of its class.
-      const found = scope.type === "class_definition" && scope !== scopeOf(node) ? undefined : this.in(scope, name);
-      if (found) return found;
+      if (scope.type === "class_definition" && scope !== innermost) continue;
+      const variable = this.lookUpIn(scope, sourceOf(identifier));
+      if (variable) return variable;
     }
     return undefined;
   }
 
-  /** A name of a module, or an attribute of a class, which includes what its methods assign to `self`. */
-  in(scope: PythonNode, name: string, depth = 0): Definition | undefined {
-    const found = this.#scopes.get(scope)?.get(name);
-    for (const origin of depth < 8 ? (found?.origins ?? this.starImportsOf(scope)) : []) {
-      const module = origin.kind === "import" && origin.name && this.moduleNamed(origin.module, origin.node);
-      const imported = module && this.in(module, (found && origin.name) ?? name, depth + 1);
+  /** Finds a name in one scope. The names of a class include the attributes that its methods assign to `self`. */
+  lookUpIn(scope: PythonNode, name: string, depth = 0): PythonVariable | undefined {
+    const local = this.#variablesByScope.get(scope)?.get(name);
+    if (depth >= MAX_IMPORT_DEPTH) return local;
+    for (const origin of local ? local.origins : this.starImportsOf(scope)) {
+      if (origin.kind !== "import" || !origin.name) continue;
+      const module = this.moduleNamed(origin.module, origin.node);
+      const nameInModule = local ? origin.name : name;
+      const imported = module && this.lookUpIn(module, nameInModule, depth + 1);
       if (imported) return imported;
     }
-    return found;
+    return local;
   }
 
-  starImportsOf(module: PythonNode): Origin[] {
-    return this.#scopes.get(module)?.get("*")?.origins ?? [];
+  starImportsOf(module: PythonNode): NameOrigin[] {
+    return this.#variablesByScope.get(module)?.get("*")?.origins ?? [];
   }
 
-  /** The program's own file that an import means. */
-  moduleNamed(name: string, { file }: PythonNode): PythonNode | undefined {
-    const { length: dots } = /^\.*/.exec(name)?.[0] ?? "";
-    const path = name.slice(dots).replaceAll(".", "/");
-    const pathOf = (module: PythonNode): string => posix.join("/", module.file.path.replace(/(\/?__init__)?\.py$/, ""));
-    const near = posix.join("/", posix.dirname(file.path), "../".repeat(Math.max(0, dots - 1)), path);
-    const [only, other] = dots === 0 ? this.modules.filter((each) => pathOf(each).endsWith(`/${path}`)) : [];
-    return this.modules.find((each) => pathOf(each) === near) ?? (other ? undefined : only);
+  /** The program's own file that an import names, such as `.network` or `infra.network`. */
+  moduleNamed(name: string, importer: PythonNode): PythonNode | undefined {
+    const leadingDots = name.search(/[^.]|$/);
+    const path = name.slice(leadingDots).replaceAll(".", "/");
+    const toParentPackage = "../".repeat(Math.max(0, leadingDots - 1));
+    const besideImporter = posix.join("/", posix.dirname(importer.file.path), toParentPackage, path);
+    const nearby = this.modules.find((module) => importPathOf(module) === besideImporter);
+    if (nearby || leadingDots > 0) return nearby;
+    // The program's search path is not known, so an absolute import may start in any folder.
+    return soleItem(this.modules.filter((module) => importPathOf(module).endsWith(`/${path}`)));
   }
 
   #declare(node: PythonNode): void {
-    const { type } = node;
-    const [left, right, annotation] = [child(node, "left"), child(node, "right"), child(node, "type")];
-    if (type === "assignment" || (type === "augmented_assignment" && left?.type === "identifier"))
-      this.#bind(left, { kind: right ? "value" : "other", node: right ?? node, annotation });
-    else if (type === "named_expression")
-      this.#bind(child(node, "name"), { kind: "value", node: child(node, "value") ?? node });
-    else if (type === "for_statement" || type === "for_in_clause") this.#bindLoop(left, right ?? node);
-    else if (type === "as_pattern_target") this.#bind(node, { kind: "other", node });
-    else if (type.endsWith("_definition")) this.#bind(child(node, "name"), { kind: "definition", node }, scopeOf(node));
-    else if (type === "import_statement" || type === "import_from_statement") this.#bindImports(node);
-    else if (type === "parameters" || type === "lambda_parameters")
-      for (const each of node.children)
-        this.#bind(nameOfParameter(each), { kind: "parameter", node: each, annotation: child(each, "type") });
-  }
-
-  /** In `for i, x in enumerate(xs)` and `for k, x in xs.items()`, x is an item of xs. */
-  #bindLoop(target: PythonNode | undefined, iterated: PythonNode): void {
-    const callee = child(iterated, "function");
-    const enumerated = source(callee) === "enumerate" ? child(iterated, "arguments")?.children[0] : undefined;
-    const list = source(child(callee, "attribute")) === "items" ? child(callee, "object") : enumerated;
-    const [index, item] = list && target?.children.length === 2 ? target.children : [undefined, target];
-    this.#bind(index, { kind: "other", node: iterated });
-    this.#bind(item, { kind: "itemOf", node: (index && list) ?? iterated });
-  }
-
-  #bindImports(statement: PythonNode): void {
-    const from = child(statement, "module_name");
-    for (const node of statement.children.filter((each) => each !== from)) {
-      const [path, alias] = [source(child(node, "name") ?? node), child(node, "alias")];
-      // `import a.b` binds only `a`.
-      const head = from || alias ? path : path.replace(/\..*/, "");
-      if (alias) this.#targets.add(alias);
-      const imported = from ? { module: source(from), name: path } : { module: head };
-      this.#definition(scopeOf(statement), alias ? source(alias) : head).origins.push({
-        kind: "import",
-        node,
-        ...imported,
-      });
+    const left = child(node, "left");
+    switch (node.type) {
+      case "assignment":
+        this.#bindAssignment(node);
+        break;
+      case "augmented_assignment":
+        if (left?.type === "identifier") this.#bindAssignment(node);
+        break;
+      case "named_expression":
+        this.#bind(child(node, "name"), { kind: "value", node: child(node, "value") ?? node });
+        break;
+      case "for_statement":
+      case "for_in_clause":
+        this.#bindLoop(left, child(node, "right") ?? node);
+        break;
+      case "as_pattern_target":
+        this.#bind(node, { kind: "other", node });
+        break;
+      case "function_definition":
+      case "class_definition":
+        this.#bind(child(node, "name"), { kind: "definition", node }, scopeOf(node));
+        break;
+      case "import_statement":
+      case "import_from_statement":
+        this.#bindImports(node);
+        break;
+      case "parameters":
+      case "lambda_parameters":
+        for (const parameter of node.children) this.#bindParameter(parameter);
+        break;
     }
   }
 
-  #bind(target: PythonNode | undefined, origin: Origin, scope = target && scopeOf(target)): void {
-    if (!target) return;
-    if (PATTERNS.includes(target.type))
-      for (const each of target.children)
-        this.#bind(
-          each,
-          origin.kind === "value" ? { kind: "itemOf", node: origin.node } : { kind: "other", node: each },
-        );
-    else if (target.type === "identifier") {
-      this.#targets.add(target);
-      this.#definition(scope, source(target)).origins.push(origin);
-    } else if (source(child(target, "object")) === "self")
-      this.#definition(scope && scopeOf(scope), source(child(target, "attribute"))).origins.push(origin);
+  /** An assignment may be only an annotation, as in `name: str`. */
+  #bindAssignment(assignment: PythonNode): void {
+    const value = child(assignment, "right");
+    const annotation = child(assignment, "type");
+    this.#bind(child(assignment, "left"), { kind: value ? "value" : "other", node: value ?? assignment, annotation });
   }
 
-  #definition(scope: PythonNode | undefined, name: string): Definition {
-    const definitions = cached(this.#scopes, scope, () => new Map());
-    return cached(definitions, name, () => ({ name, origins: [], references: [] }));
+  #bindParameter(parameter: PythonNode): void {
+    this.#bind(nameOfParameter(parameter), {
+      kind: "parameter",
+      node: parameter,
+      annotation: child(parameter, "type"),
+    });
+  }
+
+  #bindLoop(target: PythonNode | undefined, iterated: PythonNode): void {
+    const collection = collectionOfPairs(iterated);
+    if (!collection || target?.children.length !== 2) {
+      this.#bind(target, { kind: "itemOf", node: iterated });
+      return;
+    }
+    const [key, item] = target.children;
+    this.#bind(key, { kind: "other", node: iterated });
+    this.#bind(item, { kind: "itemOf", node: collection });
+  }
+
+  #bindImports(statement: PythonNode): void {
+    const fromModule = child(statement, "module_name");
+    for (const node of statement.children) {
+      if (node === fromModule) continue;
+      const path = sourceOf(child(node, "name") ?? node);
+      const alias = child(node, "alias");
+      if (alias) this.#boundIdentifiers.add(alias);
+      // `import a.b` binds only `a`.
+      const imported = fromModule || alias ? path : path.replace(/\..*/, "");
+      const { origins } = this.#variableIn(scopeOf(statement), alias ? sourceOf(alias) : imported);
+      if (fromModule) origins.push({ kind: "import", node, module: sourceOf(fromModule), name: imported });
+      else origins.push({ kind: "import", node, module: imported });
+    }
+  }
+
+  #bind(target: PythonNode | undefined, origin: LocalOrigin, scope = target && scopeOf(target)): void {
+    if (!target) return;
+    if (PATTERNS.includes(target.type)) {
+      // In `a, b = values`, each name is an item of the values.
+      for (const part of target.children) {
+        this.#bind(
+          part,
+          origin.kind === "value" ? { kind: "itemOf", node: origin.node } : { kind: "other", node: part },
+        );
+      }
+    } else if (target.type === "identifier") {
+      this.#boundIdentifiers.add(target);
+      this.#variableIn(scope, sourceOf(target)).origins.push(origin);
+    } else if (sourceOf(child(target, "object")) === "self") {
+      const classOfMethod = scope && scopeOf(scope);
+      this.#variableIn(classOfMethod, attributeName(target)).origins.push(origin);
+    }
+  }
+
+  #variableIn(scope: PythonNode | undefined, name: string): PythonVariable {
+    const variables = cached(this.#variablesByScope, scope, () => new Map());
+    return cached(variables, name, () => ({ name, origins: [], references: [] }));
   }
 }
 
+/** The innermost module, class, function or comprehension around a node. */
 export function scopeOf({ parent }: PythonNode): PythonNode | undefined {
   return !parent || SCOPES.includes(parent.type) ? parent : scopeOf(parent);
 }
 
-export function nameOfParameter(parameter: PythonNode): PythonNode | undefined {
-  const [first] = parameter.children;
-  return parameter.type === "identifier" ? parameter : first && nameOfParameter(first);
+/** `/infra/network` for both `infra/network.py` and `infra/network/__init__.py`. */
+function importPathOf(module: PythonNode): string {
+  return posix.join("/", module.file.path.replace(/(\/?__init__)?\.py$/, ""));
+}
+
+/** The `xs` in `enumerate(xs)` or `xs.items()`. Both give pairs, whose second part is an item of `xs`. */
+function collectionOfPairs(iterated: PythonNode): PythonNode | undefined {
+  const callee = child(iterated, "function");
+  if (attributeName(callee) === "items") return child(callee, "object");
+  return sourceOf(callee) === "enumerate" ? child(iterated, "arguments")?.children[0] : undefined;
 }

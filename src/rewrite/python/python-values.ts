@@ -1,31 +1,41 @@
-import { cached } from "../../core/collections.js";
+import { cached, soleItem } from "../../core/collections.js";
 import { own } from "../../core/json.js";
 import { isInputType } from "../../core/rewrite/sdk.js";
+import { type Span, spanOf } from "../../core/rewrite/source-spans.js";
 import {
   computed,
+  type EitherValue,
   type Entry,
-  type Kind,
+  eitherAt,
+  itemOfAt,
+  type ListValue,
   type ObjectValue,
-  type Span,
-  spanOf,
+  scalarAt,
+  type UnknownValue,
   unknownAt,
   type Value,
+  type ValueKind,
   type Variable,
 } from "../../core/rewrite/uses.js";
+import type { Meaning } from "./python-meanings.js";
 import {
   argumentsOf,
+  branchesOf,
   calleeName,
   child,
+  functionWith,
+  nameOfParameter,
   type PythonNode,
   positionalArguments,
   returnedBy,
-  source,
+  sourceOf,
   stringContent,
 } from "./python-nodes.js";
-import { type Definition, nameOfParameter, type Origin } from "./python-scopes.js";
+import type { NameOrigin, PythonVariable } from "./python-scopes.js";
 import type { PythonTypes } from "./python-types.js";
 
-const CASTS: Record<string, Kind> = {
+/** The functions whose name tells the kind of their result. */
+const RESULT_KINDS: Record<string, ValueKind> = {
   str: "string",
   dumps: "string",
   json_dumps: "string",
@@ -34,10 +44,14 @@ const CASTS: Record<string, Kind> = {
   bool: "boolean",
 };
 
+/** The methods of a dict whose first argument is a key. */
+const KEYED_METHODS = ["get", "pop", "setdefault"];
+
 /** Turns expressions into values, following variables, loops and the program's own functions. */
 export class PythonValues {
   readonly #values = new Map<PythonNode, Value>();
-  readonly #variables = new Map<Definition | PythonNode, Variable>();
+  /** A function counts as a variable that holds its results, and is stored under the node of its definition. */
+  readonly #variables = new Map<PythonVariable | PythonNode, Variable>();
 
   constructor(private readonly types: PythonTypes) {}
 
@@ -45,66 +59,41 @@ export class PythonValues {
     return cached(this.#values, node, () => this.#read(node));
   }
 
-  /** A call's keyword arguments, apart from some. */
-  keywords(call: PythonNode, except: readonly string[] = []): ObjectValue {
-    const given = argumentsOf(call);
-    const entries = given.flatMap((node) => {
-      const key = node.type === "keyword_argument" && child(node, "name");
-      return key && !except.includes(source(key)) ? this.#entry(node, key) : [];
-    });
-    const spreads = given.filter(({ type }) => type === "dictionary_splat").map((node) => this.#inner(node));
-    return { ...spanOf(call), kind: "object", style: "keywords", items: given.map(spanOf), entries, spreads };
-  }
-
-  #entry(node: PythonNode, key: Span): Entry {
-    return { ...spanOf(node), name: source(key), key: spanOf(key), value: this.of(child(node, "value") ?? node) };
-  }
-
-  #inner(node: PythonNode): Value {
-    return node.children[0] ? this.of(node.children[0]) : unknownAt(node);
-  }
-
-  #either(node: PythonNode, options: readonly (PythonNode | undefined)[]): Value {
-    return { ...spanOf(node), kind: "either", options: options.flatMap((each) => (each ? [this.of(each)] : [])) };
-  }
-
-  #list(node: PythonNode, elements: readonly PythonNode[]): Value {
-    const items = elements.map(
-      (each): Value =>
-        each.type === "list_splat" ? { ...spanOf(each), kind: "itemOf", list: this.#inner(each) } : this.of(each),
-    );
-    return { ...spanOf(node), kind: "list", style: "brackets", items };
+  /** A call's keyword arguments as an object, without those that have one of the `excluded` names. */
+  keywords(call: PythonNode, excluded: readonly string[] = []): ObjectValue {
+    const allArguments = argumentsOf(call);
+    const entries: Entry[] = [];
+    for (const argument of allArguments.filter(({ type }) => type === "keyword_argument")) {
+      const key = child(argument, "name");
+      if (key && !excluded.includes(sourceOf(key))) entries.push(this.#entry(argument, key));
+    }
+    const splats = allArguments.filter(({ type }) => type === "dictionary_splat");
+    const spreads = splats.map((splat) => this.#operandOf(splat));
+    return { ...spanOf(call), kind: "object", style: "keywords", items: allArguments.map(spanOf), entries, spreads };
   }
 
   #read(node: PythonNode): Value {
-    const span = spanOf(node);
     switch (node.type) {
       case "true":
       case "false":
+        return scalarAt(node, node.type === "true");
       case "none":
-        return { ...span, kind: "scalar", value: node.type === "none" ? null : node.type === "true" };
+        return scalarAt(node, null);
       case "integer":
       case "float":
-        return { ...span, kind: "scalar", value: Number(source(node).replaceAll("_", "")) };
+        return scalarAt(node, Number(sourceOf(node).replaceAll("_", "")));
       case "string":
       case "concatenated_string": {
         const content = stringContent(node);
-        return content
-          ? { ...span, kind: "scalar", value: source(content) }
-          : { ...unknownAt(span), kinds: ["string"] };
+        return content ? scalarAt(node, sourceOf(content)) : { ...unknownAt(node), kinds: ["string"] };
       }
       case "parenthesized_expression":
         return this.#either(node, node.children);
       case "conditional_expression":
-        return this.#either(node, [node.children[0], node.children[2]]);
+        return this.#either(node, branchesOf(node));
       case "boolean_operator":
       case "binary_operator":
-        return computed({
-          ...span,
-          kind: "either",
-          options: node.children.map((each) => this.of(each)),
-          fallsBack: true,
-        });
+        return computed({ ...this.#either(node, node.children), fallsBack: true });
       case "list":
       case "tuple":
         return this.#list(node, node.children);
@@ -115,111 +104,163 @@ export class PythonValues {
       case "call":
         return this.#call(node);
       default:
-        return this.#named(node);
+        return this.#reference(node);
     }
   }
 
-  #dictionary(node: PythonNode): Value {
+  #entry(node: PythonNode, key: Span): Entry {
+    return { ...spanOf(node), name: sourceOf(key), key: spanOf(key), value: this.of(child(node, "value") ?? node) };
+  }
+
+  /** The value of the `a` in `*a` or `**a`. */
+  #operandOf(splat: PythonNode): Value {
+    const [operand] = splat.children;
+    return operand ? this.of(operand) : unknownAt(splat);
+  }
+
+  #either(node: PythonNode, options: readonly (PythonNode | undefined)[]): EitherValue {
+    const values = options.flatMap((option) => (option ? [this.of(option)] : []));
+    return eitherAt(node, values);
+  }
+
+  #list(node: PythonNode, elements: readonly PythonNode[]): ListValue {
+    const items = elements.map((element) =>
+      element.type === "list_splat" ? itemOfAt(element, this.#operandOf(element)) : this.of(element),
+    );
+    return { ...spanOf(node), kind: "list", style: "brackets", items };
+  }
+
+  #dictionary(node: PythonNode): ObjectValue {
     const entries: Entry[] = [];
     const spreads: Value[] = [];
     for (const item of node.children) {
       const key = stringContent(child(item, "key"));
       if (key) entries.push(this.#entry(item, key));
-      else spreads.push(item.type === "dictionary_splat" ? this.#inner(item) : unknownAt(item));
+      else if (item.type === "dictionary_splat") spreads.push(this.#operandOf(item));
+      // A computed key could be any property, just as an unknown spread could.
+      else spreads.push(unknownAt(item));
     }
     return { ...spanOf(node), kind: "object", style: "brackets", items: node.children.map(spanOf), entries, spreads };
   }
 
   #call(call: PythonNode): Value {
-    const [callee, method] = [child(call, "function"), calleeName(call)];
-    const [first] = positionalArguments(call);
+    const callee = child(call, "function");
+    const method = calleeName(call);
+    const positional = positionalArguments(call);
     const type = this.types.nameAt(callee);
-    if (isInputType(type) || ["dict", "ResourceOptions"].includes(method)) {
+    if (isInputType(type) || method === "dict" || method === "ResourceOptions") {
       const object = this.keywords(call);
-      const positional = positionalArguments(call).map((each) => (type ? unknownAt(each) : this.of(each)));
-      return { ...object, spreads: [...positional, ...object.spreads], type };
+      // `dict(base, name=…)` spreads its first argument. For the SDK's classes, the order of the parameters is not known.
+      const leading = positional.map((argument) => (type ? unknownAt(argument) : this.of(argument)));
+      return { ...object, spreads: [...leading, ...object.spreads], type };
     }
-    if (source(callee).endsWith("ResourceOptions.merge")) return this.#either(call, positionalArguments(call));
-    if (method === "apply" && first?.type === "lambda") return computed(this.#either(call, returnedBy(first)));
-    const [called, other] = this.types.of(callee);
-    if (called?.kind !== "definition" || other || called.node.type !== "function_definition")
-      return this.#unknown(call);
-    return this.#use(call, called.node, (variable) => {
-      variable.references = this.types.callsOf(called.node).length;
+    if (sourceOf(callee).endsWith("ResourceOptions.merge")) return this.#either(call, positional);
+    const [callback] = positional;
+    if (method === "apply" && callback?.type === "lambda") return computed(this.#either(call, returnedBy(callback)));
+
+    const called = soleItem(this.types.of(callee));
+    if (called?.kind !== "definition" || called.node.type !== "function_definition") return this.#unknown(call);
+    return this.#variableUse(call, called.node, (variable) => {
+      variable.references = this.types.references.callsOf(called.node).length;
       return [this.#either(call, returnedBy(called.node))];
     });
   }
 
-  #unknown(node: PythonNode): Value {
-    const cast = node.type === "call" ? own(CASTS, calleeName(node)) : undefined;
-    const mayBeAbsent =
-      node.type === "call" &&
-      /^get(_\w+)?$/.test(calleeName(node)) &&
-      argumentsOf(node).length === 1 &&
-      !this.types.nameAt(child(node, "function"));
+  #unknown(node: PythonNode): UnknownValue {
+    const isCall = node.type === "call";
+    const mayBeAbsent = isCall && this.#isLookupWithoutDefault(node);
     const meanings = this.types.of(node);
-    const isString = meanings.length > 0 && meanings.every(({ kind, depth }) => kind === "string" && depth === 0);
-    const isTyped =
-      meanings.length > 0 && meanings.every((each) => each.kind === "sdkObject" && isInputType(each.type));
-    return {
-      ...unknownAt(node),
-      kinds: isString ? ["string"] : cast && [cast],
-      mayBeAbsent,
-      properties: isTyped ? () => [] : undefined,
-    };
+    const isAlways = (test: (meaning: Meaning) => boolean): boolean => meanings.length > 0 && meanings.every(test);
+    const resultKind = isCall ? own(RESULT_KINDS, calleeName(node)) : undefined;
+    const kind = isAlways(({ kind, depth }) => kind === "string" && depth === 0) ? "string" : resultKind;
+    // An instance of one of the SDK's classes is rewritten where it is made, so it has no properties to check here.
+    const isSdkInput = isAlways((meaning) => meaning.kind === "sdkObject" && isInputType(meaning.type));
+    return { ...unknownAt(node), kinds: kind && [kind], mayBeAbsent, properties: isSdkInput ? () => [] : undefined };
   }
 
-  #named(node: PythonNode): Value {
-    const definition = this.types.definitionOf(node);
-    if (!definition) return this.#unknown(node);
-    return this.#use(node, definition, (variable) => [
-      ...definition.origins.map((origin) => this.#origin(origin, node)),
-      ...this.types.referencesTo(definition).flatMap((reference) => this.#note(variable, reference)),
+  /** Calls such as `config.get("ttl")`, `config.get_int("ttl")` and `settings.get("ttl")` may give `None`. */
+  #isLookupWithoutDefault(call: PythonNode): boolean {
+    const isLookup = /^get(_\w+)?$/.test(calleeName(call)) && argumentsOf(call).length === 1;
+    return isLookup && !this.types.nameAt(child(call, "function"));
+  }
+
+  #reference(node: PythonNode): Value {
+    const { references } = this.types;
+    const named = references.variableAt(node);
+    if (!named) return this.#unknown(node);
+    return this.#variableUse(node, named, (variable) => [
+      ...named.origins.map((origin) => this.#valueFrom(origin, node)),
+      ...references.to(named).flatMap((reference) => this.#recordReference(variable, reference)),
     ]);
   }
 
-  #use(node: PythonNode, key: Definition | PythonNode, optionsOf: (variable: Variable) => Value[]): Value {
+  #variableUse(node: PythonNode, key: PythonVariable | PythonNode, valuesOf: (variable: Variable) => Value[]): Value {
     let variable = this.#variables.get(key);
     if (!variable) {
+      // The variable is stored before its values are read, because they may refer to the variable.
       variable = { value: unknownAt(node), references: 0, accesses: [] };
       this.#variables.set(key, variable);
-      variable.value = { ...spanOf(node), kind: "either", options: optionsOf(variable) };
+      variable.value = eitherAt(node, valuesOf(variable));
     }
     return { ...spanOf(node), kind: "variable", variable };
   }
 
-  #origin({ kind, node }: Origin, use: PythonNode): Value {
+  /** `use` is where the variable is used, and so where a value that cannot be followed is reported. */
+  #valueFrom({ kind, node }: NameOrigin, use: PythonNode): Value {
     if (kind === "value") return this.of(node);
-    if (kind === "itemOf") return { ...spanOf(use), kind: "itemOf", list: this.of(node) };
-    const definition = kind === "parameter" ? node.parent?.parent : undefined;
-    const calls = definition && source(node).startsWith("**") ? this.types.callsOf(definition) : [];
-    const named = node.parent?.children.map((each) => source(nameOfParameter(each)));
-    if (calls.length > 0)
-      return { ...spanOf(use), kind: "either", options: calls.map((call) => this.keywords(call, named)) };
-    const given = definition && this.types.givenFor(node);
-    return given ? this.#either(use, given) : this.#unknown(use);
+    if (kind === "itemOf") return itemOfAt(use, this.of(node));
+    if (kind !== "parameter") return this.#unknown(use);
+    return this.#parameterValue(node, use) ?? this.#unknown(use);
   }
 
-  /** Records one reference to a variable, and gives what it may add to the variable's value. */
-  #note(variable: Variable, reference: PythonNode): Value[] {
-    const { parent = reference } = reference;
-    const { parent: outer = parent } = parent;
+  #parameterValue(parameter: PythonNode, use: PythonNode): Value | undefined {
+    const { references } = this.types;
+    const definition = functionWith(parameter);
+    if (!definition || !sourceOf(parameter).startsWith("**")) {
+      const given = references.argumentsFor(parameter);
+      return given && this.#either(use, given);
+    }
+    // `**kwargs` holds the keyword arguments of each call that no other parameter takes.
+    const parameterNames = parameter.parent?.children.map((other) => sourceOf(nameOfParameter(other)));
+    const objects = references.callsOf(definition).map((call) => this.keywords(call, parameterNames));
+    return objects.length > 0 ? eitherAt(use, objects) : undefined;
+  }
+
+  /** Counts a reference as an access or as a use of the whole variable. Returns any values that it gives the variable. */
+  #recordReference(variable: Variable, reference: PythonNode): Value[] {
+    const parent = reference.parent ?? reference;
+    // This is the call in `reference.method(…)`, or the assignment in `reference[key] = value`.
+    const outer = parent.parent ?? parent;
     const method = reference.field === "object" && parent.field === "function" ? calleeName(outer) : "";
     if (method === "append") return [this.#list(outer, argumentsOf(outer))];
-    if (method === "extend") return argumentsOf(outer).map((each) => this.of(each));
+    if (method === "extend") return argumentsOf(outer).map((argument) => this.of(argument));
 
-    const isIndexed = parent.type === "subscript" && reference.field === "value";
-    const isKeyed = ["get", "pop", "setdefault"].includes(method);
-    const key = stringContent(isIndexed ? child(parent, "subscript") : isKeyed ? argumentsOf(outer)[0] : undefined);
-    const byDefault = method === "setdefault" ? argumentsOf(outer)[1] : undefined;
-    const assigned = isIndexed && parent.field === "left" ? child(outer, "right") : byDefault;
+    const { keyNode, assigned } = keyedAccessAt(reference, parent, outer, method);
+    const key = stringContent(keyNode);
     if (key) {
-      variable.accesses.push({ ...key, name: source(key), form: "key", assigned: assigned && this.of(assigned) });
+      variable.accesses.push({ ...key, name: sourceOf(key), form: "key", assigned: assigned && this.of(assigned) });
       return [];
     }
-    // Whether it is there says nothing of what it holds.
-    if (reference.field === "condition" || /^\w+ is (not )?None$/.test(source(parent))) return [];
+    // A test of whether the variable is set does not depend on the properties that it holds.
+    const isTestOfPresence = reference.field === "condition" || /^\w+ is (not )?None$/.test(sourceOf(parent));
+    if (isTestOfPresence) return [];
     variable.references++;
     return assigned || method === "update" ? [unknownAt(outer)] : [];
   }
+}
+
+/** The key and any new value in `a[key] = value`, `a.get(key)` or `a.setdefault(key, value)`, given the `a`. */
+function keyedAccessAt(
+  reference: PythonNode,
+  parent: PythonNode,
+  outer: PythonNode,
+  method: string,
+): { keyNode?: PythonNode; assigned?: PythonNode } {
+  if (parent.type === "subscript" && reference.field === "value") {
+    const assigned = parent.field === "left" ? child(outer, "right") : undefined;
+    return { keyNode: child(parent, "subscript"), assigned };
+  }
+  if (!KEYED_METHODS.includes(method)) return {};
+  const [keyNode, secondArgument] = argumentsOf(outer);
+  return { keyNode, assigned: method === "setdefault" ? secondArgument : undefined };
 }

@@ -1,33 +1,38 @@
 import { distinctBy } from "../../core/collections.js";
-import { companion, dotted, isInputType, lastOf, type Sdk } from "../../core/rewrite/sdk.js";
+import { companion, dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
+import { containerOf, type ProgramFile, spanOf } from "../../core/rewrite/source-spans.js";
 import {
   type Access,
   type Binding,
-  containerOf,
-  type ProgramFile,
-  spanOf,
+  type Declaration,
+  type ObjectValue,
   type Uses,
   unknownAt,
 } from "../../core/rewrite/uses.js";
-import { onlyParsed, type ProgramReading } from "../reading.js";
-import { pythonLanguage, translate } from "./python-language.js";
+import { type ProgramReading, syntaxErrorsOnly } from "../reading.js";
+import { pythonLanguage } from "./python-language.js";
+import { translatePath } from "./python-names.js";
 import {
+  argumentsOf,
+  attributeName,
   calleeName,
   child,
   descendants,
+  isImportStatement,
   keywordArgument,
   loadPythonParser,
   type PythonNode,
   positionalArguments,
-  source,
+  receiverOf,
+  sourceOf,
   stringContent,
 } from "./python-nodes.js";
 import { PythonScopes, scopeOf } from "./python-scopes.js";
 import { PythonTypes } from "./python-types.js";
 import { PythonValues } from "./python-values.js";
 
-/** The arguments of a resource or function that are not the provider's. */
-const PULUMIS_OWN = ["resource_name", "opts", "args"];
+/** The keyword arguments of a resource or function that are Pulumi's, and not properties of the provider. */
+const PULUMI_KEYWORDS = ["resource_name", "opts", "args"];
 
 export async function readPython(
   files: readonly ProgramFile[],
@@ -40,12 +45,13 @@ export async function readPython(
     uses: new PythonReader(modules, sdk, packageName).read(),
     language: pythonLanguage(packageName),
     unparsed: files.filter((file) => !modules.some((module) => module.file === file)),
-    compileErrors: onlyParsed(parse),
+    compileErrors: syntaxErrorsOnly(parse),
   };
 }
 
 class PythonReader {
   readonly #uses: Uses = { given: [], properties: [], names: [], imports: [] };
+  /** By the node within an import statement that makes the binding. */
   readonly #bindings = new Map<PythonNode | undefined, Binding>();
   readonly #scopes: PythonScopes;
   readonly #types: PythonTypes;
@@ -62,113 +68,164 @@ class PythonReader {
   }
 
   read(): Uses {
-    const all = this.modules.flatMap((module) => [...descendants(module)]);
-    for (const node of all) if (["import_statement", "import_from_statement"].includes(node.type)) this.#import(node);
-    for (const node of all) {
-      if (this.#scopes.isReference(node)) this.#name(node);
-      if (node.type === "attribute" || node.type === "subscript") this.#property(node);
-      if (node.type === "call") this.#call(node);
+    const nodes = this.modules.flatMap((module) => [...descendants(module)]);
+    for (const statement of nodes.filter(isImportStatement)) this.#readImport(statement);
+    for (const node of nodes) {
+      if (this.#scopes.isReference(node)) this.#readName(node);
+      if (node.type === "attribute" || node.type === "subscript") this.#readAccess(node);
+      if (node.type === "call") this.#readCall(node);
     }
-    for (const node of all) {
-      const type = node.type === "call" ? this.#types.nameAt(child(node, "function")) : undefined;
-      if (isInputType(type)) this.#uses.given.push({ type, value: this.#values.of(node), isLastResort: true });
+    // An instance of an input class is rewritten even if it is never seen to reach a resource or function.
+    for (const call of nodes.filter(({ type }) => type === "call")) {
+      const type = this.#types.nameAt(child(call, "function"));
+      if (isInputType(type)) this.#uses.given.push({ type, value: this.#values.of(call), isLastResort: true });
     }
     return this.#uses;
   }
 
-  #import(statement: PythonNode): void {
-    const from = child(statement, "module_name");
-    const bindings = statement.children.flatMap((node): Binding[] => {
-      const [written, alias] = [child(node, "name") ?? node, child(node, "alias")];
-      const [head, ...path] = [from, written].flatMap((each) => (each ? source(each).split(".") : []));
-      if (node === from || head !== this.packageName || node.type === "wildcard_import") return [];
-      const { name, length } = translate(this.sdk, path);
-      const isEditable = from !== undefined || (alias !== undefined && statement.children.length === 1);
-      const local = alias ? source(alias) : from ? lastOf(path) : head;
-      // `import a.b` binds only `a`, and still needs `b` to be there.
-      const bound = from || alias ? { path, name: length === path.length ? name : undefined } : { path: [], name: [] };
-      const binding = { ...spanOf(alias && !from ? alias : node), local, ...bound };
-      this.#bindings.set(node, binding);
-      if (!isEditable) this.#uses.names.push({ ...spanOf(written), name, path: path.slice(0, length), isFixed: true });
-      return isEditable ? [binding] : [];
-    });
-    const module = from ?? child(statement.children[0], "name");
-    if (module && bindings.length > 0)
-      this.#uses.imports.push({ ...spanOf(statement), module: spanOf(module), form: from ? "as" : "module", bindings });
+  #readImport(statement: PythonNode): void {
+    const fromModule = child(statement, "module_name");
+    const imported = statement.children.filter((node) => node !== fromModule && node.type !== "wildcard_import");
+    const bindings = imported.flatMap((node) => this.#readImportedName(node, statement) ?? []);
+    const module = fromModule ?? child(statement.children[0], "name");
+    if (!module || bindings.length === 0) return;
+    const form = fromModule ? "as" : "module";
+    this.#uses.imports.push({ ...spanOf(statement), module: spanOf(module), form, bindings });
   }
 
-  #name(node: PythonNode): void {
-    const [meaning] = this.#types.of(node);
-    const definition = this.#scopes.resolve(node);
-    const binding = this.#bindings.get(definition?.origins[0]?.node);
-    // Through a variable, the name is rewritten where that is assigned.
-    if (meaning?.kind !== "sdkName" || (definition && !binding)) return;
-    const chain = [node];
-    for (let outer = node; outer.field === "object" && outer.parent; outer = outer.parent) chain.push(outer.parent);
-    const path = [...meaning.path, ...chain.slice(1).map((each) => source(child(each, "attribute")))];
-    const { name, length } = translate(this.sdk, path);
-    const whole = chain[length - meaning.path.length];
-    // A star import, or one in another file, has no statement here to edit.
-    const isFixed = binding?.file !== node.file;
-    if (whole) this.#uses.names.push({ ...spanOf(whole), name, path: path.slice(0, length), binding, isFixed });
+  /** Returns the binding if the statement has a form that can be edited: `from a import b`, or a lone `import a as b`. */
+  #readImportedName(node: PythonNode, statement: PythonNode): Binding | undefined {
+    const fromModule = child(statement, "module_name");
+    const written = child(node, "name") ?? node;
+    const alias = child(node, "alias");
+    const fullName = fromModule ? `${sourceOf(fromModule)}.${sourceOf(written)}` : sourceOf(written);
+    const [packageName, ...path] = fullName.split(".");
+    if (packageName !== this.packageName) return undefined;
+
+    const translated = translatePath(this.sdk, path);
+    const name = translated.length === path.length ? translated.name : undefined;
+    let binding: Binding;
+    if (fromModule) binding = { ...spanOf(node), local: alias ? sourceOf(alias) : lastOf(path), path, name };
+    else if (alias) binding = { ...spanOf(alias), local: sourceOf(alias), path, name };
+    // `import a.b` binds only `a`.
+    else binding = { ...spanOf(node), local: packageName, path: [], name: [] };
+    this.#bindings.set(node, binding);
+    if (fromModule || (alias && statement.children.length === 1)) return binding;
+
+    // The statement stays as it is, so the target must still have the module that it names.
+    const usedPath = path.slice(0, translated.length);
+    this.#uses.names.push({ ...spanOf(written), name: translated.name, path: usedPath, isFixed: true });
+    return undefined;
   }
 
-  #property(node: PythonNode): void {
-    const isMember = node.type === "attribute";
-    const key = isMember ? child(node, "attribute") : stringContent(child(node, "subscript"));
-    const holders = key ? this.#types.holdersOf(node) : [];
-    const types = distinctBy(
-      holders.flatMap((each) => (each.kind === "sdkObject" && each.depth === 0 ? [each.type] : [])),
-      dotted,
+  /** Records the longest name of the SDK that starts with this identifier. */
+  #readName(identifier: PythonNode): void {
+    const [meaning] = this.#types.of(identifier);
+    if (meaning?.kind !== "sdkName") return;
+    const variable = this.#scopes.resolve(identifier);
+    const binding = this.#bindings.get(variable?.origins[0]?.node);
+    // If the identifier is a variable that holds the name, the name is rewritten where that variable is assigned.
+    if (variable && !binding) return;
+
+    const attributes = attributesAfter(identifier);
+    const path = [...meaning.path, ...attributes.map(attributeName)];
+    const { name, length } = translatePath(this.sdk, path);
+    const expression = [identifier, ...attributes][length - meaning.path.length];
+    // A name from a star import, or from an import in another file, has no statement here that could be edited.
+    const isFixed = binding?.file !== identifier.file;
+    if (expression)
+      this.#uses.names.push({ ...spanOf(expression), name, path: path.slice(0, length), binding, isFixed });
+  }
+
+  /** Reads `a.b` or `a["b"]`. */
+  #readAccess(node: PythonNode): void {
+    const isAttribute = node.type === "attribute";
+    const key = isAttribute ? child(node, "attribute") : stringContent(child(node, "subscript"));
+    if (!key) return;
+    const holders = this.#types.holdersOf(node);
+    const sdkTypes = holders.flatMap((holder) =>
+      holder.kind === "sdkObject" && holder.depth === 0 ? [holder.type] : [],
     );
-    if (!key || types.length === 0) return;
-    const { parent = node } = node;
-    const index = parent.type === "subscript" && node.field === "value" ? child(parent, "subscript") : undefined;
-    const member = node.field === "object" ? source(child(parent, "attribute")) : undefined;
-    const step = index?.type === "integer" ? Number(source(index)) : member;
-    const isCertain = types.length === 1 && holders.every(({ kind, depth }) => kind === "sdkObject" && depth === 0);
-    const form: Access["form"] = !isCertain ? "uncertain" : isMember && node.field !== "left" ? "member" : "key";
-    const next = step === undefined ? undefined : { step, end: parent.end };
-    const isPlain = holders.every((each) => "isPlain" in each && each.isPlain);
-    const plainReceiver = isPlain ? node.children[0] && spanOf(node.children[0]) : undefined;
-    for (const type of types)
-      this.#uses.properties.push({ ...spanOf(key), name: source(key), form, next, plainReceiver, type });
+    const distinctTypes = distinctBy(sdkTypes, dotted);
+
+    const isCertain = distinctTypes.length === 1 && sdkTypes.length === holders.length;
+    const form = isAttribute && node.field !== "left" ? "member" : "key";
+    const [receiver] = node.children;
+    const isPlain = holders.every((holder) => "isPlain" in holder && holder.isPlain);
+    const access: Access = {
+      ...spanOf(key),
+      name: sourceOf(key),
+      form: isCertain ? form : "uncertain",
+      next: readAfter(node),
+      plainReceiver: receiver && isPlain ? spanOf(receiver) : undefined,
+    };
+    for (const type of distinctTypes) this.#uses.properties.push({ ...access, type });
   }
 
-  #call(call: PythonNode): void {
-    const callee = child(call, "function");
-    const isLookup = calleeName(call) === "get";
-    const method = source(callee) === "super().__init__" ? scopeOf(call) : undefined;
-    const name = method
-      ? this.#types.baseOf(scopeOf(method))
-      : this.#types.nameAt(isLookup ? child(callee, "object") : callee);
+  /** Reads a call that makes a resource, looks one up with `get`, or calls one of the SDK's functions. */
+  #readCall(call: PythonNode): void {
+    const name = this.#calledName(call);
     const kind = name && this.sdk.find(name)?.kind;
     if (!name || (kind !== "resource" && kind !== "function")) return;
-    const positional = positionalArguments(call);
-    const given = this.#values.keywords(call, isLookup ? [...PULUMIS_OWN, "id"] : PULUMIS_OWN);
-    const bound = this.#types.of(callee).flatMap((each) => (each.kind === "sdkName" && each.partial) || []);
-    const object = {
-      ...given,
-      spreads: [...bound.map((each) => this.#values.keywords(each, PULUMIS_OWN)), ...given.spreads],
-    };
+
+    const isLookup = calleeName(call) === "get";
     const type = companion(name, isLookup ? "State" : "Args");
+    const keywords = this.#keywordsOf(call, isLookup ? [...PULUMI_KEYWORDS, "id"] : PULUMI_KEYWORDS);
+    const positional = positionalArguments(call);
     if (kind === "function") {
-      this.#uses.given.push({ type, value: { ...object, spreads: [...object.spreads, ...positional.map(unknownAt)] } });
+      // The order of a function's parameters is not known, so a positional argument could be any property.
+      const spreads = [...keywords.spreads, ...positional.map(unknownAt)];
+      this.#uses.given.push({ type, value: { ...keywords, spreads } });
       return;
     }
-    const hasKeywords = object.entries.length + object.spreads.length > 0 || isLookup;
-    const args = hasKeywords ? undefined : (keywordArgument(call, "args") ?? positional[1]);
-    const options = keywordArgument(call, "opts") ?? positional[hasKeywords && !isLookup ? 1 : 2];
-    const resourceName = keywordArgument(call, "resource_name") ?? positional[0];
-    const lastPositional = positional.at(-1);
-    const beforeOptions = lastPositional ? spanOf(lastPositional) : given.items[0];
-    const declaration = {
-      ...spanOf(call),
-      resource: name,
-      name: resourceName && this.#values.of(resourceName),
-      options: options && this.#values.of(options),
-      beforeOptions: beforeOptions && containerOf(beforeOptions, "keywords"),
-    };
-    this.#uses.given.push({ type, value: args ? this.#values.of(args) : object, declaration });
+
+    // The forms are `Bucket(name, opts, **inputs)`, `Bucket(name, args, opts)` and `Bucket.get(name, id, opts, **state)`.
+    const hasKeywords = keywords.entries.length > 0 || keywords.spreads.length > 0;
+    const declaration = this.#declarationOf(call, name, hasKeywords && !isLookup ? 1 : 2);
+    const args = hasKeywords || isLookup ? undefined : (keywordArgument(call, "args") ?? positional[1]);
+    this.#uses.given.push({ type, value: args ? this.#values.of(args) : keywords, declaration });
   }
+
+  #calledName(call: PythonNode): Name | undefined {
+    const callee = child(call, "function");
+    const subclassConstructor = sourceOf(callee) === "super().__init__" ? scopeOf(call) : undefined;
+    if (subclassConstructor) return this.#types.sdkBaseOf(scopeOf(subclassConstructor));
+    return this.#types.nameAt(calleeName(call) === "get" ? receiverOf(call) : callee);
+  }
+
+  /** The keyword arguments that `functools.partial` has given the callee count as spread into the call. */
+  #keywordsOf(call: PythonNode, excluded: readonly string[]): ObjectValue {
+    const keywords = this.#values.keywords(call, excluded);
+    const callees = this.#types.of(child(call, "function"));
+    const partialCalls = callees.flatMap((callee) => (callee.kind === "sdkName" ? (callee.partial ?? []) : []));
+    const fromPartials = partialCalls.map((partial) => this.#values.keywords(partial, PULUMI_KEYWORDS));
+    return { ...keywords, spreads: [...fromPartials, ...keywords.spreads] };
+  }
+
+  #declarationOf(call: PythonNode, resource: Name, positionOfOptions: number): Declaration {
+    const positional = positionalArguments(call);
+    const name = keywordArgument(call, "resource_name") ?? positional[0];
+    const options = keywordArgument(call, "opts") ?? positional[positionOfOptions];
+    const beforeOptions = positional.at(-1) ?? argumentsOf(call)[0];
+    return {
+      ...spanOf(call),
+      resource,
+      name: name && this.#values.of(name),
+      options: options && this.#values.of(options),
+      beforeOptions: beforeOptions && containerOf(spanOf(beforeOptions), "keywords"),
+    };
+  }
+}
+
+/** The nodes for `a.b` and `a.b.c`, given the `a` of `a.b.c`. */
+function attributesAfter(node: PythonNode): PythonNode[] {
+  return node.field === "object" && node.parent ? [node.parent, ...attributesAfter(node.parent)] : [];
+}
+
+/** The attribute, or the literal index, that is read from an expression. */
+function readAfter({ parent, field }: PythonNode): Access["next"] {
+  if (!parent) return undefined;
+  if (field === "object") return { step: attributeName(parent), end: parent.end };
+  const index = parent.type === "subscript" && field === "value" ? child(parent, "subscript") : undefined;
+  return index?.type === "integer" ? { step: Number(sourceOf(index)), end: parent.end } : undefined;
 }

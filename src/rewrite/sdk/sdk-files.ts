@@ -2,18 +2,24 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { cached } from "../../core/collections.js";
 
-/** The types of all modules lie in two files of up to 50 MB, a namespace for each. */
+/** A declaration file, cut up so that each of its namespaces can be parsed by itself. */
 export interface SplitFile {
-  /** What is in no namespace. */
+  /** The text outside the namespaces. */
   common: string;
   namespaces: Map<string, string>;
 }
 
-const NAMESPACE = /^export declare namespace (\w+) \{$/gm;
+const NAMESPACE_START = /^export declare namespace (\w+) \{$/gm;
+const NAMESPACE_END = "\n}";
+
+/** An SDK has all its nested types in two files of up to 50 MB, with a namespace for each module. */
+export function isNestedTypesFile(file: string): boolean {
+  return /types.(in|out)put\.d\.ts$/.test(file);
+}
 
 /** The files of a provider's Node SDK. None of its code is run. */
 export class SdkFiles {
-  readonly #split = new Map<string, SplitFile>();
+  readonly #splitFiles = new Map<string, SplitFile>();
 
   /** The folder that has `index.d.ts`. */
   readonly root: string;
@@ -23,39 +29,43 @@ export class SdkFiles {
     this.root = existsSync(join(folder, "bin", "index.d.ts")) ? join(folder, "bin") : folder;
   }
 
-  /** The declarations that an import from one of the SDK's files means. */
-  resolve(from: string, specifier: string): string | undefined {
-    const path = resolve(dirname(from), specifier.replace(/\.js$/, ""));
-    return [`${path}.d.ts`, join(path, "index.d.ts")].find((each) => existsSync(each));
+  /** Finds the declaration file for a relative import in one of the SDK's files. */
+  resolve(importer: string, specifier: string): string | undefined {
+    const path = resolve(dirname(importer), specifier.replace(/\.js$/, ""));
+    return [`${path}.d.ts`, join(path, "index.d.ts")].find((candidate) => existsSync(candidate));
   }
 
   split(file: string): SplitFile {
-    return cached(this.#split, file, () => {
+    return cached(this.#splitFiles, file, () => {
       const text = readFileSync(file, "utf8");
-      const split: SplitFile = { common: "", namespaces: new Map() };
-      let at = 0;
-      for (const { 1: name = "", index } of /types.(in|out)put\.d\.ts$/.test(file) ? text.matchAll(NAMESPACE) : []) {
-        split.common += text.slice(at, index);
-        at = text.indexOf("\n}", index) + 2;
-        split.namespaces.set(name, text.slice(index, at));
-      }
-      split.common += text.slice(at);
-      return split;
+      return isNestedTypesFile(file) ? splitAtNamespaces(text) : { common: text, namespaces: new Map() };
     });
   }
 
-  /** The JavaScript beside a file of declarations. */
+  /** The JavaScript that lies beside a declaration file. */
   codeOf(file: string): string {
     const path = file.replace(/\.d\.ts$/, ".js");
     return existsSync(path) ? readFileSync(path, "utf8") : "";
   }
 
-  /** The JavaScript of every resource, and more. */
+  /** The text of each of the SDK's JavaScript files, apart from those for types. */
   *allCode(folder = this.root): Generator<string> {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name);
       if (entry.isDirectory() && !["node_modules", "types"].includes(entry.name)) yield* this.allCode(path);
-      else if (entry.name.endsWith(".js")) yield readFileSync(path, "latin1");
+      else if (entry.name.endsWith(".js")) yield readFileSync(path, "utf8");
     }
   }
+}
+
+function splitAtNamespaces(text: string): SplitFile {
+  const namespaces = new Map<string, string>();
+  let common = "";
+  let offset = 0;
+  for (const match of text.matchAll(NAMESPACE_START)) {
+    common += text.slice(offset, match.index);
+    offset = text.indexOf(NAMESPACE_END, match.index) + NAMESPACE_END.length;
+    namespaces.set(match[1] ?? "", text.slice(match.index, offset));
+  }
+  return { common: common + text.slice(offset), namespaces };
 }

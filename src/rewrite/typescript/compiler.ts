@@ -6,41 +6,27 @@ import { cached } from "../../core/collections.js";
 import { isWithin } from "../../system/files.js";
 import type { SdkFiles } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
+import { TrimmedSdk } from "./trimmed-sdk.js";
+import { subpathIn } from "./typescript-nodes.js";
 
-/** What Pulumi compiles with where a project has no tsconfig.json. */
-const DEFAULTS = { target: "es2020", module: "commonjs", moduleResolution: "node" };
+/** The options that Pulumi compiles with if a project has no tsconfig.json. */
+const PULUMI_DEFAULTS = { target: "es2020", module: "commonjs", moduleResolution: "node" };
 
-const OVERRIDES: ts.CompilerOptions = {
-  noEmit: true,
-  allowJs: true,
-  skipLibCheck: true,
+const OVERRIDES: ts.CompilerOptions = { noEmit: true, allowJs: true, skipLibCheck: true, composite: false };
 
-  composite: false,
-};
+const NODE_GLOBALS = ["require", "exports", "Buffer", "__dirname", "URL", "fetch", "setTimeout"];
 
-/** Node's own types are large, and are loaded only for a program that seems to need them. */
-const NODE_WORDS = [
-  ...builtinModules,
-  "node",
-  "require",
-  "exports",
-  "Buffer",
-  "__dirname",
-  "URL",
-  "fetch",
-  "setTimeout",
-];
+/** Node's own types are large, so they are loaded only for a program that has one of these words. */
+const NODE_WORDS = [...builtinModules, "node", ...NODE_GLOBALS];
 
-/** The lines of a module's index that stand for one resource or function. */
-const EXPORT_LINE =
-  /^export (?:\{([^}]*)\} from "\.\/\w+"|(?:type|declare const) (\w+)(?: =|: typeof) import\("\.\/\w+"\)\.\w+);$/gm;
-const MODULE_LINE = /^import \* as (\w+) from "\.\/\w+";$/gm;
-const REFERENCE = /import \{[^}]*\}|\b\w+(?:\.\w+)+/g;
+/** Maps the absolute path of each of a program's files to its text. */
+export type ProgramTexts = ReadonlyMap<string, string>;
 
-/** Compiles one project against one SDK after another, parsing each file once. */
+/** Compiles one project against one SDK after another, and parses each file only once. */
 export class Compiler {
   readonly #options: ts.CompilerOptions;
-  readonly #parsed = new Map<string, Map<string, ts.SourceFile>>();
+  /** By path and then by text, because a file is compiled both before and after its edits. */
+  readonly #parsedFiles = new Map<string, Map<string, ts.SourceFile>>();
   readonly #resolutions: ts.ModuleResolutionCache;
 
   constructor(
@@ -48,115 +34,100 @@ export class Compiler {
     private readonly packageName: string,
     configFile: string | undefined,
   ) {
-    const config = configFile ? ts.readConfigFile(configFile, ts.sys.readFile).config : { compilerOptions: DEFAULTS };
-    const host = { ...ts.sys, readDirectory: (): string[] => [] };
-    const { options } = ts.parseJsonConfigFileContent(config, host, configFile ? dirname(configFile) : folder);
-    // Without the browser's library, which is half of all that there is to parse.
-    const lib = options.lib ?? [
-      ts
-        .getDefaultLibFileName(options)
-        .replace(/(\.full)?\.d/, ".d")
-        .replace(/^lib\.(es6\.)?d/, "lib.es2020.d"),
-    ];
-    this.#options = { ...options, lib, ...OVERRIDES };
+    const options = readOptions(folder, configFile);
+    this.#options = { ...options, lib: options.lib ?? [libraryWithoutBrowser(options)], ...OVERRIDES };
     this.#resolutions = ts.createModuleResolutionCache(folder, (name) => name, this.#options);
   }
 
   /**
-   * `texts` holds the program's files, and takes the place of those on disk. Only the parts of the SDK that something
-   * names are loaded, since the whole of one can take gigabytes.
+   * `texts` take the place of the files on disk. Only the parts of the SDK that something names are loaded. Those parts
+   * may name others, so the program is loaded again until no new name turns up.
    */
-  compile(texts: ReadonlyMap<string, string>, sdk: SdkFiles, overrides: ts.CompilerOptions = {}): ts.Program {
-    const words = new Set<string>();
-    for (const text of texts.values()) addWords(words, text);
-    const types = NODE_WORDS.some((word) => words.has(word)) ? ["node"] : [];
-    const trimmed = new Map<string, string>();
-    for (;;) {
-      const known = words.size;
-      const program = ts.createProgram(
-        [...texts.keys()],
-        { ...this.#options, types, ...overrides },
-        this.#host(texts, sdk, words, trimmed),
-      );
-      for (const { fileName, text } of program.getSourceFiles())
-        if (isWithin(sdk.root, fileName) && !fileName.endsWith("index.d.ts"))
-          addWords(words, text.match(REFERENCE)?.join() ?? "");
-        else if (!fileName.includes("/node_modules/") && !isWithin(sdk.root, fileName)) addWords(words, text);
-      if (words.size === known) return program;
+  compile(texts: ProgramTexts, sdkFiles: SdkFiles, overrides: ts.CompilerOptions = {}): ts.Program {
+    const sdk = new TrimmedSdk(sdkFiles);
+    for (const text of texts.values()) sdk.addWordsIn(text);
+    const types = NODE_WORDS.some((word) => sdk.words.has(word)) ? ["node"] : [];
+    const options = { ...this.#options, types, ...overrides };
+    while (true) {
+      const wordsBefore = sdk.words.size;
+      const program = ts.createProgram([...texts.keys()], options, this.#host(texts, sdk));
+      for (const source of program.getSourceFiles()) sdk.addWordsOfLoadedFile(source);
+      if (sdk.words.size === wordsBefore) return program;
     }
   }
 
-  #host(
-    texts: ReadonlyMap<string, string>,
-    sdk: SdkFiles,
-    words: ReadonlySet<string>,
-    bare: Map<string, string>,
-  ): ts.CompilerHost {
-    const host = ts.createCompilerHost(this.#options, true);
-    const read = (file: string): string | undefined =>
-      isWithin(sdk.root, file) ? trim(sdk, file, words, bare) : (texts.get(file) ?? readIfThere(file));
+  #host(texts: ProgramTexts, sdk: TrimmedSdk): ts.CompilerHost {
     return {
-      ...host,
+      ...ts.createCompilerHost(this.#options, true),
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       getSourceFile: (file, options) => {
-        const text = read(file);
-        const versions = cached(this.#parsed, file, () => new Map());
-        return text === undefined
-          ? undefined
-          : cached(versions, text, () => ts.createSourceFile(file, text, options, !file.endsWith(".d.ts")));
+        const text = sdk.has(file) ? sdk.textOf(file) : (texts.get(file) ?? readWithByteOrderMark(file));
+        return text === undefined ? undefined : this.#parse(file, text, options);
       },
-      resolveTypeReferenceDirectiveReferences: (references, from, _, options) =>
-        references.map((each) =>
-          typeof each === "string"
-            ? ts.resolveTypeReferenceDirective(each, from, options, ts.sys)
-            : { resolvedTypeReferenceDirective: undefined },
-        ),
-      resolveModuleNameLiterals: (literals, from, _, options, source) =>
-        literals.map((literal) => ({
-          resolvedModule: this.#resolve(literal.text, from, sdk, ts.getModeForUsageLocation(source, literal, options)),
-        })),
+      resolveTypeReferenceDirectiveReferences: (references, importer, _, options) =>
+        references.map((reference) => {
+          // The `types` option gives strings. A `/// <reference types>` in a package gives an object, and is not followed.
+          if (typeof reference !== "string") return { resolvedTypeReferenceDirective: undefined };
+          return ts.resolveTypeReferenceDirective(reference, importer, options, ts.sys);
+        }),
+      resolveModuleNameLiterals: (literals, importer, _, options, source) =>
+        literals.map((literal) => {
+          const mode = ts.getModeForUsageLocation(source, literal, options);
+          return { resolvedModule: this.#resolve(literal.text, importer, sdk.files, mode) };
+        }),
     };
   }
 
-  #resolve(name: string, from: string, sdk: SdkFiles, mode: ts.ResolutionMode): ts.ResolvedModuleFull | undefined {
-    const declared = (file: string | undefined): ts.ResolvedModuleFull | undefined =>
-      file ? { resolvedFileName: file, extension: ts.Extension.Dts } : undefined;
-    const usual = (importer: string): ts.ResolvedModuleFull | undefined =>
-      ts.resolveModuleName(name, importer, this.#options, ts.sys, this.#resolutions, undefined, mode).resolvedModule;
-    const [isInSdk, isInstalled] = [isWithin(sdk.root, from), from.includes("/node_modules/")];
-    if (isInSdk && name.startsWith(".")) return declared(sdk.resolve(from, name));
-    if (`${name}/`.startsWith(`${this.packageName}/`) && !isInstalled)
-      return declared(sdk.resolve(join(sdk.root, "index.d.ts"), `.${name.slice(this.packageName.length)}/`));
-    // The program and the SDK must share one copy of Pulumi, and this tool has one if the project does not.
-    if (/^@pulumi\/pulumi(\/|$)/.test(name))
-      return usual(join(this.folder, "index.ts")) ?? usual(fileURLToPath(import.meta.url));
-    // Other providers and components are large, and keep whichever SDK they have.
-    if (isInSdk || name.startsWith("@pulumi/")) return undefined;
+  #parse(file: string, text: string, options: ts.ScriptTarget | ts.CreateSourceFileOptions): ts.SourceFile {
+    const versions = cached(this.#parsedFiles, file, () => new Map());
+    const needsParentNodes = !file.endsWith(".d.ts");
+    return cached(versions, text, () => ts.createSourceFile(file, text, options, needsParentNodes));
+  }
+
+  #resolve(name: string, importer: string, sdk: SdkFiles, mode: ts.ResolutionMode): ts.ResolvedModuleFull | undefined {
+    const resolveFrom = (file: string): ts.ResolvedModuleFull | undefined =>
+      ts.resolveModuleName(name, file, this.#options, ts.sys, this.#resolutions, undefined, mode).resolvedModule;
+    const isImportedBySdk = isWithin(sdk.root, importer);
+    const isRelative = name.startsWith(".");
+    if (isImportedBySdk && isRelative) return asDeclarations(sdk.resolve(importer, name));
+
+    const subpath = subpathIn(this.packageName, name);
+    if (subpath !== undefined && !importer.includes("/node_modules/")) {
+      return asDeclarations(sdk.resolve(join(sdk.root, "index.d.ts"), `.${subpath}/`));
+    }
+    // The program and the SDK must share one copy of Pulumi. If the project has none, this tool's own copy serves.
+    if (subpathIn("@pulumi/pulumi", name) !== undefined) {
+      return resolveFrom(join(this.folder, "index.ts")) ?? resolveFrom(fileURLToPath(import.meta.url));
+    }
+    // Other providers and components are large, and keep whichever version of the SDK they depend on.
+    if (isImportedBySdk || name.startsWith("@pulumi/")) return undefined;
     // Pulumi's own dependencies, such as gRPC and the compiler, never show in a program's types.
-    if (from.includes("/@pulumi/pulumi/") && !name.startsWith(".")) return undefined;
-    return usual(from);
+    if (importer.includes("/@pulumi/pulumi/") && !isRelative) return undefined;
+    return resolveFrom(importer);
   }
 }
 
-/** The compiler's own reading would drop a byte order mark, and so move every offset. */
-function readIfThere(file: string): string | undefined {
+function readOptions(folder: string, configFile: string | undefined): ts.CompilerOptions {
+  // The list of files is not needed, so no folder is searched for them.
+  const host = { ...ts.sys, readDirectory: (): string[] => [] };
+  if (!configFile) return ts.parseJsonConfigFileContent({ compilerOptions: PULUMI_DEFAULTS }, host, folder).options;
+  const { config } = ts.readConfigFile(configFile, ts.sys.readFile);
+  return ts.parseJsonConfigFileContent(config, host, dirname(configFile)).options;
+}
+
+/** The default library includes the browser's types, which would be half of all that there is to parse. */
+function libraryWithoutBrowser(options: ts.CompilerOptions): string {
+  const library = ts.getDefaultLibFileName(options);
+  // These two are the defaults for ES5 and ES2015. The later ones have `.full` in their names.
+  if (library === "lib.d.ts" || library === "lib.es6.d.ts") return "lib.es2020.d.ts";
+  return library.replace(".full.d.ts", ".d.ts");
+}
+
+function asDeclarations(file: string | undefined): ts.ResolvedModuleFull | undefined {
+  return file ? { resolvedFileName: file, extension: ts.Extension.Dts } : undefined;
+}
+
+/** The compiler's own way of reading a file drops a byte order mark, which would move every offset. */
+function readWithByteOrderMark(file: string): string | undefined {
   return existsSync(file) ? readFileSync(file, "utf8") : undefined;
-}
-
-function addWords(words: Set<string>, text: string): void {
-  for (const word of text.match(/\w+/g) ?? []) words.add(word);
-}
-
-/** `bare` keeps texts without their comments, which are most of an SDK. */
-function trim(sdk: SdkFiles, file: string, words: ReadonlySet<string>, bare: Map<string, string>): string {
-  const { common, namespaces } = sdk.split(file);
-  const parts = [["", common], ...[...namespaces].filter(([name]) => words.has(name))];
-  const text = parts
-    .map(([name, part = ""]) => cached(bare, `${file} ${name}`, () => part.replace(/\/\*\*.*?\*\//gs, "")))
-    .join("\n");
-  if (!file.endsWith("index.d.ts")) return text;
-  const isNamed = (names: string): boolean => names.split(/\W+/).some((name) => words.has(name));
-  return text
-    .replace(EXPORT_LINE, (line, list?: string, name?: string) => (isNamed(list ?? name ?? "") ? line : ""))
-    .replace(MODULE_LINE, (line, name: string) => (words.has(name) ? line : ""));
 }

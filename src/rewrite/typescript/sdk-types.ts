@@ -1,12 +1,20 @@
 import { dirname, relative, sep } from "node:path";
-import { distinctBy } from "../../core/collections.js";
+import { distinctBy, soleItem } from "../../core/collections.js";
 import { dotted, isInputType, type Name } from "../../core/rewrite/sdk.js";
-import type { Kind, KnownProperty, Span, UnknownValue } from "../../core/rewrite/uses.js";
+import type { Span } from "../../core/rewrite/source-spans.js";
+import type { KnownProperty, UnknownValue, ValueKind } from "../../core/rewrite/uses.js";
 import { isWithin } from "../../system/files.js";
+import { isNestedTypesFile } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
 
 const ABSENT = ts.TypeFlags.Undefined | ts.TypeFlags.Null | ts.TypeFlags.Void;
-const OPEN = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.NonPrimitive;
+/** A value of one of these types could have any property. */
+const OPEN = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.NonPrimitive | ts.TypeFlags.TypeParameter;
+const OBJECT = ts.TypeFlags.Object | ts.TypeFlags.Intersection;
+
+/** These limits end the walk through a recursive type. */
+const MAX_WRAPPER_DEPTH = 8;
+const MAX_LIST_DEPTH = 4;
 
 /** Asks the compiler what it knows of a value, and which of the old SDK's types that involves. */
 export class SdkTypes {
@@ -15,10 +23,10 @@ export class SdkTypes {
     private readonly sdkRoot: string,
   ) {}
 
-  /** The SDK's class or interface that has this member, whatever types were derived from that since. */
+  /** The SDK's class or interface that declares this member, even if the member was reached through a derived type. */
   ownerOf(member: ts.Symbol | undefined): Name | undefined {
     const owners = (member?.declarations ?? []).map(({ parent }) => this.#nameOf(parent));
-    // A property that the program declares again is its own.
+    // A property that the program declares again is the program's own.
     return owners.includes(undefined) ? undefined : owners[0];
   }
 
@@ -27,106 +35,119 @@ export class SdkTypes {
   }
 
   #nameOf(node: ts.Node | undefined): Name | undefined {
-    const file = node?.getSourceFile().fileName ?? "";
-    if (!node || !this.isInSdk(node) || !(ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node)))
-      return undefined;
-    const name = [node.name?.text ?? ""];
-    for (let outer: ts.Node = node.parent; !ts.isSourceFile(outer); outer = outer.parent)
-      if (ts.isModuleDeclaration(outer) && ts.isIdentifier(outer.name)) name.unshift(outer.name.text);
-    const path = relative(this.sdkRoot, /types.(in|out)put\.d\.ts$/.test(file) ? file.slice(0, -5) : dirname(file));
-    return [...path.split(sep).filter(Boolean), ...name];
+    if (!node || !this.isInSdk(node)) return undefined;
+    if (!ts.isInterfaceDeclaration(node) && !ts.isClassDeclaration(node)) return undefined;
+    const namespaces: string[] = [];
+    for (let outer: ts.Node = node.parent; !ts.isSourceFile(outer); outer = outer.parent) {
+      if (ts.isModuleDeclaration(outer) && ts.isIdentifier(outer.name)) namespaces.unshift(outer.name.text);
+    }
+    const file = node.getSourceFile().fileName;
+    const modulePath = isNestedTypesFile(file) ? file.replace(/\.d\.ts$/, "") : dirname(file);
+    const folders = relative(this.sdkRoot, modulePath).split(sep).filter(Boolean);
+    return [...folders, ...namespaces, node.name?.text ?? ""];
   }
 
-  /** What a type can be, once Pulumi's outputs and promises have resolved. */
-  options(type: ts.Type, depth = 0): ts.Type[] {
-    const { checker } = this;
-    if (type.isUnion()) return [...new Set(type.types.flatMap((each) => this.options(each, depth)))];
-    if (type.isIntersection()) {
-      const output = type.types.find((each) => each.symbol?.name === "OutputInstance");
-      if (output) return this.options(output, depth);
-    }
-    const isWrapper = ["OutputInstance", "Promise"].includes(type.symbol?.name);
-    const inner = isWrapper
-      ? checker.getTypeArguments(type as ts.TypeReference)[0]
-      : type.isTypeParameter() && checker.getBaseConstraintOfType(type);
-    return inner && inner !== type && depth < 8 ? this.options(inner, depth + 1) : [type];
+  /** The types that a value can have once Pulumi's outputs and promises have resolved. */
+  resolvedTypes(type: ts.Type, depth = 0): ts.Type[] {
+    if (type.isUnion()) return [...new Set(type.types.flatMap((option) => this.resolvedTypes(option, depth)))];
+    // Pulumi declares `Output<T>` as `OutputInstance<T> & Lifted<T>`.
+    const output = type.isIntersection() ? type.types.find(isOutput) : undefined;
+    if (output) return this.resolvedTypes(output, depth);
+
+    const inner = this.#wrappedBy(type);
+    if (!inner || inner === type || depth >= MAX_WRAPPER_DEPTH) return [type];
+    return this.resolvedTypes(inner, depth + 1);
+  }
+
+  /** The `T` in an output or a promise of `T`, or the constraint of a type parameter. */
+  #wrappedBy(type: ts.Type): ts.Type | undefined {
+    const isWrapper = isOutput(type) || type.symbol?.name === "Promise";
+    if (isWrapper) return this.checker.getTypeArguments(type as ts.TypeReference)[0];
+    return type.isTypeParameter() ? this.checker.getBaseConstraintOfType(type) : undefined;
   }
 
   /** The object types that a type is, or is a list of. */
   objectsIn(type: ts.Type, depth = 0): ts.Type[] {
-    return this.options(type).flatMap((each) => {
-      const item = this.#itemOf(each);
-      if (item) return depth < 4 ? this.objectsIn(item, depth + 1) : [];
-      return each.flags & (OPEN | ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.TypeParameter)
-        ? [each]
-        : [];
+    return this.resolvedTypes(type).flatMap((resolved) => {
+      const item = this.#itemOf(resolved);
+      if (item) return depth < MAX_LIST_DEPTH ? this.objectsIn(item, depth + 1) : [];
+      return hasFlag(resolved, OPEN | OBJECT) ? [resolved] : [];
     });
   }
 
   /** Whether a type has made properties optional that their declarations require. */
   isPartial(type: ts.Type): boolean {
-    const isLoosened = ({ flags, declarations = [] }: ts.Symbol): boolean =>
-      Boolean(flags & ts.SymbolFlags.Optional) &&
-      declarations.some((each) => ts.isPropertySignature(each) && !each.questionToken);
-    return type.aliasSymbol?.name === "Partial" || this.checker.getPropertiesOfType(type).some(isLoosened);
+    const isDeclaredRequired = (node: ts.Declaration): boolean => ts.isPropertySignature(node) && !node.questionToken;
+    const isMadeOptional = (property: ts.Symbol): boolean =>
+      isOptional(property) && (property.declarations ?? []).some(isDeclaredRequired);
+    return type.aliasSymbol?.name === "Partial" || this.checker.getPropertiesOfType(type).some(isMadeOptional);
   }
 
+  /** Describes a value that is not written out, by what its type says. */
   describe(span: Span, type: ts.Type): UnknownValue {
-    const options = this.options(type);
+    const resolved = this.resolvedTypes(type);
     const objects = this.objectsIn(type);
-    const isOpen = objects.some(
-      (each) => each.flags & (OPEN | ts.TypeFlags.TypeParameter) || each.getStringIndexType(),
-    );
+    const mayHaveAnyProperty = objects.some((object) => hasFlag(object, OPEN) || object.getStringIndexType());
+    // A spread such as `...(isWanted && args)` gives `false` in place of the object.
+    const mayBeNoObject = resolved.some((option) => hasFlag(option, ABSENT | ts.TypeFlags.BooleanLike));
     return {
       ...span,
       kind: "unknown",
       kinds: this.#kindsOf(type),
-      sdkType: options.length === 1 ? this.#nameOf(options[0]?.symbol?.declarations?.[0]) : undefined,
-      mayBeAbsent: options.some(({ flags }) => flags & ABSENT),
-      properties: isOpen
-        ? undefined
-        : () =>
-            this.#propertiesOf(
-              span,
-              objects,
-              options.some(({ flags }) => flags & (ABSENT | ts.TypeFlags.BooleanLike)),
-            ),
+      sdkType: this.#nameOf(soleItem(resolved)?.symbol?.declarations?.[0]),
+      mayBeAbsent: resolved.some((option) => hasFlag(option, ABSENT)),
+      properties: mayHaveAnyProperty ? undefined : () => this.#propertiesOf(span, objects, mayBeNoObject),
     };
   }
 
-  #propertiesOf(span: Span, objects: readonly ts.Type[], mayBeNone: boolean): KnownProperty[] {
-    const all = objects.flatMap((type) =>
-      this.checker.getPropertiesOfType(type).map((symbol): KnownProperty => {
-        const { name, flags } = symbol;
-        const isOptional =
-          mayBeNone || Boolean(flags & ts.SymbolFlags.Optional) || objects.some((each) => !each.getProperty(name));
-        const isInput = isInputType(this.ownerOf(symbol));
-        return {
+  #propertiesOf(span: Span, objects: readonly ts.Type[], mayBeNoObject: boolean): KnownProperty[] {
+    const properties: KnownProperty[] = [];
+    for (const object of objects) {
+      for (const property of this.checker.getPropertiesOfType(object)) {
+        const { name } = property;
+        const isSdkInput = isInputType(this.ownerOf(property));
+        properties.push({
           name,
-          isOptional,
-          followsSdk: isInput && !mayBeNone && !this.isPartial(type),
-          value: isInput ? undefined : this.describe(span, this.checker.getTypeOfSymbol(symbol)),
-        };
-      }),
-    );
-    return distinctBy(all, ({ name, value }) => `${name} ${Boolean(value)}`);
+          isOptional: mayBeNoObject || isOptional(property) || objects.some((other) => !other.getProperty(name)),
+          followsSdk: isSdkInput && !mayBeNoObject && !this.isPartial(object),
+          value: isSdkInput ? undefined : this.describe(span, this.checker.getTypeOfSymbol(property)),
+        });
+      }
+    }
+    // A name is listed twice if the SDK declares it for one of the objects, and the program for another.
+    return distinctBy(properties, ({ name, value }) => `${name} ${Boolean(value)}`);
   }
 
   #itemOf(type: ts.Type): ts.Type | undefined {
-    return this.checker.isArrayType(type) || this.checker.isTupleType(type) ? type.getNumberIndexType() : undefined;
+    const isList = this.checker.isArrayType(type) || this.checker.isTupleType(type);
+    return isList ? type.getNumberIndexType() : undefined;
   }
 
-  #kindsOf(type: ts.Type, depth = 0): Kind[] {
-    const kindsOf = (each: ts.Type): Kind[] => {
-      const item = this.#itemOf(each);
-      if (item) return ["list", ...(depth < 4 ? this.#kindsOf(item, depth + 1) : [])];
-      if (each.flags & ts.TypeFlags.StringLike) return ["string"];
-      if (each.flags & ts.TypeFlags.NumberLike) return ["number"];
-      if (each.flags & ts.TypeFlags.BooleanLike) return ["boolean"];
-      return each.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) ? ["object"] : [];
-    };
-    const present = this.options(type).filter(({ flags }) => !(flags & ABSENT));
-    const [only = [], other] = distinctBy(present.map(kindsOf), dotted);
-    return other ? [] : only;
+  /** Empty unless all the types that the value can have, when it is present, are of the same kinds. */
+  #kindsOf(type: ts.Type, depth = 0): ValueKind[] {
+    const present = this.resolvedTypes(type).filter((resolved) => !hasFlag(resolved, ABSENT));
+    const kinds = present.map((resolved) => this.#kindsOfResolved(resolved, depth));
+    return soleItem(distinctBy(kinds, dotted)) ?? [];
   }
+
+  #kindsOfResolved(type: ts.Type, depth: number): ValueKind[] {
+    const item = this.#itemOf(type);
+    if (item) return depth < MAX_LIST_DEPTH ? ["list", ...this.#kindsOf(item, depth + 1)] : ["list"];
+    if (hasFlag(type, ts.TypeFlags.StringLike)) return ["string"];
+    if (hasFlag(type, ts.TypeFlags.NumberLike)) return ["number"];
+    if (hasFlag(type, ts.TypeFlags.BooleanLike)) return ["boolean"];
+    return hasFlag(type, OBJECT) ? ["object"] : [];
+  }
+}
+
+export function hasFlag(type: ts.Type, flags: ts.TypeFlags): boolean {
+  return (type.flags & flags) !== 0;
+}
+
+function isOptional(property: ts.Symbol): boolean {
+  return (property.flags & ts.SymbolFlags.Optional) !== 0;
+}
+
+function isOutput(type: ts.Type): boolean {
+  return type.symbol?.name === "OutputInstance";
 }

@@ -1,110 +1,138 @@
+import { soleItem } from "../../core/collections.js";
 import type { Name, Sdk } from "../../core/rewrite/sdk.js";
+import { encloses } from "../../core/rewrite/source-spans.js";
 import type { Binding, Import, NameUse } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
-import { type Files, spanAt } from "./typescript-nodes.js";
+import { type ParsedFiles, spanAt, subpathIn, withoutQuotes } from "./typescript-nodes.js";
+
+type ImportedElement = ts.Identifier | ts.ImportSpecifier | ts.BindingElement;
 
 /** Finds a program's imports of an SDK, and the names that it reaches through them. */
 export class TypeScriptNames {
   readonly imports: Import[] = [];
   readonly #bindings = new Map<ts.Symbol | undefined, Binding>();
-  readonly #locals = new Set<string>();
+  /** The local names of all those bindings. They spare asking the compiler about every other identifier. */
+  readonly #localNames = new Set<string>();
 
   constructor(
     private readonly checker: ts.TypeChecker,
-    private readonly files: Files,
+    private readonly files: ParsedFiles,
     private readonly sdk: Sdk,
     private readonly packageName: string,
   ) {
-    for (const { statements } of files.keys()) for (const statement of statements) this.#statement(statement);
-  }
-
-  #statement(node: ts.Statement): void {
-    if (ts.isImportDeclaration(node) && node.importClause) {
-      const { name, namedBindings } = node.importClause;
-      if (namedBindings && ts.isNamedImports(namedBindings))
-        this.#add(node, node.moduleSpecifier, "as", namedBindings.elements);
-      for (const each of [name, namedBindings && ts.isNamespaceImport(namedBindings) ? namedBindings.name : undefined])
-        if (each) this.#add(node, node.moduleSpecifier, "module", [each]);
-    } else if (ts.isImportEqualsDeclaration(node) && ts.isExternalModuleReference(node.moduleReference))
-      this.#add(node, node.moduleReference.expression, "module", [node.name]);
-    else if (ts.isVariableStatement(node) && node.declarationList.declarations.length === 1) {
-      const { name, initializer } = node.declarationList.declarations[0] ?? {};
-      const module =
-        initializer &&
-        ts.isCallExpression(initializer) &&
-        initializer.expression.getText() === "require" &&
-        initializer.arguments[0];
-      if (module && name && ts.isIdentifier(name)) this.#add(node, module, "module", [name]);
-      if (module && name && ts.isObjectBindingPattern(name)) this.#add(node, module, ":", name.elements);
+    for (const { statements } of files.keys()) {
+      for (const statement of statements) this.#readStatement(statement);
     }
-  }
-
-  #add(
-    node: ts.Node,
-    module: ts.Expression,
-    form: Import["form"],
-    elements: readonly (ts.Identifier | ts.ImportSpecifier | ts.BindingElement)[],
-  ): void {
-    if (!ts.isStringLiteral(module) || !`${module.text}/`.startsWith(`${this.packageName}/`)) return;
-    const folders = module.text
-      .slice(this.packageName.length)
-      .replace(/(\/index)?(\.js)?$/, "")
-      .split("/")
-      .filter(Boolean);
-    // A file within a module has the same names as the module.
-    const base = folders.filter((_, index) => index < folders.length - 1 || this.sdk.find(folders)?.kind === "module");
-    const bindings = elements.map((element): Binding => {
-      const local = ts.isIdentifier(element) ? element : element.name;
-      const path = ts.isIdentifier(element) ? base : [...base, (element.propertyName ?? element.name).getText()];
-      const binding = {
-        ...spanAt(element, this.files),
-        local: local.getText(),
-        path,
-        name: this.sdk.find(path) && path,
-      };
-      this.#bindings.set(this.checker.getSymbolAtLocation(local), binding);
-      this.#locals.add(binding.local);
-      return binding;
-    });
-    const { file, start, end } = spanAt(module, this.files);
-    this.imports.push({
-      ...spanAt(node, this.files),
-      module: { file, start: start + 1, end: end - 1 },
-      form,
-      bindings,
-    });
   }
 
   /** The longest name of the SDK that starts with this identifier. */
-  at(node: ts.Identifier): NameUse | undefined {
-    if (!this.#locals.has(node.text)) return undefined;
-    const { checker, sdk } = this;
-    const { parent } = node;
-    const symbol = ts.isShorthandPropertyAssignment(parent)
-      ? checker.getShorthandAssignmentValueSymbol(parent)
-      : ts.isExportSpecifier(parent)
-        ? checker.getExportSpecifierLocalTargetSymbol(parent)
-        : checker.getSymbolAtLocation(node);
+  useAt(identifier: ts.Identifier): NameUse | undefined {
+    if (!this.#localNames.has(identifier.text)) return undefined;
+    const symbol = this.#symbolAt(identifier);
     const binding = symbol && this.#bindings.get(symbol);
-    const span = spanAt(node, this.files);
-    if (!binding?.name || (binding.file === span.file && binding.start <= span.start && span.end <= binding.end))
-      return undefined;
+    if (!binding?.name) return undefined;
+    const span = spanAt(identifier, this.files);
+    const isTheImportItself = binding.file === span.file && encloses(binding, span);
+    if (isTheImportItself) return undefined;
 
     let name: Name = binding.name;
-    let whole: ts.Node = node;
-    for (;;) {
-      const outer = whole.parent;
-      const next = ts.isPropertyAccessExpression(outer)
-        ? outer.name
-        : ts.isQualifiedName(outer)
-          ? outer.right
-          : undefined;
-      // What a module has only at run time, as `aws.sdk`, is a name of it all the same.
-      if (!next || next === whole || !(sdk.find([...name, next.text]) || sdk.find(name)?.kind === "module")) break;
-      if (!sdk.find([...name, next.text])) return { ...span, name, path: [...name], binding };
-      [name, whole] = [[...name, next.text], outer];
+    let expression: ts.Node = identifier;
+    for (let member = memberAfter(expression); member; member = memberAfter(expression)) {
+      const longerName = [...name, member.text];
+      if (this.sdk.find(longerName)) {
+        name = longerName;
+        expression = expression.parent;
+      } else if (this.sdk.find(name)?.kind === "module") {
+        // The module has this member only at run time, as with `aws.sdk`. The use still needs its import.
+        return { ...span, name, path: [...name], binding };
+      } else {
+        break;
+      }
     }
+    const { parent } = identifier;
     const isFixed = ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent);
-    return { ...span, end: whole.end, name, path: [...name], binding, isFixed };
+    return { ...span, end: expression.end, name, path: [...name], binding, isFixed };
   }
+
+  #symbolAt(identifier: ts.Identifier): ts.Symbol | undefined {
+    const { parent } = identifier;
+    if (ts.isShorthandPropertyAssignment(parent)) return this.checker.getShorthandAssignmentValueSymbol(parent);
+    if (ts.isExportSpecifier(parent)) return this.checker.getExportSpecifierLocalTargetSymbol(parent);
+    return this.checker.getSymbolAtLocation(identifier);
+  }
+
+  #readStatement(statement: ts.Statement): void {
+    if (ts.isImportDeclaration(statement)) {
+      this.#readImport(statement);
+    } else if (ts.isImportEqualsDeclaration(statement) && ts.isExternalModuleReference(statement.moduleReference)) {
+      this.#addImport(statement, statement.moduleReference.expression, "module", [statement.name]);
+    } else if (ts.isVariableStatement(statement)) {
+      this.#readRequire(statement);
+    }
+  }
+
+  #readImport(statement: ts.ImportDeclaration): void {
+    const { importClause, moduleSpecifier } = statement;
+    const { name: defaultName, namedBindings } = importClause ?? {};
+    if (namedBindings && ts.isNamedImports(namedBindings)) {
+      this.#addImport(statement, moduleSpecifier, "as", namedBindings.elements);
+    }
+    if (defaultName) this.#addImport(statement, moduleSpecifier, "module", [defaultName]);
+    if (namedBindings && ts.isNamespaceImport(namedBindings)) {
+      this.#addImport(statement, moduleSpecifier, "module", [namedBindings.name]);
+    }
+  }
+
+  #readRequire(statement: ts.VariableStatement): void {
+    const declaration = soleItem(statement.declarationList.declarations);
+    if (!declaration?.initializer || !ts.isCallExpression(declaration.initializer)) return;
+    const { name, initializer: call } = declaration;
+    const [specifier] = call.arguments;
+    if (!specifier || call.expression.getText() !== "require") return;
+    if (ts.isIdentifier(name)) this.#addImport(statement, specifier, "module", [name]);
+    if (ts.isObjectBindingPattern(name)) this.#addImport(statement, specifier, ":", name.elements);
+  }
+
+  /** Does nothing for an import of another package. */
+  #addImport(
+    statement: ts.Node,
+    specifier: ts.Expression,
+    form: Import["form"],
+    elements: readonly ImportedElement[],
+  ): void {
+    const subpath = ts.isStringLiteral(specifier) ? subpathIn(this.packageName, specifier.text) : undefined;
+    if (subpath === undefined) return;
+    const modulePath = this.#modulePathOf(subpath);
+    this.imports.push({
+      ...spanAt(statement, this.files),
+      module: withoutQuotes(spanAt(specifier, this.files)),
+      form,
+      bindings: elements.map((element) => this.#addBinding(element, modulePath)),
+    });
+  }
+
+  #modulePathOf(subpath: string): string[] {
+    const withoutIndex = subpath.replace(/(\/index)?(\.js)?$/, "");
+    const segments = withoutIndex.split("/").filter(Boolean);
+    // The last segment may be a file within a module, as in `s3/bucket`. Its names are those of the module.
+    return this.sdk.find(segments)?.kind === "module" ? segments : segments.slice(0, -1);
+  }
+
+  #addBinding(element: ImportedElement, modulePath: string[]): Binding {
+    const bindsModule = ts.isIdentifier(element);
+    const local = bindsModule ? element : element.name;
+    const path = bindsModule ? modulePath : [...modulePath, (element.propertyName ?? element.name).getText()];
+    const name = this.sdk.find(path) ? path : undefined;
+    const binding = { ...spanAt(element, this.files), local: local.getText(), path, name };
+    this.#bindings.set(this.checker.getSymbolAtLocation(local), binding);
+    this.#localNames.add(binding.local);
+    return binding;
+  }
+}
+
+/** The `b` of `a.b`, given the `a`, in an expression or in a type. */
+function memberAfter(node: ts.Node): ts.MemberName | undefined {
+  const { parent } = node;
+  if (ts.isPropertyAccessExpression(parent) && parent.expression === node) return parent.name;
+  return ts.isQualifiedName(parent) && parent.left === node ? parent.right : undefined;
 }

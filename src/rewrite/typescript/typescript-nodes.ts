@@ -1,85 +1,114 @@
-import type { Access, ProgramFile, Range, Span } from "../../core/rewrite/uses.js";
+import type { ProgramFile, Range, Span } from "../../core/rewrite/source-spans.js";
+import type { Access } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
 
-export type Files = ReadonlyMap<ts.SourceFile, ProgramFile>;
+/** The program's own files that parse. */
+export type ParsedFiles = ReadonlyMap<ts.SourceFile, ProgramFile>;
 
-export function spanAt(node: ts.Node, files: Files): Span {
+/** `a.b` or `a[b]`. */
+export type AccessNode = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+type WrapperNode = ts.ParenthesizedExpression | ts.AssertionExpression | ts.SatisfiesExpression | ts.NonNullExpression;
+
+export function spanAt(node: ts.Node, files: ParsedFiles): Span {
   const source = node.getSourceFile();
   const file = files.get(source) ?? { path: source.fileName, text: source.text, comments: [] };
   return { file, start: node.getStart(), end: node.end };
 }
 
-type Wrapper = ts.ParenthesizedExpression | ts.AssertionExpression | ts.SatisfiesExpression | ts.NonNullExpression;
-
-/** Whether it only wraps a value, in brackets or an assertion. */
-export function isWrapper(node: ts.Node): node is Wrapper {
-  return [
-    ts.isParenthesizedExpression,
-    ts.isAssertionExpression,
-    ts.isSatisfiesExpression,
-    ts.isNonNullExpression,
-  ].some((is) => is(node));
+export function withoutQuotes({ file, start, end }: Span): Span {
+  return { file, start: start + 1, end: end - 1 };
 }
 
-export function bareOf(node: ts.Expression): ts.Expression {
-  return isWrapper(node) ? bareOf(node.expression) : node;
+/** The part of an import's specifier after the package's name, such as `/s3`. Returns `undefined` for another package. */
+export function subpathIn(packageName: string, specifier: string): string | undefined {
+  return `${specifier}/`.startsWith(`${packageName}/`) ? specifier.slice(packageName.length) : undefined;
 }
 
-/** A property's name that is written out, without its quotes. */
-export function keyOf(node: ts.Node, files: Files): (Span & { name: string }) | undefined {
-  if (ts.isComputedPropertyName(node))
-    return ts.isStringLiteralLike(node.expression) ? keyOf(node.expression, files) : undefined;
-  const span = spanAt(node, files);
-  if (ts.isStringLiteralLike(node)) return { ...span, start: span.start + 1, end: span.end - 1, name: node.text };
-  return ts.isIdentifier(node) || ts.isNumericLiteral(node) ? { ...span, name: node.text } : undefined;
+export function isAccess(node: ts.Node): node is AccessNode {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
-export function accessAt(
-  node: ts.PropertyAccessExpression | ts.ElementAccessExpression,
-  files: Files,
-): Access | undefined {
-  const isMember = ts.isPropertyAccessExpression(node);
-  const key =
-    isMember || ts.isStringLiteralLike(node.argumentExpression)
-      ? keyOf(isMember ? node.name : node.argumentExpression, files)
-      : undefined;
-  let receiver: ts.Node = node;
-  while (ts.isNonNullExpression(receiver.parent)) receiver = receiver.parent;
-  const { parent } = receiver;
-  const isWritten =
-    ts.isDeleteExpression(parent) ||
-    (ts.isBinaryExpression(parent) && parent.left === receiver && isAssignment(parent));
-  const step = ts.isPropertyAccessExpression(parent)
-    ? parent.name.text
-    : ts.isElementAccessExpression(parent) &&
-        parent.expression === receiver &&
-        ts.isNumericLiteral(parent.argumentExpression)
-      ? Number(parent.argumentExpression.text)
-      : undefined;
+export function isCallOrNew(node: ts.Node): node is ts.CallExpression | ts.NewExpression {
+  return ts.isCallExpression(node) || ts.isNewExpression(node);
+}
+
+export function isOperation(node: ts.Node, operator: ts.BinaryOperator): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === operator;
+}
+
+/** The `b` of `a = b`, given the `a`. */
+export function valueAssignedTo(node: ts.Node): ts.Expression | undefined {
+  const { parent } = node;
+  return isOperation(parent, ts.SyntaxKind.EqualsToken) && parent.left === node ? parent.right : undefined;
+}
+
+/** Whether the node only wraps a value, in parentheses or in an assertion about its type. */
+export function isWrapper(node: ts.Node): node is WrapperNode {
   return (
-    key && {
-      ...key,
-      form: isMember && !isWritten ? "member" : "key",
-      next: step === undefined ? undefined : { step, end: parent.end },
-    }
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node)
   );
 }
 
-function isAssignment({ operatorToken: { kind } }: ts.BinaryExpression): boolean {
-  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+export function unwrapped(node: ts.Expression): ts.Expression {
+  return isWrapper(node) ? unwrapped(node.expression) : node;
+}
+
+/** A property's name without its quotes, if the name is written out. */
+export function keyOf(node: ts.Node, files: ParsedFiles): (Span & { name: string }) | undefined {
+  if (ts.isComputedPropertyName(node)) {
+    return ts.isStringLiteralLike(node.expression) ? keyOf(node.expression, files) : undefined;
+  }
+  const span = spanAt(node, files);
+  if (ts.isStringLiteralLike(node)) return { ...withoutQuotes(span), name: node.text };
+  return ts.isIdentifier(node) || ts.isNumericLiteral(node) ? { ...span, name: node.text } : undefined;
+}
+
+/** Returns `undefined` unless the property's name is written out. */
+export function accessAt(node: AccessNode, files: ParsedFiles): Access | undefined {
+  const isMember = ts.isPropertyAccessExpression(node);
+  if (!isMember && !ts.isStringLiteralLike(node.argumentExpression)) return undefined;
+  const key = keyOf(isMember ? node.name : node.argumentExpression, files);
+  if (!key) return undefined;
+
+  let expression: ts.Node = node;
+  while (ts.isNonNullExpression(expression.parent)) expression = expression.parent;
+  const step = stepAfter(expression);
+  return {
+    ...key,
+    form: isMember && !isWrittenTo(expression) ? "member" : "key",
+    next: step === undefined ? undefined : { step, end: expression.parent.end },
+  };
+}
+
+/** The name or the literal index that is read from an expression. */
+function stepAfter(expression: ts.Node): string | number | undefined {
+  const { parent } = expression;
+  if (ts.isPropertyAccessExpression(parent)) return parent.name.text;
+  if (!ts.isElementAccessExpression(parent) || parent.expression !== expression) return undefined;
+  return ts.isNumericLiteral(parent.argumentExpression) ? Number(parent.argumentExpression.text) : undefined;
+}
+
+function isWrittenTo(expression: ts.Node): boolean {
+  const { parent } = expression;
+  if (ts.isDeleteExpression(parent)) return true;
+  if (!ts.isBinaryExpression(parent) || parent.left !== expression) return false;
+  const operator = parent.operatorToken.kind;
+  return operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment;
 }
 
 export function commentsIn(source: ts.SourceFile): Range[] {
-  const comments = new Map<number, Range>();
+  const commentsByStart = new Map<number, Range>();
   const visit = (node: ts.Node): void => {
     if (ts.isJSDoc(node)) return;
-    const around = [
-      ts.getLeadingCommentRanges(source.text, node.pos),
-      ts.getTrailingCommentRanges(source.text, node.end),
-    ];
-    for (const { pos, end } of around.flatMap((ranges) => ranges ?? [])) comments.set(pos, { start: pos, end });
+    const leading = ts.getLeadingCommentRanges(source.text, node.pos) ?? [];
+    const trailing = ts.getTrailingCommentRanges(source.text, node.end) ?? [];
+    for (const { pos, end } of [...leading, ...trailing]) commentsByStart.set(pos, { start: pos, end });
     node.getChildren().forEach(visit);
   };
   visit(source);
-  return [...comments.values()].sort((a, b) => a.start - b.start);
+  return [...commentsByStart.values()].sort((a, b) => a.start - b.start);
 }

@@ -1,170 +1,210 @@
 import { distinctBy } from "../../core/collections.js";
-import { dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
-import {
-  type Access,
-  alternatives,
-  containerOf,
-  type Declaration,
-  type Given,
-  type Uses,
-  unknownAt,
-} from "../../core/rewrite/uses.js";
+import { alternatives } from "../../core/rewrite/alternatives.js";
+import { dotted, isInputType, isSameName, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
+import { containerOf } from "../../core/rewrite/source-spans.js";
+import { type Access, type Declaration, type GivenValue, type Uses, unknownAt } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
-import type { SdkTypes } from "./sdk-types.js";
+import { hasFlag, type SdkTypes } from "./sdk-types.js";
 import { TypeScriptNames } from "./typescript-names.js";
-import { accessAt, type Files, keyOf, spanAt } from "./typescript-nodes.js";
+import {
+  type AccessNode,
+  accessAt,
+  isAccess,
+  isCallOrNew,
+  keyOf,
+  type ParsedFiles,
+  spanAt,
+  valueAssignedTo,
+} from "./typescript-nodes.js";
 import { TypeScriptValues } from "./typescript-values.js";
 
-/** These give data from outside the source whatever type they are told to, and no edit reaches that data. */
+/** Calls such as `config.requireObject<T>()` give data from outside the source any type, and no edit reaches that data. */
 const READS_DATA = /\b((get|require)(Secret)?Object|parse|load)$/;
 
-/** Reads a program as the compiler understands it under the old SDK. */
-export function typeScriptUses(types: SdkTypes, files: Files, sdk: Sdk, packageName: string): Uses {
-  const { checker } = types;
-  const names = new TypeScriptNames(checker, files, sdk, packageName);
-  const values = new TypeScriptValues(types, files);
-  const uses: Uses = { given: [], properties: [], names: [], imports: names.imports };
-  const candidates: ts.Expression[] = [];
-  const untyped: (ts.PropertyAccessExpression | ts.ElementAccessExpression)[] = [];
+type ExpectedInputType = Pick<GivenValue, "type" | "derived">;
 
-  const addProperty = (access: Access | undefined, holder: ts.Type): void => {
-    if (!access) return;
-    const members = types.options(holder).flatMap((each) => checker.getPropertyOfType(each, access.name) ?? []);
-    const owners = distinctBy(
-      members.map((member) => types.ownerOf(member)),
-      (owner) => owner && dotted(owner),
-    );
-    const form = owners.length > 1 ? "uncertain" : access.form;
-    for (const type of owners) if (type) uses.properties.push({ ...access, form, type });
-  };
-  const keyAccess = (node: ts.Node, form: Access["form"] = "key"): Access | undefined => {
-    const key = keyOf(node, files);
-    return key && { ...key, form };
-  };
-  const visit = (node: ts.Node): void => {
-    const name = ts.isIdentifier(node) && names.at(node);
-    if (name) uses.names.push(name);
-    if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
-      const holder = checker.getTypeAtLocation(node.expression);
-      if (holder.flags & ts.TypeFlags.Any) untyped.push(node);
-      else {
-        const access = accessAt(node, files);
-        const isPlain = !ts.isOptionalChain(node) && types.options(holder).every((each) => each === holder);
-        addProperty(
-          access && { ...access, plainReceiver: isPlain ? spanAt(node.expression, files) : undefined },
-          holder,
-        );
-      }
+/** Reads a program as the compiler understands it with the old SDK. */
+export function typeScriptUses(types: SdkTypes, files: ParsedFiles, sdk: Sdk, packageName: string): Uses {
+  return new TypeScriptReader(types, files, sdk, packageName).read();
+}
+
+class TypeScriptReader {
+  readonly #uses: Uses;
+  readonly #checker: ts.TypeChecker;
+  readonly #names: TypeScriptNames;
+  readonly #values: TypeScriptValues;
+  /** The expressions that stand where a type may be expected, outermost first. */
+  readonly #possiblyGiven: ts.Expression[] = [];
+  /** The accesses to a property of a value whose type is `any`. */
+  readonly #untypedAccesses: AccessNode[] = [];
+
+  constructor(
+    private readonly types: SdkTypes,
+    private readonly files: ParsedFiles,
+    private readonly sdk: Sdk,
+    packageName: string,
+  ) {
+    this.#checker = types.checker;
+    this.#names = new TypeScriptNames(types.checker, files, sdk, packageName);
+    this.#values = new TypeScriptValues(types, files);
+    this.#uses = { given: [], properties: [], names: [], imports: this.#names.imports };
+  }
+
+  read(): Uses {
+    for (const source of this.files.keys()) this.#visit(source);
+    for (const expression of this.#possiblyGiven) this.#readGiven(expression);
+    for (const access of this.#untypedAccesses) this.#readUntypedAccess(access);
+    return this.#uses;
+  }
+
+  #visit(node: ts.Node): void {
+    const name = ts.isIdentifier(node) ? this.#names.useAt(node) : undefined;
+    if (name) this.#uses.names.push(name);
+    if (isAccess(node)) this.#readAccess(node);
+    if (ts.isBindingElement(node)) this.#readDestructuring(node);
+    if (ts.isLiteralTypeNode(node)) this.#readKeyInType(node);
+    if (mayHaveExpectedType(node)) this.#possiblyGiven.push(node);
+    if (ts.isCallExpression(node)) this.#readOutsideData(node);
+    ts.forEachChild(node, (child) => this.#visit(child));
+  }
+
+  #readAccess(node: AccessNode): void {
+    const holder = this.#checker.getTypeAtLocation(node.expression);
+    if (hasFlag(holder, ts.TypeFlags.Any)) {
+      this.#untypedAccesses.push(node);
+      return;
     }
-    if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken)
-      addProperty(
-        keyAccess(node.propertyName ?? node.name, node.propertyName ? "key" : "shorthand"),
-        checker.getTypeAtLocation(node.parent),
-      );
-    const indexed = ts.isLiteralTypeNode(node) && ts.isStringLiteral(node.literal) && typeIndexedBy(node);
-    if (indexed) addProperty(keyAccess(node.literal), checker.getTypeFromTypeNode(indexed));
-    if (isGivenHere(node)) candidates.push(node);
-    if (ts.isCallExpression(node) && node.typeArguments && READS_DATA.test(node.expression.getText()))
-      for (const { type } of inputTypesIn(checker.getTypeAtLocation(node), types, sdk))
-        uses.given.push({ type, value: unknownAt(spanAt(node, files)) });
-    ts.forEachChild(node, visit);
-  };
-  for (const source of files.keys()) visit(source);
+    const access = accessAt(node, this.files);
+    if (!access) return;
+    const isPlain = !ts.isOptionalChain(node) && this.types.resolvedTypes(holder).every((type) => type === holder);
+    const plainReceiver = isPlain ? spanAt(node.expression, this.files) : undefined;
+    this.#addTypedAccess({ ...access, plainReceiver }, holder);
+  }
 
-  /** Of a call that takes a name, the inputs and options, as a resource's constructor does. */
-  const declarationOf = (inputs: ts.Expression, type: Name): Declaration | undefined => {
-    const call = inputs.parent;
-    const [name, second, options] = ts.isNewExpression(call) || ts.isCallExpression(call) ? (call.arguments ?? []) : [];
-    if (!name || second !== inputs) return undefined;
-    return {
-      ...spanAt(call, files),
-      resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State)$/, "")],
-      name: values.of(name),
-      options: options && values.of(options),
-      beforeOptions: ts.isNewExpression(call) ? containerOf(spanAt(inputs, files), "brackets") : undefined,
-    };
-  };
-  for (const node of candidates) {
-    const expected = values.has(node) ? undefined : checker.getContextualType(node);
-    for (const { type, derived } of expected ? inputTypesIn(expected, types, sdk) : []) {
-      uses.given.push({
+  #readDestructuring(element: ts.BindingElement): void {
+    if (!ts.isObjectBindingPattern(element.parent) || element.dotDotDotToken) return;
+    const key = keyOf(element.propertyName ?? element.name, this.files);
+    const form = element.propertyName ? "key" : "shorthand";
+    if (key) this.#addTypedAccess({ ...key, form }, this.#checker.getTypeAtLocation(element.parent));
+  }
+
+  #readKeyInType(node: ts.LiteralTypeNode): void {
+    if (!ts.isStringLiteral(node.literal)) return;
+    const holder = typeIndexedBy(node);
+    const key = keyOf(node.literal, this.files);
+    if (holder && key) this.#addTypedAccess({ ...key, form: "key" }, this.#checker.getTypeFromTypeNode(holder));
+  }
+
+  #addTypedAccess(access: Access, holder: ts.Type): void {
+    const holders = this.types.resolvedTypes(holder);
+    const members = holders.flatMap((type) => this.#checker.getPropertyOfType(type, access.name) ?? []);
+    const owners = members.map((member) => this.types.ownerOf(member));
+    this.#addAccess(access, owners);
+  }
+
+  /** Where the compiler knows no type, the values that the program puts into the expression may tell it. */
+  #readUntypedAccess(node: AccessNode): void {
+    const values = alternatives(this.#values.of(node.expression)).map(({ value }) => value);
+    const holders = values.filter(({ kind }) => kind !== "scalar");
+    const owners = holders.map((holder) => (holder.kind === "unknown" ? holder.sdkType : undefined));
+    const access = accessAt(node, this.files);
+    if (access) this.#addAccess(access, owners);
+  }
+
+  /** `owners` are the types that the property may belong to. `undefined` stands for one that is not the SDK's. */
+  #addAccess(access: Access, owners: readonly (Name | undefined)[]): void {
+    const distinctOwners = distinctBy(owners, (owner) => owner && dotted(owner));
+    const form = distinctOwners.length > 1 ? "uncertain" : access.form;
+    for (const type of distinctOwners) {
+      if (type) this.#uses.properties.push({ ...access, form, type });
+    }
+  }
+
+  #readOutsideData(call: ts.CallExpression): void {
+    if (!call.typeArguments || !READS_DATA.test(call.expression.getText())) return;
+    for (const { type } of this.#inputTypesIn(this.#checker.getTypeAtLocation(call))) {
+      this.#uses.given.push({ type, value: unknownAt(spanAt(call, this.files)) });
+    }
+  }
+
+  #readGiven(expression: ts.Expression): void {
+    // An expression that has been read is part of a larger value, and will be reached from that.
+    if (this.#values.hasRead(expression)) return;
+    const expected = this.#checker.getContextualType(expression);
+    if (!expected) return;
+    for (const { type, derived } of this.#inputTypesIn(expected)) {
+      this.#uses.given.push({
         type,
-        derived: isTakenBySdk(node, types) ? undefined : derived,
-        value: values.of(node),
-        declaration: declarationOf(node, type),
+        derived: this.#isArgumentOfSdk(expression) ? undefined : derived,
+        value: this.#values.of(expression),
+        declaration: this.#declarationWith(expression, type),
       });
     }
   }
-  // Where the compiler knows no type, the values that were put there may tell.
-  for (const node of untyped) {
-    const access = accessAt(node, files);
-    const held = alternatives(values.of(node.expression)).filter(({ value }) => value.kind !== "scalar");
-    const owners = distinctBy(
-      held.map(({ value }) => (value.kind === "unknown" ? value.sdkType : undefined)),
-      (type) => type && dotted(type),
-    );
-    for (const type of owners)
-      if (access && type)
-        uses.properties.push({ ...access, type, form: owners.length > 1 ? "uncertain" : access.form });
+
+  #isArgumentOfSdk({ parent }: ts.Expression): boolean {
+    return isCallOrNew(parent) && this.types.isInSdk(this.#checker.getResolvedSignature(parent)?.declaration);
   }
-  return uses;
+
+  /** Any call that takes a name, these inputs and perhaps options counts, as a resource's constructor does. */
+  #declarationWith(inputs: ts.Expression, type: Name): Declaration | undefined {
+    const call = inputs.parent;
+    if (!isCallOrNew(call)) return undefined;
+    const [name, secondArgument, options] = call.arguments ?? [];
+    if (!name || secondArgument !== inputs) return undefined;
+    return {
+      ...spanAt(call, this.files),
+      resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State)$/, "")],
+      name: this.#values.of(name),
+      options: options && this.#values.of(options),
+      beforeOptions: ts.isNewExpression(call) ? containerOf(spanAt(inputs, this.files), "brackets") : undefined,
+    };
+  }
+
+  /** The SDK's input types that an expected type is, or is made from. */
+  #inputTypesIn(expected: ts.Type): ExpectedInputType[] {
+    const inputTypes = this.types.objectsIn(expected).flatMap((object) => this.#inputTypesOfObject(object));
+    return distinctBy(inputTypes, ({ type }) => dotted(type));
+  }
+
+  #inputTypesOfObject(object: ts.Type): ExpectedInputType[] {
+    const properties = this.#checker.getPropertiesOfType(object);
+    const members = properties.map((property) => ({ name: property.name, owner: this.types.ownerOf(property) }));
+    const owners = members.flatMap(({ owner }) => (owner ? [owner] : []));
+
+    const inputTypes: ExpectedInputType[] = [];
+    for (const type of distinctBy(owners, dotted)) {
+      if (!isInputType(type) || this.sdk.find(type)?.kind !== "type") continue;
+      const fromSdk = members.filter(({ owner }) => owner && isSameName(owner, type)).map(({ name }) => name);
+      const addedProperties = members.map(({ name }) => name).filter((name) => !fromSdk.includes(name));
+      const inheritedProperties = this.types.isPartial(object) ? [] : fromSdk;
+      inputTypes.push({ type, derived: { addedProperties, inheritedProperties } });
+    }
+    return inputTypes;
+  }
 }
 
-function isTakenBySdk({ parent }: ts.Node, types: SdkTypes): boolean {
-  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
-  return isCall && types.isInSdk(types.checker.getResolvedSignature(parent)?.declaration);
-}
-
-/** The type whose key a literal is, in `T["key"]`, `Pick<T, "key">` or `Omit<T, "key">`. */
-function typeIndexedBy(literal: ts.Node): ts.TypeNode | undefined {
-  const key = ts.isUnionTypeNode(literal.parent) ? literal.parent : literal;
-  const { parent } = key;
+/** The `T` in `T["key"]`, `Pick<T, "key">` or `Omit<T, "key">`, given the `"key"`. */
+function typeIndexedBy(literal: ts.LiteralTypeNode): ts.TypeNode | undefined {
+  const keys = ts.isUnionTypeNode(literal.parent) ? literal.parent : literal;
+  const { parent } = keys;
   if (ts.isIndexedAccessTypeNode(parent)) return parent.objectType;
-  const [name, given] = ts.isTypeReferenceNode(parent)
-    ? [parent.typeName, parent.typeArguments]
-    : ts.isExpressionWithTypeArguments(parent)
-      ? [parent.expression, parent.typeArguments]
-      : [];
-  return given?.[1] === key && ["Pick", "Omit"].includes(name?.getText() ?? "") ? given[0] : undefined;
+  if (!ts.isTypeReferenceNode(parent) && !ts.isExpressionWithTypeArguments(parent)) return undefined;
+
+  const generic = ts.isTypeReferenceNode(parent) ? parent.typeName : parent.expression;
+  const [holder, keysArgument] = parent.typeArguments ?? [];
+  return keysArgument === keys && ["Pick", "Omit"].includes(generic.getText()) ? holder : undefined;
 }
 
-/** Whether an expression stands where a type can be expected of it. */
-function isGivenHere(node: ts.Node): node is ts.Expression {
+/** Whether an expression could be an object, and stands where a type can be expected of it. */
+function mayHaveExpectedType(node: ts.Node): node is ts.Expression {
   const { parent } = node;
-  if (
-    !parent ||
-    !ts.isExpression(node) ||
-    ts.isLiteralExpression(node) ||
-    ts.isFunctionLike(node) ||
-    ts.isSpreadElement(node)
-  )
-    return false;
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return parent.expression !== node;
-  if (ts.isBinaryExpression(parent))
-    return parent.right === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  if (!parent || !ts.isExpression(node)) return false;
+  if (ts.isLiteralExpression(node) || ts.isFunctionLike(node) || ts.isSpreadElement(node)) return false;
+
+  if (isCallOrNew(parent)) return parent.expression !== node;
+  if (ts.isBinaryExpression(parent)) return valueAssignedTo(parent.left) === node;
   if (ts.isArrowFunction(parent)) return parent.body === node;
   if (ts.isShorthandPropertyAssignment(parent) || ts.isReturnStatement(parent)) return true;
   return ts.isObjectLiteralExpression(node) || ("initializer" in parent && parent.initializer === node);
-}
-
-/** The SDK's input types that an expected type is, or is made from. */
-function inputTypesIn(expected: ts.Type, types: SdkTypes, sdk: Sdk): Pick<Given, "type" | "derived">[] {
-  const found = types.objectsIn(expected).flatMap((object) => {
-    const members = types.checker
-      .getPropertiesOfType(object)
-      .map((symbol) => ({ symbol, owner: types.ownerOf(symbol) }));
-    const owners = distinctBy(
-      members.flatMap(({ owner }): Name[] => (owner ? [owner] : [])),
-      dotted,
-    );
-    return owners
-      .filter((owner) => isInputType(owner) && sdk.find(owner)?.kind === "type")
-      .map((type) => {
-        const ofType = members.filter(({ owner }) => dotted(owner ?? []) === dotted(type));
-        const namesOf = (some: typeof members): string[] => some.map(({ symbol }) => symbol.name);
-        const extra = namesOf(members.filter((member) => !ofType.includes(member)));
-        return { type, derived: { extra, expected: types.isPartial(object) ? [] : namesOf(ofType) } };
-      });
-  });
-  return distinctBy(found, ({ type }) => dotted(type));
 }

@@ -1,274 +1,238 @@
-import { addTo, cached } from "../../core/collections.js";
+import { cached } from "../../core/collections.js";
+import type { Span } from "../../core/rewrite/source-spans.js";
 import {
-  type Access,
   computed,
+  type EitherValue,
   type Entry,
-  type ProgramFile,
-  type Span,
+  eitherAt,
+  itemOfAt,
+  type ListValue,
+  type ObjectValue,
+  scalarAt,
+  type UnknownValue,
   unknownAt,
   type Value,
+  type ValueKind,
   type Variable,
 } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
 import type { SdkTypes } from "./sdk-types.js";
-import { accessAt, bareOf, isWrapper, keyOf, spanAt } from "./typescript-nodes.js";
+import {
+  type AccessNode,
+  accessAt,
+  isAccess,
+  isOperation,
+  isWrapper,
+  keyOf,
+  type ParsedFiles,
+  spanAt,
+  unwrapped,
+  valueAssignedTo,
+} from "./typescript-nodes.js";
+import { TypeScriptReferences } from "./typescript-references.js";
+import {
+  functionIn,
+  isSpreadIntoObject,
+  isTargetOfObjectAssign,
+  listLoopedOverBy,
+  returnedIn,
+  scalarIn,
+  valueOfProperty,
+} from "./typescript-syntax.js";
 
 const { QuestionQuestionToken, BarBarToken, AmpersandAmpersandToken } = ts.SyntaxKind;
 
-/** Turns expressions into values, following variables, loops and the program's own functions where no type is declared. */
+const SCALAR_KINDS: readonly (ValueKind | undefined)[] = ["string", "number", "boolean"];
+/** The methods that give what their callback returns. */
+const MAPPING_METHODS = ["map", "flatMap", "apply", "then"];
+const APPENDING_METHODS = ["push", "unshift"];
+
+/** Turns expressions into values. Where no type is declared, it follows variables, loops and the program's own functions. */
 export class TypeScriptValues {
   readonly #values = new Map<ts.Node, Value>();
+  /** Holds `undefined` for a symbol whose value cannot be followed. */
   readonly #variables = new Map<ts.Symbol, Variable | undefined>();
-  readonly #identifiers = new Map<string, ts.Identifier[]>();
-  readonly #imported = new Set<ts.SourceFile | undefined>();
-  readonly #renamed: ts.Identifier[] = [];
+  readonly #references: TypeScriptReferences;
 
   constructor(
     private readonly types: SdkTypes,
-    private readonly files: ReadonlyMap<ts.SourceFile, ProgramFile>,
+    private readonly files: ParsedFiles,
   ) {
-    const index = (node: ts.Node): void => {
-      const { parent } = node;
-      if (ts.isIdentifier(node)) addTo(this.#identifiers, node.text, node);
-      if (ts.isIdentifier(node) && (ts.isImportSpecifier(parent) || ts.isImportClause(parent)))
-        this.#renamed.push(node);
-      if (ts.isStringLiteral(node) && ts.isImportDeclaration(parent))
-        this.#imported.add(types.checker.getSymbolAtLocation(node)?.valueDeclaration?.getSourceFile());
-      ts.forEachChild(node, index);
-    };
-    for (const source of files.keys()) index(source);
+    this.#references = new TypeScriptReferences(types.checker, files);
   }
 
-  has(node: ts.Node): boolean {
+  hasRead(node: ts.Node): boolean {
     return this.#values.has(node);
   }
 
   of(node: ts.Expression): Value {
-    return cached(this.#values, node, () => this.#read(node, this.#span(node)));
+    return cached(this.#values, node, () => this.#readBySyntax(node) ?? this.#readByType(node));
   }
 
   #span(node: ts.Node): Span {
     return spanAt(node, this.files);
   }
 
-  #read(node: ts.Expression, span: Span): Value {
-    const either = (...options: ts.Expression[]): Value => ({
-      ...span,
-      kind: "either",
-      options: options.map((each) => this.of(each)),
-    });
-    if (isWrapper(node)) return either(node.expression);
-    if (ts.isConditionalExpression(node)) return either(node.whenTrue, node.whenFalse);
-    if (
-      ts.isBinaryExpression(node) &&
-      node.operatorToken.kind === AmpersandAmpersandToken &&
-      ts.isSpreadAssignment(bareParent(node))
-    )
-      return { ...span, kind: "either", options: [this.of(node.right), { ...span, kind: "scalar", value: null }] };
-    if (ts.isObjectLiteralExpression(node)) return this.#object(node, span);
-    if (ts.isArrayLiteralExpression(node)) return this.#list(node.elements, span);
-    if (ts.isStringLiteralLike(node)) return { ...span, kind: "scalar", value: node.text };
-    if (ts.isNumericLiteral(node)) return { ...span, kind: "scalar", value: Number(node.text) };
-    const word = span.end - span.start < 10 ? node.getText() : "";
-    if (["true", "false", "null", "undefined"].includes(word))
-      return { ...span, kind: "scalar", value: ["true", "false"].includes(word) ? word === "true" : null };
-
-    const described = this.types.describe(span, this.types.checker.getTypeAtLocation(node));
-    // A scalar holds nothing to rewrite, and its type says all that there is to know.
-    if (["string", "number", "boolean"].includes(described.kinds?.at(-1) ?? "")) return described;
-    if (ts.isBinaryExpression(node) && [QuestionQuestionToken, BarBarToken].includes(node.operatorToken.kind))
-      return { ...span, kind: "either", options: [this.of(node.left), this.of(node.right)], fallsBack: true };
-    if (ts.isCallExpression(node) && node.expression.getText().endsWith("mergeOptions"))
-      return either(...node.arguments);
-    if (ts.isElementAccessExpression(node) && !described.properties)
-      return { ...span, kind: "itemOf", list: this.of(node.expression) };
-    const mapped = ts.isCallExpression(node) ? this.#mapped(node, span) : undefined;
-    const variable = this.#variable(ts.isCallExpression(node) ? node.expression : node, ts.isCallExpression(node));
-    return mapped ?? (variable ? { ...span, kind: "variable", variable } : described);
+  #describe(node: ts.Node): UnknownValue {
+    return this.types.describe(this.#span(node), this.types.checker.getTypeAtLocation(node));
   }
 
-  #object({ properties }: ts.ObjectLiteralExpression, span: Span): Value {
+  #either(node: ts.Node, options: readonly ts.Expression[]): EitherValue {
+    const values = options.map((option) => this.of(option));
+    return eitherAt(this.#span(node), values);
+  }
+
+  /** Reads the expressions that need nothing from the type checker. */
+  #readBySyntax(node: ts.Expression): Value | undefined {
+    const span = this.#span(node);
+    if (isWrapper(node)) return this.#either(node, [node.expression]);
+    if (ts.isConditionalExpression(node)) return this.#either(node, [node.whenTrue, node.whenFalse]);
+    if (isOperation(node, AmpersandAmpersandToken) && isSpreadIntoObject(node)) {
+      return eitherAt(span, [this.of(node.right), scalarAt(span, null)]);
+    }
+    if (ts.isObjectLiteralExpression(node)) return this.#object(node);
+    if (ts.isArrayLiteralExpression(node)) return this.#list(node.elements, span);
+    const scalar = scalarIn(node);
+    return scalar === undefined ? undefined : scalarAt(span, scalar);
+  }
+
+  #readByType(node: ts.Expression): Value {
+    const described = this.#describe(node);
+    // Scalars, and lists of them, hold nothing to rewrite, so their type says all that there is to know.
+    if (SCALAR_KINDS.includes(described.kinds?.at(-1))) return described;
+    if (isOperation(node, QuestionQuestionToken) || isOperation(node, BarBarToken)) {
+      return { ...this.#either(node, [node.left, node.right]), fallsBack: true };
+    }
+    if (ts.isCallExpression(node)) return this.#call(node) ?? described;
+    if (ts.isElementAccessExpression(node) && !described.properties) {
+      return itemOfAt(this.#span(node), this.of(node.expression));
+    }
+    const variable = this.#variable(node, "read");
+    return variable ? { ...this.#span(node), kind: "variable", variable } : described;
+  }
+
+  #object(node: ts.ObjectLiteralExpression): ObjectValue {
     const entries: Entry[] = [];
     const spreads: Value[] = [];
-    for (const property of properties) {
+    for (const property of node.properties) {
       const key = property.name && keyOf(property.name, this.files);
-      const value = ts.isPropertyAssignment(property)
-        ? property.initializer
-        : ts.isShorthandPropertyAssignment(property) && property.name;
-      if (key && value) entries.push({ ...this.#span(property), name: key.name, key, value: this.of(value) });
-      else
-        spreads.push(ts.isSpreadAssignment(property) ? this.of(property.expression) : unknownAt(this.#span(property)));
+      const value = valueOfProperty(property);
+      if (key && value) {
+        entries.push({ ...this.#span(property), name: key.name, key, value: this.of(value) });
+      } else if (ts.isSpreadAssignment(property)) {
+        spreads.push(this.of(property.expression));
+      } else {
+        // A computed name, a method or a getter could be any property, just as an unknown spread could.
+        spreads.push(unknownAt(this.#span(property)));
+      }
     }
-    return {
-      ...span,
-      kind: "object",
-      style: "brackets",
-      items: properties.map((each) => this.#span(each)),
-      entries,
-      spreads,
-    };
+    const items = node.properties.map((property) => this.#span(property));
+    return { ...this.#span(node), kind: "object", style: "brackets", items, entries, spreads };
   }
 
-  #list(elements: readonly ts.Expression[], span: Span): Value {
-    const items = elements.map(
-      (each): Value =>
-        ts.isSpreadElement(each)
-          ? { ...this.#span(each), kind: "itemOf", list: this.of(each.expression) }
-          : this.of(each),
+  #list(elements: readonly ts.Expression[], span: Span): ListValue {
+    const items = elements.map((element) =>
+      ts.isSpreadElement(element) ? itemOfAt(this.#span(element), this.of(element.expression)) : this.of(element),
     );
     return { ...span, kind: "list", style: "brackets", items };
   }
 
-  /** `names.map((name) => ({ name }))` and `output.apply(…)` give what their function returns. */
-  #mapped({ expression, arguments: [callback] }: ts.CallExpression, span: Span): Value | undefined {
-    const method = ts.isPropertyAccessExpression(expression) ? expression.name.text : "";
-    if (!callback || !["map", "flatMap", "apply", "then"].includes(method)) return undefined;
-    const results = this.#results(bareOf(callback));
-    if (!results) return undefined;
-    return computed(
-      method === "map" ? { ...span, kind: "list", style: "brackets", items: [results] } : { ...results, ...span },
-    );
+  #call(call: ts.CallExpression): Value | undefined {
+    if (call.expression.getText().endsWith("mergeOptions")) return this.#either(call, call.arguments);
+    const mapped = this.#mapped(call);
+    const variable = this.#variable(call.expression, "called");
+    return mapped ?? (variable && { ...this.#span(call), kind: "variable", variable });
   }
 
-  #results(node: ts.Node): Value | undefined {
+  /** `names.map((name) => ({ name }))` and `output.apply(…)` give the values that their callback returns. */
+  #mapped(call: ts.CallExpression): Value | undefined {
+    const method = ts.isPropertyAccessExpression(call.expression) ? call.expression.name.text : "";
+    const [callback] = call.arguments;
+    if (!callback || !MAPPING_METHODS.includes(method)) return undefined;
+    const results = this.#resultsOf(unwrapped(callback));
+    if (!results) return undefined;
+    const span = this.#span(call);
+    if (method === "map") return computed({ ...span, kind: "list", style: "brackets", items: [results] });
+    return computed({ ...results, ...span });
+  }
+
+  /** The values that a function returns, unless it declares their type. */
+  #resultsOf(node: ts.Node): Value | undefined {
     const isFunction = ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isFunctionDeclaration(node);
     if (!isFunction || !node.body || node.type || node.asteriskToken) return undefined;
-    const returned: ts.Expression[] = ts.isBlock(node.body) ? [] : [node.body];
-    const collect = (inner: ts.Node): void => {
-      if (ts.isReturnStatement(inner) && inner.expression) returned.push(inner.expression);
-      else if (!ts.isFunctionLike(inner)) ts.forEachChild(inner, collect);
-    };
-    if (ts.isBlock(node.body)) collect(node.body);
-    return { ...this.#span(node), kind: "either", options: returned.map((each) => this.of(each)) };
+    return this.#either(node, ts.isBlock(node.body) ? returnedIn(node.body) : [node.body]);
   }
 
-  #symbolAt(node: ts.Node): ts.Symbol | undefined {
-    const { checker } = this.types;
-    const symbol = ts.isShorthandPropertyAssignment(node.parent)
-      ? checker.getShorthandAssignmentValueSymbol(node.parent)
-      : checker.getSymbolAtLocation(node);
-    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-    return target && checker.getExportSymbolOfSymbol(target);
-  }
-
-  #variable(node: ts.Expression, isCalled: boolean): Variable | undefined {
-    const symbol = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) ? this.#symbolAt(node) : undefined;
+  /** One of the program's own variables. A function that is called counts as a variable that holds its results. */
+  #variable(node: ts.Expression, usage: "read" | "called"): Variable | undefined {
+    if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node)) return undefined;
+    const symbol = this.#references.symbolAt(node);
     const declaration = symbol?.valueDeclaration;
     if (!symbol || !declaration || !this.files.has(declaration.getSourceFile())) return undefined;
     if (this.#variables.has(symbol)) return this.#variables.get(symbol);
+
+    // The variable is stored before its value is read, because that value may refer to the variable.
     const variable: Variable = { value: unknownAt(this.#span(node)), references: 0, accesses: [] };
     this.#variables.set(symbol, variable);
-
-    const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-    const value = isCalled
-      ? this.#results(initializer ? bareOf(initializer) : declaration)
-      : this.#declaredValue(declaration);
-    if (!value) {
+    const initial = usage === "called" ? this.#resultsOf(functionIn(declaration)) : this.#initialValue(declaration);
+    if (!initial) {
       this.#variables.set(symbol, undefined);
       return undefined;
     }
-    const options = [value, ...this.#referencesTo(symbol, declaration).flatMap((each) => this.#note(variable, each))];
-    variable.value = { ...value, kind: "either", options };
-    // What the program's entry point exports is an output of the stack.
-    const isExported = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export;
-    if (isExported && !isCalled && !this.#imported.has(declaration.getSourceFile())) variable.references++;
+    const references = this.#references.to(symbol, declaration);
+    const laterValues = references.flatMap((reference) => this.#recordReference(variable, reference));
+    variable.value = { ...initial, kind: "either", options: [initial, ...laterValues] };
+    if (usage === "read" && this.#references.isStackOutput(declaration)) variable.references++;
     return variable;
   }
 
-  #declaredValue(declaration: ts.Declaration): Value | undefined {
+  #initialValue(declaration: ts.Declaration): Value | undefined {
     const holdsValue =
       ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isPropertyDeclaration(declaration);
     if (!holdsValue || !ts.isIdentifier(declaration.name)) return undefined;
+    // A declared type stands for the value, unless it is one such as `any`, which allows every property.
+    if (declaration.type && this.#describe(declaration).properties) return undefined;
+
     const span = this.#span(declaration);
-    // A declared type stands for the value, unless it says nothing.
-    if (declaration.type && this.types.describe(span, this.types.checker.getTypeAtLocation(declaration)).properties)
-      return undefined;
-    const owner = declaration.parent.parent;
-    if (ts.isForOfStatement(owner)) return { ...span, kind: "itemOf", list: this.of(owner.expression) };
-    if (!ts.isParameter(declaration))
-      return declaration.initializer ? this.of(declaration.initializer) : { ...span, kind: "scalar", value: null };
-    const callee =
-      ts.isCallExpression(owner) && declaration.parent.parameters[0] === declaration ? owner.expression : undefined;
-    const isLoop =
-      callee && ts.isPropertyAccessExpression(callee) && ["map", "flatMap", "forEach"].includes(callee.name.text);
-    if (isLoop) return { ...span, kind: "itemOf", list: this.of(callee.expression) };
-    const given = this.#argumentsFor(declaration);
-    return (
-      given && {
-        ...span,
-        kind: "either",
-        options: given.map((each) => (each ? this.of(each) : { ...span, kind: "scalar", value: null })),
-      }
-    );
+    const statement = declaration.parent.parent;
+    if (ts.isForOfStatement(statement)) return itemOfAt(span, this.of(statement.expression));
+    if (ts.isParameter(declaration)) return this.#parameterValue(declaration);
+    return declaration.initializer ? this.of(declaration.initializer) : scalarAt(span, null);
   }
 
-  /** What each call gives for a parameter, if all uses of the function are calls that can be seen. */
-  #argumentsFor(parameter: ts.ParameterDeclaration): (ts.Expression | undefined)[] | undefined {
-    const { parent: callable } = parameter;
-    const named: ts.Declaration = ts.isConstructorDeclaration(callable)
-      ? callable.parent
-      : ts.isVariableDeclaration(callable.parent)
-        ? callable.parent
-        : callable;
-    const name = ts.getNameOfDeclaration(named);
-    const symbol = name && this.#symbolAt(name);
-    const references = symbol && !parameter.dotDotDotToken ? this.#referencesTo(symbol, named) : [];
-    const calls = references.flatMap((reference) => {
-      const { parent } = reference;
-      const isCall = (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === reference;
-      return isCall && !parent.arguments?.some(ts.isSpreadElement) ? [parent] : [];
-    });
-    if (calls.length === 0 || calls.length < references.length) return undefined;
-    return calls.map((call) => call.arguments?.[callable.parameters.indexOf(parameter)] ?? parameter.initializer);
+  #parameterValue(parameter: ts.ParameterDeclaration): Value | undefined {
+    const span = this.#span(parameter);
+    const list = listLoopedOverBy(parameter);
+    if (list) return itemOfAt(span, this.of(list));
+    const given = this.#references.argumentsFor(parameter);
+    if (!given) return undefined;
+    const values = given.map((argument) => (argument ? this.of(argument) : scalarAt(span, null)));
+    return eitherAt(span, values);
   }
 
-  #referencesTo(symbol: ts.Symbol, declaration: ts.Declaration): ts.Node[] {
-    const name = ts.getNameOfDeclaration(declaration);
-    const aliases = this.#renamed.filter((each) => this.#symbolAt(each) === symbol).map(({ text }) => text);
-    return [...new Set([name?.getText() ?? "", ...aliases])]
-      .flatMap((text) => this.#identifiers.get(text) ?? [])
-      .filter((each) => each !== name && !this.#renamed.includes(each) && this.#symbolAt(each) === symbol)
-      .map((each) => (ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each));
-  }
-
-  /** Records one reference to a variable, and gives what it may add to the variable's value. */
-  #note(variable: Variable, reference: ts.Node): Value[] {
+  /** Counts a reference as an access or as a use of the whole variable. Returns any values that it gives the variable. */
+  #recordReference(variable: Variable, reference: ts.Node): Value[] {
+    const newValue = valueAssignedTo(reference);
+    if (newValue) return [this.of(newValue)];
     const { parent } = reference;
-    const span = this.#span(parent);
-    if (
-      ts.isBinaryExpression(parent) &&
-      parent.left === reference &&
-      parent.operatorToken.kind === ts.SyntaxKind.EqualsToken
-    )
-      return [this.of(parent.right)];
-    const isReceiver =
-      (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) &&
-      parent.expression === reference;
-    const access: Access | undefined = isReceiver ? accessAt(parent, this.files) : undefined;
-    const outer = parent.parent;
-    const assigned =
-      isReceiver &&
-      ts.isBinaryExpression(outer) &&
-      outer.left === parent &&
-      outer.operatorToken.kind === ts.SyntaxKind.EqualsToken
-        ? outer.right
-        : undefined;
-    const call = ts.isCallExpression(outer) && outer.expression === parent ? outer : undefined;
-    if (call && ["push", "unshift"].includes(access?.name ?? "")) return [this.#list(call.arguments, span)];
+    if (isAccess(parent) && parent.expression === reference) return this.#recordAccess(variable, parent);
+
+    variable.references++;
+    return isTargetOfObjectAssign(reference) ? [unknownAt(this.#span(parent))] : [];
+  }
+
+  #recordAccess(variable: Variable, node: AccessNode): Value[] {
+    const span = this.#span(node);
+    const access = accessAt(node, this.files);
+    const assigned = valueAssignedTo(node);
+    const call = ts.isCallExpression(node.parent) && node.parent.expression === node ? node.parent : undefined;
+    if (access && call && APPENDING_METHODS.includes(access.name)) return [this.#list(call.arguments, span)];
     if (access && !call) {
       variable.accesses.push({ ...access, assigned: assigned && this.of(assigned) });
       return [];
     }
     variable.references++;
-    const isTarget =
-      ts.isCallExpression(parent) &&
-      parent.arguments[0] === reference &&
-      parent.expression.getText() === "Object.assign";
-    if (assigned) return [{ ...span, kind: "either", options: [unknownAt(span), this.#list([assigned], span)] }];
-    return isTarget ? [unknownAt(span)] : [];
+    // `variable[key] = value` may set any property of an object, or an item of a list.
+    return assigned ? [eitherAt(span, [unknownAt(span), this.#list([assigned], span)])] : [];
   }
-}
-
-function bareParent(node: ts.Node): ts.Node {
-  return isWrapper(node.parent) ? bareParent(node.parent) : node.parent;
 }

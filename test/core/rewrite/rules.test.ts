@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { applyReplacements } from "../../../src/core/rewrite/apply-replacements.js";
 import { checkRewrites } from "../../../src/core/rewrite/check-rewrites.js";
 import { editUses } from "../../../src/core/rewrite/edit-uses.js";
-import { edited } from "../../../src/core/rewrite/edits.js";
 import { sdkOfSchema } from "../../../src/core/rewrite/sdk.js";
 import { yamlLanguage } from "../../../src/core/rewrite/yaml-language.js";
 import { yamlUses } from "../../../src/core/rewrite/yaml-uses.js";
@@ -74,7 +74,7 @@ test("what two schemas prove needs no rule, and what they leave open is reported
   const rewrite = (text) => {
     const file = { path: "Pulumi.yaml", text, comments: [] };
     const { replacements, problems } = editUses(yamlUses(file, change), yamlLanguage, change);
-    return { text: edited(file, replacements.get(file)), problems };
+    return { text: applyReplacements(file, replacements.get(file)), problems };
   };
   const [before, after] = ["filter: { prefix: p }, size: 1", 'filters: [{ prefix: p }], size: "1"'];
   const choice = { advice: "Use one of One, Other." };

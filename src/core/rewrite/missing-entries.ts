@@ -1,0 +1,110 @@
+// Gives an object the properties that the target newly requires, or for which a rule has a default.
+
+import { soleItem } from "../collections.js";
+import { type Alternative, alternatives } from "./alternatives.js";
+import type { Edits, Message } from "./edits.js";
+import type { ObjectUse } from "./find-objects.js";
+import { type Code, codeOf, type Language, type NewEntry } from "./language.js";
+import { isAbsent, mayBeAbsent } from "./match-kinds.js";
+import { aboutMissing, CHECKED } from "./messages.js";
+import { type ContainerStyle, spanOf, textOf } from "./source-spans.js";
+import { type Entry, isShorthand, type UnknownValue, type Value, type Variable } from "./uses.js";
+
+export interface AddedEntry {
+  entry: NewEntry;
+  /** The entry goes before the object's spreads, so that a value in one of them overrides it. */
+  goesFirst: boolean;
+}
+
+/** `unknown` means that only running the program can tell. */
+type Presence = "present" | "absent" | "unknown";
+
+type NameTest = (written: string) => boolean;
+
+const MAX_SPREAD_DEPTH = 8;
+
+/** Returns the entries to add to an object. A property that it lacks, and that cannot be added, is reported. */
+export function missingEntries(
+  edits: Edits,
+  language: Language,
+  { object, comparison, derived, holders }: ObjectUse,
+  mayAdd: (name: string) => boolean,
+): AddedEntry[] {
+  const defaults = new Map(comparison.defaults());
+  const added: AddedEntry[] = [];
+  for (const name of new Set([...defaults.keys(), ...comparison.newlyRequired()])) {
+    const becomesName: NameTest = (written) => comparison.changeOf(written).to[0] === name;
+    if (derived && !derived.inheritedProperties.some(becomesName)) continue;
+
+    const defaultValue = defaults.get(name);
+    const existing = object.entries.findLast((entry) => becomesName(entry.name));
+    if (existing && defaultValue !== undefined && mayAdd(name)) {
+      addFallback(edits, language, existing, codeOf(defaultValue), object.style);
+    }
+
+    const presence = presenceIn(object, becomesName);
+    if (presence === "present") continue;
+    const mayBePresent = presence === "unknown" || isAssigned(holders, becomesName);
+    if (defaultValue === undefined && mayBePresent) continue;
+
+    // A spread after the default overrides it. In a Python call that would be an error, as a keyword given twice.
+    const isCall = object.style === "keywords";
+    const mayBeGivenTwice = isCall && presence === "unknown";
+    const message = aboutMissing(comparison, name, language, JSON.stringify(defaultValue));
+    if (defaultValue !== undefined && mayAdd(name) && !mayBeGivenTwice) {
+      edits.explain(object, message);
+      added.push({ entry: [name, codeOf(defaultValue)], goesFirst: object.spreads.length > 0 && !isCall });
+    } else {
+      edits.report(object, presence === "unknown" ? withAdviceToMarkChecked(message) : message);
+    }
+  }
+  return added;
+}
+
+function withAdviceToMarkChecked(message: Message): Message {
+  return { ...message, advice: `${message.advice} If it is always given, add the comment ${CHECKED} to this line.` };
+}
+
+/** Makes an entry fall back on the default, if the value that the entry has may be absent. */
+function addFallback(edits: Edits, language: Language, entry: Entry, defaultCode: Code, style: ContainerStyle): void {
+  const { name, value } = entry;
+  const printedDefault = language.value(defaultCode, { style, item: value });
+  if (isAbsent(value)) {
+    edits.replace(value, ...printedDefault);
+  } else if (language.fallback && mayBeAbsent(value)) {
+    const key = isShorthand(entry) ? `${name}: ` : "";
+    const needsParentheses = /\s/.test(textOf(value));
+    const operand = needsParentheses ? ["(", spanOf(value), ")"] : [spanOf(value)];
+    edits.replace(value, key, ...operand, ` ${language.fallback} `, ...printedDefault);
+  }
+}
+
+function isAssigned(variables: readonly Variable[], isWanted: NameTest): boolean {
+  const accesses = variables.flatMap((variable) => variable.accesses);
+  return accesses.some(({ name, assigned }) => assigned && isWanted(name));
+}
+
+/** Whether a value has a property whose name passes the test. */
+function presenceIn(value: Value, isWanted: NameTest, depth = 0): Presence {
+  const presences = alternatives(value).map((alternative) => presenceInAlternative(alternative, isWanted, depth));
+  return soleItem([...new Set(presences)]) ?? "unknown";
+}
+
+function presenceInAlternative({ value, through }: Alternative, isWanted: NameTest, depth: number): Presence {
+  if (value.kind === "unknown") return presenceInType(value, isWanted);
+  if (value.kind !== "object") return "absent";
+  if (value.entries.some(({ name }) => isWanted(name))) return "present";
+  if (value.spreads.length > 0 && depth >= MAX_SPREAD_DEPTH) return "unknown";
+
+  const inSpreads = value.spreads.map((spread) => presenceIn(spread, isWanted, depth + 1));
+  if (inSpreads.includes("present")) return "present";
+  const holders = through.map(({ variable }) => variable);
+  return inSpreads.includes("unknown") || isAssigned(holders, isWanted) ? "unknown" : "absent";
+}
+
+function presenceInType(value: UnknownValue, isWanted: NameTest): Presence {
+  if (!value.properties) return "unknown";
+  const property = value.properties().find(({ name }) => isWanted(name));
+  if (!property) return "absent";
+  return property.isOptional && !property.followsSdk ? "unknown" : "present";
+}

@@ -1,0 +1,129 @@
+// Works out what the rewrite rules of the plans do to one property.
+
+import type { Json, JsonObject } from "../json.js";
+import type { Rewrite } from "../rules/plan.js";
+import { type MapFromList, namesInPath, type SourceOperation } from "../rules/source-operations.js";
+import type { Side } from "../state/state.js";
+import { dotted, type Name, startsWith } from "./sdk.js";
+
+type ConvertOperation = NonNullable<SourceOperation["convert"]>;
+
+export type ValueConversion = Omit<ConvertOperation, "path" | "in"> & {
+  key?: string;
+  with?: JsonObject;
+  values?: JsonObject;
+  /** The conversion applies to each item of a list or each value of a map, and not to the whole. */
+  isForItems: boolean;
+};
+
+/** One operation of a rule. Its path starts at the object type that is being compared. */
+export interface RuleStep {
+  path: Name;
+  operation: SourceOperation;
+  reason: string;
+}
+
+/** The effect of the rules on one property. */
+export interface RuledChange {
+  /** The property's path in the target, from the same object. Empty if a rule removes the property. */
+  to: Name;
+  /** `list`: its items are appended to the list at `to`. `parent`: its properties move up into the object that holds it. */
+  joins?: "list" | "parent";
+  /** The properties that may move up into the parent. */
+  unnested?: string[];
+  /** The old output's value is that of the output at `to`, with this text added. */
+  suffix?: string;
+  /** The old output's value is a map that can be made from the list at `to`. */
+  mapFromList?: MapFromList;
+  conversions: ValueConversion[];
+  /** The reason that a rule gives for the change. */
+  explanation?: string;
+}
+
+/** The operations of the rules that apply to properties on one side: to inputs, or to outputs. */
+export function stepsOf(rules: readonly Rewrite[], side: Side): RuleStep[] {
+  const steps: RuleStep[] = [];
+  for (const { operations, reason } of rules) {
+    for (const operation of operations) {
+      const path = propertyPathOf(operation);
+      if (path && appliesTo(side, operation)) steps.push({ path: namesInPath(path), operation, reason });
+    }
+  }
+  return steps;
+}
+
+function propertyPathOf(operation: SourceOperation): string | undefined {
+  const { move, append, unnest, remove, convert, derive, mapFromList, explain } = operation;
+  const transfer = move ?? append;
+  if (transfer) return transfer.from;
+  const inPlace = unnest ?? remove ?? operation.default ?? convert ?? derive ?? mapFromList ?? explain;
+  return inPlace?.path;
+}
+
+function appliesTo(side: Side, operation: SourceOperation): boolean {
+  const { move, remove, convert, explain, append, derive, mapFromList } = operation;
+  const stated = (move ?? remove ?? convert)?.in;
+  if (stated) return stated === "both" || stated === side;
+  if (explain || append) return true;
+  if (derive || mapFromList) return side === "outputs";
+  return side === "inputs";
+}
+
+export function defaultStep(path: Name, value: Json, reason: string): RuleStep {
+  return { path, operation: { default: { path: dotted(path), value } }, reason };
+}
+
+/**
+ * Follows one property through the steps in order. Each step knows the property by the name that the earlier ones have
+ * given it. `innerSteps` are the steps for the objects that the property holds, with paths that start there.
+ */
+export function applySteps(name: string, steps: readonly RuleStep[]): { ruled: RuledChange; innerSteps: RuleStep[] } {
+  const ruled: RuledChange = { to: [name], conversions: [] };
+  const innerSteps: RuleStep[] = [];
+  for (const step of steps) {
+    const isRemoved = ruled.to.length === 0;
+    if (isRemoved || !startsWith(step.path, ruled.to)) continue;
+    if (step.path.length > ruled.to.length) {
+      innerSteps.push({ ...step, path: step.path.slice(ruled.to.length) });
+    } else {
+      applyStep(ruled, step);
+      innerSteps.push(...stepsForItems(step));
+    }
+  }
+  return { ruled, innerSteps };
+}
+
+function applyStep(ruled: RuledChange, { operation, reason }: RuleStep): void {
+  const { move, append, unnest, remove, convert, derive, mapFromList } = operation;
+  if (!operation.default) ruled.explanation = reason;
+
+  const transfer = move ?? append;
+  if (transfer) {
+    const depthOfParent = namesInPath(transfer.from).length - 1;
+    ruled.to = [...ruled.to.slice(0, -1), ...namesInPath(transfer.to).slice(depthOfParent)];
+  }
+  if (append) ruled.joins = "list";
+  if (unnest) {
+    ruled.joins = "parent";
+    ruled.unnested = unnest.properties;
+  }
+  if (remove) ruled.to = [];
+  if (convert) ruled.conversions.push({ ...convert, isForItems: /\*\]?$/.test(convert.path) });
+  if (mapFromList) {
+    ruled.to = [mapFromList.from];
+    ruled.mapFromList = mapFromList;
+  }
+  if (derive) {
+    ruled.to = [derive.from];
+    ruled.suffix = derive.suffix;
+  }
+}
+
+/** Items that are appended to another list may gain properties. Items that become a map lose the one that is their key. */
+function stepsForItems({ operation, reason }: RuleStep): RuleStep[] {
+  const { append, convert } = operation;
+  if (convert?.using === "listToMap") {
+    return [{ path: [convert.key], operation: { remove: { path: convert.key, in: "both" } }, reason }];
+  }
+  return Object.entries(append?.with ?? {}).map(([name, value]) => defaultStep([name], value, reason));
+}

@@ -1,0 +1,58 @@
+// Compares the shapes that two SDKs give one property.
+
+import { isDeepStrictEqual } from "node:util";
+import { own } from "../json.js";
+import type { Shape } from "../state/schema.js";
+import type { ValueConversion } from "./rule-steps.js";
+import { lastOf, type Name } from "./sdk.js";
+import type { ValueKind } from "./uses.js";
+
+/** The kinds that a property had and that it is to have, outermost first. */
+export interface Reshaping {
+  had: ValueKind[];
+  wanted: ValueKind[];
+}
+
+/** Outermost first, as far as the shape says: a list of strings gives `["list", "string"]`. */
+export function kindsOf(shape: Shape): ValueKind[] {
+  if ("item" in shape) return [shape.kind, ...kindsOf(shape.item)];
+  if (shape.kind === "any" || shape.kind === "union") return [];
+  return [shape.kind === "named" ? "object" : shape.kind];
+}
+
+/** The object type that a shape is, or is a list or map of. */
+export function objectTypeIn(shape: Shape | undefined): Name | undefined {
+  if (shape && "item" in shape) return objectTypeIn(shape.item);
+  return shape?.kind === "named" ? shape.token.split(".") : undefined;
+}
+
+export function holdsMap(shape: Shape | undefined): boolean {
+  return shape !== undefined && kindsOf(shape).includes("map");
+}
+
+/** Returns `undefined` if the two shapes agree as far as both are known. */
+export function reshapingOf(old: Shape | undefined, target: Shape | undefined): Reshaping | undefined {
+  if (!old || !target) return undefined;
+  const had = kindsOf(old);
+  const wanted = kindsOf(target);
+  const differs = had.some((kind, depth) => depth < wanted.length && kind !== wanted[depth]);
+  return differs ? { had, wanted } : undefined;
+}
+
+const SCALAR_CONVERSIONS = { string: "toString", number: "toNumber", boolean: "toBoolean" } as const;
+
+/** The conversions that need no rule: a value becomes a list of one or the reverse, or a scalar changes its type. */
+export function provenConversions({ had, wanted }: Reshaping): ValueConversion[] {
+  if (isDeepStrictEqual(wanted, ["list", ...had])) return [{ using: "wrapList", isForItems: false }];
+  if (isDeepStrictEqual(had, ["list", ...wanted])) return [{ using: "unwrapList", isForItems: false }];
+
+  const wasScalar = Object.hasOwn(SCALAR_CONVERSIONS, lastOf(had));
+  const using = own(SCALAR_CONVERSIONS, lastOf(wanted));
+  if (!wasScalar || !using) return [];
+  if (had.length === 1 && wanted.length === 1) return [{ using, isForItems: false }];
+  return isFlatList(had) && isFlatList(wanted) ? [{ using, isForItems: true }] : [];
+}
+
+function isFlatList(kinds: readonly ValueKind[]): boolean {
+  return kinds.length === 2 && kinds[0] === "list";
+}
