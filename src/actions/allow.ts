@@ -4,7 +4,7 @@ import { ownPlanFile } from "../catalogue/plan-files.js";
 import { allowancesAsPlan, allowancesFor, isDestructive } from "../core/advice/new-allowances.js";
 import { usageError } from "../core/errors.js";
 import type { UpgradeOptions } from "../core/options.js";
-import type { NewAllowance, Notice, Report } from "../core/report.js";
+import type { Anomaly, NewAllowance, Notice, Report } from "../core/report.js";
 import { isPlaceholder } from "../core/rules/plan-notices.js";
 import { counted } from "../core/text.js";
 
@@ -20,32 +20,41 @@ export function checkReason({ allow }: UpgradeOptions): void {
 export async function allowChanges(
   report: Report,
   projectFolder: string,
-  { allow, approveAllowances = (rules) => !rules.some(isDestructive) }: UpgradeOptions,
+  options: UpgradeOptions,
 ): Promise<{ isWritten: boolean; notices: Notice[] }> {
   const anomalies = report.stacks.flatMap((stack) => stack.anomalies);
   const rules = allowancesFor(anomalies);
-  const questions = [
-    rules.filter((rule) => !isDestructive(rule)),
-    ...rules.filter(isDestructive).map((rule) => [rule]),
-  ];
-  const accepted: NewAllowance[] = [];
-  for (const asked of questions.filter(({ length }) => length > 0))
-    if (await approveAllowances(asked, report)) accepted.push(...asked);
-
-  const notices: Notice[] = rules
-    .filter((rule) => isDestructive(rule) && !accepted.includes(rule))
-    .map(({ urn, operation }) => ({
-      kind: "project",
-      urn,
-      message: `This ${operation} is not allowed. It takes a yes of its own, at a terminal, and --yes does not give that.`,
-    }));
-  const beyond = [...new Set(anomalies.filter(({ allowance }) => !allowance).map(({ kind }) => kind))];
-  if (beyond.length > 0)
-    notices.push({ kind: "project", message: `No allowance can accept this kind of anomaly: ${beyond.join(", ")}.` });
+  const accepted = await askFor(rules, report, options);
+  const refused = rules.filter((rule) => isDestructive(rule) && !accepted.includes(rule));
+  const notices = [...refused.map(refusalNotice), ...noticesOfUnallowable(anomalies)];
   if (accepted.length === 0) return { isWritten: false, notices };
 
   const file = await ownPlanFile(projectFolder);
-  await appendToPlanFile(file, `${allowancesAsPlan(accepted, allow?.trim()).join("\n")}\n`);
+  const lines = allowancesAsPlan(accepted, options.allow?.trim());
+  await appendToPlanFile(file, `${lines.join("\n")}\n`);
   const message = `Added ${counted(accepted.length, "allowance")} to ${basename(file)}. Commit that file.`;
   return { isWritten: true, notices: [{ kind: "allowed", message }, ...notices] };
+}
+
+/** Asks one question for all the harmless rules together, and one for each that accepts a replace or a delete. */
+async function askFor(rules: NewAllowance[], report: Report, options: UpgradeOptions): Promise<NewAllowance[]> {
+  const approve = options.approveAllowances ?? ((asked) => !asked.some(isDestructive));
+  const harmless = rules.filter((rule) => !isDestructive(rule));
+  const accepted: NewAllowance[] = [];
+  if (harmless.length > 0 && (await approve(harmless, report))) accepted.push(...harmless);
+  for (const rule of rules.filter(isDestructive)) {
+    if (await approve([rule], report)) accepted.push(rule);
+  }
+  return accepted;
+}
+
+function refusalNotice({ urn, operation }: NewAllowance): Notice {
+  const message = `This ${operation} is not allowed. It takes a yes of its own, at a terminal, and --yes does not give that.`;
+  return { kind: "project", urn, message };
+}
+
+function noticesOfUnallowable(anomalies: readonly Anomaly[]): Notice[] {
+  const kinds = new Set(anomalies.filter(({ allowance }) => !allowance).map(({ kind }) => kind));
+  if (kinds.size === 0) return [];
+  return [{ kind: "project", message: `No allowance can accept this kind of anomaly: ${[...kinds].join(", ")}.` }];
 }

@@ -19,7 +19,7 @@ import { Events } from "../system/event-sender.js";
 import { type Environment, Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch-folder.js";
 
-/** What one command works with. An action passes each part to whatever needs it. */
+/** The objects that one command works with. An action passes each of them to the code that needs it. */
 export interface OpenProject {
   program: Program;
   backend: Backend;
@@ -51,6 +51,7 @@ export async function withProject<T>(
   const program = await Program.open(project, { processes, pulumi }, inline).catch(async (error) => {
     // A package manager that is cut off can leave half a manifest, which must not keep it from being restored.
     if (restoring) return Program.withoutManifest(project, { processes, pulumi });
+    // An unfinished run may be what broke the manifest, and its error says how to recover.
     await runs.requireAllFinished();
     throw error;
   });
@@ -71,19 +72,20 @@ export async function withProject<T>(
   } finally {
     await processes.stopAndWait();
     await scratch.remove();
-    // A killed run's last child may have written again meanwhile. The command's outcome stands whatever this meets.
+    // A child of a killed run may have written to its scratch folder since the first clearing. An error in clearing it again
+    // must not change this command's outcome.
     await Scratch.clearAbandoned().catch(() => {});
   }
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
-/** Timers overflow not far beyond. */
+/** Node's timers overflow at about 25 days. */
 const MAX_TIMEOUT_SECONDS = 7 * 24 * 3600;
 
-/** These hold paths, and commands do not all run in the user's folder. */
+/** These variables hold paths. They are made absolute, because not every command runs in the user's folder. */
 const PATH_VARIABLES = ["PULUMI_CONFIG_PASSPHRASE_FILE", "PULUMI_HOME", "PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR"];
 
-/** What runs one command's children: with the user's variables, time-out and signal, and their credentials masked. */
+/** Makes the runner of a command's child processes. It has the user's variables, time-out and signal, and masks credentials. */
 async function processesFor(
   options: ProjectOptions & Pick<Invocation, "variables">,
   emit: Listener,
@@ -92,7 +94,7 @@ async function processesFor(
   const env = environmentOf(options);
   const redactor = new Redactor();
   redactor.learn(await credentialsIn({ ...process.env, ...env }));
-  // A fleet file names its variables by reference, because they are not for others' eyes.
+  // A fleet file gives a stack's variables by reference because they are confidential, so they are masked too.
   redactor.learn(Object.keys(options.variables ?? {}).map((name) => env[name] ?? ""));
   return new Processes({ env, timeoutMs, signal: options.signal, redactor, emit });
 }
@@ -104,9 +106,15 @@ function timeoutOf({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ProjectOptions)
 
 async function credentialsIn(env: Readonly<NodeJS.ProcessEnv>): Promise<string[]> {
   const file = env.PULUMI_CONFIG_PASSPHRASE_FILE;
-  // Reading a pipe would leave nothing in it for Pulumi, which also reports a file that cannot be read.
-  const stored = file && stat(file).then((details) => (details.isFile() ? readFile(file, "utf8") : ""));
-  return [...secretsAmong(env), stored ? await stored.catch(() => "") : ""];
+  // If the file cannot be read, Pulumi will say so.
+  const passphrase = file ? await readIfRegularFile(file).catch(() => "") : "";
+  return [...secretsAmong(env), passphrase];
+}
+
+/** Reading a pipe would leave nothing in it for Pulumi. */
+async function readIfRegularFile(path: string): Promise<string> {
+  const details = await stat(path);
+  return details.isFile() ? readFile(path, "utf8") : "";
 }
 
 function environmentOf({ env = {}, cwd = "." }: ProjectOptions): Environment {

@@ -6,11 +6,11 @@ import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
 import { type Notice, type Reached, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import type { Schemas } from "../core/rewrite/schema-change.js";
 import { secretsAmong } from "../core/state/environment-secrets.js";
 import { parseState } from "../core/state/parse-state.js";
 import { providersIn } from "../core/state/providers.js";
 import { Redactor } from "../core/state/redactor.js";
-import type { Schema } from "../core/state/schema.js";
 import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../core/state/state.js";
 import { parseUrn } from "../core/state/urn.js";
@@ -20,7 +20,7 @@ import { MAX_STATE_BYTES, readInput } from "../system/files.js";
 import { findPaths, newerReleaseNotices, resolveVersion } from "../upgrade/prepare/find-paths.js";
 import { reporting } from "./reporting.js";
 
-/** These commands work on a file, with no Pulumi, backend or network. */
+/** The options of the commands that work on an exported state, with no Pulumi, backend or network. */
 export interface ExportOptions extends PathOptions, Pick<ProjectOptions, "cwd" | "plans" | "onEvent"> {
   state: string;
 }
@@ -34,11 +34,12 @@ export function pathOfExport(options: ExportOptions): Promise<Report> {
   });
 }
 
-/** Without the credentials of this process's environment, or what one of the schemas marks secret. */
-export function maskedOffline(report: StackReport, state: State, schemas: readonly Schema[] = []): StackReport {
+/** Masks the credentials in this process's environment, and the values that one of the schemas marks as secret. */
+export function maskedOffline(report: StackReport, state: State, schemas?: Schemas): StackReport {
   const redactor = new Redactor();
   redactor.learn(secretsAmong(process.env));
-  return withoutSchemaSecrets(report, state, schemas, redactor.redact);
+  const atHand = [schemas?.target, schemas?.old].filter((schema) => schema !== undefined);
+  return withoutSchemaSecrets(report, state, atHand, redactor.redact);
 }
 
 export async function readPaths(
@@ -54,20 +55,21 @@ export async function readPaths(
   const original = parseState(await readInput(resolve(cwd, options.state), MAX_STATE_BYTES, hint), options.state);
   const state = startingState(original, options);
 
-  if (requests.length === 0 || requests.some(({ to }) => !to))
+  if (requests.length === 0 || requests.some(({ to }) => !to)) {
     throw usageError("With --state, give --provider and --to.");
-  const [first] = resourcesOf(state);
+  }
+  const [firstResource] = resourcesOf(state);
   const used = providersIn(state);
   const targets: Target[] = [];
   for (const { provider, to = "" } of requests) {
-    if (first && !used.includes(provider)) {
+    if (firstResource && !used.includes(provider)) {
       throw usageError(`${options.state} has no provider named ${provider}.`, `It has: ${used.join(", ") || "none"}.`);
     }
     targets.push({ provider, to: await resolveVersion(sources, [state], provider, to) });
   }
   reached(reportOf([], { targets }));
   const [paths = []] = await findPaths(sources, [{ state }], targets, options);
-  const { project, stack } = parseUrn(first?.urn ?? "");
+  const { project, stack } = parseUrn(firstResource?.urn ?? "");
   const notices = catalogue.noticesFor([state]);
   return { stack: { project, name: stack, state, paths }, original, targets, notices };
 }

@@ -2,11 +2,12 @@ import { editNotice, schemaNotices, settingEdits } from "../core/advice/stored-e
 import { unlessInterrupted } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
-import { forecast } from "../core/path/hops.js";
+import { type Bump, forecast } from "../core/path/hops.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
-import { type Notice, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import { type Notice, type Reached, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
+import type { ExportedStack } from "../pulumi/backend.js";
 import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
-import { findPaths, newerReleaseNotices } from "../upgrade/prepare/find-paths.js";
+import { findPaths, newerReleaseNotices, type PathStart } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramQuestions, programFacts, resolveTargets } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
@@ -19,44 +20,44 @@ import { reporting } from "./reporting.js";
 
 type ShowPathOptions = PathOptions & ProjectOptions & { schemaDiff?: boolean };
 
-/** The hops, patches and advisories for a project's stacks. `schemaDiff` adds the edits that the program needs. */
+/** Reports the hops, patches and advisories for a project's stacks. `schemaDiff` adds the edits that the program needs. */
 export function showPath(options: ShowPathOptions): Promise<Report> {
   return reporting(options, async (reached) => {
     const requests = normalizeRequests(options);
-    return withProject(options, {}, async (opened) => {
-      const { program, backend, catalogue, releases, runs, scratch } = opened;
-      const names = await selectStacks(backend, options);
-      const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
-      const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
-      const questions: ProgramQuestions = {
-        deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
-      };
-      const targets = await resolveTargets(program, opened, stacks, { ...options, targets: requests }, questions);
-      reached(reportOf([], { targets }));
-
-      const starts = await Promise.all(
-        stacks.map(async (stack) => ({
-          ...stack,
-          facts: await programFacts(program, stack, { ...options, targets }, questions),
-        })),
-      );
-      const allPaths = await findPaths(opened, starts, targets, options);
-      const withPaths = stacks.map(({ name, state }, index) => {
-        return { project: program.project.name, name, state, paths: allPaths[index] ?? [] };
-      });
-      const inSource = options.schemaDiff ? await sourceNotices(opened, withPaths, targets, options) : undefined;
-      const reports: StackReport[] = [];
-      for (const stack of withPaths) reports.push(await describeStack(opened, stack, targets, inSource));
-
-      const notices = [
-        ...(await runs.warnings()),
-        ...catalogue.noticesFor(stacks.map(({ state }) => state)),
-        ...releases.notices,
-        ...(await newerReleaseNotices(releases, allPaths.flat())),
-      ];
-      return reportOf(reports, { targets, notices });
-    });
+    return withProject(options, {}, (opened) => describeProject(opened, { ...options, targets: requests }, reached));
   });
+}
+
+async function describeProject(opened: OpenProject, options: ShowPathOptions, reached: Reached): Promise<Report> {
+  const { program, backend, catalogue, releases, runs, scratch } = opened;
+  const names = await selectStacks(backend, options);
+  const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
+  const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
+  const questions: ProgramQuestions = {
+    deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
+  };
+  const targets = await resolveTargets(program, opened, stacks, options, questions);
+  reached(reportOf([], { targets }));
+
+  const startOf = async (stack: ExportedStack): Promise<PathStart> => {
+    const facts = await programFacts(program, stack, { ...options, targets }, questions);
+    return { state: stack.state, facts };
+  };
+  const allPaths = await findPaths(opened, await Promise.all(stacks.map(startOf)), targets, options);
+  const withPaths = stacks.map(({ name, state }, index) => {
+    return { project: program.project.name, name, state, paths: allPaths[index] ?? [] };
+  });
+  const inSource = options.schemaDiff ? await sourceNotices(opened, withPaths, targets, options) : undefined;
+  const reports: StackReport[] = [];
+  for (const stack of withPaths) reports.push(await describeStack(opened, stack, targets, inSource));
+
+  const notices = [
+    ...(await runs.warnings()),
+    ...catalogue.noticesFor(stacks.map(({ state }) => state)),
+    ...releases.notices,
+    ...(await newerReleaseNotices(releases, allPaths.flat())),
+  ];
+  return reportOf(reports, { targets, notices });
 }
 
 /** The edits that `--rewrite` would make or leave, before any rehearsal has given it evidence for more. */
@@ -74,26 +75,33 @@ async function sourceNotices(
   );
 }
 
-/** With `inSource`, the report also has what the schemas say of the stack's own config and resources. */
+/** `inSource` is given only for `--schema-diff`, which also adds what the schemas say of the stack's config and resources. */
 async function describeStack(
-  { plugins, redact, commands }: OpenProject,
+  opened: OpenProject,
   stack: StackPaths,
   targets: readonly Target[],
   inSource: readonly Notice[] | undefined,
 ): Promise<StackReport> {
   const report = forecastPaths(stack, targets);
+  const notices = [...report.notices];
   const bumps = inSource ? stack.paths.map(({ bump }) => bump) : [];
-  const notices = [...report.notices, ...(bumps.length > 0 ? (inSource ?? []) : [])];
-  for (const bump of bumps) {
-    const change = await schemaChangeOf(bump, plugins);
-    if (!change?.schemas.old) {
-      const message = `Not checked: the stack's config and the new defaults, since a schema of ${bump.plugin.name} could not be had.`;
-      notices.push({ kind: "not-checked", message });
-      continue;
-    }
-    const patched = liveResourcesOf(forecast(stack.state, stack.paths).state, bump);
-    notices.push(...settingEdits(patched, change, commands.forStack(stack.name)).map(editNotice));
-    notices.push(...schemaNotices(liveResourcesOf(stack.state, bump), change));
-  }
+  if (inSource && bumps.length > 0) notices.push(...inSource);
+  for (const bump of bumps) notices.push(...(await noticesFromSchemas(opened, stack, bump)));
+  const { plugins, redact } = opened;
   return maskedForTargets({ ...report, notices }, { start: stack.state, bumps, redact }, plugins);
+}
+
+async function noticesFromSchemas(
+  { plugins, commands }: OpenProject,
+  stack: StackPaths,
+  bump: Bump,
+): Promise<Notice[]> {
+  const change = await schemaChangeOf(bump, plugins);
+  if (!change?.schemas.old) {
+    const message = `Not checked: the stack's config and the new defaults, since a schema of ${bump.plugin.name} could not be had.`;
+    return [{ kind: "not-checked", message }];
+  }
+  const patched = liveResourcesOf(forecast(stack.state, stack.paths).state, bump);
+  const configEdits = settingEdits(patched, change, commands.forStack(stack.name));
+  return [...configEdits.map(editNotice), ...schemaNotices(liveResourcesOf(stack.state, bump), change)];
 }

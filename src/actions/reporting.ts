@@ -9,9 +9,10 @@ export async function reporting(
   work: (reached: Reached) => Promise<Report>,
 ): Promise<Report> {
   let latest = reportOf([]);
-  const report = await work((report) => {
-    latest = report;
-  }).catch((error) => failedAfter(latest, error));
+  const reached: Reached = (reportSoFar) => {
+    latest = reportSoFar;
+  };
+  const report = await work(reached).catch((error) => failedAfter(latest, error));
   new Events(options.onEvent).emit({ type: "finished", report });
   return report;
 }

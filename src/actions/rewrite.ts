@@ -4,7 +4,7 @@ import { Releases } from "../catalogue/releases.js";
 import { cancellation, usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
 import { normalizeRequests } from "../core/path/requests.js";
-import { type Notice, type Report, reportOf, type Status } from "../core/report.js";
+import { type Notice, type Reached, type Report, reportOf, type Status } from "../core/report.js";
 import { providerName } from "../core/state/providers.js";
 import { sha256 } from "../core/text.js";
 import { dependencyOn, type SourceEdit } from "../project/program.js";
@@ -29,39 +29,50 @@ export function rewrite(options: RewriteOptions): Promise<Report> {
   return reporting(options, (reached) => {
     const requests = normalizeRequests({ targets: options.targets });
     if (requests.length === 0) throw usageError("Name the provider to rewrite for.", "Give --provider and --to.");
-    return withProject(options, {}, (opened) =>
-      exclusively(opened.program.checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
-        const { program, runs, processes } = opened;
-        await runs.requireAllFinished();
-        const found = await Promise.all(requests.map((request) => bumpFor(opened, request, options)));
-        const bumps = found.map(({ bump }) => bump);
-        const targets = bumps.map(({ plugin, to }) => ({ provider: plugin.name, to }));
-        reached(reportOf([], { targets }));
-
-        const rewritten = await rewriteProgram(opened, bumps);
-        const { edits, remaining } = rewritten;
-        const notices = [...found.flatMap(({ notices }) => notices), ...rewritten.notices];
-        const reportAs = (whenWhole: Status): Report => ({
-          ...reportOf([], { targets, notices, files: edits.map(({ path }) => path) }),
-          status: remaining.length > 0 ? "blocked" : whenWhole,
-          rewrite: { ...describeRewrite(rewritten, whenWhole === "upgraded"), written: whenWhole === "upgraded" },
-        });
-        if (edits.length === 0) return reportAs("up-to-date");
-        if (options.dryRun) return reportAs("rehearsed");
-        if (options.approve && !(await options.approve(reportAs("rehearsed")))) throw cancellation();
-        processes.throwIfStopped();
-        await requireUnedited(
-          program,
-          edits.map(({ path, before, text }) => textChange(path, "source", before, text)),
-        );
-        await writeEdits(program.project.folder, edits);
-        return reportAs("upgraded");
-      }),
-    );
+    return withProject(options, {}, (opened) => {
+      const { workspaceRoot } = opened.program.checkout;
+      const access = options.dryRun ? "read" : "write";
+      return exclusively(workspaceRoot, access, () => rewriteProject(opened, requests, options, reached));
+    });
   });
 }
 
-/** All or none: half of the edits would suit neither version. */
+async function rewriteProject(
+  opened: OpenProject,
+  requests: readonly TargetRequest[],
+  options: RewriteOptions,
+  reached: Reached,
+): Promise<Report> {
+  const { program, runs, processes } = opened;
+  await runs.requireAllFinished();
+  const resolved = await Promise.all(requests.map((request) => bumpFor(opened, request, options)));
+  const bumps = resolved.map(({ bump }) => bump);
+  const targets = bumps.map(({ plugin, to }) => ({ provider: plugin.name, to }));
+  reached(reportOf([], { targets }));
+
+  const rewritten = await rewriteProgram(opened, bumps);
+  const { edits, remaining } = rewritten;
+  const notices = [...resolved.flatMap((each) => each.notices), ...rewritten.notices];
+  const reportAs = (statusIfNothingRemains: Status): Report => {
+    const written = statusIfNothingRemains === "upgraded";
+    return {
+      ...reportOf([], { targets, notices, files: edits.map(({ path }) => path) }),
+      status: remaining.length > 0 ? "blocked" : statusIfNothingRemains,
+      rewrite: { ...describeRewrite(rewritten, written), written },
+    };
+  };
+  if (edits.length === 0) return reportAs("up-to-date");
+  if (options.dryRun) return reportAs("rehearsed");
+  if (options.approve && !(await options.approve(reportAs("rehearsed")))) throw cancellation();
+  processes.throwIfStopped();
+
+  const changes = edits.map(({ path, before, text }) => textChange(path, "source", before, text));
+  await requireUnedited(program, changes);
+  await writeEdits(program.project.folder, edits);
+  return reportAs("upgraded");
+}
+
+/** Writes all of the edits or none, because half of them would suit neither version. */
 async function writeEdits(folder: string, edits: readonly SourceEdit[]): Promise<void> {
   const files = edits.map(({ path, before, text }) => ({ path: resolve(folder, path), before, content: text }));
   for (const { path } of files) await requireReplaceable(path);
@@ -69,48 +80,61 @@ async function writeEdits(folder: string, edits: readonly SourceEdit[]): Promise
     writeTogether(files);
   } catch (error) {
     // A rename can still be refused, as for an immutable file or one that is mounted into a container.
-    for (const { path, before, content } of files)
-      if ((await digestOf(path)) === sha256(content)) writeWhole(path, before);
+    for (const { path, before, content } of files) {
+      const wasWritten = (await digestOf(path)) === sha256(content);
+      if (wasWritten) writeWhole(path, before);
+    }
     throw error;
   }
 }
 
+/** Decides which version of a provider the source was written for, and which one it is to be rewritten for. */
 async function bumpFor(
   { program, catalogue }: OpenProject,
-  { provider, to: wanted }: TargetRequest,
+  { provider, to: requested }: TargetRequest,
   options: RewriteOptions,
 ): Promise<{ bump: SourceBump; notices: Notice[] }> {
   const dependency = dependencyOn(await program.dependencies(), provider);
-  const plugin = { name: provider, bridge: dependency?.isBridged ? { version: "", address: "" } : undefined };
   const releases = new Releases({ installed: async () => [], published: (name) => program.published(name) });
-  const newest = (request: string): Promise<string> => resolveVersion({ catalogue, releases }, [], provider, request);
-  // A range that nothing has settled stands for its newest release, as it would in an install.
-  const current =
-    dependency?.version && (dependency.settled ? dependency.version : await newest(`^${dependency.version}`));
-  const to = wanted ? await newest(wanted) : current;
+  const newestIn = (range: string): Promise<string> => resolveVersion({ catalogue, releases }, [], provider, range);
+
+  let current = dependency?.version;
+  // A range that no lockfile has settled stands for its newest release, as it would in an install.
+  if (current && !dependency?.settled) current = await newestIn(`^${current}`);
+  const to = requested ? await newestIn(requested) : current;
   if (!to) throw usageError(`The program pins no ${provider}.`, "Name the target with --to.");
 
   const stated = statedVersion(provider, options);
-  const known = stated
-    ? await newest(stated)
-    : [current, dependency?.installed].find((each) => each && semver.lt(each, to));
-  const from = known ?? (await newest(`<${semver.major(to)}.0.0`).catch(() => to));
-  if (semver.gt(from, to) || (!known && current && semver.major(current) > semver.major(to)))
-    throw usageError(
-      `The program is on ${provider} ${known ?? current}, and cannot be rewritten for the earlier ${to}.`,
-    );
-  const message = `The project's files name no ${provider} before ${to}, so the source is taken to be for ${from}. If it is for another version, give --from.`;
+  const knownFrom = stated ? await newestIn(stated) : firstBefore(to, [current, dependency?.installed]);
+  const from = knownFrom ?? (await newestIn(`<${semver.major(to)}.0.0`).catch(() => to));
+  const isOnLaterMajor = !knownFrom && current && semver.major(current) > semver.major(to);
+  if (semver.gt(from, to) || isOnLaterMajor) {
+    const actual = knownFrom ?? current;
+    throw usageError(`The program is on ${provider} ${actual}, and cannot be rewritten for the earlier ${to}.`);
+  }
+
+  const plugin = { name: provider, bridge: dependency?.isBridged ? { version: "", address: "" } : undefined };
   const rules = await catalogue.allRulesFor(plugin);
-  return {
-    bump: { plugin, from, to, rules },
-    notices: [...releases.notices, ...(known ? [] : [{ kind: "version" as const, message }])],
-  };
+  const notices = [...releases.notices];
+  if (!knownFrom) {
+    const message = `The project's files name no ${provider} before ${to}, so the source is taken to be for ${from}. If it is for another version, give --from.`;
+    notices.push({ kind: "version", message });
+  }
+  return { bump: { plugin, from, to, rules }, notices };
 }
 
-/** What `--from` gives for a provider, as `5`, `5.49.1` or `cloudflare@5`. */
+function firstBefore(target: string, versions: readonly (string | undefined)[]): string | undefined {
+  return versions.find((version) => version && semver.lt(version, target));
+}
+
+/** The version that `--from` gives for a provider, as in `5`, `5.49.1` or `cloudflare@5`. */
 function statedVersion(provider: string, { from = [], targets = [] }: RewriteOptions): string | undefined {
-  const stated = from.map((given) => /^(?:(.+)@)?(.*)$/s.exec(given) ?? []);
-  if (targets.length > 1 && stated.some(([, name]) => !name))
+  const stated = from.map((text) => {
+    const [, name, version] = /^(?:(.+)@)?(.*)$/s.exec(text) ?? [];
+    return { name, version };
+  });
+  if (targets.length > 1 && stated.some(({ name }) => !name)) {
     throw usageError("--from does not say which provider it is for.", `Write ${provider}@VERSION.`);
-  return stated.findLast(([, name]) => !name || providerName(name) === provider)?.[2];
+  }
+  return stated.findLast(({ name }) => !name || providerName(name) === provider)?.version;
 }

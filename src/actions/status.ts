@@ -11,16 +11,16 @@ import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramUsages, versionsByUrn, versionsIn } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { previewUsages } from "../upgrade/rehearse/preview-usages.js";
-import { withProject } from "./open-project.js";
+import { type OpenProject, withProject } from "./open-project.js";
 
 export interface ProviderStatus {
   provider: string;
-  /** Oldest first; empty if the state records no version. */
+  /** The versions in the state, oldest first. Empty if it records none. */
   state: string[];
   program?: string;
   /** The newest release that is not blocked for this stack. */
   newest?: string;
-  /** Why a `pulumi up` could do harm now. */
+  /** The reasons why a `pulumi up` could do harm now. */
   hazards: string[];
   advisories: Advisory[];
 }
@@ -31,42 +31,51 @@ export interface ProjectStatus {
   notices: Notice[];
 }
 
-/**
- * Where each stack stands; all of the project's, unless some are named. It needs no key to the secrets, unless `thorough`
- * has it decrypt the state for the patches, and run the program for the versions that no manifest gives.
- */
-export function status(options: ProjectOptions & { thorough?: boolean }): Promise<ProjectStatus> {
+interface StatusOptions extends ProjectOptions {
+  /** Decrypts the state to see which patches are due, and runs the program to learn the versions that no manifest gives. */
+  thorough?: boolean;
+}
+
+/** Reports the versions of the named stacks, or else of all. Unless it is `thorough`, it needs no key to their secrets. */
+export function status(options: StatusOptions): Promise<ProjectStatus> {
   return withProject(options, {}, async (opened) => {
-    const { program, backend, catalogue, releases, runs, scratch, processes, events } = opened;
+    const { program, backend, releases, runs, scratch, events } = opened;
     const declared = await program.declaredVersions();
-    const copies = new Copies(program, options, scratch, events);
+    const tools = { ...opened, copies: new Copies(program, options, scratch, events) };
     const names = await selectStacks(backend, { ...options, allStacks: !options.stacks?.length });
     const stacks = await backend.readEach(names, async (name) => {
-      const stack = options.thorough ? await exportStack(backend, name, options) : undefined;
-      const state = stack?.state ?? (await backend.stack(name).exportEncrypted());
-      const uses = usesIn(state);
-      const isUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
-      const mustAsk = stack && (isUndeclared || uses.some(({ versions }) => versions.length > 1));
-      const asked = mustAsk ? await previewUsages({ ...opened, copies }, stack) : undefined;
-      const inProgram = asked && isUndeclared ? versionsIn(asked, declared) : declared;
-      const providers = await processes.all(
-        uses.map((use) => providerStatus({ catalogue, releases }, state, use, inProgram, asked)),
-      );
-      return { project: program.project.name, name, providers };
+      return { project: program.project.name, name, providers: await providersOfStack(tools, name, declared, options) };
     });
-
-    const unknown = stacks
-      .flatMap(({ providers }) => providers)
-      .filter(({ program, state }) => !program || state.length === 0);
-    const unchecked = [...new Set(unknown.map(({ provider }) => provider))].map(
-      (provider): Notice => ({
-        kind: "not-checked",
-        message: `Not checked: whether program and state agree on ${provider}, since one of them gives no version.`,
-      }),
-    );
-    const notices = [...(await runs.warnings()), ...unchecked, ...releases.notices];
-    return { formatVersion: 1, stacks, notices };
+    const unchecked = uncheckedNotices(stacks.flatMap(({ providers }) => providers));
+    return { formatVersion: 1, stacks, notices: [...(await runs.warnings()), ...unchecked, ...releases.notices] };
   });
+}
+
+async function providersOfStack(
+  tools: OpenProject & { copies: Copies },
+  name: string,
+  declared: Versions,
+  options: StatusOptions,
+): Promise<ProviderStatus[]> {
+  const { backend, processes } = tools;
+  const decrypted = options.thorough ? await exportStack(backend, name, options) : undefined;
+  const state = decrypted?.state ?? (await backend.stack(name).exportEncrypted());
+  const uses = usesIn(state);
+
+  const hasUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
+  const hasMixedVersions = uses.some(({ versions }) => versions.length > 1);
+  const asked = decrypted && (hasUndeclared || hasMixedVersions) ? await previewUsages(tools, decrypted) : undefined;
+  const inProgram = asked && hasUndeclared ? versionsIn(asked, declared) : declared;
+  return processes.all(uses.map((use) => providerStatus(tools, state, use, inProgram, asked)));
+}
+
+function uncheckedNotices(providers: readonly ProviderStatus[]): Notice[] {
+  const withoutVersion = providers.filter(({ program, state }) => !program || state.length === 0);
+  const names = new Set(withoutVersion.map(({ provider }) => provider));
+  return [...names].map((provider) => ({
+    kind: "not-checked",
+    message: `Not checked: whether program and state agree on ${provider}, since one of them gives no version.`,
+  }));
 }
 
 async function providerStatus(
@@ -79,7 +88,7 @@ async function providerStatus(
   const provider = plugin.name;
   const rules = await catalogue.rulesFor(plugin, [state]);
   const program = inProgram.get(provider);
-  const heading = program ?? versions.at(-1);
+  const nextVersion = program ?? versions.at(-1);
   return {
     provider,
     state: versions,
@@ -92,6 +101,6 @@ async function providerStatus(
       asked: versionsByUrn(asked, provider),
       rules,
     }),
-    advisories: heading ? advisoriesFor(provider, versions, heading, rules) : [],
+    advisories: nextVersion ? advisoriesFor(provider, versions, nextVersion, rules) : [],
   };
 }

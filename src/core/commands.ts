@@ -1,4 +1,4 @@
-/** Spells out a command for a message about one stack, with the flags that make it work where the tool was run. */
+/** Prints commands for messages about one stack, with the flags that make them work from where the tool was run. */
 export interface StackCommands {
   pulumi(...words: readonly string[]): string;
 }

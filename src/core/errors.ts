@@ -1,4 +1,4 @@
-/** Why something could not be done. Codes are stable; the wording of messages is not. */
+/** Says why something could not be done. Codes are stable; the wording of messages is not. */
 export type ErrorCode =
   | "usage"
   | "bad-input"
@@ -21,7 +21,7 @@ export type ErrorCode =
 export interface Failure {
   code: ErrorCode;
   message: string;
-  /** What to do about it. */
+  /** Says what the user can do about it. */
   hint?: string;
 }
 
@@ -59,7 +59,7 @@ export const KILLED_HINT =
 const FREE_SPACE =
   "A disk is full. Free some space for the project, the temporary folder (TMPDIR) and a local backend.";
 
-/** In the words of Node, and of the C library, which Go and Python repeat. */
+/** Recognises Node's error codes for a full disk, and the C library's messages, which Go and Python pass on. */
 export function isDiskFull({ message }: { message: string }): boolean {
   return /\b(ENOSPC|EDQUOT)\b|no space left on device|dis[ck] quota exceeded/i.test(message);
 }
@@ -73,7 +73,7 @@ export function isInterruption(error: unknown): boolean {
   return error instanceof UpgradeError && (error.code === "cancelled" || error.code === "timed-out");
 }
 
-/** For `catch`: falls back on any error but an interruption. */
+/** Makes a handler for `catch` that calls `fallback` for any error but an interruption, which it throws again. */
 export function unlessInterrupted<T>(fallback: (error: unknown) => T): (error: unknown) => T {
   return (error) => {
     if (isInterruption(error)) throw error;
@@ -81,7 +81,7 @@ export function unlessInterrupted<T>(fallback: (error: unknown) => T): (error: u
   };
 }
 
-/** Whole phrases only: "RateLimit" and "throttling" are also the names of resources and properties. */
+/** These match only whole phrases, because "RateLimit" and "throttling" are also the names of resources and properties. */
 const TRANSIENT = [
   /too many requests|rate[ _-]?(limit[ _-]?)?exceeded|rate[ -]limited|\bthrottled\b|ThrottlingException/i,
   /service unavailable|bad gateway|gateway time-?out/i,
@@ -89,7 +89,7 @@ const TRANSIENT = [
   /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/,
 ];
 
-/** Rate limits and network faults, which can pass by themselves. */
+/** True for rate limits and network faults, which may be over by the next attempt. */
 export function isTransient({ message }: { message: string }): boolean {
   return TRANSIENT.some((pattern) => pattern.test(message));
 }

@@ -18,7 +18,7 @@ export interface Task {
   id: number;
   name: TaskName;
   stack?: string;
-  /** For people; the wording may change. */
+  /** A description for people, whose wording may change. */
   label: string;
 }
 

@@ -13,12 +13,14 @@ export function objectOr(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
-/** What lies at the end of a chain of keys, if all of them are there. */
+/** Returns the value at a path of keys, or `undefined` if one of them is missing. */
 export function dig(value: unknown, ...keys: string[]): Json | undefined {
-  return keys.reduce<Json | undefined>((inner, key) => own(objectOr(inner), key), objectOr(value));
+  let inner: Json | undefined = objectOr(value);
+  for (const key of keys) inner = own(objectOr(inner), key);
+  return inner;
 }
 
-/** Absent, null, or a string, list or object with nothing in it. */
+/** True for `undefined`, `null`, and a string, list or object with nothing in it. */
 export function isEmpty(value: Json | undefined): boolean {
   if (value === undefined || value === null || value === "") return true;
   return typeof value === "object" && Object.keys(value).length === 0;
@@ -32,7 +34,7 @@ export function kindOf(value: Json): JsonKind {
   return typeof value as JsonKind;
 }
 
-/** Users choose map keys, so `constructor` must not find Object's. */
+/** Reads only an own property. Users choose the keys of maps, and a key such as `constructor` must not find an inherited one. */
 export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -57,7 +59,7 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-/** Far above any real state or plan, and far below what overflows the call stack. */
+/** No real state or plan nests nearly this deep, and the call stack has room for far more. */
 export const MAX_NESTING = 200;
 
 export function nestsDeeperThan(limit: number, value: unknown): boolean {

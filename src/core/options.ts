@@ -10,9 +10,9 @@ export interface RunOptions {
   configFile?: string;
   /** How long any one Pulumi or package manager command may take. By default, an hour. */
   timeoutSeconds?: number;
-  /** Files and folders that the rehearsal's copy of the project goes without. */
+  /** Files and folders that are left out of the rehearsal's copy of the project. */
   copyExclude?: readonly string[];
-  /** Files and folders that the copy holds too: ones outside the repository, or within an excluded folder. */
+  /** Files and folders that are added to the copy: ones outside the repository, or within an excluded folder. */
   copyInclude?: readonly string[];
   /** A larger copy is refused. By default, 5 GB. */
   copyLimitBytes?: number;
@@ -42,7 +42,7 @@ export interface PathOptions {
   targets?: readonly TargetRequest[];
   /** The version that wrote a state which records none, as `6.67.1` or `gcp@6.67.1`. */
   from?: readonly string[];
-  /** More stops, as `7.2.1` or `gcp@7.2.1`. */
+  /** More versions for the path to go through, as `7.2.1` or `gcp@7.2.1`. */
   via?: readonly string[];
   /** Permits an earlier release, of the same major or an earlier one. */
   allowDowngrade?: boolean;
@@ -54,7 +54,7 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   dryRun?: boolean;
   /** A git ref whose program is the baseline. */
   baseline?: string;
-  /** The run that moved the manifest. The files that it saved are the baseline, unless they have been edited since. */
+  /** The id of the run that moved the manifest. The files that it saved are the baseline, unless they have been edited since. */
   baselineRun?: string;
   /** How many of the project's stacks are rehearsed, imported or confirmed at once. By default, one. */
   concurrency?: number;
@@ -65,15 +65,15 @@ export interface UpgradeOptions extends RunOptions, PathOptions {
   runProgram?: boolean;
   /** For stacks whose preview cannot be rehearsed: commit, and let the confirming preview decide. */
   previewInPlace?: boolean;
-  /** False turns off repair from the schema and the search for a stop. */
+  /** False turns off repairs from the schema, respelling, and the search for another version to go through. */
   repair?: boolean;
-  /** If the upgrade is blocked, rehearses other releases, to find the first that brings it and a later one that is clean. */
+  /** If the upgrade is blocked, rehearses other releases, to find the first one with the anomalies and a later, clean one. */
   bisect?: boolean;
-  /** A reason, with which the allowances that would accept this run's changes are written to upgrade-stack.yaml. */
+  /** Writes allowances for this run's changes to upgrade-stack.yaml, with this text as their reason. */
   allow?: string;
   /**
-   * Asked once for those allowances together, and once for each that accepts a replace or a delete. By default, yes to the
-   * first question and no to the others.
+   * Asked once for each allowance that accepts a replace or a delete, and once for all the others together. By default,
+   * the answer is no for a replace or a delete, and yes for the others.
    */
   approveAllowances?: (allowances: NewAllowance[], blocked: Report) => boolean | Promise<boolean>;
   /** A file to which the stops, repairs and bad releases that were found are written, as a plan. */

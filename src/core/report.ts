@@ -1,7 +1,7 @@
 import type { Failure } from "./errors.js";
 import type { Json } from "./json.js";
 
-/** Gravest first: several stacks together have the first status that any of them has. */
+/** The gravest status comes first. A report on several stacks has the gravest status among them. */
 export const STATUSES = [
   "rollback-failed",
   "failed",
@@ -38,12 +38,12 @@ export interface Target {
   to: string;
 }
 
-/** `aws 7.0.0 and eks 4.0.0` */
+/** Names the targets, as in `aws 7.0.0 and eks 4.0.0`. */
 export function nameTargets(targets: readonly Target[], separator = " and "): string {
   return targets.map(({ provider, to }) => `${provider} ${to}`).join(separator);
 }
 
-/** One value that a patch changed. Secrets read `[secret]`; a missing side was absent. */
+/** One value that a patch changed. A secret reads `[secret]`. `before` or `after` is missing if the value was absent. */
 export interface Edit {
   path: string;
   before?: Json;
@@ -81,7 +81,7 @@ export const CHANGE_KINDS = [
 
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
-/** What a property holds and would hold. A value that only the next `up` can tell reads `[unknown]`. */
+/** A property's value now, and after the next `up`. A value that only that `up` can tell reads `[unknown]`. */
 export interface ValueChange extends Edit {
   /** The provider computes it, so a program cannot set it. */
   output?: boolean;
@@ -95,7 +95,7 @@ export interface Change {
 }
 
 export interface PendingChange extends Change {
-  /** Why it does not block: it was there before the upgrade, it is accepted drift, or a rule allows it. */
+  /** Says why the change does not block: it was there before the upgrade, it is accepted drift, or a rule allows it. */
   because: "baseline" | "drift" | "allowance";
   allowance?: string;
 }
@@ -121,7 +121,7 @@ export type AnomalyKind =
   | "encrypted";
 
 /**
- * Where an anomaly comes from: the `program` or the stack's `config` does not suit the target, the target cannot read the
+ * Says where an anomaly comes from: the `program` or the stack's `config` does not suit the target, the target cannot read the
  * `state`, the `release` behaves differently, the `cloud` was changed outside Pulumi, or it is `unknown`.
  */
 export type Cause = "program" | "config" | "state" | "release" | "cloud" | "unknown";
@@ -143,12 +143,12 @@ export interface NewAllowance extends Omit<SuggestedAllowance, "urn"> {
   type?: string;
 }
 
-/** What a search among a provider's releases has found. */
+/** The result of a search among a provider's releases. */
 export interface Bisection {
   provider: string;
   /** The earliest release that was seen to bring the anomalies. */
   brings: string;
-  /** The latest one after it that was seen to have them too. */
+  /** The latest release from `brings` on that was seen to have them too. */
   lastSeen: string;
   /** The nearest earlier release with a clean rehearsal, if one was found. */
   before?: string;
@@ -162,13 +162,13 @@ export interface Bisection {
 export interface Anomaly {
   kind: AnomalyKind;
   cause: Cause;
-  /** It comes with the refresh, so a plain bump would not show it yet. */
+  /** The anomaly comes with the refresh, so a bump without one would not show it yet. */
   refreshOnly?: boolean;
   urn?: string;
   paths: string[];
   values?: ValueChange[];
   provider?: string;
-  /** The resource whose change this only follows from, or its own if it comes with that resource's replacement. */
+  /** The URN of the resource whose change causes this one. It is the anomaly's own URN if the cause is its replacement. */
   follows?: string;
   /** The version of the hop at which it was seen. */
   hop?: string;
@@ -222,7 +222,7 @@ export interface StackReport {
   /** `org/project/stack`, for a stack in Pulumi Cloud. */
   fullName?: string;
   status: Status;
-  /** Why, where the status alone does not say. */
+  /** Explains the status, where that is not plain by itself. */
   reason?: string;
   hops: HopReport[];
   anomalies: Anomaly[];
@@ -242,18 +242,18 @@ export interface SourceSite {
   /** In the file as it is on disk when the command ends. */
   line: number;
   reason: string;
-  /** What to write. */
+  /** Says what to write. */
   advice: string;
 }
 
 export interface RewriteReport {
-  /** Unified, of the edits that were made or would be. */
+  /** A unified diff of the edits that were made, or would be. */
   diff: string;
-  /** The sites that those edits see to, on the lines that they have before them. */
+  /** The sites that those edits fix, with the line numbers from before the edits. */
   made: SourceSite[];
   /** The sites that need an edit by hand. */
   remaining: SourceSite[];
-  /** From the `rewrite` command, which writes the edits even if sites remain. */
+  /** Set only by the `rewrite` command, which writes the edits even if sites remain. */
   written?: boolean;
 }
 
@@ -262,7 +262,7 @@ export interface Report {
   status: Status;
   targets: Target[];
   stacks: StackReport[];
-  /** What concerns the project, not one stack. */
+  /** The notices that concern the project, and not one stack. */
   notices: Notice[];
   /** The files that the run changed, or that a real run would, relative to the project's folder. */
   files: string[];
@@ -270,9 +270,9 @@ export interface Report {
   rewrite?: RewriteReport;
   /** Present once a backup has been saved. */
   run?: { id: string; directory: string };
-  /** Present once a run is undone. What could not be compared has a `not-checked` notice. */
+  /** Present once a run is undone. Anything that could not be compared has a `not-checked` notice. */
   restored?: {
-    /** What is not as the run found it. */
+    /** Describes each thing that is not as the run found it. */
     differences: string[];
     /** The stacks that lack another writer's update, which an import overwrote. */
     overwritten: string[];
@@ -282,10 +282,10 @@ export interface Report {
   error?: Failure;
 }
 
-/** Told how far a command has got, so that a failure can still be reported with that. */
+/** A command calls this with its report so far. If the command then throws, the failure is added to that report. */
 export type Reached = (report: Report) => void;
 
-/** `web/dev`, or a full name as it is. */
+/** Names a stack with its project, as in `web/dev`. A name that has its organization too stays as it is. */
 export function nameStack({ project, name }: Pick<StackReport, "project" | "name">): string {
   return name.split("/").length === 3 ? name : `${project}/${name}`;
 }
@@ -296,7 +296,7 @@ export function isGenerated(path: string): boolean {
   return GENERATED_SDK.test(path);
 }
 
-/** Files as people are told of them. A generated SDK has hundreds, so its folder stands for them. */
+/** Names files for a message. A generated SDK has hundreds, so its folder is named in their place. */
 export function nameFiles(paths: readonly string[]): string[] {
   return [...new Set(paths.map((path) => GENERATED_SDK.exec(path)?.[0] ?? path))];
 }
@@ -311,6 +311,7 @@ export function stackReport(
 }
 
 export function reportOf(stacks: StackReport[], rest: Partial<Report> = {}): Report {
-  const status = gravest([...stacks.map((stack) => stack.status), ...(rest.error ? ["failed" as const] : [])]);
-  return { formatVersion: 1, status, targets: [], stacks, notices: [], files: [], ...rest };
+  const statuses = stacks.map((stack) => stack.status);
+  if (rest.error) statuses.push("failed");
+  return { formatVersion: 1, status: gravest(statuses), targets: [], stacks, notices: [], files: [], ...rest };
 }

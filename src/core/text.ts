@@ -8,24 +8,25 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
-/** The first items, and in place of the others their number. */
+/** Returns the first items. If there are more, a last item says how many. */
 export function atMost(limit: number, items: readonly string[], noun: string): string[] {
-  const more = items.length - limit;
-  return more > 0 ? [...items.slice(0, limit), `… and ${counted(more, `more ${noun}`)}`] : [...items];
+  if (items.length <= limit) return [...items];
+  const others = counted(items.length - limit, `more ${noun}`);
+  return [...items.slice(0, limit), `… and ${others}`];
 }
 
-/** Both count from 1. */
+/** The line and the column both count from 1. */
 export function lineAndColumn(text: string, offset: number | undefined): { line: number; column: number } {
   const lines = text.slice(0, offset).split("\n");
   return { line: lines.length, column: (lines.at(-1) ?? "").length + 1 };
 }
 
-/** Whether a variable's value turns something on. */
+/** Whether an environment variable's value turns something on. */
 export function isOn(value: string | undefined): boolean {
   return /^(true|1)$/i.test(value?.trim() ?? "");
 }
 
-/** A pattern that matches just this text. */
+/** Escapes a text, so that a regular expression matches it literally. */
 export function literal(text: string): string {
   return text.replace(/\W/g, "\\$&");
 }

@@ -3,35 +3,41 @@ import type { Judged } from "../core/gate/judge.js";
 import { isSuccess, type Report, reportOf, type StackReport } from "../core/report.js";
 import type { Committed } from "./commit/commit.js";
 
-/** The stacks of a project share one manifest, so none moves unless all can. */
+/**
+ * The report of a real run that stops before it writes anything. The stacks of a project share one manifest, so a stack
+ * whose rehearsal was clean is skipped if another cannot be upgraded.
+ */
 export function heldBack({ stacks, targets, notices, rewrite, error }: Report): Report {
-  const culprits = stacks.filter(({ status }) => !isSuccess(status)).map(({ name }) => name);
-  const reason = `A run upgrades all of its stacks or none, and ${culprits.join(", ")} cannot be upgraded.`;
-  const held = stacks.map(
-    (stack): StackReport => (stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack),
-  );
-  return reportOf(held, { targets, notices, ...(rewrite && { rewrite }), error });
+  const blockingNames = stacks.filter(({ status }) => !isSuccess(status)).map(({ name }) => name);
+  const reason = `A run upgrades all of its stacks or none, and ${blockingNames.join(", ")} cannot be upgraded.`;
+  const skipIfClean = (stack: StackReport): StackReport =>
+    stack.status === "rehearsed" ? { ...stack, status: "skipped", reason } : stack;
+  return reportOf(stacks.map(skipIfClean), { targets, notices, ...(rewrite && { rewrite }), error });
 }
 
-/** The report of a real run, from its rehearsal's and from how its commit went. */
-export function concluded(rehearsed: Report, { status, confirmations, notices, ...rest }: Committed): Report {
-  const [objector] = [...confirmations].find(([, { anomalies }]) => anomalies.length > 0) ?? [];
-  const stacks = rehearsed.stacks.map((stack): StackReport => {
+/** The report of a real run, made from the report of its rehearsal and the outcome of its commit. */
+export function concluded(rehearsed: Report, committed: Committed): Report {
+  const { status, confirmations, notices: commitNotices, ...details } = committed;
+  const objectingStack = [...confirmations.keys()].find((name) => confirmations.get(name)?.anomalies.length);
+  const conclude = (stack: StackReport): StackReport => {
     if (stack.status !== "rehearsed") return stack;
-    const reason = objector && objector !== stack.name && `The confirming preview of ${objector} objected.`;
-    return { ...withFindings(stack, confirmations.get(stack.name)), status, ...(reason && { reason }) };
-  });
-  // What the upgrade would have meant for the project holds only if it stands.
-  const all = status === "upgraded" ? [...rehearsed.notices, ...notices] : notices;
+    const report = { ...withConfirmation(stack, confirmations.get(stack.name)), status };
+    if (!objectingStack || objectingStack === stack.name) return report;
+    return { ...report, reason: `The confirming preview of ${objectingStack} objected.` };
+  };
+
+  // The rehearsal's notices say what the upgrade means for the project, so they are true only if the upgrade stands.
+  const notices = status === "upgraded" ? [...rehearsed.notices, ...commitNotices] : commitNotices;
   const { targets, rewrite } = rehearsed;
-  return reportOf(stacks, { ...rest, targets, notices: all, ...(rewrite && { rewrite }) });
+  return reportOf(rehearsed.stacks.map(conclude), { ...details, targets, notices, ...(rewrite && { rewrite }) });
 }
 
-/** The real stack's preview outranks the rehearsal's, which has mostly given the same notices. */
-function withFindings(stack: StackReport, confirmed: Judged | undefined): StackReport {
-  if (!confirmed) return stack;
-  const { allowances, ...rehearsed } = stack;
-  const notices = distinctBy([...stack.notices, ...confirmed.notices], (notice) => JSON.stringify(notice));
-  const used = distinctBy([...(allowances ?? []), ...(confirmed.allowances ?? [])], ({ id }) => id);
-  return { ...rehearsed, ...confirmed, notices, ...(used.length > 0 && { allowances: used }) };
+/** The findings of the real stack's preview replace the rehearsal's. Their notices and allowances are merged. */
+function withConfirmation(stack: StackReport, confirmation: Judged | undefined): StackReport {
+  if (!confirmation) return stack;
+  const { allowances: usedInRehearsal = [], ...rehearsed } = stack;
+  const notices = distinctBy([...stack.notices, ...confirmation.notices], (notice) => JSON.stringify(notice));
+  const allowances = distinctBy([...usedInRehearsal, ...(confirmation.allowances ?? [])], ({ id }) => id);
+  const report = { ...rehearsed, ...confirmation, notices };
+  return allowances.length > 0 ? { ...report, allowances } : report;
 }

@@ -4,7 +4,7 @@ import { usageError } from "../../core/errors.js";
 import { nameFiles } from "../../core/report.js";
 import { atMost } from "../../core/text.js";
 import type { Program } from "../../project/program.js";
-import { readSourceFiles } from "../../project/source-files.js";
+import { readSourceFiles, type SourceText } from "../../project/source-files.js";
 import { isWithin } from "../../system/files.js";
 import { uncommittedPaths } from "./git-commit.js";
 
@@ -13,46 +13,66 @@ const RELATIVE_PATH = /["'`](\.\.?\/[^"'`\n$]+)["'`]/g;
 const MAX_NAMED = 10;
 
 /**
- * The rehearsal runs on the files as they are, and the commit takes only the run's own. With another edit left out, the
- * commit would be a program that nobody has checked. `configFiles` are those of the run's stacks.
+ * Refuses `--git-commit` if the program has uncommitted edits. The rehearsal checks the files as they are on disk, but the git
+ * commit takes only those that the run changes, so it would hold a program that nobody has checked. `configFiles` are those
+ * of the run's stacks.
  */
 export async function requireProgramCommitted(program: Program, configFiles: readonly string[]): Promise<void> {
-  const isUsed = await usedBy(program, configFiles);
-  const edited = (await uncommittedPaths(program.checkout)).filter(isUsed);
+  const isPartOfProgram = await testForProgramFiles(program, configFiles);
+  const edited = (await uncommittedPaths(program.checkout)).filter(isPartOfProgram);
   if (edited.length === 0) return;
   const named = nameFiles(edited.map((path) => relative(program.project.folder, path)));
+  const listed = atMost(MAX_NAMED, named, "file").join(", ");
   throw usageError(
-    `--git-commit would leave out your uncommitted changes to ${atMost(MAX_NAMED, named, "file").join(", ")}, which are part of the program that it checks.`,
+    `--git-commit would leave out your uncommitted changes to ${listed}, which are part of the program that it checks.`,
     "Commit them first, or leave out --git-commit and commit everything together afterwards.",
   );
 }
 
-/** Tells the program's source, its settings and the files that it names from the rest of the repository. */
-async function usedBy(program: Program, configFiles: readonly string[]): Promise<(path: string) => boolean> {
+/** Makes a test that tells the program's source, its settings and the files that it names from the rest of the repository. */
+async function testForProgramFiles(
+  program: Program,
+  configFiles: readonly string[],
+): Promise<(path: string) => boolean> {
   const { project, localPackages } = program.checkout;
   const { files } = await readSourceFiles(project);
   const sources = files.map(({ path, text }) => ({ path: resolve(project.folder, path), text }));
-  const known = new Set([project.file, ...configFiles, ...(await program.files()), ...sources.map(({ path }) => path)]);
-  const isAboveProgram = (folder: string): boolean => isWithin(folder, project.programFolder);
+  const sourcePaths = sources.map(({ path }) => path);
+  const listedFiles = new Set([project.file, ...configFiles, ...(await program.files()), ...sourcePaths]);
+  const sourceExtensions = new Set(sourcePaths.map((path) => extname(path)));
 
-  const named = sources
-    .flatMap(({ path, text }) => [...text.matchAll(RELATIVE_PATH)].map(([, to = ""]) => resolve(dirname(path), to)))
-    .filter((path) => !isAboveProgram(path));
-  // A shared file imports its neighbours in turn.
-  const libraries = [...localPackages, ...named.map(dirname)].filter((folder) => !isAboveProgram(folder));
-  const extensions = new Set(sources.map(({ path }) => extname(path)));
-  const withoutExtension = (path: string): string => path.slice(0, path.length - extname(path).length);
-  const isQuoted = (name: string): boolean =>
-    sources.some(({ text }) => ['"', "'", "`"].some((quote) => text.includes(name + quote)));
-  // A source file that was deleted is no longer among the sources.
-  const isOwnSourceOrData = (path: string): boolean =>
-    isWithin(project.programFolder, path) &&
-    ((extensions.has(extname(path)) && !existsSync(path)) || isQuoted(basename(path)));
+  const holdsProgram = (folder: string): boolean => isWithin(folder, project.programFolder);
+  const namedPaths = sources.flatMap(relativePathsIn).filter((path) => !holdsProgram(path));
+  // A shared file may import its neighbours in turn, so all the source in its folder counts.
+  const libraryFolders = [...localPackages, ...namedPaths.map(dirname)].filter((folder) => !holdsProgram(folder));
 
-  return (path) =>
-    known.has(path) ||
-    isOwnSourceOrData(path) ||
-    (/^tsconfig.*\.json$/.test(basename(path)) && isAboveProgram(dirname(path))) ||
-    named.some((each) => isWithin(each, path) || withoutExtension(each) === withoutExtension(path)) ||
-    (extensions.has(extname(path)) && libraries.some((folder) => isWithin(folder, path)));
+  return (path) => {
+    if (listedFiles.has(path)) return true;
+    const looksLikeSource = sourceExtensions.has(extname(path));
+    if (isWithin(project.programFolder, path)) {
+      const isDeletedSource = looksLikeSource && !existsSync(path);
+      if (isDeletedSource || sources.some(({ text }) => quotesFileName(text, basename(path)))) return true;
+    }
+    if (/^tsconfig.*\.json$/.test(basename(path)) && holdsProgram(dirname(path))) return true;
+    if (namedPaths.some((named) => refersTo(named, path))) return true;
+    return looksLikeSource && libraryFolders.some((folder) => isWithin(folder, path));
+  };
+}
+
+/** The relative paths that a source file quotes, resolved from its folder. */
+function relativePathsIn({ path, text }: SourceText): string[] {
+  return [...text.matchAll(RELATIVE_PATH)].map(([, quoted = ""]) => resolve(dirname(path), quoted));
+}
+
+function quotesFileName(text: string, name: string): boolean {
+  return ['"', "'", "`"].some((closingQuote) => text.includes(name + closingQuote));
+}
+
+/** A path in the source may be that of a folder. An import may also have no extension, or another than its file has. */
+function refersTo(named: string, path: string): boolean {
+  return isWithin(named, path) || withoutExtension(named) === withoutExtension(path);
+}
+
+function withoutExtension(path: string): string {
+  return path.slice(0, path.length - extname(path).length);
 }

@@ -1,4 +1,4 @@
-// Finds the source that a stack was deployed from.
+// Finds the git commit that a stack was deployed from.
 
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
@@ -17,7 +17,7 @@ import type { Scratch } from "../../system/scratch-folder.js";
 /** How many edits of the manifest the search goes back. */
 const MAX_MANIFESTS = 30;
 
-/** The commit that Pulumi has recorded, and then the newest one whose manifest has the state's versions. */
+/** Returns the likeliest commits: the one that Pulumi has recorded, then the newest whose manifest has the state's versions. */
 export async function deployedCommits(
   program: Program,
   scratch: Scratch,
@@ -27,19 +27,23 @@ export async function deployedCommits(
   const head = program.inline ? undefined : await commitId(program, "HEAD");
   if (!head) return [];
   const recorded = await recordedCommit(program, stack);
-  const found = recorded ? [recorded] : [];
+  const commits = recorded ? [recorded] : [];
+  for (const id of [head, ...(await commitsBeforeManifestEdits(program))]) {
+    const dependencies = await dependenciesAt(program, scratch, id);
+    if (!hasDeployedVersions(dependencies, stack, bumps)) continue;
+    if (id !== recorded?.id) commits.push({ id, evidence: "manifest" });
+    break;
+  }
+  return commits;
+}
 
+/** The parent of each commit that edits a manifest, newest first. Each is the last commit with an earlier manifest. */
+async function commitsBeforeManifestEdits(program: Program): Promise<string[]> {
   const files = (await manifestFiles(program)).map((file) => relative(program.project.folder, file));
   const log = ["log", "--first-parent", `--max-count=${MAX_MANIFESTS}`, "--format=%P", "--", ...files];
-  const parents = (await askGit(program.checkout, "--literal-pathspecs", ...log)) ?? "";
-  const beforeEachEdit = parents.split("\n").flatMap((line) => line.split(" ", 1).join() || []);
-  for (const id of [head, ...beforeEachEdit]) {
-    const dependencies = await dependenciesAt(program, scratch, id);
-    const declared = bumps.filter(({ plugin }) => dependencyOn(dependencies, plugin.name));
-    if (declared.length === 0 || !declared.every((bump) => isDeployedVersion(dependencies, stack, bump))) continue;
-    return id === recorded?.id ? found : [...found, { id, evidence: "manifest" }];
-  }
-  return found;
+  const parentLines = (await askGit(program.checkout, "--literal-pathspecs", ...log)) ?? "";
+  const firstParents = parentLines.split("\n").map((line) => line.replace(/ .*/, ""));
+  return firstParents.filter((id) => id !== "");
 }
 
 /** The version of a package in the commit that Pulumi has recorded. */
@@ -55,24 +59,39 @@ export async function deployedVersion(
 
 async function recordedCommit(program: Program, { store }: ExportedStack): Promise<DeployedCommit | undefined> {
   const updates = await store.history().catch(unlessInterrupted(() => []));
-  const { environment } = updates.find(({ kind, result }) => kind === "update" && result === "succeeded") ?? {};
-  // A shallow clone may lack it.
-  const id = environment?.["git.head"] && (await commitId(program, environment["git.head"]));
-  return id ? { id, evidence: environment?.["git.dirty"] === "true" ? "history-with-edits" : "history" } : undefined;
+  const lastDeployment = updates.find(({ kind, result }) => kind === "update" && result === "succeeded");
+  const environment = lastDeployment?.environment;
+  if (!environment?.["git.head"]) return undefined;
+  // A shallow clone may lack that commit.
+  const id = await commitId(program, environment["git.head"]);
+  if (!id) return undefined;
+  return { id, evidence: environment["git.dirty"] === "true" ? "history-with-edits" : "history" };
 }
 
 async function commitId({ checkout }: Program, ref: string): Promise<string | undefined> {
   return (await askGit(checkout, "rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`))?.trim();
 }
 
+/** Whether a commit declares at least one of the bumps' providers, and each that it declares on the deployed version. */
+function hasDeployedVersions(
+  dependencies: readonly Dependency[],
+  stack: ExportedStack,
+  bumps: readonly Bump[],
+): boolean {
+  const declared = bumps.filter(({ plugin }) => dependencyOn(dependencies, plugin.name));
+  return declared.length > 0 && declared.every((bump) => isDeployedVersion(dependencies, stack, bump));
+}
+
 function isDeployedVersion(dependencies: readonly Dependency[], { state }: ExportedStack, bump: Bump): boolean {
   const { plugin, from, to } = bump;
   const { version, settled } = dependencyOn(dependencies, plugin.name) ?? {};
   if (!version) return false;
-  const inState = useOf(state, plugin.name)?.versions;
-  if (from === to) return inState ? true : version !== to;
-  if (version === from || (version !== to && inState?.includes(version))) return true;
-  // Without a lockfile, a commit has only a range.
+  const versionsInState = useOf(state, plugin.name)?.versions;
+  // For a package with only components, the state has no version, and `from` is the target if none was found elsewhere.
+  if (from === to) return versionsInState !== undefined || version !== to;
+  if (version === from) return true;
+  if (version !== to && versionsInState?.includes(version)) return true;
+  // Without a lockfile, a commit has only the lower bound of a range.
   return !settled && semver.major(version) === semver.major(from) && semver.lt(version, from);
 }
 
@@ -85,7 +104,7 @@ async function manifestFiles(program: Program): Promise<string[]> {
   return [...new Set([project.file, ...declaring, ...files])];
 }
 
-/** Reads a commit's manifest as the project's own is read, from a folder that has nothing else. */
+/** Copies a commit's manifests into an empty folder, and reads them there as the project's own are read. */
 async function dependenciesAt(program: Program, scratch: Scratch, commit: string): Promise<Dependency[]> {
   const { checkout, project } = program;
   const root = await scratch.newFolder("manifest");

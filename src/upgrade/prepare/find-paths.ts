@@ -17,12 +17,12 @@ import {
   usableReleases,
 } from "../../core/path/requests.js";
 import type { Notice, Target } from "../../core/report.js";
-import { requireMovable, useOf } from "../../core/state/providers.js";
+import { type ProviderUse, requireMovable, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import { parseUrn } from "../../core/state/urn.js";
 import type { CommandLines } from "../../system/command-lines.js";
 
-/** What is known about providers. With plans alone, a path can be found offline. */
+/** The sources of knowledge about providers. With the catalogue alone, a path can be found offline. */
 export interface PathSources {
   catalogue: Catalogue;
   releases: Releases;
@@ -61,9 +61,9 @@ export async function newerReleaseNotices(releases: Releases, paths: readonly Pr
   return notices;
 }
 
-/** What only the program can tell of a stack. */
+/** The facts about a stack that its state does not have, and only its program can tell. */
 export interface ProgramFacts {
-  /** By provider. Where the program has not been asked, which resources are held is a guess. */
+  /** By provider: the version that the program asks for on each resource. Without it, the pinned resources are guessed. */
   asked: ReadonlyMap<string, AskedVersions>;
   /** For each package that has components in the state and no provider: the version that they were deployed with. */
   componentVersions: ReadonlyMap<string, string>;
@@ -75,7 +75,7 @@ export interface PathStart {
   facts?: ProgramFacts;
 }
 
-/** One path per target that the stack uses, for each stack. */
+/** Returns, for each stack, one path for each target that the stack uses. */
 export async function findPaths(
   sources: PathTools,
   starts: readonly PathStart[],
@@ -83,66 +83,91 @@ export async function findPaths(
   options: PathOptions,
 ): Promise<ProviderPath[][]> {
   const { forget = [], via = [] } = options;
-  const urns = new Set(
-    forget.length > 0 ? starts.flatMap(({ state }) => resourcesOf(state)).map(({ urn }) => urn) : [],
-  );
-  const unknown = forget.find((urn) => !urns.has(urn));
-  if (unknown) {
-    const listing = sources.commands.pulumi(["stack", "--show-urns"], parseUrn([...urns][0] ?? "").stack || undefined);
-    throw usageError(`--forget: the state has no resource ${unknown}`, `\`${listing}\` lists them.`);
-  }
+  requireInState(forget, starts, sources.commands);
+  const paths = await Promise.all(starts.map((start) => pathsOfStack(sources, start, targets, options)));
+  requireOnSomePath(via, paths.flat());
+  return paths;
+}
 
-  const paths = await Promise.all(starts.map((start) => pathsOf(sources, start, targets, options)));
-  const bumps = paths
-    .flat()
-    .map(({ bump }) => bump)
-    .filter(({ from, to }) => from !== to);
-  for (const { provider, version } of bumps.length > 0 ? via.map((stop) => parseVia(stop)) : []) {
-    const isOnTheWay = bumps.some(
-      ({ plugin, from, to }) =>
-        (provider ?? plugin.name) === plugin.name && (isBetween(from, version, to) || [from, to].includes(version)),
-    );
-    if (!isOnTheWay) throw usageError(`--via ${version} does not lie between the stack's version and the target.`);
+function requireInState(forgotten: readonly string[], starts: readonly PathStart[], commands: CommandLines): void {
+  if (forgotten.length === 0) return;
+  const urns = starts.flatMap(({ state }) => resourcesOf(state)).map(({ urn }) => urn);
+  const unknown = forgotten.find((urn) => !urns.includes(urn));
+  if (!unknown) return;
+  const { stack } = parseUrn(urns[0] ?? "");
+  const listing = commands.pulumi(["stack", "--show-urns"], stack || undefined);
+  throw usageError(`--forget: the state has no resource ${unknown}`, `\`${listing}\` lists them.`);
+}
+
+function requireOnSomePath(via: readonly string[], paths: readonly ProviderPath[]): void {
+  const bumps = paths.map(({ bump }) => bump).filter(({ from, to }) => from !== to);
+  if (bumps.length === 0) return;
+  for (const { provider, version } of via.map((stop) => parseVia(stop))) {
+    const ofProvider = bumps.filter(({ plugin }) => provider === undefined || provider === plugin.name);
+    const isOnPath = ofProvider.some(({ from, to }) => isBetween(from, version, to) || [from, to].includes(version));
+    if (!isOnPath) throw usageError(`--via ${version} does not lie between the stack's version and the target.`);
+  }
+}
+
+async function pathsOfStack(
+  sources: PathSources,
+  start: PathStart,
+  targets: readonly Target[],
+  options: PathOptions,
+): Promise<ProviderPath[]> {
+  const paths: ProviderPath[] = [];
+  for (const target of targets) {
+    const use = useOf(start.state, target.provider);
+    // Resources are forgotten once, on the first of a stack's paths.
+    const pathOptions = paths.length === 0 ? options : { ...options, forget: [] };
+    const path = use
+      ? await pathOfProvider(sources, start, use, target, pathOptions)
+      : await pathOfComponentPackage(sources, start, target);
+    if (path) paths.push(path);
   }
   return paths;
 }
 
-async function pathsOf(
+/** Returns `undefined` if the stack has no components of the package that could move. */
+async function pathOfComponentPackage(
+  { catalogue }: PathSources,
+  { state, facts }: PathStart,
+  { provider, to }: Target,
+): Promise<ProviderPath | undefined> {
+  const from = facts?.componentVersions.get(provider);
+  if (!from) return undefined;
+  const plugin = { name: provider };
+  return pathOfComponents({ plugin, from, to, rules: await catalogue.rulesFor(plugin, [state]) });
+}
+
+async function pathOfProvider(
   sources: PathSources,
   { state, facts }: PathStart,
-  targets: readonly Target[],
-  options: PathOptions,
-): Promise<ProviderPath[]> {
-  const { forget = [], allowDowngrade = false } = options;
-  const paths: ProviderPath[] = [];
-  for (const { provider, to } of targets) {
-    const use = useOf(state, provider);
-    if (!use) {
-      const from = facts?.componentVersions.get(provider);
-      const plugin = { name: provider };
-      if (from)
-        paths.push(pathOfComponents({ plugin, from, to, rules: await sources.catalogue.rulesFor(plugin, [state]) }));
-      continue;
-    }
-    requireMovable(state, provider, use);
-    const { plugin } = use;
-    const held = facts ? heldResources(state, provider, to, facts.asked.get(provider)) : new Set<string>();
-    const versions = useOf(setHeldAside(state, { plugin, held }), provider)?.versions ?? [to];
-    const known = await sources.catalogue.rulesFor(plugin, [state]);
-    const rules =
-      paths.length === 0 && forget.length > 0 ? { ...known, patches: [forgetting(forget), ...known.patches] } : known;
-    const via = (options.via ?? [])
-      .map((stop) => parseVia(stop))
-      .filter((stop) => (stop.provider ?? provider) === provider)
-      .map(({ version }) => version);
-    const needsReleases =
-      majorsWithoutStop(versions[0] ?? to, to, rules).length > 0 ||
-      [...via, to].some((version) => blockOn(version, rules));
-    const releases = needsReleases ? await sources.releases.of(plugin, rules) : [];
-    const removed = await removedTypesBetween(plugin, versions[0] ?? to, to);
-    paths.push(
-      findPath(state, { plugin, held }, { provider, versions, to, via, allowDowngrade, rules, releases }, removed),
-    );
-  }
-  return paths;
+  use: ProviderUse,
+  { provider, to }: Target,
+  { forget = [], via: stops = [], allowDowngrade = false }: PathOptions,
+): Promise<ProviderPath> {
+  requireMovable(state, provider, use);
+  const { plugin } = use;
+  const held = facts ? heldResources(state, provider, to, facts.asked.get(provider)) : new Set<string>();
+  const versions = useOf(setHeldAside(state, { plugin, held }), provider)?.versions ?? [to];
+  const oldest = versions[0] ?? to;
+
+  let rules = await sources.catalogue.rulesFor(plugin, [state]);
+  if (forget.length > 0) rules = { ...rules, patches: [forgetting(forget), ...rules.patches] };
+  const via = stopsFor(provider, stops);
+
+  // Listing the releases may need the network, so it is done only to pick a stop or to get around a blocked release.
+  const lacksStop = majorsWithoutStop(oldest, to, rules).length > 0;
+  const needsReleases = lacksStop || [...via, to].some((version) => blockOn(version, rules));
+  const releases = needsReleases ? await sources.releases.of(plugin, rules) : [];
+  const removedTypes = await removedTypesBetween(plugin, oldest, to);
+  const request = { provider, versions, to, via, allowDowngrade, rules, releases };
+  return findPath(state, { plugin, held }, request, removedTypes);
+}
+
+/** The versions that `--via` gives for this provider, or for no provider in particular. */
+function stopsFor(provider: string, via: readonly string[]): string[] {
+  const stops = via.map((stop) => parseVia(stop));
+  return stops.filter((stop) => (stop.provider ?? provider) === provider).map(({ version }) => version);
 }

@@ -14,30 +14,32 @@ import type { CommandLines } from "../../system/command-lines.js";
 /** From this release on, a refresh that runs the program also takes its providers from it. */
 const RUN_PROGRAM_CLI = "3.175.0";
 
-/** Refuses options that cannot work here. */
+/** Refuses options that cannot work with this program or this Pulumi CLI. */
 export async function checkOptions(
   { inline, checkout }: Program,
   { runProgram, baseline, rewrite, learn, concurrency = 1, cwd = "." }: UpgradeOptions & ProjectOptions,
 ): Promise<void> {
-  if (!Number.isInteger(concurrency) || concurrency < 1)
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw usageError("The concurrency must be a whole number from 1.");
+  }
   if (inline && (runProgram || baseline || rewrite)) {
     throw usageError("runProgram, baseline and rewrite need a program in files, not an inline one.");
   }
   if (baseline !== undefined) await resolveRef(checkout, baseline);
   if (learn) await checkLearnFile(resolve(cwd, learn));
-  const version = runProgram && (await checkout.pulumi.version());
+  const version = runProgram ? await checkout.pulumi.version() : undefined;
   if (version && semver.lt(version, RUN_PROGRAM_CLI)) {
     throw usageError(`--run-program needs Pulumi CLI ${RUN_PROGRAM_CLI} or later; this is ${version}.`);
   }
 }
 
 export function requireNoPendingOperations({ name, state }: ExportedStack, commands: CommandLines): void {
-  const [first, ...more] = state.deployment?.pending_operations ?? [];
+  const operations = state.deployment?.pending_operations ?? [];
+  const [first] = operations;
   if (!first) return;
   throw new UpgradeError(
     "unsafe-start",
-    `${name} has ${more.length + 1} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
+    `${name} has ${operations.length} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
     `If an update is running, wait for it. Otherwise settle them with \`${commands.pulumi(["refresh"], name)}\`.`,
   );
 }
@@ -62,7 +64,7 @@ export async function checkPlugins(project: Project, plugins: Plugins, paths: re
         "Remove it, or set PULUMI_IGNORE_AMBIENT_PLUGINS=true.",
       );
     }
-    // The target first: it is the one most likely to be mistyped.
+    // The target is installed first, because its version is the likeliest to be mistyped.
     for (const { version } of hops.toReversed()) await plugins.ensure(plugin, version);
   }
 }

@@ -8,20 +8,21 @@ import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import { type Digests, dependencyDigests } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import { findPaths, type PathStart, type PathTools, type ProgramFacts } from "./find-paths.js";
+import { findPaths, type PathTools, type ProgramFacts } from "./find-paths.js";
 import { checkOptions, requireNoPendingOperations } from "./preflight.js";
 import { exportStack, selectStacks } from "./select-stacks.js";
 import { type ProgramQuestions, programFacts, resolveTargets } from "./targets.js";
 
 export interface PreparedStack {
-  /** With the versions that the state itself lacks. */
+  /** The stack as the hops start from it: with the versions from `--from`, where its state records none. */
   stack: ExportedStack;
+  /** The stack exactly as it was exported. */
   exported: ExportedStack;
   facts: ProgramFacts;
   paths: ProviderPath[];
-  /** It is recorded on the targets already, and is written only if a hop to that same version turns out to cure it. */
+  /** The stack is on the targets already. It is written only if a hop to that same version cures or migrates something. */
   isOnlyChecked: boolean;
-  /** As far as its paths tell. */
+  /** The stack's report, as far as its paths tell it. */
   report: StackReport;
 }
 
@@ -43,65 +44,96 @@ interface PrepareTools extends PathTools {
   questions: ProgramQuestions;
 }
 
+type PrepareOptions = UpgradeOptions & ProjectOptions;
+
+/** A stack whose paths are still to be found. */
+type InspectedStack = Pick<PreparedStack, "stack" | "exported" | "facts">;
+
 /** The first phase: reads the stacks, settles the targets and computes the paths. It writes nothing. */
-export async function prepare(
-  { program, backend, plugins, catalogue, releases, events, commands, questions }: PrepareTools,
-  options: UpgradeOptions & ProjectOptions,
-  reached: Reached,
-): Promise<Prepared> {
-  const { project, processes, pulumi } = program.checkout;
+export async function prepare(tools: PrepareTools, options: PrepareOptions, reached: Reached): Promise<Prepared> {
+  const { program, catalogue, releases, events, questions } = tools;
   await checkOptions(program, options);
   const filesBefore = await dependencyDigests(program);
-  let unread: StackReport[] = [];
-  const found = await events.task({ name: "inspect", label: "Export the state" }, async () => {
-    const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
-    unread = names.map((name) => stackReport(project.name, name, "failed"));
-    reached(reportOf(unread));
-    const reading = backend.readEach(names, (name) => exportStack(backend, name, options));
-    processes.background(plugins.list());
-    for (const stack of await reading) requireNoPendingOperations(stack, commands);
-    return reading;
-  });
-  const stacks = found.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
-  const targets = await resolveTargets(program, { catalogue, releases }, stacks, options, questions);
-  reached(reportOf(unread, { targets }));
+  const task = { name: "inspect", label: "Export the state" } as const;
+  const exportedStacks = await events.task(task, () => exportStacks(tools, options, reached));
 
-  const states = stacks.map(({ state }) => state);
-  const starts: (PathStart & { stack: ExportedStack; facts: ProgramFacts })[] = [];
-  for (const stack of stacks)
-    starts.push({
-      stack,
-      state: stack.state,
-      facts: await programFacts(program, stack, { ...options, targets }, questions),
-    });
-  const allPaths = await findPaths({ catalogue, releases, commands }, starts, targets, options);
-  const isProgramBehind = await program.isBehind(targets);
-  const named = (options.targets ?? []).map(({ provider }) => provider);
-  const prepared = starts.map(({ stack, facts }, index) => {
-    const paths = allPaths[index] ?? [];
-    // A stack that is on the target already must still be previewed if its program moves.
-    const hasWork = ({ bump, hops }: ProviderPath): boolean =>
-      hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name);
-    const isOnlyChecked = !paths.some(hasWork) && paths.some(({ bump }) => named.includes(bump.plugin.name));
-    const isDue = !isBlocked(paths) && (paths.some(hasWork) || isOnlyChecked);
-    const report = describePaths({ ...stack, project: project.name, paths }, targets);
-    return {
-      stack,
-      exported: found[index] ?? stack,
-      facts,
-      paths,
-      isDue,
-      isOnlyChecked,
-      report: isDue ? { ...report, status: "rehearsed" as const } : report,
-    };
+  const starts = exportedStacks.map((exported) => {
+    return { exported, stack: { ...exported, state: startingState(exported.state, options) } };
   });
+  const stacks = starts.map(({ stack }) => stack);
+  const names = stacks.map(({ name }) => name);
+  const targets = await resolveTargets(program, tools, stacks, options, questions);
+  reached(reportOf(failedStacks(program, names), { targets }));
+
+  const inspected: InspectedStack[] = [];
+  for (const start of starts) {
+    inspected.push({ ...start, facts: await programFacts(program, start.stack, { ...options, targets }, questions) });
+  }
+  const pathStarts = inspected.map(({ stack, facts }) => ({ state: stack.state, facts }));
+  const allPaths = await findPaths(tools, pathStarts, targets, options);
+
+  const run: RunFacts = {
+    project: program.project.name,
+    targets,
+    namedProviders: (options.targets ?? []).map(({ provider }) => provider),
+    isProgramBehind: await program.isBehind(targets),
+  };
+  const prepared = inspected.map((stack, index) => prepareStack(stack, allPaths[index] ?? [], run));
   const reports = prepared.map(({ report }) => report);
-  const notices = [...catalogue.noticesFor(states), ...releases.notices];
+  const notices = [...catalogue.noticesFor(stacks.map(({ state }) => state)), ...releases.notices];
   return {
-    names: stacks.map(({ name }) => name),
+    names,
     filesBefore,
     targets,
     due: allPaths.some(isBlocked) ? [] : prepared.filter(({ isDue }) => isDue),
     report: reportOf(reports, { targets, notices }),
   };
+}
+
+async function exportStacks(
+  { program, backend, plugins, commands }: PrepareTools,
+  options: PrepareOptions,
+  reached: Reached,
+): Promise<ExportedStack[]> {
+  const { processes, pulumi } = program.checkout;
+  const [names] = await processes.all([selectStacks(backend, options), pulumi.version()]);
+  reached(reportOf(failedStacks(program, names)));
+  const exporting = backend.readEach(names, (name) => exportStack(backend, name, options));
+  // The list of plugins is needed later, and is fetched while the exports run.
+  processes.background(plugins.list());
+  const stacks = await exporting;
+  for (const stack of stacks) requireNoPendingOperations(stack, commands);
+  return stacks;
+}
+
+/** The stacks as they are reported if the run fails before their paths are known. */
+function failedStacks({ project }: Program, names: readonly string[]): StackReport[] {
+  return names.map((name) => stackReport(project.name, name, "failed"));
+}
+
+/** The facts that are the same for every stack of a run. */
+interface RunFacts {
+  project: string;
+  targets: Target[];
+  /** The providers that the user has named with `--provider`. */
+  namedProviders: string[];
+  /** The program's manifest is still to be moved to the targets. */
+  isProgramBehind: boolean;
+}
+
+function prepareStack(
+  inspected: InspectedStack,
+  paths: ProviderPath[],
+  { project, targets, namedProviders, isProgramBehind }: RunFacts,
+): PreparedStack & { isDue: boolean } {
+  const { stack, facts } = inspected;
+  // A stack that is on the target already must still be previewed if its program moves.
+  const hasWork = paths.some(
+    ({ bump, hops }) => hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name),
+  );
+  const isOnlyChecked = !hasWork && paths.some(({ bump }) => namedProviders.includes(bump.plugin.name));
+  const isDue = !isBlocked(paths) && (hasWork || isOnlyChecked);
+  const described = describePaths({ ...stack, project, paths }, targets);
+  const report: StackReport = isDue ? { ...described, status: "rehearsed" } : described;
+  return { ...inspected, paths, isDue, isOnlyChecked, report };
 }

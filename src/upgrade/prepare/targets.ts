@@ -11,9 +11,9 @@ import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import { type PathSources, type ProgramFacts, resolveVersion } from "./find-paths.js";
 
-/** For what neither the manifest nor the state tells. */
+/** Slower ways to learn the versions that neither the manifest nor the state tells. */
 export interface ProgramQuestions {
-  /** Runs the program. Absent for a command that must not. */
+  /** Previews the program, to see which versions it asks for. Absent for a command that must not run the program. */
   usages?(stack: ExportedStack): Promise<ProgramUsages>;
   /** The version of a package in the commit that the stack was deployed from, if that can be had. */
   deployedVersion(stack: ExportedStack, name: string): Promise<string | undefined>;
@@ -32,11 +32,15 @@ export async function resolveTargets(
   const declared = await program.declaredVersions();
   requireKnown(requests, states, declared);
 
-  const isUndeclared =
-    requests.length === 0 ? declared.size === 0 : requests.some(({ provider, to }) => !to && !declared.has(provider));
-  const mustAsk = deployed && (isUndeclared || program.inline);
-  const inProgram = mustAsk ? versionsIn(await (questions.usages ?? refuseToRun)(deployed), declared) : declared;
-  if (requests.length === 0) return bumped(stacks, inProgram, allowDowngrade, questions);
+  let inProgram = declared;
+  if (deployed && (program.inline || lacksVersions(requests, declared))) {
+    if (!questions.usages) {
+      const message = "The project's files do not say which version the program is on, and `path` does not run it.";
+      throw usageError(message, "Give --provider and --to.");
+    }
+    inProgram = versionsIn(await questions.usages(deployed), declared);
+  }
+  if (requests.length === 0) return targetsOfProgram(stacks, inProgram, allowDowngrade, questions);
 
   const targets: Target[] = [];
   for (const { provider, to } of requests) {
@@ -49,63 +53,79 @@ export async function resolveTargets(
   return targets;
 }
 
-function refuseToRun(): never {
-  const message = "The project's files do not say which version the program is on, and `path` does not run it.";
-  throw usageError(message, "Give --provider and --to.");
+/** Whether the targets depend on a version that neither a request nor the manifest gives. */
+function lacksVersions(requests: readonly TargetRequest[], declared: Versions): boolean {
+  if (requests.length === 0) return declared.size === 0;
+  return requests.some(({ provider, to }) => !to && !declared.has(provider));
 }
 
-/** The providers that the program is ahead of any stack on, in whole or in part. */
-async function bumped(
+/** The program's version of each provider on which any stack is behind it, in whole or in part. */
+async function targetsOfProgram(
   stacks: readonly ExportedStack[],
   inProgram: Versions,
   allowDowngrade: boolean | undefined,
   questions: ProgramQuestions,
 ): Promise<Target[]> {
-  const isBehind = async (stack: ExportedStack, provider: string, to: string): Promise<boolean> => {
-    const { state } = stack;
-    if (hasOnlyComponents(state, provider)) return (await questions.deployedVersion(stack, provider)) !== to;
-    const use = useOf(state, provider);
-    if (!use) return false;
-    const asked = use.versions.length > 1 ? versionsByUrn(await questions.usages?.(stack), provider) : undefined;
-    const held = heldResources(state, provider, to, asked);
-    const moving = useOf(setHeldAside(state, { ...use, held }), provider)?.versions ?? [];
-    const isPast = moving.some((version) => semver.gt(version, to));
-    return isPast ? Boolean(allowDowngrade) : moving.some((version) => version !== to);
-  };
   const targets: Target[] = [];
   for (const [provider, to] of inProgram) {
-    let isDue = false;
-    for (const stack of stacks) isDue ||= await isBehind(stack, provider, to);
-    if (isDue) targets.push({ provider, to });
+    for (const stack of stacks) {
+      if (!(await needsMove(stack, { provider, to }, allowDowngrade, questions))) continue;
+      targets.push({ provider, to });
+      break;
+    }
   }
   return targets;
 }
 
-/** What a stack's paths need to know of the program. */
+async function needsMove(
+  stack: ExportedStack,
+  { provider, to }: Target,
+  allowDowngrade: boolean | undefined,
+  questions: ProgramQuestions,
+): Promise<boolean> {
+  const { state } = stack;
+  if (hasOnlyComponents(state, provider)) return (await questions.deployedVersion(stack, provider)) !== to;
+  const use = useOf(state, provider);
+  if (!use) return false;
+
+  const asked = use.versions.length > 1 ? versionsByUrn(await questions.usages?.(stack), provider) : undefined;
+  const held = heldResources(state, provider, to, asked);
+  const movingVersions = useOf(setHeldAside(state, { ...use, held }), provider)?.versions ?? [];
+  if (movingVersions.some((version) => semver.gt(version, to))) return Boolean(allowDowngrade);
+  return movingVersions.some((version) => version !== to);
+}
+
+/** Gathers the facts about the program that are needed to find one stack's paths. */
 export async function programFacts(
   program: Program,
   stack: ExportedStack,
-  { targets, ...options }: Omit<PathOptions, "targets"> & { targets: readonly Target[] },
+  options: Omit<PathOptions, "targets"> & { targets: readonly Target[] },
   questions: ProgramQuestions,
 ): Promise<ProgramFacts> {
   const declared = await program.declaredVersions();
-  const stated = statedVersions({ ...options, targets });
+  const stated = statedVersions(options);
   const asked = new Map<string, AskedVersions>();
   const componentVersions = new Map<string, string>();
-  for (const { provider, to } of targets) {
+  for (const { provider, to } of options.targets) {
     const current = declared.get(provider) ?? to;
+    const isProgramOnTarget = current === to;
     if (hasOnlyComponents(stack.state, provider)) {
-      const from =
-        stated.get(provider) ?? (current === to ? await questions.deployedVersion(stack, provider) : current);
-      // If the version is not known, only a rehearsal can tell that there is nothing to do.
-      if (from !== to || current !== to) componentVersions.set(provider, from ?? to);
-    } else if (current === to && (useOf(stack.state, provider)?.versions.length ?? 0) > 1) {
-      // Whether there is anything to rehearse at all depends on the answer.
+      let from = stated.get(provider);
+      from ??= isProgramOnTarget ? await questions.deployedVersion(stack, provider) : current;
+      // If the deployed version is not known, only a rehearsal can tell that there is nothing to do.
+      if (from !== to || !isProgramOnTarget) componentVersions.set(provider, from ?? to);
+    } else if (isProgramOnTarget && hasSeveralVersions(stack.state, provider)) {
+      // If the program itself pins the resources that are on other versions, there is nothing to rehearse.
       const versions = versionsByUrn(await questions.usages?.(stack), provider);
       if (versions) asked.set(provider, versions);
     }
   }
   return { asked, componentVersions };
+}
+
+function hasSeveralVersions(state: State, provider: string): boolean {
+  const versions = useOf(state, provider)?.versions ?? [];
+  return versions.length > 1;
 }
 
 /** A mistyped name must not pass as "nothing to do". */
@@ -119,30 +139,34 @@ function requireKnown(requests: readonly TargetRequest[], states: readonly State
   );
 }
 
+/** An inline program runs in the caller's process, so its only possible target is the version that is loaded there. */
 function loadedVersion(provider: string, loaded: string, to: string | undefined): string {
   const request = parseVersionRequest(to ?? loaded);
-  if ("exact" in request ? request.exact === loaded : semver.satisfies(loaded, request.range)) return loaded;
+  const isRequested = "exact" in request ? request.exact === loaded : semver.satisfies(loaded, request.range);
+  if (isRequested) return loaded;
   throw usageError(
     `The inline program has loaded ${provider} ${loaded}, so that is the only possible target.`,
     `Install ${to} in the calling process first.`,
   );
 }
 
-/** What a preview has shown of a program's versions. With an error, it may not have shown all. */
+/** The versions that a program has asked for in a preview. If the preview ended with an error, some may be missing. */
 export interface ProgramUsages {
   usages: Usage[];
   error?: string;
 }
 
-/** The newest that the program asks for of each provider, unless its manifest says. */
+/** The program's version of each provider: the one in its manifest, or else the newest that it asks for. */
 export function versionsIn({ usages, error }: ProgramUsages, declared: Versions): Versions {
   if (error && usages.length === 0) throw new UpgradeError("command-failed", `The program does not run: ${error}`);
   const asked = usages.flatMap(({ provider, version }) => (version ? [[provider, version] as const] : []));
-  return new Map([...asked.sort(([, a], [, b]) => semver.compare(a, b)), ...declared]);
+  const oldestFirst = asked.sort(([, a], [, b]) => semver.compare(a, b));
+  return new Map([...oldestFirst, ...declared]);
 }
 
-/** Half an answer is none, since it would leave the rest to look like resources that the program no longer has. */
+/** A preview that failed gives no answer, because the resources that it missed would look as if the program had dropped them. */
 export function versionsByUrn(asked: ProgramUsages | undefined, provider: string): AskedVersions | undefined {
-  const usages = asked?.error ? undefined : asked?.usages.filter((usage) => usage.provider === provider);
-  return usages && new Map(usages.map(({ urn, version }) => [urn, version]));
+  if (!asked || asked.error) return undefined;
+  const usages = asked.usages.filter((usage) => usage.provider === provider);
+  return new Map(usages.map(({ urn, version }) => [urn, version]));
 }
