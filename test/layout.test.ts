@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
+import ts from "typescript";
 import { expect, test } from "vitest";
+import { groupBy } from "../src/core/collections.js";
 import { components } from "../src/fleet/agenda/order.js";
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
@@ -37,7 +39,19 @@ const imports = files.flatMap(({ file, text }) =>
 
 const layerOf = (file) => LAYERS.findIndex((layer) => file.startsWith(layer));
 const described = (found) => found.map(({ file, name }) => `${file} imports ${name}`);
+const withoutRuntime = (file) => file.replace(/^project\/runtimes\/\w+\//, "runtimes/*/");
 const foldersUsing = (isMeant) => [...new Set(imports.filter(isMeant).map(({ file }) => file.split("/")[0]))];
+
+function typeNamesIn(file, text) {
+  const names = [];
+  const visit = (node) => {
+    const isType = ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node);
+    if (isType && node.name) names.push(node.name.text);
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile(file, text, ts.ScriptTarget.Latest));
+  return names;
+}
 
 test("every file belongs to a layer", () => {
   expect(files.map(({ file }) => file).filter((file) => layerOf(file) < 0)).toEqual([]);
@@ -79,11 +93,20 @@ test("only one file loads the Pulumi SDK", () => {
 });
 
 test("no two files share a name, unless each does the same job for its own runtime", () => {
-  const names = files.map(({ file }) => file.replace(/^project\/runtimes\/\w+\//, "runtimes/*/"));
+  const names = files.map(({ file }) => withoutRuntime(file));
   const distinct = [...new Set(names)];
   const namesakes = (file) => distinct.filter((other) => posix.basename(other) === posix.basename(file));
 
   expect(distinct.filter((file) => namesakes(file).length > 1)).toEqual([]);
+});
+
+test("no two types, interfaces or classes share a name, unless each has the same role for its own runtime", () => {
+  const declarations = files.flatMap(({ file, text }) => typeNamesIn(file, text).map((name) => ({ name, file })));
+  const namesakes = groupBy(declarations, ({ name }) => name);
+  const clashes = namesakes.filter((group) => new Set(group.map(({ file }) => withoutRuntime(file))).size > 1);
+
+  expect(declarations.length).toBeGreaterThan(files.length);
+  expect(clashes.map((group) => `${group[0].name}: ${group.map(({ file }) => file).join(", ")}`)).toEqual([]);
 });
 
 test("no files import each other in a circle, even for types", () => {
