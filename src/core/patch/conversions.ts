@@ -1,4 +1,14 @@
-import { isEmpty, isObject, type Json, type JsonObject, own, parseJson, without } from "../json.js";
+import {
+  isEmpty,
+  isObject,
+  type Json,
+  type JsonKind,
+  type JsonObject,
+  kindOf,
+  own,
+  parseJson,
+  without,
+} from "../json.js";
 import type { Operands } from "../rules/operations.js";
 import { containsSecret, isSecret, reveal, seal, unseal } from "../state/secrets.js";
 import { DEFAULTS } from "./bridge-metadata.js";
@@ -11,17 +21,22 @@ export interface Converted {
   lossy?: boolean;
 }
 
-/** The conversions that only wrap or unwrap a whole value. Secrets within that value can stay as they are. */
-const STRUCTURAL: ReadonlySet<ConvertOperands["using"]> = new Set(["wrapList", "unwrapList", "wrapObject"]);
+/** The conversions that read what is within a list or an object, and the kinds of value that each one takes. */
+const READS_WITHIN = new Map<ConvertOperands["using"], readonly JsonKind[]>([
+  ["listToMap", ["list"]],
+  ["keysToList", ["object"]],
+  ["jsonEncode", ["list", "object"]],
+]);
 
 /** Returns `undefined` if the conversion does not fit the value, which makes every conversion safe to repeat. */
 export function convert(stored: Json, conversion: ConvertOperands): Converted | undefined {
-  const isStructural = STRUCTURAL.has(conversion.using);
-  const value = isStructural ? unseal(stored) : reveal(stored);
+  // Secrets within the value are opened only if they must be read, because those in a config file are still encrypted.
+  const readsWithin = READS_WITHIN.get(conversion.using)?.includes(kindOf(unseal(stored)));
+  const value = readsWithin ? reveal(stored) : unseal(stored);
   if (value === null) return undefined;
   const converted = convertPlain(value, conversion);
   if (!converted) return undefined;
-  const wasSecret = isStructural ? isSecret(stored) : containsSecret(stored);
+  const wasSecret = readsWithin ? containsSecret(stored) : isSecret(stored);
   return wasSecret ? { ...converted, value: seal(converted.value) } : converted;
 }
 

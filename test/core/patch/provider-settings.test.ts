@@ -92,6 +92,14 @@ describe("in stack config", () => {
     expect(patched(before, operation)).toMatchObject({ text: before, applied: [], unapplied: [{ id: "fix" }] });
   });
 
+  test.each([{ using: "jsonDecode" }, { using: "toNumber" }, { using: "listToMap", key: "name" }])(
+    "the conversion %j does not fit an object, and needs none of the secrets within it",
+    (conversion) => {
+      const result = patched(before, { convert: { path: "role", ...conversion } });
+      expect(result).toEqual({ text: before, applied: [], unapplied: [] });
+    },
+  );
+
   test.each([
     ["the stack is past the patch", () => patched(before, PLURAL, {}, "2.0.0")],
     ["a condition fails", () => patched(before, PLURAL, { when: { path: "role", is: "string" } })],
