@@ -24,7 +24,7 @@ interface StackConfigFile {
 }
 
 /** One round of patching the file, which is usually for a hop. */
-interface ConfigRound {
+export interface ConfigRound {
   hop?: Hop;
   span: { provider: string; from: string; version: string };
   patches: readonly Patch[];
@@ -52,7 +52,7 @@ export function configAlongPath(
   return result;
 }
 
-function roundsFor(bump: Bump, hops: readonly Hop[], file: StackConfigFile): ConfigRound[] {
+export function roundsFor(bump: Bump, hops: readonly Hop[], file: Pick<StackConfigFile, "versions">): ConfigRound[] {
   const provider = bump.plugin.name;
   const { patches } = bump.rules;
   const hopsOfBump = hops.filter((hop) => hop.bump === bump);

@@ -7,6 +7,7 @@ import type { Attempt, MadeHop, Refreshed, Upgrade } from "../../core/gate/obser
 import { type RefreshLimits, resourcesForHop, settleHop } from "../../core/gate/refresh-limits.js";
 import { type ConfigAlongPath, configAlongPath } from "../../core/path/config-along-path.js";
 import { type Hop, prepareHop } from "../../core/path/hops.js";
+import { settingsTranslation } from "../../core/path/translate-settings.js";
 import type { State } from "../../core/state/state.js";
 import { sha256 } from "../../core/text.js";
 import type { Program, Versions } from "../../project/program.js";
@@ -74,7 +75,9 @@ async function refresh(rehearsing: Rehearsing, attempt: Attempt, request: HopReq
     async (progress) => {
       const program = await programAt?.(hop);
       const configText = configAtHop(scratch.configText);
-      return scratch.refresh(state, { provider: hop.bump.plugin.name, resources, program, configText, progress });
+      const provider = hop.bump.plugin.name;
+      const translate = settingsTranslation(hop.bump, hops, rehearsing.declared);
+      return scratch.refresh(state, { provider, resources, translate, program, configText, progress });
     },
   );
   memory.refreshes.set(key, refreshed);

@@ -4,6 +4,7 @@ import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Answer, Deciding, Observed, PreviewQuestion, Question, Refreshed } from "../../core/gate/observations.js";
 import { takeRefresh } from "../../core/gate/take-refresh.js";
 import type { Bump, Hop } from "../../core/path/hops.js";
+import { settingsTranslation } from "../../core/path/translate-settings.js";
 import type { Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
@@ -147,7 +148,8 @@ export class Observer {
     for (const provider of bumps.map(({ plugin }) => plugin.name)) {
       const all = this.#versionsOf(provider).flatMap((version) => resourcesOn(start, provider, version));
       const resources = all.filter(({ urn }) => urns.has(urn));
-      const { state, errors } = await scratch.refresh(start, { provider, resources, program });
+      const translate = settingsTranslation(this.#bumpOf(provider), [], this.rehearsing.declared);
+      const { state, errors } = await scratch.refresh(start, { provider, resources, translate, program });
       const read = new Set(resources.map(({ urn }) => urn));
       refreshed = { state: takeRefresh(refreshed.state, state, [], read), errors: [...refreshed.errors, ...errors] };
     }

@@ -15,7 +15,7 @@ import { ciphertextsIn, withDefaultProviders, withPlaintexts, withSecretValues }
 import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { isSameButForTimes } from "../../core/state/compare-states.js";
-import { withCurrentCredentials } from "../../core/state/credentials.js";
+import { type SettingsTranslation, withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
 import { parseStackName, rootResource } from "../../core/state/stack-references.js";
@@ -49,6 +49,8 @@ import type { Scratch } from "../../system/scratch-folder.js";
 export interface RefreshRequest {
   provider: string;
   resources: readonly Resource[];
+  /** Applied to the credentials that the stack's config gives to default providers. */
+  translate: SettingsTranslation;
   /** Set to run the program in the refresh. */
   program?: Program;
   configText?: string;
@@ -117,10 +119,10 @@ export class ScratchStack {
 
   /** The state after the provider has read the resources, on whatever version the state names. */
   async refresh(state: State, request: RefreshRequest): Promise<Refreshed> {
-    const { provider, resources, program } = request;
+    const { provider, resources, program, translate } = request;
     // With no targets a refresh would read everything.
     if (resources.length === 0) return { state, errors: [] };
-    await this.#load(withCurrentCredentials(state, provider, program ? {} : this.real.config));
+    await this.#load(withCurrentCredentials(state, provider, program ? {} : this.real.config, translate));
     this.#loaded = undefined;
 
     const logs = await this.#read(state, request);
