@@ -89,8 +89,7 @@ export class StackStore {
 
   /** The stack's config, with the project's defaults and the stack's environments merged in, and secrets decrypted. */
   async readConfig(configFile: string | undefined): Promise<StackConfig> {
-    const args = ["config", "--show-secrets", "--json", "--stack", this.name, ...configFileFlag(configFile)];
-    const listing = await this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
+    const listing = await this.listConfig(configFile);
     for (const { value, secret } of Object.values(listing)) {
       if (!secret) continue;
       // The listing does not say which parts of a structured value are secret, so every text in it is masked.
@@ -98,6 +97,18 @@ export class StackStore {
       this.pulumi.learnSecrets([value, ...parts]);
     }
     return listing;
+  }
+
+  /** Like `readConfig`, but the caller must see to it that the secrets are masked. */
+  listConfig(configFile: string | undefined): Promise<StackConfig> {
+    const args = ["config", "--show-secrets", "--json", "--stack", this.name, ...configFileFlag(configFile)];
+    return this.pulumi.readJson(this.place, args, configListing, `the config of ${this.name}`);
+  }
+
+  /** What `pulumi config get` prints for a key. */
+  async printConfigValue(configFile: string, key: string): Promise<string> {
+    const args = ["config", "get", "--stack", this.name, ...configFileFlag(configFile), key];
+    return (await this.pulumi.read(this.place, args)).stdout;
   }
 
   /** Encrypts a config value with the key that `configFile` names. The CLI writes the result to that file. */

@@ -1,9 +1,9 @@
-// A stand-in for Pulumi Cloud's HTTP API: as much of it as the CLI's client uses for stacks, secrets and ESC.
+// A stand-in for Pulumi Cloud's HTTP API: as much of it as the CLI's client uses for stacks, secrets, ESC and policies.
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { parse, stringify } from "yaml";
-import { evaluate, expressionsOf } from "./esc.mjs";
+import { EscDiagnostic, evaluate, expressionsOf } from "./esc.mjs";
 import { listen, sendJson } from "./loopback.mjs";
 
 export const CLOUD_USER = "someone";
@@ -37,6 +37,10 @@ export async function startCloudApi() {
     stacks,
     /** Definitions by `org/project/name`. */
     environments: new Map(),
+    /** By a role's ARN, the subjects that the role trusts when `fn::open::aws-login` logs in by OIDC. */
+    trustedSubjects: new Map(),
+    /** `{ name, versionTag }` of the policy packs that every update and preview must run. */
+    requiredPolicies: [],
     /** `{ kind, stack }` for each import, and for each update or preview that started. */
     operations: [],
     /** `METHOD /path` of every request. */
@@ -59,10 +63,20 @@ export async function startCloudApi() {
     stack.history[0].state = state;
   }
 
-  function open(org, definition) {
+  /** The subject names the environment that was opened, and not the import that logs in. A stack's own has no name. */
+  function open(org, definition, openedName = "<yaml>") {
     const id = randomUUID();
-    opened.set(id, { properties: evaluate(definition, (name) => environment(org, name)) });
+    const subject = `pulumi:environments:org:${org}:env:${openedName}`;
+    const providers = { "fn::open::aws-login": ({ oidc }) => logInToAws(oidc.roleArn, subject) };
+    opened.set(id, { properties: evaluate(definition, (name) => environment(org, name), providers) });
     return { id };
+  }
+
+  function logInToAws(roleArn, subject) {
+    if (!api.trustedSubjects.get(roleArn)?.includes(subject)) {
+      throw new EscDiagnostic(`AccessDenied: Not authorized to perform sts:AssumeRoleWithWebIdentity for ${subject}`);
+    }
+    return { accessKeyId: "ASIA-stand-in", secretAccessKey: { "fn::secret": "hush-oidc" } };
   }
 
   function environment(org, name) {
@@ -106,7 +120,7 @@ export async function startCloudApi() {
     [`POST ${STACK}/(?<kind>update|preview|refresh)`]: ({ kind, body }) => {
       const updateID = randomUUID();
       updates.set(updateID, body.options.dryRun ? "preview" : kind);
-      return { updateID };
+      return { updateID, requiredPolicies: api.requiredPolicies };
     },
     [`POST ${UPDATE}`]: ({ stack, update }) => {
       begin(stack, updates.get(update));
@@ -128,7 +142,7 @@ export async function startCloudApi() {
       stack.history[0].result = "succeeded";
     },
     [`POST ${ESC}/yaml/open`]: ({ org, body }) => open(org, body),
-    [`POST ${ESC}/(?<name>.+)/open`]: ({ org, name }) => open(org, environment(org, name)),
+    [`POST ${ESC}/(?<name>.+)/open`]: ({ org, name }) => open(org, environment(org, name), name),
     [`GET ${ESC}/.+/open/(?<session>[^/]+)`]: ({ session }) => opened.get(session),
     [`POST ${ESC}/yaml/check`]: ({ org, body }) => ({
       ...opened.get(open(org, body).id),
@@ -165,9 +179,11 @@ export async function startCloudApi() {
         response.setHeader("Pulumi-ESC-Revision", 1);
         return typeof body === "string" ? response.end(body) : sendJson(response, 200, body);
       },
-      ({ code, message }) => {
+      (error) => {
+        const { code, message } = error;
+        const diagnostics = error instanceof EscDiagnostic ? [{ summary: message }] : undefined;
         const status = Number.isInteger(code) ? code : 400;
-        sendJson(response, status, { code: status, message });
+        sendJson(response, status, { code: status, message, diagnostics });
       },
     ),
   );

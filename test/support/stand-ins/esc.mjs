@@ -1,7 +1,12 @@
-// A stand-in for ESC's evaluator. It knows imports, `merge: false`, `fn::secret` and dotted references, and no more.
+// A stand-in for ESC's evaluator. It knows imports, `merge: false`, references, `fn::secret`, `fn::toJSON`, `fn::toString`
+// and providers under `fn::open::`, and no more.
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isSecret = (value) => isObject(value) && "fn::secret" in value;
-const isMap = (value) => isObject(value) && !isSecret(value);
+const functionOf = (value) => isObject(value) && Object.keys(value).find((key) => key.startsWith("fn::"));
+const isMap = (value) => isObject(value) && !functionOf(value);
+
+/** An error in a definition, which the service answers with diagnostics. */
+export class EscDiagnostic extends Error {}
 
 function merged(base, over) {
   if (!isMap(base) || !isMap(over)) return over;
@@ -25,21 +30,44 @@ function onTheWire(value) {
   return { value: Object.fromEntries(Object.entries(value).map(([key, item]) => [key, onTheWire(item)])) };
 }
 
+const revealed = (_, value) => (isSecret(value) ? value["fn::secret"] : value);
+
+/** A function of one value, whose result is secret if that value holds a secret. */
+function textFrom(value, write) {
+  const text = write(value);
+  return JSON.stringify(value).includes('"fn::secret"') ? { "fn::secret": text } : text;
+}
+
+const FUNCTIONS = {
+  "fn::toJSON": (value) => textFrom(value, () => JSON.stringify(value, revealed)),
+  "fn::toString": (value) => textFrom(value, () => String(revealed("", value) ?? "")),
+};
+
+/** `path` is written as `a.b["c.d"]`. */
+function lookUp(path, scope) {
+  let found = scope.root;
+  for (const [, quoted, bare] of path.matchAll(/\["([^"]*)"\]|([^.[]+)/g)) {
+    const key = quoted ?? bare;
+    if (!isMap(found)) found = resolved(found, scope);
+    if (!isMap(found) || !(key in found)) throw new EscDiagnostic(`unknown property "${key}"`);
+    found = found[key];
+  }
+  return resolved(found, scope);
+}
+
 /** A text that is one reference takes its value. Within other text, a secret makes the whole secret. */
-function resolved(value, root) {
-  const lookUp = (path) =>
-    resolved(
-      path.split(".").reduce((parent, key) => parent[key], root),
-      root,
-    );
-  if (Array.isArray(value)) return value.map((item) => resolved(item, root));
-  if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolved(item, root)]));
+function resolved(value, scope) {
+  if (Array.isArray(value)) return value.map((item) => resolved(item, scope));
+  if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolved(item, scope)]));
+  if (isSecret(value)) return value;
+  const name = functionOf(value);
+  if (name) return (FUNCTIONS[name] ?? scope.providers[name])(resolved(value[name], scope));
   if (typeof value !== "string") return value;
   const [, whole] = /^\$\{([^}]+)\}$/.exec(value) ?? [];
-  if (whole) return lookUp(whole);
+  if (whole) return lookUp(whole, scope);
   let holdsSecret = false;
   const text = value.replace(/\$\$|\$\{([^}]+)\}/g, (_, path) => {
-    const part = path ? lookUp(path) : "$";
+    const part = path ? lookUp(path, scope) : "$";
     holdsSecret ||= isSecret(part);
     return isSecret(part) ? part["fn::secret"] : part;
   });
@@ -47,9 +75,9 @@ function resolved(value, root) {
 }
 
 /** The properties of an opened environment. `find` gives the definition of an import. */
-export function evaluate(definition, find) {
-  const values = valuesOf(definition, find);
-  return onTheWire(resolved(values, values)).value;
+export function evaluate(definition, find, providers) {
+  const root = valuesOf(definition, find);
+  return onTheWire(resolved(root, { root, providers })).value;
 }
 
 /** As much of a definition's syntax tree as `pulumi env get` needs. */
