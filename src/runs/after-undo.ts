@@ -76,6 +76,11 @@ async function previewStack(tools: UndoTools, journal: Journal, stack: StackReco
       const exported = await backend.export(name, configFile);
       return backend.preview(exported, restoredProgram, exported.configText);
     });
+    const [error] = log.errors;
+    if (error?.isPolicyViolation) {
+      const message = `${name} is back on ${oldVersions}, where a policy refuses it: ${error.message}\nCheck with \`${command}\`.`;
+      return [{ kind: "recovery", message }];
+    }
     const problem = describeProblem(log);
     if (!problem) return [];
     const advice = `If the program was edited for the new version, revert those edits before the next \`pulumi up\`. Check with \`${command}\`.`;
