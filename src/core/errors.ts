@@ -56,6 +56,9 @@ export function toFailure(error: unknown): Failure {
 export const KILLED_HINT =
   "Something killed the process. If nobody did so on purpose, the machine may be short of memory.";
 
+export const NODE_MEMORY_HINT =
+  "Give Node more memory, with `nodeargs: --max-old-space-size=8192` in the runtime's options in Pulumi.yaml, and run again. A newer SDK can need more than the old one, in your own `pulumi up` too.";
+
 const FREE_SPACE =
   "A disk is full. Free some space for the project, the temporary folder (TMPDIR) and a local backend.";
 
@@ -82,14 +85,28 @@ export function unlessInterrupted<T>(fallback: (error: unknown) => T): (error: u
 }
 
 /** Whole phrases only: "RateLimit" and "throttling" are also the names of resources and properties. */
-const TRANSIENT = [
+const BUSY_SERVICE = [
   /too many requests|rate[ _-]?(limit[ _-]?)?exceeded|rate[ -]limited|\bthrottled\b|ThrottlingException/i,
   /service unavailable|bad gateway|gateway time-?out/i,
+  /\b(E429|E50[234])\b/,
+];
+
+const NETWORK_FAULT = [
   /connection reset|i\/o timeout|TLS handshake timeout|temporary failure in name resolution/i,
-  /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN|E429|E50[234])\b/,
+  /\b(ECONNRESET|ETIMEDOUT|EAI_AGAIN)\b/,
+];
+
+/**
+ * A cloud's SDK that finds no credentials asks the machine's metadata service last. Outside that cloud there is no such
+ * service, so the error ends in a network fault that never passes.
+ */
+const METADATA_SERVICE = [
+  /no EC2 IMDS role found|EC2RoleRequestError/,
+  /\b169\.254\.169\.254\b|\[fd00:ec2::254\]|\bmetadata\.google\.internal\b/,
 ];
 
 /** Rate limits and network faults, which can pass by themselves. */
 export function isTransient({ message }: { message: string }): boolean {
-  return TRANSIENT.some((pattern) => pattern.test(message));
+  const matches = (patterns: readonly RegExp[]): boolean => patterns.some((pattern) => pattern.test(message));
+  return matches(BUSY_SERVICE) || (matches(NETWORK_FAULT) && !matches(METADATA_SERVICE));
 }

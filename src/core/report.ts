@@ -122,9 +122,10 @@ export type AnomalyKind =
 
 /**
  * Where an anomaly comes from: the `program` or the stack's `config` does not suit the target, the target cannot read the
- * `state`, the `release` behaves differently, the `cloud` was changed outside Pulumi, or it is `unknown`.
+ * `state`, the `release` behaves differently, the `cloud` was changed outside Pulumi, a `policy` pack
+ * refuses the result, or it is `unknown`.
  */
-export type Cause = "program" | "config" | "state" | "release" | "cloud" | "unknown";
+export type Cause = "program" | "config" | "state" | "release" | "cloud" | "policy" | "unknown";
 
 /** The narrowest rule that accepts an anomaly, in the form of a plan's `allowances`. */
 export interface SuggestedAllowance {

@@ -1,6 +1,11 @@
 import type { Stack } from "@pulumi/pulumi/automation/index.js";
-import { isDiskFull, isTransient, KILLED_HINT, UpgradeError } from "../core/errors.js";
-import { isProgramKilled } from "../core/gate/engine-errors.js";
+import { isDiskFull, isTransient, KILLED_HINT, NODE_MEMORY_HINT, UpgradeError } from "../core/errors.js";
+import {
+  type EngineError,
+  isPolicyPackFailure,
+  isProgramKilled,
+  isProgramOutOfMemory,
+} from "../core/gate/engine-errors.js";
 import { type EngineEvent, type EngineLog, readEngineLog, withRecordFields } from "../core/gate/engine-log.js";
 import { withPlannedStackOutputs } from "../core/gate/update-plan.js";
 import { type Json, parseJson } from "../core/json.js";
@@ -43,6 +48,9 @@ const PRINT_RECORDS = ["--json", "--show-sames"];
 
 /** The most that one command's `--target` flags may take, which is well within the limits of Linux and macOS. */
 const MAX_TARGET_CHARACTERS = 100_000;
+
+const PACK_HINT =
+  "A policy pack that your organization requires could not be run, so it has judged nothing. Get `pulumi preview` to work on this machine, and run again.";
 
 /** A refresh or a preview, as a call of the Automation API. */
 interface EngineCall {
@@ -132,7 +140,8 @@ export class Engine {
         hasCrashed = true;
         throw new TransientError("The provider crashed.");
       }
-      if (!firstError.crashed && log.errors.every(isTransient)) throw new TransientError(firstError.message);
+      if (!firstError.crashed && log.errors.every(mayPass)) throw new TransientError(firstError.message);
+      if (isPolicyPackFailure(firstError)) throw new UpgradeError("command-failed", firstError.message, PACK_HINT);
       return log;
     };
     return this.pulumi.retry(
@@ -183,14 +192,21 @@ async function outputOf(command: Promise<{ stdout: string }>): Promise<{ stdout:
   }
 }
 
-/** A full disk or a killed program says nothing about the upgrade, so it must not be reported as an anomaly. */
+/** A policy's message is its author's own text, which may well be about rate limits. */
+function mayPass(error: EngineError): boolean {
+  return !error.isPolicyViolation && isTransient(error);
+}
+
+/** A full disk, a lack of memory or a killed program is no fault of the upgrade, so it is not reported as an anomaly. */
 function throwIfMachineFailed({ errors }: EngineLog): void {
   const diskFull = errors.find(isDiskFull);
   if (diskFull) throw new UpgradeError("system", diskFull.message);
   const [firstError] = errors;
-  if (firstError && isProgramKilled(firstError)) {
-    throw new UpgradeError("command-failed", firstError.message, KILLED_HINT);
+  if (!firstError) return;
+  if (isProgramOutOfMemory(firstError)) {
+    throw new UpgradeError("command-failed", "The program ran out of memory.", NODE_MEMORY_HINT);
   }
+  if (isProgramKilled(firstError)) throw new UpgradeError("command-failed", firstError.message, KILLED_HINT);
 }
 
 /** A fault that may pass. After the last retry it fails the run, and is not an anomaly of the upgrade. */

@@ -5,6 +5,7 @@ import { vi } from "vitest";
 import { emptySandbox } from "./sandbox.mjs";
 import { freePorts } from "./servers.mjs";
 import { CLOUD_TOKEN, CLOUD_USER, startCloudApi } from "./stand-ins/cloud-api.mjs";
+import { writeLauncher } from "./stand-ins/control.mjs";
 import { seaweedfs } from "./toolchain/services.mjs";
 
 const PARTS = ["master", "volume", "filer", "s3"];
@@ -21,6 +22,20 @@ export async function cloudSandbox(options) {
     PULUMI_CONFIG_PASSPHRASE: undefined,
   });
   return { ...box, api };
+}
+
+/**
+ * Makes an organization of a `cloudSandbox` require a policy pack, which is already in the CLI's cache. Each policy is
+ * `{ name, level, message, forbids }`, and is violated by a resource that has the input `forbids`. Returns its folder.
+ */
+export function requirePolicyPack(box, organization, name, policies) {
+  const folder = join(box.home, "policies", organization, `pulumi-analyzer-${name}-v1.0.0`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "PulumiPolicy.yaml"), "runtime: nodejs\n");
+  writeFileSync(join(folder, "policies.json"), JSON.stringify({ name, policies }));
+  writeLauncher(join(box.bin, "pulumi-analyzer-policy"), "policy-pack.cjs");
+  box.api.requiredPolicies = [{ name, version: 1, versionTag: "1.0.0" }];
+  return folder;
 }
 
 /** An environment whose backend is a bucket on a real S3-compatible server, with no project yet. */

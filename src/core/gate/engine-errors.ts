@@ -8,6 +8,8 @@ export interface EngineError {
   message: string;
   /** The provider's process ended. Every call to it then fails, so `urn` is reliable only if calls ran one by one. */
   crashed?: boolean;
+  /** A policy pack has refused the resource or the stack. Neither a provider nor the program has failed. */
+  isPolicyViolation?: boolean;
 }
 
 export interface Diagnostic {
@@ -15,6 +17,31 @@ export interface Diagnostic {
   message: string;
   severity: string;
 }
+
+/** A policy's finding, as the engine's `policyEvent` has it. */
+export interface PolicyFinding {
+  resourceUrn?: string;
+  message: string;
+  policyName: string;
+  policyPackName: string;
+  enforcementLevel: string;
+}
+
+/** The engine's last error, which says only that there were others, or a policy violation. */
+const OPERATION_FAILED = /^(preview|update|refresh) failed$/i;
+
+/**
+ * The language hosts are written in Go, which gives a process that a signal has ended the exit code -1. A shell script
+ * in between, as a version manager has, turns SIGKILL into 137.
+ */
+const PROGRAM_KILLED = /non-zero exit code: (-1|137)\b/;
+
+/** The words of newer Node hosts, and those of Node itself, which are all that older hosts pass on. */
+const OUT_OF_MEMORY = /Detected a possible out of memory error|<--- Last few GCs --->|JavaScript heap out of memory/;
+
+/** The engine's words for a policy pack that it could not install, configure or run. */
+const POLICY_PACK_FAILED =
+  /(install|start|configuring|for) policy pack |policy pack (".*" failed to start|not found at)|policy pack's dependencies|validating policy config|failed to run (policy|stack policy|remediation):/;
 
 /** Messages that follow a failure without explaining it. */
 const NOISE =
@@ -41,7 +68,29 @@ function isLostPlugin({ message }: EngineError): boolean {
 }
 
 /** The errors of a failed operation, root causes first. `failure` is the error output of the Pulumi process. */
-export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): EngineError[] {
+export function errorsIn(
+  diagnostics: readonly Diagnostic[],
+  findings: readonly PolicyFinding[],
+  failure: string,
+): EngineError[] {
+  // The engine reports a remediation that did not cure the violation as mandatory too.
+  const violations = findings.filter(({ enforcementLevel }) => enforcementLevel === "mandatory").map(toViolation);
+  const hasOtherError = diagnostics.some(
+    ({ severity, message }) => severity === "error" && !OPERATION_FAILED.test(message.trim()),
+  );
+  if (violations.length > 0 && !hasOtherError) return violations;
+  return [...diagnosedErrors(diagnostics, failure), ...violations];
+}
+
+function toViolation({ resourceUrn, message, policyName, policyPackName }: PolicyFinding): EngineError {
+  return {
+    urn: resourceUrn || undefined,
+    message: `The policy ${policyName} of the pack ${policyPackName} is violated: ${message.trim()}`,
+    isPolicyViolation: true,
+  };
+}
+
+function diagnosedErrors(diagnostics: readonly Diagnostic[], failure: string): EngineError[] {
   const errors = diagnostics
     .filter(({ severity }) => severity === "error")
     .map(({ urn, message }) => ({ urn: urn || undefined, message: message.trim() }));
@@ -52,8 +101,14 @@ export function errorsIn(diagnostics: readonly Diagnostic[], failure: string): E
   if (cause && isLostPlugin(cause)) return [crashOf(cause, printed)];
   if (cause) return causes.filter((error) => !isLostPlugin(error));
 
+  // Policy packs are started before the engine reports errors as events, so only the CLI's own output names the cause.
+  const packFailure = failure.split("\n").find((line) => POLICY_PACK_FAILED.test(line));
+  if (packFailure && errors.length === 0 && printed.length > 0) {
+    return [{ message: [packFailure, ...atMost(MAX_CRASH_LINES, printed, "line")].join("\n") }];
+  }
+
   // A compiler or a language host prints its complaints, and leaves only noise as errors.
-  const first = errors.find(({ urn }) => urn) ?? errors[0];
+  const first = errors.find(isProgramKilled) ?? errors.find(({ urn }) => urn) ?? errors[0];
   if (!first && printed.length === 0) return [{ urn: undefined, message: failure }];
   const lines = atMost(MAX_PRINTED_LINES, printed, "line");
   if (first) lines.unshift(first.message);
@@ -74,9 +129,17 @@ function crashOf({ urn, message }: EngineError, printed: readonly string[]): Eng
   return { urn, message: atMost(MAX_CRASH_LINES, fromPanic, "line").join("\n"), crashed: true };
 }
 
-/** The language hosts are written in Go, which gives a process that a signal has ended the exit code -1. */
 export function isProgramKilled({ message }: EngineError): boolean {
-  return /non-zero exit code: -1$/.test(firstLine(message));
+  return PROGRAM_KILLED.test(firstLine(message));
+}
+
+/** Whether the program's Node process has reached the limit of its heap. */
+export function isProgramOutOfMemory({ message }: EngineError): boolean {
+  return /non-zero exit code/.test(firstLine(message)) && OUT_OF_MEMORY.test(message);
+}
+
+export function isPolicyPackFailure({ message }: EngineError): boolean {
+  return POLICY_PACK_FAILED.test(firstLine(message));
 }
 
 export function isProtectionError({ message }: EngineError): boolean {
@@ -100,6 +163,7 @@ function comparableText({ message }: EngineError): string {
 
 /** Whether the error is that a provider has failed on a resource, rather than that the program is wrong. */
 export function isResourceFailure(error: EngineError): error is EngineError & { urn: string } {
+  if (error.isPolicyViolation) return false;
   const type = typeOf(error.urn ?? "");
   return error.urn !== undefined && type !== STACK_TYPE && !packageProvidedBy(type) && !isInputError(error);
 }

@@ -3,7 +3,7 @@ import { dig, isObject, type Json, type JsonObject, own } from "../json.js";
 import { packageProvidedBy, versionIn } from "../state/providers.js";
 import { containsSecret } from "../state/secrets.js";
 import { resourcesOf, STACK_TYPE, type State } from "../state/state.js";
-import { type Diagnostic, type EngineError, errorsIn, isProtectionError } from "./engine-errors.js";
+import { type Diagnostic, type EngineError, errorsIn, isProtectionError, type PolicyFinding } from "./engine-errors.js";
 
 /** The parts of the engine's events that the gate reads. */
 export interface EngineEvent {
@@ -11,6 +11,7 @@ export interface EngineEvent {
   preludeEvent?: object;
   summaryEvent?: object;
   diagnosticEvent?: Diagnostic;
+  policyEvent?: PolicyFinding;
   resourcePreEvent?: { metadata: StepMetadata };
   resOutputsEvent?: { metadata: StepMetadata };
 }
@@ -77,7 +78,8 @@ export function readEngineLog(events: readonly EngineEvent[], failure?: string):
   const results = events.flatMap((event) => event.resOutputsEvent?.metadata ?? []);
   const steps = stepsIn(events, results);
   const diagnostics = events.flatMap((event) => event.diagnosticEvent ?? []);
-  const errors = failure === undefined ? [] : errorsIn(diagnostics, failure);
+  const findings = events.flatMap((event) => event.policyEvent ?? []);
+  const errors = failure === undefined ? [] : errorsIn(diagnostics, findings, failure);
   const hasSummary = events.some((event) => event.summaryEvent);
   return {
     steps,

@@ -14,7 +14,7 @@ const MAX_NAMES = 5;
 /** The bump whose provider fails on the state that it was given. If there is none, the errors are the program's. */
 export function failingBump(errors: readonly EngineError[], bumps: readonly Bump[]): Bump | undefined {
   const failingPackages = errors.flatMap((error) => {
-    if (!error.urn || isInputError(error)) return [];
+    if (!error.urn || error.isPolicyViolation || isInputError(error)) return [];
     return [packageOf(typeOf(error.urn))];
   });
   const bump = bumps.findLast(({ plugin }) => failingPackages.includes(plugin.name));
@@ -42,11 +42,12 @@ export function errorAnomaly(
   if (first.crashed) return { ...common, cause: "state", ...describeCrash(first, patches) };
 
   // The program reports a resource's error once more, wrapped in a message of its own.
-  const wrapsFirst = ({ message }: EngineError): boolean =>
-    message !== first.message && message.includes(first.message);
+  const wrapsFirst = ({ message, isPolicyViolation }: EngineError): boolean =>
+    !isPolicyViolation && message !== first.message && message.includes(first.message);
   const later = errors.slice(1).filter((error) => !wrapsFirst(error));
   const others = distinctBy(later, ({ urn, message }) => `${urn} ${message}`).map(withResourceName);
   const message = atMost(MAX_ERRORS, [first.message, ...others], "error").join("\n");
+  if (first.isPolicyViolation) return { ...common, cause: "policy", message, hint: POLICY_HINT };
   if (refreshing || failingBump(errors, bumps)) return { ...common, cause: "state", message, hint: PATCH_HINT };
   return { ...common, message, ...editNeeded(first, hop) };
 }
@@ -57,6 +58,9 @@ function withResourceName({ urn, message }: EngineError): string {
 
 const PATCH_HINT =
   "Look for a release that can read this state, with --bisect, or patch the state with a rule in upgrade-stack.yaml (see docs/plans.md).";
+
+const POLICY_HINT =
+  "Your organization's policy packs run on the real stack only, so no rehearsal shows this. If `pulumi preview` shows the same violation on the old version, settle that first. If not, the policy refuses what the target plans: ask the pack's owners whether the pack or the resource must change.";
 
 function editNeeded({ urn }: EngineError, hop: AtHop | undefined): Pick<Anomaly, "cause" | "hint"> {
   const target = hop ? `${hop.bump.plugin.name} ${hop.bump.to}` : "the target";

@@ -13,6 +13,10 @@ const serve = require("./serve.cjs");
 /** The runner's exit code when it has already reported the program's error. */
 const ALREADY_REPORTED = 32;
 
+/** The real host adds this to the exit code once it has seen V8's last words on standard error. */
+const OUT_OF_MEMORY =
+  ". Detected a possible out of memory error. Consider increasing the memory available to the nodejs process.";
+
 const RUNNER = "@pulumi/pulumi/cmd/run";
 
 function* manifestsIn(modules) {
@@ -44,6 +48,7 @@ async function run(request) {
   const options = info.getOptions()?.toJavaScript() ?? {};
   const runner = require.resolve(RUNNER, { paths: [info.getProgramDirectory()] });
   const args = [
+    ...(options.nodeargs?.split(" ") ?? []),
     `--require=${require.resolve("./plain-errors.cjs")}`,
     // A project with an SDK of its own may be a benchmark, which must load all that a user's program loads.
     ...(runner === require.resolve(RUNNER) ? [`--require=${require.resolve("./late-closures.cjs")}`] : []),
@@ -66,13 +71,20 @@ async function run(request) {
     PULUMI_NODEJS_TYPESCRIPT: String(options.typescript !== false),
     PULUMI_NODEJS_TSCONFIG_PATH: options.tsconfig,
   };
-  const program = spawn(process.execPath, args, { env, stdio: ["ignore", "inherit", "inherit"] });
+  const program = spawn(process.execPath, args, { env, stdio: ["ignore", "inherit", "pipe"] });
   process.on("exit", () => program.kill("SIGKILL"));
-  const [code] = await once(program, "exit");
+  let printed = "";
+  program.stderr.on("data", (chunk) => {
+    printed += chunk;
+    process.stderr.write(chunk);
+  });
+  const [code] = await once(program, "close");
 
   const response = new messages.RunResponse();
   if (code === ALREADY_REPORTED) return response.setBail(true);
-  return code === 0 ? response : response.setError(`Program exited with non-zero exit code: ${code ?? -1}`);
+  if (code === 0) return response;
+  const remark = printed.includes("<--- Last few GCs --->") ? OUT_OF_MEMORY : "";
+  return response.setError(`Program exited with non-zero exit code: ${code ?? -1}${remark}`);
 }
 
 async function installDependencies(request) {
