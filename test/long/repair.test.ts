@@ -95,9 +95,9 @@ test("a program that fails on the target is told what to edit, and a provider's 
   const editsIn = ({ json }) =>
     json.stacks[0].notices
       .filter(({ kind }) => kind === "source-edit")
-      .map(({ message }) => /index\.js:\d+:\d+: (.*)/.exec(message)?.[1])
+      .flatMap(({ message }) => /^index\.js:\d+: (.*?) in acme 2\.0\.0/.exec(message)?.[1] ?? [])
       .sort();
-  const edits = ["legacy is removed.", "rules is renamed to rule (object).", "size changes from number to string."];
+  const edits = ["Widget's legacy is not", "Widget's rules becomes rule and is an object", "Widget's size is a string"];
 
   const failed = await box.cli(...TO_2, "--dry-run", "--no-repair", "--json");
   expect([failed.code, editsIn(failed)]).toEqual([7, edits]);

@@ -12,7 +12,7 @@ export const pathCommand = command({
     state: { ...stringFlag, describe: "An exported state to read, with no Pulumi, backend or network" },
     "schema-diff": {
       type: "boolean",
-      describe: "List the edits that the program needs, from the two versions' schemas",
+      describe: "List the edits that the program and the stack's config need",
     },
     ...projectFlags,
     ...allStacksFlag,
