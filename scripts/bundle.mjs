@@ -17,7 +17,8 @@ function replacing({ name, importer, code }) {
   const id = `\0${name.source}`;
   return {
     name: `replace ${name}`,
-    resolveId: (imported, from) => (name.test(imported) && importer.test(from) ? id : null),
+    // On Windows, the importer's path has backslashes.
+    resolveId: (imported, from) => (name.test(imported) && importer.test(from.replaceAll("\\", "/")) ? id : null),
     load: (loaded) => (loaded === id ? code : null),
   };
 }

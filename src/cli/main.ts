@@ -2,6 +2,7 @@
 import { toFailure } from "../core/errors.js";
 import { reportOf } from "../core/report.js";
 import { isOn } from "../core/text.js";
+import { requireSupportedPlatform } from "../system/platform.js";
 import { EXIT, exitCodeOf } from "./exit-codes.js";
 import { parseCommandLine } from "./parse.js";
 import { Terminal } from "./terminal.js";
@@ -11,6 +12,7 @@ async function main(words: readonly string[]): Promise<number> {
   const hasJsonFlag = words.some((word) => /^(--json(=true)?|-[a-z]*j[a-z]*)$/.test(word));
   let terminal = new Terminal({ json: hasJsonFlag || isOn(process.env.UPGRADE_STACK_JSON) });
   try {
+    requireSupportedPlatform();
     const parsed = await parseCommandLine(words);
     if (!parsed) return EXIT.ok;
     terminal = new Terminal(parsed.flags);

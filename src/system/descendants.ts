@@ -1,9 +1,8 @@
 // Kills the processes that a child has started. Each child leads a session, and Pulumi gives each plugin a process
 // group of its own within that session.
 
-import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isFromEarlierBoot, livenessOf, type ProcessIdentity, signal } from "./process-identity.js";
+import { isFromEarlierBoot, isOnThisMachine, livenessOf, type ProcessIdentity, signal } from "./process-identity.js";
 import { entryOf, LISTS_SESSIONS, livingProcesses, type ProcessEntry } from "./process-table.js";
 
 const POLL_MS = 50;
@@ -16,10 +15,10 @@ export type ProcessGroups = Map<number, ProcessIdentity>;
  * Adds the child's current process groups to `groups`, and returns true if one is new. This is for systems that do not
  * list sessions, where a descendant can be traced to the child only while its parents are alive.
  */
-export function noteGroups(child: ProcessIdentity, groups: ProcessGroups): boolean {
+export async function noteGroups(child: ProcessIdentity, groups: ProcessGroups): Promise<boolean> {
   if (LISTS_SESSIONS) return false;
+  const living = await livingProcesses();
   const sizeBefore = groups.size;
-  const living = livingProcesses();
   const family = new Set(living.filter(({ group }) => group === child.pid));
   for (const { pid, group, birth } of family) {
     const leadsAnotherGroup = group === pid && pid !== child.pid;
@@ -36,18 +35,18 @@ export function noteGroups(child: ProcessIdentity, groups: ProcessGroups): boole
  * have only just ended, so that no other process has its id.
  */
 export async function killAllOf(child: ProcessIdentity, groups: ProcessGroups = new Map()): Promise<void> {
-  noteGroups(child, groups);
+  await noteGroups(child, groups);
   signal(-child.pid, "SIGKILL");
   for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
-    const survivors = livingDescendants(child, groups);
+    const survivors = await livingDescendants(child, groups);
     if (survivors.length === 0) return;
     for (const { pid } of survivors) signal(pid, "SIGKILL");
     await sleep(POLL_MS);
   }
 }
 
-function livingDescendants(child: ProcessIdentity, groups: ProcessGroups): ProcessEntry[] {
-  const living = livingProcesses();
+async function livingDescendants(child: ProcessIdentity, groups: ProcessGroups): Promise<ProcessEntry[]> {
+  const living = await livingProcesses();
   const isIdReused = (leader: ProcessIdentity): boolean =>
     living.some(({ pid, birth }) => pid === leader.pid && birth !== leader.birth);
   const groupIds = [...groups.values()].filter((leader) => !isIdReused(leader)).map(({ pid }) => pid);
@@ -56,13 +55,13 @@ function livingDescendants(child: ProcessIdentity, groups: ProcessGroups): Proce
 
 /** Gives a child of a killed run some time to finish, then kills it. Returns false if it may still be running here. */
 export async function waitForOrphan(child: ProcessIdentity, waitMs: number): Promise<boolean> {
-  if (child.host !== hostname() || isFromEarlierBoot(child)) return true;
+  if (!(await isOnThisMachine(child)) || (await isFromEarlierBoot(child))) return true;
   const deadline = performance.now() + waitMs;
-  while (livenessOf(child) !== "gone" && performance.now() < deadline) await sleep(POLL_MS);
-  if (livenessOf(child) === "unknown") return false;
+  while ((await livenessOf(child)) !== "gone" && performance.now() < deadline) await sleep(POLL_MS);
+  if ((await livenessOf(child)) === "unknown") return false;
   // An id is not reused while its session or group has members. So if another process has it now, no descendant is
   // left.
-  const isIdReused = signal(child.pid, 0) && entryOf(child.pid)?.birth !== child.birth;
+  const isIdReused = signal(child.pid, 0) && (await entryOf(child.pid))?.birth !== child.birth;
   if (!isIdReused) await killAllOf(child);
   return true;
 }

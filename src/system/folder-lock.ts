@@ -26,10 +26,11 @@ const lockFileSystem = {
 };
 
 async function createLock(lock: string): Promise<void> {
+  const holder = await identify(process.pid);
   await mkdir(lock);
   try {
     hideFromGit(lock);
-    await writeFile(join(lock, HOLDER_FILE), JSON.stringify(identify(process.pid)));
+    await writeFile(join(lock, HOLDER_FILE), JSON.stringify(holder));
   } catch (error) {
     await rm(lock, { recursive: true, force: true });
     throw error;
@@ -56,7 +57,7 @@ function lockedError(folder: string, holder: ProcessIdentity | undefined): Upgra
 export async function requireUnlocked(folder: string): Promise<void> {
   const lock = join(folder, LOCK_NAME);
   const holder = await holderOf(lock);
-  const liveness = holder ? livenessOf(holder) : "unknown";
+  const liveness = holder ? await livenessOf(holder) : "unknown";
   if (liveness === "gone") return;
   const isLocked = liveness === "running" || (await lockfile.check(folder, { lockfilePath: lock, stale: STALE_MS }));
   if (isLocked) throw lockedError(folder, holder);
@@ -76,7 +77,7 @@ export async function exclusively<T>(folder: string, access: "read" | "write", w
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const lock = join(folder, LOCK_NAME);
   const holder = await holderOf(lock);
-  const liveness = holder && livenessOf(holder);
+  const liveness = holder && (await livenessOf(holder));
   if (liveness === "running") throw lockedError(folder, holder);
   if (liveness === "gone") await clearAbandonedLock(folder, lock);
 
@@ -104,7 +105,7 @@ async function clearAbandonedLock(folder: string, lock: string): Promise<void> {
 /** The library does not release a compromised lock, which would then block others for as long as this process lives. */
 async function disownLock(lock: string): Promise<void> {
   const holder = await holderOf(lock);
-  if (holder?.pid === process.pid && livenessOf(holder) === "running") await tryRemoveHolderFile(lock);
+  if (holder?.pid === process.pid && (await livenessOf(holder)) === "running") await tryRemoveHolderFile(lock);
 }
 
 async function tryRemoveHolderFile(lock: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 // Looks up the system's processes: in /proc on Linux, where slim containers have no `ps`, and with `ps` elsewhere.
 
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { askSystem } from "./ask-system.js";
 
 export interface ProcessEntry {
   pid: number;
@@ -17,21 +17,29 @@ export interface ProcessEntry {
 
 export const LISTS_SESSIONS = process.platform === "linux";
 
-export function entryOf(pid: number): ProcessEntry | undefined {
-  return LISTS_SESSIONS ? fromProc(pid) : fromPs("-p", String(pid))[0];
+export async function entryOf(pid: number): Promise<ProcessEntry | undefined> {
+  if (LISTS_SESSIONS) return fromProc(pid);
+  const [entry] = await fromPs("-p", String(pid));
+  return entry;
 }
 
-export function livingProcesses(): ProcessEntry[] {
-  const entries = LISTS_SESSIONS ? allFromProc() : fromPs("-A");
+export async function livingProcesses(): Promise<ProcessEntry[]> {
+  const entries = LISTS_SESSIONS ? allFromProc() : await allFromPs();
   return entries.filter(({ isZombie }) => !isZombie);
 }
 
-let boot: string | undefined;
+let boot: Promise<string | undefined> | undefined;
 
 /** A value that differs after each restart of the machine. */
-export function bootId(): string | undefined {
-  boot ??= LISTS_SESSIONS ? tryRead("/proc/sys/kernel/random/boot_id")?.trim() : entryOf(1)?.birth;
+export function bootId(): Promise<string | undefined> {
+  boot ??= readBootId();
   return boot;
+}
+
+async function readBootId(): Promise<string | undefined> {
+  if (LISTS_SESSIONS) return tryRead("/proc/sys/kernel/random/boot_id")?.trim();
+  const firstProcess = await entryOf(1);
+  return firstProcess?.birth;
 }
 
 function allFromProc(): ProcessEntry[] {
@@ -56,10 +64,26 @@ function fromProc(pid: number): ProcessEntry | undefined {
   };
 }
 
+let latestListing: Promise<unknown> = Promise.resolve();
+let waitingListing: Promise<ProcessEntry[]> | undefined;
+
+/**
+ * Runs one `ps` at a time, however many children are watched. Callers share the next listing and never the one that is
+ * under way, which may lack a process that has just started.
+ */
+function allFromPs(): Promise<ProcessEntry[]> {
+  waitingListing ??= latestListing.then(() => {
+    waitingListing = undefined;
+    return fromPs("-A");
+  });
+  latestListing = waitingListing;
+  return waitingListing;
+}
+
 /** POSIX defines the flags and the first three columns. The other two are in the manual of macOS. */
-function fromPs(...selection: string[]): ProcessEntry[] {
+async function fromPs(...selection: string[]): Promise<ProcessEntry[]> {
   const columns = ["pid", "ppid", "pgid", "state", "lstart"].flatMap((name) => ["-o", `${name}=`]);
-  const table = outputOf("ps", ...selection, ...columns);
+  const table = await askSystem("ps", [...selection, ...columns]);
   const rows = table.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.+?) *$/gm);
   return [...rows].map(([, pid, parent, group, state = "", birth = ""]) => ({
     pid: Number(pid),
@@ -75,15 +99,5 @@ function tryRead(file: string): string | undefined {
     return readFileSync(file, "utf8");
   } catch {
     return undefined;
-  }
-}
-
-/** Returns "" if the command fails. The locale and time zone are fixed, so that a start time always reads the same. */
-function outputOf(file: string, ...args: string[]): string {
-  const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
-  try {
-    return execFileSync(file, args, { encoding: "utf8", env, stdio: ["ignore", "pipe", "ignore"] });
-  } catch {
-    return "";
   }
 }

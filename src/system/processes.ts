@@ -6,7 +6,7 @@ import type { Listener } from "../core/events.js";
 import type { Redactor } from "../core/state/redactor.js";
 import { atMost } from "../core/text.js";
 import { isWithin, MAX_STATE_BYTES } from "./files.js";
-import { identify, type ProcessIdentity } from "./process-identity.js";
+import type { ProcessIdentity } from "./process-identity.js";
 import { type Retry, retrying } from "./retry.js";
 import { SupervisedChild } from "./supervised-child.js";
 
@@ -182,9 +182,10 @@ export class Processes {
     const supervised = this.#supervise(child.pid, command);
     // A child may exit without reading its input.
     child.stdin.on("error", () => {});
-    Readable.from(input && !supervised.stopReason ? input : []).pipe(child.stdin);
     // Processes that the child leaves behind would outlive the run, and hold the child's pipes open.
     child.once("exit", () => supervised.killAll());
+    await supervised.identified();
+    Readable.from(input && !supervised.stopReason ? input : []).pipe(child.stdin);
     const result = await child;
     this.#running.delete(supervised);
     await supervised.end();
@@ -205,14 +206,13 @@ export class Processes {
   }
 
   #supervise(pid: number, command: ChildCommand): SupervisedChild {
-    const child: SupervisedChild = new SupervisedChild(identify(pid), {
+    const child: SupervisedChild = new SupervisedChild(pid, {
       title: titleOf(command),
       timeoutMs: this.options.timeoutMs,
       holdsLock: command.holdsLock ?? false,
-      onNewGroup: () => this.#tellWatchersOf(child),
+      onNewIdentity: () => this.#tellWatchersOf(child),
     });
     this.#running.add(child);
-    this.#tellWatchersOf(child);
     return child;
   }
 

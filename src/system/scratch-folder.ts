@@ -43,8 +43,9 @@ export class Scratch {
   ) {}
 
   static async create(): Promise<Scratch> {
+    const owner = await identify(process.pid);
     const root = await realpath(await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`)));
-    const scratch = new Scratch(root, { owner: identify(process.pid), children: [], adopted: [] });
+    const scratch = new Scratch(root, { owner, children: [], adopted: [] });
     try {
       scratch.#save();
     } catch (error) {
@@ -105,7 +106,7 @@ export class Scratch {
       if (!name.startsWith(PREFIX)) continue;
       const root = join(tmpdir(), name);
       const record = await recordOfThisUser(root).catch(() => undefined);
-      if (!record || livenessOf(record.owner) !== "gone") continue;
+      if (!record || (await livenessOf(record.owner)) !== "gone") continue;
       await Promise.all(record.children.map((child) => waitForOrphan(child, ORPHAN_WAIT_MS)));
       await new Scratch(root, record).remove();
     }

@@ -1,6 +1,6 @@
 import { UpgradeError } from "../core/errors.js";
 import { killAllOf, noteGroups, type ProcessGroups } from "./descendants.js";
-import { type ProcessIdentity, signal } from "./process-identity.js";
+import { identify, type ProcessIdentity, signal } from "./process-identity.js";
 import { LISTS_SESSIONS } from "./process-table.js";
 
 /** The time between the two interrupts, and from the second to the kill. */
@@ -14,32 +14,35 @@ interface SupervisionOptions {
   title: string;
   timeoutMs: number;
   holdsLock: boolean;
-  /** Called when the child turns out to have started another process group. */
-  onNewGroup(): void;
+  /** Called when `identities` has grown: once for the child, and then for the process groups that it starts. */
+  onNewIdentity(): void;
 }
 
 /** Stops one running child on request or when its time is up, together with all that it has started. */
 export class SupervisedChild {
   readonly #groups: ProcessGroups = new Map();
   readonly #timers: NodeJS.Timeout[] = [];
-  readonly #holdsLock: boolean;
+  readonly #lookup: Promise<ProcessIdentity>;
+  #identity: ProcessIdentity | undefined;
   #stopReason: unknown;
   #killing: Promise<void> | undefined;
 
   constructor(
-    private readonly identity: ProcessIdentity,
-    { title, timeoutMs, holdsLock, onNewGroup }: SupervisionOptions,
+    private readonly pid: number,
+    private readonly options: SupervisionOptions,
   ) {
-    this.#holdsLock = holdsLock;
+    const { title, timeoutMs } = options;
+    this.#lookup = this.#identify();
     this.#after(timeoutMs, () => {
       const message = `\`${title}\` did not finish within ${timeoutMs / 1000} s.`;
       this.#stopAfter(0, new UpgradeError("timed-out", message, "If it is only slow, raise --timeout."));
     });
-    if (LISTS_SESSIONS) return;
-    const watchGroups = (): void => {
-      if (noteGroups(identity, this.#groups)) onNewGroup();
-    };
-    this.#timers.push(setInterval(watchGroups, WATCH_GROUPS_MS));
+    if (!LISTS_SESSIONS) this.#timers.push(setInterval(() => this.#noteGroups(), WATCH_GROUPS_MS));
+  }
+
+  /** Resolves once the child has been looked up, and `onNewIdentity` has been told unless the child has ended. */
+  async identified(): Promise<void> {
+    await this.#lookup;
   }
 
   /** The error for which the child was stopped, if it was. */
@@ -49,16 +52,16 @@ export class SupervisedChild {
 
   /** The child, and the leaders of the process groups that it is known to have started. */
   identities(): ProcessIdentity[] {
-    return [this.identity, ...this.#groups.values()];
+    return this.#identity ? [this.#identity, ...this.#groups.values()] : [];
   }
 
   stop(reason: unknown): void {
-    this.#stopAfter(this.#holdsLock ? LOCK_HOLDER_GRACE_MS : 0, reason);
+    this.#stopAfter(this.options.holdsLock ? LOCK_HOLDER_GRACE_MS : 0, reason);
   }
 
   /** Kills the child, if it still runs, and its descendants. */
   killAll(): void {
-    this.#killing ??= killAllOf(this.identity, this.#groups);
+    this.#killing ??= this.#lookup.then((identity) => killAllOf(identity, this.#groups));
   }
 
   /** Ends the supervision of a child that has exited, and waits until its descendants are gone. */
@@ -67,19 +70,34 @@ export class SupervisedChild {
     await this.#killing;
   }
 
+  async #identify(): Promise<ProcessIdentity> {
+    const identity = await identify(this.pid);
+    // A child that has ended already has no start time, so its record could be mistaken for a later process.
+    if (this.#killing) return identity;
+    this.#identity = identity;
+    this.options.onNewIdentity();
+    return identity;
+  }
+
+  async #noteGroups(): Promise<void> {
+    const hasNewGroup = await noteGroups(await this.#lookup, this.#groups);
+    if (hasNewGroup && !this.#killing) this.options.onNewIdentity();
+  }
+
   /** Pulumi takes the first interrupt as "finish what is under way", and the second as "stop now". */
   #stopAfter(delayMs: number, reason: unknown): void {
     if (this.#stopReason) return;
     this.#stopReason = reason;
-    // An interrupted child may end before its descendants, which could then no longer be traced to it.
-    noteGroups(this.identity, this.#groups);
-    const interrupt = (): void => {
-      signal(this.identity.pid, "SIGINT");
-    };
-    if (delayMs === 0) interrupt();
-    else this.#after(delayMs, interrupt);
-    this.#after(delayMs + GRACE_MS, interrupt);
+    if (delayMs === 0) this.#interrupt();
+    else this.#after(delayMs, () => this.#interrupt());
+    this.#after(delayMs + GRACE_MS, () => this.#interrupt());
     this.#after(delayMs + 2 * GRACE_MS, () => this.killAll());
+  }
+
+  async #interrupt(): Promise<void> {
+    // An interrupted child may end before its descendants, which could then no longer be traced to it.
+    await this.#noteGroups();
+    if (!this.#killing) signal(this.pid, "SIGINT");
   }
 
   #after(delayMs: number, action: () => void): void {

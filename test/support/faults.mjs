@@ -1,9 +1,8 @@
 // One deployed sandbox for a whole file of tests that break things. Each test gets it back as it was.
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
-import { entryOf } from "../../src/system/process-table.js";
 import { lockStack } from "./backends.mjs";
 import { sandbox } from "./sandbox.mjs";
 import { installShims } from "./shims.mjs";
@@ -25,7 +24,11 @@ export const RENAME_SETTING = {
 export const planWith = (...patches) => JSON.stringify({ formatVersion: 1, provider: "acme", patches });
 
 export function isRunning(pid) {
-  return entryOf(pid)?.isZombie === false;
+  try {
+    return !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 /** The object is filled in before the first test. `prepare` runs once, and its changes are part of the start. */

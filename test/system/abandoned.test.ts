@@ -9,25 +9,25 @@ import { identify, livenessOf } from "../../src/system/process-identity.js";
 import { Scratch } from "../../src/system/scratch-folder.js";
 import { folderWith } from "../support/program.js";
 
-function sleeper() {
+async function sleeper() {
   const child = spawn("sleep", ["600"], { detached: true, stdio: "ignore" });
   onTestFinished(() => void child.kill("SIGKILL"));
-  return { child, identity: identify(child.pid as number) };
+  return { child, identity: await identify(child.pid as number) };
 }
 
 async function deadProcess() {
-  const { child, identity } = sleeper();
+  const { child, identity } = await sleeper();
   child.kill("SIGKILL");
   await once(child, "exit");
   return identity;
 }
 
-test("a process is still known after the clock has jumped", () => {
-  const { identity } = sleeper();
+test("a process is still known after the clock has jumped", async () => {
+  const { identity } = await sleeper();
   vi.useFakeTimers({ now: Date.now() + 3_600_000, toFake: ["Date"] });
   onTestFinished(() => void vi.useRealTimers());
 
-  expect([identify(identity.pid), livenessOf(identity)]).toEqual([identity, "running"]);
+  expect([await identify(identity.pid), await livenessOf(identity)]).toEqual([identity, "running"]);
 });
 
 test.each([
@@ -35,15 +35,15 @@ test.each([
   ["an earlier boot", { boot: "earlier" }, "gone"],
   ["another machine", { host: "elsewhere" }, "unknown"],
 ])("an id that was recorded for %s is never signalled", async (_, difference, liveness) => {
-  const { identity } = sleeper();
+  const { identity } = await sleeper();
   const recorded = { ...identity, ...difference };
 
-  expect([livenessOf(recorded), await waitForOrphan(recorded, 0)]).toEqual([liveness, true]);
-  expect(livenessOf(identity)).toBe("running");
+  expect([await livenessOf(recorded), await waitForOrphan(recorded, 0)]).toEqual([liveness, true]);
+  expect(await livenessOf(identity)).toBe("running");
 });
 
 test("an orphan that outstays its time is ended", async () => {
-  const { identity } = sleeper();
+  const { identity } = await sleeper();
 
   expect(await waitForOrphan(identity, 100)).toBe(true);
 

@@ -23,7 +23,7 @@ test("what a child leaves running is ended, even in a process group of its own",
   const { stdout } = await setUp().sh("bash -c 'set -m; sleep 600 & echo $!'");
 
   expect(Number(stdout)).toBeGreaterThan(0);
-  expect(entryOf(Number(stdout))?.isZombie).not.toBe(false);
+  expect((await entryOf(Number(stdout)))?.isZombie).not.toBe(false);
 });
 
 test("a child that ignores interrupts is killed after its time", async () => {
