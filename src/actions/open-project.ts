@@ -12,10 +12,12 @@ import { configFileOf, findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
 import { Backend } from "../pulumi/backend.js";
 import { PulumiCli } from "../pulumi/cli.js";
+import { PluginDownloads } from "../pulumi/plugin-downloads.js";
 import { Plugins } from "../pulumi/plugins.js";
 import { RunStore } from "../runs/run-store.js";
 import { CommandLines, type Invocation } from "../system/command-lines.js";
 import { Events } from "../system/event-sender.js";
+import { requireSupportedPlatform } from "../system/platform.js";
 import { type Environment, Processes } from "../system/processes.js";
 import { Scratch } from "../system/scratch-folder.js";
 
@@ -41,6 +43,7 @@ export async function withProject<T>(
   { restoring, inline, ...caller }: Caller & { restoring?: boolean },
   work: (opened: OpenProject) => Promise<T>,
 ): Promise<T> {
+  requireSupportedPlatform();
   const events = new Events(options.onEvent);
   const project = await findProject(resolve(options.cwd ?? "."));
   const catalogue = await Catalogue.open(project.folder, options);
@@ -59,7 +62,8 @@ export async function withProject<T>(
   const scratch = await Scratch.create();
   processes.watch((children) => scratch.recordChildren(children));
   const backend = new Backend(pulumi, project, scratch, (stack) => configFileOf(project, stack));
-  const plugins = new Plugins(pulumi, { cwd: scratch.root });
+  const downloads = await PluginDownloads.open(pulumi.home);
+  const plugins = new Plugins(pulumi, { cwd: scratch.root }, downloads);
   const releases = new Releases({
     installed: (plugin) => plugins.installedVersions(plugin),
     published: (provider) => program.published(provider),
@@ -70,6 +74,7 @@ export async function withProject<T>(
     return await work({ ...parts, commands, redact: processes.redactor.redact });
   } finally {
     await processes.stopAndWait();
+    await downloads.close();
     await scratch.remove();
     // A killed run's last child may have written again meanwhile. The command's outcome stands whatever this meets.
     await Scratch.clearAbandoned().catch(() => {});

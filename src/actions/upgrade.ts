@@ -13,6 +13,7 @@ import { requireCommitted, requireRepository } from "../upgrade/commit/git-commi
 import { UncommittedRuns } from "../upgrade/commit/uncommitted-runs.js";
 import { concluded, heldBack } from "../upgrade/describe-upgrade.js";
 import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
+import { keepEndsOfPaths, keepResultOfRehearsal } from "../upgrade/prepare/keep-plugins.js";
 import { prepare } from "../upgrade/prepare/prepare.js";
 import type { ProgramQuestions, ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
@@ -86,6 +87,7 @@ async function runPhases(
   const prepared = await prepare({ ...opened, questions }, options, reached);
   if (prepared.due.length === 0) return heldBack(prepared.report);
   reached(prepared.report);
+  await keepEndsOfPaths(opened.plugins, prepared);
   const requireCommittable = async (files: readonly string[]): Promise<void> => {
     if (!git || files.length === 0) return;
     await requireCommitted(program.checkout, files);
@@ -99,6 +101,7 @@ async function runPhases(
   const run = (await runs.list()).find(({ record }) => record.id === options.baselineRun);
   const baseline = { gitRef: options.baseline, run };
   const { report: rehearsed, changeset } = await rehearse(forRehearsal, prepared, { ...options, baseline }, reached);
+  await keepResultOfRehearsal(opened.plugins, rehearsed, changeset?.stackChanges);
   if (options.dryRun) return rehearsed;
   if (!changeset) return heldBack(rehearsed);
   reached(rehearsed);

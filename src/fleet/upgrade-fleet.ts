@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { cancellation, toFailure } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
+import { pulumiHomeIn } from "../pulumi/cli.js";
+import { PluginDownloads } from "../pulumi/plugin-downloads.js";
 import { exclusively } from "../system/folder-lock.js";
 import type { AgendaRun } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
@@ -26,6 +28,8 @@ export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
 
 /** Makes one pass over a fleet in this process. It never rejects: a failure is in the report. */
 export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetReport> {
+  // The projects share their stops, so the plugins that one run downloads stay until the pass ends.
+  const downloads = await PluginDownloads.open(pulumiHomeIn(process.env));
   try {
     // Every run listens to the signal, so Node's warning about too many listeners is turned off.
     if (options.signal) setMaxListeners(0, options.signal);
@@ -46,6 +50,7 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
   } catch (error) {
     return failedReport(toFailure(error));
   } finally {
+    await downloads.close();
     options.onFleetEvent?.({ type: "ended" });
   }
 }

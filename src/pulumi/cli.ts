@@ -63,7 +63,7 @@ export class PulumiCli {
   }
 
   get home(): string {
-    return this.env.PULUMI_HOME || join(homedir(), ".pulumi");
+    return pulumiHomeIn(this.env);
   }
 
   get command(): string {
@@ -146,6 +146,10 @@ export class PulumiCli {
     if (parsed.success) return parsed.data;
     throw new UpgradeError("command-failed", `Could not read ${subject}.`);
   }
+}
+
+export function pulumiHomeIn(env: Readonly<NodeJS.ProcessEnv>): string {
+  return env.PULUMI_HOME || join(homedir(), ".pulumi");
 }
 
 export function configFileFlag(file: string | undefined): string[] {

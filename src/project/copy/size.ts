@@ -1,11 +1,10 @@
 import { statfs } from "node:fs/promises";
 import { dirname, relative } from "node:path";
 import { UpgradeError } from "../../core/errors.js";
-import { MEGABYTE } from "../../system/files.js";
+import { GIGABYTE, inUnits } from "../../system/free-space.js";
 import { fromRaw } from "../../system/raw-path.js";
 import type { CopyListing } from "./listing.js";
 
-const GIGABYTE = 1024 * MEGABYTE;
 const FOLDERS_NAMED = 5;
 
 export const DEFAULT_LIMIT_BYTES = 5 * GIGABYTE;
@@ -49,9 +48,4 @@ export async function requireRoom(listing: CopyListing, limits: CopyLimits): Pro
 function nameLargestParts({ sizes }: CopyListing, cwd: string): string {
   const largest = [...sizes].sort(([, a], [, b]) => b - a).slice(0, FOLDERS_NAMED);
   return largest.map(([path, bytes]) => `${relative(cwd, fromRaw(path))} (${inUnits(bytes)})`).join(", ");
-}
-
-function inUnits(bytes: number): string {
-  const rounded = (amount: number): number => Number(amount.toFixed(1));
-  return bytes < GIGABYTE ? `${rounded(bytes / MEGABYTE)} MB` : `${rounded(bytes / GIGABYTE)} GB`;
 }

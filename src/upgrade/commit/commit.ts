@@ -9,6 +9,7 @@ import { backUp, newRun } from "../../runs/backup.js";
 import { type Changeset, isEdited, requireUnedited, type StackChange } from "../../runs/changeset.js";
 import { importOver } from "../../runs/import-state.js";
 import { Journal } from "../../runs/journal.js";
+import { discardOutdatedPackages } from "../../runs/outdated-runs.js";
 import { planUndo, type UndoTools } from "../../runs/plan-undo.js";
 import type { StackRecord } from "../../runs/record.js";
 import { filesWritten } from "../../runs/restore-files.js";
@@ -59,6 +60,7 @@ export async function commit(
     if (hasAnomaly) return { run, confirmations, ...(await undoCommit(tools, journal)) };
     const folderDigests = await pruning;
     journal.apply({ name: "upgraded", at: new Date().toISOString(), folderDigests });
+    await discardOutdatedPackages(runs, journal, changeset);
     const files = journal.record.files.filter(({ before, after }) => before !== after).map(({ path }) => path);
     return { status: "upgraded", run, confirmations, files, notices };
   } catch (error) {

@@ -64,7 +64,7 @@ class ProjectRehearsal {
       rehearsals.push({ ...rehearsal, report: await explain(tools, rehearsal, advice.sites) });
     }
     // A search may have asked the registry since the first phase, and what a copy lacks may be why a rehearsal fails.
-    const notices = [...advice.notices, ...releases.notices, ...copies.notices];
+    const notices = [...advice.notices, ...releases.notices, ...copies.notices, ...plugins.notices];
     notices.push(...(await newer), ...(await this.#learn(rehearsals)));
     const stackChanges = rehearsals.flatMap(({ change }) => change ?? []);
     if (stackChanges.length === 0 || !rehearsals.every(({ report }) => isSuccess(report.status))) {
