@@ -9,7 +9,10 @@ on:
       approve:
         description: A wave to approve. It goes ahead in the maintenance window.
 
-concurrency: fleet
+# Without `queue: max`, the scheduled job would cancel an approval that is waiting for its turn.
+concurrency:
+  group: fleet
+  queue: max
 
 permissions:
   contents: write
@@ -28,7 +31,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - uses: pulumi/actions@v6
+      # Replace OWNER and COMMIT with where upgrade-stack is.
+      - uses: OWNER/upgrade-stack@COMMIT
+        with:
+          command: setup
       - run: npm ci
 
       - name: Continue on the edits that are not merged yet
@@ -46,11 +52,11 @@ jobs:
           restore-keys: fleet-
 
       - if: inputs.approve
-        run: npx --no upgrade-stack fleet approve "$WAVE" --runs-dir "$RUNNER_TEMP/runs"
+        run: upgrade-stack fleet approve "$WAVE" --runs-dir "$RUNNER_TEMP/runs"
         env:
           WAVE: ${{ inputs.approve }}
 
-      - run: npx --no upgrade-stack fleet schedule --once --runs-dir "$RUNNER_TEMP/runs" --html "$RUNNER_TEMP/fleet.html"
+      - run: upgrade-stack fleet schedule --once --runs-dir "$RUNNER_TEMP/runs" --html "$RUNNER_TEMP/fleet.html"
         env:
           DEV_PASSPHRASE: ${{ secrets.DEV_PASSPHRASE }}
           PROD_PASSPHRASE: ${{ secrets.PROD_PASSPHRASE }}

@@ -1,4 +1,4 @@
-# For a Node project with upgrade-stack in its devDependencies. docs/ci.md explains each job.
+# In each job, replace OWNER and COMMIT with where upgrade-stack is. docs/ci.md explains the jobs.
 name: Infrastructure
 
 on:
@@ -14,12 +14,6 @@ on:
 permissions:
   contents: read
 
-# Rehearsals of one pull request queue behind each other; so does everything that writes the stack.
-# Nothing is cancelled: a runner does not wait for a restore.
-concurrency:
-  group: infrastructure-${{ github.event.pull_request.number || 'production' }}
-  cancel-in-progress: false
-
 # Add the cloud's credentials, and PULUMI_CONFIG_PASSPHRASE if the stack has one, beside each PULUMI_ACCESS_TOKEN.
 env:
   UPGRADE_STACK_STACK: my-org/my-project/prod
@@ -31,68 +25,39 @@ jobs:
     permissions:
       contents: read
       pull-requests: write
+    # A rehearsal writes nothing, so a newer commit may cancel it.
+    concurrency:
+      group: infrastructure-${{ github.event.pull_request.number }}
+      cancel-in-progress: true
     steps:
-      - name: Check for credentials
-        env:
-          PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-        run: |
-          if [ -z "$PULUMI_ACCESS_TOKEN" ]; then
-            echo "::error::There is no PULUMI_ACCESS_TOKEN. Dependabot's runs get Dependabot secrets, not Actions secrets."
-            exit 1
-          fi
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-      - uses: pulumi/actions@v6
-      - name: Install
-        run: npm ci && echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
       # The bot has bumped the program, so the target is whatever the program is ahead of the state on.
-      - name: Rehearse
+      - uses: OWNER/upgrade-stack@COMMIT
+        with:
+          command: rehearse
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-        run: exec upgrade-stack --dry-run --markdown upgrade-report.md
-      - name: Comment
-        if: ${{ !cancelled() && hashFiles('upgrade-report.md') != '' }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          PULL_REQUEST: ${{ github.event.pull_request.html_url }}
-        run: gh pr comment "$PULL_REQUEST" --body-file upgrade-report.md --edit-last --create-if-none
 
   deploy:
     if: github.event_name == 'push'
     runs-on: ubuntu-latest
     environment: production
+    # Jobs that write the stack take turns. Without `queue: max`, a new job would cancel the one that is waiting.
+    concurrency:
+      group: infrastructure-production
+      queue: max
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      # This moves any provider that is ahead of the state, and fails if `pulumi up` could do harm.
+      - uses: OWNER/upgrade-stack@COMMIT
         with:
-          node-version: 22
-      - uses: pulumi/actions@v6
-      - name: Install
-        run: npm ci && echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
-      # It does nothing unless a provider is ahead of the state. With `exec`, a cancellation reaches it.
-      - name: Upgrade
+          command: upgrade
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-        run: exec upgrade-stack --yes
-      - name: Keep the backup
-        if: always()
-        uses: actions/upload-artifact@v4
-        with:
-          name: upgrade-stack-${{ github.run_attempt }}
-          path: .upgrade-stack
-          include-hidden-files: true
-          if-no-files-found: ignore
-          retention-days: 30
-      - name: Check that program and state agree
-        env:
-          PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-        run: upgrade-stack status --check
       - name: Deploy
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
@@ -105,30 +70,16 @@ jobs:
     permissions:
       contents: read
       actions: read
+    concurrency:
+      group: infrastructure-production
+      queue: max
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: OWNER/upgrade-stack@COMMIT
         with:
-          node-version: 22
-      - uses: pulumi/actions@v6
-      - name: Install
-        run: npm ci && echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
-      - name: Fetch the backup
-        uses: actions/download-artifact@v5
-        with:
+          command: rollback
           run-id: ${{ inputs.run-id }}
-          github-token: ${{ github.token }}
-          pattern: upgrade-stack-*
-          merge-multiple: true
-          path: .upgrade-stack
-      - name: Roll back
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-        run: |
-          if [ ! -d .upgrade-stack ]; then
-            echo "::error::That workflow run has no backup."
-            exit 1
-          fi
-          exec upgrade-stack rollback --yes

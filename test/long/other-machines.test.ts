@@ -9,6 +9,7 @@ import { SETUPS } from "../campaign/setups.mjs";
 import { builtCli } from "../support/environment.mjs";
 import { run } from "../support/run.mjs";
 import { NEWEST_CLI, OLDEST_CLI, providerVersions } from "../support/sandbox.mjs";
+import { installMacTools } from "../support/stand-ins/macos-tools.mjs";
 import { folderOnPath } from "../support/toolchain/cache.mjs";
 import { cliOfVersion } from "../support/toolchain/pulumi.mjs";
 
@@ -29,8 +30,9 @@ async function busyBox(box, cli) {
   return { words: [...asNobody, "node"], env: { PATH: tools, HOME: box.root, TMPDIR: join(box.root, "link/") } };
 }
 
-/** Only the tool is told that it is on macOS. The `ps` that it then asks is this machine's. */
-function withoutProc() {
+/** Only the tool is told that it is on macOS. The stand-in for `ps` hands over to this machine's. */
+function withoutProc(box) {
+  installMacTools(box.bin);
   const preload = 'data:text/javascript,Object.defineProperty(process, "platform", { value: "darwin" })';
   return { words: [process.execPath, "--import", preload], env: {} };
 }

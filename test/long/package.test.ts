@@ -1,8 +1,9 @@
-import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkout } from "../support/environment.mjs";
 import { deployGcpExample, EXAMPLE } from "../support/gcp-example.mjs";
+import { gitHubFor } from "../support/github.mjs";
 import { openProject } from "../support/project.mjs";
 import { emptySandbox } from "../support/sandbox.mjs";
 
@@ -74,4 +75,17 @@ test.each([
   const tsc = join(checkout, "node_modules", ".bin", "tsc");
   await user.run(tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", "caller.ts");
   expect((await user.run(process.execPath, "caller.js")).stdout).toBe("usage finished\n");
+});
+
+test("the action builds the command from its own files, and puts nothing in the project", async () => {
+  const actionPath = join(box.root, "action");
+  await source.run("git", "clone", ".", actionPath);
+  const project = openProject(box, "user of the action");
+  const github = gitHubFor({ ...box, ...project }, { actionPath });
+
+  const { log } = await github.runAction({ install: "false" });
+
+  // With no project there, the built command reports that.
+  expect(github.comments(), log).toMatchObject([{ body: expect.stringContaining("Pulumi.yaml") }]);
+  expect(readdirSync(project.dir)).toEqual([]);
 });

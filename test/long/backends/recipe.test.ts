@@ -1,22 +1,41 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { cloudSandbox } from "../../support/backends.mjs";
-import { builtCli, checkout } from "../../support/environment.mjs";
+import { checkout } from "../../support/environment.mjs";
+import { gitHubFor, RECIPE } from "../../support/github.mjs";
+import { folderWith } from "../../support/program.js";
 import { run } from "../../support/run.mjs";
 import { providerVersions } from "../../support/sandbox.mjs";
 import { actionlint } from "../../support/toolchain/services.mjs";
 
-const RECIPE = join(checkout, "examples", "github-actions", "upgrade-stack.yml");
+const FLEET_RECIPE = join(checkout, "examples", "fleet", "workflow.yml");
 const workflow = parse(readFileSync(RECIPE, "utf8"));
-const stepOf = (job: string, name: string) => workflow.jobs[job].steps.find((step) => step.name === name);
 
-test("actionlint accepts the recipe", async () => {
-  expect(await run(await actionlint(), [RECIPE], { check: false })).toMatchObject({ code: 0, stdout: "" });
+test.each([RECIPE, FLEET_RECIPE])("actionlint accepts %s, with the inputs that it gives the action", async (file) => {
+  // actionlint reads an action's inputs only if the action is in the same repository.
+  const cwd = folderWith({ ".git/HEAD": "" });
+  mkdirSync(join(cwd, ".github/workflows"), { recursive: true });
+  symlinkSync(checkout, join(cwd, "tool"));
+  const text = readFileSync(file, "utf8").replaceAll("OWNER/upgrade-stack@COMMIT", "./tool");
+  writeFileSync(join(cwd, ".github/workflows/recipe.yml"), text);
+  // GitHub added `queue` after this release of actionlint.
+  const words = ["-ignore", 'unexpected key "queue" for "concurrency"'];
+
+  expect(await run(await actionlint(), words, { cwd, check: false })).toMatchObject({ code: 0, stdout: "" });
 });
 
-test("the recipe's commands rehearse a bot's bump, upgrade, and roll back from the artifact", async () => {
+test("jobs that write take turns, and none cancels one that is running or waiting", () => {
+  const { deploy, rollback } = workflow.jobs;
+
+  expect(workflow.concurrency).toBeUndefined();
+  expect(deploy.concurrency).toEqual({ group: expect.any(String), queue: "max" });
+  expect(rollback.concurrency).toEqual(deploy.concurrency);
+  expect(parse(readFileSync(FLEET_RECIPE, "utf8")).concurrency).toEqual({ group: "fleet", queue: "max" });
+});
+
+test("the recipe's jobs rehearse a bot's bump, upgrade, and roll back from the artifact", async () => {
   const cloud = await cloudSandbox({ providers: { acme: ["1.0.0", "2.0.0"] } });
   const project = {
     name: "my-project",
@@ -24,40 +43,41 @@ test("the recipe's commands rehearse a bot's bump, upgrade, and roll back from t
     secrets: { "acme:token": "hunter2" },
   };
   const box = { ...cloud, ...(await cloud.addProject("project", project)) };
-  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${builtCli}" "$@"\n`;
-  writeFileSync(join(box.bin, "upgrade-stack"), launcher, { mode: 0o755 });
-  const step = (job: string, name: string, env = {}) =>
-    box.run("bash", "-e", "-c", stepOf(job, name).run, { env: { ...workflow.env, ...env }, check: false });
-  const check = async () => (await step("deploy", "Check that program and state agree")).code;
+  const github = gitHubFor(box);
+  const bumpTo = (version) => box.run("npm", "install", "--package-lock-only", `@pulumi/acme@${version}`);
   const before = await box.state();
 
-  expect((await step("rehearse", "Check for credentials", { PULUMI_ACCESS_TOKEN: "" })).code).toBe(1);
-  expect((await step("deploy", "Upgrade")).stdout).toContain("up-to-date");
+  const unchanged = await github.runAction({ command: "upgrade" }, { env: workflow.env });
+  expect([unchanged.code, unchanged.log]).toEqual([0, expect.stringContaining("up-to-date")]);
 
-  await box.run("npm", "install", "@pulumi/acme@2.0.0");
-  expect((await step("rehearse", "Rehearse")).code).toBe(0);
-  expect(box.read("upgrade-report.md")).toMatch(/^## ✅ rehearsed: upgrade to acme 2\.0\.0\n/);
-  expect(await check()).toBe(7);
+  await bumpTo("2.0.0");
+  const rehearsal = await github.runJob("rehearse", { event: "pull_request" });
+  expect(rehearsal.code, rehearsal.log).toBe(0);
+  expect(github.comments()).toMatchObject([
+    { body: expect.stringContaining("## ✅ rehearsed: upgrade to acme 2.0.0") },
+  ]);
+  expect(providerVersions(await box.state(), "acme")).toEqual(["1.0.0"]);
 
-  expect((await step("deploy", "Upgrade")).code).toBe(0);
+  const upgrade = await github.runAction({ command: "upgrade" }, { env: workflow.env });
+  expect([upgrade.code, upgrade.ran.at(-1)], upgrade.log).toEqual([0, "Check that program and state agree"]);
   expect(providerVersions(await box.state(), "acme")).toEqual(["2.0.0"]);
-  expect(await check()).toBe(0);
-  const upload = stepOf("deploy", "Keep the backup");
-  expect(upload).toMatchObject({ if: "always()", with: { "include-hidden-files": true } });
-  const artifact = join(box.root, "artifact");
-  cpSync(join(box.dir, upload.with.path), artifact, { recursive: true });
-  rmSync(join(box.dir, upload.with.path), { recursive: true });
-  expect(box.filesContaining("hunter2")).toEqual([]);
+  expect([github.artifacts(upgrade.runId).length, box.filesContaining("hunter2")]).toEqual([1, []]);
+  expect(Object.keys(box.readJson("package.json").dependencies)).toEqual(["@pulumi/acme"]);
 
-  // The bump is reverted, and the next job has a fresh checkout somewhere else.
-  await box.run("npm", "install", "@pulumi/acme@1.0.0");
-  expect(await check()).toBe(7);
-  const fresh = join(box.root, "fresh");
-  cpSync(box.dir, fresh, { recursive: true });
-  const rollBack = () =>
-    box.run("bash", "-e", "-c", stepOf("rollback", "Roll back").run, { env: workflow.env, cwd: fresh, check: false });
-  expect((await rollBack()).code).toBe(1);
-  cpSync(artifact, join(fresh, stepOf("rollback", "Fetch the backup").with.path), { recursive: true });
-  expect((await rollBack()).stdout).toContain("rolled-back");
+  // The bump is reverted, which stops the deployment, and the next job has a fresh checkout somewhere else.
+  await bumpTo("1.0.0");
+  const stopped = await github.runJob("deploy", { event: "push" });
+  expect([stopped.code, stopped.ran.at(-1)], stopped.log).toEqual([7, "Check that program and state agree"]);
+  const workspace = join(box.root, "fresh");
+  cpSync(box.dir, workspace, { recursive: true });
+  const rollBack = ({ runId }) =>
+    github.runJob("rollback", { event: "workflow_dispatch", inputs: { "run-id": runId }, workspace });
+  expect(await rollBack(unchanged)).toMatchObject({ code: 1, log: expect.stringContaining("has no backup") });
+  expect(await rollBack(upgrade)).toMatchObject({ code: 0, log: expect.stringContaining("rolled-back") });
   expect((await box.state()).deployment.resources).toEqual(before.deployment.resources);
+
+  await bumpTo("2.0.0");
+  const deployed = await github.runJob("deploy", { event: "push" });
+  expect([deployed.code, deployed.ran.at(-1)], deployed.log).toEqual([0, "Deploy"]);
+  expect(providerVersions(await box.state(), "acme")).toEqual(["2.0.0"]);
 });
