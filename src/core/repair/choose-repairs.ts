@@ -2,15 +2,16 @@ import { type EngineError, errorsBeyond } from "../gate/engine-errors.js";
 import type { Failed } from "../gate/judge-failure.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import type { Operation } from "../rules/operations.js";
-import { patternOf } from "../state/property-path.js";
+import { namesInPath } from "../rules/source-operations.js";
+import { type Pattern, patternOf } from "../state/property-path.js";
 import type { Resource } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
 import { mentions } from "../text.js";
 import { changesScalar, deriveRepairs, pathsOf, type Release, type Repairs } from "./repairs.js";
 
 /**
- * The repairs to try for a failure, from the least to the most. The provider's own migration may expect the other values
- * just as they are, so it gets its turn first: what the errors name, then the properties of a wrong structure, then all.
+ * Three sets of repairs to try for a failure: of the properties that the errors name, of those with a wrong structure, and
+ * of all. The smallest comes first, because the provider's own migration may expect the other values just as they are.
  */
 export function repairsInOrder(
   resources: readonly Resource[],
@@ -18,25 +19,24 @@ export function repairsInOrder(
   release: Release,
 ): Repairs[] {
   const isRefused = (name: string): boolean => errors.some(({ message }) => mentions(message, name));
-  const namesIn = (operation: Operation): string[] =>
-    pathsOf(operation)
-      .flatMap(patternOf)
-      .filter((each) => typeof each === "string");
-  const rootsOf = (operation: Operation): unknown[] => pathsOf(operation).map((path) => patternOf(path)[0]);
-  const propertiesWith =
-    (isTelling: (operation: Operation) => boolean) =>
-    (all: Operation[]): Operation[] => {
-      const roots = all.filter(isTelling).flatMap(rootsOf);
-      return all.filter((operation) => rootsOf(operation).some((root) => roots.includes(root)));
-    };
-  const choices = [
-    (each: Operation) => namesIn(each).some(isRefused),
-    (each: Operation) => !changesScalar(each),
-    () => true,
+  const isNamedInErrors = (operation: Operation): boolean => pathsOf(operation).flatMap(namesInPath).some(isRefused);
+  const changesStructure = (operation: Operation): boolean => !changesScalar(operation);
+  const choices: Release["choose"][] = [
+    (operations) => forWholeProperties(operations, isNamedInErrors),
+    (operations) => forWholeProperties(operations, changesStructure),
+    (operations) => operations,
   ];
-  return choices.map((isTelling) =>
-    deriveRepairs(resources, { ...release, isRefused, choose: propertiesWith(isTelling) }),
-  );
+  return choices.map((choose) => deriveRepairs(resources, { ...release, isRefused, choose }));
+}
+
+/** The chosen operations, and all others within the same top-level properties, so that none is left half repaired. */
+function forWholeProperties(operations: Operation[], isChosen: (operation: Operation) => boolean): Operation[] {
+  const properties = operations.filter(isChosen).flatMap(topLevelProperties);
+  return operations.filter((operation) => topLevelProperties(operation).some((name) => properties.includes(name)));
+}
+
+function topLevelProperties(operation: Operation): Pattern {
+  return pathsOf(operation).flatMap((path) => patternOf(path).slice(0, 1));
 }
 
 /** The words in which the bridge, azure-native and the providers' SDKs refuse a type. */
@@ -47,21 +47,29 @@ export function refusesType(errors: readonly EngineError[], type: string): boole
   return errors.some(({ urn, message }) => urn && typeOf(urn) === type && UNKNOWN_TYPE.test(message));
 }
 
-type Outcome = Pick<Failed, "errors" | "during">;
-
 export function failingTypes(errors: readonly EngineError[]): string[] {
   return errors.flatMap(({ urn }) => (urn ? [typeOf(urn)] : []));
 }
 
-/** Of the repairs that were made after one failure and led to another, those that cured something and broke nothing. */
-export function repairsThatHelped(repairs: readonly TargetedPatch[], before: Outcome, after: Outcome): TargetedPatch[] {
+type FailedStep = Pick<Failed, "errors" | "during">;
+
+/** Of the repairs that were made between two failures, picks those that have cured something and broken nothing. */
+export function repairsThatHelped(
+  repairs: readonly TargetedPatch[],
+  before: FailedStep,
+  after: FailedStep,
+): TargetedPatch[] {
+  // The preview comes after the refresh, so these two cases are a step back and a step forward.
   if (before.during === "preview" && after.during === "refresh") return [];
   if (before.during === "refresh" && after.during === "preview") return [...repairs];
-  const [failed, failing] = [failingTypes(before.errors), failingTypes(after.errors)];
-  const isAnyGone = errorsBeyond(before.errors, after.errors).length > 0;
+
+  const failedBefore = failingTypes(before.errors);
+  const failingNow = failingTypes(after.errors);
+  // An error may name no resource, so any repair may be what has cured it.
+  const isAnyErrorGone = errorsBeyond(before.errors, after.errors).length > 0;
   return repairs.filter(({ types, operations }) => {
-    const names = [...types, ...operations.flatMap(({ renameType }) => renameType?.to ?? [])];
-    if (names.some((type) => failing.includes(type))) return false;
-    return types.some((type) => failed.includes(type)) || isAnyGone;
+    const newTypes = operations.flatMap(({ renameType }) => renameType?.to ?? []);
+    if ([...types, ...newTypes].some((type) => failingNow.includes(type))) return false;
+    return isAnyErrorGone || types.some((type) => failedBefore.includes(type));
   });
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { cached, distinctBy, groupBy } from "../collections.js";
+import { cached, distinctBy, type Group, groupBy } from "../collections.js";
 import { own } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { editResource } from "../patch/edit-resource.js";
@@ -15,28 +15,33 @@ import { counterpartOf, isCustomResource, type Schema, successorsOf } from "../s
 import { unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
-import { atMost, sha256 } from "../text.js";
-import { compareWithSchema, type Mismatch, type SchemaComparison } from "./compare-with-schema.js";
+import { sha256 } from "../text.js";
+import { compareWithSchema, type SchemaComparison } from "./compare-with-schema.js";
+import { contestedTypeAnomaly, mismatchAnomaly, unclaimedTypeAnomaly } from "./repair-anomalies.js";
 
 export interface Repairs {
   patches: TargetedPatch[];
-  /** What no lossless conversion can mend. */
+  /** The values and types that no lossless conversion can mend. */
   anomalies: Anomaly[];
 }
 
+/** The release that resources are to fit, and how far a repair may go to make them fit. */
 export interface Release {
   provider: string;
   version: string;
   schema: Schema;
   /** Whether there is proof that a type is gone. Providers also serve types that no schema lists. */
   isRemoved?: (type: string) => boolean;
-  /** Tells which new types may stand for one that is gone. */
+  /** The comparison with the old schema, which tells which new types may take the place of one that is gone. */
   change?: SchemaChange;
-  /** Whether a type that is gone takes the one new type that has the same inputs. That needs a refresh to bear it out. */
+  /**
+   * Lets a type that is gone become the one new type with the same inputs. Set it only if a refresh will follow, since
+   * nothing else can show that the two are the same thing.
+   */
   mayRetype?: boolean;
-  /** The plan's patches up to this release. A repair leaves alone what they have written. */
+  /** The plan's patches up to this release. A repair does not change the values that they have written. */
   patches?: readonly Patch[];
-  /** Picks the operations to make, of all that one type needs. By default, all. */
+  /** Picks the operations to apply, from all that one type needs. By default, all are applied. */
   choose?: (operations: Operation[]) => Operation[];
   /** Whether the provider has named this setting in an error. */
   isRefused?: (setting: string) => boolean;
@@ -44,163 +49,147 @@ export interface Release {
 
 /** Works out from a release's schema how to make resources fit it, with one patch per type where it can. */
 export function deriveRepairs(resources: readonly Resource[], release: Release): Repairs {
-  const repairs = groupBy(resources, ({ type }) => type).map((group) => repairType(group[0].type, group, release));
+  const repairs = groupBy(resources, ({ type }) => type).map((ofType) => repairType(ofType, release));
   return {
     patches: repairs.flatMap(({ patches }) => patches),
     anomalies: repairs.flatMap(({ anomalies }) => anomalies),
   };
 }
 
-function repairType(type: string, resources: readonly Resource[], release: Release): Repairs {
-  const { schema, isRemoved, change, mayRetype } = release;
-  const claimants = successorsOf(schema, type);
-  const [successor, rival] = claimants;
-  if (successor && !rival) return repairAs(successor, resources, release);
-  const isGone = claimants.length > 0 || (!isCustomResource(schema, type) && isRemoved?.(type));
-  if (!isGone) return { patches: [], anomalies: [] };
-
-  const [twin, otherTwin] = (claimants.length === 0 && mayRetype && change?.twinsOf(type)) || [];
-  return {
-    patches: twin && !otherTwin ? repairAs(twin, resources, release).patches : [],
-    anomalies: resources.map((resource) => removedType(resource, claimants, release)),
-  };
+function repairType(resources: Group<Resource>, release: Release): Repairs {
+  const { schema, isRemoved } = release;
+  const { type } = resources[0];
+  const successors = successorsOf(schema, type);
+  if (successors.length > 1) {
+    return { patches: [], anomalies: resources.map((each) => contestedTypeAnomaly(each, successors, release)) };
+  }
+  const [successor] = successors;
+  if (successor) return repairToFit(successor, resources, release);
+  const isGone = !isCustomResource(schema, type) && isRemoved?.(type);
+  return isGone ? repairRemovedType(resources, release) : { patches: [], anomalies: [] };
 }
 
-/** Makes resources of one type fit the schema of `successor`, which is that type or the one that they are to take. */
-function repairAs(successor: string, resources: readonly Resource[], release: Release): Repairs {
+/** The anomalies come with the patches, because they are what to report if the new type turns out to be wrong. */
+function repairRemovedType(resources: Group<Resource>, release: Release): Repairs {
+  const { change, mayRetype } = release;
+  const { type } = resources[0];
+  const likelySuccessors = change?.likelySuccessorsOf(type) ?? [];
+  const anomalies = resources.map((resource) => unclaimedTypeAnomaly(resource, likelySuccessors, release));
+
+  const [twin, otherTwin] = change?.twinsOf(type) ?? [];
+  if (!mayRetype || !twin || otherTwin) return { patches: [], anomalies };
+  return { patches: repairToFit(twin, resources, release).patches, anomalies };
+}
+
+/** Makes resources of one type fit the schema of `newType`, which is their own type or the one that they are to take. */
+function repairToFit(newType: string, resources: Group<Resource>, release: Release): Repairs {
   const { provider, version, choose = (all) => all } = release;
-  const type = resources[0]?.type ?? successor;
-  // Old copies that await deletion share a URN with the live resource, and so its patch.
+  const { type } = resources[0];
+  // Old copies that await deletion share a URN with the live resource, and so must share its patch.
   const byUrn = groupBy(resources, ({ urn }) => urn).map((copies) => ({
-    urn: copies[0].urn,
     copies,
-    comparisons: copies.map((copy) => compare({ ...copy, type: successor }, release)),
+    comparisons: copies.map((copy) => compareWithRelease({ ...copy, type: newType }, release)),
   }));
   const allComparisons = byUrn.flatMap(({ comparisons }) => comparisons);
-  const retype = successor === type ? [] : [{ renameType: { to: successor } }];
   const shared = choose(operationsFor(allComparisons));
+  const retype = newType === type ? [] : [{ renameType: { to: newType } }];
 
-  const patches = new Map<string, { operations: Operation[]; urns: string[] }>();
-  for (const { urn, copies, comparisons } of byUrn) {
-    const needed = operationsFor(comparisons).filter((each) => shared.some((one) => isDeepStrictEqual(one, each)));
-    // What mends one resource must not touch a value of another that is to be left alone.
-    const canShare = copies.every((copy) => haveSameEffect(copy, shared, needed));
-    const operations = [...(canShare ? shared : needed), ...retype];
+  const patchesById = new Map<string, { operations: Operation[]; urns: string[] }>();
+  for (const { copies, comparisons } of byUrn) {
+    const operations = [...safeOperations(copies, comparisons, shared), ...retype];
     if (operations.length === 0) continue;
-    cached(patches, idOf(type, version, operations), () => ({ operations, urns: [] })).urns.push(urn);
+    const patch = cached(patchesById, repairId(type, version, operations), () => ({ operations, urns: [] }));
+    patch.urns.push(copies[0].urn);
   }
+
   const reason = `Derived from the schema of ${provider} ${version}.`;
-  return {
-    patches: [...patches].map(([id, { operations, urns }]) =>
-      patchFor(urns, { id, reason, at: version, types: [type], operations }),
-    ),
-    anomalies: allComparisons
-      .flatMap((comparison) => comparison.mismatches)
-      .map((mismatch) => mismatchAnomaly(mismatch, release)),
-  };
+  const patches = [...patchesById].map(([id, { operations, urns }]) =>
+    patchFor(urns, { id, reason, at: version, types: [type], operations }),
+  );
+  const mismatches = allComparisons.flatMap((comparison) => comparison.mismatches);
+  return { patches, anomalies: mismatches.map((mismatch) => mismatchAnomaly(mismatch, release)) };
 }
 
-function compare(resource: Resource, { schema, patches = [], isRefused }: Release): SchemaComparison {
-  const { type, inputs = {} } = resource;
-  const { repairs, mismatches } = compareWithSchema(resource, schema);
-  const planned = patches.filter(({ types }) => isOfType(types, type)).flatMap(({ operations }) => operations);
-  const free = repairs.filter(({ operation }) => !planned.some((each) => undoes(operation, each)));
-  if (!packageProvidedBy(type)) return { repairs: free, mismatches };
+/**
+ * The operations that the whole type shares, unless one that mends another resource would change a value of this one that
+ * must be left alone. This resource then gets only those that it needs itself.
+ */
+function safeOperations(
+  copies: readonly Resource[],
+  comparisons: readonly SchemaComparison[],
+  shared: Operation[],
+): Operation[] {
+  const isShared = (operation: Operation): boolean => shared.some((other) => isDeepStrictEqual(other, operation));
+  const needed = operationsFor(comparisons).filter(isShared);
+  return copies.every((copy) => haveSameEffect(copy, shared, needed)) ? shared : needed;
+}
+
+function compareWithRelease(resource: Resource, release: Release): SchemaComparison {
+  const { schema, patches = [] } = release;
+  const comparison = compareWithSchema(resource, schema);
+  const planned = patches.filter(({ types }) => isOfType(types, resource.type)).flatMap(({ operations }) => operations);
+  const repairs = comparison.repairs.filter(({ operation }) => !planned.some((each) => undoes(operation, each)));
+  if (!packageProvidedBy(resource.type)) return { ...comparison, repairs };
 
   // A provider reads its settings leniently, so only a wrong structure or an outright refusal is a fault.
-  const known = own(schema.resources, type)?.inputs ?? {};
-  const refused = settingsIn(inputs).filter(
-    (name) => !own(known, name) && !counterpartOf(name, known) && isRefused?.(name),
-  );
-  const removals = refused.map((name) => ({
+  const structural = repairs.filter(({ operation }) => !changesScalar(operation));
+  const removals = refusedSettings(resource, release).map((name) => ({
     depth: 1,
     operation: { remove: { path: formatPath([name]), in: "both" as const } },
   }));
-  return { repairs: [...free.filter(({ operation }) => !changesScalar(operation)), ...removals], mismatches: [] };
+  return { repairs: [...structural, ...removals], mismatches: [] };
+}
+
+/** The settings that the provider has named in an error, and that its schema has in no form. */
+function refusedSettings({ type, inputs = {} }: Resource, { schema, isRefused }: Release): string[] {
+  const fields = own(schema.resources, type)?.inputs ?? {};
+  const unlisted = settingsIn(inputs).filter((name) => !own(fields, name) && !counterpartOf(name, fields));
+  return unlisted.filter((name) => isRefused?.(name));
 }
 
 /** Whether a repair would change the very value that a plan's operation writes. */
 function undoes(repair: Operation, { set, convert, move, copy }: Operation): boolean {
-  const [path, written] = [pathsOf(repair)[0], (set ?? convert)?.path ?? (move ?? copy)?.to];
-  const side = (set ?? convert ?? move ?? copy)?.in;
-  const isSameSide = side === "both" || side === sideChoice(repair);
-  return (
-    !!path && !!written && isSameSide && covers(path, written) && patternOf(path).length === patternOf(written).length
-  );
+  const [repairedPath] = pathsOf(repair);
+  const writtenPath = (set ?? convert)?.path ?? (move ?? copy)?.to;
+  if (!repairedPath || !writtenPath) return false;
+
+  const writtenSide = (set ?? convert ?? move ?? copy)?.in;
+  const isSameSide = writtenSide === "both" || writtenSide === sideChoice(repair);
+  const isSameDepth = patternOf(repairedPath).length === patternOf(writtenPath).length;
+  return isSameSide && isSameDepth && covers(repairedPath, writtenPath);
 }
 
+/** The paths that a repair's operation touches, starting with the one that the state has now. */
 export function pathsOf({ convert, move, remove }: Operation): string[] {
-  return move ? [move.from, move.to] : [(convert ?? remove)?.path ?? []].flat();
+  if (move) return [move.from, move.to];
+  const path = (convert ?? remove)?.path;
+  return path === undefined ? [] : [path];
 }
 
 export function changesScalar({ convert }: Operation): boolean {
   return ["toString", "toNumber", "toBoolean"].includes(convert?.using ?? "");
 }
 
-/** Outer values first: the paths of inner ones assume that they have been converted. */
+/** The distinct operations of the comparisons, in the order in which they must be applied. */
 function operationsFor(comparisons: readonly SchemaComparison[]): Operation[] {
   const repairs = comparisons.flatMap((comparison) => comparison.repairs).sort((a, b) => a.depth - b.depth);
-  return distinctBy(
-    repairs.map(({ operation }) => operation),
-    (operation) => JSON.stringify(operation),
-  );
+  const operations = repairs.map(({ operation }) => operation);
+  return distinctBy(operations, (operation) => JSON.stringify(operation));
 }
 
 function haveSameEffect(resource: Resource, first: readonly Operation[], second: readonly Operation[]): boolean {
-  const around = { settings: undefined, onDiscard: () => {} };
-  const after = (operations: readonly Operation[]): Resource =>
-    operations.reduce((edited, operation) => editResource(edited, operation, around), resource);
-  return unlessEncrypted(() => isDeepStrictEqual(after(first), after(second))) ?? false;
+  const context = { settings: undefined, onDiscard: () => {} };
+  const resultOf = (operations: readonly Operation[]): Resource =>
+    operations.reduce((edited, operation) => editResource(edited, operation, context), resource);
+  return unlessEncrypted(() => isDeepStrictEqual(resultOf(first), resultOf(second))) ?? false;
 }
 
-function idOf(type: string, version: string, operations: readonly Operation[]): string {
+function repairId(type: string, version: string, operations: readonly Operation[]): string {
   const digest = sha256(JSON.stringify([type, version, operations]));
-  return `repair-${type.slice(type.lastIndexOf(":") + 1).replace(/[^\w]/g, "")}-${digest.slice(0, 6)}`;
+  return `repair-${nameInPatchId(type)}-${digest.slice(0, 6)}`;
 }
 
-function removedType(
-  { urn, type }: Resource,
-  claimants: readonly string[],
-  { provider, version, change }: Release,
-): Anomaly {
-  const place = { kind: "removed-type" as const, cause: "state" as const, urn, paths: [], provider, hop: version };
-  if (claimants.length === 0) {
-    const hint =
-      "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.";
-    const likely = change?.likelySuccessorsOf(type) ?? [];
-    const guess = likely.length > 0 ? ` Its successor may be ${atMost(3, likely, "type").join(" or ")}.` : "";
-    return {
-      ...place,
-      message: `${provider} ${version} has no type ${type}, and no alias leads from it.${guess}`,
-      hint,
-    };
-  }
-  const rule = `{ id: retype-${sha256(type).slice(0, 8)}, at: ${version}, reason: Retired., types: [${JSON.stringify(type)}], operations: [renameType: { to: ${JSON.stringify(claimants[0])} }] }`;
-  return {
-    ...place,
-    message: `${provider} ${version} does not list ${type}. These types claim it as an alias: ${claimants.join(", ")}.`,
-    hint: `Choose one of them in the program, and give the state the same type with a patch in upgrade-stack.yaml. For the first, add under \`patches\`: ${rule}`,
-  };
-}
-
-function mismatchAnomaly({ urn, path, found, wanted }: Mismatch, { provider, version }: Release): Anomaly {
-  const place = { urn, paths: [path], provider, hop: version };
-  if (found === "encrypted") return encryptedAnomaly(place, "The comparison with the schema");
-  return {
-    kind: "schema-mismatch",
-    cause: "state",
-    ...place,
-    message: `Found ${found}, wanted ${wanted}. No conversion is certain to be right, so the value was left alone.`,
-    hint: "Say what it should become, with a patch in upgrade-stack.yaml.",
-  };
-}
-
-export function encryptedAnomaly(place: Pick<Anomaly, "urn" | "paths" | "provider" | "hop">, reader: string): Anomaly {
-  return {
-    kind: "encrypted",
-    cause: "unknown",
-    ...place,
-    message: `${reader} would have to read an encrypted value.`,
-    hint: "Upgrade the stack itself, which decrypts in memory only, or export it with --show-secrets.",
-  };
+/** The last part of a type's token, without the characters that an id cannot have. */
+export function nameInPatchId(type: string): string {
+  return type.slice(type.lastIndexOf(":") + 1).replace(/\W/g, "");
 }

@@ -6,37 +6,41 @@ import type { TargetedPatch } from "../patch/apply-patches.js";
 import type { Hop } from "../path/hops.js";
 import type { Anomaly } from "../report.js";
 
-interface Reached {
+/** How far a try has come. */
+interface TryProgress {
   /** The path that was being tried. */
   hops: readonly Hop[];
   made: readonly MadeHop[];
 }
 
 /** Every hop was made, and the preview ran to its end. */
-export interface Previewed extends Reached {
+export interface Previewed extends TryProgress {
   kind: "previewed";
-  /** Absent if it is not rehearsed. */
+  /** Absent with `--preview-in-place`, which leaves the preview to the real stack. */
   preview?: EngineLog;
 }
 
 /** A refresh has lost a resource, or exposed a secret. */
-export interface Damaged extends Reached {
+export interface Damaged extends TryProgress {
   kind: "damaged";
   hop: Hop;
   anomalies: Anomaly[];
 }
 
-export interface HopFailure extends Reached, Pick<Failed, "errors" | "during"> {
+export interface HopFailure extends TryProgress, Pick<Failed, "errors" | "during"> {
   kind: "failed";
   /** The hop that failed, or whose provider failed in the preview. Absent for an error of the program. */
   attempt: Attempt | undefined;
-  /** The preview, if it is that which has failed. */
+  /** Present if the failure was in the preview. */
   preview?: EngineLog;
 }
 
 export type TryOutcome = Previewed | Damaged | HopFailure;
 
-/** What was changed in the path, and the outcome that this was to cure. */
+/**
+ * A change to the path. `against` is the outcome that the change is meant to cure. A withdrawal takes out the repairs that
+ * did not help, and keeps the others.
+ */
 export type Remedy =
   | { kind: "repairs"; hop: Hop; repairs: readonly TargetedPatch[]; against: HopFailure }
   | { kind: "withdrawal" }
