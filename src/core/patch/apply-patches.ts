@@ -6,7 +6,7 @@ import { inRange } from "../rules/rules.js";
 import { isDefaultProvider, providerResources, recordedVersions, referenceTo } from "../state/providers.js";
 import { dropResources, followTypes } from "../state/references.js";
 import { type Resource, resourcesOf, type State, withResources } from "../state/state.js";
-import { chainRenames, isOfType, type Renames, typeOf } from "../state/urn.js";
+import { chainRenames, isOfType, type Renames, renamed, typeOf } from "../state/urn.js";
 import { PatchApplier } from "./patch-applier.js";
 
 /** A patch that can be limited to given resources, as repairs and `--forget` are. */
@@ -58,7 +58,9 @@ function applyPatch(previous: Patched, patch: TargetedPatch, provider: string, a
   const versionOf = recordedVersions(state, provider);
   const providers = providerResources(state, provider);
   const settingsByProvider = new Map(providers.map((each) => [referenceTo(each), each.inputs]));
-  const isCandidate = patch.urns ? candidatesByUrn(patch, patch.urns) : candidatesByType(patch, providers, versionOf);
+  // An earlier patch may have retyped a parent, which changes the URNs of its children too.
+  const urns = patch.urns?.map((urn) => renamed(urn, previous.renames));
+  const isCandidate = urns ? candidatesByUrn(patch, urns) : candidatesByType(patch, providers, versionOf);
 
   const applier = new PatchApplier(patch, allPatches);
   const edited = resourcesOf(state).map((resource) => {

@@ -171,6 +171,16 @@ test("a type follows its alias, and is repaired to fit its successor", () => {
   expect(anomalies).toEqual([]);
 });
 
+test("a child is repaired although its parent's new type changes its URN", () => {
+  const parent = widget("parent", { type: "acme:index:Old" });
+  const child = widget("web", { urn: urn(`acme:index:Old$${WIDGET}`, "web"), parent: parent.urn, outputs: { x: 1 } });
+  const resources = { "acme:index:New": { aliases: [parent.type] }, [WIDGET]: { properties: { x: STRING } } };
+
+  const { repaired } = repair([parent, child], compactSchema({ resources }, "schema"));
+
+  expect(repaired[1]).toMatchObject({ urn: urn(`acme:index:New$${WIDGET}`, "web"), outputs: { x: "1" } });
+});
+
 test("a type that the schema lacks is called removed only on proof", () => {
   const schema = compactSchema({ resources: {} }, "schema");
 
