@@ -29,7 +29,7 @@ export function editResource(resource: Resource, operation: Operation, context: 
   for (const side of sidesOf(choice)) {
     const before = resource[side] ?? {};
     const edit = (properties: JsonObject): JsonObject => {
-      if (operation.respell) return respell(properties, operation.respell, resource.inputs ?? {});
+      if (operation.respell) return respell(properties, operation.respell, resource);
       const onDiscard = (path: Path): void => context.onDiscard([side, ...path]);
       return editProperties(properties, operation, { settings: context.settings, onDiscard });
     };

@@ -5,18 +5,23 @@ import type { Operands } from "../rules/operations.js";
 import { isBlank, slotsAt, valueAt, withValueAt } from "../state/properties.js";
 import { patternOf } from "../state/property-path.js";
 import { containsSecret, reveal, seal } from "../state/secrets.js";
+import type { Resource } from "../state/state.js";
 
 const DIGESTS = ["sha1", "sha256", "sha512", "md5"];
 
 /**
  * Writes a value in place of one that says the same, and leaves any other alone. Without a `value`, the one to write is
- * the resource's own input at the same path.
+ * the resource's own input at the same path. `properties` are one side of `resource`.
  */
-export function respell(properties: JsonObject, { path, value }: Operands<"respell">, inputs: JsonObject): JsonObject {
+export function respell(properties: JsonObject, { path, value }: Operands<"respell">, resource: Resource): JsonObject {
+  const { inputs = {}, outputs = {} } = resource;
   let edited = properties;
   for (const slot of slotsAt(properties, patternOf(path))) {
     const wanted = value === undefined ? valueAt(inputs, slot.path) : value;
     if (wanted === undefined || !isRespelling(slot.value, wanted)) continue;
+    // Some providers compare only inputs. For those, respelling an unset input would hide that the output has another value.
+    const output = reveal(valueAt(outputs, slot.path) ?? null);
+    if (output !== null && !sayTheSame(output, reveal(wanted))) continue;
     const isSecret = containsSecret(slot.value) || containsSecret(wanted);
     edited = withValueAt(edited, slot.path, wanted === null ? undefined : keepingSecret(wanted, isSecret));
   }
