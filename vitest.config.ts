@@ -4,12 +4,14 @@ import { NEWEST_CLI, OLDEST_CLI } from "./test/support/toolchain/pulumi.mjs";
 
 const MINUTE = 60_000;
 
+/** Vitest cannot load the CommonJS file through which the source imports the compiler. */
+const resolve = { alias: { "../typescript.cjs": "typescript" } };
+
 /** Tests on the real engine. Their time-outs allow for a busy machine. */
 function tier(name: string, include: string[], pulumiVersion: string, timeout: number) {
   const globalSetup = "test/support/toolchain/global-setup.mjs";
   return {
-    // Vitest cannot load the CommonJS file through which the source imports the compiler.
-    resolve: { alias: { "../typescript.cjs": "typescript" } },
+    resolve,
     test: { name, include, globalSetup, provide: { pulumiVersion }, testTimeout: timeout, hookTimeout: timeout },
   };
 }
@@ -28,6 +30,7 @@ export default defineConfig({
     sequence: { sequencer: SlowestFirst },
     projects: [
       {
+        resolve,
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],

@@ -70,9 +70,10 @@ class YamlReader {
     const state = map.getIn(["get", "state"], true);
     if (state) this.#uses.given.push({ type: companion(name, "State"), value: this.#value(state) });
     const properties = map.get("properties", true);
-    if (!properties) return;
     const declaration = this.#declaration(key, map, name);
-    this.#uses.given.push({ type: companion(name, "Args"), value: this.#value(properties), declaration });
+    // A resource without properties still needs the edits to its options, such as an alias.
+    const value: Value = properties ? this.#value(properties) : { ...this.#span(map), kind: "scalar", value: null };
+    this.#uses.given.push({ type: companion(name, "Args"), value, declaration });
   }
 
   #declaration(key: string, map: YAMLMap, resource: Name): Declaration {
