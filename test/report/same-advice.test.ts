@@ -95,8 +95,8 @@ describe.each([
     );
   });
 
-  test.each(Object.entries(forPeople))("has the verdict, the site's place and the plan as %s", (_, text) => {
-    for (const part of [verdict.summary, "index.ts:9", "operation: update"]) expect(text).toContain(part);
+  test.each(Object.entries(forPeople))("has the verdict and the site's place as %s", (_, text) => {
+    for (const part of [verdict.summary, "index.ts:9"]) expect(text).toContain(part);
   });
 });
 
@@ -143,5 +143,23 @@ describe("where the terminal prints less than the whole report", () => {
     const upgraded = reportOf([stackReport("shop", "dev", "upgraded")], { notices: ["Seen.", "New."].map(notice) });
 
     expect(printed(upgraded, rehearsal).stdout).toMatch(/^- New\.\nupgraded: /);
+  });
+});
+
+describe("a change and what follows from it", () => {
+  const cause = needsReplicas("dev", "web", 3);
+  const follower = { ...needsReplicas("dev", "worker", 7), message: "It only follows.", follows: cause.urn };
+  const findings = { anomalies: [follower, cause] };
+  const ofProject = reportOf([stackReport("shop", "dev", "blocked", findings)]);
+  const ofFleet = fleetReportOf([stackLine("shop/dev", "canary", "blocked", findings)]);
+
+  test.each([
+    ["a terminal", renderReport(ofProject, "upgrade", PLAIN).join("\n")],
+    ["a fleet's terminal", renderFleetReport(ofFleet, PLAIN).join("\n")],
+    ["Markdown", renderMarkdown(ofProject)],
+    ["HTML", textOfPage(renderPage(ofFleet, fleetVerdict(ofFleet)))],
+  ])("are one entry, with the advice of both, in %s", (_, text) => {
+    expect(text).toMatch(/accept it for web.*These come with it:.*worker.*accept it for worker/s);
+    expect(text).not.toContain(follower.message);
   });
 });

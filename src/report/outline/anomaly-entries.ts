@@ -28,8 +28,7 @@ export interface AnomalyGroup {
  * from another are within that one's entry.
  */
 export function anomalyEntries(anomalies: readonly Anomaly[], limits: ListLimits): AnomalyEntry[] {
-  const causes = anomalies.filter(({ follows }) => !follows);
-  const causeOf = ({ follows }: Anomaly): Anomaly | undefined => causes.find(({ urn }) => follows && urn === follows);
+  const causeOf = (anomaly: Anomaly): Anomaly | undefined => causeAmong(anomalies, anomaly);
   const consequences = anomalies.filter(causeOf);
   const standalone = anomalies.filter((anomaly) => !consequences.includes(anomaly));
 
@@ -39,6 +38,10 @@ export function anomalyEntries(anomalies: readonly Anomaly[], limits: ListLimits
     const own = consequences.filter((consequence) => group.some((cause) => cause === causeOf(consequence)));
     return { ...entry, body: [...entry.body, ...consequenceBlocks(own, limits)] };
   });
+}
+
+function causeAmong(anomalies: readonly Anomaly[], { follows }: Anomaly): Anomaly | undefined {
+  return follows ? anomalies.find((other) => !other.follows && other.urn === follows) : undefined;
 }
 
 function consequenceBlocks(consequences: readonly Anomaly[], limits: ListLimits): OutlineBlock[] {
@@ -63,18 +66,34 @@ export function anomalyEntriesAcrossStacks(report: Report, limits: ListLimits): 
       ...stackNames(stacks.map(stackSpan), limits.namedStacks),
     ];
     const items = groupByChange(members).map((alike) => itemAcrossStacks(alike, group, limits));
-    return entryFor(anomaly, typeAndPaths(anomaly), [
+    const entry = entryFor(anomaly, typeAndPaths(anomaly), [
       { kind: "line", line: affected },
       ...listOf(capped(items, MAX_ITEMS_ACROSS_STACKS)),
     ]);
+    return { ...entry, body: [...entry.body, ...consequenceBlocks(consequencesAcrossStacks(group), limits)] };
+  });
+}
+
+/** The anomalies that follow from a group's members. One that several stacks have is listed once. */
+function consequencesAcrossStacks({ members }: AnomalyGroup): Anomaly[] {
+  const consequences = members.flatMap(({ stack, urn, kind }) =>
+    stack.anomalies.filter((anomaly) => anomaly.follows === urn && causeAmong(stack.anomalies, anomaly)?.kind === kind),
+  );
+  return distinctBy(consequences, (anomaly) => {
+    const { qualifiedType, name } = parseUrn(anomaly.urn ?? "");
+    return findingKey(anomaly, [qualifiedType, name, anomaly.values]);
   });
 }
 
 /**
  * Groups the same change to the same type, whatever the resource or stack is called. The most widespread comes first.
+ * An anomaly that follows from another is in no group.
  */
 export function groupAnomalies(report: Report): AnomalyGroup[] {
-  const anomalies = numberedStacks(report).flatMap((stack) => stack.anomalies.map((each) => ({ ...each, stack })));
+  const anomalies = numberedStacks(report).flatMap((stack) => {
+    const standalone = stack.anomalies.filter((each) => !causeAmong(stack.anomalies, each));
+    return standalone.map((each) => ({ ...each, stack }));
+  });
   const groups = groupBy(anomalies, (anomaly) => {
     const { urn = "", paths, message } = anomaly;
     // An error from the engine quotes the resource's URN, which differs from stack to stack.
