@@ -5,10 +5,13 @@ import { type Anomaly, type AnomalyKind, type Bisection, CHANGE_KINDS, type Stac
 
 /** Each try installs an SDK and rehearses the whole upgrade. */
 export const MAX_RELEASES_TRIED = 14;
-/** The rest is kept for the search for the first release with a fix. */
+/** The search for the first faulty release may use this many. The others are left for the search for a fix. */
 const MAX_TRIED_FOR_CAUSE = 10;
 
-/** `other` is a release that lacks the anomalies but has others, and `unknown` one whose rehearsal did not get that far. */
+/**
+ * A release `shows` the anomalies that are sought, or has only `other` ones. It is `unknown` if its rehearsal did not get far
+ * enough to tell.
+ */
 export type ReleaseOutcome = "clean" | "shows" | "other" | "unknown";
 
 const FROM_A_RELEASE: readonly AnomalyKind[] = [...CHANGE_KINDS, "secret-exposed", "vanished"];
@@ -21,7 +24,8 @@ export function bisectable({ anomalies, notices }: Pick<StackReport, "anomalies"
   const needsEdit = [...anomalies, ...notices].some(({ kind }) => kind === "source-edit");
   return anomalies.filter(({ kind, cause, urn }) => {
     if (kind !== "error") return FROM_A_RELEASE.includes(kind) && cause === "release";
-    return cause === "program" ? !needsEdit : cause === "state" && urn !== undefined;
+    if (cause === "program") return !needsEdit;
+    return cause === "state" && urn !== undefined;
   });
 }
 
@@ -50,12 +54,13 @@ export async function bisectReleases(
   rehearse: (version: string) => Promise<ReleaseOutcome>,
 ): Promise<Bisection> {
   const search = new ReleaseSearch(releases, rehearse);
-  const later = laterInMajor(to, releases);
+  // On a way back, the version that the stack is on is among the later ones, and staying there is no advice.
+  const later = laterInMajor(to, releases).filter((version) => version !== from);
   const [next] = later;
   const newest = later.at(-1);
   const isNewestClean = newest !== undefined && (await search.attempt(newest)) === "clean";
 
-  const cause = await search.narrow({ low: from, high: to }, MAX_TRIED_FOR_CAUSE, "shows");
+  const onset = await search.narrow({ low: from, high: to }, MAX_TRIED_FOR_CAUSE, "shows");
   // A fault is most often mended in the very next release.
   const isNextClean = next !== undefined && (await search.attempt(next)) === "clean";
   if (next && newest && isNewestClean && !isNextClean) {
@@ -63,13 +68,16 @@ export async function bisectReleases(
   }
 
   const clean = search.releasesThatWere("clean");
+  const after = clean.find((version) => semver.gt(version, to));
+  // A fault that comes back after a clean release begins another range, of which nothing is claimed.
+  const isInFaultyRange = (version: string): boolean => semver.gt(version, to) && (!after || semver.lt(version, after));
   return {
     provider,
-    brings: cause.high,
-    lastSeen: search.releasesThatWere("shows").findLast((version) => semver.gt(version, to)) ?? to,
-    before: clean.findLast((version) => semver.lt(version, cause.high)),
-    after: clean.find((version) => semver.gt(version, to)),
-    exact: !releases.some((version) => isBetween(cause.low, version, cause.high)),
+    brings: onset.high,
+    lastSeen: search.releasesThatWere("shows").findLast(isInFaultyRange) ?? to,
+    before: clean.findLast((version) => semver.lt(version, onset.high)),
+    after,
+    exact: !releases.some((version) => isBetween(onset.low, version, onset.high)),
     tried: search.tried,
   };
 }

@@ -2,21 +2,26 @@
 import semver from "semver";
 import { Document } from "yaml";
 import { distinctBy, groupBy } from "../collections.js";
+import { isEmpty, type Json } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import type { Bump, Hop } from "../path/hops.js";
 import type { Anomaly, Bisection } from "../report.js";
 import type { Operation } from "../rules/operations.js";
-import { isBlank } from "../state/properties.js";
 import { ANY, formatPath, patternOf } from "../state/property-path.js";
-import { type Plugin, packageOf } from "../state/providers.js";
-import { reveal } from "../state/secrets.js";
+import { type Plugin, packageOf, packageProvidedBy } from "../state/providers.js";
 import { typeOf } from "../state/urn.js";
+
+interface LearnedRule extends Record<string, unknown> {
+  id: string;
+}
 
 /** The stops, repairs and respellings of these hops. `undefined` if there are none. */
 export function learnedPlan(hops: readonly Hop[]): string | undefined {
   const documents = groupBy(hopsToLearnFrom(hops), ({ bump }) => bump.plugin.name).flatMap((ofProvider) => {
-    const stops = distinctBy(ofProvider.filter(({ searched }) => searched).map(learnedStop), ({ id }) => id);
-    const patches = distinctBy(ofProvider.flatMap(({ extra }) => extra).flatMap(learnedPatch), ({ id }) => id);
+    const addedStops = ofProvider.filter(({ searched }) => searched);
+    const addedPatches = ofProvider.flatMap(({ extra }) => extra);
+    const stops = distinctBy(addedStops.map(learnedStop), ({ id }) => id);
+    const patches = distinctBy(addedPatches.flatMap(learnedPatch), ({ id }) => id);
     return stops.length + patches.length > 0 ? planText(ofProvider[0].bump.plugin, { stops, patches }) : [];
   });
   return documents.length > 0 ? documents.join("---\n") : undefined;
@@ -27,17 +32,11 @@ export function hopsToLearnFrom(hops: readonly Hop[]): Hop[] {
   return hops.filter(({ bump, version }) => semver.gte(version, bump.from));
 }
 
-function learnedStop({ version, reason }: Hop): { id: string } & Record<string, unknown> {
+function learnedStop({ version, reason }: Hop): LearnedRule {
   return { id: `learned-stop-${version}`, version, reason, required: true, evidence: "reproduced" };
 }
 
-function learnedPatch({
-  id,
-  at,
-  reason,
-  types,
-  operations,
-}: TargetedPatch): ({ id: string } & Record<string, unknown>)[] {
+function learnedPatch({ id, at, reason, types, operations }: TargetedPatch): LearnedRule[] {
   const general = distinctBy(operations.flatMap(withoutValues), (operation) => JSON.stringify(operation));
   return general.length > 0 ? [{ id, at, reason, evidence: "derived", types, operations: general }] : [];
 }
@@ -47,8 +46,13 @@ function withoutValues(operation: Operation): Operation[] {
   if (!operation.respell) return [operation];
   const { path, value = null, in: side } = operation.respell;
   const anyItem = formatPath(patternOf(path).map((segment) => (typeof segment === "number" ? ANY : segment)));
-  if (isBlank(value)) return [{ respell: { path: anyItem, in: side, value: reveal(value) } }];
+  if (holdsNoData(value)) return [{ respell: { path: anyItem, in: side, value } }];
   return side === "outputs" ? [{ respell: { path: anyItem, in: side } }] : [];
+}
+
+/** Stricter than `isBlank`, which accepts a secret, and an object whose keys may be the user's. */
+function holdsNoData(value: Json): boolean {
+  return isEmpty(value) || value === false || value === 0;
 }
 
 /**
@@ -62,7 +66,8 @@ export function learnedBlock(
 ): string | undefined {
   const { brings, lastSeen, before, after } = bisection;
   const allTypes = new Set(anomalies.map(({ urn = "" }) => typeOf(urn)));
-  const types = [...allTypes].filter((type) => packageOf(type) === plugin.name);
+  // Every stack has a resource of the provider's own type.
+  const types = [...allTypes].filter((type) => packageOf(type) === plugin.name && !packageProvidedBy(type));
   const use = after ?? before;
   if (types.length === 0 || !use || semver.major(use) !== semver.major(lastSeen)) return undefined;
 

@@ -4,12 +4,13 @@ import type { EngineLog } from "../gate/engine-log.js";
 import { byLeaf } from "../gate/excuses.js";
 import { endOf } from "../gate/hop-findings.js";
 import type { Deciding, Upgrade } from "../gate/observations.js";
+import { recordKey } from "../gate/take-refresh.js";
 import { schemaVersionOf } from "../patch/bridge-metadata.js";
 import { resourcesOf, type State } from "../state/state.js";
 
 /**
- * For a stack that is recorded on the target already. An `up` that fails can record the new version and migrate nothing,
- * which a hop cures. Any other stack is left as it is, since writing a mere refresh would gain nothing.
+ * Whether a hop has cured a stack that was recorded on the target already, as after an `up` that failed before it had
+ * migrated anything. Any other such stack is left as it is, since writing a mere refresh would gain nothing.
  */
 export function* needsWriting(preview: EngineLog | undefined, upgrade: Upgrade): Deciding<boolean> {
   const isPatched = upgrade.hops.some(({ patched }) => patched.applied.length > 0);
@@ -18,13 +19,16 @@ export function* needsWriting(preview: EngineLog | undefined, upgrade: Upgrade):
 
   const { value: withoutHop } = yield* previewOnOldVersion("baseline", {}, upgrade);
   if (!withoutHop) return false;
-  const remaining = byLeaf(differencesIn(preview));
-  return withoutHop.errors.length > 0 || differencesIn(withoutHop).some((each) => remaining(each).length === 0);
+  if (withoutHop.errors.length > 0) return true;
+  const afterHopAt = byLeaf(differencesIn(preview));
+  return differencesIn(withoutHop).some((difference) => afterHopAt(difference).length === 0);
 }
 
+/** Whether the bridge has moved any resource to a later version of its schema. */
 function isMigrated(before: State, after: State): boolean {
-  const versions = new Map(resourcesOf(before).map((resource) => [resource.urn, schemaVersionOf(resource) ?? 0]));
-  return resourcesOf(after).some(
-    (resource) => (schemaVersionOf(resource) ?? 0) > (versions.get(resource.urn) ?? Infinity),
-  );
+  const oldVersions = new Map(resourcesOf(before).map((each) => [recordKey(each), schemaVersionOf(each) ?? 0]));
+  return resourcesOf(after).some((resource) => {
+    const oldVersion = oldVersions.get(recordKey(resource));
+    return oldVersion !== undefined && (schemaVersionOf(resource) ?? 0) > oldVersion;
+  });
 }

@@ -1,28 +1,32 @@
 // A release can want another spelling of a value that the state has already: nothing for `""`, a text for its digest, or
-// the same JSON in another order. It then plans a change that nobody asked for, which writing that spelling takes away.
-import { groupBy } from "../collections.js";
+// the same JSON in another order. It then plans a change that nobody asked for. Writing that spelling removes the change.
+import { type Group, groupBy } from "../collections.js";
 import { findBaseline } from "../gate/baseline.js";
-import { type Difference, differencesIn } from "../gate/changes.js";
+import { type Difference, differencesIn, type Masking, valueChangeOf } from "../gate/changes.js";
 import type { EngineLog } from "../gate/engine-log.js";
 import { allow, byLeaf } from "../gate/excuses.js";
 import { endOf, renamesOf } from "../gate/hop-findings.js";
-import { isSameValue, UNKNOWN } from "../gate/leaves.js";
+import { isSameValue, UNKNOWN, type ValueLeaf } from "../gate/leaves.js";
 import type { Deciding, Upgrade } from "../gate/observations.js";
 import { inTermsOf } from "../gate/planned.js";
-import type { Json } from "../json.js";
+import type { Json, JsonObject } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
+import { defaultsBeside } from "../patch/bridge-metadata.js";
 import { isRespelling } from "../patch/respell.js";
 import { movingResources } from "../path/held.js";
 import { type Bump, patchFor } from "../path/hops.js";
 import type { Operation } from "../rules/operations.js";
 import { valueAt } from "../state/properties.js";
 import { formatPath, type Path } from "../state/property-path.js";
-import { containsEncrypted, unlessEncrypted } from "../state/secrets.js";
-import { type Resource, resourcesOf, type Side } from "../state/state.js";
+import { containsEncrypted, isSecret, seal, unlessEncrypted } from "../state/secrets.js";
+import { type Resource, resourcesOf, SIDES, type Side } from "../state/state.js";
 import { renamed, typeOf } from "../state/urn.js";
 import { sha256 } from "../text.js";
+import { nameInPatchId } from "./repairs.js";
 
 export const RESPELLING_REASON = "The target spells these values differently. They say the same as before.";
+
+const CHANGES_OF_VALUE = ["update", "replace"] as const;
 
 interface Respelling {
   difference: Difference;
@@ -31,78 +35,116 @@ interface Respelling {
   isAsDeployed: boolean;
 }
 
+/** What is known of one resource that the preview would change. */
+interface ResourceVersions {
+  /** As the hops have left it. */
+  stored: Resource;
+  deployedInputs: JsonObject | undefined;
+  previewedInputs: JsonObject | undefined;
+}
+
 /** One patch for each resource of the bump that a preview would change, where the change is only one of spelling. */
 export function* findRespellings(preview: EngineLog, bump: Bump, upgrade: Upgrade): Deciding<TargetedPatch[]> {
-  const found = respellingsIn(preview, bump, upgrade);
-  if (found.length === 0) return [];
+  const possible = respellingsIn(preview, bump, upgrade);
+  if (possible.length === 0) return [];
 
-  // An operation that the old version plans too is not the upgrade's to take away. With no old version, all of them are.
+  // A stack that is recorded on the target already has no old version to compare with.
   const baseline = bump.from === bump.to ? undefined : (yield* findBaseline({}, upgrade)).value;
-  const onOldVersion = byLeaf(
-    baseline ? differencesIn(inTermsOf(preview, baseline.preview, renamesOf(upgrade.hops))) : [],
-  );
-  const added = found.filter(
-    ({ difference, isAsDeployed }) => onOldVersion(difference).length === 0 && (isAsDeployed || baseline?.isSameSource),
-  );
-  return groupBy(added, ({ difference }) => difference.urn).map((group) => patchOf(group, bump));
+  const alignedBaseline = baseline && inTermsOf(preview, baseline.preview, renamesOf(upgrade.hops));
+  const inBaselineAt = byLeaf(alignedBaseline ? differencesIn(alignedBaseline) : []);
+  // A change of the same value on the old version is the user's, even if it is an update there and a replacement here.
+  const isPlannedOnOldVersion = (difference: Difference): boolean =>
+    CHANGES_OF_VALUE.some((kind) => inBaselineAt({ ...difference, kind }).length > 0);
+
+  const causedByUpgrade = possible.filter(({ difference, isAsDeployed }) => {
+    if (isPlannedOnOldVersion(difference)) return false;
+    return isAsDeployed || baseline?.isSameSource;
+  });
+  return groupBy(causedByUpgrade, ({ difference }) => difference.urn).map((ofResource) => patchOf(ofResource, bump));
 }
 
 function respellingsIn(preview: EngineLog, bump: Bump, upgrade: Upgrade): Respelling[] {
-  const changes = differencesIn(preview).filter(({ kind }) => kind === "update" || kind === "replace");
+  const changes = differencesIn(preview).filter(({ kind }) => CHANGES_OF_VALUE.some((each) => each === kind));
   if (changes.length === 0) return [];
   const renames = renamesOf(upgrade.hops);
-  const deployed = liveByUrn(resourcesOf(upgrade.start), (urn) => renamed(urn, renames));
-  const stored = liveByUrn(movingResources(endOf(upgrade), bump, bump.to), String);
-  const newInputs = new Map(preview.steps.map((step) => [step.urn, step.new.inputs ?? {}]));
+  const deployedInputs = new Map(
+    live(resourcesOf(upgrade.start)).map(({ urn, inputs }) => [renamed(urn, renames), inputs]),
+  );
+  const previewedInputs = new Map(preview.steps.map((step) => [step.urn, step.new.inputs]));
+  const moving = new Map(live(movingResources(endOf(upgrade), bump, bump.to)).map((each) => [each.urn, each]));
 
   return allow(changes, upgrade).rest.flatMap((difference): Respelling[] => {
     const { urn, leaf } = difference;
-    const resource = stored.get(urn);
-    // A path within a secret would show the secret's keys.
-    if (!resource || !leaf || leaf.shownPath !== formatPath(leaf.path)) return [];
-    const { path } = leaf;
-    const deployedInput = readAt(deployed.get(urn)?.inputs, path);
-    const previewedInput = readAt(newInputs.get(urn), path);
-    // What the preview cannot show comes from another resource, or is a secret. It is taken to be as it was deployed.
-    const isHidden = isUnseen(leaf.after);
-    const input = isHidden || isUnseen(previewedInput) ? deployedInput : previewedInput;
-    const wanted: Record<Side, Json | undefined> = { inputs: input, outputs: isHidden ? deployedInput : leaf.after };
-    if (isHidden && deployedInput === undefined) return [];
-
-    const sides = (["inputs", "outputs"] as const).filter((side) =>
-      isRespelling(readAt(resource[side], path), wanted[side]),
-    );
-    const operations = sides.map((side) => ({
-      respell: { path: leaf.shownPath, in: side, value: wanted[side] ?? null },
-    }));
-    const isAsDeployed = isSameValue(deployedInput, input) || isListedAsDefault(newInputs.get(urn), path);
-    return operations.length > 0 ? [{ difference, operations, isAsDeployed }] : [];
+    const stored = moving.get(urn);
+    if (!stored || !leaf || hasSecretKey(leaf, upgrade)) return [];
+    const versions = { stored, deployedInputs: deployedInputs.get(urn), previewedInputs: previewedInputs.get(urn) };
+    const wanted = wantedValues(leaf, versions);
+    const operations = wanted ? operationsFor(leaf.path, wanted, stored) : [];
+    if (operations.length === 0) return [];
+    return [{ difference, operations, isAsDeployed: isAsDeployed(leaf.path, wanted?.inputs, versions) }];
   });
 }
 
-function liveByUrn(resources: readonly Resource[], urnOf: (urn: string) => string): Map<string, Resource> {
-  return new Map(resources.filter((resource) => !resource.delete).map((resource) => [urnOf(resource.urn), resource]));
+/** A patch shows its path in reports and in learned plans, so that path must hold no key that is secret. */
+function hasSecretKey(leaf: ValueLeaf, masking: Masking): boolean {
+  return valueChangeOf(leaf, masking).path !== formatPath(leaf.path);
 }
 
-function readAt(properties: Resource["inputs"], path: Path): Json | undefined {
+type WantedValues = Record<Side, Json | undefined>;
+
+/**
+ * The input and the output that the target wants at a leaf. A value that the preview cannot show, because it is a secret
+ * or comes from another resource, is taken to be as it was deployed. If it is not, the next preview still has its change.
+ */
+function wantedValues({ path, after }: ValueLeaf, versions: ResourceVersions): WantedValues | undefined {
+  const deployed = readAt(versions.deployedInputs, path);
+  if (isHidden(after)) {
+    if (deployed === undefined) return undefined;
+    return { inputs: deployed, outputs: isSecret(after) ? seal(deployed) : deployed };
+  }
+  const previewed = readAt(versions.previewedInputs, path);
+  return { inputs: isHidden(previewed) ? deployed : previewed, outputs: after };
+}
+
+function operationsFor(path: Path, wanted: WantedValues, stored: Resource): Operation[] {
+  // Some providers compare only inputs. For those, respelling an unset input would hide that the resource has another value.
+  const current = readAt(stored.outputs, path) ?? readAt(stored.inputs, path);
+  if (!isSameValue(current, wanted.outputs) && !isRespelling(current, wanted.outputs)) return [];
+
+  const sides = SIDES.filter((side) => isRespelling(readAt(stored[side], path), wanted[side]));
+  return sides.map((side) => ({ respell: { path: formatPath(path), in: side, value: wanted[side] ?? null } }));
+}
+
+function isAsDeployed(path: Path, input: Json | undefined, versions: ResourceVersions): boolean {
+  const defaults = unlessEncrypted(() => defaultsBeside(versions.previewedInputs ?? {}, path));
+  if (defaults?.includes(String(path.at(-1)))) return true;
+  const deployed = readAt(versions.deployedInputs, path);
+  // `isSameValue` takes an empty block for an absent one, but adding or removing such a block is an edit.
+  return isSameValue(deployed, input) && isAbsent(deployed) === isAbsent(input);
+}
+
+function live(resources: readonly Resource[]): Resource[] {
+  return resources.filter((resource) => !resource.delete);
+}
+
+function readAt(properties: JsonObject | undefined, path: Path): Json | undefined {
   return unlessEncrypted(() => valueAt(properties ?? {}, path));
 }
 
-function isUnseen(value: Json | undefined): boolean {
+function isAbsent(value: Json | undefined): boolean {
+  return value === undefined || value === null;
+}
+
+function isHidden(value: Json | undefined): boolean {
   return containsEncrypted(value) || JSON.stringify(value ?? null).includes(UNKNOWN);
 }
 
-function isListedAsDefault(inputs: Resource["inputs"], path: Path): boolean {
-  const defaults = readAt(inputs, [...path.slice(0, -1), "__defaults"]);
-  return Array.isArray(defaults) && defaults.includes(String(path.at(-1)));
-}
-
-function patchOf(respellings: readonly Respelling[], { to }: Bump): TargetedPatch {
-  const urn = respellings[0]?.difference.urn ?? "";
+function patchOf(respellings: Group<Respelling>, { to }: Bump): TargetedPatch {
+  const { urn } = respellings[0].difference;
   const type = typeOf(urn);
   const operations = respellings.flatMap((respelling) => respelling.operations);
   // The id leaves out the values, which can be secret.
   const paths = operations.map(({ respell }) => [respell?.in, respell?.path]);
-  const id = `respell-${type.replace(/.*:|\W/g, "")}-${sha256(JSON.stringify([type, paths])).slice(0, 6)}`;
+  const id = `respell-${nameInPatchId(type)}-${sha256(JSON.stringify([type, paths])).slice(0, 6)}`;
   return patchFor([urn], { id, reason: RESPELLING_REASON, at: to, types: [type], operations });
 }

@@ -4,7 +4,7 @@ import { ask, type Deciding } from "../gate/observations.js";
 import { isBetween } from "../path/compute-path.js";
 import { type Bump, describeHop, type Hop } from "../path/hops.js";
 import { usableReleases } from "../path/requests.js";
-import { type HopFailure, type NextTry, type PathTry, remediesOfKind } from "./tries.js";
+import { type HopFailure, hopThatReaches, type NextTry, type PathTry, remediesOfKind } from "./tries.js";
 
 /** Each try can download a plugin and refreshes every resource. */
 export const MAX_STOPS_TRIED = 8;
@@ -25,9 +25,10 @@ export function* nextStop(
   against: HopFailure,
 ): Deciding<NextTry | undefined> {
   const { bump } = failed;
-  const goal = hops.slice(hops.indexOf(failed)).find((hop) => !hop.searched);
+  const fromFailedOn = hops.slice(hops.indexOf(hopThatReaches(hops, failed)));
+  const goal = fromFailedOn.find((hop) => !hop.searched);
   if (!goal || stopsTried(tries, bump).length >= MAX_STOPS_TRIED) return undefined;
-  const kept = hops.filter((hop) => hop !== failed || hop === goal);
+  const kept = failed.searched ? hops.filter((hop) => hop !== failed) : hops;
   const { from } = describeHop(kept, goal);
 
   const provider = bump.plugin.name;
@@ -57,6 +58,7 @@ function failedStops(tries: readonly PathTry[], bump: Bump): Map<string, string>
   return failedFrom;
 }
 
+/** The middle one of the releases below the first that has failed. */
 function chooseStop(
   between: readonly string[],
   from: string,

@@ -3,7 +3,7 @@ import type { EngineLog } from "../gate/engine-log.js";
 import type { Failed } from "../gate/judge-failure.js";
 import type { Attempt, MadeHop } from "../gate/observations.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
-import type { Hop } from "../path/hops.js";
+import { describeHop, type Hop } from "../path/hops.js";
 import type { Anomaly } from "../report.js";
 
 /** How far a try has come. */
@@ -65,4 +65,14 @@ export function remediesOfKind<K extends Remedy["kind"]>(
   return tries
     .map(({ remedy }) => remedy)
     .filter((remedy): remedy is Extract<Remedy, { kind: K }> => remedy?.kind === kind);
+}
+
+/** The hop that has brought a provider to this hop's version. That is the hop itself, unless it only repeats the version. */
+export function hopThatReaches(hops: readonly Hop[], hop: Hop): Hop {
+  return hops.find(({ bump, version }) => bump === hop.bump && version === hop.version) ?? hop;
+}
+
+/** The version that a provider was on before it came to this hop's. */
+export function versionBefore(hops: readonly Hop[], hop: Hop): string {
+  return describeHop(hops, hopThatReaches(hops, hop)).from;
 }

@@ -10,12 +10,13 @@ import type { Schema } from "../state/schema.js";
 import type { State } from "../state/state.js";
 import { sha256 } from "../text.js";
 
-/** The hops, where each that goes back a major first gives the resources the types that they had there. */
+/** Adds patches to each hop that goes back a major, which give the resources the types that they had in that major. */
 export function* withTypesReversed(hops: readonly Hop[], start: State): Deciding<Hop[]> {
   const reversed: Hop[] = [];
   for (const hop of hops) {
-    const goesBack = semver.major(hop.version) < semver.major(hop.bump.from);
-    reversed.push(goesBack ? { ...hop, extra: [...hop.extra, ...(yield* renamesBack(hop.bump, start))] } : hop);
+    const goesBack = !hop.repeats && semver.major(hop.version) < semver.major(hop.bump.from);
+    const renames = goesBack ? yield* renamesBack(hop.bump, start) : [];
+    reversed.push(renames.length > 0 ? { ...hop, extra: [...hop.extra, ...renames] } : hop);
   }
   return reversed;
 }
@@ -27,7 +28,7 @@ function* renamesBack(bump: Bump, start: State): Deciding<TargetedPatch[]> {
   if (!later || !earlier) return [];
 
   return groupBy(movingResources(start, bump, bump.from), ({ type }) => type).flatMap((resources) => {
-    const [{ type }] = resources;
+    const { type } = resources[0];
     const to = own(earlier.resources, type) ? undefined : predecessorOf(type, later, earlier);
     if (!to) return [];
     const id = `type-back-${sha256(type).slice(0, 6)}`;
@@ -40,6 +41,8 @@ function* renamesBack(bump: Bump, start: State): Deciding<TargetedPatch[]> {
 /** Of several aliases, the one to go back to is the default: its token names no API version, and so is the shortest. */
 function predecessorOf(type: string, later: Schema, earlier: Schema): string | undefined {
   const aliases = own(later.resources, type)?.aliases ?? [];
-  const [shortest, next] = aliases.filter((alias) => own(earlier.resources, alias)).sort((a, b) => a.length - b.length);
-  return shortest?.length === next?.length ? undefined : shortest;
+  const inEarlier = aliases.filter((alias) => own(earlier.resources, alias));
+  const [shortest, nextShortest] = inEarlier.sort((a, b) => a.length - b.length);
+  const isTie = shortest?.length === nextShortest?.length;
+  return isTie ? undefined : shortest;
 }

@@ -80,11 +80,20 @@ export function upgradeOf({ before = { web: {} }, after = before, plan = {}, ...
  * purpose, and may be a function of the view. `asked` lists the questions.
  */
 export function decide(upgrade, world = {}, decision = judge) {
+  const { result, asked } = answer(upgrade, world, decision);
+  return { ...result, asked };
+}
+
+/** The same, for a decision whose result may be no object. `world.schemaOf` gives the schemas by version. */
+export function answer(upgrade, world, decision) {
   const { baseline = previewOf(step("same", { on: OLD })), refresh = { state: upgrade.start } } = world;
   const { preview = "Nothing is previewed." } = upgrade;
   const previews = { baseline, secondBaseline: baseline, secondTarget: preview, plainBump: preview, ...world };
   const observed = (value) => (typeof value === "string" ? { missing: value } : { value });
-  const answerTo = ({ about, purpose, view }) => {
+  const answerTo = ({ about, purpose, view, version }) => {
+    if (about === "schema") return world.schemaOf?.[version];
+    if (about === "releases") return world.releases ?? [];
+    if (about === "plugin") return world.hasPlugin?.(version) ?? true;
     if (about === "targetSchemas") return world.schemas ?? new Map();
     if (about === "deployedCommits") return world.commits ?? [];
     if (about === "oldRefresh") return observed(typeof refresh === "string" ? refresh : { errors: [], ...refresh });
@@ -100,7 +109,7 @@ export function decide(upgrade, world = {}, decision = judge) {
     asked.add(next.value.purpose ?? next.value.about);
     next = deciding.next(answerTo(next.value));
   }
-  return { ...next.value, asked: [...asked] };
+  return { result: next.value, asked: [...asked] };
 }
 
 export function confirm(preview, expectations, world = {}) {

@@ -2,26 +2,19 @@ import semver from "semver";
 import { expect, test } from "vitest";
 import { computePath } from "../../../src/core/path/compute-path.js";
 import { learnedPlan } from "../../../src/core/repair/learned-plan.js";
-import { MAX_STOPS_TRIED, StopSearch } from "../../../src/core/repair/stop-search.js";
+import { MAX_STOPS_TRIED, stopsTried } from "../../../src/core/repair/stop-search.js";
 import { parsePlans } from "../../../src/core/rules/plan.js";
-import { bumpOf, requestOf } from "../path/fixtures.js";
+import { WEB } from "../gate/fixtures.js";
+import { requestOf } from "../path/fixtures.js";
+import { TARGET as goal, rehearse } from "./simulated-rehearsal.js";
 
 const minors = (count) => Array.from({ length: count }, (_, index) => `1.${index + 1}.0`);
-const goal = { bump: bumpOf(), version: "2.0.0", reason: "The target.", extra: [] };
 
-/** Drives a search as a rehearsal does. `works` tells whether one hop succeeds. */
-function explore(releases, works, isAvailable = () => true) {
-  const search = new StopSearch(releases);
-  let hops = [goal];
-  for (let round = 0; round < 100; round++) {
-    const failed = hops.find((hop, index) => !works(hops[index - 1]?.version ?? "1.0.0", hop.version));
-    if (!failed) return { hops, tried: search.tried };
-    const next = search.next(hops, failed);
-    if (!next) return { tried: search.tried };
-    if (isAvailable(search.tried.at(-1))) hops = next;
-    else search.exclude(search.tried.at(-1));
-  }
-  throw new Error("The search does not end.");
+/** Rehearses a path on which `works` tells whether one hop succeeds. */
+function explore(releases, works, hasPlugin = () => true) {
+  const attempt = (hop, _state, from) => (works(from, hop.version) ? [] : [{ urn: WEB, message: "unreadable" }]);
+  const { decision, tries } = rehearse({ refresh: attempt, world: { releases, hasPlugin } });
+  return { hops: decision.kind === "previewed" ? decision.hops : undefined, tried: stopsTried(tries, goal.bump) };
 }
 
 /** Releases from `low` migrate the state, and those after `high` can read only migrated state. */
