@@ -17,6 +17,7 @@ export function describeSite({ file, line, reason, advice }: SourceSite): string
   return `${file}:${line}: ${reason} ${advice}`;
 }
 
+/** Lists the edits whose property or type the errors name. */
 function adviceForError({ hint, cause }: Anomaly, { provider, to, errors, sites, settings }: Circumstances): string {
   const isNamed = ({ subject }: { subject?: string }): boolean =>
     subject !== undefined && errors.some(({ message }) => mentions(message, subject));
@@ -27,7 +28,9 @@ function adviceForError({ hint, cause }: Anomaly, { provider, to, errors, sites,
     return cause === "program" && sites.length > 0 ? `${hint} The notices list the edits.` : hint;
   }
 
-  const what = inSource.length > 0 ? "the program" : "the stack's config";
-  if (cause === "state") return [hint, `${provider} ${to} also needs these edits to ${what}:`, ...edits].join("\n");
-  return [`Edit ${what} for ${provider} ${to}, and run again:`, ...edits].join("\n");
+  const whatToEdit = inSource.length > 0 ? "the program" : "the stack's config";
+  if (cause === "state") {
+    return [hint, `${provider} ${to} also needs these edits to ${whatToEdit}:`, ...edits].join("\n");
+  }
+  return [`Edit ${whatToEdit} for ${provider} ${to}, and run again:`, ...edits].join("\n");
 }

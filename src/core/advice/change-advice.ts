@@ -1,25 +1,26 @@
 // Advice for an update or a replacement. It follows who made the change: the user's own edit, a component or the provider.
 import { ALLOW_HINT } from "../gate/anomalies.js";
-import { UNKNOWN_MARKER } from "../gate/leaves.js";
-import { own } from "../json.js";
+import { holdsAt, UNKNOWN_MARKER } from "../gate/leaves.js";
+import { type Json, own } from "../json.js";
 import type { Anomaly } from "../report.js";
 import { likelyProperties } from "../rewrite/likely-successors.js";
 import { aboutChange } from "../rewrite/messages.js";
 import type { SchemaChange } from "../rewrite/schema-change.js";
 import { spelled } from "../rewrite/spelling.js";
 import type { PropertyChange, TypeComparison } from "../rewrite/type-comparison.js";
+import { patternOf } from "../state/property-path.js";
 import { fieldAt } from "../state/schema.js";
-import { MASK } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { typeOf } from "../state/urn.js";
 import { atMost } from "../text.js";
 import {
+  belongsInProgram,
   type ChangedResource,
   type ChangedValue,
-  defaultsBeside,
   examineValue,
   inputsInPreview,
   isGiven,
+  listedDefaults,
   valueToKeep,
 } from "./changed-value.js";
 import type { Circumstances } from "./circumstances.js";
@@ -55,7 +56,7 @@ export function adviseOnChange(anomaly: Anomaly, circumstances: Circumstances): 
 
 class ChangeAdviser {
   readonly #edits: EditWording;
-  /** The inputs that the program was deployed with and no longer gives, although the target still takes them. */
+  /** The inputs that the program was deployed with and no longer gives, and whose loss may be what causes the anomaly. */
   readonly #dropped: string[];
 
   constructor(
@@ -64,47 +65,50 @@ class ChangeAdviser {
     private readonly circumstances: Circumstances,
   ) {
     this.#edits = new EditWording(resource, circumstances);
-    this.#dropped = droppedInputs(resource);
+    this.#dropped = droppedInputs(resource).filter((name) => mayCause(anomaly, name, resource));
   }
 
   isUsersEdit({ segments, wasGiven, targetField }: ChangedValue): boolean {
     const { inputs } = this.resource;
     if (this.#dropped.includes(String(segments[0]))) return true;
     if (wasGiven || !inputs || !isGiven(inputs, segments, targetField)) return false;
+    // The user had no choice but to add an input that the target requires.
+    if (targetField?.required) return false;
     // Only the bridge marks the inputs that it fills in. With other providers, a new input may be a default.
-    return this.#dropped.length > 0 || defaultsBeside(inputs, segments) !== undefined;
+    return this.#dropped.length > 0 || listedDefaults(inputs, segments) !== undefined;
   }
 
   adviseOn(value: ChangedValue, siblings: readonly ChangedValue[]): string[] {
     if (this.isUsersEdit(value)) return this.#aboutUsersEdit(value);
-    const found = this.#changeInSchemas(value);
-    if (found?.change.isGone) return [this.#aboutGone(value, found.comparison, found.change)];
+    const compared = this.#changeInSchemas(value);
+    if (compared?.change.isGone) return [this.#aboutGone(value, compared)];
     if (this.#takesPlaceOfAnother(value, siblings)) return [];
 
     const kept = valueToKeep(value, this.resource);
-    if (found?.change.reshaped && kept === undefined) {
-      const { reason, advice } = aboutChange(found.comparison, found.change, this.#edits.spelling);
+    if (compared?.change.reshaped && kept === undefined) {
+      const { reason, advice } = aboutChange(compared.comparison, compared.change, this.#edits.spelling);
       return [`${reason} ${advice} If the program has that form already, the state needs a patch (see docs/plans.md).`];
     }
+    return [this.#aboutKeeping(value, kept)];
+  }
+
+  /** `kept` is the value to write, if one is known. */
+  #aboutKeeping(value: ChangedValue, kept: Json | undefined): string {
     const name = value.segments.findLast((segment) => typeof segment === "string");
     const cause = `${name} ${describeCause(value)}.`;
     const ignore = this.#edits.ignore(value.path);
     const write = kept === undefined ? undefined : this.#edits.write(value.segments, kept);
     if (!write && value.before === undefined && !value.wasGiven) {
-      return [
-        `${cause} Write the value that the resource has in the cloud. With some providers, you can ${ignore} instead.`,
-      ];
+      return `${cause} Write the value that the resource has in the cloud. With some providers, you can ${ignore} instead.`;
     }
-    return [`${cause} To keep it as it is, ${write ?? ignore}.`];
+    return `${cause} To keep it as it is, ${write ?? ignore}.`;
   }
 
   #aboutUsersEdit({ segments }: ChangedValue): string[] {
     const { provider, to, language } = this.circumstances;
-    const { type, schemas } = this.resource;
     const effect = this.anomaly.kind === "replace" ? "replaces" : "updates";
     const stillWorks = this.#dropped.map((name) => {
-      const isDeprecated = schemas && fieldAt(schemas.target, type, "inputs", [name])?.deprecation !== undefined;
-      const standing = isDeprecated ? "is deprecated, but still works" : "still works";
+      const standing = isDeprecated(name, this.resource) ? "is deprecated, but still works" : "still works";
       return `Your edit does this, and not the release: the program no longer gives ${spelled(name, language)}. It ${standing} in ${provider} ${to}, and changing it ${effect} the resource. Put it back.`;
     });
     const name = String(segments[0]);
@@ -113,17 +117,23 @@ class ChangeAdviser {
     return [...stillWorks, added];
   }
 
-  #aboutGone(value: ChangedValue, comparison: TypeComparison, change: PropertyChange): string {
+  #aboutGone(value: ChangedValue, { comparison, change }: ComparedProperty): string {
     const { reason, advice } = aboutChange(comparison, change, this.#edits.spelling);
     const [heir, rival] = likelyProperties(comparison, change.name);
-    const { before } = value;
-    const canShow = heir && !rival && before !== undefined && !JSON.stringify(before).includes(MASK);
-    const write = canShow ? this.#edits.write([...value.segments.slice(0, -1), heir], before) : undefined;
+    const write = heir && !rival ? this.#writeUnder(heir, value) : undefined;
     if (write) return `${reason} If ${heir} is the same thing, ${write}.`;
     return `${reason} ${advice} If nothing takes its place, allow the change.`;
   }
 
-  /** Whether it is new and required, beside a value whose property is gone. The advice for that one covers it. */
+  /** The report's value is the provider's output, which may be a digest of the input, or be masked. */
+  #writeUnder(heir: string, { before, segments }: ChangedValue): string | undefined {
+    const { deployed } = this.resource;
+    if (before === undefined) return undefined;
+    if (!holdsAt(deployed.inputs, segments, before) && !belongsInProgram(before, deployed)) return undefined;
+    return this.#edits.write([...segments.slice(0, -1), heir], before);
+  }
+
+  /** Whether an input is new and required, beside one that is gone. The advice for the one that is gone covers both. */
   #takesPlaceOfAnother({ oldField, targetField }: ChangedValue, siblings: readonly ChangedValue[]): boolean {
     const isNewlyRequired = this.resource.schemas?.old && !oldField && targetField?.required;
     return Boolean(isNewlyRequired) && siblings.some((sibling) => !sibling.targetField);
@@ -131,7 +141,8 @@ class ChangeAdviser {
 
   #changeInSchemas(value: ChangedValue): ComparedProperty | undefined {
     const { change } = this.circumstances;
-    return change && value.oldField && compareAt(change, this.resource.deployed, value);
+    if (!change || !value.oldField) return undefined;
+    return compareAt(change, this.resource.deployed, value);
   }
 }
 
@@ -156,6 +167,7 @@ function compareAt(
   return found;
 }
 
+/** The inputs that the program was deployed with and no longer gives, although the target still takes them. */
 function droppedInputs({ deployed, type, inputs, schemas }: ChangedResource): string[] {
   const fields = own(schemas?.target.resources, type)?.inputs;
   if (!inputs || !fields) return [];
@@ -163,6 +175,18 @@ function droppedInputs({ deployed, type, inputs, schemas }: ChangedResource): st
   return Object.keys(fields).filter(
     (name) => isGiven(deployed.inputs, [name], own(oldFields, name)) && !isGiven(inputs, [name]),
   );
+}
+
+/**
+ * A dropped input that the anomaly does not name is most often another pending edit. A deprecated one is the exception: the
+ * provider may go on computing it, and name only the successor that the user has written in its place.
+ */
+function mayCause({ paths }: Anomaly, dropped: string, resource: ChangedResource): boolean {
+  return paths.some((path) => patternOf(path)[0] === dropped) || isDeprecated(dropped, resource);
+}
+
+function isDeprecated(input: string, { schemas, type }: ChangedResource): boolean {
+  return schemas !== undefined && fieldAt(schemas.target, type, "inputs", [input])?.deprecation !== undefined;
 }
 
 function describeCause({ wasGiven, after }: ChangedValue): string {

@@ -1,19 +1,20 @@
 // What the state, the preview and the schemas show of one value that the next `up` would change. Both the advice and the
 // edits of `--rewrite` follow from it.
 import type { EngineLog } from "../gate/engine-log.js";
-import { isSameValue } from "../gate/leaves.js";
-import { type Json, type JsonObject, kindOf } from "../json.js";
+import { isSameValue, UNKNOWN_MARKER } from "../gate/leaves.js";
+import { isEmpty, type Json, type JsonObject, kindOf } from "../json.js";
+import { defaultsBeside } from "../patch/bridge-metadata.js";
 import type { ValueChange } from "../report.js";
 import type { Schemas } from "../rewrite/schema-change.js";
 import { isBlank, valueAt } from "../state/properties.js";
 import { ANY, type Path, patternOf } from "../state/property-path.js";
-import { type Field, fieldAt, resolve } from "../state/schema.js";
-import { MASK, unlessEncrypted, unseal } from "../state/secrets.js";
+import { type Field, fieldAt, resolve, type Schema } from "../state/schema.js";
+import { allTextsIn, MASK, unlessEncrypted } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 
 /** A resource that the next `up` would update or replace. */
 export interface ChangedResource {
-  /** As it was before the upgrade. */
+  /** The resource as it was before the upgrade. */
   deployed: Resource;
   /** Its type on the target. */
   type: string;
@@ -27,7 +28,7 @@ export interface ChangedValue extends ValueChange {
   /** The input in each release's schema. Absent if that release lacks it, or its schema could not be had. */
   oldField?: Field;
   targetField?: Field;
-  /** The program gave it when it was deployed. */
+  /** The program gave this input when it was last deployed. */
   wasGiven: boolean;
 }
 
@@ -45,41 +46,47 @@ export function examineValue(value: ValueChange, { deployed, type, schemas }: Ch
 /** Whether inputs have a value that the program chose: one that is not listed as a default, and is not the schema's. */
 export function isGiven(inputs: JsonObject = {}, path: Path, field?: Field): boolean {
   const value = unlessEncrypted(() => valueAt(inputs, path));
-  if (value === undefined || value === null || defaultsBeside(inputs, path)?.includes(String(path.at(-1))))
-    return false;
+  if (value === undefined || value === null) return false;
+  if (listedDefaults(inputs, path)?.includes(String(path.at(-1)))) return false;
   return field?.default === undefined || !isSameValue(field.default, value);
 }
 
 /** The names that the bridge has filled in, in the object that holds the path. `undefined` for other providers. */
-export function defaultsBeside(inputs: JsonObject, path: Path): Json[] | undefined {
-  const defaults = unlessEncrypted(() => unseal(valueAt(inputs, [...path.slice(0, -1), "__defaults"])));
-  return Array.isArray(defaults) ? defaults : undefined;
+export function listedDefaults(inputs: JsonObject, path: Path): Json[] | undefined {
+  return unlessEncrypted(() => defaultsBeside(inputs, path));
 }
-
-/** Ids, digests and times, which a provider makes up for one resource, and which have no place in a program. */
-const MADE_UP = /[0-9a-f]{12}|^arn:|^\d{4}-\d\d-\d\dT/i;
 
 /** The value to write into the program, so that an input which it leaves out stays as the resource has it. */
 export function valueToKeep(value: ChangedValue, { deployed, schemas }: ChangedResource): Json | undefined {
-  const { after, wasGiven, targetField, segments } = value;
+  const { after, wasGiven, output, targetField, segments } = value;
+  // A default is never unknown. Such a value is computed by the provider, or comes from another resource.
+  if (wasGiven || output || after === UNKNOWN_MARKER) return undefined;
   // A flag that a provider has never recorded was off.
   const before = value.before ?? (after === true ? false : undefined);
-  if (before === undefined || wasGiven || value.output || isSameValue(before, after)) return undefined;
-
-  const text = JSON.stringify(before);
-  const holdsOwnId = deployed.id !== undefined && before === deployed.id;
-  if (text.includes(MASK) || holdsOwnId || textsOf(before).some((each) => MADE_UP.test(each))) return undefined;
-
-  // A value that the refresh has brought may be drift, which the program must not take over unseen.
-  const stored = unlessEncrypted(() => valueAt(deployed.outputs ?? {}, segments));
-  if (!isBlank(stored) && !isSameValue(stored, before)) return undefined;
-
-  if (!schemas) return before;
-  const wanted = targetField && resolve(schemas.target, targetField).kind.replace("map", "object");
-  return wanted === kindOf(before) || wanted === "any" || wanted === "union" ? before : undefined;
+  if (before === undefined || isSameValue(before, after)) return undefined;
+  if (!belongsInProgram(before, deployed) || mayBeDrift(before, segments, deployed)) return undefined;
+  return !schemas || fitsInput(before, targetField, schemas.target) ? before : undefined;
 }
 
-function textsOf(value: Json): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsOf) : [];
+/** Ids, digests and times, which a provider makes up for one resource. */
+const MADE_UP = /[0-9a-f]{12}|^arn:|^\d{4}-\d\d-\d\dT/i;
+
+/** Whether a value from a report can be written into a program: it holds no secret, and the provider has not made it up. */
+export function belongsInProgram(value: Json, { id }: Resource): boolean {
+  if (JSON.stringify(value).includes(MASK) || value === id) return false;
+  return !allTextsIn(value).some((text) => MADE_UP.test(text));
+}
+
+/** Whether the refresh has replaced a value that the old version had recorded. The program must not take drift over unseen. */
+function mayBeDrift(value: Json, path: Path, { outputs = {} }: Resource): boolean {
+  const recorded = unlessEncrypted(() => valueAt(outputs, path));
+  if (isEmpty(recorded) || isSameValue(recorded, value)) return false;
+  return !isBlank(recorded) || !isBlank(value);
+}
+
+function fitsInput(value: Json, field: Field | undefined, schema: Schema): boolean {
+  if (!field) return false;
+  const { kind } = resolve(schema, field);
+  if (kind === "any" || kind === "union") return true;
+  return kindOf(value) === (kind === "map" ? "object" : kind);
 }

@@ -1,11 +1,10 @@
-// Which candidates the next rehearsal of `--rewrite` is to have: those that the last one has not refuted, and new ones.
+// Chooses the edits for the next rehearsal of `--rewrite`: those that the last one has not refuted, and new ones.
 import { isDeepStrictEqual } from "node:util";
-import { distinctBy, groupBy } from "../collections.js";
-import { isSameValue } from "../gate/leaves.js";
-import type { Anomaly } from "../report.js";
+import { distinctBy, type Group, groupBy } from "../collections.js";
+import type { Json } from "../json.js";
 import type { ResourceNeeds } from "../rewrite/edit-uses.js";
 import type { KeptResource, KeptValue } from "../rewrite/kept-values.js";
-import { dotted, lastOf, startsWith } from "../rewrite/sdk.js";
+import { dotted, startsWith } from "../rewrite/sdk.js";
 import { storedValuesAt } from "../rewrite/stored-inputs.js";
 import type { Rewrite } from "../rules/plan.js";
 import { namesInPath } from "../rules/source-operations.js";
@@ -14,12 +13,11 @@ import { successorsOf } from "../state/schema.js";
 import { mask } from "../state/secrets.js";
 import type { Resource } from "../state/state.js";
 import { parseUrn } from "../state/urn.js";
-import { mentions } from "../text.js";
-import { inputsInPreview, isGiven } from "./changed-value.js";
+import { isGiven } from "./changed-value.js";
 import {
   type Candidate,
+  changesAt,
   type Evidence,
-  editsForGoneInputs,
   editsFromRepairs,
   keyOf,
   type TypeCandidate,
@@ -28,6 +26,8 @@ import {
   type ValueCandidate,
   valuesToKeep,
 } from "./evidence.js";
+import { editsForGoneInputs } from "./gone-inputs.js";
+import { refutes } from "./refutation.js";
 
 /** The edits of one provider's bump that are on trial. */
 export interface EditChoice {
@@ -41,24 +41,23 @@ export interface EditChoice {
 
 export const NO_CHOICE: EditChoice = { candidates: [], refuted: [], rules: [], needs: { kept: [], aliased: [] } };
 
-/** `stacks` were rehearsed with `last`. The same choice comes back if they give no reason for another. */
+/** `stacks` were rehearsed with the edits of `last`. That same object comes back if they give no reason for others. */
 export function chooseEdits(last: EditChoice, stacks: readonly Evidence[]): EditChoice {
   const wrong = last.candidates.filter((candidate) => stacks.some((evidence) => refutes(evidence, candidate)));
   const refuted = [...last.refuted, ...wrong.map(keyOf)];
-  const stands = (candidate: Candidate): boolean => !refuted.includes(keyOf(candidate));
+  const isUnrefuted = (candidate: Candidate): boolean => !refuted.includes(keyOf(candidate));
 
-  const earlierValues = last.candidates.filter(({ kind }) => kind === "value");
-  const proposed = [
-    ...stacks.flatMap(editsFromRepairs),
-    ...editsForGoneInputs(stacks).flatMap((options) => options.find(stands) ?? []),
-    ...earlierValues,
-    ...stacks.flatMap(valuesToKeep),
-  ];
-  const candidates = distinctBy(proposed.filter(stands), keyOf);
+  const fromRepairs = stacks.flatMap(editsFromRepairs).filter(isUnrefuted);
+  const forGoneInputs = editsForGoneInputs(stacks).flatMap((edits) => edits.find(isUnrefuted) ?? []);
+  const forTypes = distinctBy([...fromRepairs, ...forGoneInputs], keyOf);
+
+  // A value that has cured its anomaly leaves no evidence behind, so it is carried over from the last choice.
+  const earlierValues = last.candidates.filter((candidate) => candidate.kind === "value");
+  const allValues = distinctBy([...earlierValues, ...stacks.flatMap(valuesToKeep)], keyOf);
+  const values = allValues.filter((value) => isUnrefuted(value) && !isSuppliedByRename(value, forTypes));
+
+  const candidates = [...forTypes, ...values];
   if (isDeepStrictEqual(candidates.map(keyOf), last.candidates.map(keyOf))) return last;
-
-  const forTypes = candidates.filter((candidate) => candidate.kind === "type");
-  const values = candidates.filter((candidate) => candidate.kind === "value");
   return {
     candidates,
     refuted,
@@ -67,84 +66,64 @@ export function chooseEdits(last: EditChoice, stacks: readonly Evidence[]): Edit
   };
 }
 
-function refutes(evidence: Evidence, candidate: Candidate): boolean {
-  if (candidate.kind === "value") {
-    // If the preview has another value, the edit was not made, and nothing is known of it.
-    return changesAt(evidence.anomalies, candidate.urn, candidate.path).some(({ after }) =>
-      isSameValue(after, candidate.value),
-    );
-  }
-  const { move, remove } = candidate.operation;
-  const written = move?.to ?? remove?.path;
-  if (!written) return false;
-  const path = namesInPath(written);
-  const { preview, anomalies } = evidence;
-  const resources = upgradedResources(evidence).filter(({ deployed }) => deployed.type === candidate.type);
-  const isRefused = move && preview?.errors.some(({ message }) => mentions(message, lastOf(path)));
-  const isChanged = resources.some(({ upgraded }) => changesAt(anomalies, upgraded.urn, path).length > 0);
-  return (
-    Boolean(isRefused) || isChanged || resources.some((resource) => move && hasGoneMissing(resource, move, evidence))
-  );
-}
-
-function changesAt(
-  anomalies: readonly Anomaly[],
-  urn: string,
-  path: readonly string[],
-): NonNullable<Anomaly["values"]> {
-  return anomalies
-    .filter((anomaly) => anomaly.urn === urn && anomaly.cause === "release")
-    .flatMap(({ values = [] }) => values)
-    .filter((value) => startsWith(namesInPath(value.path), path));
-}
-
-/** SDKs drop what they do not know, so a clean preview does not show that a renamed input has reached the provider. */
-function hasGoneMissing(
-  { deployed, upgraded }: UpgradedResource,
-  { from, to }: { from: string; to: string },
-  { preview }: Evidence,
-): boolean {
-  const inputs = inputsInPreview(preview, upgraded.urn);
-  const wasGiven = storedValuesAt(deployed.inputs, namesInPath(from)).length > 0;
-  return inputs !== undefined && wasGiven && storedValuesAt(inputs, namesInPath(to)).length === 0;
+/** Until an input is renamed, its new name seems to have lost a value. The rename brings the program's own expression there. */
+function isSuppliedByRename({ type, path }: ValueCandidate, edits: readonly TypeCandidate[]): boolean {
+  const moves = edits.filter((edit) => edit.type === type).flatMap(({ operation }) => operation.move ?? []);
+  return moves.some(({ to }) => startsWith(path, namesInPath(to)));
 }
 
 function asRule({ type, operation, reason }: TypeCandidate, index: number): Rewrite {
   return { id: `evidence-${index}`, at: "0.0.0", reason, types: [type], operations: [operation], examples: [] };
 }
 
-function typesWithoutAlias(candidates: readonly TypeCandidate[], [first]: readonly Evidence[]): string[] {
-  const renamedTypes = candidates.filter(({ operation }) => operation.renameType).map(({ type }) => type);
-  return renamedTypes.filter((type) => first && successorsOf(first.change.schemas.target, type).length === 0);
+/** The renamed types that no type of the target claims as an alias. */
+function typesWithoutAlias(edits: readonly TypeCandidate[], stacks: readonly Evidence[]): string[] {
+  const schema = stacks[0]?.change.schemas.target;
+  const renamedTypes = edits.filter(({ operation }) => operation.renameType).map(({ type }) => type);
+  return renamedTypes.filter((type) => schema && successorsOf(schema, type).length === 0);
+}
+
+interface ResourceInStack extends UpgradedResource {
+  evidence: Evidence;
 }
 
 /** Every resource of a type that needs a value, since one place in the source can make several, and in several stacks. */
 function keptResources(needed: readonly ValueCandidate[], stacks: readonly Evidence[]): KeptResource[] {
-  const resources = stacks.flatMap(upgradedResources);
-  return groupBy(needed, ({ type }) => type).flatMap((ofType) => {
-    const [{ type }] = ofType;
-    const byPath = groupBy(ofType, ({ path }) => dotted(path));
-    return resources
-      .filter(({ deployed }) => deployed.type === type)
-      .map((resource) => ({
-        type,
-        name: parseUrn(resource.deployed.urn).name,
-        position: positionOf(resource.deployed),
-        values: byPath.flatMap((atPath) => keptValuesOf(resource, atPath)),
-      }));
+  const resources = stacks.flatMap((evidence) => upgradedResources(evidence).map((each) => ({ ...each, evidence })));
+  return groupBy(needed, ({ type }) => type).flatMap((neededByType) => {
+    const { type } = neededByType[0];
+    const byPath = groupBy(neededByType, ({ path }) => dotted(path));
+    const ofType = resources.filter(({ deployed }) => deployed.type === type);
+    return ofType.map((resource) => ({
+      type,
+      name: parseUrn(resource.deployed.urn).name,
+      position: positionOf(resource.deployed),
+      values: byPath.flatMap((neededAtPath) => keptValuesOf(resource, neededAtPath)),
+    }));
   });
 }
 
-function keptValuesOf({ deployed, upgraded }: UpgradedResource, atPath: readonly ValueCandidate[]): KeptValue[] {
-  const ownNeeds = atPath.filter(({ urn }) => urn === upgraded.urn);
-  if (ownNeeds.length > 0) return ownNeeds.map(({ path, value }) => ({ path, value, isNeeded: true }));
-  const [other] = atPath;
-  if (!other || isGiven(deployed.inputs, other.path)) return [];
-  const { path } = other;
-  const [stored = isBlank(other.value) ? other.value : null] = storedValuesAt(upgraded.outputs, path);
-  return [{ path, value: mask(stored), isNeeded: false }];
+/** The values that one resource must keep, at a path where it or others of its type need one. */
+function keptValuesOf(resource: ResourceInStack, needed: Group<ValueCandidate>): KeptValue[] {
+  const ofResource = needed.filter(({ urn }) => urn === resource.upgraded.urn);
+  if (ofResource.length > 0) return ofResource.map(({ path, value }) => ({ path, value, isNeeded: true }));
+  const { path, value: neededByOther } = needed[0];
+  if (isGiven(resource.deployed.inputs, path)) return [];
+
+  // An absent value agrees with a blank one that another resource needs.
+  const ifAbsent = isBlank(neededByOther) ? neededByOther : null;
+  return [{ path, value: valueToShow(resource, path) ?? ifAbsent, isNeeded: false }];
 }
 
+/** The rewriter may print this value. An anomaly's is preferred, since secrets in plain text are masked there too. */
+function valueToShow({ upgraded, evidence }: ResourceInStack, path: readonly string[]): Json | undefined {
+  const [change] = changesAt(evidence, upgraded.urn, path);
+  if (change) return change.before;
+  const [stored] = storedValuesAt(upgraded.outputs, path);
+  return stored === undefined ? undefined : mask(stored);
+}
+
+/** Pulumi records a position as `project:///index.ts#12,5`. */
 function positionOf({ sourcePosition = "" }: Resource): KeptResource["position"] {
   const [, file, line] = /^project:\/+(.*)#(\d+)/.exec(sourcePosition) ?? [];
   return file ? { file, line: Number(line) } : undefined;

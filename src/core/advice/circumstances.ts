@@ -5,7 +5,7 @@ import type { SchemaChange } from "../rewrite/schema-change.js";
 import type { Resource } from "../state/state.js";
 import type { StoredEdit } from "./stored-edits.js";
 
-/** What is known of one provider's bump, once it is blocked. */
+/** The facts about one provider's blocked bump from which its advice is worked out. */
 export interface Circumstances {
   provider: string;
   to: string;
@@ -14,7 +14,7 @@ export interface Circumstances {
   /** The stack's resources as they were before the upgrade, by the URNs that they have after it. */
   deployed: ReadonlyMap<string, Resource>;
   preview?: EngineLog;
-  /** What Pulumi said, if a refresh or the preview has failed. */
+  /** Empty unless a refresh or the preview has failed. */
   errors: readonly EngineError[];
   /** The edits that the source needs, and those that the stack's config needs. */
   sites: readonly ListedSite[];

@@ -7,20 +7,20 @@ import type { Resource } from "../state/state.js";
  * the resource to deal with. Reports show the two as one entry.
  */
 export function withConsequences(anomalies: readonly Anomaly[], resources: readonly Resource[]): Anomaly[] {
-  const changes = anomalies.filter(({ kind }) => kind === "update" || kind === "replace");
-  const replaced = changes.filter(({ kind }) => kind === "replace").map(({ urn }) => urn);
-  const leading = changes.filter(({ kind, urn }) => kind === "replace" || !replaced.includes(urn));
-  const causes = leading.filter((anomaly) => !hasOnlyUnknowns(anomaly)).flatMap(({ urn }) => urn ?? []);
-  const dependencies = new Map(resources.map(({ urn, dependencies = [] }) => [urn, dependencies]));
+  const replacements = new Map(anomalies.filter(({ kind }) => kind === "replace").map((each) => [each.urn, each]));
+  const updates = anomalies.filter(({ kind, urn }) => kind === "update" && !replacements.has(urn));
+  const changesOfTheirOwn = [...replacements.values(), ...updates].filter((anomaly) => !hasOnlyUnknowns(anomaly));
+  const causes = new Set(changesOfTheirOwn.flatMap(({ urn }) => urn ?? []));
+  const dependencies = new Map(resources.map((resource) => [resource.urn, resource.dependencies ?? []]));
 
   const causeOf = (anomaly: Anomaly): string | undefined => {
     const { kind, urn = "" } = anomaly;
-    const replacement = changes.find((other) => other.kind === "replace" && other.urn === urn);
+    const replacement = replacements.get(urn);
     if (kind === "update" && replacement) return causeOf(replacement) ?? urn;
     if (!hasOnlyUnknowns(anomaly)) return undefined;
-    // The state does not record what a stack output is made from.
-    if (kind === "output") return new Set(causes).size === 1 ? causes[0] : undefined;
-    return [...upstreamOf(urn, dependencies)].find((upstream) => upstream !== urn && causes.includes(upstream));
+    // The state does not record what a stack output is made from, so its cause can be told only if there is just one.
+    if (kind === "output") return causes.size === 1 ? [...causes][0] : undefined;
+    return upstreamOf(urn, dependencies).find((upstream) => causes.has(upstream));
   };
   return anomalies.map((anomaly) => {
     const follows = causeOf(anomaly);
@@ -28,16 +28,17 @@ export function withConsequences(anomalies: readonly Anomaly[], resources: reado
   });
 }
 
+/** An input becomes unknown when the resource that it comes from is about to change. */
 function hasOnlyUnknowns({ kind, values = [] }: Anomaly): boolean {
   const canFollow = kind === "update" || kind === "replace" || kind === "output";
   return canFollow && values.length > 0 && values.every(({ after, output }) => after === UNKNOWN_MARKER && !output);
 }
 
-/** The resource itself, and then all that it depends on, the nearest first. */
-function upstreamOf(urn: string, dependencies: ReadonlyMap<string, readonly string[]>): Set<string> {
+/** All that a resource depends on, directly or not, the nearest first. */
+function upstreamOf(urn: string, dependencies: ReadonlyMap<string, readonly string[]>): string[] {
   const found = new Set([urn]);
   for (const reached of found) {
     for (const dependency of dependencies.get(reached) ?? []) found.add(dependency);
   }
-  return found;
+  return [...found].slice(1);
 }

@@ -9,7 +9,7 @@ import type { ChangedResource } from "./changed-value.js";
 import type { Circumstances } from "./circumstances.js";
 import { type Syntax, syntaxOf } from "./syntax.js";
 
-/** Where Pulumi records a resource that an installed package has made. */
+/** Matches the source position of a resource that an installed package has made. */
 const IN_A_PACKAGE = /\/(node_modules|site-packages|pkg\/mod)\//;
 
 /** Words the edits to one resource in the program's own language, as clauses such as ``write `replicas: 2` within spec``. */
@@ -35,21 +35,24 @@ export class EditWording {
     const assignment = this.#assignment(path, literal);
     if (!this.#component) return `write ${assignment}`;
     const [name, ...deeper] = path;
-    const transform = deeper.length === 0 && this.#syntax.transformInput?.(this.#name, String(name), literal);
-    return this.#throughComponent(transform || undefined, `writes ${assignment}`);
+    const isTopLevel = deeper.length === 0;
+    const transform = isTopLevel ? this.#syntax.transformInput?.(this.#quotedName, String(name), literal) : undefined;
+    return this.#throughComponent(transform, `writes ${assignment}`);
   }
 
   ignore(path: string): string {
     const quoted = JSON.stringify(path);
     const option = `the option \`${this.#syntax.ignoreChanges(quoted)}\``;
     if (!this.#component) return `add ${option}`;
-    return this.#throughComponent(this.#syntax.transformIgnoreChanges?.(this.#name, quoted), `adds ${option}`);
+    const transform = this.#syntax.transformIgnoreChanges?.(this.#quotedName, quoted);
+    return this.#throughComponent(transform, `adds ${option}`);
   }
 
-  get #name(): string {
+  get #quotedName(): string {
     return JSON.stringify(parseUrn(this.resource.deployed.urn).name);
   }
 
+  /** `transform` is the code to write, if the language has a short form. Otherwise its `effect` is described. */
   #throughComponent(transform: string | undefined, effect: string): string {
     const component = `the component ${parseUrn(this.#component?.urn ?? "").name}, which makes this resource,`;
     return transform ? `give ${component} the option \`${transform}\`` : `give ${component} a transform that ${effect}`;

@@ -1,7 +1,7 @@
 // The edits that a program needs, as far as its state shows them. The rewriter's comparison decides them and words them.
 
 import { isDeepStrictEqual } from "node:util";
-import { distinctBy } from "../collections.js";
+import { groupBy } from "../collections.js";
 import type { StackCommands } from "../commands.js";
 import { isSameValue } from "../gate/leaves.js";
 import { own } from "../json.js";
@@ -19,10 +19,10 @@ import {
 import type { SchemaChange } from "../rewrite/schema-change.js";
 import { dotted, nameOfToken } from "../rewrite/sdk.js";
 import { objectsIn, type StoredObject, storedValuesAt } from "../rewrite/stored-inputs.js";
-import { isChanged } from "../rewrite/type-comparison.js";
+import { isChanged, type TypeComparison } from "../rewrite/type-comparison.js";
 import { isBlank } from "../state/properties.js";
 import { isDefaultProvider, packageProvidedBy } from "../state/providers.js";
-import type { Resource } from "../state/state.js";
+import { type Resource, SIDES } from "../state/state.js";
 
 /** A state has the schema's spelling, whatever the program's language. */
 const AS_STORED: Spelling = { property: (name) => name };
@@ -35,7 +35,7 @@ export function editNotice({ urn, reason, advice }: StoredEdit): Notice {
   return { kind: "source-edit", urn, message: `${reason} ${advice}` };
 }
 
-/** For a program whose source cannot be read: what it must change in what it gives, and in what it may read. */
+/** For a program whose source cannot be read: the edits to its types, its inputs, and the outputs that it may read. */
 export function programEdits(resources: readonly Resource[], change: SchemaChange): StoredEdit[] {
   return resources.flatMap((resource) => {
     const messages = [
@@ -67,7 +67,7 @@ export function settingEdits(
     });
 }
 
-/** What breaks no program, and so is on no list of edits: a default that would change a resource, and a deprecation. */
+/** New defaults that would change a resource, and deprecations. Neither breaks a program, so no list of edits has them. */
 export function schemaNotices(resources: readonly Resource[], change: SchemaChange): Notice[] {
   return resources.flatMap((resource) => {
     const objects = storedObjectsOf(resource, change);
@@ -80,8 +80,12 @@ export function schemaNotices(resources: readonly Resource[], change: SchemaChan
   });
 }
 
+/** One edit for each reason. A property that is both an input and an output gets the advice for both. */
 function editsOf({ urn }: Resource, messages: readonly Message[]): StoredEdit[] {
-  return distinctBy(messages, ({ reason }) => reason).map((message) => ({ ...message, urn }));
+  return groupBy(messages, ({ reason }) => reason).map((withSameReason) => {
+    const advice = new Set(withSameReason.map((message) => message.advice));
+    return { ...withSameReason[0], advice: [...advice].join(" "), urn };
+  });
 }
 
 function storedObjectsOf(resource: Resource, change: SchemaChange): StoredObject[] {
@@ -106,14 +110,18 @@ function aboutInputs(resource: Resource, change: SchemaChange): Message[] {
     const changes = Object.keys(given).map((name) => comparison.changeOf(name));
     const changed = changes.filter((each) => isJudged(each.name) && isChanged(each));
 
-    const inTarget = changes.map(({ to }) => to[0]);
-    const required = Object.keys(comparison.target ?? {}).filter((name) => own(comparison.target, name)?.required);
-    const missing = (hasOldSchema ? comparison.newlyRequired() : required).filter((name) => !inTarget.includes(name));
+    const givenInTarget = changes.map(({ to }) => to[0]);
+    const required = hasOldSchema ? comparison.newlyRequired() : requiredInTarget(comparison);
+    const missing = required.filter((name) => !givenInTarget.includes(name));
     return [
       ...changed.map((each) => aboutChange(comparison, each, AS_STORED)),
       ...missing.map((name) => aboutMissing(comparison, name, AS_STORED)),
     ];
   });
+}
+
+function requiredInTarget({ target = {} }: TypeComparison): string[] {
+  return Object.keys(target).filter((name) => own(target, name)?.required);
 }
 
 function aboutOutputs({ type }: Resource, change: SchemaChange): Message[] {
@@ -130,15 +138,15 @@ function aboutOutputs({ type }: Resource, change: SchemaChange): Message[] {
 
 function aboutNewDefaults(resource: Resource, object: StoredObject, { schemas }: SchemaChange): Message[] {
   const { comparison, given, targetPath } = object;
-  return Object.entries(comparison.target ?? {}).flatMap(([name, { default: fallback }]) => {
-    const isAsBefore = schemas.old && isDeepStrictEqual(own(comparison.old, name)?.default, fallback);
-    if (fallback === undefined || isAsBefore || own(given, name) !== undefined) return [];
-    const [present] = [resource.inputs, resource.outputs].flatMap((side) =>
-      storedValuesAt(side, [...targetPath, name]),
-    );
-    if (present === undefined ? isBlank(fallback) : isSameValue(present, fallback)) return [];
+  return Object.entries(comparison.target ?? {}).flatMap(([name, field]) => {
+    const newDefault = field.default;
+    const isAsBefore = schemas.old && isDeepStrictEqual(own(comparison.old, name)?.default, newDefault);
+    if (newDefault === undefined || isAsBefore || own(given, name) !== undefined) return [];
+    const [stored] = SIDES.flatMap((side) => storedValuesAt(resource[side], [...targetPath, name]));
+    const hasItAlready = stored === undefined ? isBlank(newDefault) : isSameValue(stored, newDefault);
+    if (hasItAlready) return [];
     return {
-      reason: `${labelOf(comparison, AS_STORED, name)} gets the default ${JSON.stringify(fallback)}, which the resource does not have.`,
+      reason: `${labelOf(comparison, AS_STORED, name)} gets the default ${JSON.stringify(newDefault)}, which the resource does not have.`,
       advice: "Give it a value, or list it in `ignoreChanges`.",
     };
   });
