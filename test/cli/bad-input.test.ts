@@ -67,7 +67,7 @@ test.each([
   [{}, target("acne", "3.1.0"), /state\.json has no provider named acne/],
   [{}, target("../acme", "3.1.0"), /is not the name of a provider/],
   [{}, target("acme", "7.10"), /No usable release of acme is known for "7\.10"/],
-  [{}, target("acme", "0.9.0"), /an earlier major/],
+  [{}, target("acme", "0.9.0"), /newer than 0\.9\.0/],
   [{}, { via: ["2"] }, /--via "2" is not a full version/],
   [{}, { via: ["9.0.0"] }, /--via 9\.0\.0 does not lie between/],
   [{}, { forget: ["web"] }, /the state has no resource web/],
@@ -127,12 +127,13 @@ test("an allowance with the printed placeholder for its reason is accepted, with
     "explained.yaml": pasted.replace(/reason: .*/, "reason: It is cosmetic."),
   });
   const message = expect.stringMatching(/allowance update-\w+ for acme still has the placeholder/);
+  const toNewest = target("acme", "3.10.2");
 
-  expect(await patchIn(folder, { plans: ["pasted.yaml"] })).toMatchObject({
+  expect(await patchIn(folder, { ...toNewest, plans: ["pasted.yaml"] })).toMatchObject({
     status: "upgraded",
     notices: [{ message }],
   });
-  expect((await patchIn(folder, { plans: ["explained.yaml"] })).notices).toEqual([]);
+  expect((await patchIn(folder, { ...toNewest, plans: ["explained.yaml"] })).notices).toEqual([]);
   expect(await folder.cli("plans", "check", "pasted.yaml")).toMatchObject({ code: 0, stdout: message });
 });
 

@@ -1,6 +1,7 @@
 import { PassThrough } from "node:stream";
 import picocolors from "picocolors";
 import { expect, test } from "vitest";
+import { allowancesAsPlan, allowancesFor } from "../../src/core/advice/new-allowances.js";
 import { changeAnomalies } from "../../src/core/gate/anomalies.js";
 import { allow } from "../../src/core/gate/excuses.js";
 import { leavesOf } from "../../src/core/gate/leaves.js";
@@ -146,9 +147,10 @@ test.each([
   expect(print(reportWith("upgraded", { allowances }))).toMatch(/Allowances used.*new-ids.*Harmless.*id-change/s);
 });
 
-test("the Markdown report's allowance can follow an existing plan too", () => {
-  const report = reportWith("blocked", { anomalies: anomaliesOf(atHops("delete", "web", [])) });
-  const [, pasted] = /```yaml\n(.*?)```/s.exec(renderMarkdown(report));
+const planFor = (changes) => allowancesAsPlan(allowancesFor(anomaliesOf(changes))).join("\n");
+
+test("the printed allowance is a plan of its own, after an existing one", () => {
+  const pasted = planFor(atHops("delete", "web", []));
 
   const plans = parsePlans(`formatVersion: 1\nprovider: acme\n${pasted}`, "upgrade-stack.yaml");
 
@@ -164,8 +166,7 @@ test.each([
   ["two providers", [atHops("create", "a", []), atHops("create", "b", [], "other")]],
 ])("the printed allowance for %s accepts it, pasted as it stands", (_, groups) => {
   const changes = groups.flat();
-  const text = render(reportWith("blocked", { anomalies: anomaliesOf(changes) }));
-  const [, pasted] = /add to upgrade-stack\.yaml\n(.*?)\n\n/s.exec(text);
+  const pasted = planFor(changes);
 
   for (const existing of ["", "formatVersion: 1\nprovider: acme\n"]) {
     const plans = parsePlans(existing + pasted, "upgrade-stack.yaml");

@@ -159,6 +159,20 @@ test("a refresh gives the resources that it was to read an id, inputs and output
   expect(resourcesOf(taken)).toEqual([provider(), widget("web", { ...options, ...read }), widget("other")]);
 });
 
+test.each([
+  [{ url: "x" }, { endpoint: "x" }, [["url", "endpoint"]]],
+  [{ a: { url: "x" } }, { a: { endpoint: "x" } }, [["a.url", "endpoint"]]],
+  [{ url: "x" }, { endpoint: "x", address: "x" }, [["url", undefined]]],
+  [{ url: "x", endpoint: "x" }, { endpoint: "x" }, [["url", undefined]]],
+  [{ url: "x" }, { endpoint: seal("x") }, [["url", undefined]]],
+  [{ on: true }, { locked: true }, [["on", undefined]]],
+  [{ labels: { cost_center: "x" } }, { labels: { costCenter: "x" } }, []],
+  [{ labels: { cost_center: "x" } }, { labels: { costCenter: "y" } }, [["labels.cost_center", undefined]]],
+])("from %j to %j, the lost outputs and their heirs are %j", (before, after, expected) => {
+  const { emptied } = compareRefresh(holding(before), holding(after)).findings;
+  expect(emptied.map(({ shownPath, heir }) => [shownPath, heir])).toEqual(expected);
+});
+
 test("an output that a later hop brings back is not lost", () => {
   const { emptied } = compareRefresh(holding({ a: 1, b: 1 }), holding({})).findings;
   expect(stillLost(emptied, holding({ a: 1 }))).toMatchObject([{ shownPath: "b" }]);

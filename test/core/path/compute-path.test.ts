@@ -39,11 +39,21 @@ test("a major with no known release is passed over, with a notice", () => {
 test.each([
   ["2.10.0", "2.9.0", false, "--allow-downgrade"],
   [["1.0.0", "2.10.0"], "2.9.0", false, "--allow-downgrade"],
-  ["3.0.0", "2.9.0", true, "rollback"],
+  ["3.0.0", "2.9.0", false, "--allow-downgrade"],
 ])("going from %s back to %s is refused", (from, to, allowDowngrade, hint) => {
   expect(() => pathOf(from, to, { allowDowngrade })).toThrow(
     expect.objectContaining({ code: "usage", hint: expect.stringContaining(hint) }),
   );
+});
+
+test("with --allow-downgrade, an earlier major is one hop away", () => {
+  expect(pathOf("3.0.0", "1.0.0", { allowDowngrade: true }).stops).toMatchObject([{ version: "1.0.0" }]);
+});
+
+test("a release that two rules block gives an anomaly for each", () => {
+  const plan = { blocked: [{ versions: "2.9.0" }, { versions: "2.9.x", use: "3.0.0" }] };
+  const hints = pathOf("1.0.0", "2.9.0", { plan }).anomalies.map(({ hint }) => hint);
+  expect(hints).toEqual(["Use 2.10.0 instead.", "Use 3.0.0 instead."]);
 });
 
 test("an absurd target is refused", () => {

@@ -73,7 +73,7 @@ test("what two schemas prove needs no rule, and what they leave open is reported
   const change = { provider: "acme", old, target, rules: [] };
   const rewrite = (text) => {
     const file = { path: "Pulumi.yaml", text, comments: [] };
-    const { replacements, problems } = editUses(yamlUses(file, change), yamlLanguage, change);
+    const { replacements, remaining: problems } = editUses(yamlUses(file, change), yamlLanguage, change);
     return { text: edited(file, replacements.get(file)), problems };
   };
   const [before, after] = ["filter: { prefix: p }, size: 1", 'filters: [{ prefix: p }], size: "1"'];
