@@ -30,7 +30,7 @@ function describeIdleRules(plan: Plan, plugins: readonly Plugin[], stackTypes: r
   );
 }
 
-/** The reason in the allowances that a blocked upgrade prints. The user is meant to replace it. */
+/** The reason in an allowance that a report suggests. The user is meant to replace it. */
 export const PLACEHOLDER_REASON = "Say why this is safe.";
 
 const wordsOf = (text: string): string => text.toLowerCase().replace(/\W+/g, " ").trim();

@@ -20,7 +20,7 @@ interface Installed {
 }
 
 interface Copy {
-  /** Its sources are there, but its packages may not be yet. */
+  /** Resolves once the source files are copied, which is before the packages are installed. */
   sources: Promise<Program>;
   installed: Promise<Installed>;
   isEdited: boolean;
@@ -32,7 +32,7 @@ export class Copies {
   readonly #saved = new Map<string, Promise<Program | undefined>>();
   readonly #folders: string[] = [];
   #edits: readonly SourceEdit[] = [];
-  /** What the copies lack of the project. */
+  /** They name the parts of the project that were left out of the copies. */
   notices: readonly Notice[] = [];
 
   constructor(
@@ -42,12 +42,12 @@ export class Copies {
     private readonly events: Events,
   ) {}
 
-  /** The copies on the targets, or on a release that is tried in their place, are made with these. */
+  /** The source edits that each copy from `start` is made with. */
   get edits(): readonly SourceEdit[] {
     return this.#edits;
   }
 
-  /** Frees the disk of the copies that were made with earlier edits. */
+  /** Sets the edits for later copies, and removes the copies that were made with the earlier ones. */
   async useEdits(edits: readonly SourceEdit[]): Promise<void> {
     if (isDeepStrictEqual(edits, this.#edits)) return;
     this.#edits = edits;
@@ -56,7 +56,7 @@ export class Copies {
     }
   }
 
-  /** Copies in other folders than these. */
+  /** A second set of copies, which shares no folder with this one. */
   anew(): Copies {
     return new Copies(this.original, this.scope, this.scratch, this.events);
   }
@@ -66,17 +66,17 @@ export class Copies {
     return this.#copy(targets, undefined, this.edits);
   }
 
-  /** With its source as it is, and with no versions, its packages too. */
+  /** A copy of the unedited source, on the given versions. With none given, it has the project's own packages. */
   async installed(versions: readonly Target[], gitRef?: string): Promise<Program> {
     return (await this.#copy(versions, gitRef, []).installed).program;
   }
 
-  /** The project with the manifest, lockfile and source that a run saved; `undefined` if those cannot serve. */
+  /** The project as it was before a run, from the files that the run saved. `undefined` if any has changed since. */
   before(run: StoredRun): Promise<Program | undefined> {
     return cached(this.#saved, run.record.id, () => this.#background(this.#makeBefore(run)));
   }
 
-  /** Frees the disk of one copy that has served its purpose. */
+  /** Removes one copy from `start`, to free its disk space. */
   remove(versions: readonly Target[]): Promise<void> {
     return this.#remove(keyOf(versions, undefined, this.edits));
   }
@@ -88,7 +88,7 @@ export class Copies {
     if (root) await erase([root]);
   }
 
-  /** Removing a tree of packages takes seconds, which can pass while the run goes on. No copy is usable afterwards. */
+  /** Removes all copies in the background, since removing installed packages takes seconds. */
   discard(): void {
     this.#background(erase(this.#folders));
   }
@@ -113,7 +113,8 @@ export class Copies {
       if (versions.length === 0 || gitRef || !(await program.isInstalled(versions))) await program.install();
       return { program, notices, edits: editsBetween(fresh, await dependencyDigests(program)) };
     };
-    const label = `Install ${[gitRef, nameTargets(versions, ", ")].filter(Boolean).join(" with ") || "its dependencies"} in a copy of the project`;
+    const subject = [gitRef, nameTargets(versions, ", ")].filter(Boolean).join(" with ");
+    const label = `Install ${subject || "its dependencies"} in a copy of the project`;
     const installed = original.inline ? install() : events.task({ name: "install", label }, install);
     const sources = Promise.race([copied, installed.then(({ program }) => program)]);
     return { sources: this.#background(sources), installed: this.#background(installed), isEdited: edits.length > 0 };
@@ -121,7 +122,7 @@ export class Copies {
 
   async #makeBefore({ record, directory }: StoredRun): Promise<Program | undefined> {
     const { original, scope } = this;
-    // The record may come from elsewhere, so only the project's own files are written.
+    // The record may have been edited or copied here, so a path in it is written only if it is one of the project's files.
     const own = await original.files();
     const pathOf = (path: string): string => resolve(original.project.folder, path);
     const { workspaceRoot, project } = original.checkout;

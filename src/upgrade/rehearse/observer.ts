@@ -37,7 +37,7 @@ const LABELS: Record<PreviewQuestion["purpose"], string> = {
 
 const ON_TARGET: readonly PreviewQuestion["purpose"][] = ["target", "secondTarget", "plainBump"];
 
-/** Takes a decision to its end, and gets the answer to each of its questions. */
+/** Runs a pure decision to its end, answering each question that it yields. */
 export async function decide<T>(deciding: Deciding<T>, answer: (question: Question) => Promise<Answer>): Promise<T> {
   let step = deciding.next();
   while (!step.done) step = deciding.next(await answer(step.value));
@@ -46,13 +46,15 @@ export async function decide<T>(deciding: Deciding<T>, answer: (question: Questi
 
 /** Runs Pulumi and git for the questions of the gate and the remedies, each once. It decides nothing. */
 export class Observer {
-  #otherCopies?: Copies;
+  readonly #otherCopies: Copies;
 
   constructor(
     private readonly rehearsing: Rehearsing,
     private readonly tools: RehearsalTools,
     private readonly options: ObserverOptions,
-  ) {}
+  ) {
+    this.#otherCopies = tools.copies.anew();
+  }
 
   /** `hops` give the stack's config for a preview on the target. */
   decide<T>(deciding: Deciding<T>, hops: readonly Hop[] = []): Promise<T> {
@@ -132,9 +134,9 @@ export class Observer {
     const { stack, scratch } = this.rehearsing;
     const { backend, copies } = this.tools;
     await this.#ensureOldPlugins();
-    // In another folder, so that a value which is made from the folder shows itself too.
-    if (purpose === "secondBaseline") this.#otherCopies ??= copies.anew();
-    const program = await this.#oldProgram((purpose === "secondBaseline" && this.#otherCopies) || copies, view.commit);
+    // The second baseline runs in another folder, so that a value which depends on the folder's path is seen to vary.
+    const source = purpose === "secondBaseline" ? this.#otherCopies : copies;
+    const program = await this.#oldProgram(source, view.commit);
     if (!this.options.isInPlace || purpose === "refreshedBaseline") return scratch.preview(state, program, view);
     return withBackend(program.project, undefined, () => backend.preview(stack, program, stack.configText));
   }

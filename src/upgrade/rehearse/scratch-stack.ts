@@ -72,7 +72,7 @@ interface EngineUse {
 /** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
 export class ScratchStack {
   #loaded?: State;
-  /** Those found so far. Each finding costs a second preview. */
+  /** The stored values that are known to hold the project's path. They are kept, since finding one costs a second preview. */
   #pathValues: PathValues = new Map();
 
   private constructor(
@@ -139,7 +139,7 @@ export class ScratchStack {
     const { copyRoot } = copy.checkout;
     const after = copyRoot ? withoutCopyRoot(exported, copyRoot) : exported;
     const taken = takeRefresh(state, after, steps, new Set(resources.map(({ urn }) => urn)));
-    // That spares the import for the next step.
+    // If the scratch stack holds the resulting state already, the next step need not import it.
     if (isSameButForTimes(taken, exported)) this.#loaded = taken;
     return { state: taken, errors };
   }
@@ -171,7 +171,7 @@ export class ScratchStack {
     program: Program,
     { configText = this.configText, only, skipTypeCheck }: PreviewRequest,
   ): Promise<EngineLog> {
-    // The engine would cut the preview short, and it is to show all that it would do.
+    // The engine stops at the first protected resource that it would delete, and the gate needs the whole plan.
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
@@ -186,7 +186,7 @@ export class ScratchStack {
     return withPlaintexts(sealed, await this.#decrypt(ciphertextsIn(sealed)));
   }
 
-  /** The CLI decrypts nothing but a stack's own state and config. */
+  /** Decrypts values by storing them as the scratch stack's outputs, since the CLI decrypts only a stack's state and config. */
   async #decrypt(secrets: JsonObject): Promise<JsonObject> {
     if (isEmpty(secrets)) return secrets;
     await this.#load(withResources(this.real.state, [rootResource(this.copy.project.name, this.store.name, secrets)]));

@@ -26,10 +26,11 @@ export function storedConfigNotices(
     kind === "remote" ? remoteCommand(edit, environment, commands) : managedCommand(edit, fullName, commands),
   );
   const editor = `\`${commands.pulumi(["env", "edit", environment])}\``;
-  const step =
-    isPartial || printable.length < edits.length
-      ? `That reaches into a secret, so edit it yourself, ${kind === "remote" ? `with ${editor}` : `in ${basename(configFile)}`}.`
-      : `Run \`${lines.join(" && ")}\`.`;
+  const where = kind === "remote" ? `with ${editor}` : `in ${basename(configFile)}`;
+  const needsHandEdit = isPartial || printable.length < edits.length;
+  const step = needsHandEdit
+    ? `That reaches into a secret, so edit it yourself, ${where}.`
+    : `Run \`${lines.join(" && ")}\`.`;
   const message = [
     `The stack's config is stored in ${environment}, and was previewed as it is. These patches apply to it.`,
     ...reasons,
@@ -42,7 +43,7 @@ function remoteCommand(edit: Printable, environment: string, commands: CommandLi
   const env = (command: string, key: string, ...words: string[]): string =>
     commands.pulumi(["env", command, environment, `pulumiConfig[${JSON.stringify(key)}]`, ...words]);
   if (edit.action === "remove") return env("rm", edit.key);
-  // Its definition is the ciphertext or the expression, so nothing is opened, and nothing that expires is frozen.
+  // A secret is copied by its definition, the ciphertext or the expression. Its value could be a credential that expires.
   if (edit.action === "copy-secret")
     return piped(env("get", edit.from, "--definition"), env("set", edit.key, "--plaintext", "--file", "-"));
   // ESC reads `${…}` as a reference, and the CLI a leading `-` as a flag.
