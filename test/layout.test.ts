@@ -8,7 +8,7 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 
 /** A layer may import those after it. */
 const LAYERS = [
-  ...["cli/", "index.ts", "report/", "fleet/", "actions/"],
+  ...["cli/", "index.ts", "report/", "fleet/", "actions/", "proposal/"],
   ...["describe-upgrade.ts", "commit/", "rehearse/", "prepare/"].map((part) => `upgrade/${part}`),
   ...["rewrite/", "runs/", "project/", "pulumi/", "catalogue/", "system/"],
   ...["repair/", "advice/", "rewrite/", "gate/", "path/", "patch/", "rules/", "state/"].map(

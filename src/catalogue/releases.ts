@@ -6,10 +6,13 @@ import type { Rules } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import { firstLine } from "../core/text.js";
 
-/** Where a provider's versions are listed besides the plans: the installed plugins, and the SDK's registry. */
+/** Where a provider's versions are listed besides the plans: the installed plugins, and a registry. */
 export interface ReleaseSources {
   installed(plugin: Plugin): Promise<string[]>;
+  /** Asks the registry of the provider's SDK. */
   published(provider: string): Promise<string[]>;
+  /** Asks a Terraform provider's own registry. */
+  bridged(address: string): Promise<string[]>;
 }
 
 interface FoundReleases {
@@ -58,8 +61,8 @@ export class Releases {
 async function publishedIn(sources: ReleaseSources, plugin: Plugin): Promise<FoundReleases> {
   // A bridged Terraform provider is in no language's registry. A package of the same name there would be another
   // provider, with other version numbers.
-  if (plugin.bridge) return { versions: [] };
-  return sources.published(plugin.name).then(
+  const listing = plugin.bridge ? sources.bridged(plugin.bridge.address) : sources.published(plugin.name);
+  return listing.then(
     (versions) => ({ versions }),
     unlessInterrupted((error) => ({ versions: [], failure: firstLine(messageOf(error)) })),
   );

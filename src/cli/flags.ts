@@ -70,6 +70,15 @@ export const baselineFlag = {
   baseline: { ...stringFlag, describe: "The deployed commit, if the tool does not find it" },
 } as const satisfies Record<string, Options>;
 
+export const rehearsalFlags = {
+  "accept-drift": { type: "boolean", describe: "Accept changes that a refresh on the old version brings too" },
+  "run-program": { type: "boolean", describe: "Run the program in each hop, for providers that it configures" },
+  "preview-in-place": {
+    type: "boolean",
+    describe: "Where the preview cannot be rehearsed, let the confirming one decide",
+  },
+} as const satisfies Record<string, Options>;
+
 export const reportFlags = {
   markdown: { ...stringFlag, describe: "Write the report to this file too, sized for a pull request comment" },
   html: { ...stringFlag, describe: "Write the report to this file too, as one self-contained page" },

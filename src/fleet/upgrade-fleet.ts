@@ -4,7 +4,7 @@ import type { Listener } from "../core/events.js";
 import { pulumiHomeIn } from "../pulumi/cli.js";
 import { PluginDownloads } from "../pulumi/plugin-downloads.js";
 import { exclusively } from "../system/folder-lock.js";
-import type { AgendaRun } from "./agenda/agenda.js";
+import { type AgendaRun, runsIn } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
 import { RolloutStore } from "./agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
@@ -18,6 +18,7 @@ import {
   fleetReport,
   type RunResult,
 } from "./execution/fleet-report.js";
+import { withoutNeedlessProposals } from "./execution/propose-run.js";
 import { sleepUntil } from "./run-schedule.js";
 
 export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
@@ -40,12 +41,12 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
     await store.create();
     return await exclusively(store.folder, "write", async () => {
       const pass = await preparePass(fleet, options);
-      const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
+      const hasWork = runsIn(pass.agenda).length > 0;
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
       await store.save({ ...pass.rollout, progress: "open" });
       const report = await runPass(fleet, await withEarlierCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
-      return report;
+      return withoutNeedlessProposals(fleet, pass, report);
     });
   } catch (error) {
     return failedReport(toFailure(error));

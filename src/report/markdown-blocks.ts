@@ -51,8 +51,8 @@ function piecesOfBlock(block: OutlineBlock, level: number): MarkdownPiece[] {
       return advicePieces(block.text);
     case "diff":
       return diffPieces(block.text);
-    case "plan":
-      return paragraph(codeBlock(block.lines.map(printable).join("\n"), "yaml"));
+    case "command":
+      return paragraph(codeBlock(printable(block.text), "sh"));
   }
 }
 

@@ -33,6 +33,7 @@ const ICONS: Record<Status, string> = {
   inconclusive: "❓",
   skipped: "⏭️",
   "awaiting-approval": "⏸️",
+  proposed: "📬",
   upgraded: "✅",
   rehearsed: "✅",
   "up-to-date": "✅",

@@ -9,11 +9,7 @@ import { type Colors, indent } from "./terminal-layout.js";
 const ADVICE_LABEL = "Try: ";
 
 export function sectionLines({ title, blocks }: OutlineSection, colors: Colors): string[] {
-  const body = blocks.flatMap((block) => {
-    // A plan is not indented, because YAML recognises `---` only at the start of a line.
-    const width = block.kind === "plan" ? 0 : 2;
-    return indent(blockLines([block], colors), width);
-  });
+  const body = indent(blockLines(blocks, colors));
   return [colors.bold(paintLine(title, colors)), ...body];
 }
 
@@ -45,9 +41,8 @@ function linesOfBlock(block: OutlineBlock, colors: Colors): string[] {
       return withHangingLabel(ADVICE_LABEL, printableLines(block.text));
     case "diff":
       return printableLines(block.text.trimEnd()).map((line) => paintDiffLine(line, colors));
-    case "plan":
-      // The escapes of `printable` mean the same in a quoted YAML string, so the plan can still be pasted.
-      return block.lines.map(printable);
+    case "command":
+      return indent([printable(block.text)]);
   }
 }
 

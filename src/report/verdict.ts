@@ -1,12 +1,13 @@
 import type { ErrorCode } from "../core/errors.js";
 import { type Notice, nameFiles, nameTargets, type Report, type StackReport } from "../core/report.js";
 import { counted } from "../core/text.js";
+import { describeProposal } from "../proposal/proposals.js";
 import { CommandLines } from "../system/command-lines.js";
 import { stepAfterBlock } from "./blocked-verdict.js";
 import { stepAfterRewrite, summariseRewrite } from "./rewrite-verdict.js";
 
 /** The command that a report comes from. An `approval` is an upgrade's rehearsal, shown before the user is asked. */
-export type ReportKind = "upgrade" | "approval" | "path" | "patch" | "rewrite" | "rollback";
+export type ReportKind = "upgrade" | "approval" | "proposal" | "path" | "patch" | "rewrite" | "rollback";
 
 /** How things stand, and what to do next. Both are plain text. */
 export interface ReportVerdict {
@@ -25,6 +26,9 @@ export function verdictOf(
   if (report.status === "failed") return failedVerdict(report);
   if (kind === "rewrite") return rewriteVerdict(report, commands);
   if (kind === "patch") return patchVerdict(report, commands);
+  if (kind === "proposal" && (report.proposal || report.status === "rehearsed")) {
+    return proposalVerdict(report, commands);
+  }
 
   switch (report.status) {
     case "upgraded":
@@ -73,6 +77,16 @@ function patchVerdict(report: Report, commands: CommandLines): ReportVerdict {
   return { summary: withCaveat(`${noPatch}; ${file} holds the same state.`, report) };
 }
 
+function proposalVerdict(report: Report, commands: CommandLines): ReportVerdict {
+  const names = stacksWithReportStatus(report).map(({ name }) => name);
+  const moveStates = `\`${commands.upgrade(names)}\``;
+  const summary = withCaveat("The rehearsal is clean, and no state was written.", report);
+  const { proposal } = report;
+  if (!proposal) return { summary, next: `The program needs no edit. Move the state with ${moveStates}.` };
+  if (proposal.outcome === "declined") return { summary, next: describeProposal(proposal) };
+  return { summary: `${summary} ${describeProposal(proposal)}`, next: `After the merge, pull and run ${moveStates}.` };
+}
+
 function upgradedVerdict(report: Report, commands: CommandLines): ReportVerdict {
   const names = stacksWithReportStatus(report).map(({ name }) => name);
   const verb = names.length > 1 ? "are" : "is";
@@ -117,7 +131,7 @@ function rehearsedVerdict(report: Report, kind: ReportKind): ReportVerdict {
 function blockedVerdict(report: Report, kind: ReportKind): ReportVerdict {
   return {
     summary: `${countAnomalies(report)}. ${describeWrites(report)}`,
-    next: stepAfterBlock(report, kind === "upgrade"),
+    next: stepAfterBlock(report, kind === "upgrade" || kind === "proposal"),
   };
 }
 

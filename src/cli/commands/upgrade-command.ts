@@ -1,9 +1,7 @@
-import { allowancesAsPlan, isDestructive } from "../../core/advice/new-allowances.js";
-import type { UpgradeOptions } from "../../core/options.js";
-import type { NewAllowance, Report } from "../../core/report.js";
-import { parseUrn } from "../../core/state/urn.js";
-import { printable } from "../../report/printable.js";
-import { renderAnomalies, renderReport } from "../../report/terminal-report.js";
+import type { Report } from "../../core/report.js";
+import { renderReport } from "../../report/terminal-report.js";
+import { verdictOf } from "../../report/verdict.js";
+import { askForAllowances } from "../ask-for-allowances.js";
 import { command } from "../command.js";
 import { exitCodeOf } from "../exit-codes.js";
 import {
@@ -15,13 +13,14 @@ import {
   pathOptions,
   projectFlags,
   projectOptions,
+  rehearsalFlags,
   reportFlags,
   rewriteFlag,
   stringFlag,
   wholeNumber,
   yesFlag,
 } from "../flags.js";
-import type { Terminal } from "../terminal.js";
+import { pullRequestText } from "../proposing.js";
 
 export const upgradeCommand = command({
   usage: "$0",
@@ -35,12 +34,7 @@ export const upgradeCommand = command({
     ...allStacksFlag,
     concurrency: { ...stringFlag, describe: "How many stacks are worked on at once (default 1)" },
     ...baselineFlag,
-    "accept-drift": { type: "boolean", describe: "Accept changes that a refresh on the old version brings too" },
-    "run-program": { type: "boolean", describe: "Run the program in each hop, for providers that it configures" },
-    "preview-in-place": {
-      type: "boolean",
-      describe: "Where the preview cannot be rehearsed, let the confirming one decide",
-    },
+    ...rehearsalFlags,
     repair: { type: "boolean", describe: "Respell values, repair a failing hop and search for a stop (on; --no-repair turns it off)" },
     bisect: { type: "boolean", describe: "If blocked, find the release that brings it, and a later one that is clean" },
     allow: {
@@ -51,6 +45,8 @@ export const upgradeCommand = command({
     ...copyFlags,
     ...reportFlags,
     ...gitCommitFlag,
+    propose: { type: "boolean", describe: "Rehearse every stack, open a pull request with the edits, and write no state" },
+    "base-branch": { ...stringFlag, describe: "The branch to propose to (default: the remote's default branch)" },
   },
   async run(flags, terminal) {
     let shownRehearsal: Report | undefined;
@@ -60,7 +56,8 @@ export const upgradeCommand = command({
       return terminal.confirm("Upgrade?");
     };
     const { withReportFiles } = await import("../report-files.js");
-    const report = await withReportFiles(flags, terminal, async () => {
+    const kind = flags.propose && !flags["dry-run"] ? "proposal" : "upgrade";
+    const work = async (): Promise<Report> => {
       const options = {
         ...projectOptions(flags),
         ...pathOptions(flags),
@@ -77,6 +74,11 @@ export const upgradeCommand = command({
         learn: flags.learn,
         gitCommit: flags["git-commit"],
       };
+      if (kind === "proposal") {
+        const { proposeProject } = await import("../../actions/propose.js");
+        const progress = await terminal.startProgress();
+        return proposeProject({ ...options, ...progress, baseBranch: flags["base-branch"], pullRequestText });
+      }
       const mustAsk = !options.dryRun && !flags.yes;
       if (mustAsk) terminal.requireSomeoneToAsk("Add --yes to upgrade, or --dry-run to rehearse.");
       if (flags.allow !== undefined && !flags.yes) terminal.requireSomeoneToAsk("Add --yes to write the allowances.");
@@ -88,8 +90,9 @@ export const upgradeCommand = command({
         approve: mustAsk ? approve : undefined,
         approveAllowances: askForAllowances(terminal, flags),
       });
-    });
-    terminal.report(report, "upgrade", hasGoneWrongSinceApproval(report) ? undefined : shownRehearsal);
+    };
+    const report = await withReportFiles(flags, terminal, work, (each) => verdictOf(each, kind, terminal.commands));
+    terminal.report(report, kind, hasGoneWrongSinceApproval(report) ? undefined : shownRehearsal);
     return exitCodeOf(report);
   },
 });
@@ -99,28 +102,4 @@ export const upgradeCommand = command({
  */
 function hasGoneWrongSinceApproval({ status, gitCommit }: Report): boolean {
   return status === "rolled-back" || status === "rollback-failed" || gitCommit?.error !== undefined;
-}
-
-/** `--yes` approves allowances, except one for a replace or a delete: a person must confirm each of those. */
-function askForAllowances(
-  terminal: Terminal,
-  { yes, allow: reason }: { yes?: boolean; allow?: string },
-): UpgradeOptions["approveAllowances"] {
-  let hasShownAnomalies = false;
-  return (rules, blocked) => {
-    const destructiveRule = rules.find(isDestructive);
-    if (destructiveRule && !terminal.canAsk) return false;
-
-    const anomalies = hasShownAnomalies ? [] : renderAnomalies(blocked, terminal.colorsFor(process.stderr));
-    hasShownAnomalies = true;
-    terminal.warn(["", ...anomalies, "", ...allowancesAsPlan(rules, reason).map(printable), ""]);
-
-    if (destructiveRule) return terminal.confirm(questionAbout(destructiveRule));
-    if (yes) return true;
-    return terminal.confirm("Add this to upgrade-stack.yaml?");
-  };
-}
-
-function questionAbout({ operation, urn = "" }: NewAllowance): string {
-  return printable(`Let the next \`up\` ${operation} ${parseUrn(urn).name}?`);
 }

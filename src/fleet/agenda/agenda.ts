@@ -2,11 +2,15 @@ import type { Status, Target } from "../../core/report.js";
 
 /** The runs of one pass, in order. It has only names, versions and times, because Temporal stores it in its history. */
 export interface Agenda {
+  /** One run for each project whose edits are to be proposed. These come before the waves. */
+  proposals?: AgendaRun[];
   waves: AgendaWave[];
   /** The stacks that failed before any run: unreadable, or in a cycle. */
   failed: FailedStack[];
   concurrency: number;
   failureBudget: number;
+  /** The runs cannot do harm, so a failure holds back no other stack, and counts against no budget. */
+  writesNoState?: boolean;
   /** No run starts from this time on. */
   deadline?: number;
 }
@@ -17,6 +21,8 @@ export interface AgendaWave {
   needsApproval: boolean;
   /** When an earlier pass of the rollout last upgraded one of its stacks. */
   upgradedAt?: number;
+  /** None of its stacks can try the targets before a proposal is merged, so the later waves must wait for that. */
+  awaitsMerge?: boolean;
   runs: AgendaRun[];
 }
 
@@ -30,6 +36,12 @@ export interface AgendaRun {
   stacks: AgendaStack[];
   /** The runs of the same wave that must end first. */
   after: number[];
+  /** The run only rehearses its stacks, and proposes their edits. */
+  proposes?: boolean;
+}
+
+export function runsIn({ proposals = [], waves }: Agenda): AgendaRun[] {
+  return [...proposals, ...waves.flatMap(({ runs }) => runs)];
 }
 
 export interface AgendaStack {

@@ -1,13 +1,15 @@
 import { addTo } from "../../core/collections.js";
+import { own } from "../../core/json.js";
 import { type Notice, nameStack } from "../../core/report.js";
 import { fullNameOf } from "../../core/state/stack-references.js";
 import type { FleetFile } from "../config/fleet-file.js";
-import { emptyWaves, variablesOf, waveOf } from "../config/selection.js";
+import { emptyWaves, waveOf } from "../config/selection.js";
 import { millisecondsIn } from "../config/times.js";
 import { type ProjectFacts, type StackFacts, stackId, UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { Agenda, AgendaWave, FailedStack, StackOutcome } from "./agenda.js";
-import { type DueStack, orderWave } from "./order.js";
-import { type Goal, triage, upgradeTimeOf } from "./triage.js";
+import { type DueStack, orderWave, proposalRuns } from "./order.js";
+import { type FlagsByStack, runKey } from "./stack-flags.js";
+import { type Goal, isOnTarget, isProgramBehind, triage, upgradeTimeOf } from "./triage.js";
 
 const MAX_NAMED_IN_CYCLE = 10;
 
@@ -21,6 +23,10 @@ export interface FleetEntry {
   wave?: string;
   /** Provider to the versions that the state had when the pass began. */
   versions: Record<string, string[]>;
+  /** The ids of the stacks that reference it, if there are any. */
+  readers?: string[];
+  /** Its state could not be read, so nothing tells which stacks it references. */
+  isUnreadable?: true;
   /** Set if the stack needs no run, or cannot have one. */
   outcome?: StackOutcome;
 }
@@ -32,11 +38,25 @@ export interface ListedAgenda {
   notices: Notice[];
 }
 
+interface AgendaGoal extends Goal {
+  proposes?: boolean;
+  stackFlags?: FlagsByStack;
+}
+
+/** The ids of the stacks that have not reached the goal. */
+export function dueStackIds(projects: readonly ProjectFacts[], goal: Goal): Set<string> {
+  const ids = projects.flatMap((facts) => {
+    const due = facts.stacks.filter((stack) => !triage(goal, facts, stack).outcome);
+    return due.map(({ name }) => stackId(facts.folder, name));
+  });
+  return new Set(ids);
+}
+
 /** Decides which stacks need a run, and in what order. */
 export function buildAgenda(
   file: FleetFile,
   projects: readonly ProjectFacts[],
-  goal: Goal,
+  goal: AgendaGoal,
 ): ListedAgenda & Pick<Goal, "upgradedAt"> {
   return new AgendaBuilder(file, projects, goal).build();
 }
@@ -48,13 +68,20 @@ class AgendaBuilder {
   readonly #failed: FailedStack[] = [];
   /** The stacks that need a run, by the index of their wave. */
   readonly #due = new Map<number, DueStack[]>();
+  /** The stacks that need a run too, but only once their project's edits are merged. */
+  readonly #toPropose: DueStack[] = [];
+  /** The waves that have a stack to propose for, and the waves that have one on the targets. */
+  readonly #proposingWaves = new Set<AgendaWave>();
+  readonly #provenWaves = new Set<AgendaWave>();
+  /** For each stack's id, the ids of the stacks that reference it. */
+  readonly #readers = new Map<string, string[]>();
   readonly #upgradedAt: Record<string, string> = {};
   readonly #notices: Notice[] = [];
 
   constructor(
     private readonly file: FleetFile,
     private readonly projects: readonly ProjectFacts[],
-    private readonly goal: Goal,
+    private readonly goal: AgendaGoal,
   ) {
     this.#waves = file.waves.map(({ name, soak, approval }) => {
       return { name, soakMs: millisecondsIn(soak), needsApproval: approval, runs: [] };
@@ -64,21 +91,33 @@ class AgendaBuilder {
 
   build(): ListedAgenda & Pick<Goal, "upgradedAt"> {
     for (const facts of this.projects) {
-      for (const stack of stacksOf(facts)) this.#addStack(facts, stack);
+      const needsProposal = this.#needsProposal(facts);
+      for (const stack of stacksOf(facts)) this.#addStack(facts, stack, needsProposal);
     }
     this.#orderRuns();
+    const proposals = proposalRuns(this.#toPropose, this.#waves.flatMap(({ runs }) => runs).length);
+    for (const wave of this.#proposingWaves) wave.awaitsMerge = wave.runs.length === 0 && !this.#provenWaves.has(wave);
+    for (const entry of this.#entries.values()) entry.readers = this.#readers.get(entry.id);
 
     const entries = this.#entriesByWave();
     const { concurrency, failureBudget } = this.file;
     return {
       entries,
-      agenda: { waves: this.#waves, failed: this.#failed, concurrency, failureBudget },
+      agenda: { proposals, waves: this.#waves, failed: this.#failed, concurrency, failureBudget },
       notices: [...emptyWaves(this.file, entries), ...this.#notices],
       upgradedAt: this.#upgradedAt,
     };
   }
 
-  #addStack(facts: ProjectFacts, stack: StackFacts): void {
+  #needsProposal(facts: ProjectFacts): boolean {
+    if (!this.goal.proposes) return false;
+    return facts.stacks.some((stack) => {
+      const decision = triage(this.goal, facts, stack);
+      return !decision.outcome && isProgramBehind(stack, decision.targets);
+    });
+  }
+
+  #addStack(facts: ProjectFacts, stack: StackFacts, needsProposal: boolean): void {
     const { folder, project, workspace } = facts;
     const { name, fullName } = stack;
     const id = stackId(folder, name);
@@ -86,8 +125,13 @@ class AgendaBuilder {
     const decision = triage(this.goal, facts, stack);
     const waveIndex = facts.error ? undefined : waveOf(this.file, project, name);
     const wave = waveIndex === undefined ? undefined : this.#waves[waveIndex];
-    const entry = { id, folder, project, name, fullName, wave: wave?.name, versions, outcome: decision.outcome };
+    const entry: FleetEntry = { id, folder, project, name, fullName, wave: wave?.name, versions };
+    entry.outcome = decision.outcome;
+    if (stack.error) entry.isUnreadable = true;
     this.#entries.set(id, entry);
+    const referencedIds = stack.references.flatMap((reference) => this.#resolveReference(project, reference));
+    const references = [...new Set(referencedIds)].filter((other) => other !== id);
+    for (const other of references) addTo(this.#readers, other, id);
     if (waveIndex === undefined || !wave) {
       entry.outcome ??= { status: "skipped", reason: "No wave takes it." };
       return;
@@ -95,13 +139,24 @@ class AgendaBuilder {
 
     if (wave.soakMs > 0) this.#noteUpgradeTime(wave, facts, stack);
     if (stack.error) this.#failed.push({ id, folder, label: nameStack(entry), wave: waveIndex });
+    if (isOnTarget(this.goal, stack)) this.#provenWaves.add(wave);
     if (decision.outcome) return;
 
     const { targets } = decision;
-    const referencedIds = stack.references.flatMap((reference) => this.#resolveReference(project, reference));
-    const references = referencedIds.filter((other) => other !== id);
-    const environment = JSON.stringify(variablesOf(this.file, project, name));
-    addTo(this.#due, waveIndex, { id, name, fullName, folder, project, workspace, targets, references, environment });
+    const key = runKey(this.file, project, name, own(this.goal.stackFlags, id));
+    const due = { id, name, fullName, folder, project, workspace, targets, references, runKey: key };
+    if (!needsProposal) {
+      addTo(this.#due, waveIndex, due);
+      return;
+    }
+    this.#proposingWaves.add(wave);
+    const unreadable = facts.stacks.find(({ error }) => error);
+    if (unreadable) {
+      const reason = `A proposal needs all of the project's stacks rehearsed, and ${unreadable.name} cannot be read.`;
+      entry.outcome = { status: "skipped", reason };
+    } else {
+      this.#toPropose.push(due);
+    }
   }
 
   /** A wave's soak counts from the latest upgrade of any of its stacks. */

@@ -3,8 +3,8 @@ import type { Notice } from "../../core/report.js";
 import type { AgendaRun, AgendaStack } from "./agenda.js";
 
 export interface DueStack extends AgendaStack, Pick<AgendaRun, "folder" | "project" | "workspace"> {
-  /** Identifies where the stack's variables come from. Stacks can share a run only if this is the same. */
-  environment: string;
+  /** Identifies the stack's variables and flags. Stacks can share a run only if this is the same. */
+  runKey: string;
 }
 
 export interface OrderedWave {
@@ -21,7 +21,7 @@ export function orderWave(stacks: readonly DueStack[], firstId: number): Ordered
   const stackComponents = components(stacks, referencedBy);
   const cycles = stackComponents.filter(({ length }) => length > 1);
   const orderedStacks = stackComponents.filter(({ length }) => length === 1).flat();
-  const projectGroups = groupBy(orderedStacks, ({ folder, environment }) => JSON.stringify([folder, environment]));
+  const projectGroups = groupBy(orderedStacks, ({ folder, runKey }) => JSON.stringify([folder, runKey]));
 
   // Two projects can reference each other even though no two stacks do. Their stacks then each get a run of their own.
   const groups: StackGroup[] = [];
@@ -48,6 +48,13 @@ function runsFor(groups: readonly StackGroup[], firstId: number): AgendaRun[] {
     const after = predecessorsOf(group).flatMap((other) => ids.get(other) ?? []);
     return { id: firstId + index, folder, project, workspace, stacks: group.map(toAgendaStack), after };
   });
+}
+
+/** One run for each project. A proposal moves no state, so the order of the references does not matter to it. */
+export function proposalRuns(stacks: readonly DueStack[], firstId: number): AgendaRun[] {
+  const unordered = stacks.map((stack) => ({ ...stack, references: [] }));
+  const groups = groupBy(unordered, ({ folder }) => folder);
+  return runsFor(groups, firstId).map((run) => ({ ...run, proposes: true }));
 }
 
 function toAgendaStack({ id, name, fullName, targets, references }: DueStack): AgendaStack {

@@ -8,6 +8,7 @@ import { RUNS_FOLDER } from "../../runs/run-store.js";
 import { readRecord, writePrivate } from "../../system/files.js";
 import { hideFromGit } from "../../system/write-whole.js";
 import type { Fleet } from "../config/open-fleet.js";
+import { stackFlagsSchema } from "./stack-flags.js";
 
 const rolloutSchema = z.object({
   formatVersion: z.literal(1),
@@ -17,7 +18,15 @@ const rolloutSchema = z.object({
   requests: z.array(z.object({ provider: z.string(), to: z.string() })),
   /** The exact versions that the requests were resolved to. */
   targets: z.array(z.object({ provider: z.string(), to: z.string() })),
-  /** How the latest pass ended: with work still to start, on a failure, or with nothing left to do. */
+  /** Each state moves to the version that its program is on, so `targets` can have several of one provider. */
+  followsPrograms: z.boolean().optional(),
+  /** Edits are proposed, and a state moves only once they are merged. */
+  proposes: z.boolean().optional(),
+  /** The folders of the projects whose proposals the latest pass left unmerged. */
+  awaitingMerge: z.array(z.string()).optional(),
+  /** By stack id. */
+  stackFlags: z.record(z.string(), stackFlagsSchema).optional(),
+  /** How the latest pass ended: with work still to start, with only failures and merges left, or with nothing to do. */
   progress: z.enum(["open", "stuck", "complete"]),
   /**
    * When each stack's soak began, by stack id. It is stored so that a deleted run or a later deployment cannot move it.

@@ -10,6 +10,7 @@ export interface Goal {
   startedAt: string;
   targets: readonly Target[];
   upgradedAt?: Readonly<Record<string, string>>;
+  followsPrograms?: boolean;
 }
 
 type StackNames = Pick<StackFacts, "name" | "fullName">;
@@ -40,13 +41,27 @@ export function upgradeTimeOf(
   // A restart does not cut a soak short, so runs from before the rollout count too.
   const finishedAt = upgradeOf({ ...goal, startedAt: "" }, runs, stack)?.finishedAt;
   if (finishedAt) return { time: finishedAt, isEstimate: false };
-  const isOnTarget = goal.targets.some(({ provider, to }) =>
-    stack.providers.some((use) => use.provider === provider && use.versions[0] === to),
-  );
-  if (!isOnTarget) return undefined;
+  if (!isOnTarget(goal, stack)) return undefined;
   const remembered = own(goal.upgradedAt ?? {}, stackId(folder, stack.name));
   if (remembered) return { time: remembered, isEstimate: false };
   return stack.savedAt ? { time: stack.savedAt, isEstimate: true } : undefined;
+}
+
+export function isOnTarget({ targets }: Goal, { providers }: StackFacts): boolean {
+  return targets.some(({ provider, to }) => providers.some((use) => use.provider === provider && use.versions[0] === to));
+}
+
+/** A component can hold some resources on an older version for good, so only the state's newest version counts. */
+export function isAheadOfState({ program, versions }: ProviderFacts): boolean {
+  const newest = versions.at(-1);
+  return program !== undefined && newest !== undefined && semver.gt(program, newest);
+}
+
+/** Whether the stack's program must be edited to reach these targets. */
+export function isProgramBehind({ providers }: StackFacts, targets: readonly Target[]): boolean {
+  return targets.some(({ provider, to }) =>
+    providers.some((use) => use.provider === provider && use.program && semver.lt(use.program, to)),
+  );
 }
 
 export function upgradedEarlier({ id }: RunSummary): StackOutcome {
@@ -63,9 +78,10 @@ function includesStack(run: RunSummary, stack: StackNames): boolean {
 export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): Triage {
   if (stack.error) return { outcome: { status: "failed", reason: stack.error.message } };
   const isCutOff = runs.some((run) => run.outcome === "unfinished" && includesStack(run, stack));
-  const uses = goal.targets.flatMap((target) =>
+  const allUses = goal.targets.flatMap((target) =>
     stack.providers.filter(({ provider }) => provider === target.provider).map((facts) => ({ ...facts, target })),
   );
+  const uses = goal.followsPrograms ? allUses.filter(({ program, target }) => program === target.to) : allUses;
   const due = uses.filter((use) => isDue(use, use.target.to, isCutOff));
 
   const overtaken = due.find(({ target, program }) => program && semver.gt(program, target.to));
@@ -78,7 +94,10 @@ export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): T
 
   const run = upgradeOf(goal, runs, stack);
   if (run) return { outcome: upgradedEarlier(run) };
-  const reason = uses.length === 0 ? "It uses no provider that is being upgraded." : undefined;
+  if (uses.length === 0 && allUses.some(isAheadOfState)) {
+    return { outcome: { status: "skipped", reason: "Its program is on another version, which a later rollout takes." } };
+  }
+  const reason = allUses.length === 0 ? "It uses no provider that is being upgraded." : undefined;
   return { outcome: { status: "up-to-date", reason } };
 }
 

@@ -52,7 +52,7 @@ const schedule = z.strictObject({
   cron: z.string().refine(isCron, 'must be five cron fields that name a time to come, such as "0 3 * * 1-4"'),
   timeZone: z.string().refine(isTimeZone, "must be a time zone, such as Europe/Paris").default("UTC"),
   window: duration.optional().describe("No upgrade starts later than this after a cron time."),
-  apply: z.boolean().default(false).describe("Upgrades and commits the edits. Otherwise the job only rehearses."),
+  apply: z.boolean().default(false).describe("Proposes and upgrades. Otherwise the job only rehearses."),
   webhook: reference.optional().describe("Where the URL of a Slack-compatible webhook is found."),
 });
 
@@ -66,8 +66,17 @@ export const fleetSchema = z
       .default(["**"])
       .describe('Globs of project folders, relative to this file. A leading "!" leaves folders out.'),
     stacks: z.strictObject({ include: stackPatterns.optional(), exclude: stackPatterns.optional() }).default({}),
-    upgrades: z.array(upgrade).default([]),
+    upgrades: z.array(upgrade).default([]).describe("Without any, each state follows its program."),
     rewrite: z.boolean().optional().describe("Edits each program's source for the targets too."),
+    propose: z
+      .boolean()
+      .optional()
+      .describe("Opens a pull request with each project's edits, and moves its states only after the merge."),
+    baseBranch: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The branch that proposals are merged into. By default, the remote's default branch."),
     plans: z.array(z.string().min(1)).default([]).describe("Plan files or folders for every project."),
     environment: z.array(environment).default([]).describe("A later entry overrides an earlier one."),
     waves: z

@@ -1,6 +1,8 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import type { ProposalSettings } from "../../actions/propose.js";
 import { usageError } from "../../core/errors.js";
+import { mapValues } from "../../core/json.js";
 import type { ProjectOptions, RunOptions, TargetRequest } from "../../core/options.js";
 import { normalizeRequests } from "../../core/path/requests.js";
 import { CommandLines, type Invocation } from "../../system/command-lines.js";
@@ -18,7 +20,7 @@ export interface Overrides {
   failureBudget?: number;
 }
 
-export interface FleetOptions extends Overrides, Omit<RunOptions, "configFile"> {
+export interface FleetOptions extends Overrides, Omit<RunOptions, "configFile">, Pick<ProposalSettings, "pullRequestText"> {
   cwd?: string;
   /** By default, fleet.yaml in `cwd`. If that does not exist either, the fleet is every project under `cwd`. */
   file?: string;
@@ -31,6 +33,7 @@ export interface Fleet {
   /** With absolute paths. */
   options: Omit<RunOptions, "configFile">;
   commands: CommandLines;
+  proposalSettings: ProposalSettings;
 }
 
 export async function openFleet(options: FleetOptions): Promise<Fleet> {
@@ -48,6 +51,7 @@ export async function openFleet(options: FleetOptions): Promise<Fleet> {
     root,
     commands: new CommandLines({ cwd: options.cwd, file: options.file, plans, runsDir }),
     file: overridden(file, options),
+    proposalSettings: { baseBranch: file.baseBranch, pullRequestText: options.pullRequestText },
     options: {
       plans: [...file.plans.map((plan) => resolve(root, plan)), ...plans.map((plan) => resolve(cwd, plan))],
       runsDir: runsDir && resolve(cwd, runsDir),
@@ -81,23 +85,36 @@ export function scheduleOf({ file }: Fleet): Schedule {
   throw usageError("The fleet has no schedule.", 'Add to fleet.yaml: schedule: { cron: "0 3 * * 1-4" }');
 }
 
+interface FleetProject {
+  folder: string;
+  project: string;
+}
+
 /** The options for an action on one of the fleet's projects. With `stack`, they include that stack's variables. */
 export async function optionsForProject(
   fleet: Fleet,
-  { folder, project }: { folder: string; project: string },
+  project: FleetProject,
   stack?: string,
 ): Promise<ProjectOptions & Pick<Invocation, "variables">> {
-  const { runsDir } = fleet.options;
-  const references = Object.entries(variablesOf(fleet.file, project, stack));
+  const references = Object.entries(variablesOf(fleet.file, project.project, stack));
   const values = references.map(async ([name, reference]) => [name, await lookUp(fleet, reference, name)] as const);
-  const absoluteReferences = references.map(([name, { env, file }]) => {
-    return [name, { env, file: file && resolve(fleet.root, file) }] as const;
-  });
+  const env = Object.fromEntries(await Promise.all(values));
+  return { ...fleet.options, ...locationOfProject(fleet, project, stack), env };
+}
+
+/** Where a project and its runs are, and where its variables come from. It has no value of a variable. */
+export function locationOfProject(
+  { root, file, options }: Fleet,
+  { folder, project }: FleetProject,
+  stack?: string,
+): Pick<Invocation, "cwd" | "runsDir" | "variables"> {
+  const { runsDir } = options;
   return {
-    ...fleet.options,
-    cwd: resolve(fleet.root, folder),
-    env: Object.fromEntries(await Promise.all(values)),
-    variables: Object.fromEntries(absoluteReferences),
+    cwd: resolve(root, folder),
+    variables: mapValues(variablesOf(file, project, stack), (reference) => ({
+      env: reference.env,
+      file: reference.file && resolve(root, reference.file),
+    })),
     // Each project has its own folder of runs, because a record names its project, and two projects can share a name.
     runsDir: runsDir && join(runsDir, `project-${encodeURIComponent(folder)}`),
   };

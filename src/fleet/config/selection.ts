@@ -8,7 +8,7 @@ function fits(pattern: string, text: string): boolean {
   return picomatch.isMatch(text, pattern.replace(/[^\w*-]/g, "\\$&"), { dot: true });
 }
 
-function matches(patterns: readonly string[], project: string, stack: string): boolean {
+export function matches(patterns: readonly string[], project: string, stack: string): boolean {
   return patterns.some((pattern) => {
     const [stackPattern = "", projectPattern = "*"] = pattern.split("/").reverse();
     return fits(projectPattern, project) && fits(stackPattern, parseStackName(stack).stack);

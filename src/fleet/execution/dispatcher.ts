@@ -65,7 +65,7 @@ export class Dispatcher {
     const culprit = results.find(({ status }) => isFailure(status));
     for (const { stack, status } of results) {
       this.#settle(stack, { status });
-      if (isFailure(status)) this.#holdBack(run, stack, labelOf(run, stack));
+      if (isFailure(status) || status === "proposed") this.#holdBack(run, stack, labelOf(run, stack));
     }
     for (const { stack } of results.filter(({ status }) => status === "skipped")) {
       this.#holdBack(run, stack, labelOf(run, culprit?.stack ?? stack));
@@ -147,6 +147,10 @@ export class Dispatcher {
     const failedInWave = this.agenda.failed.filter(({ wave }) => wave === this.#waveIndex);
     const failedProjects = new Set(failedInWave.map(({ folder }) => folder));
     this.#countFailures(failedProjects.size);
+    const { name, awaitsMerge } = this.agenda.waves[this.#waveIndex] ?? {};
+    if (awaitsMerge) {
+      this.halt({ status: "skipped", reason: `The wave ${name} goes first, and none of its proposals is merged yet.` });
+    }
 
     this.#waveIndex++;
     this.#opensAt = this.#soaksEndAt;
@@ -166,7 +170,7 @@ export class Dispatcher {
 
   #countFailures(failures: number): void {
     this.#failures += failures;
-    if (this.#failures > this.agenda.failureBudget) {
+    if (this.#failures > this.agenda.failureBudget && !this.agenda.writesNoState) {
       this.halt({ status: "skipped", reason: `The failure budget of ${this.agenda.failureBudget} is spent.` });
     }
   }
@@ -193,6 +197,7 @@ export class Dispatcher {
   }
 
   #blame(id: string, culprit: string, { folder, wave, label }: { folder: string; wave: number; label: string }): void {
+    if (this.agenda.writesNoState) return;
     this.#culprits.set(id, culprit);
     const held = this.#heldProjects.get(folder);
     if (!held || wave < held.wave) this.#heldProjects.set(folder, { wave, label });

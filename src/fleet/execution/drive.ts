@@ -17,6 +17,13 @@ const STOPPED: StackOutcome = { status: "skipped", reason: "The rollout was stop
 
 /** Works through an agenda, and gives each of its stacks an outcome. */
 export async function drive(agenda: Agenda, runner: Runner): Promise<ReadonlyMap<string, StackOutcome>> {
+  // Proposals come first, so that they wait for no soak and no approval.
+  const proposing = { name: "proposals", soakMs: 0, needsApproval: false, runs: agenda.proposals ?? [] };
+  const proposed = await driveWaves({ ...agenda, waves: [proposing], writesNoState: true }, runner);
+  return new Map([...proposed, ...(await driveWaves(agenda, runner))]);
+}
+
+async function driveWaves(agenda: Agenda, runner: Runner): Promise<ReadonlyMap<string, StackOutcome>> {
   const dispatcher = new Dispatcher(agenda, runner.onOutcome);
   const { deadline = Number.POSITIVE_INFINITY } = agenda;
   const running = new Set<Promise<void>>();

@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { history } from "../../actions/history.js";
 import { withProject } from "../../actions/open-project.js";
 import { rollback } from "../../actions/rollback.js";
-import { upgrade } from "../../actions/upgrade.js";
 import { distinctBy } from "../../core/collections.js";
 import { type Failure, toFailure } from "../../core/errors.js";
 import {
@@ -24,16 +23,16 @@ import { isPartOf, upgradedEarlier, upgradeOf } from "../agenda/triage.js";
 import { type Fleet, optionsForProject } from "../config/open-fleet.js";
 import { UNKNOWN_STACKS } from "../inventory/inventory.js";
 import type { RunResult } from "./fleet-report.js";
-
-export type PassSettings = Pick<Pass, "rollout" | "dryRun" | "commit" | "baseline" | "rewrite">;
+import { upgradeOrPropose } from "./propose-run.js";
+import { nameInRun, upgradeStacks } from "./upgrade-stacks.js";
 
 export interface ExecutedRun extends RunResult {
   error?: Failure;
 }
 
 /** Upgrades a run's stacks. It can be repeated after a kill at any point, and never rejects. */
-export async function executeRun(fleet: Fleet, run: AgendaRun, settings: PassSettings): Promise<ExecutedRun> {
-  const report = await attempt(fleet, run, settings).catch((error) => reportOf([], { error: toFailure(error) }));
+export async function executeRun(fleet: Fleet, run: AgendaRun, pass: Pass): Promise<ExecutedRun> {
+  const report = await attempt(fleet, run, pass).catch((error) => reportOf([], { error: toFailure(error) }));
   const stacks = run.stacks.map((stack) => stackResultIn(report, run.project, stack));
   const fromRoot = (path: string): string => posix.join(run.folder, path);
   const siteFromRoot = (site: SourceSite): SourceSite => ({ ...site, file: fromRoot(site.file) });
@@ -61,21 +60,17 @@ function stackResultIn(report: Report, project: string, { name, fullName }: Agen
   const stack = reported ?? stackReport(project, name, statusIfUnreported);
   const hasFailed = stack.status === "failed" || stack.status === "rollback-failed";
   const errorText = error && hasFailed ? describeFailure(error) : undefined;
-  return { ...stack, name, reason: errorText ?? stack.reason, run: report.run };
+  return { ...stack, name, reason: errorText ?? stack.reason, run: report.run, proposal: report.proposal };
 }
 
 function describeFailure({ message, hint }: Failure): string {
   return hint === undefined ? message : `${message}\n${hint}`;
 }
 
-async function attempt(
-  fleet: Fleet,
-  run: AgendaRun,
-  { rollout, dryRun, commit, baseline, rewrite }: PassSettings,
-): Promise<Report> {
-  const stacks = run.stacks.map(({ name, fullName }) => fullName ?? name);
-  const options = await optionsForProject(fleet, run, stacks[0]);
-  const allRuns = await history(options);
+async function attempt(fleet: Fleet, run: AgendaRun, pass: Pass): Promise<Report> {
+  const { rollout, dryRun, commit } = pass;
+  const stacks = run.stacks.map(nameInRun);
+  const allRuns = await history(await optionsForProject(fleet, run, stacks[0]));
   const runs = allRuns.filter((each) => isPartOf(rollout, each));
 
   // Only the rollout's own unfinished run is rolled back. For anyone else's, `upgrade` refuses and says what to do.
@@ -91,20 +86,11 @@ async function attempt(
     );
   }
 
-  const targets = rollout.targets.filter(({ provider }) =>
-    run.stacks.some((stack) => stack.targets.some((target) => target.provider === provider)),
-  );
   const baselineRun = runs.findLast(({ outcome }) => outcome === "upgraded")?.id;
-  const report = await upgrade({
-    ...options,
-    stacks,
-    targets,
-    dryRun,
-    baseline,
-    baselineRun,
-    rewrite,
-    gitCommit: commit,
-  });
+  const report =
+    rollout.proposes && !dryRun
+      ? await upgradeOrPropose(fleet, pass, run)
+      : await upgradeStacks(fleet, pass, run, { dryRun, baselineRun, gitCommit: commit });
   // An earlier attempt may have upgraded a stack and been killed before it could report that.
   const creditEarlierRun = (stack: StackReport): StackReport => {
     if (stack.status !== "up-to-date") return stack;

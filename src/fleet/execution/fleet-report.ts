@@ -16,13 +16,17 @@ import type { Pass } from "../agenda/pass.js";
 import { type Rollout, RolloutStore } from "../agenda/rollout.js";
 import type { Fleet } from "../config/open-fleet.js";
 import { withHoldDescribed } from "./holds.js";
+import { flagsToUnblock, type Unblocking, unblockingOf } from "./unblock.js";
 
 export interface FleetStackReport
   extends StackReport,
-    Omit<FleetEntry, "outcome">,
+    Omit<FleetEntry, "outcome" | "isUnreadable">,
     Pick<StackOutcome, "postponed" | "hold"> {
   /** Present once a backup has been saved. */
   run?: Report["run"];
+  proposal?: Report["proposal"];
+  /** Present if the stack has anomalies. */
+  unblocking?: Unblocking;
 }
 
 export interface FleetReport extends Report {
@@ -35,7 +39,7 @@ export interface FleetReport extends Report {
 export interface RunResult {
   run: AgendaRun;
   /** One for each of the run's stacks. */
-  stacks: (StackReport & Pick<Report, "run">)[];
+  stacks: (StackReport & Pick<Report, "run" | "proposal">)[];
   notices: Notice[];
   /** Relative to the fleet's root. */
   files: string[];
@@ -52,17 +56,18 @@ export function failedReport(error: Failure): FleetReport {
  * Lists every stack once. A stack that was run has that run's report, which says more than the dispatcher's outcome.
  */
 export function fleetReport(
-  { file, commands }: Pick<Fleet, "file" | "commands">,
+  fleet: Fleet,
   pass: Pass,
   ended: { outcomes: ReadonlyMap<string, StackOutcome>; results: readonly RunResult[]; error?: Failure },
 ): FleetReport {
+  const { file, commands } = fleet;
   const { rollout, dryRun, entries, agenda, notices } = pass;
   const { outcomes, results } = ended;
   // A commit that git refused fails the pass, because the state is then ahead of the repository.
   const gitFailure = pass.uncommitted ?? results.find((result) => result.uncommitted)?.uncommitted;
   const error = ended.error ?? gitFailure;
-  const runReports = stackReportsById(results);
-  const stacks = entries.map(({ outcome, ...entry }): FleetStackReport => {
+  const runReports = stackReportsById(fleet, pass, results);
+  const stacks = entries.map(({ outcome, isUnreadable, ...entry }): FleetStackReport => {
     const defaults = stackReport(entry.project, entry.name, "failed");
     const result = runReports.get(entry.id) ?? outcome ?? outcomes.get(entry.id);
     return withHoldDescribed({ ...defaults, ...result, ...entry }, commands);
@@ -88,10 +93,21 @@ export function fleetReport(
   };
 }
 
-function stackReportsById(results: readonly RunResult[]): Map<string, StackReport | undefined> {
-  const reports = new Map<string, StackReport | undefined>();
-  for (const { run, stacks } of results) {
-    for (const [index, { id }] of run.stacks.entries()) reports.set(id, stacks[index]);
+function stackReportsById(
+  fleet: Fleet,
+  { flagsToRepeat = [] }: Pass,
+  results: readonly RunResult[],
+): Map<string, Partial<FleetStackReport>> {
+  const reports = new Map<string, Partial<FleetStackReport>>();
+  for (const { run, stacks, notices } of results) {
+    for (const [index, { id, name, targets }] of run.stacks.entries()) {
+      const stack = stacks[index];
+      if (stack) reports.set(id, stack);
+      if (!stack?.anomalies.length) continue;
+      const flags = flagsToUnblock(stack, notices);
+      const unblocking = unblockingOf(fleet, { ...run, name }, { flags, flagsToRepeat, targets });
+      reports.set(id, { ...stack, unblocking });
+    }
   }
   return reports;
 }
@@ -136,12 +152,14 @@ function leftBehind(stacks: readonly FleetStackReport[]): Notice[] {
 /** Records how a pass ended, for the next one. */
 export async function concludePass(fleet: Fleet, { rollout, dryRun }: Pass, report: FleetReport): Promise<void> {
   if (dryRun) return;
-  await new RolloutStore(fleet).save({ ...rollout, progress: progressAfter(report) });
+  const proposed = report.stacks.filter(({ status }) => status === "proposed");
+  const awaitingMerge = [...new Set(proposed.map(({ folder }) => folder))];
+  await new RolloutStore(fleet).save({ ...rollout, awaitingMerge, progress: progressAfter(report) });
 }
 
 function progressAfter({ stacks, error }: FleetReport): Rollout["progress"] {
   if (error !== undefined || stacks.some(({ postponed }) => postponed)) return "open";
-  if (stacks.some(({ status }) => isFailure(status))) return "stuck";
+  if (stacks.some(({ status }) => isFailure(status) || status === "proposed")) return "stuck";
   return "complete";
 }
 

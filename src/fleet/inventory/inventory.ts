@@ -31,6 +31,8 @@ export interface StackFacts {
   providers: ProviderFacts[];
   /** The names of the stacks that it references, as its state has them. */
   references: string[];
+  /** Those of the URNs that the inventory was asked about which its state has. */
+  soughtUrns?: string[];
   /** When its state was last written. */
   savedAt?: string;
   /** Why it could not be read. */

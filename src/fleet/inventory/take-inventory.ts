@@ -11,7 +11,7 @@ import type { Notice } from "../../core/report.js";
 import type { Rules } from "../../core/rules/rules.js";
 import { type Plugin, type ProviderUse, usesIn } from "../../core/state/providers.js";
 import { stackReferencesIn } from "../../core/state/stack-references.js";
-import { type State, savedAt, typesIn } from "../../core/state/state.js";
+import { resourcesOf, type State, savedAt, typesIn } from "../../core/state/state.js";
 import { firstLine } from "../../core/text.js";
 import { findProject } from "../../project/project.js";
 import { PROJECT_FILE_NAMES } from "../../project/project-file.js";
@@ -32,8 +32,8 @@ export type ReleaseLookup = (provider: string) => "nothing" | "versions" | "date
 /**
  * Reads every stack of a fleet without decrypting it. A failure to read one is recorded, and the others are still read.
  */
-export function takeInventory(fleet: Fleet, lookup: ReleaseLookup): Promise<Inventory> {
-  return new InventoryReader(fleet, lookup).take();
+export function takeInventory(fleet: Fleet, lookup: ReleaseLookup, soughtUrns: readonly string[] = []): Promise<Inventory> {
+  return new InventoryReader(fleet, lookup, new Set(soughtUrns)).take();
 }
 
 class InventoryReader {
@@ -43,6 +43,7 @@ class InventoryReader {
   constructor(
     private readonly fleet: Fleet,
     private readonly lookup: ReleaseLookup,
+    private readonly soughtUrns: ReadonlySet<string>,
   ) {}
 
   async take(): Promise<Inventory> {
@@ -83,7 +84,8 @@ class InventoryReader {
       );
       const references = stackReferencesIn(state).map((reference) => reference.name);
       const fullName = await backend.cloudName(name);
-      return { name, ...(fullName && { fullName }), providers, references, savedAt: savedAt(state) };
+      const soughtUrns = resourcesOf(state).flatMap(({ urn }) => (this.soughtUrns.has(urn) ? urn : []));
+      return { name, ...(fullName && { fullName }), providers, references, soughtUrns, savedAt: savedAt(state) };
     } catch (error) {
       return { name, providers: [], references: [], error: toFailure(error) };
     }

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import { cancellation, type Failure, toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import type { Status } from "../../core/report.js";
+import { runsIn } from "../agenda/agenda.js";
 import { type Pass, preparePass } from "../agenda/pass.js";
 import { RolloutStore } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "../config/open-fleet.js";
@@ -13,6 +14,7 @@ import {
   fleetReport,
   type RunResult,
 } from "../execution/fleet-report.js";
+import { withoutNeedlessProposals } from "../execution/propose-run.js";
 import { type Activities, HEARTBEAT_TIMEOUT_MS, MAX_ATTEMPTS, type PassEnding } from "./contract.js";
 import { PassFolder } from "./pass-folder.js";
 
@@ -79,7 +81,7 @@ function shouldRetry({ code }: Failure, statuses: readonly Status[]): boolean {
 async function conclude(fleet: Fleet, passFolder: PassFolder, ending: PassEnding): Promise<FleetReport> {
   const pass = await requirePass(passFolder);
   const results: RunResult[] = [];
-  for (const { id } of pass.agenda.waves.flatMap(({ runs }) => runs)) {
+  for (const { id } of runsIn(pass.agenda)) {
     const result = await passFolder.read(`run-${id}`);
     if (result) results.push(result);
   }
@@ -90,7 +92,7 @@ async function conclude(fleet: Fleet, passFolder: PassFolder, ending: PassEnding
     if (outcome.status === "failed") outcomes.set(id, { ...outcome, reason });
   }
   const error = ending.stopped ? toFailure(cancellation()) : undefined;
-  const report = fleetReport(fleet, pass, { outcomes, results, error });
+  const report = await withoutNeedlessProposals(fleet, pass, fleetReport(fleet, pass, { outcomes, results, error }));
   if (!pass.dryRun) await new RolloutStore(fleet).approve(pass.rollout, ending.approved);
   await concludePass(fleet, pass, report);
   await passFolder.write("report", report);

@@ -10,7 +10,7 @@ import {
 import { toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
-import { type FleetEvent, type FleetListener, type FleetReport, failedReport } from "../execution/fleet-report.js";
+import { type FleetEvent, type FleetListener, type FleetReport, type FleetStackReport, failedReport } from "../execution/fleet-report.js";
 import { withHoldDescribed } from "../execution/holds.js";
 import { sleepUntil } from "../run-schedule.js";
 import { connectionOptions, serverFailure } from "./connection.js";
@@ -54,14 +54,21 @@ export async function upgradeOnTemporal(
         });
       options.onStarted(name);
       const report = await follow(client, handle, new PassFolder(fleet, handle.firstExecutionRunId), options);
-      // The holds are described again with this command's flags, because the worker may have been started with others.
-      return { ...report, stacks: report.stacks.map((stack) => withHoldDescribed(stack, fleet.commands)) };
+      return { ...report, stacks: report.stacks.map((stack) => withOwnCommands(stack, fleet, server)) };
     });
   } catch (error) {
     return failedReport(toFailure(error));
   } finally {
     options.onFleetEvent?.({ type: "ended" });
   }
+}
+
+/** Spells the stack's commands again with this command's flags, because the worker may have been started with others. */
+function withOwnCommands(stack: FleetStackReport, { commands }: Fleet, server: Server): FleetStackReport {
+  const { unblocking } = stack;
+  if (!unblocking?.unblocks) return withHoldDescribed(stack, commands);
+  const onServer = commands.with({ temporal: server.address, namespace: server.namespace });
+  return { ...stack, unblocking: { ...unblocking, command: onServer.fleet("upgrade", ...unblocking.words) } };
 }
 
 async function follow(

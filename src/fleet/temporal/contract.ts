@@ -4,7 +4,7 @@ import type { PassOptions } from "../agenda/pass.js";
 import type { Overrides } from "../config/open-fleet.js";
 
 // Everything that is sent through Temporal is declared here. The server keeps it in its history, so it is limited to
-// names, versions and statuses. Reports and error messages go through the shared runs folder.
+// names, versions, statuses and flags. Reports and error messages go through the shared runs folder.
 
 export interface Server {
   address: string;

@@ -32,15 +32,17 @@ function stackTable(stacks: readonly StackOutline[], colors: Colors): string[] {
   return [colors.bold(header), ...stacks.map(({ status }, index) => paintLastCell(lines[index] ?? "", status, colors))];
 }
 
-/** The stacks that a pass is about to upgrade, wave by wave, for the user to confirm. */
+/** The stacks that a pass is about to propose for and, wave by wave, to upgrade, for the user to confirm. */
 export function renderPass({ rollout, agenda, notices }: Pass, colors: Colors): string[] {
   const title = `To be upgraded to ${nameTargets(rollout.targets)}, each after a clean rehearsal:`;
-  const waves = agenda.waves.filter(({ runs }) => runs.length > 0);
-  const waveLines = waves.map(({ name, runs }) => {
-    const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
-    return `${printable(name)}: ${listStacks(stacks)}`;
-  });
-  return [printable(title), ...indent(waveLines), ...noticeLines(notices, colors)];
+  const groups = [{ name: "only proposed", runs: agenda.proposals ?? [] }, ...agenda.waves];
+  const groupLines = groups
+    .filter(({ runs }) => runs.length > 0)
+    .map(({ name, runs }) => {
+      const stacks = runs.flatMap(({ project, stacks }) => stacks.map((stack) => ({ project, name: stack.name })));
+      return `${printable(name)}: ${listStacks(stacks)}`;
+    });
+  return [printable(title), ...indent(groupLines), ...noticeLines(notices, colors)];
 }
 
 /** Names the first few stacks on one printable line, and counts the rest. */

@@ -51,7 +51,7 @@ a { color: inherit; }
 .lines { white-space: pre-wrap; }
 .upgraded, .rehearsed, .up-to-date { --tone: var(--good); }
 .rollback-failed, .failed, .blocked, .rolled-back { --tone: var(--bad); }
-.inconclusive, .awaiting-approval { --tone: var(--wait); }
+.inconclusive, .awaiting-approval, .proposed { --tone: var(--wait); }
 .skipped { --tone: var(--faint); }
 .badge { padding: .1rem .6rem; border: 1px solid; border-radius: 1rem; color: var(--tone); font-size: .85rem;
   font-weight: 600; white-space: nowrap; vertical-align: middle; }

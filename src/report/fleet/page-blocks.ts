@@ -30,8 +30,8 @@ export function blockMarkup(block: OutlineBlock): Markup {
       return html`<p class="faint lines">Try: ${block.text}</p>`;
     case "diff":
       return html`<pre class="card">${block.text}</pre>`;
-    case "plan":
-      return html`<pre class="card">${block.lines.map(printable).join("\n")}</pre>`;
+    case "command":
+      return html`<pre class="card">${printable(block.text)}</pre>`;
   }
 }
 

@@ -27,8 +27,8 @@ export type OutlineBlock =
   /** What to do about an anomaly. Each line of the text is one suggestion. */
   | { kind: "advice"; text: string }
   | { kind: "diff"; text: string }
-  /** YAML for the user to paste into a plan file. */
-  | { kind: "plan"; lines: readonly string[] };
+  /** A command line for the user to paste into a shell. */
+  | { kind: "command"; text: string };
 
 export interface OutlineSection {
   title: OutlineLine;

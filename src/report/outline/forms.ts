@@ -4,7 +4,7 @@ import type { STACK_SECTIONS } from "./stack-sections.js";
 
 /**
  * The order and the length of one form of a report. Forms differ in these because they are read differently, but each
- * must have every section that holds advice: anomalies, notices, advisories, remaining sites and the suggested plan.
+ * must have every section that holds advice: anomalies, notices, advisories, remaining sites and a fleet's commands.
  */
 export interface ReportForm {
   beforeStacks: readonly (keyof typeof REPORT_SECTIONS)[];
@@ -38,24 +38,24 @@ export const FLEET_TERMINAL_FORM: ReportForm = {
     "allAdvisories",
     "allPending",
     "allNotices",
-    "suggestedPlan",
+    "unblockingCommands",
   ],
 };
 
 /** GitHub limits a comment's size, so what matters most comes first, and short lists leave room for every stack. */
 export const MARKDOWN_FORM: ReportForm = {
-  beforeStacks: ["notices"],
+  beforeStacks: ["unblockingCommands", "notices"],
   inEachStack: ["anomalies", "pending", "allowances", "notices", "advisories", "path"],
-  afterStacks: ["remainingSites", "files", "suggestedPlan", "sourceDiff"],
+  afterStacks: ["remainingSites", "files", "sourceDiff"],
   stackOrder: "gravest-first",
   limits: { items: 50, patchedResources: 0, namedStacks: 10 },
 };
 
 /** A page folds each stack's sections away, so the anomalies of all stacks are also gathered at the top. */
 export const PAGE_FORM: ReportForm = {
-  beforeStacks: ["allAnomalies"],
+  beforeStacks: ["allAnomalies", "unblockingCommands"],
   inEachStack: ["anomalies", "pending", "allowances", "notices", "advisories", "path", "run"],
-  afterStacks: ["remainingSites", "notices", "files", "suggestedPlan", "sourceDiff"],
+  afterStacks: ["remainingSites", "notices", "files", "sourceDiff"],
   stackOrder: "as-reported",
   limits: { items: Infinity, patchedResources: 0, namedStacks: Infinity },
 };

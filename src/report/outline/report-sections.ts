@@ -1,13 +1,13 @@
-import { allowancesAsPlan, allowancesFor } from "../../core/advice/new-allowances.js";
 import { distinctBy, groupBy } from "../../core/collections.js";
 import { nameFiles, nameStack, type Report, type SourceSite } from "../../core/report.js";
-import { counted } from "../../core/text.js";
+import { parseUrn } from "../../core/state/urn.js";
+import { atMost, counted } from "../../core/text.js";
+import type { FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import type { ReportKind } from "../verdict.js";
 import { anomalyEntriesAcrossStacks } from "./anomaly-entries.js";
 import {
   capped,
   type ListLimits,
-  leftOut,
   listOf,
   type OutlineBlock,
   type OutlineItem,
@@ -15,7 +15,9 @@ import {
 } from "./blocks.js";
 import { advisoryList, noticeList } from "./notice-items.js";
 import { span } from "./spans.js";
-import { numberedStacks, stackNames, stackSpan } from "./stack-names.js";
+import { type NumberedStack, numberedStacks, stackNames, stackSpan } from "./stack-names.js";
+
+const MAX_NAMED_FINDINGS = 5;
 
 type ReportSectionMaker = (report: Report, limits: ListLimits, kind: ReportKind) => OutlineSection;
 
@@ -23,7 +25,7 @@ type ReportSectionMaker = (report: Report, limits: ListLimits, kind: ReportKind)
 export const REPORT_SECTIONS = {
   notices: ({ notices }, limits) => ({ title: ["Notices"], blocks: noticeList(notices, limits) }),
   remainingSites,
-  suggestedPlan,
+  unblockingCommands,
   sourceDiff,
   files,
   filesToApprove,
@@ -49,16 +51,21 @@ function siteItem({ file, line, reason, advice }: SourceSite): OutlineItem {
   };
 }
 
-/** The allowances that would accept a fleet's anomalies. For one project, `--allow` writes them. */
-function suggestedPlan(report: Report, limits: ListLimits): OutlineSection {
-  const rules = "fleet" in report ? allowancesFor(report.stacks.flatMap(({ anomalies }) => anomalies)) : [];
-  const shown = rules.slice(0, limits.items);
-  const blocks: OutlineBlock[] = [];
-  if (shown.length > 0) blocks.push({ kind: "plan", lines: allowancesAsPlan(shown) });
-  if (shown.length < rules.length) {
-    blocks.push({ kind: "line", line: [leftOut(rules.length - shown.length, "allowance")] });
-  }
-  return { title: ["To accept these changes, add to ", span("code", "upgrade-stack.yaml")], blocks };
+/** Each stack of a fleet that has anomalies, with their resources and the command to go on with. */
+function unblockingCommands(report: Report): OutlineSection {
+  const stacks: (NumberedStack & Partial<FleetStackReport>)[] = numberedStacks(report);
+  const blocks = stacks.flatMap((stack): OutlineBlock[] => {
+    if (!stack.unblocking) return [];
+    const { unblocks, command } = stack.unblocking;
+    const findings = stack.anomalies.map(({ kind, urn }) => (urn ? `${kind} of ${parseUrn(urn).name}` : kind));
+    const named = atMost(MAX_NAMED_FINDINGS, [...new Set(findings)], "finding").join(", ");
+    const purpose = unblocks ? "To go ahead" : "No flag accepts that. To try an edit, or look for a better release";
+    return [
+      { kind: "line", line: [stackSpan(stack), `: ${named}. ${purpose}:`] },
+      { kind: "command", text: command },
+    ];
+  });
+  return { title: ["Next, for each stack with anomalies"], blocks };
 }
 
 function sourceDiff({ rewrite }: Report): OutlineSection {
@@ -82,7 +89,8 @@ function filesTitle(report: Report, kind: ReportKind): string {
  */
 function filesToApprove(report: Report, limits: ListLimits, kind: ReportKind): OutlineSection {
   const section = files(report, limits, kind);
-  return report.status === "rehearsed" && kind !== "rewrite" ? section : { ...section, blocks: [] };
+  const isYetToBeWritten = report.status === "rehearsed" || report.status === "proposed";
+  return isYetToBeWritten && kind !== "rewrite" ? section : { ...section, blocks: [] };
 }
 
 /** Why stacks are not on the target. Stacks with an identical reason share an item. */

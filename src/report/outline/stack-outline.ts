@@ -56,7 +56,7 @@ function reasonOf({ reason }: StackReport, { error }: Report): OutlineBlock[] {
 function describeBump(stack: StackReport & Partial<FleetStackReport>, { provider, to }: Target): string | undefined {
   const from = startingVersions(stack, provider);
   if (from === undefined) return undefined;
-  const hasMoved = from !== to && (stack.status === "upgraded" || stack.status === "rehearsed");
+  const hasMoved = from !== to && ["upgraded", "rehearsed", "proposed"].includes(stack.status);
   return hasMoved ? `${provider} ${from} → ${to}` : `${provider} ${from}`;
 }
 

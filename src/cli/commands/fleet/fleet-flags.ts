@@ -10,6 +10,7 @@ import {
   projectOptions,
   stringFlag,
 } from "../../flags.js";
+import { pullRequestText } from "../../proposing.js";
 
 export const fileFlags = {
   file: { ...stringFlag, describe: "The fleet file (default: fleet.yaml, or else every project under this folder)" },
@@ -30,7 +31,7 @@ export const temporalFlags = {
 
 export function fleetOptions(flags: Partial<FlagValues<typeof globalFlags & typeof fleetFlags>>): FleetOptions {
   const { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes } = projectOptions(flags);
-  return { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes, file: flags.file };
+  return { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes, file: flags.file, pullRequestText };
 }
 
 /** Refuses flags that do not reach a Temporal worker, so that they are not ignored in silence. */
