@@ -20,10 +20,25 @@ export function checkReason({ allow }: UpgradeOptions): void {
 export async function allowChanges(
   report: Report,
   projectFolder: string,
-  { allow, approveAllowances = (rules) => !rules.some(isDestructive) }: UpgradeOptions,
+  options: UpgradeOptions,
 ): Promise<{ isWritten: boolean; notices: Notice[] }> {
+  const rules = allowancesFor(report.stacks.flatMap((stack) => stack.anomalies));
+  const { accepted, notices } = await agreedAllowances(rules, report, options);
+  if (accepted.length === 0) return { isWritten: false, notices };
+
+  const file = await ownPlanFile(projectFolder);
+  await appendToPlanFile(file, `${allowancesAsPlan(accepted, options.allow?.trim()).join("\n")}\n`);
+  const message = `Added ${counted(accepted.length, "allowance")} to ${basename(file)}. Commit that file.`;
+  return { isWritten: true, notices: [{ kind: "allowed", message }, ...notices] };
+}
+
+/** Asks which of the rules the user agrees to. The notices name what will still block. */
+export async function agreedAllowances(
+  rules: readonly NewAllowance[],
+  report: Report,
+  { approveAllowances = (asked) => !asked.some(isDestructive) }: UpgradeOptions,
+): Promise<{ accepted: NewAllowance[]; notices: Notice[] }> {
   const anomalies = report.stacks.flatMap((stack) => stack.anomalies);
-  const rules = allowancesFor(anomalies);
   const questions = [
     rules.filter((rule) => !isDestructive(rule)),
     ...rules.filter(isDestructive).map((rule) => [rule]),
@@ -42,10 +57,5 @@ export async function allowChanges(
   const beyond = [...new Set(anomalies.filter(({ allowance }) => !allowance).map(({ kind }) => kind))];
   if (beyond.length > 0)
     notices.push({ kind: "project", message: `No allowance can accept this kind of anomaly: ${beyond.join(", ")}.` });
-  if (accepted.length === 0) return { isWritten: false, notices };
-
-  const file = await ownPlanFile(projectFolder);
-  await appendToPlanFile(file, `${allowancesAsPlan(accepted, allow?.trim()).join("\n")}\n`);
-  const message = `Added ${counted(accepted.length, "allowance")} to ${basename(file)}. Commit that file.`;
-  return { isWritten: true, notices: [{ kind: "allowed", message }, ...notices] };
+  return { accepted, notices };
 }

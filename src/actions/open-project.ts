@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
+import { registryReleases } from "../catalogue/provider-registry.js";
 import { Releases } from "../catalogue/releases.js";
 import { usageError } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
@@ -67,6 +68,7 @@ export async function withProject<T>(
   const releases = new Releases({
     installed: (plugin) => plugins.installedVersions(plugin),
     published: (provider) => program.published(provider),
+    bridged: (address) => registryReleases(processes, address),
   });
   try {
     processes.useTemporaryFolder(await scratch.newTemporaryFolder());

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import semver from "semver";
+import { registryReleases } from "../catalogue/provider-registry.js";
 import { Releases } from "../catalogue/releases.js";
 import { cancellation, usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
@@ -82,7 +83,11 @@ async function bumpFor(
 ): Promise<{ bump: SourceBump; notices: Notice[] }> {
   const dependency = dependencyOn(await program.dependencies(), provider);
   const plugin = { name: provider, bridge: dependency?.isBridged ? { version: "", address: "" } : undefined };
-  const releases = new Releases({ installed: async () => [], published: (name) => program.published(name) });
+  const releases = new Releases({
+    installed: async () => [],
+    published: (name) => program.published(name),
+    bridged: (address) => registryReleases(program.checkout.processes, address),
+  });
   const newest = (request: string): Promise<string> => resolveVersion({ catalogue, releases }, [], provider, request);
   // A range that nothing has settled stands for its newest release, as it would in an install.
   const current =

@@ -3,9 +3,10 @@ import { cancellation } from "../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../core/options.js";
 import { normalizeRequests } from "../core/path/requests.js";
 import type { Reached, Report } from "../core/report.js";
+import type { Program } from "../project/program.js";
 import { findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
-import { editedPaths } from "../runs/changeset.js";
+import { type Changeset, editedPaths } from "../runs/changeset.js";
 import { exclusively } from "../system/folder-lock.js";
 import { commit } from "../upgrade/commit/commit.js";
 import { requireProgramCommitted } from "../upgrade/commit/edits-under-verdict.js";
@@ -23,10 +24,16 @@ import { allowChanges, checkReason } from "./allow.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
-type Options = UpgradeOptions & ProjectOptions;
+/** `copy` is the copy of the project that is on the targets. It is removed once the listener has returned. */
+export type ChangesetListener = (changeset: Changeset, copy: Program) => Promise<void>;
+
+export interface UpgradeRequest extends UpgradeOptions, ProjectOptions {
+  /** Called at the end of a clean dry run, with all that a real run would write. */
+  onChangeset?: ChangesetListener;
+}
 
 /** Upgrades stacks of one project, all or none. It never rejects: a failure is in the report. */
-export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
+export function upgrade(given: UpgradeRequest, caller: Caller = {}): Promise<Report> {
   return reporting(given, async (reached) => {
     const options = { ...given, targets: normalizeRequests(given), gitCommit: given.gitCommit && !given.dryRun };
     checkReason(options);
@@ -50,7 +57,7 @@ export function upgrade(given: Options, caller: Caller = {}): Promise<Report> {
   });
 }
 
-function attempt(options: Options, caller: Caller, reached: Reached): Promise<Report> {
+function attempt(options: UpgradeRequest, caller: Caller, reached: Reached): Promise<Report> {
   return withProject(options, caller, (opened) => {
     const { runs, events } = opened;
     const { checkout } = opened.program;
@@ -71,7 +78,7 @@ function attempt(options: Options, caller: Caller, reached: Reached): Promise<Re
 
 async function runPhases(
   opened: OpenProject,
-  options: Options,
+  options: UpgradeRequest,
   reached: Reached,
   git?: UncommittedRuns,
 ): Promise<Report> {
@@ -102,6 +109,9 @@ async function runPhases(
   const baseline = { gitRef: options.baseline, run };
   const { report: rehearsed, changeset } = await rehearse(forRehearsal, prepared, { ...options, baseline }, reached);
   await keepResultOfRehearsal(opened.plugins, rehearsed, changeset?.stackChanges);
+  if (changeset && options.onChangeset) {
+    await options.onChangeset(changeset, (await copies.start(changeset.targets).installed).program);
+  }
   if (options.dryRun) return rehearsed;
   if (!changeset) return heldBack(rehearsed);
   reached(rehearsed);

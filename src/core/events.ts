@@ -9,6 +9,7 @@ export type TaskName =
   | "bisect"
   | "preview"
   | "baseline"
+  | "propose"
   | "commit"
   | "confirm"
   | "rollback";

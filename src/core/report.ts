@@ -10,6 +10,7 @@ export const STATUSES = [
   "inconclusive",
   "skipped",
   "awaiting-approval",
+  "proposed",
   "upgraded",
   "rehearsed",
   "up-to-date",
@@ -22,7 +23,7 @@ export function isSuccess(status: Status): boolean {
 }
 
 export function isFailure(status: Status): boolean {
-  return !isSuccess(status) && status !== "skipped" && status !== "awaiting-approval";
+  return !isSuccess(status) && status !== "skipped" && status !== "awaiting-approval" && status !== "proposed";
 }
 
 export function gravestFirst(a: { status: Status }, b: { status: Status }): number {
@@ -199,6 +200,7 @@ export type NoticeKind =
   | "newer-release"
   | "rewrite"
   | "left-behind"
+  | "proposal"
   | "project"
   | "recovery";
 
@@ -258,6 +260,16 @@ export interface RewriteReport {
   written?: boolean;
 }
 
+/** A branch of the remote with a project's edits, and its pull request. */
+export interface Proposal {
+  branch: string;
+  /** The branch is left alone if it is `edited-by-hand`, or if someone has `declined` these versions by closing it. */
+  outcome: "created" | "updated" | "unchanged" | "edited-by-hand" | "declined";
+  url?: string;
+  /** Why the pull request could not be opened or updated. */
+  forgeFailure?: string;
+}
+
 export interface Report {
   formatVersion: 1;
   status: Status;
@@ -280,6 +292,8 @@ export interface Report {
   };
   /** The commit that was asked for, or why git refused it. The upgrade stands either way. */
   gitCommit?: { id: string; error?: undefined } | { id?: undefined; error: Failure };
+  /** Present if the status is `proposed`. */
+  proposal?: Proposal;
   error?: Failure;
 }
 

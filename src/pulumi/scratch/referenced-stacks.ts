@@ -9,6 +9,9 @@ import { StackStore } from "../stack-store.js";
 import type { ScratchBackend } from "./scratch-backend.js";
 import type { ScratchSettings } from "./scratch-settings.js";
 
+/** Returns the outputs that a preview is to see in place of those that the referenced stack has. */
+export type OutputEditor = (stackName: string, outputs: JsonObject) => JsonObject;
+
 /** Gives a rehearsal the current outputs of other stacks, because those are what the confirming preview will see. */
 export class ReferencedStacks {
   readonly #projectName: string;
@@ -19,6 +22,7 @@ export class ReferencedStacks {
     private readonly stack: ExportedStack,
     private readonly backend: ScratchBackend,
     private readonly settings: ScratchSettings,
+    private readonly editOutputs: OutputEditor = (_, outputs) => outputs,
   ) {
     this.#projectName = real.project.name;
   }
@@ -36,7 +40,7 @@ export class ReferencedStacks {
         const message = `Not checked: today's outputs of ${reference.name}, which could not be read. The rehearsal took those of this stack's last update.`;
         notices.push({ kind: "not-checked", message });
       }
-      await this.#add(project, stack, outputs ?? reference.outputs);
+      await this.#add(project, stack, this.editOutputs(reference.name, outputs ?? reference.outputs));
     }
     return notices;
   }
@@ -49,7 +53,7 @@ export class ReferencedStacks {
   /** The copy is stored under `scratchName`, because stacks in different organizations can have the same name. */
   async #export(fullName: string, scratchName: string): Promise<string | undefined> {
     try {
-      const outputs = await this.#outputsOf(fullName);
+      const outputs = this.editOutputs(fullName, await this.#outputsOf(fullName));
       const store = await this.#add(`${this.#projectName}-references`, scratchName, outputs);
       return await store.exportRaw();
     } catch (error) {

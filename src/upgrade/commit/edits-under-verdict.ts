@@ -17,14 +17,19 @@ const MAX_NAMED = 10;
  * commit would be a program that nobody has checked. `configFiles` are those of the run's stacks.
  */
 export async function requireProgramCommitted(program: Program, configFiles: readonly string[]): Promise<void> {
-  const isUsed = await usedBy(program, configFiles);
-  const edited = (await uncommittedPaths(program.checkout)).filter(isUsed);
+  const edited = await uncommittedInProgram(program, configFiles);
   if (edited.length === 0) return;
   const named = nameFiles(edited.map((path) => relative(program.project.folder, path)));
   throw usageError(
     `--git-commit would leave out your uncommitted changes to ${atMost(MAX_NAMED, named, "file").join(", ")}, which are part of the program that it checks.`,
     "Commit them first, or leave out --git-commit and commit everything together afterwards.",
   );
+}
+
+/** The absolute paths of the program's files that differ from HEAD. */
+export async function uncommittedInProgram(program: Program, configFiles: readonly string[]): Promise<string[]> {
+  const isUsed = await usedBy(program, configFiles);
+  return (await uncommittedPaths(program.checkout)).filter(isUsed);
 }
 
 /** Tells the program's source, its settings and the files that it names from the rest of the repository. */

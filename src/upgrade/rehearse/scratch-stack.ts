@@ -38,7 +38,7 @@ import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulum
 import { Engine, type EngineTarget } from "../../pulumi/engine.js";
 import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
-import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
+import { type OutputEditor, ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
 import type { ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { copyOfConfig, StackStore } from "../../pulumi/stack-store.js";
@@ -91,7 +91,7 @@ export class ScratchStack {
   static async use<T>(
     realBackend: Backend,
     scratch: Scratch,
-    { stack, copy }: { stack: ExportedStack; copy: Program },
+    { stack, copy, editOutputs }: { stack: ExportedStack; copy: Program; editOutputs?: OutputEditor },
     work: (scratchStack: ScratchStack) => Promise<T>,
   ): Promise<T> {
     const { pulumi } = realBackend;
@@ -102,7 +102,7 @@ export class ScratchStack {
       const created = await backend.addStack(project, parseStackName(stack.name).stack);
       const settings = await scratchSettings(realBackend, stack, { backend, created, scratch });
       const store = new StackStore(pulumi, { cwd: created.folder, env: settings.env }, created.name);
-      const referenced = new ReferencedStacks(realBackend, stack, backend, settings);
+      const referenced = new ReferencedStacks(realBackend, stack, backend, settings, editOutputs);
       const notices = stack.fullName ? [] : await referenced.addRecorded();
       return await work(
         new ScratchStack(realBackend, scratch, backend, stack, store, copy, settings, referenced, notices),
