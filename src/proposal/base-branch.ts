@@ -51,7 +51,10 @@ export async function requireProgramOn(
   const manifests = await program.files();
   const outdated = (await repository.changedOn(base)).filter((path) => manifests.includes(path));
   if (outdated.length > 0) {
-    throw usageError(`${baseName} has changed ${listed(outdated)} since the commit that is checked out.`, "Pull first.");
+    throw usageError(
+      `${baseName} has changed ${listed(outdated)} since the commit that is checked out.`,
+      "Pull first.",
+    );
   }
   const configFiles = await Promise.all(stacks.map((stack) => configFileOf(project, stack)));
   const edited = await uncommittedInProgram(program, [...configFiles, await ownPlanFile(project.folder)]);

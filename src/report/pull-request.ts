@@ -1,7 +1,7 @@
 import type { Report } from "../core/report.js";
 import { counted } from "../core/text.js";
-import type { ReportVerdict } from "./verdict.js";
 import { renderMarkdown } from "./markdown.js";
+import type { ReportVerdict } from "./verdict.js";
 
 /** The text of a proposal's pull request: what merging it means, and then the report of its rehearsal. */
 export function renderPullRequest(rehearsal: Report): string {

@@ -45,7 +45,10 @@ export const upgradeCommand = command({
     ...copyFlags,
     ...reportFlags,
     ...gitCommitFlag,
-    propose: { type: "boolean", describe: "Rehearse every stack, open a pull request with the edits, and write no state" },
+    propose: {
+      type: "boolean",
+      describe: "Rehearse every stack, open a pull request with the edits, and write no state",
+    },
     "base-branch": { ...stringFlag, describe: "The branch to propose to (default: the remote's default branch)" },
   },
   async run(flags, terminal) {

@@ -48,7 +48,9 @@ export function upgradeTimeOf(
 }
 
 export function isOnTarget({ targets }: Goal, { providers }: StackFacts): boolean {
-  return targets.some(({ provider, to }) => providers.some((use) => use.provider === provider && use.versions[0] === to));
+  return targets.some(({ provider, to }) =>
+    providers.some((use) => use.provider === provider && use.versions[0] === to),
+  );
 }
 
 /** A component can hold some resources on an older version for good, so only the state's newest version counts. */
@@ -95,7 +97,9 @@ export function triage(goal: Goal, { runs }: ProjectFacts, stack: StackFacts): T
   const run = upgradeOf(goal, runs, stack);
   if (run) return { outcome: upgradedEarlier(run) };
   if (uses.length === 0 && allUses.some(isAheadOfState)) {
-    return { outcome: { status: "skipped", reason: "Its program is on another version, which a later rollout takes." } };
+    return {
+      outcome: { status: "skipped", reason: "Its program is on another version, which a later rollout takes." },
+    };
   }
   const reason = allUses.length === 0 ? "It uses no provider that is being upgraded." : undefined;
   return { outcome: { status: "up-to-date", reason } };

@@ -20,7 +20,10 @@ export interface Overrides {
   failureBudget?: number;
 }
 
-export interface FleetOptions extends Overrides, Omit<RunOptions, "configFile">, Pick<ProposalSettings, "pullRequestText"> {
+export interface FleetOptions
+  extends Overrides,
+    Omit<RunOptions, "configFile">,
+    Pick<ProposalSettings, "pullRequestText"> {
   cwd?: string;
   /** By default, fleet.yaml in `cwd`. If that does not exist either, the fleet is every project under `cwd`. */
   file?: string;

@@ -46,7 +46,10 @@ export async function judgeReaders(
   const objections: string[] = [];
   for (const reader of readers) {
     const options = await optionsForProject(fleet, reader, reader.name);
-    const { value: urns, missing } = await previewReader(options, reader.fullName ?? reader.name, { fullName, changes });
+    const { value: urns, missing } = await previewReader(options, reader.fullName ?? reader.name, {
+      fullName,
+      changes,
+    });
     if (!urns) objections.push(`${nameStack(reader)} could not be checked. ${missing}`);
     else if (urns.length > 0) objections.push(`${nameStack(reader)} would change ${resourceNames(urns)}.`);
   }

@@ -32,7 +32,11 @@ export type ReleaseLookup = (provider: string) => "nothing" | "versions" | "date
 /**
  * Reads every stack of a fleet without decrypting it. A failure to read one is recorded, and the others are still read.
  */
-export function takeInventory(fleet: Fleet, lookup: ReleaseLookup, soughtUrns: readonly string[] = []): Promise<Inventory> {
+export function takeInventory(
+  fleet: Fleet,
+  lookup: ReleaseLookup,
+  soughtUrns: readonly string[] = [],
+): Promise<Inventory> {
   return new InventoryReader(fleet, lookup, new Set(soughtUrns)).take();
 }
 

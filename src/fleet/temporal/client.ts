@@ -10,7 +10,13 @@ import {
 import { toFailure, UpgradeError, usageError } from "../../core/errors.js";
 import { requireGatedWave } from "../agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet, scheduleOf } from "../config/open-fleet.js";
-import { type FleetEvent, type FleetListener, type FleetReport, type FleetStackReport, failedReport } from "../execution/fleet-report.js";
+import {
+  type FleetEvent,
+  type FleetListener,
+  type FleetReport,
+  type FleetStackReport,
+  failedReport,
+} from "../execution/fleet-report.js";
 import { withHoldDescribed } from "../execution/holds.js";
 import { sleepUntil } from "../run-schedule.js";
 import { connectionOptions, serverFailure } from "./connection.js";

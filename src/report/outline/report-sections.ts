@@ -5,14 +5,7 @@ import { atMost, counted } from "../../core/text.js";
 import type { FleetStackReport } from "../../fleet/execution/fleet-report.js";
 import type { ReportKind } from "../verdict.js";
 import { anomalyEntriesAcrossStacks } from "./anomaly-entries.js";
-import {
-  capped,
-  type ListLimits,
-  listOf,
-  type OutlineBlock,
-  type OutlineItem,
-  type OutlineSection,
-} from "./blocks.js";
+import { capped, type ListLimits, listOf, type OutlineBlock, type OutlineItem, type OutlineSection } from "./blocks.js";
 import { advisoryList, noticeList } from "./notice-items.js";
 import { span } from "./spans.js";
 import { type NumberedStack, numberedStacks, stackNames, stackSpan } from "./stack-names.js";

@@ -31,7 +31,17 @@ export const temporalFlags = {
 
 export function fleetOptions(flags: Partial<FlagValues<typeof globalFlags & typeof fleetFlags>>): FleetOptions {
   const { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes } = projectOptions(flags);
-  return { cwd, runsDir, plans, timeoutSeconds, copyExclude, copyInclude, copyLimitBytes, file: flags.file, pullRequestText };
+  return {
+    cwd,
+    runsDir,
+    plans,
+    timeoutSeconds,
+    copyExclude,
+    copyInclude,
+    copyLimitBytes,
+    file: flags.file,
+    pullRequestText,
+  };
 }
 
 /** Refuses flags that do not reach a Temporal worker, so that they are not ignored in silence. */

@@ -27,7 +27,10 @@ export const fleetUpgradeCommand = command({
     to: { ...pathFlags.to, describe: "Its target: 8.3.1, 8, 8.x or latest" },
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Rehearse every wave on copies, and write nothing" },
     ...yesFlag,
-    propose: { type: "boolean", describe: "Open a pull request with each project's edits, and move states after the merge" },
+    propose: {
+      type: "boolean",
+      describe: "Open a pull request with each project's edits, and move states after the merge",
+    },
     for: { ...repeatableFlag, describe: "The stacks that the flags from --allow to --via are for (default: all)" },
     allow: { ...stringFlag, describe: "Rehearse first, and allow the changes that are found, with this reason" },
     ...rewriteFlag,
@@ -36,7 +39,10 @@ export const fleetUpgradeCommand = command({
     forget: pathFlags.forget,
     from: pathFlags.from,
     via: pathFlags.via,
-    restart: { type: "boolean", describe: "Begin a new rollout: resolve the targets again, and forget approvals and flags" },
+    restart: {
+      type: "boolean",
+      describe: "Begin a new rollout: resolve the targets again, and forget approvals and flags",
+    },
     wait: { type: "boolean", describe: "Wait out a soak (on; --no-wait ends the pass there)" },
     "git-commit": { type: "boolean", describe: "Commit each run's edits to git" },
     concurrency: { ...stringFlag, describe: "How many runs are under way at once" },
@@ -75,7 +81,12 @@ export const fleetUpgradeCommand = command({
     const { signal, onEvent } = await terminal.startProgress();
     const { fleetListeners, runAndReport } = await import("./fleet-output.js");
     // Each pass gets listeners of its own, since a live table shows one pass only.
-    const optionsOfPass = () => ({ ...fleetOptions(flags), ...request, ...fleetListeners(flags, terminal, onEvent), signal });
+    const optionsOfPass = () => ({
+      ...fleetOptions(flags),
+      ...request,
+      ...fleetListeners(flags, terminal, onEvent),
+      signal,
+    });
 
     const runLocally = async (changes: PassOptions): Promise<FleetReport> => {
       const { upgradeFleet } = await import("../../../fleet/upgrade-fleet.js");
