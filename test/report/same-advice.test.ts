@@ -67,8 +67,9 @@ const project = reportOf(
   [stackReport("shop", "dev", "blocked", dev), stackReport("shop", "prod", "blocked", prod)],
   aboutProject,
 );
+const unblocking = { unblocks: true, command: "upgrade-stack fleet upgrade --for shop/prod --allow REASON" };
 const fleet = fleetReportOf(
-  [stackLine("shop/dev", "canary", "blocked", dev), stackLine("shop/prod", "live", "blocked", prod)],
+  [stackLine("shop/dev", "canary", "blocked", dev), stackLine("shop/prod", "live", "blocked", { ...prod, unblocking })],
   aboutProject,
 );
 
@@ -95,8 +96,9 @@ describe.each([
     );
   });
 
-  test.each(Object.entries(forPeople))("has the verdict and the site's place as %s", (_, text) => {
-    for (const part of [verdict.summary, "index.ts:9"]) expect(text).toContain(part);
+  test.each(Object.entries(forPeople))("has the verdict, the site's place and a fleet's commands as %s", (_, text) => {
+    const commands = report.stacks.flatMap((stack) => stack.unblocking?.command ?? []);
+    for (const part of [verdict.summary, "index.ts:9", ...commands]) expect(text).toContain(part);
   });
 });
 

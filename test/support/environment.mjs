@@ -1,6 +1,6 @@
 // A private Pulumi installation in a temporary folder. It needs no test runner: the demo uses it too.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -53,6 +53,10 @@ export async function createEnvironment(cliFolder, { realRegistry = false, passp
   for (const folder of [backend, home, tmp, bin]) mkdirSync(folder);
   const backendUrl = `file://${backend}`;
   const registry = await startNpmRegistry();
+  // The tool asks a Terraform provider's registry through curl, which must stay on loopback even with `realRegistry`.
+  const curlHome = join(standIns, "curl");
+  mkdirSync(curlHome, { recursive: true });
+  writeFileSync(join(curlHome, ".curlrc"), `proxy = "${registry.url}"\n`);
   const vault = passphrase ? undefined : await startVault();
 
   const env = {
@@ -61,6 +65,7 @@ export async function createEnvironment(cliFolder, { realRegistry = false, passp
     ...vault?.env,
     PATH: [bin, cliFolder, process.env.PATH].join(delimiter),
     TMPDIR: tmp,
+    CURL_HOME: curlHome,
     XDG_CACHE_HOME: cache,
     XDG_DATA_HOME: cache,
     XDG_STATE_HOME: cache,

@@ -5,6 +5,7 @@ import { parseDocument, stringify } from "yaml";
 import { deployStacks, openProject } from "./project.mjs";
 import { ACME, emptySandbox, NEWEST_CLI } from "./sandbox.mjs";
 import { startComputeApi } from "./stand-ins/compute-api.mjs";
+import { startProviderRegistry } from "./stand-ins/provider-registry.mjs";
 import { BRIDGE, bridge, TERRAFORM_PROVIDERS, terraformProvider, YAML_HOST, yamlHost } from "./toolchain/providers.mjs";
 
 export const addressOf = (provider) => `registry.terraform.io/hashicorp/${provider}`;
@@ -46,7 +47,7 @@ export async function yamlSandbox({ providers = ACME, ...options }) {
   return { ...box, ...project };
 }
 
-/** An environment with the real bridge, and every version of a real Terraform provider in its cache. */
+/** An environment with the real bridge, and every version of a real Terraform provider in its cache and registry. */
 export async function emptyBridgedSandbox(provider, options) {
   const box = await emptyYamlSandbox(options);
   linkPlugin(box, `resource-terraform-provider-v${BRIDGE}`, await bridge());
@@ -57,7 +58,10 @@ export async function emptyBridgedSandbox(provider, options) {
     const platform = `${process.platform}_${process.arch.replace("x64", "amd64")}`;
     link(program, join(cache, addressOf(provider), version, platform, basename(program)));
   }
-  return box;
+  const releases = { [`hashicorp/${provider}`]: [...TERRAFORM_PROVIDERS[provider]] };
+  const providerRegistry = await startProviderRegistry(box.env.CURL_HOME, releases);
+  box.onClose(providerRegistry.close);
+  return { ...box, providerRegistry };
 }
 
 /** The plain bump, or the first `pulumi package add`. */

@@ -28,8 +28,8 @@ function failedStacks({ stacks }: FleetReport): string[] {
   return lines;
 }
 
-/** A postponed stack has not been run, so its reason comes from the fleet's own rules and not from a provider. */
+/** A postponed or proposed stack has not failed, so its reason comes from the fleet's own rules and not from a provider. */
 function reasonsForWaiting({ stacks }: FleetReport): string[] {
-  const postponed = stacks.filter((stack) => stack.postponed);
-  return [...new Set(postponed.flatMap(({ reason }) => reason || []))];
+  const waiting = stacks.filter(({ postponed, status }) => postponed || status === "proposed");
+  return [...new Set(waiting.flatMap(({ reason }) => reason || []))];
 }

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { deployFleet, widgetProgram } from "../../support/fleet.mjs";
+import { pushToForge } from "../../support/forge.mjs";
+import { commitAll, GIT_ENV } from "../../support/git.mjs";
+import { openProject } from "../../support/project.mjs";
+import { emptySandbox, providerVersions, resourceNamed, sandbox } from "../../support/sandbox.mjs";
+import { commandsIn, paste } from "../../support/shims.mjs";
+
+const PROVIDERS = { acme: ["1.0.0", "2.0.0"] };
+const TARGET = ["--provider", "acme", "--to", "2.0.0"];
+const statusesIn = ({ stacks }) => stacks.map(({ project, name, status }) => `${project}/${name} ${status}`);
+
+test("a changed output blocks only if a reader would change, and a dry run looks past it", async () => {
+  const box = await emptySandbox({ providers: PROVIDERS });
+  const network = `${widgetProgram("subnet")}exports.sdk = { version: acme.version };\n`;
+  const readsVersion = 'new pulumi.StackReference("organization/network/prod").getOutput("sdk")';
+  await deployFleet(box, "fleet", {
+    network: { stacks: ["dev", "prod"], program: network },
+    data: { stacks: ["dev"], program: widgetProgram("database", { reads: "network" }) },
+    web: { stacks: ["prod"], program: widgetProgram("site", { size: readsVersion }) },
+  });
+  box.setRules([{ versions: "2", name: "site", update: "size" }]);
+  const fleet = openProject(box, "fleet");
+  const waves = [{ name: "canary", stacks: ["dev"] }, { name: "live" }];
+  fleet.write("fleet.yaml", { formatVersion: 1, waves });
+
+  const { json, stderr } = await fleet.cli("fleet", "upgrade", ...TARGET, "--dry-run", "--json");
+
+  expect(statusesIn(json), stderr).toEqual([
+    "data/dev rehearsed",
+    "network/dev rehearsed",
+    "network/prod blocked",
+    "web/prod blocked",
+  ]);
+  const [, harmless, harmful] = json.stacks;
+  expect(harmless.pendingChanges).toMatchObject([{ kind: "output", because: "allowance" }]);
+  expect(harmless.allowances[0].reason).toContain("referenced by data/dev");
+  expect(harmful.anomalies).toMatchObject([{ message: expect.stringContaining("web/prod would change site.") }]);
+});
+
+test("a rollout remembers an allowance, a URN to forget and a baseline, each for its own stack", async () => {
+  const waves = [{ name: "canary", stacks: ["dev"] }, { name: "live", approval: true }];
+  const box = await sandbox({
+    providers: PROVIDERS,
+    stacks: ["dev", "prod"],
+    program: `new acme.Widget("web", { size: 1 }); new acme.Widget("old", { size: 1 });`,
+    files: { "fleet.yaml": { formatVersion: 1, waves }, ".gitignore": "node_modules\n" },
+  });
+  Object.assign(box.env, GIT_ENV);
+  const git = await commitAll(box.dir);
+  box.setProgram(`new acme.Widget("web", { size: 1 });`);
+  await git("commit", "--all", "--message", "Drop the old widget");
+  box.setRules([{ versions: "2", name: "web", update: "size" }]);
+  const { urn } = resourceNamed(await box.state("prod"), "old");
+  const pass = (...flags) => box.cli("fleet", "upgrade", ...TARGET, "--yes", "--json", ...flags);
+
+  for (const mistake of [["--for", "fixture/prd"], ["--forget", `${urn}er`], ["--baseline", "nowhere"]]) {
+    expect((await pass(...mistake)).code).toBe(2);
+  }
+  const first = await pass("--for", "prod", "--forget", urn, "--baseline", "HEAD");
+  const baseline = await git("rev-parse", "HEAD");
+  expect(statusesIn(first.json), first.stderr).toEqual(["fixture/dev blocked", "fixture/prod skipped"]);
+
+  const { command } = first.json.stacks[0].unblocking;
+  const allowed = await paste(box, `${command.replace("REASON", "'It only resizes.'")} --json --git-commit`);
+  expect(statusesIn(JSON.parse(allowed.stdout)), allowed.stderr).toEqual([
+    "fixture/dev upgraded",
+    "fixture/prod awaiting-approval",
+  ]);
+
+  await box.cli("fleet", "approve", "live");
+  const second = await pass();
+  expect(second.json.stacks[1].anomalies, second.stderr).toMatchObject([{ kind: "update" }]);
+  expect(second.stderr).toContain(`at commit ${baseline.slice(0, 12)}`);
+
+  box.setRules([]);
+  expect((await pass()).json.status).toBe("upgraded");
+  const state = await box.state("prod");
+  expect(() => resourceNamed(state, "old")).toThrow("no resource");
+  expect([box.writes(), await git("status", "--porcelain")]).toEqual([[], ""]);
+});
+
+test("a single project proposes its manifest and lockfile, and moves the state after the merge", async () => {
+  const box = await sandbox({ providers: PROVIDERS, stacks: ["dev", "prod"], files: { ".gitignore": "node_modules\n" } });
+  Object.assign(box.env, GIT_ENV);
+  const forge = await pushToForge(box, box.dir);
+  const before = box.digest({ ignore: [".git"] });
+
+  const { code, stdout, stderr } = await box.cli(...TARGET, "--propose");
+
+  expect([code, box.digest({ ignore: [".git"] })], stdout + stderr).toEqual([0, before]);
+  const [request] = await forge.pullRequests();
+  expect(stdout).toContain(request.url);
+  expect(await forge.inRemote("diff", "--name-only", "main", request.head)).toBe("package-lock.json\npackage.json");
+
+  await forge.mergeAll();
+  const moved = await paste(box, `${commandsIn(stdout, "upgrade-stack").at(-1)} --yes`);
+
+  expect([moved.code, await forge.git("status", "--porcelain")], moved.stdout + moved.stderr).toEqual([0, ""]);
+  for (const stack of ["dev", "prod"]) expect(providerVersions(await box.state(stack), "acme")).toEqual(["2.0.0"]);
+});
