@@ -13,6 +13,7 @@ const STATUSES = `## Statuses and exit codes
 | \`blocked\` | 7 | An anomaly or a blocked release. Nothing was written |
 | \`inconclusive\` | 11 | It could not be judged. Nothing was written |
 | \`skipped\`, \`awaiting-approval\` | 0 | One stack among several; its \`reason\` says why |
+| \`proposed\` | 0 | The edits wait for their merge. No state was written |
 | \`upgraded\`, \`rehearsed\`, \`up-to-date\` | 0 | Done; the dry run was clean; nothing to do |
 
 Several stacks together have the status that stands highest here. [The library](library.md#the-report) describes the

@@ -6,6 +6,8 @@ projects: ["infra/*", "!infra/sandbox"]
 stacks:
   exclude: ["pr-*"]
 
+# Each project's edits come as a pull request, and its states move after the merge.
+propose: true
 upgrades:
   - provider: gcp
     to: latest

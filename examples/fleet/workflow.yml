@@ -14,12 +14,11 @@ concurrency:
   group: fleet
   queue: max
 
+# The repository's settings must let Actions create pull requests. Those that this token opens start no other workflow.
+# To have your checks run on them, give the checkout and GH_TOKEN the token of a GitHub App.
 permissions:
   contents: write
   pull-requests: write
-
-env:
-  BRANCH: upgrade-stack/fleet
 
 jobs:
   fleet:
@@ -27,6 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # After a merge, the baseline can be the commit that a stack was deployed from.
           fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
@@ -37,12 +37,10 @@ jobs:
           command: setup
       - run: npm ci
 
-      - name: Continue on the edits that are not merged yet
+      - name: Name the author of the proposals
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "github-actions[bot]@users.noreply.github.com"
-          git switch -c "$BRANCH"
-          if git rev-parse --verify --quiet "origin/$BRANCH"; then git merge --no-edit "origin/$BRANCH"; fi
 
       # The rollout's progress and the backups. Whoever can run workflows here can read them, so keep this private.
       - uses: actions/cache/restore@v4
@@ -61,17 +59,6 @@ jobs:
           DEV_PASSPHRASE: ${{ secrets.DEV_PASSPHRASE }}
           PROD_PASSPHRASE: ${{ secrets.PROD_PASSPHRASE }}
           SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }}
-
-      - name: Propose the edits, even after a failure, since some stacks may have moved
-        if: always()
-        run: |
-          if git diff --quiet "$GITHUB_SHA" HEAD; then exit 0; fi
-          git push origin "$BRANCH"
-          if [ -z "$(gh pr list --head "$BRANCH" --json number --jq '.[].number')" ]; then
-            gh pr create --head "$BRANCH" --title "Follow the fleet's provider upgrades" \
-              --body "These stacks' state has moved. Merge this before their next deployment."
-          fi
-        env:
           GH_TOKEN: ${{ github.token }}
 
       - uses: actions/cache/save@v4

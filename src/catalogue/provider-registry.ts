@@ -7,7 +7,7 @@ import type { Processes } from "../system/processes.js";
 const TIMEOUT_SECONDS = 20;
 
 /** `HOST/NAMESPACE/TYPE`, which is how the bridge records a provider in the state. */
-const ADDRESS = /^(?<host>[\w.-]+(?::\d+)?)\/(?<provider>[\w-]+\/[\w-]+)$/;
+const ADDRESS = /^(?<host>\w[\w.-]*(?::\d+)?)\/(?<provider>[\w-]+\/[\w-]+)$/;
 
 const services = z.object({ "providers.v1": z.string() });
 const versionListing = z.object({ versions: z.array(z.object({ version: z.string() })) });

@@ -62,13 +62,15 @@ async function proposeRun(fleet: Fleet, pass: Pass, run: AgendaRun): Promise<Rep
 /** Deletes the branches of the projects that the pass had nothing to propose for, as after a merge or a bump by hand. */
 export async function withoutNeedlessProposals(fleet: Fleet, pass: Pass, report: FleetReport): Promise<FleetReport> {
   const { rollout, agenda, dryRun } = pass;
-  if (!rollout.proposes || rollout.followsPrograms || dryRun || report.error) return report;
+  if (!rollout.proposes || dryRun || report.error) return report;
 
   const notices: Notice[] = [];
   for (const stacks of groupBy(report.stacks, ({ folder }) => folder)) {
     const { folder, project } = stacks[0];
     const wasDue = agenda.proposals?.some((run) => run.folder === folder);
-    if (wasDue || stacks.some(({ status }) => status === "proposed" || isFailure(status))) continue;
+    // A rollout that only follows the programs cannot tell whether a proposal of a later release is needed.
+    const mayBeNeeded = rollout.followsPrograms && !stacks.some(({ status }) => status === "upgraded");
+    if (wasDue || mayBeNeeded || stacks.some(({ status }) => status === "proposed" || isFailure(status))) continue;
     const names = stacks.map(({ name }) => name);
     const withdrawn = await proposalOptions(fleet, stacks[0], names)
       .then((options) => withdrawProposals(options, rollout.targets))

@@ -48,7 +48,9 @@ export function unblockingOf(
     const location = { ...locationOfProject(fleet, stack, stack.name), plans: fleet.options.plans };
     return { unblocks: false, words, command: fleet.commands.with(location).upgrade([stack.name], targets, ...words) };
   }
-  const pattern = nameStack({ project: stack.project, name: parseStackName(stack.name).stack });
+  // The project's stacks share its source, so an edit to that is for all of them.
+  const name = flags.includes("--rewrite") ? "*" : parseStackName(stack.name).stack;
+  const pattern = nameStack({ project: stack.project, name });
   const words = [...flagsToRepeat, "--for", pattern, ...flags];
   // Even a dry run asks before it saves allowances.
   if (flags.includes("--allow") && !words.includes("--yes")) words.push("--yes");

@@ -99,3 +99,27 @@ test("a single project proposes its manifest and lockfile, and moves the state a
   expect([moved.code, await forge.git("status", "--porcelain")], moved.stdout + moved.stderr).toEqual([0, ""]);
   for (const stack of ["dev", "prod"]) expect(providerVersions(await box.state(stack), "acme")).toEqual(["2.0.0"]);
 });
+
+test("after a bump by hand, a fleet proposes the config's patch before it moves the state", async () => {
+  const operations = [{ rename: { from: "zone", to: "location" } }];
+  const patches = [{ id: "location", at: "2.0.0", reason: "Renamed.", types: ["pulumi:providers:acme"], operations }];
+  const files = {
+    ".gitignore": "node_modules\n",
+    "upgrade-stack.yaml": { formatVersion: 1, provider: "acme", patches },
+    "fleet.yaml": { formatVersion: 1, propose: true },
+  };
+  const box = await sandbox({ providers: PROVIDERS, config: { "acme:zone": "north" }, files });
+  Object.assign(box.env, GIT_ENV);
+  await box.run("npm", "install", "@pulumi/acme@2.0.0");
+  const forge = await pushToForge(box, box.dir);
+  const before = await box.rawState();
+
+  const first = await box.cli("fleet", "upgrade", "--yes", "--json");
+  expect([first.json.status, await box.rawState()], first.stdout).toEqual(["proposed", before]);
+  await forge.mergeAll();
+  expect(box.read("Pulumi.dev.yaml")).toContain("acme:location: north");
+
+  const second = await box.cli("fleet", "upgrade", "--yes", "--json");
+  expect([second.json.status, await forge.git("status", "--porcelain")], second.stdout).toEqual(["upgraded", ""]);
+  expect(await forge.branches()).toEqual(["main"]);
+});
