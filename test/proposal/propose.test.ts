@@ -51,7 +51,10 @@ test("a proposal has the edits alone, and leaves the checkout as it is", async (
 
   const { status, proposal } = await proposing("2.0.0", { files });
 
-  expect([status, proposal]).toMatchObject(["proposed", { branch: BRANCH, outcome: "created", url: expect.stringMatching(/pull\/1$/) }]);
+  expect([status, proposal]).toMatchObject([
+    "proposed",
+    { branch: BRANCH, outcome: "created", url: expect.stringMatching(/pull\/1$/) },
+  ]);
   const changes = await forge.inRemote("-c", "core.quotePath=false", "diff", "--name-status", "main", BRANCH);
   expect(changes.split("\n")).toEqual(["D\tweb/gone.txt", "M\tweb/run.sh", "A\tweb/sub/é *.txt"]);
   expect(await forge.inRemote("ls-tree", BRANCH, "web/run.sh")).toMatch(/^100755/);
@@ -130,7 +133,10 @@ test("versions that someone has declined are not proposed again, and a fork cann
   forge.savePullRequest({ ...request, number: 2, state: "CLOSED", title, isCrossRepository: true });
 
   expect((await proposing("2.0.0")).proposal.outcome).toBe("declined");
-  expect((await proposing("2.1.0")).proposal).toMatchObject({ outcome: "updated", url: expect.stringMatching(/pull\/3$/) });
+  expect((await proposing("2.1.0")).proposal).toMatchObject({
+    outcome: "updated",
+    url: expect.stringMatching(/pull\/3$/),
+  });
 });
 
 test("without a working gh, the branch is pushed and the report says what is missing", async () => {

@@ -26,7 +26,11 @@ export function projectsOf(stacks: Record<string, string[]>, more = {}) {
 }
 
 /** Runs a fleet on a clock of its own. `failing` gives stacks a status, and the rest of their runs is skipped. */
-export async function simulate(projects, settings = {}, { failing = {}, deadline = undefined, goal = {}, ...runner } = {}) {
+export async function simulate(
+  projects,
+  settings = {},
+  { failing = {}, deadline = undefined, goal = {}, ...runner } = {},
+) {
   const { entries, agenda, notices } = buildAgenda(fileOf(settings), projects, { ...GOAL, ...goal });
   const log: string[] = [];
   let [now, running, mostAtOnce] = [Date.parse(GOAL.startedAt), 0, 0];

@@ -39,7 +39,10 @@ test("a changed output blocks only if a reader would change, and a dry run looks
 });
 
 test("a rollout remembers an allowance, a URN to forget and a baseline, each for its own stack", async () => {
-  const waves = [{ name: "canary", stacks: ["dev"] }, { name: "live", approval: true }];
+  const waves = [
+    { name: "canary", stacks: ["dev"] },
+    { name: "live", approval: true },
+  ];
   const box = await sandbox({
     providers: PROVIDERS,
     stacks: ["dev", "prod"],
@@ -54,7 +57,11 @@ test("a rollout remembers an allowance, a URN to forget and a baseline, each for
   const { urn } = resourceNamed(await box.state("prod"), "old");
   const pass = (...flags) => box.cli("fleet", "upgrade", ...TARGET, "--yes", "--json", ...flags);
 
-  for (const mistake of [["--for", "fixture/prd"], ["--forget", `${urn}er`], ["--baseline", "nowhere"]]) {
+  for (const mistake of [
+    ["--for", "fixture/prd"],
+    ["--forget", `${urn}er`],
+    ["--baseline", "nowhere"],
+  ]) {
     expect((await pass(...mistake)).code).toBe(2);
   }
   const first = await pass("--for", "prod", "--forget", urn, "--baseline", "HEAD");
@@ -81,7 +88,11 @@ test("a rollout remembers an allowance, a URN to forget and a baseline, each for
 });
 
 test("a single project proposes its manifest and lockfile, and moves the state after the merge", async () => {
-  const box = await sandbox({ providers: PROVIDERS, stacks: ["dev", "prod"], files: { ".gitignore": "node_modules\n" } });
+  const box = await sandbox({
+    providers: PROVIDERS,
+    stacks: ["dev", "prod"],
+    files: { ".gitignore": "node_modules\n" },
+  });
   Object.assign(box.env, GIT_ENV);
   const forge = await pushToForge(box, box.dir);
   const before = box.digest({ ignore: [".git"] });
@@ -101,7 +112,7 @@ test("a single project proposes its manifest and lockfile, and moves the state a
 });
 
 test("after a bump by hand, a fleet proposes the config's patch before it moves the state", async () => {
-  const operations = [{ rename: { from: "zone", to: "location" } }];
+  const operations = [{ move: { from: "zone", to: "location" } }];
   const patches = [{ id: "location", at: "2.0.0", reason: "Renamed.", types: ["pulumi:providers:acme"], operations }];
   const files = {
     ".gitignore": "node_modules\n",
