@@ -35,13 +35,19 @@ export const upgradeCommand = command({
     concurrency: { ...stringFlag, describe: "How many stacks are worked on at once (default 1)" },
     ...baselineFlag,
     ...rehearsalFlags,
-    repair: { type: "boolean", describe: "Respell values, repair a failing hop and search for a stop (on; --no-repair turns it off)" },
+    repair: {
+      type: "boolean",
+      describe: "Respell values, repair a failing hop and search for a stop (on; --no-repair turns it off)",
+    },
     bisect: { type: "boolean", describe: "If blocked, find the release that brings it, and a later one that is clean" },
     allow: {
       ...stringFlag,
       describe: "Write allowances for this run's changes to upgrade-stack.yaml, with this reason",
     },
-    learn: { ...stringFlag, describe: "Write the stops, repairs, respellings and bad releases that were found to this plan file" },
+    learn: {
+      ...stringFlag,
+      describe: "Write the stops, repairs, respellings and bad releases that were found to this plan file",
+    },
     ...copyFlags,
     ...reportFlags,
     ...gitCommitFlag,

@@ -5,6 +5,7 @@ import { commitAll, GIT_ENV } from "../../support/git.mjs";
 import { openProject } from "../../support/project.mjs";
 import { emptySandbox, providerVersions, resourceNamed, sandbox } from "../../support/sandbox.mjs";
 import { commandsIn, paste } from "../../support/shims.mjs";
+import { startTemporal } from "../../support/toolchain/temporal.mjs";
 
 const PROVIDERS = { acme: ["1.0.0", "2.0.0"] };
 const TARGET = ["--provider", "acme", "--to", "2.0.0"];
@@ -133,4 +134,22 @@ test("after a bump by hand, a fleet proposes the config's patch before it moves 
   const second = await box.cli("fleet", "upgrade", "--yes", "--json");
   expect([second.json.status, await forge.git("status", "--porcelain")], second.stdout).toEqual(["upgraded", ""]);
   expect(await forge.branches()).toEqual(["main"]);
+});
+
+test("on Temporal, the printed --allow works, and no value reaches the server", async () => {
+  const box = await sandbox({ providers: PROVIDERS });
+  box.setRules([{ versions: "2", name: "web", update: "size" }]);
+  const temporal = await startTemporal(box);
+  const shared = ["--temporal", temporal.address, "--runs-dir", "../runs"];
+  box.start("fleet", "worker", ...shared);
+  const blocked = await box.cli("fleet", "upgrade", ...TARGET, ...shared, "--yes", "--json");
+
+  const allowed = await paste(box, blocked.json.stacks[0].unblocking.command.replace("REASON", "'It only resizes.'"));
+
+  expect([blocked.code, allowed.code], allowed.stdout + allowed.stderr).toEqual([7, 0]);
+  expect(providerVersions(await box.state(), "acme")).toEqual(["2.0.0"]);
+  const { stdout } = await temporal.cli("workflow", "show", "--workflow-id", "upgrade-stack-fleet", "--output", "json");
+  const payloads = [...stdout.matchAll(/"data":\s*"([^"]*)"/g)].map(([, data]) => atob(data)).join("\n");
+  expect(payloads).toContain("fixture/dev");
+  expect(payloads).not.toMatch(/urn:pulumi|size/);
 });

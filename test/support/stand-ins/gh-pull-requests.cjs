@@ -13,7 +13,8 @@ const [group, command, number] = positionals;
 
 const git = (...words) => execFileSync("git", ["--git-dir", remote, ...words], { encoding: "utf8" }).trim();
 const tipOf = (branch) => git("for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`);
-const save = (request, flag = "w") => writeFileSync(join(folder, `${request.number}`), JSON.stringify(request), { flag });
+const save = (request, flag = "w") =>
+  writeFileSync(join(folder, `${request.number}`), JSON.stringify(request), { flag });
 
 /** As on GitHub, an open pull request follows its branch, and closes when that is deleted. */
 function followBranch(request) {
