@@ -52,13 +52,21 @@ function unblockingCommands(report: Report): OutlineSection {
     const { unblocks, command } = stack.unblocking;
     const findings = stack.anomalies.map(({ kind, urn }) => (urn ? `${kind} of ${parseUrn(urn).name}` : kind));
     const named = atMost(MAX_NAMED_FINDINGS, [...new Set(findings)], "finding").join(", ");
-    const purpose = unblocks ? "To go ahead" : "No flag accepts that. To try an edit, or look for a better release";
+    const purpose = purposeOfCommand(stack, unblocks);
     return [
       { kind: "line", line: [stackSpan(stack), `: ${named}. ${purpose}:`] },
       { kind: "command", text: command },
     ];
   });
   return { title: ["Next, for each stack with anomalies"], blocks };
+}
+
+function purposeOfCommand({ anomalies }: NumberedStack, unblocks: boolean): string {
+  if (!unblocks) return "No flag accepts that. To try an edit, or look for a better release";
+  const destroys = anomalies.some(({ kind }) => kind === "replace" || kind === "delete");
+  return destroys
+    ? "Try the advice first. To go ahead, which asks at a terminal before it allows a loss"
+    : "To go ahead";
 }
 
 function sourceDiff({ rewrite }: Report): OutlineSection {
