@@ -22,11 +22,8 @@ export async function allowChanges(
   projectFolder: string,
   options: UpgradeOptions,
 ): Promise<{ isWritten: boolean; notices: Notice[] }> {
-  const anomalies = report.stacks.flatMap((stack) => stack.anomalies);
-  const rules = allowancesFor(anomalies);
-  const accepted = await askFor(rules, report, options);
-  const refused = rules.filter((rule) => isDestructive(rule) && !accepted.includes(rule));
-  const notices = [...refused.map(refusalNotice), ...noticesOfUnallowable(anomalies)];
+  const rules = allowancesFor(report.stacks.flatMap((stack) => stack.anomalies));
+  const { accepted, notices } = await agreedAllowances(rules, report, options);
   if (accepted.length === 0) return { isWritten: false, notices };
 
   const file = await ownPlanFile(projectFolder);
@@ -36,8 +33,24 @@ export async function allowChanges(
   return { isWritten: true, notices: [{ kind: "allowed", message }, ...notices] };
 }
 
+/** Asks which of the rules the user agrees to. The notices name what will still block. */
+export async function agreedAllowances(
+  rules: readonly NewAllowance[],
+  report: Report,
+  options: UpgradeOptions,
+): Promise<{ accepted: NewAllowance[]; notices: Notice[] }> {
+  const anomalies = report.stacks.flatMap((stack) => stack.anomalies);
+  const accepted = await askFor(rules, report, options);
+  const refused = rules.filter((rule) => isDestructive(rule) && !accepted.includes(rule));
+  return { accepted, notices: [...refused.map(refusalNotice), ...noticesOfUnallowable(anomalies)] };
+}
+
 /** Asks one question for all the harmless rules together, and one for each that accepts a replace or a delete. */
-async function askFor(rules: NewAllowance[], report: Report, options: UpgradeOptions): Promise<NewAllowance[]> {
+async function askFor(
+  rules: readonly NewAllowance[],
+  report: Report,
+  options: UpgradeOptions,
+): Promise<NewAllowance[]> {
   const approve = options.approveAllowances ?? ((asked) => !asked.some(isDestructive));
   const harmless = rules.filter((rule) => !isDestructive(rule));
   const accepted: NewAllowance[] = [];

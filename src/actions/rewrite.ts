@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import semver from "semver";
+import { registryReleases } from "../catalogue/provider-registry.js";
 import { Releases } from "../catalogue/releases.js";
 import { cancellation, usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
@@ -95,7 +96,11 @@ async function bumpFor(
   options: RewriteOptions,
 ): Promise<{ bump: SourceBump; notices: Notice[] }> {
   const dependency = dependencyOn(await program.dependencies(), provider);
-  const releases = new Releases({ installed: async () => [], published: (name) => program.published(name) });
+  const releases = new Releases({
+    installed: async () => [],
+    published: (name) => program.published(name),
+    bridged: (address) => registryReleases(program.checkout.processes, address),
+  });
   const newestIn = (range: string): Promise<string> => resolveVersion({ catalogue, releases }, [], provider, range);
 
   let current = dependency?.version;

@@ -6,7 +6,7 @@ import type { Reached, Report } from "../core/report.js";
 import type { Program } from "../project/program.js";
 import { findProject } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
-import { editedPaths } from "../runs/changeset.js";
+import { type Changeset, editedPaths } from "../runs/changeset.js";
 import { exclusively } from "../system/folder-lock.js";
 import { commit } from "../upgrade/commit/commit.js";
 import { requireProgramCommitted } from "../upgrade/commit/edits-under-verdict.js";
@@ -14,6 +14,7 @@ import { requireCommitted, requireRepository } from "../upgrade/commit/git-commi
 import { UncommittedRuns } from "../upgrade/commit/uncommitted-runs.js";
 import { concluded, heldBack } from "../upgrade/describe-upgrade.js";
 import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
+import { keepEndsOfPaths, keepResultOfRehearsal } from "../upgrade/prepare/keep-plugins.js";
 import { type Prepared, prepare } from "../upgrade/prepare/prepare.js";
 import type { ProgramQuestions, ProgramUsages } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
@@ -23,10 +24,16 @@ import { allowChanges, checkReason } from "./allow.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
-type ProjectUpgradeOptions = UpgradeOptions & ProjectOptions;
+/** `copy` is the copy of the project that is on the targets. It is removed once the listener has returned. */
+export type ChangesetListener = (changeset: Changeset, copy: Program) => Promise<void>;
+
+export interface UpgradeRequest extends UpgradeOptions, ProjectOptions {
+  /** Called at the end of a clean dry run, with all that a real run would write. */
+  onChangeset?: ChangesetListener;
+}
 
 /** Upgrades stacks of one project, all or none. It never rejects: a failure is in the report. */
-export function upgrade(given: ProjectUpgradeOptions, caller: Caller = {}): Promise<Report> {
+export function upgrade(given: UpgradeRequest, caller: Caller = {}): Promise<Report> {
   return reporting(given, async (reached) => {
     const options = { ...given, targets: normalizeRequests(given), gitCommit: given.gitCommit && !given.dryRun };
     checkReason(options);
@@ -38,7 +45,7 @@ export function upgrade(given: ProjectUpgradeOptions, caller: Caller = {}): Prom
 /** The three phases, in order. A dry run ends after the second. */
 async function runPhases(
   opened: OpenProject,
-  options: ProjectUpgradeOptions,
+  options: UpgradeRequest,
   reached: Reached,
   git?: UncommittedRuns,
 ): Promise<Report> {
@@ -49,6 +56,7 @@ async function runPhases(
   const prepared = await prepare({ ...opened, questions: questionsAbout(tools) }, options, reached);
   if (prepared.due.length === 0) return heldBack(prepared.report);
   reached(prepared.report);
+  await keepEndsOfPaths(opened.plugins, prepared);
   // If the manifests are sure to change, a refusal of `--git-commit` need not wait for the rehearsal.
   if (git && (await program.isBehind(prepared.targets))) {
     await requireCommittable(program, prepared, [...prepared.filesBefore.keys()]);
@@ -57,6 +65,11 @@ async function runPhases(
   const baselineRun = (await runs.list()).find(({ record }) => record.id === options.baselineRun);
   const baseline = { gitRef: options.baseline, run: baselineRun };
   const { report: rehearsed, changeset } = await rehearse(tools, prepared, { ...options, baseline }, reached);
+  await keepResultOfRehearsal(opened.plugins, rehearsed, changeset?.stackChanges);
+  if (changeset && options.onChangeset) {
+    const copy = await copies.start(changeset.targets).installed;
+    await options.onChangeset(changeset, copy.program);
+  }
   if (options.dryRun) return rehearsed;
   if (!changeset) return heldBack(rehearsed);
   reached(rehearsed);
@@ -79,7 +92,7 @@ async function runPhases(
 }
 
 /** Opens and locks the project, and runs the phases once. */
-function attempt(options: ProjectUpgradeOptions, caller: Caller, reached: Reached): Promise<Report> {
+function attempt(options: UpgradeRequest, caller: Caller, reached: Reached): Promise<Report> {
   return withProject(options, caller, (opened) =>
     exclusively(opened.program.checkout.workspaceRoot, options.dryRun ? "read" : "write", async () => {
       await opened.runs.requireAllFinished();
@@ -89,11 +102,7 @@ function attempt(options: ProjectUpgradeOptions, caller: Caller, reached: Reache
 }
 
 /** For `--allow`: if the first attempt is blocked, writes allowances for its changes and makes a second one. */
-async function attemptWithAllowances(
-  options: ProjectUpgradeOptions,
-  caller: Caller,
-  reached: Reached,
-): Promise<Report> {
+async function attemptWithAllowances(options: UpgradeRequest, caller: Caller, reached: Reached): Promise<Report> {
   // `--bisect` waits for the second attempt, where it searches only for the anomalies that no allowance has covered.
   const first = await attempt({ ...options, bisect: false }, caller, reached);
   const hasAnomalies = first.stacks.some(({ anomalies }) => anomalies.length > 0);
@@ -109,11 +118,7 @@ async function attemptWithAllowances(
 }
 
 /** For `--git-commit`: first commits the files of any earlier run that asked for a commit and did not get one. */
-async function runPhasesWithGit(
-  opened: OpenProject,
-  options: ProjectUpgradeOptions,
-  reached: Reached,
-): Promise<Report> {
+async function runPhasesWithGit(opened: OpenProject, options: UpgradeRequest, reached: Reached): Promise<Report> {
   const { checkout } = opened.program;
   await requireRepository(checkout);
   const git = new UncommittedRuns(opened.runs, checkout, opened.events);

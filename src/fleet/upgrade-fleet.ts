@@ -1,8 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { cancellation, toFailure } from "../core/errors.js";
 import type { Listener } from "../core/events.js";
+import { pulumiHomeIn } from "../pulumi/cli.js";
+import { PluginDownloads } from "../pulumi/plugin-downloads.js";
 import { exclusively } from "../system/folder-lock.js";
-import type { AgendaRun } from "./agenda/agenda.js";
+import { type AgendaRun, runsIn } from "./agenda/agenda.js";
 import { isDryRun, type Pass, type PassOptions, preparePass } from "./agenda/pass.js";
 import { RolloutStore } from "./agenda/rollout.js";
 import { type Fleet, type FleetOptions, openFleet } from "./config/open-fleet.js";
@@ -16,6 +18,7 @@ import {
   fleetReport,
   type RunResult,
 } from "./execution/fleet-report.js";
+import { withoutNeedlessProposals } from "./execution/propose-run.js";
 import { sleepUntil } from "./run-schedule.js";
 
 export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
@@ -26,6 +29,8 @@ export interface FleetUpgradeOptions extends FleetOptions, PassOptions {
 
 /** Makes one pass over a fleet in this process. It never rejects: a failure is in the report. */
 export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetReport> {
+  // The projects share their stops, so the plugins that one run downloads stay until the pass ends.
+  const downloads = await PluginDownloads.open(pulumiHomeIn(process.env));
   try {
     // Every run listens to the signal, so Node's warning about too many listeners is turned off.
     if (options.signal) setMaxListeners(0, options.signal);
@@ -36,16 +41,17 @@ export async function upgradeFleet(options: FleetUpgradeOptions): Promise<FleetR
     await store.create();
     return await exclusively(store.folder, "write", async () => {
       const pass = await preparePass(fleet, options);
-      const hasWork = pass.agenda.waves.some(({ runs }) => runs.length > 0);
+      const hasWork = runsIn(pass.agenda).length > 0;
       if (hasWork && options.confirm && !(await options.confirm(pass))) throw cancellation();
       await store.save({ ...pass.rollout, progress: "open" });
       const report = await runPass(fleet, await withEarlierCommits(fleet, pass), options);
       await concludePass(fleet, pass, report);
-      return report;
+      return withoutNeedlessProposals(fleet, pass, report);
     });
   } catch (error) {
     return failedReport(toFailure(error));
   } finally {
+    await downloads.close();
     options.onFleetEvent?.({ type: "ended" });
   }
 }

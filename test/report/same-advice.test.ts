@@ -67,8 +67,9 @@ const project = reportOf(
   [stackReport("shop", "dev", "blocked", dev), stackReport("shop", "prod", "blocked", prod)],
   aboutProject,
 );
+const unblocking = { unblocks: true, command: "upgrade-stack fleet upgrade --for shop/prod --allow REASON" };
 const fleet = fleetReportOf(
-  [stackLine("shop/dev", "canary", "blocked", dev), stackLine("shop/prod", "live", "blocked", prod)],
+  [stackLine("shop/dev", "canary", "blocked", dev), stackLine("shop/prod", "live", "blocked", { ...prod, unblocking })],
   aboutProject,
 );
 
@@ -95,8 +96,9 @@ describe.each([
     );
   });
 
-  test.each(Object.entries(forPeople))("has the verdict, the site's place and the plan as %s", (_, text) => {
-    for (const part of [verdict.summary, "index.ts:9", "operation: update"]) expect(text).toContain(part);
+  test.each(Object.entries(forPeople))("has the verdict, the site's place and a fleet's commands as %s", (_, text) => {
+    const commands = report.stacks.flatMap((stack) => stack.unblocking?.command ?? []);
+    for (const part of [verdict.summary, "index.ts:9", ...commands]) expect(text).toContain(part);
   });
 });
 
@@ -143,5 +145,23 @@ describe("where the terminal prints less than the whole report", () => {
     const upgraded = reportOf([stackReport("shop", "dev", "upgraded")], { notices: ["Seen.", "New."].map(notice) });
 
     expect(printed(upgraded, rehearsal).stdout).toMatch(/^- New\.\nupgraded: /);
+  });
+});
+
+describe("a change and what follows from it", () => {
+  const cause = needsReplicas("dev", "web", 3);
+  const follower = { ...needsReplicas("dev", "worker", 7), message: "It only follows.", follows: cause.urn };
+  const findings = { anomalies: [follower, cause] };
+  const ofProject = reportOf([stackReport("shop", "dev", "blocked", findings)]);
+  const ofFleet = fleetReportOf([stackLine("shop/dev", "canary", "blocked", findings)]);
+
+  test.each([
+    ["a terminal", renderReport(ofProject, "upgrade", PLAIN).join("\n")],
+    ["a fleet's terminal", renderFleetReport(ofFleet, PLAIN).join("\n")],
+    ["Markdown", renderMarkdown(ofProject)],
+    ["HTML", textOfPage(renderPage(ofFleet, fleetVerdict(ofFleet)))],
+  ])("are one entry, with the advice of both, in %s", (_, text) => {
+    expect(text).toMatch(/accept it for web.*These come with it:.*worker.*accept it for worker/s);
+    expect(text).not.toContain(follower.message);
   });
 });

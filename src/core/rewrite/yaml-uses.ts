@@ -72,9 +72,10 @@ class YamlReader {
     const state = map.getIn(["get", "state"], true);
     if (state) this.#uses.given.push({ type: companion(resource, "State"), value: this.#values.of(state) });
     const properties = map.get("properties", true);
-    if (!properties) return;
     const declaration = this.#declarationOf(key, map, resource);
-    this.#uses.given.push({ type: companion(resource, "Args"), value: this.#values.of(properties), declaration });
+    // A resource without properties still needs the edits to its options, such as an alias.
+    const value = properties ? this.#values.of(properties) : scalarAt(declaration, null);
+    this.#uses.given.push({ type: companion(resource, "Args"), value, declaration });
   }
 
   #declarationOf(key: string, map: YAMLMap, resource: Name): Declaration {

@@ -18,8 +18,7 @@ const MAX_NAMED = 10;
  * of the run's stacks.
  */
 export async function requireProgramCommitted(program: Program, configFiles: readonly string[]): Promise<void> {
-  const isPartOfProgram = await testForProgramFiles(program, configFiles);
-  const edited = (await uncommittedPaths(program.checkout)).filter(isPartOfProgram);
+  const edited = await uncommittedInProgram(program, configFiles);
   if (edited.length === 0) return;
   const named = nameFiles(edited.map((path) => relative(program.project.folder, path)));
   const listed = atMost(MAX_NAMED, named, "file").join(", ");
@@ -27,6 +26,12 @@ export async function requireProgramCommitted(program: Program, configFiles: rea
     `--git-commit would leave out your uncommitted changes to ${listed}, which are part of the program that it checks.`,
     "Commit them first, or leave out --git-commit and commit everything together afterwards.",
   );
+}
+
+/** The absolute paths of the program's files that differ from HEAD. */
+export async function uncommittedInProgram(program: Program, configFiles: readonly string[]): Promise<string[]> {
+  const isPartOfProgram = await testForProgramFiles(program, configFiles);
+  return (await uncommittedPaths(program.checkout)).filter(isPartOfProgram);
 }
 
 /** Makes a test that tells the program's source, its settings and the files that it names from the rest of the repository. */

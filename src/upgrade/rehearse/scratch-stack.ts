@@ -15,7 +15,7 @@ import { ciphertextsIn, withDefaultProviders, withPlaintexts, withSecretValues }
 import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { isSameButForTimes } from "../../core/state/compare-states.js";
-import { withCurrentCredentials } from "../../core/state/credentials.js";
+import { type SettingsTranslation, withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
 import { parseStackName, rootResource } from "../../core/state/stack-references.js";
@@ -38,7 +38,7 @@ import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulum
 import { Engine, type EngineTarget } from "../../pulumi/engine.js";
 import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
-import { ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
+import { type OutputEditor, ReferencedStacks } from "../../pulumi/scratch/referenced-stacks.js";
 import type { ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { copyOfConfig, StackStore } from "../../pulumi/stack-store.js";
@@ -49,6 +49,8 @@ import type { Scratch } from "../../system/scratch-folder.js";
 export interface RefreshRequest {
   provider: string;
   resources: readonly Resource[];
+  /** Applied to the credentials that the stack's config gives to default providers. */
+  translate: SettingsTranslation;
   /** Set to run the program in the refresh. */
   program?: Program;
   configText?: string;
@@ -70,7 +72,7 @@ interface EngineUse {
 /** A stack on a scratch backend, under the real one's project and stack name, that can be given any state. */
 export class ScratchStack {
   #loaded?: State;
-  /** Those found so far. Each finding costs a second preview. */
+  /** The stored values that are known to hold the project's path. They are kept, since finding one costs a second preview. */
   #pathValues: PathValues = new Map();
 
   private constructor(
@@ -89,7 +91,7 @@ export class ScratchStack {
   static async use<T>(
     realBackend: Backend,
     scratch: Scratch,
-    { stack, copy }: { stack: ExportedStack; copy: Program },
+    { stack, copy, editOutputs }: { stack: ExportedStack; copy: Program; editOutputs?: OutputEditor },
     work: (scratchStack: ScratchStack) => Promise<T>,
   ): Promise<T> {
     const { pulumi } = realBackend;
@@ -100,7 +102,7 @@ export class ScratchStack {
       const created = await backend.addStack(project, parseStackName(stack.name).stack);
       const settings = await scratchSettings(realBackend, stack, { backend, created, scratch });
       const store = new StackStore(pulumi, { cwd: created.folder, env: settings.env }, created.name);
-      const referenced = new ReferencedStacks(realBackend, stack, backend, settings);
+      const referenced = new ReferencedStacks(realBackend, stack, backend, settings, editOutputs);
       const notices = stack.fullName ? [] : await referenced.addRecorded();
       return await work(
         new ScratchStack(realBackend, scratch, backend, stack, store, copy, settings, referenced, notices),
@@ -117,10 +119,10 @@ export class ScratchStack {
 
   /** The state after the provider has read the resources, on whatever version the state names. */
   async refresh(state: State, request: RefreshRequest): Promise<Refreshed> {
-    const { provider, resources, program } = request;
+    const { provider, resources, program, translate } = request;
     // With no targets a refresh would read everything.
     if (resources.length === 0) return { state, errors: [] };
-    await this.#load(withCurrentCredentials(state, provider, program ? {} : this.real.config));
+    await this.#load(withCurrentCredentials(state, provider, program ? {} : this.real.config, translate));
     this.#loaded = undefined;
 
     const logs = await this.#read(state, request);
@@ -137,7 +139,7 @@ export class ScratchStack {
     const { copyRoot } = copy.checkout;
     const after = copyRoot ? withoutCopyRoot(exported, copyRoot) : exported;
     const taken = takeRefresh(state, after, steps, new Set(resources.map(({ urn }) => urn)));
-    // That spares the import for the next step.
+    // If the scratch stack holds the resulting state already, the next step need not import it.
     if (isSameButForTimes(taken, exported)) this.#loaded = taken;
     return { state: taken, errors };
   }
@@ -169,7 +171,7 @@ export class ScratchStack {
     program: Program,
     { configText = this.configText, only, skipTypeCheck }: PreviewRequest,
   ): Promise<EngineLog> {
-    // The engine would cut the preview short, and it is to show all that it would do.
+    // The engine stops at the first protected resource that it would delete, and the gate needs the whole plan.
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
@@ -184,7 +186,7 @@ export class ScratchStack {
     return withPlaintexts(sealed, await this.#decrypt(ciphertextsIn(sealed)));
   }
 
-  /** The CLI decrypts nothing but a stack's own state and config. */
+  /** Decrypts values by storing them as the scratch stack's outputs, since the CLI decrypts only a stack's state and config. */
   async #decrypt(secrets: JsonObject): Promise<JsonObject> {
     if (isEmpty(secrets)) return secrets;
     await this.#load(withResources(this.real.state, [rootResource(this.copy.project.name, this.store.name, secrets)]));
