@@ -4,12 +4,12 @@ import { Releases } from "../catalogue/releases.js";
 import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
-import { normalizeRequests, startingState } from "../core/path/requests.js";
+import { normalizeRequests, startingState, statedVersions } from "../core/path/requests.js";
 import { type Notice, type Reached, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
 import type { Schemas } from "../core/rewrite/schema-change.js";
 import { secretsAmong } from "../core/state/environment-secrets.js";
 import { parseState } from "../core/state/parse-state.js";
-import { providersIn } from "../core/state/providers.js";
+import { hasOnlyComponents, providersIn } from "../core/state/providers.js";
 import { Redactor } from "../core/state/redactor.js";
 import { withoutSchemaSecrets } from "../core/state/schema-secrets.js";
 import { resourcesOf, type State } from "../core/state/state.js";
@@ -61,15 +61,28 @@ export async function readPaths(
   const [firstResource] = resourcesOf(state);
   const used = providersIn(state);
   const targets: Target[] = [];
+  const componentVersions = new Map<string, string>();
   for (const { provider, to = "" } of requests) {
-    if (firstResource && !used.includes(provider)) {
+    if (hasOnlyComponents(state, provider)) {
+      componentVersions.set(provider, statedVersionOf(provider, options));
+    } else if (firstResource && !used.includes(provider)) {
       throw usageError(`${options.state} has no provider named ${provider}.`, `It has: ${used.join(", ") || "none"}.`);
     }
     targets.push({ provider, to: await resolveVersion(sources, [state], provider, to) });
   }
   reached(reportOf([], { targets }));
-  const [paths = []] = await findPaths(sources, [{ state }], targets, options);
+  const [paths = []] = await findPaths(sources, [{ state, componentVersions }], targets, options);
   const { project, stack } = parseUrn(firstResource?.urn ?? "");
   const notices = catalogue.noticesFor([state]);
   return { stack: { project, name: stack, state, paths }, original, targets, notices };
+}
+
+/** A state records no version of a package that has only components. */
+function statedVersionOf(name: string, options: ExportOptions): string {
+  const version = statedVersions(options).get(name);
+  if (version) return version;
+  throw usageError(
+    `The state does not record which version of ${name} wrote it.`,
+    `Name it with --from ${name}@VERSION.`,
+  );
 }

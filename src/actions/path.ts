@@ -5,11 +5,11 @@ import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
 import { type Bump, forecast } from "../core/path/hops.js";
 import { normalizeRequests, startingState } from "../core/path/requests.js";
 import { type Notice, type Reached, type Report, reportOf, type StackReport, type Target } from "../core/report.js";
-import type { ExportedStack } from "../pulumi/backend.js";
 import { deployedVersion } from "../upgrade/prepare/deployed-commits.js";
-import { findPaths, newerReleaseNotices, type PathStart } from "../upgrade/prepare/find-paths.js";
+import { newerReleaseNotices } from "../upgrade/prepare/find-paths.js";
+import { planMove } from "../upgrade/prepare/plan-move.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
-import { type ProgramQuestions, programFacts, resolveTargets } from "../upgrade/prepare/targets.js";
+import type { ProgramQuestions } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { liveResourcesOf, schemaChangeOf } from "../upgrade/rehearse/explain.js";
 import { maskedForTargets } from "../upgrade/rehearse/mask-findings.js";
@@ -29,33 +29,34 @@ export function showPath(options: ShowPathOptions): Promise<Report> {
 }
 
 async function describeProject(opened: OpenProject, options: ShowPathOptions, reached: Reached): Promise<Report> {
-  const { program, backend, catalogue, releases, runs, scratch } = opened;
+  const { program, backend, releases, runs, scratch } = opened;
   const names = await selectStacks(backend, options);
   const exported = await backend.readEach(names, (name) => exportStack(backend, name, options));
   const stacks = exported.map((stack) => ({ ...stack, state: startingState(stack.state, options) }));
   const questions: ProgramQuestions = {
     deployedVersion: (stack, name) => deployedVersion(program, scratch, stack, name),
   };
-  const targets = await resolveTargets(program, opened, stacks, options, questions);
-  reached(reportOf([], { targets }));
-
-  const startOf = async (stack: ExportedStack): Promise<PathStart> => {
-    const facts = await programFacts(program, stack, { ...options, targets }, questions);
-    return { state: stack.state, facts };
-  };
-  const allPaths = await findPaths(opened, await Promise.all(stacks.map(startOf)), targets, options);
-  const withPaths = stacks.map(({ name, state }, index) => {
-    return { project: program.project.name, name, state, paths: allPaths[index] ?? [] };
-  });
+  const planned = await planMove({ ...opened, questions }, stacks, options, (settled) =>
+    reached(reportOf([], { targets: settled })),
+  );
+  const { targets, moves } = planned;
+  const withPaths = moves.map(({ stack: { name, state }, paths }) => ({
+    project: program.project.name,
+    name,
+    state,
+    paths,
+  }));
   const inSource = options.schemaDiff ? await sourceNotices(opened, withPaths, targets, options) : undefined;
   const reports: StackReport[] = [];
   for (const stack of withPaths) reports.push(await describeStack(opened, stack, targets, inSource));
 
   const notices = [
     ...(await runs.warnings()),
-    ...catalogue.noticesFor(stacks.map(({ state }) => state)),
-    ...releases.notices,
-    ...(await newerReleaseNotices(releases, allPaths.flat())),
+    ...planned.notices,
+    ...(await newerReleaseNotices(
+      releases,
+      moves.flatMap(({ paths }) => paths),
+    )),
   ];
   return reportOf(reports, { targets, notices });
 }

@@ -3,8 +3,9 @@ import { advisoriesFor } from "../core/path/compute-path.js";
 import { hazardsOf } from "../core/path/hazards.js";
 import { newestIn } from "../core/path/requests.js";
 import type { Advisory, Notice } from "../core/report.js";
-import { type ProviderUse, usesIn } from "../core/state/providers.js";
+import { type ProviderUse, resourcesOn, usesIn } from "../core/state/providers.js";
 import type { State } from "../core/state/state.js";
+import { isInComponent } from "../core/state/urn.js";
 import type { Versions } from "../project/program.js";
 import type { PathSources } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
@@ -64,9 +65,17 @@ async function providersOfStack(
 
   const hasUndeclared = uses.some(({ plugin, versions }) => !declared.has(plugin.name) && versions.length > 0);
   const hasMixedVersions = uses.some(({ versions }) => versions.length > 1);
-  const asked = decrypted && (hasUndeclared || hasMixedVersions) ? await previewUsages(tools, decrypted) : undefined;
+  const needsProgram = hasUndeclared || hasMixedVersions || uses.some((use) => mayBeHeld(state, use, declared));
+  const asked = decrypted && needsProgram ? await previewUsages(tools, decrypted) : undefined;
   const inProgram = asked && hasUndeclared ? versionsIn(asked, declared) : declared;
   return processes.all(uses.map((use) => providerStatus(tools, state, use, inProgram, asked)));
+}
+
+/** Resources on another version than the program's may be kept there by a component, which only the program can tell. */
+function mayBeHeld(state: State, { plugin, versions }: ProviderUse, declared: Versions): boolean {
+  const others = versions.filter((version) => version !== declared.get(plugin.name));
+  const resources = others.flatMap((version) => resourcesOn(state, plugin.name, version));
+  return resources.length > 0 && resources.every(({ urn }) => isInComponent(urn));
 }
 
 function uncheckedNotices(providers: readonly ProviderStatus[]): Notice[] {

@@ -198,6 +198,7 @@ export type NoticeKind =
   | "source-edit"
   | "deprecated"
   | "newer-release"
+  | "held-back"
   | "rewrite"
   | "left-behind"
   | "proposal"

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { usageError } from "../core/errors.js";
+import type { ComponentRelease } from "../core/path/component-packages.js";
 import type { Notice, Target } from "../core/report.js";
 import type { InlineProgram } from "../pulumi/automation.js";
 import { exists, isWithin } from "../system/files.js";
@@ -18,11 +19,12 @@ import {
 } from "./runtimes/interface.js";
 import { withLocalSdks } from "./runtimes/local-sdks.js";
 import { namingMovedNeighbours } from "./runtimes/neighbours.js";
-import { npmReleaseDates } from "./runtimes/node/registry.js";
+import { npmComponentReleases, npmReleaseDates } from "./runtimes/node/registry.js";
 import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
 import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
 import { yamlRuntime } from "./runtimes/yaml/runtime.js";
+import { isOnNode } from "./source-files.js";
 import { editFile, whileWritable } from "./text-edit.js";
 
 const RUNTIMES = new Map<string, Runtime>([
@@ -123,9 +125,16 @@ export class Program {
 
   /** A provider's SDKs come out together, so npm's dates serve every language. */
   async releaseDates(provider: string): Promise<Record<string, number>> {
-    const isOnNpm = ["nodejs", "bun"].includes(this.project.runtime.name);
-    const dependency = isOnNpm ? dependencyOn(await this.dependencies(), provider) : undefined;
-    return npmReleaseDates(this.checkout, provider, dependency);
+    return npmReleaseDates(this.checkout, provider, await this.#npmDependencyOn(provider));
+  }
+
+  /** A component package's SDKs for all languages depend on the same versions, so npm's metadata serves each. */
+  async componentReleases(name: string, range: string): Promise<ComponentRelease[]> {
+    return npmComponentReleases(this.checkout, name, range, await this.#npmDependencyOn(name));
+  }
+
+  async #npmDependencyOn(provider: string): Promise<Dependency | undefined> {
+    return isOnNode(this.project) ? dependencyOn(await this.dependencies(), provider) : undefined;
   }
 
   installedPackages(): Promise<InstalledPackages> {

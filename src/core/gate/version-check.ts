@@ -125,6 +125,7 @@ function checkResourcesOffTarget(
       ? `the component ${component}, through its own dependency or a \`version:\` option,`
       : "a `version:` option, on it or its provider, or a second copy of the SDK";
     if (held.has(storedUrnOf(urn))) {
+      if (bump.isComponentsOnly) continue;
       const message = `This resource was left out of the hops. It is on ${provider} ${version} after the next \`up\`: ${cause} asks for that version.`;
       notices.push({ kind: "version", urn, message });
       continue;

@@ -1,9 +1,10 @@
 import semver from "semver";
 import { applyPatches } from "../patch/apply-patches.js";
 import { concerns, crosses, type Rules } from "../rules/rules.js";
-import { resourcesOn } from "../state/providers.js";
-import { type State, typesIn } from "../state/state.js";
+import { providersIn, recordedVersions, resourcesOn } from "../state/providers.js";
+import { resourcesOf, type State, typesIn, withResources } from "../state/state.js";
 import { isInComponent } from "../state/urn.js";
+import { resourcesMadeBy } from "./component-packages.js";
 import { blockOn } from "./requests.js";
 
 export interface VersionsInUse {
@@ -37,9 +38,10 @@ export function versionsBehind(
 }
 
 /** The reasons why a `pulumi up` could do harm as things stand. Empty if there are none. */
-export function hazardsOf(state: State, inUse: VersionsInUse): string[] {
+export function hazardsOf(whole: State, withHeld: VersionsInUse): string[] {
+  const blocked = blockedVersions(withHeld);
+  const { state, inUse } = withoutHeldVersions(whole, withHeld);
   const { inState, inProgram } = inUse;
-  const blocked = blockedVersions(inUse);
   if (!inProgram) return blocked;
   const recorded = inState.includes(inProgram) ? inProgram : inState.at(-1);
   if (!recorded) return blocked;
@@ -47,12 +49,29 @@ export function hazardsOf(state: State, inUse: VersionsInUse): string[] {
   if (semver.major(inProgram) !== semver.major(recorded)) {
     return [...blocked, `The program is on ${inProgram} and the state on ${recorded}, which is another major.`];
   }
-  return [
-    ...blocked,
-    ...halfWayHazards(state, inUse, inProgram),
-    ...unmigratedHazards(state, inUse, inProgram),
-    ...patchHazards(state, inUse, inProgram, recorded),
-  ];
+  return [...blocked, ...halfWayHazards(state, inUse, inProgram), ...patchHazards(state, inUse, inProgram, recorded)];
+}
+
+/**
+ * The next `up` hands a held resource to the version that wrote it, so nothing speaks against that, whatever the program's
+ * own version. If the program was not run, that is sure only of a resource that a package's own plugin has made.
+ */
+function withoutHeldVersions(state: State, inUse: VersionsInUse): { state: State; inUse: VersionsInUse } {
+  const { provider, inState, inProgram, asked } = inUse;
+  const madeByPlugins = new Set(providersIn(state).flatMap((name) => resourcesMadeBy(state, name)));
+  const behind = versionsBehind(state, inUse);
+  const isHeld = (version: string): boolean => {
+    const resources = resourcesOn(state, provider, version);
+    if (version === inProgram || resources.length === 0 || behind.includes(version)) return false;
+    return asked !== undefined || resources.every((resource) => madeByPlugins.has(resource));
+  };
+  const held = inState.filter(isHeld);
+  const versionOf = recordedVersions(state, provider);
+  const others = resourcesOf(state).filter((resource) => !held.includes(versionOf(resource) ?? ""));
+  return {
+    state: withResources(state, others),
+    inUse: { ...inUse, inState: inState.filter((version) => !held.includes(version)) },
+  };
 }
 
 function blockedVersions({ inState, inProgram, rules }: VersionsInUse): string[] {
@@ -72,20 +91,6 @@ function halfWayHazards(state: State, inUse: VersionsInUse, inProgram: string): 
   return leftBehind.map(
     (version) =>
       `The program is on ${inProgram} and part of the state on ${version}, as after an \`up\` that failed half way.`,
-  );
-}
-
-/**
- * Pulumi deletes the old default provider only at the end of an `up` that succeeds. If that of an earlier major is left
- * with no resource on it, an `up` has recorded the new version and failed, and may have migrated nothing.
- */
-function unmigratedHazards(state: State, { provider, inState }: VersionsInUse, inProgram: string): string[] {
-  const earlier = inState.filter((version) => semver.major(version) < semver.major(inProgram));
-  const unused = earlier.filter((version) => resourcesOn(state, provider, version).length === 0);
-  if (!inState.includes(inProgram)) return [];
-  return unused.map(
-    (version) =>
-      `The state records ${inProgram} and still has a provider of ${version}, as after an \`up\` that failed before it had migrated the resources.`,
   );
 }
 

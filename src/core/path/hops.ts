@@ -20,6 +20,8 @@ export interface Bump {
   held: Held;
   /** The stack's types that the catalogue knows to be gone by `to`. */
   removedTypes?: readonly string[];
+  /** Only a component package's resources move. The program's own SDK stays on its version. */
+  isComponentsOnly?: boolean;
 }
 
 /** A hop yet to be made. */

@@ -41,6 +41,8 @@ export interface Dependency {
   installed?: string;
   /** A Terraform provider that runs through Pulumi's `terraform-provider` plugin. It is set for YAML programs only. */
   isBridged?: boolean;
+  /** A package of components that has no plugin, and depends on a provider's SDK. `provider` is its name without a scope. */
+  isLibrary?: boolean;
 }
 
 export interface VersionChange {

@@ -67,12 +67,13 @@ export interface ProgramFacts {
   asked: ReadonlyMap<string, AskedVersions>;
   /** For each package that has components in the state and no provider: the version that they were deployed with. */
   componentVersions: ReadonlyMap<string, string>;
+  /** The providers that move only for the resources of a component package, to the version that it pins. */
+  pinned?: readonly Target[];
 }
 
-/** Without `facts`, as for an exported state, every resource moves. */
-export interface PathStart {
+/** Without `asked`, as for an exported state, every resource moves. */
+export interface PathStart extends Partial<ProgramFacts> {
   state: State;
-  facts?: ProgramFacts;
 }
 
 /** Returns, for each stack, one path for each target that the stack uses. */
@@ -116,25 +117,32 @@ async function pathsOfStack(
   options: PathOptions,
 ): Promise<ProviderPath[]> {
   const paths: ProviderPath[] = [];
-  for (const target of targets) {
+  const { pinned = [] } = start;
+  const ofProgram = targets.filter(({ provider }) => !pinned.some((pin) => pin.provider === provider));
+  for (const target of [...pinned, ...ofProgram]) {
     const use = useOf(start.state, target.provider);
     // Resources are forgotten once, on the first of a stack's paths.
     const pathOptions = paths.length === 0 ? options : { ...options, forget: [] };
     const path = use
       ? await pathOfProvider(sources, start, use, target, pathOptions)
       : await pathOfComponentPackage(sources, start, target);
-    if (path) paths.push(path);
+    if (path) paths.push(pinned.includes(target) ? forComponentsOnly(path) : path);
   }
   return paths;
+}
+
+function forComponentsOnly(path: ProviderPath): ProviderPath {
+  const bump = { ...path.bump, isComponentsOnly: true };
+  return { ...path, bump, hops: path.hops.map((hop) => ({ ...hop, bump })) };
 }
 
 /** Returns `undefined` if the stack has no components of the package that could move. */
 async function pathOfComponentPackage(
   { catalogue }: PathSources,
-  { state, facts }: PathStart,
+  { state, componentVersions }: PathStart,
   { provider, to }: Target,
 ): Promise<ProviderPath | undefined> {
-  const from = facts?.componentVersions.get(provider);
+  const from = componentVersions?.get(provider);
   if (!from) return undefined;
   const plugin = { name: provider };
   return pathOfComponents({ plugin, from, to, rules: await catalogue.rulesFor(plugin, [state]) });
@@ -142,14 +150,14 @@ async function pathOfComponentPackage(
 
 async function pathOfProvider(
   sources: PathSources,
-  { state, facts }: PathStart,
+  { state, asked }: PathStart,
   use: ProviderUse,
   { provider, to }: Target,
   { forget = [], via: stops = [], allowDowngrade = false }: PathOptions,
 ): Promise<ProviderPath> {
   requireMovable(state, provider, use);
   const { plugin } = use;
-  const held = facts ? heldResources(state, provider, to, facts.asked.get(provider)) : new Set<string>();
+  const held = asked ? heldResources(state, provider, to, asked.get(provider)) : new Set<string>();
   const versions = useOf(setHeldAside(state, { plugin, held }), provider)?.versions ?? [to];
   const oldest = versions[0] ?? to;
 

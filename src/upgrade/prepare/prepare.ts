@@ -1,6 +1,5 @@
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { describePaths, isBlocked } from "../../core/path/describe-paths.js";
-import type { ProviderPath } from "../../core/path/hops.js";
 import { startingState } from "../../core/path/requests.js";
 import { type Reached, type Report, reportOf, type StackReport, stackReport, type Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
@@ -8,18 +7,14 @@ import type { Backend, ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import { type Digests, dependencyDigests } from "../../runs/changeset.js";
 import type { Events } from "../../system/event-sender.js";
-import { findPaths, type PathTools, type ProgramFacts } from "./find-paths.js";
+import { type MoveTools, planMove, type StackMove } from "./plan-move.js";
 import { checkOptions, requireNoPendingOperations } from "./preflight.js";
 import { exportStack, selectStacks } from "./select-stacks.js";
-import { type ProgramQuestions, programFacts, resolveTargets } from "./targets.js";
 
-export interface PreparedStack {
-  /** The stack as the hops start from it: with the versions from `--from`, where its state records none. */
-  stack: ExportedStack;
+/** Its `stack` is as the hops start from it: with the versions from `--from`, where its state records none. */
+export interface PreparedStack extends StackMove {
   /** The stack exactly as it was exported. */
   exported: ExportedStack;
-  facts: ProgramFacts;
-  paths: ProviderPath[];
   /** The stack is on the targets already. It is written only if a hop to that same version cures or migrates something. */
   isOnlyChecked: boolean;
   /** The stack's report, as far as its paths tell it. */
@@ -36,41 +31,27 @@ export interface Prepared {
   report: Report;
 }
 
-interface PrepareTools extends PathTools {
-  program: Program;
+interface PrepareTools extends MoveTools {
   backend: Backend;
   plugins: Plugins;
   events: Events;
-  questions: ProgramQuestions;
 }
 
 type PrepareOptions = UpgradeOptions & ProjectOptions;
 
-/** A stack whose paths are still to be found. */
-type InspectedStack = Pick<PreparedStack, "stack" | "exported" | "facts">;
-
 /** The first phase: reads the stacks, settles the targets and computes the paths. It writes nothing. */
 export async function prepare(tools: PrepareTools, options: PrepareOptions, reached: Reached): Promise<Prepared> {
-  const { program, catalogue, releases, events, questions } = tools;
+  const { program, events } = tools;
   await checkOptions(program, options);
   const filesBefore = await dependencyDigests(program);
   const task = { name: "inspect", label: "Export the state" } as const;
   const exportedStacks = await events.task(task, () => exportStacks(tools, options, reached));
 
-  const starts = exportedStacks.map((exported) => {
-    return { exported, stack: { ...exported, state: startingState(exported.state, options) } };
-  });
-  const stacks = starts.map(({ stack }) => stack);
+  const stacks = exportedStacks.map((exported) => ({ ...exported, state: startingState(exported.state, options) }));
   const names = stacks.map(({ name }) => name);
-  const targets = await resolveTargets(program, tools, stacks, options, questions);
-  reached(reportOf(failedStacks(program, names), { targets }));
-
-  const inspected: InspectedStack[] = [];
-  for (const start of starts) {
-    inspected.push({ ...start, facts: await programFacts(program, start.stack, { ...options, targets }, questions) });
-  }
-  const pathStarts = inspected.map(({ stack, facts }) => ({ state: stack.state, facts }));
-  const allPaths = await findPaths(tools, pathStarts, targets, options);
+  const { targets, moves, notices } = await planMove(tools, stacks, options, (settled) =>
+    reached(reportOf(failedStacks(program, names), { targets: settled })),
+  );
 
   const run: RunFacts = {
     project: program.project.name,
@@ -78,14 +59,15 @@ export async function prepare(tools: PrepareTools, options: PrepareOptions, reac
     namedProviders: (options.targets ?? []).map(({ provider }) => provider),
     isProgramBehind: await program.isBehind(targets),
   };
-  const prepared = inspected.map((stack, index) => prepareStack(stack, allPaths[index] ?? [], run));
+  const prepared = moves.map((move, index) => {
+    return { ...prepareStack(move, run), exported: exportedStacks[index] ?? move.stack };
+  });
   const reports = prepared.map(({ report }) => report);
-  const notices = [...catalogue.noticesFor(stacks.map(({ state }) => state)), ...releases.notices];
   return {
     names,
     filesBefore,
     targets,
-    due: allPaths.some(isBlocked) ? [] : prepared.filter(({ isDue }) => isDue),
+    due: moves.some(({ paths }) => isBlocked(paths)) ? [] : prepared.filter(({ isDue }) => isDue),
     report: reportOf(reports, { targets, notices }),
   };
 }
@@ -122,11 +104,10 @@ interface RunFacts {
 }
 
 function prepareStack(
-  inspected: InspectedStack,
-  paths: ProviderPath[],
+  move: StackMove,
   { project, targets, namedProviders, isProgramBehind }: RunFacts,
-): PreparedStack & { isDue: boolean } {
-  const { stack, facts } = inspected;
+): Omit<PreparedStack, "exported"> & { isDue: boolean } {
+  const { stack, facts, paths } = move;
   // A stack that is on the target already must still be previewed if its program moves.
   const hasWork = paths.some(
     ({ bump, hops }) => hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name),
@@ -135,5 +116,5 @@ function prepareStack(
   const isDue = !isBlocked(paths) && (hasWork || isOnlyChecked);
   const described = describePaths({ ...stack, project, paths }, targets);
   const report: StackReport = isDue ? { ...described, status: "rehearsed" } : described;
-  return { ...inspected, paths, isDue, isOnlyChecked, report };
+  return { ...move, isDue, isOnlyChecked, report };
 }

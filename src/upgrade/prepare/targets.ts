@@ -2,6 +2,7 @@ import semver from "semver";
 import { UpgradeError, usageError } from "../../core/errors.js";
 import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
+import { versionsAfterPin } from "../../core/path/component-packages.js";
 import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
 import { parseVersionRequest, statedVersions } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
@@ -40,7 +41,7 @@ export async function resolveTargets(
     }
     inProgram = versionsIn(await questions.usages(deployed), declared);
   }
-  if (requests.length === 0) return targetsOfProgram(stacks, inProgram, allowDowngrade, questions);
+  if (requests.length === 0) return targetsOfProgram(program, stacks, inProgram, { ...questions, allowDowngrade });
 
   const targets: Target[] = [];
   for (const { provider, to } of requests) {
@@ -61,15 +62,17 @@ function lacksVersions(requests: readonly TargetRequest[], declared: Versions): 
 
 /** The program's version of each provider on which any stack is behind it, in whole or in part. */
 async function targetsOfProgram(
+  program: Program,
   stacks: readonly ExportedStack[],
   inProgram: Versions,
-  allowDowngrade: boolean | undefined,
-  questions: ProgramQuestions,
+  questions: MoveQuestions,
 ): Promise<Target[]> {
+  const libraries = await librariesOf(program);
   const targets: Target[] = [];
   for (const [provider, to] of inProgram) {
+    const isBehind = libraries.has(provider) ? isLibraryBehind : needsMove;
     for (const stack of stacks) {
-      if (!(await needsMove(stack, { provider, to }, allowDowngrade, questions))) continue;
+      if (!(await isBehind(stack, { provider, to }, questions))) continue;
       targets.push({ provider, to });
       break;
     }
@@ -77,12 +80,25 @@ async function targetsOfProgram(
   return targets;
 }
 
-async function needsMove(
+type MoveQuestions = ProgramQuestions & Pick<PathOptions, "allowDowngrade">;
+
+/** The component packages that have no plugin. A state need not show their names anywhere. */
+async function librariesOf(program: Program): Promise<Set<string>> {
+  const libraries = (await program.dependencies()).filter(({ isLibrary }) => isLibrary);
+  return new Set(libraries.map(({ provider }) => provider));
+}
+
+/** Only git can tell which version of a library was deployed. Without that, every run would take it for a new target. */
+async function isLibraryBehind(
   stack: ExportedStack,
   { provider, to }: Target,
-  allowDowngrade: boolean | undefined,
-  questions: ProgramQuestions,
+  questions: MoveQuestions,
 ): Promise<boolean> {
+  const deployed = await questions.deployedVersion(stack, provider);
+  return deployed !== undefined && deployed !== to;
+}
+
+async function needsMove(stack: ExportedStack, { provider, to }: Target, questions: MoveQuestions): Promise<boolean> {
   const { state } = stack;
   if (hasOnlyComponents(state, provider)) return (await questions.deployedVersion(stack, provider)) !== to;
   const use = useOf(state, provider);
@@ -91,7 +107,7 @@ async function needsMove(
   const asked = use.versions.length > 1 ? versionsByUrn(await questions.usages?.(stack), provider) : undefined;
   const held = heldResources(state, provider, to, asked);
   const movingVersions = useOf(setHeldAside(state, { ...use, held }), provider)?.versions ?? [];
-  if (movingVersions.some((version) => semver.gt(version, to))) return Boolean(allowDowngrade);
+  if (movingVersions.some((version) => semver.gt(version, to))) return Boolean(questions.allowDowngrade);
   return movingVersions.some((version) => version !== to);
 }
 
@@ -99,17 +115,25 @@ async function needsMove(
 export async function programFacts(
   program: Program,
   stack: ExportedStack,
-  options: Omit<PathOptions, "targets"> & { targets: readonly Target[] },
+  options: Omit<PathOptions, "targets"> & { targets: readonly Target[]; pinned?: readonly Target[] },
   questions: ProgramQuestions,
 ): Promise<ProgramFacts> {
   const declared = await program.declaredVersions();
   const stated = statedVersions(options);
   const asked = new Map<string, AskedVersions>();
   const componentVersions = new Map<string, string>();
-  for (const { provider, to } of options.targets) {
+  const libraries = await librariesOf(program);
+  const { targets } = options;
+  const moving = targets.map(({ provider }) => provider);
+  for (const pin of options.pinned ?? []) {
+    const versions = versionsAfterPin(stack.state, pin, moving);
+    if (versions) asked.set(pin.provider, versions);
+  }
+  const pinned = options.pinned?.filter(({ provider }) => asked.has(provider));
+  for (const { provider, to } of targets.filter(({ provider }) => !asked.has(provider))) {
     const current = declared.get(provider) ?? to;
     const isProgramOnTarget = current === to;
-    if (hasOnlyComponents(stack.state, provider)) {
+    if (libraries.has(provider) || hasOnlyComponents(stack.state, provider)) {
       let from = stated.get(provider);
       from ??= isProgramOnTarget ? await questions.deployedVersion(stack, provider) : current;
       // If the deployed version is not known, only a rehearsal can tell that there is nothing to do.
@@ -120,7 +144,7 @@ export async function programFacts(
       if (versions) asked.set(provider, versions);
     }
   }
-  return { asked, componentVersions };
+  return { asked, componentVersions, pinned };
 }
 
 function hasSeveralVersions(state: State, provider: string): boolean {

@@ -32,7 +32,7 @@ export async function bisectStack(
     return { ...blocked, report: noting("Nothing was bisected, since no other release would change these anomalies.") };
   const { plugin, from, to, rules } = bump;
   const provider = plugin.name;
-  if (!dependencyOn(await copies.original.dependencies(), provider)) {
+  if (bump.isComponentsOnly || !dependencyOn(await copies.original.dependencies(), provider)) {
     const message = `Nothing was bisected, since upgrade-stack cannot put this program on other releases of ${provider}.`;
     return { ...blocked, report: noting(message) };
   }
@@ -70,7 +70,7 @@ async function rehearseOnRelease(
     const stop = parseVia(given);
     return (stop.provider ?? provider) !== provider || isBetween(bump.from, stop.version, version);
   });
-  const start = { state: prepared.stack.state, facts: prepared.facts };
+  const start = { state: prepared.stack.state, ...prepared.facts };
   const [paths = []] = await findPaths(tools, [start], targets, { ...options, via });
   if (isBlocked(paths)) return undefined;
 

@@ -53,7 +53,7 @@ export async function withFacts(
 ): Promise<PreparedStack> {
   const { stack, isOnlyChecked } = prepared;
   const { project } = tools.copies.original;
-  const [paths = []] = await findPaths(tools, [{ state: stack.state, facts }], options.targets, options);
+  const [paths = []] = await findPaths(tools, [{ state: stack.state, ...facts }], options.targets, options);
   // The rules stay as they were, since a bisection has changed them for its trial.
   for (const [index, { bump }] of paths.entries()) bump.rules = prepared.paths[index]?.bump.rules ?? bump.rules;
   await checkPlugins(project, tools.plugins, paths);

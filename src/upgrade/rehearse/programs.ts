@@ -1,4 +1,4 @@
-// Which copy of the program a step of the rehearsal runs, if it is not the one on the targets.
+// Chooses the copy of the program for the two steps that do not run it on the targets: the baseline and a hop's refresh.
 
 import { usageError } from "../../core/errors.js";
 import type { Upgrade } from "../../core/gate/observations.js";
@@ -14,7 +14,7 @@ import type { Copies } from "./copies.js";
 
 export interface BaselineSource {
   gitRef?: string;
-  /** The run that moved the manifest. */
+  /** The run that moved the manifest, and has saved the files from before. */
   run?: StoredRun;
 }
 
@@ -24,15 +24,15 @@ export async function programOnOldVersion(
   upgrade: Pick<Upgrade, "start" | "bumps">,
   { gitRef, run }: BaselineSource,
 ): Promise<Program> {
-  const bumpsBack = async (program: Program): Promise<Target[]> =>
-    (await oldVersions(program, upgrade)).filter(({ isThere }) => !isThere);
+  const downgradesFor = async (program: Program): Promise<Target[]> =>
+    (await oldVersions(program, upgrade)).filter(({ isDeclared }) => !isDeclared);
   if (gitRef) {
     const committed = await copies.installed([], gitRef);
-    const back = await bumpsBack(committed);
-    return back.length === 0 ? committed : copies.installed(back, gitRef);
+    const downgrades = await downgradesFor(committed);
+    return downgrades.length === 0 ? committed : copies.installed(downgrades, gitRef);
   }
   const saved = run && (await copies.before(run));
-  if (saved && (await bumpsBack(saved)).length === 0) return saved;
+  if (saved && (await downgradesFor(saved)).length === 0) return saved;
   const versions = (await oldVersions(copies.original, upgrade)).map(({ provider, to }) => ({ provider, to }));
   if (versions.length > 0) return copies.installed(versions);
   throw usageError("This program cannot be put back on the old version.");
@@ -42,18 +42,21 @@ export async function programOnOldVersion(
 async function oldVersions(
   program: Program,
   { start, bumps }: Pick<Upgrade, "start" | "bumps">,
-): Promise<(Target & { isThere: boolean })[]> {
+): Promise<(Target & { isDeclared: boolean })[]> {
   const declared = await program.declaredVersions();
   return bumps.flatMap((bump) => {
     const provider = bump.plugin.name;
     const current = declared.get(provider);
-    if (!current) return [];
+    if (!current || bump.isComponentsOnly) return [];
     const wanted = useOf(start, provider) ? versionThatWrote(start, bump, current) : versionOfComponents(bump, current);
-    return [{ provider, to: wanted, isThere: wanted === current }];
+    return [{ provider, to: wanted, isDeclared: wanted === current }];
   });
 }
 
-/** An `up` that failed half way has left a newer version in the state too, and a component may hold another one. */
+/**
+ * The version that the program was on when it was last deployed. The state may have several: an `up` that failed half way
+ * leaves a newer one too, and a component may hold its resources on another.
+ */
 function versionThatWrote(start: State, bump: Bump, declared: string): string {
   const { plugin, to } = bump;
   const use = useOf(setHeldAside(start, bump), plugin.name) ?? useOf(start, plugin.name);
@@ -62,14 +65,20 @@ function versionThatWrote(start: State, bump: Bump, declared: string): string {
   return behind ?? (old.includes(declared) ? declared : (old.at(-1) ?? declared));
 }
 
-/** No preview shows which version such a package ran on, so a baseline on the target must not even be taken. */
+/**
+ * The old version of a package that has only components. A preview does not show which version of it ran, so a baseline
+ * that was taken on the target by mistake would excuse every difference. Hence the error.
+ */
 function versionOfComponents({ plugin: { name }, from, to }: Bump, declared: string): string {
   const version = from === to ? declared : from;
   if (version !== to) return version;
   throw usageError(`The state does not record which version of ${name} wrote it. Name it with --from ${name}@VERSION.`);
 }
 
-/** The program for a hop's refresh to run. One that has been edited for the target need not run on anything earlier. */
+/**
+ * The program for a hop's refresh to run. Source that has been edited for the target may not run on an earlier SDK, so
+ * then the hops before the last one get no program.
+ */
 export async function programAtHop(
   copies: Copies,
   targets: readonly Target[],
@@ -82,10 +91,8 @@ export async function programAtHop(
   const later = bumps.slice(bumps.indexOf(bump) + 1).map(({ plugin }) => plugin.name);
   const versions = targets.map(({ provider, to }) => {
     if (provider === bump.plugin.name) return { provider, to: version };
-    return {
-      provider,
-      to: later.includes(provider) && copies.edits.length === 0 ? (declared.get(provider) ?? to) : to,
-    };
+    const isYetToMove = later.includes(provider) && copies.edits.length === 0;
+    return { provider, to: isYetToMove ? (declared.get(provider) ?? to) : to };
   });
   return (await copies.start(versions).installed).program;
 }

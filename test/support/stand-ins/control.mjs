@@ -36,6 +36,11 @@ export function installStandIns({ folder, pulumiHome }) {
     installPlugin(name, version, into = pluginFolder(name, version)) {
       writeLauncher(join(into, `pulumi-resource-${name}`), "provider.cjs", name, version, folder);
     },
+    /** `child` is the `type` and `version` of the resource that each of its components makes. */
+    installComponentPlugin(name, version, child) {
+      const launcher = join(pluginFolder(name, version), `pulumi-resource-${name}`);
+      writeLauncher(launcher, "remote-component.cjs", version, child.type, child.version);
+    },
     removePlugin: (name, version) => rmSync(pluginFolder(name, version), { recursive: true }),
     setRules(rules) {
       for (const rule of rules) validate(rule);

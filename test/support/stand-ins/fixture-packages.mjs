@@ -48,3 +48,22 @@ export function sdkPackage(provider, version) {
 export function componentPackage(name, version, dependencies) {
   return { manifest: { name, version, dependencies }, files: { "index.js": COMPONENT } };
 }
+
+const REMOTE_SDK = `const pulumi = require("@pulumi/pulumi");
+const { version, pulumi: { name: provider } } = require("./package.json");
+
+exports.Kit = class extends pulumi.ComponentResource {
+  constructor(name, properties, options) {
+    super(provider + ":index:Kit", name, properties, { version, ...options }, true);
+  }
+};
+`;
+
+/** The SDK of a component package that runs as a plugin. Like awsx, it depends on a range from the version that it pins. */
+export function remoteComponentPackage(name, version, provider, pinned) {
+  const { manifest } = sdkPackage(name, version);
+  return {
+    manifest: { ...manifest, dependencies: { [`@pulumi/${provider}`]: `^${pinned}` } },
+    files: { "index.js": REMOTE_SDK },
+  };
+}

@@ -6,10 +6,7 @@ import type { Checkout, Dependency } from "../interface.js";
 import { declarationsOf, type RangeDeclaration } from "./declarations.js";
 import { installedPackage } from "./installed.js";
 import { managerOf } from "./managers.js";
-import { isRegistryRange, MANIFEST } from "./manifest.js";
-
-/** An SDK that is not installed can be recognised only by its name. */
-const SDK_NAME = /^@pulumi(verse)?\/(?!pulumi$)|(^|\/)pulumi-/;
+import { hasSdkName, isRegistryRange, MANIFEST } from "./manifest.js";
 
 type LockedVersionOf = (declaration: RangeDeclaration) => string | undefined;
 
@@ -34,15 +31,21 @@ export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
     const { name, folder } = declaration;
     const manifest = await installedPackage(checkout, name);
     const plugin = manifest?.pulumi;
-    const isSdk = manifest ? plugin?.resource : SDK_NAME.test(name);
-    if (!isSdk) continue;
+    // An SDK that is not installed can be recognised only by its name.
+    const isSdk = manifest ? plugin?.resource : hasSdkName(name);
+    const required = Object.keys({ ...manifest?.dependencies, ...manifest?.peerDependencies });
+    const isLibrary = !isSdk && required.some(hasSdkName) && isRegistryRange(declaration.range);
+    if (!isSdk && !isLibrary) continue;
 
     const provider = (plugin?.parameterization ?? plugin)?.name ?? providerName(name);
     const installed = semver.clean(manifest?.version ?? "") ?? undefined;
     const { version, settled } = requestedVersion(declaration, installed, lockedVersionOf);
-    found.push({ provider, packageName: name, file: join(folder, MANIFEST), version, settled, installed });
+    const file = join(folder, MANIFEST);
+    found.push({ provider, packageName: name, file, version, settled, installed, ...(isLibrary && { isLibrary }) });
   }
-  return found;
+  // A library such as `@acme/aws` must not pass for the provider of that name.
+  const sdks = found.filter(({ isLibrary }) => !isLibrary).map(({ provider }) => provider);
+  return found.filter(({ provider, isLibrary }) => !isLibrary || !sdks.includes(provider));
 }
 
 /**

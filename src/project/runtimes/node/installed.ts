@@ -19,6 +19,8 @@ import { MANIFEST } from "./manifest.js";
 const plugin = z.object({ name: z.string().optional(), version: z.string().optional() });
 const installedManifest = z.object({
   version: z.string(),
+  dependencies: z.record(z.string(), z.unknown()).optional(),
+  peerDependencies: z.record(z.string(), z.unknown()).optional(),
   pulumi: plugin.extend({ resource: z.boolean().optional(), parameterization: plugin.optional() }).optional(),
 });
 

@@ -57,3 +57,8 @@ export function restyle(range: string, version: string): string {
 export function isRegistryRange(range: string): boolean {
   return range === "latest" || semver.validRange(range) !== null;
 }
+
+/** Whether a package is named as providers' SDKs are. */
+export function hasSdkName(packageName: string): boolean {
+  return /^@pulumi(verse)?\/(?!pulumi$)|(^|\/)pulumi-/.test(packageName);
+}
