@@ -17,6 +17,51 @@ patches:
       - before: {}
         after: null
 
+rewrites:
+  - id: generated-types
+    at: 3.0.0
+    reason: The Node SDK is now generated, and has its types under the names that every generated SDK uses.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    operations:
+      - rename: { from: AccessEntry, to: types.input.AccessEntryArgs }
+      - rename: { from: AccessPolicyAssociation, to: types.input.AccessPolicyAssociationArgs }
+      - rename: { from: ClusterNodeGroupOptions, to: types.input.ClusterNodeGroupOptionsArgs }
+      - rename: { from: UserMapping, to: types.input.UserMappingArgs }
+      - rename: { from: VpcCniOptions, to: types.input.VpcCniOptionsArgs }
+      - rename: { from: CoreData, to: types.output.CoreData }
+      - rename: { from: NodeGroupData, to: types.output.NodeGroupData }
+      - rename: { from: AddonOptions, to: AddonArgs }
+      - rename: { from: ClusterCreationRoleProviderOptions, to: ClusterCreationRoleProviderArgs }
+      - rename: { from: NodeGroupOptions, to: NodeGroupArgs }
+    examples:
+      - before: { name: UserMapping }
+        after: { name: types.input.UserMappingArgs }
+      - before: { name: NodeGroupOptions }
+        after: { name: NodeGroupArgs }
+
+  - id: vpc-cni-source
+    at: 3.0.0
+    reason: >-
+      Declare a VpcCniAddon with the cluster's name as clusterName. It takes over the CNI that is running. Leave out
+      image, initImage, nodeAgentImage and enableIpv6, which it works out by itself.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    operations:
+      - explain: { name: VpcCni }
+
+  - id: default-addons
+    at: 4.0.0
+    reason: >-
+      This input acted only when a cluster was created, so take it out for one that exists. For a new cluster without
+      the default add-ons, set bootstrapSelfManagedAddons to false. Do not set that on an existing cluster, since a
+      change replaces it.
+    source: https://github.com/pulumi/pulumi-eks/pull/1812
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - explain: { path: defaultAddonsToRemove }
+
 advisories:
   - id: vpc-cni-addon
     at: 3.0.0
@@ -33,3 +78,32 @@ advisories:
       eks 4 is built on aws 7. Move aws in the same run, with a second --provider, so that one copy of it is installed.
     source: https://github.com/pulumi/pulumi-eks/blob/v4.0.0/sdk/nodejs/package.json
     evidence: derived
+
+  - id: node-defaults
+    at: 3.0.0
+    reason: >-
+      Nodes now default to Amazon Linux 2023, and self-managed ones to t3.medium. Either change replaces them. To keep
+      them, set operatingSystem to AL2 and instanceType to t2.medium wherever the program relied on the default. A
+      cluster's default node group is replaced in any case, since it becomes a NodeGroupV2.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: reported
+    types: [eks:index:Cluster, eks:index:ManagedNodeGroup, eks:index:NodeGroup, eks:index:NodeGroupV2]
+
+  - id: cluster-source-edits
+    at: 3.0.0
+    reason: >-
+      In Node programs, every property of a cluster is now an output. Read nodeSecurityGroupId, clusterSecurityGroupId,
+      clusterIngressRuleId, oidcProviderArn and oidcProviderUrl in place of the properties of those resources.
+      deployDashboard is gone, as are image, initImage, nodeAgentImage and enableIpv6 in vpcCniOptions.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: reported
+    types: [eks:index:Cluster]
+
+  - id: node-role-dropped
+    at: 3.0.0
+    reason: >-
+      With skipDefaultNodeGroup, a cluster no longer has a default node role, so the existing one is deleted. If any
+      node group uses that role, set createInstanceRole to true.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: reported
+    types: [eks:index:Cluster]
