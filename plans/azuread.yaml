@@ -31,6 +31,94 @@ patches:
       - before: { outputs: { applicationId: 0f1e2d3c } }
         after: { outputs: { applicationId: 0f1e2d3c, clientId: 0f1e2d3c } }
 
+rewrites:
+  - id: object-id
+    at: 6.0.0
+    reason: The id is now a path, such as /groups/UUID. The bare UUID that it used to be is in objectId.
+    source: https://github.com/pulumi/pulumi-azuread/issues/1551
+    evidence: derived
+    types:
+      - azuread:index/administrativeUnit:AdministrativeUnit
+      - azuread:index/customDirectoryRole:CustomDirectoryRole
+      - azuread:index/directoryRole:DirectoryRole
+      - azuread:index/group:Group
+      - azuread:index/servicePrincipal:ServicePrincipal
+      - azuread:index/user:User
+      - azuread:index/getAdministrativeUnit:getAdministrativeUnit
+      - azuread:index/getGroup:getGroup
+      - azuread:index/getServicePrincipal:getServicePrincipal
+      - azuread:index/getUser:getUser
+    operations:
+      - move: { from: id, to: objectId, in: outputs }
+    examples:
+      - before: { reads: id }
+        after: { reads: objectId }
+
+  - id: service-principal-path
+    at: 6.0.0
+    reason: It takes the path /servicePrincipals/UUID, and no longer the bare UUID.
+    source: https://github.com/pulumi/pulumi-azuread/issues/1551
+    evidence: derived
+    types:
+      - azuread:index/servicePrincipalCertificate:ServicePrincipalCertificate
+      - azuread:index/servicePrincipalClaimsMappingPolicyAssignment:ServicePrincipalClaimsMappingPolicyAssignment
+      - azuread:index/servicePrincipalPassword:ServicePrincipalPassword
+      - azuread:index/servicePrincipalTokenSigningCertificate:ServicePrincipalTokenSigningCertificate
+      - azuread:index/synchronizationJob:SynchronizationJob
+      - azuread:index/synchronizationJobProvisionOnDemand:SynchronizationJobProvisionOnDemand
+      - azuread:index/synchronizationSecret:SynchronizationSecret
+    operations:
+      - takesId: { path: servicePrincipalId, insteadOf: objectId }
+
+  - id: application-path
+    at: 6.0.0
+    reason: applicationId takes the path /applications/UUID, which is the application's id.
+    source: https://github.com/pulumi/pulumi-azuread/issues/1551
+    evidence: derived
+    types:
+      - azuread:index/applicationCertificate:ApplicationCertificate
+      - azuread:index/applicationFederatedIdentityCredential:ApplicationFederatedIdentityCredential
+      - azuread:index/applicationPassword:ApplicationPassword
+      - azuread:index/applicationPreAuthorized:ApplicationPreAuthorized
+    operations:
+      - move: { from: applicationObjectId, to: applicationId }
+      - takesId: { path: applicationId, insteadOf: objectId }
+
+  - id: client-id-in-source
+    at: 6.0.0
+    reason: It is the same value under a new name.
+    source: https://github.com/pulumi/pulumi-azuread/issues/2368
+    evidence: derived
+    types:
+      - azuread:index/application:Application
+      - azuread:index/servicePrincipal:ServicePrincipal
+      - azuread:index/getApplication:getApplication
+      - azuread:index/getServicePrincipal:getServicePrincipal
+    operations:
+      - move: { from: applicationId, to: clientId }
+    examples:
+      - before: { type: "azuread:index/servicePrincipal:ServicePrincipal", inputs: { applicationId: a }, reads: applicationId }
+        after: { inputs: { clientId: a }, reads: clientId }
+
+  - id: client-ids
+    at: 6.0.0
+    reason: It is the same value under a new name.
+    source: https://github.com/pulumi/pulumi-azuread/issues/2368
+    evidence: derived
+    types: [azuread:index/getServicePrincipals:getServicePrincipals]
+    operations:
+      - move: { from: applicationIds, to: clientIds }
+      - move: { from: "servicePrincipals[*].applicationId", to: "servicePrincipals[*].clientId", in: outputs }
+
+  - id: authorized-client-id
+    at: 6.0.0
+    reason: It is the same value under a new name.
+    source: https://github.com/pulumi/pulumi-azuread/issues/2368
+    evidence: derived
+    types: [azuread:index/applicationPreAuthorized:ApplicationPreAuthorized]
+    operations:
+      - move: { from: authorizedAppId, to: authorizedClientId }
+
 allowances:
   - id: service-principal-id
     at: 6.0.0

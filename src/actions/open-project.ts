@@ -9,7 +9,7 @@ import type { ProjectOptions } from "../core/options.js";
 import { secretsAmong } from "../core/state/environment-secrets.js";
 import { Redactor } from "../core/state/redactor.js";
 import { Program } from "../project/program.js";
-import { configFileOf, findProject } from "../project/project.js";
+import { configFileOf, findProject, type Project } from "../project/project.js";
 import type { Caller } from "../pulumi/automation.js";
 import { Backend } from "../pulumi/backend.js";
 import { PulumiCli } from "../pulumi/cli.js";
@@ -41,12 +41,12 @@ export interface OpenProject {
 /** Opens the project for as long as `work` takes, and then leaves no child process and no scratch file. */
 export async function withProject<T>(
   options: ProjectOptions,
-  { restoring, inline, ...caller }: Caller & { restoring?: boolean },
+  { restoring, inline, project: given, ...caller }: Caller & { restoring?: boolean; project?: Project },
   work: (opened: OpenProject) => Promise<T>,
 ): Promise<T> {
   requireSupportedPlatform();
   const events = new Events(options.onEvent);
-  const project = await findProject(resolve(options.cwd ?? "."));
+  const project = given ?? (await findProject(resolve(options.cwd ?? ".")));
   const catalogue = await Catalogue.open(project.folder, options);
   const runs = new RunStore(project, options);
   const processes = await processesFor(options, events.emit);

@@ -197,6 +197,7 @@ export type NoticeKind =
   | "allowed"
   | "source-edit"
   | "deprecated"
+  | "advisory"
   | "newer-release"
   | "held-back"
   | "rewrite"
@@ -259,6 +260,10 @@ export interface RewriteReport {
   remaining: SourceSite[];
   /** Set only by the `rewrite` command, which writes the edits even if sites remain. */
   written?: boolean;
+  /** Set only by the `rewrite` command: how many source files it has read. */
+  filesRead?: number;
+  /** Set only if that command has covered a folder of projects and libraries: their folders. */
+  projects?: string[];
 }
 
 /** A branch of the remote with a project's edits, and its pull request. */

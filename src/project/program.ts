@@ -19,7 +19,7 @@ import {
 } from "./runtimes/interface.js";
 import { withLocalSdks } from "./runtimes/local-sdks.js";
 import { namingMovedNeighbours } from "./runtimes/neighbours.js";
-import { npmComponentReleases, npmReleaseDates } from "./runtimes/node/registry.js";
+import { npmComponentReleases, npmReleaseDates, npmReleases } from "./runtimes/node/registry.js";
 import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
 import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
@@ -121,6 +121,11 @@ export class Program {
   async published(provider: string): Promise<string[]> {
     const dependency = dependencyOn(await this.dependencies(), provider);
     return this.runtime.published(this.checkout, provider, dependency);
+  }
+
+  /** The releases of the provider's Node SDK, whatever the program's language. */
+  async releasesOnNpm(provider: string): Promise<string[]> {
+    return npmReleases(this.checkout, provider, await this.#npmDependencyOn(provider));
   }
 
   /** A provider's SDKs come out together, so npm's dates serve every language. */

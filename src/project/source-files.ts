@@ -16,7 +16,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
 };
 
 /** Installed and generated code, which the user does not edit. */
-const INSTALLED = ["**/{node_modules,site-packages,vendor,sdks,obj}/**", "**/*.d.{ts,mts,cts}"];
+export const INSTALLED = ["**/{node_modules,site-packages,vendor,sdks,obj}/**", "**/*.d.{ts,mts,cts}"];
 
 const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=/m;
 
@@ -34,13 +34,13 @@ export interface SourceFiles {
   unreadable: string[];
 }
 
-/** The program's source. A folder with a Pulumi.yaml of its own is another project's. */
-export async function readSourceFiles(project: Project): Promise<SourceFiles> {
+/** The program's source, with paths relative to `folder`. A folder with a Pulumi.yaml of its own is another project's. */
+export async function readSourceFiles(project: Project, folder = project.folder): Promise<SourceFiles> {
   const paths = await sourcePaths(project);
   const isCompiled = compiledTest(project, paths);
   const found: SourceFiles = { files: [], compiled: [], unreadable: [] };
   for (const absolute of paths) {
-    const path = relative(project.folder, absolute);
+    const path = relative(folder, absolute);
     try {
       const text = (await readSource(absolute)) ?? "";
       if (isCompiled(absolute, text)) found.compiled.push(path);

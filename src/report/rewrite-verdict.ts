@@ -12,8 +12,9 @@ export function summariseRewrite(report: Report): string {
 function describeEdits({ rewrite, files, targets }: Report): string {
   const versions = nameTargets(targets);
   if (files.length === 0) {
-    if (rewrite?.remaining.length) return "The source needs no edit that can be made for you.";
-    return `The source needs no edit for ${versions}.`;
+    if (rewrite?.remaining.length) return "No edit can be made for you.";
+    const filesRead = counted(rewrite?.filesRead ?? 0, "source file");
+    return `Found nothing to edit for ${versions} in ${filesRead}, going by the SDKs and the plans. Only a preview shows more.`;
   }
   const fileCount = counted(files.length, "file");
   if (rewrite?.written) return `Rewrote ${fileCount} for ${versions}.`;
@@ -25,5 +26,6 @@ export function stepAfterRewrite({ rewrite, files, targets }: Report, commands: 
   if (rewrite?.remaining.length) return "Follow the advice under each, and run again.";
   if (!rewrite?.written) return undefined;
   const upgrade = commands.upgrade([], targets);
-  return `The SDK and the state are as they were. Before the next \`pulumi up\`, move them with \`${upgrade}\`.`;
+  const where = rewrite.projects ? " in each project" : "";
+  return `The SDK and the state are as they were. Before the next \`pulumi up\`, move them with \`${upgrade}\`${where}.`;
 }

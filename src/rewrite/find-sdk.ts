@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { cached } from "../core/collections.js";
 import { isInterruption, messageOf, UpgradeError } from "../core/errors.js";
 import { dig, parseJson } from "../core/json.js";
 import { firstLine } from "../core/text.js";
@@ -19,7 +20,7 @@ export async function findSdk(
 ): Promise<string> {
   const folder =
     (await installedSdk(checkout, packageName, version)) ??
-    (await download(checkout, scratch, `${packageName}@${version}`));
+    (await downloadOnce(checkout, scratch, `${packageName}@${version}`));
   if (await hasDeclarations(folder)) return realpath(folder);
   throw new UpgradeError("command-failed", `${packageName} ${version} has no type declarations.`);
 }
@@ -40,6 +41,15 @@ async function installedSdk(
     if (String(dig(manifest, "version")).replace(/^v/, "") === version) return folder;
   }
   return undefined;
+}
+
+/** By the scratch folder that holds them, and then by release. One run may rewrite many times. */
+const downloads = new WeakMap<Scratch, Map<string, Promise<string>>>();
+
+function downloadOnce(checkout: Checkout, scratch: Scratch, release: string): Promise<string> {
+  const inScratch = downloads.get(scratch) ?? new Map();
+  downloads.set(scratch, inScratch);
+  return cached(inScratch, release, () => download(checkout, scratch, release));
 }
 
 /** Downloads with npm, which knows the project's registry and keeps a cache. None of the package's code is run. */

@@ -3,17 +3,21 @@
 
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { ListedSite } from "../core/rewrite/messages.js";
+import type { TypeUse } from "../core/rewrite/remarks.js";
 import type { Rewrite } from "../core/rules/plan.js";
 import type { Schema } from "../core/state/schema.js";
 import type { SourceEdit } from "../project/program.js";
 import type { SourceText } from "../project/source-files.js";
 
-export type SdkSource = { version: string } & ({ folder: string } | { schema: Schema });
+/** `nearest` is the release that is read in place of `version`, if the registry does not have that. */
+export type SdkSource = { version: string; nearest?: string } & ({ folder: string } | { schema: Schema });
 
 export interface RewriteJob {
   folder: string;
   /** A file that the program imports is edited too, if it lies within this folder. */
   root: string;
+  /** The packages within this folder are read from their source. By default it is `root`. */
+  repository?: string;
   /** The name of the runtime in Pulumi.yaml. */
   language: string;
   provider: string;
@@ -25,6 +29,15 @@ export interface RewriteJob {
   rules: Rewrite[];
   needs?: ResourceNeeds;
   files: SourceText[];
+  /** The files outside the project that a Python program imports. */
+  imported?: SourceText[];
+  stackConfigs?: SourceText[];
+}
+
+/** A place where the program names a resource or function. */
+export interface ListedTypeUse extends Omit<TypeUse, "span"> {
+  file: string;
+  line: number;
 }
 
 export interface RewriteResult {
@@ -35,4 +48,12 @@ export interface RewriteResult {
   /** The paths of the files that were left alone. */
   generated: string[];
   unparsed: string[];
+  /** The paths of all the files that were read. */
+  read: string[];
+  /** The imports that a TypeScript program has, and that lead to no file. */
+  unfollowed: string[];
+  untraced: ListedSite[];
+  typeUses: ListedTypeUse[];
+  /** The sites in `stackConfigs`. */
+  inConfig: ListedSite[];
 }

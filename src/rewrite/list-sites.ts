@@ -2,8 +2,10 @@ import { distinctBy } from "../core/collections.js";
 import type { Site } from "../core/rewrite/edits.js";
 import { lineMap } from "../core/rewrite/line-diff.js";
 import { CHECKED, type ListedSite } from "../core/rewrite/messages.js";
+import type { TypeUse } from "../core/rewrite/remarks.js";
 import { lineAndColumn } from "../core/text.js";
 import type { SourceEdit } from "../project/program.js";
+import type { ListedTypeUse } from "./job.js";
 import type { CompileError } from "./reading.js";
 
 /** Whether a person has marked the site as checked, on its own line or in a comment on the line above. */
@@ -27,6 +29,14 @@ export function listSites(sites: readonly Site[]): ListedSite[] {
     return { file: span.file.path, line, reason, advice, subject };
   });
   return inOrder(listed);
+}
+
+export function listTypeUses(uses: readonly TypeUse[]): ListedTypeUse[] {
+  return uses.map(({ span: { file, start }, ...use }) => ({
+    ...use,
+    file: file.path,
+    line: lineAndColumn(file.text, start).line,
+  }));
 }
 
 function inOrder(sites: readonly ListedSite[]): ListedSite[] {

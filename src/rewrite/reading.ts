@@ -17,6 +17,8 @@ export interface ProgramReading {
   uses: Uses;
   language: Language;
   unparsed: ProgramFile[];
+  /** Present if the reader follows imports itself: the paths of all the files that it has read, and the imports that it could not follow. */
+  imports?: { read: string[]; unfollowed: string[] };
   /** The edits are made only if they can be type-checked, which needs the target's SDK and not just its schema. */
   needsDeclarations?: boolean;
   compileErrors: {

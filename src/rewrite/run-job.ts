@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { applyReplacements } from "../core/rewrite/apply-replacements.js";
+import { configSites } from "../core/rewrite/config-sites.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
 import type { Edits } from "../core/rewrite/edits.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
 import { targetOf } from "../core/rewrite/messages.js";
+import { typeUsesIn, untracedReads } from "../core/rewrite/remarks.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
 import { emptySpanAt, type ProgramFile } from "../core/rewrite/source-spans.js";
 import type { SdkChange } from "../core/rewrite/successors.js";
@@ -11,9 +13,10 @@ import type { Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
 import type { SourceEdit } from "../project/program.js";
+import type { SourceText } from "../project/source-files.js";
 import { isWithin } from "../system/files.js";
 import type { RewriteJob, RewriteResult, SdkSource } from "./job.js";
-import { compileSites, listSites, listUnchecked } from "./list-sites.js";
+import { compileSites, listSites, listTypeUses, listUnchecked } from "./list-sites.js";
 import { readPython } from "./python/read-python.js";
 import { type CompileError, type ProgramReading, syntaxErrorsOnly } from "./reading.js";
 import { readSdk } from "./sdk/read-sdk.js";
@@ -31,6 +34,8 @@ type RewrittenFiles = Map<ProgramFile, SourceEdit>;
 const GENERATED_NOTE =
   /^\s*(\/\/|\/?\*|#).*(@generated|\bdo not edit\b|auto-?generated (file|by|code)|(file|code) (is |was )?(auto-?)?generated)/im;
 const HEADER_LENGTH = 500;
+const IN_ANOTHER_PACKAGE =
+  "This file is left alone, because other projects may use it too. To edit them all, run `upgrade-stack rewrite` in a folder above them.";
 
 /**
  * Rewrites a program's text for one provider's change of version, and writes no file. The target's SDK is awaited only
@@ -38,13 +43,15 @@ const HEADER_LENGTH = 500;
  */
 export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<SdkSource>): Promise<RewriteResult> {
   const old = openSdk(job.old);
-  const files = job.files.map((file): ProgramFile => ({ ...file, comments: [] }));
+  const files = [...job.files, ...(job.imported ?? [])].map(asProgramFile);
   const reading = await readProgram(job, files, old);
   const target = openSdk(await targetSource);
   const change: SdkChange = { provider: job.provider, rules: job.rules, old: old.sdk, target: target.sdk };
+  const inConfig = listUnchecked((job.stackConfigs ?? []).flatMap((file) => configSites(asProgramFile(file), change)));
+  const found = { inConfig, read: files.map(({ path }) => path), unfollowed: [], untraced: [], typeUses: [] };
   if (!reading || (reading.needsDeclarations && !target.files)) {
     const sites = files.flatMap((file) => listByName(file, job.language, change));
-    return { edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
+    return { ...found, edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
   }
 
   const edits = editUses(reading.uses, reading.language, change, job.needs);
@@ -63,12 +70,20 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   const beforeAndAfter = { before: reading.compileErrors.before, after: errors };
   const notCompiling = compileSites(beforeAndAfter, sourceEdits, edits.remaining, targetOf(change));
   return {
+    ...found,
+    ...reading.imports,
+    untraced: listUnchecked(untracedReads(reading.uses, reading.language, change)),
+    typeUses: listTypeUses(typeUsesIn(reading.uses, change)),
     edits: sourceEdits,
     made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(saysItIsGenerated).map(({ path }) => path),
     unparsed: reading.unparsed.map(({ path }) => path),
     remaining: listUnchecked(edits.remaining, notCompiling),
   };
+}
+
+function asProgramFile(file: SourceText): ProgramFile {
+  return { ...file, comments: [] };
 }
 
 function openSdk(source: SdkSource): OpenSdk {
@@ -127,15 +142,16 @@ function editOwnFiles(edits: Edits, job: RewriteJob, change: SdkChange): Rewritt
     if (text === file.text) continue;
 
     const firstEdit = emptySpanAt(file, Math.min(...replacements.map(({ start }) => start)));
-    const needsEdits = `needs edits for ${targetOf(change)}, and is left alone`;
     const isOwn = job.files.some((given) => given.path === path) || isWithin(job.root, resolve(job.folder, path));
     if (saysItIsGenerated(file)) {
-      edits.report(firstEdit, { reason: `This generated file ${needsEdits}.`, advice: "Change what generates it." });
+      const reason = `This generated file needs edits for ${targetOf(change)}, and is left alone.`;
+      edits.report(firstEdit, { reason, advice: "Change what generates it." });
     } else if (isOwn) {
       rewritten.set(file, { path, before: file.text, text });
     } else {
-      const reason = `This file of another package ${needsEdits}.`;
-      edits.report(firstEdit, { reason, advice: "Rewrite that package, or edit it by hand." });
+      for (const site of edits.made.filter(({ span }) => span.file === file)) {
+        edits.report(site.span, { ...site, advice: `${site.advice} ${IN_ANOTHER_PACKAGE}` });
+      }
     }
   }
   return rewritten;

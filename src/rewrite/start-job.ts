@@ -1,6 +1,7 @@
 // Gathers the SDKs and rules for one provider, and runs the rewriter on them in a child process.
-import { join, resolve } from "node:path";
-import { isInterruption, UpgradeError } from "../core/errors.js";
+import { join } from "node:path";
+import semver from "semver";
+import { isInterruption, UpgradeError, unlessInterrupted } from "../core/errors.js";
 import type { Notice } from "../core/report.js";
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { Rewrite } from "../core/rules/plan.js";
@@ -9,9 +10,9 @@ import type { Rules } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import type { Schema } from "../core/state/schema.js";
 import { dependencyOn, type Program } from "../project/program.js";
-import { isOnNode, isRewritable, type SourceText } from "../project/source-files.js";
+import { isOnNode, isRewritable } from "../project/source-files.js";
 import type { Events } from "../system/event-sender.js";
-import { ancestorsOf, firstExisting, isWithin, packageFile } from "../system/files.js";
+import { packageFile } from "../system/files.js";
 import type { Scratch } from "../system/scratch-folder.js";
 import { findSdk, hasDeclarations } from "./find-sdk.js";
 import type { RewriteJob, RewriteResult, SdkSource } from "./job.js";
@@ -36,10 +37,15 @@ export interface RewriteTools {
   generatedSdk?: (plugin: Plugin, version: string) => Promise<string>;
 }
 
+export type JobSources = Pick<
+  RewriteJob,
+  "folder" | "root" | "repository" | "configFile" | "files" | "imported" | "stackConfigs"
+>;
+
 export async function startJob(
   tools: RewriteTools,
   bump: SourceBump,
-  files: SourceText[],
+  sources: JobSources,
 ): Promise<RewriteResult & { notices: Notice[] }> {
   const { program } = tools;
   const { project } = program;
@@ -48,14 +54,13 @@ export async function startJob(
   const { onNpm, imported } = await packageNames(program, plugin);
   const fetchingTarget = processes.background(sdkSource(tools, plugin, onNpm, to));
   const job: RewriteJob = {
-    ...(await foldersOf(program)),
+    ...sources,
     language: project.runtime.name,
     provider: plugin.name,
     packageName: imported,
     old: await sdkSource(tools, plugin, onNpm, from),
     rules: [...rewritesBetween(rules, from, to), ...(evidence?.rules ?? [])],
     needs: evidence?.needs,
-    files,
   };
 
   async function* input(): AsyncGenerator<string> {
@@ -66,14 +71,15 @@ export async function startJob(
   const running = processes.run({
     file: process.execPath,
     args,
-    cwd: project.folder,
+    cwd: sources.folder,
     input: input(),
     confidential: true,
   });
   // The fetch is listed first so that its error is the one reported. Without the target the child fails too, but says less.
   const [target, { stdout }] = await processes.all([fetchingTarget, running]);
   const hasOnlySchemas = "schema" in job.old || "schema" in target;
-  return { ...JSON.parse(stdout), notices: caveats(program, plugin, hasOnlySchemas) };
+  const substitutes = [job.old, target].flatMap((source) => substitutionNotices(onNpm, source));
+  return { ...JSON.parse(stdout), notices: [...caveats(program, plugin, hasOnlySchemas), ...substitutes] };
 }
 
 /** Names the provider's Node SDK, which is read for every language, and the package that this program imports. */
@@ -87,15 +93,6 @@ async function packageNames(program: Program, { name }: Plugin): Promise<{ onNpm
   return { onNpm: `${scope}/${name}`, imported: (declared ?? `pulumi-${name}`).replaceAll("-", "_") };
 }
 
-async function foldersOf({ project, checkout }: Program): Promise<Pick<RewriteJob, "folder" | "root" | "configFile">> {
-  const { folder, programFolder, runtime } = project;
-  const root = isWithin(checkout.manifestFolder, folder) ? checkout.manifestFolder : folder;
-  const configName = typeof runtime.options?.tsconfig === "string" ? runtime.options.tsconfig : "tsconfig.json";
-  const upToRoot = ancestorsOf(folder).filter((ancestor) => isWithin(root, ancestor));
-  const candidates = [programFolder, ...upToRoot].map((searched) => resolve(searched, configName));
-  return { folder, root, configFile: await firstExisting(candidates) };
-}
-
 function caveats({ project }: Program, { name }: Plugin, hasOnlySchemas: boolean): Notice[] {
   if (!isRewritable(project) || (isOnNode(project) && hasOnlySchemas)) {
     const message = `Not checked: the whole of this ${project.runtime.name} program. It is not rewritten, and its sites for ${name} were found by their names alone.`;
@@ -105,7 +102,7 @@ function caveats({ project }: Program, { name }: Plugin, hasOnlySchemas: boolean
   return hasOnlySchemas ? [{ kind: "not-checked", message }] : [];
 }
 
-/** Finds one version of the provider's Node SDK, or failing that its schema. */
+/** Finds one version of the provider's Node SDK. Failing that, it takes the schema, or else the nearest release. */
 async function sdkSource(
   tools: RewriteTools,
   plugin: Plugin,
@@ -114,14 +111,32 @@ async function sdkSource(
 ): Promise<SdkSource> {
   // For a bridged provider, a package of the same name in the registry would be another provider.
   if (plugin.bridge) return bridgedSdkSource(tools, plugin, version);
+  const { program, scratch } = tools;
   try {
-    return { version, folder: await findSdk(tools.program.checkout, tools.scratch, packageName, version) };
+    return { version, folder: await findSdk(program.checkout, scratch, packageName, version) };
   } catch (error) {
     if (isInterruption(error)) throw error;
     const schema = await tools.schemaOf?.(plugin, version);
     if (schema) return { version, schema };
-    throw error;
+    const nearest = nearestInMajor(
+      version,
+      await program.releasesOnNpm(plugin.name).catch(unlessInterrupted(() => [])),
+    );
+    if (!nearest) throw error;
+    return { version, nearest, folder: await findSdk(program.checkout, scratch, packageName, nearest) };
   }
+}
+
+/** The next release of the same major, which has all the names of this one, or else the one before. */
+function nearestInMajor(version: string, releases: readonly string[]): string | undefined {
+  const range = `${semver.major(version)}.x`;
+  const others = semver.sort(releases.filter((release) => release !== version && semver.satisfies(release, range)));
+  return others.find((release) => semver.gt(release, version)) ?? others.at(-1);
+}
+
+function substitutionNotices(packageName: string, { version, nearest }: SdkSource): Notice[] {
+  const message = `${packageName} ${version} could not be fetched, so its release ${nearest} was read in its place.`;
+  return nearest ? [{ kind: "version", message }] : [];
 }
 
 async function bridgedSdkSource(tools: RewriteTools, plugin: Plugin, version: string): Promise<SdkSource> {

@@ -31,6 +31,18 @@ export interface Output {
   stderr: string;
 }
 
+/** A child that could not be started, usually because its program is not installed. */
+export class StartError extends UpgradeError {
+  constructor(file: string, code: string | undefined) {
+    const cause = code === "ENOENT" ? "not found" : code;
+    super(
+      "command-failed",
+      `Could not start ${file}: ${cause}.`,
+      `Check that ${basename(file)} is installed and on PATH.`,
+    );
+  }
+}
+
 /** A child that exited with an error. */
 export class CommandError extends UpgradeError {
   readonly #output: Output;
@@ -177,7 +189,7 @@ export class Processes {
       stripFinalNewline: false,
       maxBuffer: MAX_STATE_BYTES,
     });
-    if (child.pid === undefined) throw cannotStart(file, (await child).code);
+    if (child.pid === undefined) throw new StartError(file, (await child).code);
 
     const supervised = this.#supervise(child.pid, command);
     // A child may exit without reading its input.
@@ -239,12 +251,4 @@ export class Processes {
 function titleOf({ file, args }: ChildCommand): string {
   const subcommand = args.slice(0, 2).filter((word) => !word.startsWith("-"));
   return [basename(file), ...subcommand].join(" ");
-}
-
-function cannotStart(file: string, code: string | undefined): UpgradeError {
-  return new UpgradeError(
-    "command-failed",
-    `Could not start ${file}: ${code === "ENOENT" ? "not found" : code}.`,
-    `Check that ${basename(file)} is installed and on PATH.`,
-  );
 }

@@ -1,5 +1,5 @@
 // The evidence for what to do with an input that the program gives, and that the target no longer takes.
-import { groupBy } from "../collections.js";
+import { groupBy, soleItem } from "../collections.js";
 import { isSameValue } from "../gate/leaves.js";
 import { type Json, own } from "../json.js";
 import { areAlike, namedInDeprecation } from "../rewrite/likely-successors.js";
@@ -54,7 +54,7 @@ function isGoneWithoutExplanation(name: string, { comparison }: StoredObject): b
 }
 
 function editsFor(input: GoneInput): TypeCandidate[] {
-  const { name, comparison, targetPath, deployed } = input;
+  const { name, targetPath, deployed } = input;
   const pathTo = (property: string): string => formatPath([...targetPath, property]);
   const moveTo = (to: string): SourceOperation => ({ move: { from: pathTo(name), to: pathTo(to), in: "inputs" } });
   const remove: SourceOperation = { remove: { path: pathTo(name), in: "inputs" } };
@@ -66,15 +66,9 @@ function editsFor(input: GoneInput): TypeCandidate[] {
   const heir = soleItem(unsetInputs(input).filter((other) => hasReceivedValue(other, input)));
   if (heir) add(moveTo(heir), "The provider has moved its value there.");
   if (isNowComputed(input)) add(remove, "The provider now computes it, with the same value.");
-  if (saysAlwaysIgnored(own(comparison.old, name)?.deprecation))
-    add(remove, "The old version says that it is ignored.");
   const successor = soleItem(namedSuccessors(input));
   if (successor) add(moveTo(successor), "The old version names it as the successor.");
   return edits;
-}
-
-function soleItem(names: readonly string[]): string | undefined {
-  return names.length === 1 ? names[0] : undefined;
 }
 
 /** The target's inputs beside this one, to which the program gives no value. */
@@ -106,12 +100,4 @@ function isNowComputed(input: GoneInput): boolean {
 /** Whether a resource has the input's value in an output beside it. */
 function hasAsOutput({ outputs }: Resource, output: string, { targetPath, value }: GoneInput): boolean {
   return storedValuesAt(outputs, [...targetPath, output]).some((stored) => isSameValue(stored, value));
-}
-
-const SAYS_IGNORED = /\b(is|be|now) ignored\b|\bno (longer has any |longer has an )?effect\b|\b(not|no longer) used\b/i;
-const CONDITION = /\b(if|when|whenever|unless|except|while)\b/i;
-
-/** An input that "is ignored if `other` is set" still has an effect, which taking it out would lose. */
-function saysAlwaysIgnored(deprecation = ""): boolean {
-  return deprecation.split(/\.\s/).some((sentence) => SAYS_IGNORED.test(sentence) && !CONDITION.test(sentence));
 }

@@ -5,7 +5,7 @@ import type { Edits } from "./edits.js";
 import { entriesOf, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import type { Code, Language, NewEntry } from "./language.js";
 import { isAbsent } from "./match-kinds.js";
-import { aboutChange } from "./messages.js";
+import { aboutChange, aboutPosition } from "./messages.js";
 import { dotted, isSameWord } from "./sdk.js";
 import { type Span, textOf } from "./source-spans.js";
 import { isChanged, isRemovedByRule, isRenamed, type PropertyChange } from "./type-comparison.js";
@@ -49,6 +49,7 @@ class EntryEditor {
     for (const parent of parents) this.#unnest(parent, groups);
 
     const removed = dropped.map(({ entry }) => entry);
+    if (this.#needsKeywords()) this.#explainKeywords(kept);
     for (const group of groups) {
       if (group.some(({ parent }) => parent)) continue;
       const [first, ...mergedIntoFirst] = group;
@@ -74,6 +75,8 @@ class EntryEditor {
       // A name that neither SDK knows is no concern of the upgrade.
       return comparison.knows(entry.name) ? this.#refuse(entry) : undefined;
     }
+    const hasNewMeaning = change.reshaped !== undefined && code === entry.value;
+    if (change.joins === "parent" && hasNewMeaning) return undefined;
     if (change.joins === "parent") return this.#refuse(entry, "Its properties cannot all be moved for certain.");
     if (isRemovedByRule(change) && textOf(entry.value).includes("(")) {
       return this.#refuse(entry, "Its value makes a call.");
@@ -85,6 +88,23 @@ class EntryEditor {
     }
     const parent = object.entries.find((outer) => unnestedObjectOf(outer, comparison)?.entries.includes(entry));
     return { entry, parent, change, code };
+  }
+
+  /** Whether an argument that is given by its position would reach another parameter of the target, or needs an edit. */
+  #needsKeywords(): boolean {
+    const { object, comparison } = this.use;
+    const parameters = Object.keys(comparison.target ?? {});
+    return object.entries.some(({ name, position }) => {
+      const change = comparison.changeOf(name);
+      return position !== undefined && (isChanged(change) || parameters[position] !== change.name);
+    });
+  }
+
+  #explainKeywords(moves: readonly EntryMove[]): void {
+    for (const { entry, change } of moves) {
+      if (entry.position === undefined || isChanged(change)) continue;
+      this.edits.explain(entry, aboutPosition(this.use.comparison, change, this.language));
+    }
   }
 
   #refuse(entry: Entry, obstacle?: string): undefined {
@@ -138,7 +158,8 @@ class EntryEditor {
     const position = { style: this.use.object.style, item: entry };
     const newKey = isSameWord(name, entry.name) ? entry.name : language.property(name, entry.name);
     if (isShorthand(entry)) {
-      const isEdited = newKey !== entry.name || code !== entry.value;
+      const isEdited =
+        newKey !== entry.name || code !== entry.value || (entry.position !== undefined && this.#needsKeywords());
       if (isEdited) edits.replace(entry, ...language.entry(name, code, position));
       return;
     }

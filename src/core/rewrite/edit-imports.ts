@@ -1,7 +1,7 @@
 import { addTo, groupBy } from "../collections.js";
 import { type Edits, joined, type TextPart } from "./edits.js";
-import type { Language } from "./language.js";
-import { isSameName, lastOf, type Name } from "./sdk.js";
+import { type Language, quoted } from "./language.js";
+import { dotted, isSameName, lastOf, type Name, startsWith } from "./sdk.js";
 import { breakBefore, type ProgramFile, type Span, spanOf, textBeforeOnLine, textOf } from "./source-spans.js";
 import type { Binding, Import } from "./uses.js";
 
@@ -24,7 +24,10 @@ export class ImportEditor {
   bindingFor(path: string[], old: Binding): NewBinding {
     const statements = this.imports.filter(({ file }) => file === old.file);
     const inFile = statements.flatMap((statement) => this.#bindingsAfterEdits(statement));
-    const existing = inFile.find((binding) => isSameName(binding.path, path));
+    // A name that another statement takes from a module may be declared within a function, and so not be in scope.
+    const inScope = statements.filter(({ through, bindings }) => !through || bindings.includes(old));
+    const visible = inScope.flatMap((statement) => this.#bindingsAfterEdits(statement));
+    const existing = visible.find((binding) => isSameName(binding.path, path));
     if (existing) return existing;
 
     const takenNames = new Set(inFile.map(({ local }) => local));
@@ -69,8 +72,13 @@ function editStatement(edits: Edits, language: Language, statement: Import, bind
     edits.replace(withItsLineEnd(statement));
     return;
   }
-  const moduleOf = ({ path }: NewBinding): string =>
-    language.module(statement.form === "module" ? path : path.slice(0, -1));
+  const moduleOf = ({ path }: NewBinding): string => {
+    const { form, through } = statement;
+    const module = form === "module" ? path : path.slice(0, -1);
+    if (!through) return language.module(module);
+    if (startsWith(module, through.path)) return dotted([through.local, ...module.slice(through.path.length)]);
+    return `require(${quoted(language.module(module), statement.file)})`;
+  };
   const copies = groupBy(bindings, moduleOf).map((group) => {
     const [first] = group;
     const moduleText = "file" in first ? textOf(statement.module) : moduleOf(first);

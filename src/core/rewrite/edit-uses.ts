@@ -1,7 +1,8 @@
+import { addTo, distinctBy, soleItem } from "../collections.js";
 import { isOfType } from "../state/urn.js";
 import { addAlias } from "./add-alias.js";
 import { editAccess } from "./edit-accesses.js";
-import { editNames } from "./edit-names.js";
+import { editNames, type NameLookup } from "./edit-names.js";
 import { editObjects } from "./edit-objects.js";
 import { editOptions } from "./edit-options.js";
 import { Edits } from "./edits.js";
@@ -9,7 +10,9 @@ import { ComparisonFinder } from "./find-comparison.js";
 import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
-import { isNestedType, isSameName } from "./sdk.js";
+import { editIdReads } from "./resource-ids.js";
+import { dotted, isNestedType, isSameName, type Name } from "./sdk.js";
+import type { Span } from "./source-spans.js";
 import { type SdkChange, Successors } from "./successors.js";
 import type { NameUse, Uses } from "./uses.js";
 
@@ -49,28 +52,38 @@ export function editUses(uses: Uses, language: Language, change: SdkChange, need
   edits.remaining.push(...finder.problems);
   editObjects(edits, language, finder, uses.properties);
 
-  for (const use of uses.properties) {
+  for (const use of editIdReads({ edits, language, comparisons }, uses, finder.objectUses)) {
     const comparison = comparisons.of(use.type);
     if (comparison) editAccess(edits, language, use, comparison);
   }
 
-  pairClassesInUse(finder.objectUses, change, successors);
+  const classWantedAt = pairClassesInUse(finder.objectUses, change, successors);
   pairLostTypes(uses.names, change, successors, comparisons);
   const names = withoutEmptiedClasses(uses.names, finder.objectUses);
-  editNames(edits, language, { names, imports: uses.imports }, { change, successors });
+  editNames(edits, language, { names, imports: uses.imports }, { change, successors, classWantedAt });
   return edits;
 }
 
 /**
- * Gives each Python class that makes an object the name of the type that the target wants there. Python accepts any class
- * with the right properties, so a class that was already the wrong one stays, as long as the target still has it.
+ * Gives each Python class that makes an object the name of the type that the target wants there. One class may go to
+ * several modules, so the answer is for each call. Python accepts any class with the right properties, so a class that was
+ * already the wrong one stays, as long as the target still has it.
  */
-function pairClassesInUse(objectUses: readonly ObjectUse[], change: SdkChange, successors: Successors): void {
+function pairClassesInUse(
+  objectUses: readonly ObjectUse[],
+  change: SdkChange,
+  successors: Successors,
+): NameLookup["classWantedAt"] {
+  const placeOf = ({ file, start }: Span): string => `${start} ${file.path}`;
+  const wantedByPlace = new Map<string, Name[]>();
   for (const { object, comparison } of objectUses) {
     const { old = [], target } = comparison.types;
     if (!object.type || !target) continue;
-    if (isSameName(object.type, old) || !change.target.find(object.type)) successors.pair(object.type, target);
+    if (!isSameName(object.type, old) && change.target.find(object.type)) continue;
+    successors.pair(object.type, target);
+    addTo(wantedByPlace, placeOf(object), target);
   }
+  return (use) => soleItem(distinctBy(wantedByPlace.get(placeOf(use)) ?? [], dotted));
 }
 
 /** Gives each nested type whose name is gone the name of the type that the target has at the same property. */

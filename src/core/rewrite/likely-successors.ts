@@ -8,7 +8,7 @@ import { companion, lastOf, type Name, type Sdk } from "./sdk.js";
 import { wordsIn } from "./spelling.js";
 import type { SdkChange } from "./successors.js";
 import type { TypeComparison } from "./type-comparison.js";
-import { kindsOf } from "./value-kinds.js";
+import { kindsOf, objectTypeIn } from "./value-kinds.js";
 
 /** The target's properties that the old SDK's deprecation note for `name` points to, and that take the same kind of value. */
 export function namedInDeprecation({ old, target = {} }: TypeComparison, name: string): string[] {
@@ -20,10 +20,25 @@ export function namedInDeprecation({ old, target = {} }: TypeComparison, name: s
   );
 }
 
+/**
+ * The properties of a nested object, if the target has all of them beside it, and no longer has the object. Its name may be
+ * gone, or may now be that of a plain value.
+ */
+export function propertiesInParent({ old, target, change }: TypeComparison, name: string): string[] {
+  const property = own(old, name);
+  if (property?.kind !== "named" || objectTypeIn(own(target, name))) return [];
+  const inner = change.old.find(objectTypeIn(property) ?? [])?.properties ?? {};
+  const names = Object.keys(inner);
+  return names.every((each) => haveSameKind(own(inner, each), own(target, each))) ? names : [];
+}
+
 /** The target's properties that may take the value of one that is gone, going by the strongest hint that there is. */
 export function likelyProperties(comparison: TypeComparison, name: string): string[] {
   const recommended = namedInDeprecation(comparison, name);
   if (recommended.length > 0) return recommended;
+
+  const inParent = propertiesInParent(comparison, name);
+  if (inParent.length > 0) return inParent;
 
   const { old, target = {} } = comparison;
   const counterpart = counterpartOf(name, target);

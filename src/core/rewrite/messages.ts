@@ -6,6 +6,7 @@ import { atMost } from "../text.js";
 import type { Message } from "./edits.js";
 import type { Language } from "./language.js";
 import { likelyProperties, likelyTypes } from "./likely-successors.js";
+import { isAnotherType } from "./relocation.js";
 import { dotted, lastOf, type Name } from "./sdk.js";
 import type { SdkChange, Successor } from "./successors.js";
 import { isRemovedByRule, isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
@@ -38,17 +39,22 @@ export function aboutChange(
   spelling: Spelling,
   obstacle?: string,
 ): Message {
-  const { name, isGone, joins, explanation } = change;
+  const { name, isGone, joins } = change;
+  const explanation = change.explanation && inProgramSpelling(change.explanation, comparison, change, spelling);
   const label = labelOf(comparison, spelling, name);
   const target = targetOf(comparison.change);
   const topic = { owner: comparison.owner, subject: name };
   if (isGone) {
-    const advice = explanation ?? adviceForGone(comparison, name, spelling);
+    const advice = explanation ?? adviceForGone(comparison, change, spelling);
     return { ...topic, reason: `${label} is not in ${target}.`, advice };
   }
   if (joins === "parent" || isRemovedByRule(change)) {
     const advice = joins === "parent" ? (explanation ?? "") : sentences(explanation, "Take it out.");
     return { ...topic, reason: sentences(`${label} is not in ${target}.`, obstacle), advice };
+  }
+  if (isReusedName(change)) {
+    const reason = `${label} is another property in ${target}, which takes ${describeKinds(change.reshaped?.wanted ?? [])}.`;
+    return { ...topic, reason, advice: explanation ?? adviceForGone(comparison, change, spelling) };
   }
   return {
     ...topic,
@@ -57,10 +63,29 @@ export function aboutChange(
   };
 }
 
-function adviceForGone(comparison: TypeComparison, name: string, spelling: Spelling): string {
-  const likely = likelyProperties(comparison, name).map((each) => spelling.property(each));
+/** No plain value can hold what an object did, so the advice to write one would lose that. */
+function isReusedName({ reshaped, conversions }: PropertyChange): boolean {
+  if (!reshaped || conversions.length > 0) return false;
+  return reshaped.had.includes("object") && !reshaped.wanted.some((kind) => ["object", "map", "list"].includes(kind));
+}
+
+/** Rules and deprecation notes name properties as the Node SDK does. This spells them as the program would. */
+function inProgramSpelling(
+  text: string,
+  comparison: TypeComparison,
+  { inner }: PropertyChange,
+  spelling: Spelling,
+): string {
+  const known = [comparison.old, comparison.target, inner?.old, inner?.target];
+  const isProperty = (word: string): boolean => known.some((properties) => own(properties, word));
+  return text.replace(/\b[a-z][a-z\d]*[A-Z]\w*/g, (word) => (isProperty(word) ? spelling.property(word) : word));
+}
+
+function adviceForGone(comparison: TypeComparison, change: PropertyChange, spelling: Spelling): string {
+  const likely = likelyProperties(comparison, change.name).map((each) => spelling.property(each));
+  const note = own(comparison.old, change.name)?.deprecation;
   return sentences(
-    quoteDeprecation(own(comparison.old, name)?.deprecation),
+    quoteDeprecation(note && inProgramSpelling(note, comparison, change, spelling)),
     likely.length > 0 ? `Its value may belong in ${listNames(likely, " or ")}.` : undefined,
     "Use what takes its place, or take it out.",
   );
@@ -80,6 +105,29 @@ function adviceForMove({ to, reshaped, inner }: PropertyChange, spelling: Spelli
   const members = Object.keys(inner?.target ?? {}).map((each) => spelling.property(each));
   const withMembers = members.length > 0 ? `, with ${listNames(members)}` : "";
   return `Write ${path} as ${describeKinds(reshaped.wanted)}${withMembers}.`;
+}
+
+export function aboutPosition(comparison: TypeComparison, { name }: PropertyChange, spelling: Spelling): Message {
+  return {
+    reason: `The parameters of ${labelOf(comparison, spelling)} have another order in ${targetOf(comparison.change)}.`,
+    advice: `Give this argument as ${spelling.property(name)}.`,
+    subject: name,
+  };
+}
+
+export function aboutIdInput(
+  comparison: TypeComparison,
+  { name, explanation }: PropertyChange,
+  spelling: Spelling,
+): Message {
+  return {
+    reason: `${labelOf(comparison, spelling, name)} takes a resource's id in ${targetOf(comparison.change)}.`,
+    advice: sentences(
+      explanation,
+      `Give it the output id. If it has that already, add the comment ${CHECKED} to this line.`,
+    ),
+    subject: name,
+  };
 }
 
 /** `value` is the value to give the property, as JSON, if one is known. */
@@ -107,11 +155,19 @@ export function aboutUnseen(comparison: TypeComparison, spelling: Spelling): Mes
   };
 }
 
-export function aboutLostName(written: string, name: Name, successor: Successor, change: SdkChange): Message {
+/** `spellName` writes one of the target's names as the program would. */
+export function aboutLostName(
+  written: string,
+  name: Name,
+  successor: Successor,
+  change: SdkChange,
+  spellName: (name: Name) => string = dotted,
+): Message {
   const explanation = "choices" in successor ? successor.explanation : undefined;
+  const fate = isAnotherType(name, change) ? "makes another type, which would replace the resource," : "is not";
   return {
-    reason: `${written} is not in ${targetOf(change)}.`,
-    advice: explanation ?? adviceForLostName(name, choicesIn(successor), change),
+    reason: `${written} ${fate} in ${targetOf(change)}.`,
+    advice: explanation ?? adviceForLostName(name, choicesIn(successor).map(spellName), change),
     subject: lastOf(name),
   };
 }
@@ -121,10 +177,10 @@ function choicesIn(successor: Successor): Name[] {
   return "name" in successor ? [successor.name] : [];
 }
 
-function adviceForLostName(name: Name, choices: readonly Name[], change: SdkChange): string {
+function adviceForLostName(name: Name, choices: readonly string[], change: SdkChange): string {
   const { deprecation, kind } = change.old.find(name) ?? {};
   if (choices.length > 0) {
-    const listed = listNames(choices.map(dotted));
+    const listed = listNames(choices);
     return sentences(choices.length > 1 ? `Use one of ${listed}.` : `Use ${listed}.`, quoteDeprecation(deprecation));
   }
   const guide = "Find what takes its place in the provider's migration guide.";

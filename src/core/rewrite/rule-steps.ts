@@ -36,6 +36,8 @@ export interface RuledChange {
   /** The old output's value is a map that can be made from the list at `to`. */
   mapFromList?: MapFromList;
   conversions: ValueConversion[];
+  /** Present if the input takes a resource's id in the target's form. It names the output that the input used to take. */
+  takesId?: string;
   /** The reason that a rule gives for the change. */
   explanation?: string;
 }
@@ -56,7 +58,8 @@ function propertyPathOf(operation: SourceOperation): string | undefined {
   const { move, append, unnest, remove, convert, derive, mapFromList, explain } = operation;
   const transfer = move ?? append;
   if (transfer) return transfer.from;
-  const inPlace = unnest ?? remove ?? operation.default ?? convert ?? derive ?? mapFromList ?? explain;
+  const inPlace =
+    unnest ?? remove ?? operation.default ?? convert ?? derive ?? mapFromList ?? explain ?? operation.takesId;
   return inPlace?.path;
 }
 
@@ -108,6 +111,7 @@ function applyStep(ruled: RuledChange, { operation, reason }: RuleStep): void {
     ruled.unnested = unnest.properties;
   }
   if (remove) ruled.to = [];
+  if (operation.takesId) ruled.takesId = operation.takesId.insteadOf;
   if (convert) ruled.conversions.push({ ...convert, isForItems: /\*\]?$/.test(convert.path) });
   if (mapFromList) {
     ruled.to = [mapFromList.from];

@@ -18,6 +18,9 @@ export interface SdkExport {
   deprecation?: string;
 }
 
+/** Every resource has this output, although neither a schema nor an SDK's class lists it. */
+export const RESOURCE_ID: Fields = { id: { kind: "string", required: true } };
+
 /** The names that one release of a provider offers to programs. */
 export interface Sdk {
   version: string;
@@ -134,7 +137,7 @@ export function sdkOfSchema(version: string, schema: Schema): Sdk {
     const name = nameOfToken(token);
     const outputs = sdkProperties(schema, resource.outputs, "output");
     const inputs = sdkProperties(schema, resource.inputs, "input");
-    exported.push([name, { kind: "resource", token, properties: outputs }]);
+    exported.push([name, { kind: "resource", token, properties: { ...RESOURCE_ID, ...outputs } }]);
     exported.push([companion(name, "Args"), { kind: "type", properties: inputs }]);
     for (const alias of resource.aliases) addTo(aliases, alias, name);
   }

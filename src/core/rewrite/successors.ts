@@ -1,6 +1,7 @@
 import { addTo, cached, distinctBy, soleItem } from "../collections.js";
 import type { Rewrite } from "../rules/plan.js";
 import { isOfType, matchType } from "../state/urn.js";
+import { isAnotherType, submoduleWithOldApi } from "./relocation.js";
 import { companion, dotted, lastOf, lookUp, type Name, nameOfToken, type Sdk, splitName, startsWith } from "./sdk.js";
 
 /** One provider's change of version, as far as the source is concerned. */
@@ -38,7 +39,13 @@ export class Successors {
   /** The target's modules into which a name that the program uses has been followed so far. */
   readonly #modulesInUse = new Set<string>();
 
-  constructor(private readonly change: SdkChange) {}
+  /** The submodule in which the target keeps the whole old API. Empty if it has none. */
+  readonly oldApi: Name;
+
+  constructor(private readonly change: SdkChange) {
+    const submodule = submoduleWithOldApi(change);
+    this.oldApi = submodule ? [submodule] : [];
+  }
 
   /** Records that a value of the old type goes to a place where the target wants the other type. */
   pair(old: Name, target: Name): void {
@@ -68,12 +75,15 @@ export class Successors {
 
   #find(name: Name): Successor {
     const { old, target } = this.change;
+    const relocated = this.#relocated(name);
+    if (relocated) return { name: relocated };
     const companionName = this.ownerOf(name);
     if (companionName) return this.#followOwner(name, companionName);
 
     const exported = old.find(name);
     const byTypeRule = exported?.token ? this.#byTypeRule(exported.token) : undefined;
     if (byTypeRule && target.find(byTypeRule)) return { name: byTypeRule };
+    if (isAnotherType(name, this.change)) return this.#choose(name, this.#candidatesWithoutRule(name));
     if (target.find(name)) return { name };
 
     const byNameRule = this.#byNameRule(name);
@@ -81,6 +91,16 @@ export class Successors {
     const candidates = byNameRule ? [byNameRule] : this.#candidatesWithoutRule(name);
     if (exported?.constant !== undefined) return this.#constantAmong(candidates, exported.constant);
     return this.#choose(name, candidates);
+  }
+
+  /** The name within the submodule that has the old API, unless the target has the very same type under the old name. */
+  #relocated(name: Name): Name | undefined {
+    const { old, target } = this.change;
+    const [submodule] = this.oldApi;
+    if (!submodule || !target.find([submodule, ...name])) return undefined;
+    const token = old.find(this.ownerOf(name)?.owner ?? name)?.token;
+    const isKept = token !== undefined && target.find(this.ownerOf(name)?.owner ?? name)?.token === token;
+    return isKept ? undefined : [submodule, ...name];
   }
 
   #followOwner(name: Name, { owner, suffix }: CompanionName): Successor {

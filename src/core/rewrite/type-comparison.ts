@@ -1,6 +1,7 @@
 import { cached } from "../collections.js";
 import { type Json, own } from "../json.js";
 import { counterpartOf, type Field, type Fields } from "../state/schema.js";
+import { stepFromDeprecation } from "./deprecations.js";
 import { applySteps, type RuledChange, type RuleStep } from "./rule-steps.js";
 import { dotted, lastOf, matchingWord, type Name, type Sdk } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
@@ -129,7 +130,7 @@ export class TypeComparison {
   }
 
   #compare(name: string): PropertyChange {
-    const { ruled, innerSteps } = applySteps(name, this.steps);
+    const { ruled, innerSteps } = applySteps(name, this.#stepsFor(name));
     const counterpart = dotted(ruled.to) === name ? this.#newCounterpartOf(name) : undefined;
     if (counterpart) innerSteps.push(...applySteps(counterpart, this.steps).innerSteps);
     const to = counterpart ? [counterpart] : ruled.to;
@@ -138,7 +139,8 @@ export class TypeComparison {
     const needsPlaceInTarget = target !== undefined && !isRemovedByRule(ruled) && ruled.joins !== "parent";
     const oldField = own(this.old, name);
     const targetField = needsPlaceInTarget ? fieldAt(this.change.target, target, to) : undefined;
-    const reshaped = reshapingOf(oldField, targetField);
+    // The name of an object whose properties move up may be given to a plain value.
+    const reshaped = reshapingOf(oldField, ruled.joins === "parent" ? own(target, name) : targetField);
     const isNowOptional = targetField !== undefined && !targetField.required;
 
     const innerTypes = { old: objectTypeIn(oldField), target: objectTypeIn(targetField) };
@@ -149,13 +151,19 @@ export class TypeComparison {
       to,
       explanation: ruled.explanation ?? this.explanation,
       conversions: reshaped && ruled.conversions.length === 0 ? provenConversions(reshaped) : ruled.conversions,
-      // An output with a suffix may be derived from the id, which every resource has and no type lists.
-      isGone: needsPlaceInTarget && !targetField && !ruled.suffix,
+      isGone: needsPlaceInTarget && !targetField,
       reshaped,
       becomesOptional: this.#isResource() && Boolean(oldField?.required) && to.length > 1 && isNowOptional,
       isMap: holdsMap(oldField) || holdsMap(targetField),
       inner: holdsObjects || innerSteps.length > 0 ? this.#inner(name, innerTypes, innerSteps, ruled) : undefined,
     };
+  }
+
+  /** A deprecation note is followed only where no rule speaks of the property, since a rule may know the note to mislead. */
+  #stepsFor(name: string): readonly RuleStep[] {
+    const hasRule = this.explanation !== undefined || applySteps(name, this.steps).ruled.explanation !== undefined;
+    const inferred = hasRule || !this.target ? undefined : stepFromDeprecation(this, name);
+    return inferred ? [inferred, ...this.steps] : this.steps;
   }
 
   /** The plural or singular of a property that is gone, if only the target has that name. */

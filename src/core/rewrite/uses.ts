@@ -11,6 +11,10 @@ export interface Uses {
   /** The places where the program names one of the SDK's resources, functions, types or constants. */
   names: NameUse[];
   imports: Import[];
+  /** The ids by which the program looks up existing resources with `get`. */
+  lookupIds?: Span[];
+  /** The reads of a property from a value whose type could not be traced. */
+  untraced?: Access[];
 }
 
 /** A value that the program passes as one of the SDK's types. */
@@ -68,6 +72,8 @@ export interface Import extends Span {
   /** `module` binds a whole module to a name. The other forms take names out of a module, and rename them with `as` or `:`. */
   form: "module" | "as" | ":";
   bindings: Binding[];
+  /** Present if the statement takes its module from a name that is imported already, as `const { Role } = aws.iam` does. */
+  through?: Binding;
 }
 
 /** One local name that an import binds. */
@@ -87,6 +93,8 @@ export interface NameUse extends Span {
   binding?: Binding;
   /** The text cannot be replaced, for instance because it is also the name of a property or an export. */
   isFixed?: boolean;
+  /** The `binding` is a variable that holds a module, and no import. So the use can take another name only within that module. */
+  isVariable?: boolean;
 }
 
 export type Value = WrittenValue | EitherValue | VariableUse | ItemOfList;
@@ -122,6 +130,8 @@ export interface Entry extends Span {
   /** Without any quotes. In a shorthand entry, the key and the value are the same text. */
   key: Span;
   value: Value;
+  /** Present for an argument of a Python function that is given by its position. It counts as a shorthand entry. */
+  position?: number;
 }
 
 /** A value that only running the program can tell. TypeScript's types often say something about it. */

@@ -52,6 +52,10 @@ const operations = {
     value: identifier,
     where: z.strictObject({ path: z.string().regex(/^\w+(\[\d+\])?$/), equals: z.string() }).optional(),
   }),
+  takesId: z.strictObject({
+    path: field.propertyPath,
+    insteadOf: identifier.describe("The output that it used to take."),
+  }),
   explain: z.strictObject({ path: field.propertyPath.optional(), name: exportName.optional() }),
   renameType: z.strictObject({ from: field.typePattern.optional(), to: field.typePattern }),
   rename: z.strictObject({

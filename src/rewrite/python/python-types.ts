@@ -208,7 +208,10 @@ export class PythonTypes implements MeaningSource {
     if (holder.kind === "sdkName") return [{ ...holder, path: [...holder.path, name] }];
     if (holder.kind === "sdkObject") return meaningsOfProperty(this.sdk, holder.type, name);
     const variable = this.scopes.lookUpIn(holder.node, name);
-    return variable ? this.#ofVariable(variable) : OTHER;
+    if (!variable) return OTHER;
+    return this.#ofVariable(variable).flatMap((meaning) =>
+      meaning.kind === "definition" && isProperty(meaning.node) ? this.#ofResult(meaning.node) : [meaning],
+    );
   }
 
   /** The SDK's output types are dicts, so `a["b"]` can read a property as well as an item. */
@@ -256,10 +259,21 @@ export class PythonTypes implements MeaningSource {
     return this.of(child(call, "function")).flatMap((callee): Meaning[] => {
       if (callee.kind !== "definition") return OTHER;
       if (callee.node.type === "class_definition") return [{ ...callee, kind: "instance" }];
-      const annotated = this.#ofAnnotation(child(callee.node, "return_type"));
-      return annotated.length > 0 ? annotated : this.#ofAll(returnedBy(callee.node));
+      return this.#ofResult(callee.node);
     });
   }
+
+  #ofResult(definition: PythonNode): Meaning[] {
+    const annotated = this.#ofAnnotation(child(definition, "return_type"));
+    return annotated.length > 0 ? annotated : this.#ofAll(returnedBy(definition));
+  }
+}
+
+/** Whether a method is read like an attribute, through `@property` or `@functools.cached_property`. */
+function isProperty({ parent }: PythonNode): boolean {
+  const decorators =
+    parent?.type === "decorated_definition" ? parent.children.filter(({ type }) => type === "decorator") : [];
+  return decorators.some((decorator) => /property\s*$/.test(sourceOf(decorator)));
 }
 
 /** `from infra import network` gives `infra.network`, and `from . import network` gives `.network`. */

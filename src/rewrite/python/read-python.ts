@@ -5,13 +5,15 @@ import {
   type Access,
   type Binding,
   type Declaration,
+  type Entry,
+  type NameUse,
   type ObjectValue,
   type Uses,
   unknownAt,
 } from "../../core/rewrite/uses.js";
 import { type ProgramReading, syntaxErrorsOnly } from "../reading.js";
 import { pythonLanguage } from "./python-language.js";
-import { translatePath } from "./python-names.js";
+import { snakeCase, translatePath } from "./python-names.js";
 import {
   argumentsOf,
   attributeName,
@@ -50,7 +52,7 @@ export async function readPython(
 }
 
 class PythonReader {
-  readonly #uses: Uses = { given: [], properties: [], names: [], imports: [] };
+  readonly #uses: Uses = { given: [], properties: [], names: [], imports: [], lookupIds: [], untraced: [] };
   /** By the node within an import statement that makes the binding. */
   readonly #bindings = new Map<PythonNode | undefined, Binding>();
   readonly #scopes: PythonScopes;
@@ -124,17 +126,29 @@ class PythonReader {
     if (meaning?.kind !== "sdkName") return;
     const variable = this.#scopes.resolve(identifier);
     const binding = this.#bindings.get(variable?.origins[0]?.node);
-    // If the identifier is a variable that holds the name, the name is rewritten where that variable is assigned.
-    if (variable && !binding) return;
-
     const attributes = attributesAfter(identifier);
     const path = [...meaning.path, ...attributes.map(attributeName)];
     const { name, length } = translatePath(this.sdk, path);
+    if (variable && !binding) {
+      this.#readThroughVariable(identifier, meaning.path, { name, path: path.slice(0, length) });
+      return;
+    }
     const expression = [identifier, ...attributes][length - meaning.path.length];
     // A name from a star import, or from an import in another file, has no statement here that could be edited.
     const isFixed = binding?.file !== identifier.file;
     if (expression)
       this.#uses.names.push({ ...spanOf(expression), name, path: path.slice(0, length), binding, isFixed });
+  }
+
+  /**
+   * A variable that holds a whole name is rewritten where it is assigned. One that holds a module, as after `iam = aws.iam`,
+   * is followed like an import.
+   */
+  #readThroughVariable(identifier: PythonNode, held: string[], used: Pick<NameUse, "name" | "path">): void {
+    const expression = attributesAfter(identifier)[used.path.length - held.length - 1];
+    if (!expression) return;
+    const binding = { ...spanOf(identifier), local: sourceOf(identifier), path: held };
+    this.#uses.names.push({ ...spanOf(expression), ...used, binding, isVariable: true });
   }
 
   /** Reads `a.b` or `a["b"]`. */
@@ -160,6 +174,15 @@ class PythonReader {
       plainReceiver: receiver && isPlain ? spanOf(receiver) : undefined,
     };
     for (const type of distinctTypes) this.#uses.properties.push({ ...access, type });
+    const isRead = form === "member" && node.field !== "function";
+    const isUntraced = holders.every(({ kind }) => kind === "other") && !this.#isImported(receiver);
+    if (isRead && isUntraced) this.#uses.untraced?.push(access);
+  }
+
+  /** An attribute of another library's module is none of the SDK's outputs. */
+  #isImported(node: PythonNode | undefined): boolean {
+    const origins = node?.type === "identifier" ? this.#scopes.resolve(node)?.origins : undefined;
+    return origins?.some(({ kind }) => kind === "import") ?? false;
   }
 
   /** Reads a call that makes a resource, looks one up with `get`, or calls one of the SDK's functions. */
@@ -173,17 +196,29 @@ class PythonReader {
     const keywords = this.#keywordsOf(call, isLookup ? [...PULUMI_KEYWORDS, "id"] : PULUMI_KEYWORDS);
     const positional = positionalArguments(call);
     if (kind === "function") {
-      // The order of a function's parameters is not known, so a positional argument could be any property.
-      const spreads = [...keywords.spreads, ...positional.map(unknownAt)];
-      this.#uses.given.push({ type, value: { ...keywords, spreads } });
+      this.#uses.given.push({ type, value: this.#withPositional(keywords, positional, type) });
       return;
     }
+    const id = isLookup ? (keywordArgument(call, "id") ?? positional[1]) : undefined;
+    if (id) this.#uses.lookupIds?.push(spanOf(id));
 
     // The forms are `Bucket(name, opts, **inputs)`, `Bucket(name, args, opts)` and `Bucket.get(name, id, opts, **state)`.
     const hasKeywords = keywords.entries.length > 0 || keywords.spreads.length > 0;
     const declaration = this.#declarationOf(call, name, hasKeywords && !isLookup ? 1 : 2);
     const args = hasKeywords || isLookup ? undefined : (keywordArgument(call, "args") ?? positional[1]);
     this.#uses.given.push({ type, value: args ? this.#values.of(args) : keywords, declaration });
+  }
+
+  /** A function's parameters are in the order in which the Node SDK lists the properties of its arguments. */
+  #withPositional(keywords: ObjectValue, positional: readonly PythonNode[], type: Name): ObjectValue {
+    const parameters = Object.keys(this.sdk.find(type)?.properties ?? {});
+    const isKnown = positional.length <= parameters.length && positional.every((node) => node.type !== "list_splat");
+    if (!isKnown) return { ...keywords, spreads: [...keywords.spreads, ...positional.map(unknownAt)] };
+    const entries = positional.map((node, position): Entry => {
+      const name = snakeCase(parameters[position] ?? "");
+      return { ...spanOf(node), name, key: spanOf(node), value: this.#values.of(node), position };
+    });
+    return { ...keywords, entries: [...entries, ...keywords.entries] };
   }
 
   #calledName(call: PythonNode): Name | undefined {

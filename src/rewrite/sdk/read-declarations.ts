@@ -1,5 +1,6 @@
 import { cached } from "../../core/collections.js";
-import type { SdkExport } from "../../core/rewrite/sdk.js";
+import { RESOURCE_ID, type SdkExport } from "../../core/rewrite/sdk.js";
+import type { Fields } from "../../core/state/schema.js";
 import ts from "../typescript.cjs";
 import { deprecationOf, propertiesOf } from "./read-properties.js";
 import type { SdkFiles } from "./sdk-files.js";
@@ -15,6 +16,12 @@ type ReadMember = () => DeclaredExport | undefined;
 
 export function resourceTokenIn(code: string): string | undefined {
   return /__pulumiType = ['"]([^'"]+)/.exec(code)?.[1];
+}
+
+/** A component that was written by hand gives its token to `super`, and may share its file with other classes. */
+function componentTokenIn(code: string, className: string): string | undefined {
+  const ofClass = code.split(/^class /m).find((text) => text.startsWith(`${className} `));
+  return /\bsuper\("([\w-]+:[^"]+)"/.exec(ofClass ?? "")?.[1];
 }
 
 function functionTokenIn(code: string): string | undefined {
@@ -79,7 +86,7 @@ export class DeclarationReader {
     } else if (ts.isTypeAliasDeclaration(node)) {
       addMemberIfNew(scope, node.name, () => ({ kind: "type" }));
     } else if (ts.isInterfaceDeclaration(node)) {
-      addMemberIfNew(scope, node.name, () => ({ kind: "type", properties: propertiesOf(node) }));
+      addMemberIfNew(scope, node.name, () => ({ kind: "type", properties: ownProperties(node) }));
     } else if (ts.isModuleDeclaration(node)) {
       this.#readNamespace(scope, node);
     }
@@ -134,11 +141,12 @@ export class DeclarationReader {
 
   #class(file: string, node: ts.ClassDeclaration): DeclaredExport {
     const deprecation = deprecationOf(node);
-    const recorded = resourceTokenIn(this.files.codeOf(file));
+    const code = this.files.codeOf(file);
+    const recorded = resourceTokenIn(code) ?? componentTokenIn(code, node.name?.text ?? "");
     if (!recorded) return { kind: "type", deprecation };
     // A provider's own class records only the package's name.
     const token = recorded.includes(":") ? recorded : `pulumi:providers:${recorded}`;
-    return { kind: "resource", deprecation, token, properties: propertiesOf(node) };
+    return { kind: "resource", deprecation, token, properties: { ...RESOURCE_ID, ...propertiesOf(node) } };
   }
 
   /** A constant, or an object of constants such as an enum. `commented` is the node that has its comment. */
@@ -160,6 +168,11 @@ export class DeclarationReader {
     const assignment = new RegExp(String.raw`\.${name.replace(/\W/g, "")} = "([^"\\]*)";`);
     return assignment.exec(this.files.codeOf(file))?.[1];
   }
+}
+
+/** An interface that extends another does not list all its properties, so they count as unknown. */
+function ownProperties(node: ts.InterfaceDeclaration): Fields | undefined {
+  return node.heritageClauses ? undefined : propertiesOf(node);
 }
 
 function addMember({ members }: ExportScope, name: ts.Node | undefined, read: ReadMember): void {

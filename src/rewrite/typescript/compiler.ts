@@ -1,11 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
-import { builtinModules } from "node:module";
+import { builtinModules, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached } from "../../core/collections.js";
+import { hasSdkName } from "../../project/runtimes/node/manifest.js";
 import { isWithin } from "../../system/files.js";
 import type { SdkFiles } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
+import type { RepositoryPackages } from "./repository-packages.js";
 import { TrimmedSdk } from "./trimmed-sdk.js";
 import { subpathIn } from "./typescript-nodes.js";
 
@@ -28,11 +30,15 @@ export class Compiler {
   /** By path and then by text, because a file is compiled both before and after its edits. */
   readonly #parsedFiles = new Map<string, Map<string, ts.SourceFile>>();
   readonly #resolutions: ts.ModuleResolutionCache;
+  readonly #optionsByConfig = new Map<string, ts.CompilerOptions>();
+  /** The imports in the program's own files that lead to no file, apart from Node's modules and providers' SDKs. */
+  readonly unresolved = new Set<string>();
 
   constructor(
     private readonly folder: string,
     private readonly packageName: string,
     configFile: string | undefined,
+    private readonly localPackages: RepositoryPackages,
   ) {
     const options = readOptions(folder, configFile);
     this.#options = { ...options, lib: options.lib ?? [libraryWithoutBrowser(options)], ...OVERRIDES };
@@ -103,7 +109,30 @@ export class Compiler {
     if (isImportedBySdk || name.startsWith("@pulumi/")) return undefined;
     // Pulumi's own dependencies, such as gRPC and the compiler, never show in a program's types.
     if (importer.includes("/@pulumi/pulumi/") && !isRelative) return undefined;
-    return resolveFrom(importer);
+    const resolved = resolveFrom(importer);
+    return importer.includes("/node_modules/") ? resolved : this.#resolveOwnImport(name, importer, resolved);
+  }
+
+  /** A package of the repository is read from its source, even if it is built, or is not installed. */
+  #resolveOwnImport(name: string, importer: string, usual?: ts.ResolvedModuleFull): ts.ResolvedModuleFull | undefined {
+    const resolved = usual ?? this.#resolveByNearestConfig(name, importer);
+    const isBuiltLocally =
+      resolved?.extension === ts.Extension.Dts && !resolved.resolvedFileName.includes("/node_modules/");
+    if (isBuiltin(name) || (resolved && !isBuiltLocally)) return resolved;
+
+    const source = name.startsWith(".") ? undefined : this.localPackages.sourceOf(name);
+    if (source)
+      return { resolvedFileName: source, extension: source.endsWith(".ts") ? ts.Extension.Ts : ts.Extension.Js };
+    if (!resolved && !hasSdkName(name) && !name.endsWith(".json")) this.unresolved.add(name);
+    return resolved;
+  }
+
+  /** A file of another project or library may rely on the `paths` of its own tsconfig.json. */
+  #resolveByNearestConfig(name: string, importer: string): ts.ResolvedModuleFull | undefined {
+    const configFile = ts.findConfigFile(dirname(importer), ts.sys.fileExists);
+    if (!configFile) return undefined;
+    const options = cached(this.#optionsByConfig, configFile, () => readOptions(this.folder, configFile));
+    return ts.resolveModuleName(name, importer, { ...options, ...OVERRIDES }, ts.sys).resolvedModule;
   }
 }
 

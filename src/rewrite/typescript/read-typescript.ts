@@ -7,6 +7,7 @@ import type { CompileError, ProgramReading } from "../reading.js";
 import type { SdkFiles } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
 import { Compiler, type ProgramTexts } from "./compiler.js";
+import { RepositoryPackages } from "./repository-packages.js";
 import { SdkTypes } from "./sdk-types.js";
 import { typeScriptLanguage } from "./typescript-language.js";
 import { commentsIn } from "./typescript-nodes.js";
@@ -16,6 +17,8 @@ export interface TypeScriptProject {
   folder: string;
   packageName: string;
   configFile?: string;
+  root: string;
+  repository?: string;
 }
 
 export function readTypeScript(
@@ -25,7 +28,12 @@ export function readTypeScript(
   project: TypeScriptProject,
 ): ProgramReading {
   const { folder, packageName } = project;
-  const compiler = new Compiler(folder, packageName, project.configFile);
+  const compiler = new Compiler(
+    folder,
+    packageName,
+    project.configFile,
+    new RepositoryPackages(project.repository ?? project.root),
+  );
   const textsOf = (files: readonly SourceText[]): ProgramTexts =>
     new Map(files.map(({ path, text }) => [resolve(folder, path), text]));
   // The rewriter must know which values may be absent, even if the project does not check for that.
@@ -57,6 +65,7 @@ export function readTypeScript(
     uses: typeScriptUses(types, files, sdk, packageName),
     language: typeScriptLanguage(packageName),
     unparsed,
+    imports: { read: [...files.values()].map(({ path }) => path), unfollowed: [...compiler.unresolved] },
     needsDeclarations: true,
     compileErrors: {
       before: () => errorsOf(listedFiles, oldFiles),

@@ -30,6 +30,11 @@ export class SdkTypes {
     return owners.includes(undefined) ? undefined : owners[0];
   }
 
+  /** The SDK's class that a type is. A resource inherits its `id` from Pulumi, so `ownerOf` cannot tell whose that is. */
+  classOf(type: ts.Type): Name | undefined {
+    return this.#nameOf(type.symbol?.declarations?.[0]);
+  }
+
   isInSdk(node: ts.Node | undefined): boolean {
     return node !== undefined && isWithin(this.sdkRoot, node.getSourceFile().fileName);
   }

@@ -13,6 +13,8 @@ export class TypeScriptNames {
   readonly #bindings = new Map<ts.Symbol | undefined, Binding>();
   /** The local names of all those bindings. They spare asking the compiler about every other identifier. */
   readonly #localNames = new Set<string>();
+  /** The `aws` of each `const { Role } = aws.iam`. */
+  readonly #startsOfModules = new Set<ts.Node>();
 
   constructor(
     private readonly checker: ts.TypeChecker,
@@ -23,6 +25,7 @@ export class TypeScriptNames {
     for (const { statements } of files.keys()) {
       for (const statement of statements) this.#readStatement(statement);
     }
+    for (const source of files.keys()) this.#readModulesTakenApart(source);
   }
 
   /** The longest name of the SDK that starts with this identifier. */
@@ -34,6 +37,8 @@ export class TypeScriptNames {
     const span = spanAt(identifier, this.files);
     const isTheImportItself = binding.file === span.file && encloses(binding, span);
     if (isTheImportItself) return undefined;
+    // The statement that takes a module apart is edited as an import. It only needs the name that it starts with.
+    if (this.#startsOfModules.has(identifier)) return { ...span, name: binding.name, path: [...binding.name], binding };
 
     let name: Name = binding.name;
     let expression: ts.Node = identifier;
@@ -93,6 +98,24 @@ export class TypeScriptNames {
     if (ts.isObjectBindingPattern(name)) this.#addImport(statement, specifier, ":", name.elements);
   }
 
+  /** Reads `const { Role } = aws.iam`, `const iam = aws.iam` and `import iam = aws.iam`, at any depth, as imports. */
+  #readModulesTakenApart(node: ts.Node): void {
+    const taken = moduleTakenIn(node);
+    const start = taken && firstIdentifierOf(taken.module);
+    const use = start && this.useAt(start);
+    if (taken && start && use?.end === taken.module.end && this.sdk.find(use.name)?.kind === "module") {
+      this.#startsOfModules.add(start);
+      this.imports.push({
+        ...spanAt(node, this.files),
+        module: spanAt(taken.module, this.files),
+        form: taken.form,
+        bindings: taken.elements.map((element) => this.#addBinding(element, [...use.name])),
+        through: use.binding,
+      });
+    }
+    ts.forEachChild(node, (child) => this.#readModulesTakenApart(child));
+  }
+
   /** Does nothing for an import of another package. */
   #addImport(
     statement: ts.Node,
@@ -128,6 +151,29 @@ export class TypeScriptNames {
     this.#localNames.add(binding.local);
     return binding;
   }
+}
+
+/** A statement that gives local names to a module or to its members. Other files could use an exported one, so that is none. */
+function moduleTakenIn(
+  node: ts.Node,
+): { module: ts.Node; form: Import["form"]; elements: readonly ImportedElement[] } | undefined {
+  if (!ts.isVariableStatement(node) && !ts.isImportEqualsDeclaration(node)) return undefined;
+  if (node.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword)) return undefined;
+  if (ts.isImportEqualsDeclaration(node))
+    return { module: node.moduleReference, form: "module", elements: [node.name] };
+
+  const { name, initializer: module } = soleItem(node.declarationList.declarations) ?? {};
+  if (!name || !module || ts.isArrayBindingPattern(name)) return undefined;
+  if (ts.isIdentifier(name)) return { module, form: "module", elements: [name] };
+  const isFlat = name.elements.every((element) => ts.isIdentifier(element.name) && !element.dotDotDotToken);
+  return isFlat ? { module, form: ":", elements: name.elements } : undefined;
+}
+
+/** The `a` of `a.b.c`, in an expression or in a type. */
+function firstIdentifierOf(node: ts.Node): ts.Identifier | undefined {
+  if (ts.isPropertyAccessExpression(node)) return firstIdentifierOf(node.expression);
+  if (ts.isQualifiedName(node)) return firstIdentifierOf(node.left);
+  return ts.isIdentifier(node) ? node : undefined;
 }
 
 /** The `b` of `a.b`, given the `a`, in an expression or in a type. */

@@ -47,7 +47,7 @@ class TypeScriptReader {
     this.#checker = types.checker;
     this.#names = new TypeScriptNames(types.checker, files, sdk, packageName);
     this.#values = new TypeScriptValues(types, files);
-    this.#uses = { given: [], properties: [], names: [], imports: this.#names.imports };
+    this.#uses = { given: [], properties: [], names: [], imports: this.#names.imports, lookupIds: [], untraced: [] };
   }
 
   read(): Uses {
@@ -64,7 +64,10 @@ class TypeScriptReader {
     if (ts.isBindingElement(node)) this.#readDestructuring(node);
     if (ts.isLiteralTypeNode(node)) this.#readKeyInType(node);
     if (mayHaveExpectedType(node)) this.#possiblyGiven.push(node);
-    if (ts.isCallExpression(node)) this.#readOutsideData(node);
+    if (ts.isCallExpression(node)) {
+      this.#readOutsideData(node);
+      this.#readLookup(node);
+    }
     ts.forEachChild(node, (child) => this.#visit(child));
   }
 
@@ -97,8 +100,11 @@ class TypeScriptReader {
 
   #addTypedAccess(access: Access, holder: ts.Type): void {
     const holders = this.types.resolvedTypes(holder);
-    const members = holders.flatMap((type) => this.#checker.getPropertyOfType(type, access.name) ?? []);
-    const owners = members.map((member) => this.types.ownerOf(member));
+    const owners = holders.flatMap((type) => {
+      const member = this.#checker.getPropertyOfType(type, access.name);
+      if (!member) return [];
+      return [this.types.ownerOf(member) ?? (access.name === "id" ? this.types.classOf(type) : undefined)];
+    });
     this.#addAccess(access, owners);
   }
 
@@ -108,7 +114,11 @@ class TypeScriptReader {
     const holders = values.filter(({ kind }) => kind !== "scalar");
     const owners = holders.map((holder) => (holder.kind === "unknown" ? holder.sdkType : undefined));
     const access = accessAt(node, this.files);
-    if (access) this.#addAccess(access, owners);
+    if (!access) return;
+    this.#addAccess(access, owners);
+    const isUntraced = holders.some((holder) => holder.kind === "unknown" && !holder.sdkType);
+    const isCalled = isCallOrNew(node.parent) && node.parent.expression === node;
+    if (isUntraced && !isCalled) this.#uses.untraced?.push(access);
   }
 
   /** `owners` are the types that the property may belong to. `undefined` stands for one that is not the SDK's. */
@@ -125,6 +135,11 @@ class TypeScriptReader {
     for (const { type } of this.#inputTypesIn(this.#checker.getTypeAtLocation(call))) {
       this.#uses.given.push({ type, value: unknownAt(spanAt(call, this.files)) });
     }
+  }
+
+  #readLookup({ expression: callee, arguments: [, id] }: ts.CallExpression): void {
+    const isGet = ts.isPropertyAccessExpression(callee) && callee.name.text === "get";
+    if (isGet && id && this.#isArgumentOfSdk(id)) this.#uses.lookupIds?.push(spanAt(id, this.files));
   }
 
   #readGiven(expression: ts.Expression): void {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { addTo } from "../../../core/collections.js";
 import { providerName } from "../../../core/state/providers.js";
 import { firstExisting, readIfPresent } from "../../../system/files.js";
+import { StartError } from "../../../system/processes.js";
 import type { Checkout, Dependency } from "../interface.js";
 import { managerOf } from "./managers.js";
 import { allows, fromPython, isExact, lowestAllowed, normalName } from "./versions.js";
@@ -25,7 +26,7 @@ export async function lockfileOf(checkout: Checkout): Promise<string | undefined
 
 export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
   const manifests = await manifestsOf(checkout);
-  const [packages, lockfile] = await Promise.all([distributions(checkout), lockfileOf(checkout)]);
+  const [packages, lockfile] = await Promise.all([distributions(checkout).catch(noneIfMissing), lockfileOf(checkout)]);
   const locked = lockfile === undefined ? undefined : lockedVersions((await readIfPresent(lockfile)) ?? "");
   const requirements = manifests.flatMap((manifest) => manifest.requirements);
 
@@ -44,6 +45,12 @@ export async function dependencies(checkout: Checkout): Promise<Dependency[]> {
     found.push({ provider, packageName: name, file, version, settled, installed });
   }
   return found;
+}
+
+/** Without Python or Poetry nothing is installed, and the manifests can still be read. */
+function noneIfMissing(error: unknown): Distribution[] {
+  if (error instanceof StartError) return [];
+  throw error;
 }
 
 /** The file that declares each package, by the package's name. */

@@ -1,0 +1,67 @@
+// The edits that the old SDK's deprecation notes make certain, for a property that the target no longer has.
+
+import { soleItem } from "../collections.js";
+import { own } from "../json.js";
+import type { Field } from "../state/schema.js";
+import { mentions } from "../text.js";
+import { namedInDeprecation, propertiesInParent } from "./likely-successors.js";
+import type { RuleStep } from "./rule-steps.js";
+import { isInputType, lastOf } from "./sdk.js";
+import { wordsIn } from "./spelling.js";
+import type { TypeComparison } from "./type-comparison.js";
+
+const SAYS_IGNORED = /\b(is|be|now) ignored\b|\bno (longer has any |longer has an )?effect\b|\b(not|no longer) used\b/i;
+const CONDITION = /\b(if|when|whenever|unless|except|while)\b/i;
+const SAYS_RENAMED = /\brenamed\b/i;
+
+/** A successor with one of these last words may take the identifier in another form, such as a path in place of a UUID. */
+const IDENTIFIER_WORDS = ["id", "ids", "arn", "arns", "uri", "url"];
+
+/** The step that a rule would have for this property, if its deprecation note leaves no doubt. */
+export function stepFromDeprecation(comparison: TypeComparison, name: string): RuleStep | undefined {
+  const property = own(comparison.old, name);
+  const note = property?.deprecation;
+  if (!note) return undefined;
+  const path = [name];
+  const isInput = isInputType(comparison.types.old);
+
+  const inParent = propertiesInParent(comparison, name);
+  if (isInput && inParent.length > 0 && inParent.every((inner) => mentions(note, inner))) {
+    const reason = `Write ${inParent.join(" and ")} beside it, and take it out.`;
+    return { path, operation: { unnest: { path: name, properties: inParent } }, reason };
+  }
+  if (own(comparison.target, name)) return undefined;
+
+  // Such a note may name another property too, as the one that the value is now derived from.
+  if (saysAlwaysIgnored(note)) {
+    const reason = "The old version says that it is ignored.";
+    return isInput ? { path, operation: { remove: { path: name, in: "inputs" } }, reason } : undefined;
+  }
+  const successor = soleItem(namedInDeprecation(comparison, name));
+  if (!successor || !keepsMeaning(name, successor, property)) return undefined;
+  const reason = "The old version names it as the successor.";
+  return { path, operation: { move: { from: name, to: successor, in: "both" } }, reason };
+}
+
+/**
+ * A successor of the same type can still mean something else: a flag may be inverted, a number may have another unit, and
+ * a name may have become an id. So the two names must show that the value can stay.
+ */
+function keepsMeaning(name: string, successor: string, { kind, deprecation = "" }: Field): boolean {
+  const [words, successorWords] = [significantWords(name), significantWords(successor)];
+  if (words.toSorted().join() === successorWords.toSorted().join()) return true;
+  if (SAYS_RENAMED.test(deprecation)) return !words.includes("disable") && !successorWords.includes("disable");
+  const lastWord = lastOf(words);
+  return kind !== "boolean" && lastWord === lastOf(successorWords) && !IDENTIFIER_WORDS.includes(lastWord);
+}
+
+/** Providers often turn `enableLogs` into `logsEnabled`, or `logs` into either. */
+function significantWords(name: string): string[] {
+  const words = wordsIn(name).map((word) => word.replace(/^((?:en|dis)able)d$/, "$1"));
+  return words.filter((word) => word !== "enable");
+}
+
+/** An input that "is ignored if `other` is set" still has an effect, which taking it out would lose. */
+function saysAlwaysIgnored(note: string): boolean {
+  return note.split(/\.\s/).some((sentence) => SAYS_IGNORED.test(sentence) && !CONDITION.test(sentence));
+}

@@ -1,0 +1,56 @@
+// What a reading of the source shows besides the edits: the reads that could not be traced, and the types in use.
+
+import { distinctBy } from "../collections.js";
+import type { Site } from "./edits.js";
+import { ComparisonFinder } from "./find-comparison.js";
+import { aboutChange, type Spelling } from "./messages.js";
+import { companion, dotted, lastOf, type Name } from "./sdk.js";
+import type { Span } from "./source-spans.js";
+import { type SdkChange, Successors } from "./successors.js";
+import type { Uses } from "./uses.js";
+
+/** One place where the program names a resource or function. */
+export interface TypeUse {
+  span: Span;
+  /** The old SDK's token. */
+  token: string;
+  /** Set if the type that the program ends up with is deprecated in the target. It is that type's name. */
+  deprecatedAs?: string;
+}
+
+export function typeUsesIn({ names }: Uses, change: SdkChange): TypeUse[] {
+  const successors = new Successors(change);
+  return names.flatMap((use) => {
+    const name = tokenOwner(use.name, change, successors);
+    const token = name && change.old.find(name)?.token;
+    if (!name || !token) return [];
+    const successor = successors.nameOf(name);
+    const isDeprecated = successor && change.target.find(successor)?.deprecation;
+    return [{ span: use, token, deprecatedAs: isDeprecated ? lastOf(successor) : undefined }];
+  });
+}
+
+/** A function's `Output` form counts as the function. A type such as `RecordArgs` makes nothing, and does not count. */
+function tokenOwner(name: Name, { old }: SdkChange, successors: Successors): Name | undefined {
+  if (old.find(name)?.token) return name;
+  const companionName = successors.ownerOf(name);
+  return companionName?.suffix === "Output" ? companionName.owner : undefined;
+}
+
+/** The reads from a value of unknown type, whose name is that of an output which one of the program's types loses. */
+export function untracedReads({ names, untraced = [] }: Uses, spelling: Spelling, change: SdkChange): Site[] {
+  const successors = new Successors(change);
+  const comparisons = new ComparisonFinder(change, successors);
+  const owners = distinctBy(
+    names.flatMap(({ name }) => [tokenOwner(name, change, successors) ?? []]),
+    dotted,
+  );
+  const outputs = owners.flatMap((owner) => {
+    const isFunction = change.old.find(owner)?.kind === "function";
+    return comparisons.of(isFunction ? companion(owner, "Result") : owner) ?? [];
+  });
+  return untraced.flatMap((read) => {
+    const comparison = outputs.find((each) => each.needsEdit(read.name));
+    return comparison ? [{ ...aboutChange(comparison, comparison.changeOf(read.name), spelling), span: read }] : [];
+  });
+}

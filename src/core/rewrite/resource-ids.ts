@@ -1,0 +1,63 @@
+// When a provider changes the form of its ids, a rule moves each read of `id` to the output that still has the old value.
+// Some places want the new id instead: a lookup with `get`, a resource's options, and the inputs that a `takesId` rule names.
+
+import type { Edits } from "./edits.js";
+import type { ComparisonFinder } from "./find-comparison.js";
+import { entriesOf, type ObjectUse } from "./find-objects.js";
+import type { Language } from "./language.js";
+import { aboutChange, aboutIdInput } from "./messages.js";
+import { matchingWord } from "./sdk.js";
+import { encloses, type Span } from "./source-spans.js";
+import type { PropertyUse, Uses } from "./uses.js";
+
+interface IdContext {
+  edits: Edits;
+  language: Language;
+  comparisons: ComparisonFinder;
+}
+
+/** Sees to the reads that give an id where one is wanted. Returns the other uses of properties, which are edited as usual. */
+export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly ObjectUse[]): PropertyUse[] {
+  const { edits, language, comparisons } = context;
+  const idReads = uses.properties.filter(({ name, type }) => name === "id" && comparisons.of(type)?.needsEdit(name));
+  const readsWithin = (place: Span): PropertyUse[] => idReads.filter((read) => isWithinSpan(place, read));
+  const options = uses.given.flatMap(({ declaration }) => declaration?.options ?? []);
+  const settled = new Set([...(uses.lookupIds ?? []), ...options].flatMap(readsWithin));
+
+  let hasUnseenId = false;
+  for (const objectUse of objectUses) {
+    const { comparison } = objectUse;
+    for (const entry of entriesOf(objectUse)) {
+      const change = comparison.changeOf(entry.name);
+      const { takesId } = change;
+      if (!takesId) continue;
+      const message = aboutIdInput(comparison, change, language);
+      const reads = uses.properties.filter(
+        (read) => isWithinSpan(entry.value, read) && matchingWord(read.name, ["id", takesId]),
+      );
+      for (const read of reads) settled.add(read);
+      for (const read of reads.filter(({ name }) => name !== "id")) {
+        edits.replace(read, "id");
+        edits.explain(read, message);
+      }
+      const isWrittenPath = entry.value.kind === "scalar" && String(entry.value.value).startsWith("/");
+      if (reads.length > 0 || isWrittenPath) continue;
+      edits.report(entry, message);
+      hasUnseenId = true;
+    }
+  }
+
+  // An id that reaches its input through a variable could be any of the reads that are left.
+  for (const read of hasUnseenId ? idReads : []) {
+    const comparison = comparisons.of(read.type);
+    if (!comparison || settled.has(read)) continue;
+    const obstacle = "It must stay as it is if it reaches an input that takes the new id.";
+    edits.report(read, aboutChange(comparison, comparison.changeOf("id"), language, obstacle));
+    settled.add(read);
+  }
+  return uses.properties.filter((use) => !settled.has(use));
+}
+
+function isWithinSpan(outer: Span, inner: Span): boolean {
+  return outer.file === inner.file && encloses(outer, inner);
+}

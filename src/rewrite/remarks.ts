@@ -1,0 +1,84 @@
+// The notices of the `rewrite` command. An upgrade has a preview and a state to show these things, and the command has neither.
+import { groupBy } from "../core/collections.js";
+import { advisoriesFor } from "../core/path/compute-path.js";
+import type { Notice } from "../core/report.js";
+import type { ListedSite } from "../core/rewrite/messages.js";
+import { crosses } from "../core/rules/rules.js";
+import { inSource, namesInPath } from "../core/rules/source-operations.js";
+import { providerType } from "../core/state/providers.js";
+import { isOfType } from "../core/state/urn.js";
+import { atMost, counted } from "../core/text.js";
+import type { ListedTypeUse, RewriteResult } from "./job.js";
+import type { SourceBump } from "./start-job.js";
+
+const MAX_NAMED = 10;
+
+export function remarksOn(result: Pick<RewriteResult, "typeUses" | "untraced">, bump: SourceBump): Notice[] {
+  return [
+    ...advisoriesAtLines(result.typeUses, bump),
+    ...deprecatedTypes(result.typeUses, bump),
+    ...untracedNotices(result.untraced),
+  ];
+}
+
+export function unfollowedNotices(imports: readonly string[]): Notice[] {
+  const names = atMost(MAX_NAMED, [...new Set(imports)].sort(), "import").join(", ");
+  const message = `Not checked: these imports, whose source is not in the repository, and which may make resources too: ${names}.`;
+  return imports.length > 0 ? [{ kind: "not-checked", message }] : [];
+}
+
+/** An advisory with a condition is about what a state holds, which the source does not show. */
+function advisoriesAtLines(typeUses: readonly ListedTypeUse[], { plugin, from, to, rules }: SourceBump): Notice[] {
+  return rules.advisories.flatMap((rule): Notice[] => {
+    const [advisory] = advisoriesFor(plugin.name, [from], to, { ...rules, blocked: [], advisories: [rule] });
+    const uses = typeUses.filter(({ token }) => rule.types && isOfType(rule.types, token));
+    if (!advisory || rule.when || uses.length === 0) return [];
+    const source = advisory.source ? ` See ${advisory.source}` : "";
+    return [{ kind: "advisory", message: `${placesOf(uses)}: ${advisory.reason}${source}` }];
+  });
+}
+
+function deprecatedTypes(typeUses: readonly ListedTypeUse[], { plugin, to }: SourceBump): Notice[] {
+  const uses = typeUses.filter(({ deprecatedAs }) => deprecatedAs);
+  if (uses.length === 0) return [];
+  const byType = groupBy(uses, ({ deprecatedAs = "" }) => deprecatedAs).sort((a, b) => b.length - a.length);
+  const types = byType.map((ofType) => `${ofType[0].deprecatedAs} (${ofType.length})`);
+  const count = counted(uses.length, "use");
+  const message = `${plugin.name} ${to} deprecates types of which the program keeps ${count}, and a later major may remove them: ${atMost(MAX_NAMED, types, "type").join(", ")}.`;
+  return [{ kind: "deprecated", message }];
+}
+
+function untracedNotices(reads: readonly ListedSite[]): Notice[] {
+  return groupBy(reads, ({ reason }) => reason).map((same) => {
+    const [{ reason, advice }] = same;
+    const message = `Not checked: what is read at ${placesOf(same)}, since its type could not be traced. It may be this: ${reason} ${advice}`;
+    return { kind: "not-checked", message };
+  });
+}
+
+/** Parts the sites in stack config into those that the upgrade's patches will edit, and those that are left to a person. */
+export function partConfigSites(
+  sites: readonly ListedSite[],
+  bump: SourceBump,
+): { remaining: ListedSite[]; notices: Notice[] } {
+  const patched = settingsPatchedBy(bump);
+  const isPatched = ({ subject = "" }: ListedSite): boolean => patched.includes(subject);
+  const notices = sites.filter(isPatched).map(({ file, line, reason }): Notice => {
+    return { kind: "source-edit", message: `${file}:${line}: ${reason} The upgrade edits this setting for you.` };
+  });
+  return { remaining: sites.filter((site) => !isPatched(site)), notices };
+}
+
+function settingsPatchedBy({ plugin, from, to, rules }: SourceBump): string[] {
+  const patches = rules.patches.filter(
+    ({ at, types }) => crosses(from, to, at) && isOfType(types, providerType(plugin.name)),
+  );
+  const operations = patches.flatMap(({ operations }) => operations.flatMap((operation) => inSource(operation) ?? []));
+  const paths = operations.flatMap(({ move, remove, convert }) => move?.from ?? (remove ?? convert)?.path ?? []);
+  return paths.flatMap((path) => namesInPath(path).slice(0, 1));
+}
+
+function placesOf(places: readonly { file: string; line: number }[]): string {
+  const distinct = new Set(places.map(({ file, line }) => `${file}:${line}`));
+  return atMost(MAX_NAMED, [...distinct], "place").join(", ");
+}
