@@ -30,6 +30,6 @@ export function upgradeTo(provider, to, secret) {
   return async (project, ...words) => {
     const { code, json, stdout, stderr } = await project.cli("--provider", provider, "--to", to, "--json", ...words);
     if (secret) expect(stdout + stderr).not.toContain(secret);
-    return { code, stdout, json, ...json.stacks[0] };
+    return { code, stdout, stderr, json, ...json.stacks[0] };
   };
 }

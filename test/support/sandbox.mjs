@@ -1,7 +1,8 @@
 // The entry point for tests. See README.md.
+import { join } from "node:path";
 import { inject, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
-import { createEnvironment } from "./environment.mjs";
+import { checkout, createEnvironment } from "./environment.mjs";
 import { deployStacks, openProject } from "./project.mjs";
 import { componentPackage, sdkPackage } from "./stand-ins/fixture-packages.mjs";
 import { cliOfVersion } from "./toolchain/pulumi.mjs";
@@ -19,6 +20,7 @@ export async function emptySandbox({
   components = {},
   rules = [],
   schemas = [],
+  typedSdks = false,
   realRegistry = false,
   passphrase = false,
   cleanup = onTestFinished,
@@ -28,10 +30,13 @@ export async function emptySandbox({
   if (keep) console.error(`Keeping ${environment.root}`);
   cleanup(() => environment.close({ keep }));
 
+  environment.setRules(rules);
+  environment.setSchemas(schemas);
   for (const [provider, versions] of Object.entries(providers)) {
     for (const version of versions) {
       environment.installPlugin(provider, version);
-      environment.registry.publish(sdkPackage(provider, version));
+      const schema = typedSdks ? environment.schemaOf(provider, version) : undefined;
+      environment.registry.publish(sdkPackage(provider, version, schema));
     }
   }
   for (const [name, versions] of Object.entries(components)) {
@@ -39,8 +44,6 @@ export async function emptySandbox({
       environment.registry.publish(componentPackage(name, version, dependencies));
     }
   }
-  environment.setRules(rules);
-  environment.setSchemas(schemas);
 
   return {
     ...environment,
@@ -63,16 +66,36 @@ export async function sandbox({ providers = ACME, ...options } = {}) {
   return { ...box, ...project };
 }
 
+/** The compiler does not search `NODE_PATH`, where programs find Pulumi's SDK. */
+export const TSCONFIG = {
+  compilerOptions: {
+    strict: true,
+    target: "es2020",
+    module: "commonjs",
+    moduleResolution: "node",
+    skipLibCheck: true,
+    types: [],
+    baseUrl: ".",
+    paths: { "@pulumi/pulumi": [join(checkout, "node_modules", "@pulumi", "pulumi")] },
+  },
+};
+
+function importOf(sdk, typescript) {
+  const name = sdk.replaceAll("-", "_");
+  return typescript ? `import * as ${name} from "@pulumi/${sdk}";\n` : `const ${name} = require("@pulumi/${sdk}");\n`;
+}
+
 async function nodeProject(project, providers, options = {}) {
   const { name = "fixture", program = 'new acme.Widget("web", { size: 1 });', settings, dependencies, files } = options;
-  const imports = ["pulumi", ...Object.keys(providers)].map(
-    (sdk) => `const ${sdk.replaceAll("-", "_")} = require("@pulumi/${sdk}");\n`,
-  );
+  const { typescript = false } = options;
+  const main = typescript ? "index.ts" : "index.js";
+  const imports = ["pulumi", ...Object.keys(providers)].map((sdk) => importOf(sdk, typescript));
   const source = (body) => `${imports.join("")}\n${body}\n`;
   const all = {
-    "Pulumi.yaml": stringify({ name, runtime: { name: "nodejs", options: { typescript: false } }, ...settings }),
-    "package.json": { name, private: true, main: "index.js", dependencies },
-    "index.js": source(program),
+    "Pulumi.yaml": stringify({ name, runtime: { name: "nodejs", options: { typescript } }, ...settings }),
+    "package.json": { name, private: true, main, dependencies },
+    [main]: source(program),
+    ...(typescript && { "tsconfig.json": TSCONFIG }),
     ...files,
   };
   for (const [path, content] of Object.entries(all)) project.write(path, content);
@@ -81,5 +104,5 @@ async function nodeProject(project, providers, options = {}) {
   const unlisted = Object.entries(providers).filter(([provider]) => !dependencies?.[`@pulumi/${provider}`]);
   const packages = unlisted.map(([provider, [first]]) => `@pulumi/${provider}@${first}`);
   await deployStacks(project, options, project.run("npm", "install", ...packages));
-  return { ...project, setProgram: (body) => project.write("index.js", source(body)) };
+  return { ...project, setProgram: (body) => project.write(main, source(body)) };
 }

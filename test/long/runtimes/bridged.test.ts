@@ -51,7 +51,7 @@ async function bridgedProject(language: string, runtime: string, files: Record<s
 const NODE = "{ name: nodejs, options: { typescript: false } }";
 const NODE_FILES = {
   "package.json": { name: "pets", dependencies: { "@pulumi/random": "file:sdks/random" } },
-  "index.js": 'new (require("@pulumi/random").Resource)("random:index/pet:Pet", "pet", { length: 2 });',
+  "index.js": 'new (require("@pulumi/random").Pet)("pet", { length: 2 });',
 };
 
 test("a Node project is upgraded and rolled back end to end, with its SDK generated anew", async () => {

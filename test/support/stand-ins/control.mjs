@@ -47,6 +47,7 @@ export function installStandIns({ folder, pulumiHome }) {
       store.setRules(rules);
     },
     setSchemas: store.setSchemas,
+    schemaOf: store.schemaOf,
     calls,
     journal: store.journal,
     clearCalls: store.clearCalls,

@@ -1,4 +1,5 @@
 // Packages for the registry stand-in. They find @pulumi/pulumi through NODE_PATH, which keeps installs instant.
+import nodeSdkOf from "./node-sdk.cjs";
 
 const SDK = `const pulumi = require("@pulumi/pulumi");
 const { version, pulumi: { name: provider } } = require("./package.json");
@@ -37,10 +38,11 @@ exports.Kit = class extends pulumi.ComponentResource {
 };
 `;
 
-export function sdkPackage(provider, version) {
+/** With a `schema`, the SDK has its resources and their declarations. Without one, it takes any type and any input. */
+export function sdkPackage(provider, version, schema) {
   return {
     manifest: { name: `@pulumi/${provider}`, version, pulumi: { resource: true, name: provider, version } },
-    files: { "index.js": SDK },
+    files: schema ? nodeSdkOf({ name: provider, version, ...schema }) : { "index.js": SDK },
   };
 }
 

@@ -6,7 +6,6 @@ const { ResourceProviderService } = require("@pulumi/pulumi/proto/provider_grpc_
 const messages = require("@pulumi/pulumi/proto/provider_pb");
 const { Empty } = require("google-protobuf/google/protobuf/empty_pb");
 const { Struct } = require("google-protobuf/google/protobuf/struct_pb");
-const satisfies = require("semver/functions/satisfies");
 const { edit, enforce, list } = require("./rules.cjs");
 const serve = require("./serve.cjs");
 const openStore = require("./store.cjs");
@@ -75,6 +74,11 @@ async function diff(method, request) {
     kinds.set(key, before[key] == null ? Kind.ADD : after[key] == null ? Kind.DELETE : Kind.UPDATE);
   }
   const pathsOf = (effect) => call.rules.flatMap((rule) => list(rule[effect]));
+  const stored = plain(call.outputs);
+  for (const key of pathsOf("againstOutput")) {
+    if (isDeepStrictEqual(stored[key] ?? null, after[key] ?? null)) kinds.delete(key);
+    else kinds.set(key, Kind.UPDATE);
+  }
   for (const key of pathsOf("unchanged")) kinds.delete(key);
   const replaced = [...pathsOf("replace"), ...pathsOf("forcesNew").filter((key) => kinds.has(key))];
   for (const path of pathsOf("update")) kinds.set(path, Kind.UPDATE);
@@ -84,7 +88,8 @@ async function diff(method, request) {
   const topKeys = (paths) => [...new Set(paths.map((path) => path.split(/[.[]/)[0]))];
   const response = new messages.DiffResponse().setChanges(kinds.size > 0 ? DIFF_SOME : DIFF_NONE);
   for (const [path, kind] of kinds) {
-    response.getDetaileddiffMap().set(path, new messages.PropertyDiff().setKind(kind).setInputdiff(path in before));
+    const isInputDiff = path in before && !pathsOf("againstOutput").includes(path);
+    response.getDetaileddiffMap().set(path, new messages.PropertyDiff().setKind(kind).setInputdiff(isInputDiff));
   }
   return response
     .setHasdetaileddiff(true)
@@ -142,6 +147,14 @@ async function remove(request) {
   return new Empty();
 }
 
+/** Every function answers with its arguments. */
+async function invoke(request) {
+  const inputs = decode(request.getArgs());
+  const call = await receive("Invoke", request, { inputs, outputs: structuredClone(inputs) });
+  applyEdits(call);
+  return new messages.InvokeResponse().setReturn(encode(call.outputs));
+}
+
 async function configure(request) {
   config = decode(request.getArgs());
   await receive("Configure", request);
@@ -150,8 +163,7 @@ async function configure(request) {
 
 async function getSchema(request) {
   await receive("GetSchema", request);
-  const applies = (entry) => (entry.provider ?? provider) === provider && satisfies(version, entry.versions ?? "*");
-  const schema = { name: provider, version, ...store.schemas().find(applies)?.schema };
+  const schema = { name: provider, version, ...store.schemaOf(provider, version) };
   return new messages.GetSchemaResponse().setSchema(JSON.stringify(schema));
 }
 
@@ -161,6 +173,7 @@ serve(ResourceProviderService, {
   checkConfig: (request) => check("CheckConfig", request),
   diffConfig: (request) => diff("DiffConfig", request),
   configure,
+  invoke,
   check: (request) => check("Check", request),
   diff: (request) => diff("Diff", request),
   create,

@@ -8,7 +8,7 @@ const values = require("./values.cjs");
 const EXACT = ["provider", "type", "name", "stack", "backend", "preview"];
 const SELECTORS = [...EXACT, "versions", "method", "when", "times"];
 const EDITS = ["set", "copy", "rename", "reveal", "unwrap", "wrap", "secret", "unknown", "remove", "id", "notFound"];
-const DIFFS = ["update", "replace", "forcesNew", "unchanged", "deleteFirst"];
+const DIFFS = ["update", "replace", "forcesNew", "unchanged", "againstOutput", "deleteFirst"];
 const EFFECTS = ["delay", "hang", "crash", "fail", "token", ...DIFFS, ...EDITS];
 
 const KINDS = {

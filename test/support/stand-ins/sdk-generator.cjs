@@ -1,39 +1,29 @@
 // A stand-in for the SDK generators inside the Node and Python hosts. It is given a bridged provider's real schema,
-// and writes the smallest SDK that describes itself as a generated one does.
+// and writes an SDK that describes itself as a generated one does. Only the Node SDK has the provider's resources.
 const { mkdirSync, writeFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
 const { GeneratePackageResponse } = require("@pulumi/pulumi/proto/language_pb");
 const { PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
+const nodeSdkOf = require("./node-sdk.cjs");
 const serve = require("./serve.cjs");
 
-const NODE_SDK = `const pulumi = require("@pulumi/pulumi");
-const { name, version, parameterization } = require("./package.json").pulumi;
-
-exports.Resource = class extends pulumi.CustomResource {
-  constructor(type, resourceName, properties) {
-    super(type, resourceName, properties, {}, false, pulumi.runtime.registerPackage({
-      baseProviderName: name,
-      baseProviderVersion: version,
-      baseProviderDownloadUrl: "",
-      packageName: parameterization.name,
-      packageVersion: parameterization.version,
-      base64Parameter: parameterization.value,
-    }));
-  }
-};
-`;
-
 /** A real SDK compiles itself into `bin` when it is installed, and deletes nothing there. */
-const BUILD = { postinstall: "mkdir -p bin && cp resources/* bin" };
+const BUILD = { postinstall: "mkdir -p bin && cp -R resources/. bin" };
+
+function nodeLayout(schema, plugin) {
+  const { name, version } = schema;
+  const manifest = { name: `@pulumi/${name}`, version, main: "bin/index.js", scripts: BUILD, pulumi: plugin };
+  const compiled = Object.entries({ ...nodeSdkOf(schema), [`since-${version}.js`]: "" });
+  return {
+    "package.json": JSON.stringify(manifest),
+    ...Object.fromEntries(compiled.map(([path, content]) => [`resources/${path}`, content])),
+  };
+}
 
 const LAYOUTS = {
-  nodejs: (name, version, plugin) => ({
-    "package.json": JSON.stringify({ name: `@pulumi/${name}`, version, scripts: BUILD, pulumi: plugin }),
-    "index.js": NODE_SDK,
-    [`resources/since-${version}.js`]: "",
-  }),
-  python: (name, version, plugin) => ({
+  nodejs: nodeLayout,
+  python: ({ name, version }, plugin) => ({
     "pyproject.toml": `[build-system]
 requires = ["flit_core<4"]
 build-backend = "flit_core.buildapi"
@@ -49,10 +39,11 @@ description = "A stand-in"
 };
 
 const generatorFor = (language) => (request) => {
-  const { name, version, parameterization } = JSON.parse(request.getSchema());
+  const schema = JSON.parse(request.getSchema());
+  const { name, version, parameterization } = schema;
   const value = parameterization.parameter;
   const plugin = { resource: true, ...parameterization.baseProvider, parameterization: { name, version, value } };
-  for (const [path, content] of Object.entries(LAYOUTS[language](name, version, plugin))) {
+  for (const [path, content] of Object.entries(LAYOUTS[language](schema, plugin))) {
     const file = join(request.getDirectory(), path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content);

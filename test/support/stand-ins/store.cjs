@@ -2,6 +2,7 @@
 const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const { join } = require("node:path");
+const satisfies = require("semver/functions/satisfies");
 
 module.exports = function openStore(folder) {
   const path = (...names) => join(folder, ...names);
@@ -46,7 +47,10 @@ module.exports = function openStore(folder) {
     /** Uses up one of a rule's `times`. */
     claim: (rule) => take("uses", JSON.stringify(rule), rule.times) !== undefined,
 
-    schemas: () => read(path("schemas.json"), []),
+    schemaOf(provider, version) {
+      const applies = (entry) => (entry.provider ?? provider) === provider && satisfies(version, entry.versions ?? "*");
+      return read(path("schemas.json"), []).find(applies)?.schema;
+    },
     setSchemas: (schemas) => write(path("schemas.json"), schemas),
 
     log: (entry) => append("calls.jsonl", entry),
