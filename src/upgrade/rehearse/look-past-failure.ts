@@ -8,7 +8,7 @@ import type { RefreshLimits } from "../../core/gate/refresh-limits.js";
 import type { Hop } from "../../core/path/hops.js";
 import type { RemedyTerms, Stopped } from "../../core/repair/remedies.js";
 import type { Anomaly } from "../../core/report.js";
-import { isReadable } from "../../core/state/providers.js";
+import { isDefaultProvider, isReadable } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import { parseUrn, renamed, reversed } from "../../core/state/urn.js";
 import { makeHops, type PathRunner } from "./make-hops.js";
@@ -48,8 +48,10 @@ export async function lookPastFailure(
     ...runner,
     correctHeld: async () => undefined,
     preview(state, path) {
+      // A default provider's URN holds its version, so the baseline's preview would not find that target.
+      const urns = resourcesOf(state).flatMap(({ urn }) => (isDefaultProvider(urn) ? [] : urn));
       // A patch may have changed a failing resource's type, but never its name.
-      only = resourcesOf(state).flatMap(({ urn }) => (failingNames.has(parseUrn(urn).name) ? [] : urn));
+      only = urns.filter((urn) => !failingNames.has(parseUrn(urn).name));
       return previewOnly(state, path, only);
     },
   };
