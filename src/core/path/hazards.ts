@@ -1,7 +1,7 @@
 import semver from "semver";
 import { applyPatches } from "../patch/apply-patches.js";
 import { concerns, crosses, type Rules } from "../rules/rules.js";
-import { providersIn, recordedVersions, resourcesOn } from "../state/providers.js";
+import { isDefaultProvider, providerResources, providersIn, recordedVersion, recordedVersions, resourcesOn } from "../state/providers.js";
 import { resourcesOf, type State, typesIn, withResources } from "../state/state.js";
 import { isInComponent } from "../state/urn.js";
 import { resourcesMadeBy } from "./component-packages.js";
@@ -91,6 +91,27 @@ function halfWayHazards(state: State, inUse: VersionsInUse, inProgram: string): 
   return leftBehind.map(
     (version) =>
       `The program is on ${inProgram} and part of the state on ${version}, as after an \`up\` that failed half way.`,
+  );
+}
+
+/**
+ * Pulumi deletes the old default provider only at the end of an `up` that succeeds. One that fails leaves it in the state,
+ * unused and after the resources that it has recorded on the new version, of which it may have migrated none. A provider
+ * that the program still uses for functions has no resources either, but as a rule it comes before the last of those.
+ */
+function unmigratedHazards(state: State, { provider }: VersionsInUse, inProgram: string): string[] {
+  const lastMoved = resourcesOn(state, provider, inProgram).at(-1);
+  if (!lastMoved) return [];
+  const resources = resourcesOf(state);
+  const notReached = resources.slice(resources.indexOf(lastMoved));
+  const unused = providerResources(state, provider)
+    .filter((each) => isDefaultProvider(each.urn) && notReached.includes(each))
+    .flatMap((each) => recordedVersion(each) ?? [])
+    .filter((version) => semver.major(version) < semver.major(inProgram))
+    .filter((version) => resourcesOn(state, provider, version).length === 0);
+  return unused.map(
+    (version) =>
+      `The state records ${inProgram} and still has a provider of ${version}, as after an \`up\` that failed before it had migrated the resources.`,
   );
 }
 

@@ -58,6 +58,15 @@ test.each([
   expect(hazards).toEqual(expected.map((words) => expect.stringContaining(words)));
 });
 
+test("an unused provider of an earlier major is a hazard only where a failed up leaves it, at the end", () => {
+  const [old, current] = [provider("1.0.0"), provider("2.0.0")];
+  const web = widget("web", {}, current);
+  const inUse = { provider: "acme", inState: ["2.0.0"], inProgram: "2.0.0", rules: rulesOf() };
+
+  expect(hazardsOf(stateOf(current, web, old), inUse)).toEqual([expect.stringContaining("a provider of 1.0.0")]);
+  expect(hazardsOf(stateOf(old, current, web), inUse)).toEqual([]);
+});
+
 test.each([
   ["asks for the old version", "1.0.0", 0],
   ["asks for its own version", "2.0.0", 1],
