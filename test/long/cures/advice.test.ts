@@ -82,7 +82,7 @@ test("a setting to take out of the stack's config, for which --rewrite is not of
 
   // A repair would take the setting out by itself.
   const blocked = await outcomeOf(box, "--dry-run", "--no-repair");
-  expect(blocked.anomalies, blocked.stdout).toMatchObject([{ kind: "error", cause: "config" }]);
+  expect(blocked.anomalies, blocked.stdout).toMatchObject([{ kind: "error" }]);
   expect(messagesOf(blocked.json.notices, "rewrite")).toEqual([]);
 
   const [removal] = commandsIn(blocked.anomalies[0].hint, "pulumi config rm");

@@ -8,27 +8,31 @@ import { expectNothingToDeploy, number, outcomeOf } from "./shared.js";
 const GADGET = "acme:index:Gadget";
 
 test("a stack that a failed up left on the target is cured, and is then left alone", async () => {
-  const isUnmigrated = { versions: "2", when: { path: "zone", is: "list" } };
+  const web = 'const web = new acme.Widget("web", { size: 1 });';
   const box = await sandbox({
     providers: ONE_HOP,
+    program: web,
     rules: [
-      { versions: "1", method: "Create", set: { zone: ["a"] } },
-      { ...isUnmigrated, unwrap: "zone" },
-      { ...isUnmigrated, update: "size" },
-      { ...isUnmigrated, method: "Update", preview: false, fail: "cannot decode the state" },
+      { method: "Create", name: "web", set: { zone: ["a"] } },
+      { method: "Create", name: "extra", fail: "quota exceeded" },
     ],
   });
   await box.run("npm", "install", "@pulumi/acme@2.0.0");
-  await expect(box.up()).rejects.toThrow("cannot decode the state");
-  const harmed = await box.state();
-  expect([resourceNamed(harmed, "web").provider, resourceNamed(harmed, "web").outputs.zone]).toEqual([
-    expect.stringContaining("default_2_0_0"),
-    ["a"],
+  box.setProgram(`${web}\nnew acme.Widget("extra", {}, { dependsOn: web });`);
+  await expect(box.up()).rejects.toThrow("quota exceeded");
+  expect(resourceNamed(await box.state(), "web").provider).toContain("default_2_0_0");
+
+  box.setProgram(web);
+  box.setRules([
+    { versions: "2", unwrap: "zone" },
+    { versions: "2", when: { path: "zone", is: "list" }, replace: "size" },
   ]);
+  expect((await box.cli("status", "--check")).code).not.toBe(0);
 
   const cured = await outcomeOf(box, "--yes");
   expect([cured.status, hopsOf(cured.json)], cured.stdout).toEqual(["upgraded", ["2.0.0"]]);
   expect(resourceNamed(await box.state(), "web").outputs.zone).toBe("a");
+  expect((await box.cli("status", "--check")).code).toBe(0);
   await expectNothingToDeploy(box);
 
   // A refresh would record this, but that is no reason to write a sound stack.

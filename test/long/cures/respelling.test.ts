@@ -36,7 +36,7 @@ test("the state takes the target's spelling of the same value, and any other val
   const [same, different] = [Object.keys(SAME).sort(), Object.keys(DIFFERENT)];
   const box = await sandbox({
     providers: ONE_HOP,
-    program: resources.map(([name, { given }]) => `new acme.Widget("${name}", { value: ${given} });`).join("\n"),
+    program: resources.map(([name, { given }]) => `new acme.Widget("${name}", { size: 1, value: ${given} });`).join("\n"),
     rules: resources.map(([name, { stored }]) => ({ name, method: "Create", set: { value: stored } })),
   });
 
