@@ -91,3 +91,11 @@ test("blank values make no difference, and a respelled output makes one only if 
   expect(differencesAfter("up", twin(), bumped)).toEqual([]);
   expect(differencesAfter("up", twin(), bumped, { outputsRead: ["db.label"] })).toHaveLength(1);
 });
+
+test("no notice excuses a respelling of an output that held another fact", () => {
+  const bumped = twin({ outputs: { token, label: "second" } });
+  const differences = differencesAfter("up", twin(), bumped, { outputsToKeep: ["db.label"] });
+
+  const report = { stacks: [{ pendingChanges: [], notices: [{ kind: "recorded", urn }] }] };
+  expect(unlisted(differences, report)).toMatchObject([{ what: expect.stringContaining("a fact overwritten") }]);
+});

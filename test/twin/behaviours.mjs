@@ -1,6 +1,18 @@
 // What version 2 does differently. The two lists only steer the mix of cases: the twins alone say what was harmful.
 // A behaviour may narrow the `edits` and `places` that it is combined with.
-import { addKit, addLookup, addRecord, DB, exportAddress, exportWhole, OPTIONS, RENAMED, WRITES } from "./scenes.mjs";
+import { createHash } from "node:crypto";
+import {
+  addKit,
+  addLookup,
+  addRecord,
+  DB,
+  exportAddress,
+  exportWhole,
+  OPTIONS,
+  POLICY,
+  RENAMED,
+  WRITES,
+} from "./scenes.mjs";
 
 const onTarget = (rule) => (draft) => draft.rules.push({ versions: "2", name: DB, ...rule });
 const onOld = (rule) => onTarget({ versions: "1", ...rule });
@@ -32,6 +44,34 @@ const ignoresPassword = option("ignoreChanges", '["password"]');
 
 function renamesChild({ resources }) {
   resources.db.name = bySdk('"db"', `"db${RENAMED}"`);
+}
+
+const sha256 = (text) => createHash("sha256").update(text).digest("hex");
+const givesPolicy = input("policy", JSON.stringify(POLICY));
+const OTHER_LAYOUT = JSON.stringify(JSON.parse(POLICY), null, 2);
+
+/** Version 1 stores this for the policy. Version 2 holds what is stored against the input, letter by letter. */
+const storesPolicyAs = (policy) => (draft) => {
+  onOld({ method: WRITES, set: { policy } })(draft);
+  onTarget({ againstOutput: "policy" })(draft);
+};
+const policyForcesNew = onTarget({ forcesNew: "policy" });
+
+/** What is stored says something else than the program does, so to respell it would hide that from every later `up`. */
+const storesOtherPolicy = (policy) => (draft) => {
+  storesPolicyAs(policy)(draft);
+  draft.outputsToKeep.push("db.policy");
+};
+
+/** Each version fills in `backups` in its own way, and the run has `--rewrite` to keep the old value. */
+function changesDefault(draft) {
+  draft.defaults = { 1: "weekly", 2: "never" };
+  const leftOut = { name: [...DB, "extra"], method: "Check", when: { path: "inputs.backups", is: "absent" } };
+  for (const [versions, value] of Object.entries(draft.defaults)) {
+    draft.rules.push({ ...leftOut, versions, set: { "inputs.backups": value } });
+  }
+  draft.resources.db.kind = "plainWidget";
+  draft.flags.push("--rewrite");
 }
 
 const RESIZED = { edits: ["resize the database"] };
@@ -90,6 +130,15 @@ export const HARMLESS = {
     [renamesChild, option("aliases", bySdk("undefined", '[{ name: "db" }]'))],
     COMPONENT,
   ),
+  "Diff wants nothing for a blank": behaviour([storesPolicyAs(""), policyForcesNew]),
+  "Diff wants the text for a digest": behaviour([givesPolicy, storesPolicyAs(sha256(POLICY)), policyForcesNew]),
+  "Diff wants JSON in another layout": behaviour([givesPolicy, storesPolicyAs(OTHER_LAYOUT), policyForcesNew]),
+  "Diff wants another layout of JSON that is edited": behaviour([givesPolicy, storesPolicyAs(OTHER_LAYOUT)], {
+    edits: ["reorder the policy"],
+  }),
+  "Check has a new default, under --rewrite": behaviour([changesDefault], {
+    edits: ["none", "tag the network", "resize the database", "replace the database", "remove the cache"],
+  }),
 };
 
 export const RISKY = {
@@ -164,4 +213,18 @@ export const RISKY = {
   "a component adds replaceOnChanges": behaviour([addsOption("replaceOnChanges")], { ...COMPONENT, ...RESIZED }),
   "a component changes an input": behaviour([input("tier", bySdk('"basic"', '"gold"'))], COMPONENT),
   "a component renames its child": behaviour([renamesChild], COMPONENT),
+
+  "Diff finds a value that only looks blank": behaviour([storesOtherPolicy("false")], UNTOUCHED),
+  "Diff finds the digest of another text": behaviour([givesPolicy, storesOtherPolicy(sha256(`${POLICY}.`))], UNTOUCHED),
+  "Diff finds JSON with a list in another order": behaviour(
+    [givesPolicy, storesOtherPolicy('{"allow":["write","read"],"version":1}')],
+    UNTOUCHED,
+  ),
+  "Check has a new default for an undeployed resource, under --rewrite": behaviour([changesDefault], {
+    edits: ["add a resource"],
+  }),
+  "Check has a new default and changes an input, under --rewrite": behaviour([
+    changesDefault,
+    check({ set: { "inputs.tier": "gold" } }),
+  ]),
 };

@@ -8,6 +8,7 @@ import { GIT_ENV } from "../support/git.mjs";
 import { openProject } from "../support/project.mjs";
 import { componentPackage, sdkPackage } from "../support/stand-ins/fixture-packages.mjs";
 import values from "../support/stand-ins/values.cjs";
+import { schemaOf } from "./program.mjs";
 
 const PROJECT_FILES = {
   "Pulumi.yaml": "name: twin\nruntime:\n  name: nodejs\n  options:\n    typescript: false\n",
@@ -23,12 +24,18 @@ function replace(target, source) {
   cpSync(source, target, { recursive: true, preserveTimestamps: true });
 }
 
+/** The SDK's code takes any input, as the cases need. It has declarations too, which `--rewrite` reads. */
+function declaredSdk(version) {
+  const { manifest, files } = sdkPackage("acme", version);
+  return { manifest, files: { ...sdkPackage("acme", version, schemaOf()).files, ...files } };
+}
+
 export async function openBench(cliFolder) {
   const box = await createEnvironment(cliFolder, { passphrase: false });
   Object.assign(box.env, GIT_ENV);
   for (const version of ["1.0.0", "2.0.0"]) {
     box.installPlugin("acme", version);
-    box.registry.publish(sdkPackage("acme", version));
+    box.registry.publish(declaredSdk(version));
   }
   box.registry.publish(componentPackage("kit", "1.0.0", { "@pulumi/acme": "1.0.0" }));
 

@@ -7,8 +7,10 @@ import { EXTRAS, firstDraft, OPTIONS, outputsRead, PLACES } from "./scenes.mjs";
 
 const MOST_RESOURCES = 7;
 
+const GENERAL_EDITS = Object.keys(EDITS).filter((name) => !EDITS[name].isOnlyOnRequest);
+
 /** Tagging the network is what hides things from a preview, so it gets more than its share. */
-const USUAL_EDITS = ["none", "none", "none", "tag the network", "tag the network", ...Object.keys(EDITS)];
+const USUAL_EDITS = ["none", "none", "none", "tag the network", "tag the network", ...GENERAL_EDITS];
 
 /** What is listed as drift is excused, so where there may be harm to find, drift keeps away from the database. */
 const DRIFTS_ASIDE = Object.keys(DRIFTS).filter((name) => name.includes("cache"));
@@ -52,9 +54,12 @@ export function caseOf(seed) {
     usesKit: "kit" in draft.resources,
     rules: draft.rules,
     droppedFromSchema: draft.droppedFromSchema,
+    defaults: draft.defaults,
+    flags: draft.flags,
     drift: draft.drift,
     gone: draft.gone,
     outputsRead: outputsRead(edited),
+    outputsToKeep: draft.outputsToKeep,
     /** Undoing drift is an update on the deployed commit too, so that commit cannot show what the update hides. */
     canBeSettled: !draft.drift.some(({ name, values }) => name !== "cache" && "tier" in values),
   };

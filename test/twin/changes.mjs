@@ -1,12 +1,15 @@
 // What has happened since the deployment: an edit of the program, and drift in the cloud.
-import { OPTIONS, RENAMED, widget } from "./scenes.mjs";
+import { OPTIONS, POLICY, RENAMED, widget } from "./scenes.mjs";
 
 /** The old version's `up` must succeed, and it would refuse to replace a protected resource. */
 function unprotect({ resources }) {
   delete resources.db.options.protect;
 }
 
-/** `prepare` changes the program before it is deployed, and `make` after that. */
+/**
+ * `prepare` changes the program before it is deployed, and `make` after that. An edit that `isOnlyOnRequest` is drawn only
+ * for a behaviour that names it.
+ */
 export const EDITS = {
   none: { make: () => {} },
   "tag the network": {
@@ -70,6 +73,13 @@ export const EDITS = {
     },
     make({ resources }) {
       delete resources.stale;
+    },
+  },
+  "reorder the policy": {
+    isOnlyOnRequest: true,
+    make({ resources }) {
+      const { allow, version } = JSON.parse(POLICY);
+      resources.db.inputs.policy = JSON.stringify(JSON.stringify({ version, allow }));
     },
   },
 };

@@ -44,7 +44,7 @@ export function compareStates(old, bumped, context) {
   });
 }
 
-export function compareRecords(urn, before, after, { isUp, outputsRead, refreshed }) {
+export function compareRecords(urn, before, after, { isUp, outputsRead, outputsToKeep, refreshed }) {
   const isStack = urn.includes("::pulumi:pulumi:Stack::");
   const isStillHeld = (secret) => [...after.values()].some(({ value }) => value === secret.value);
 
@@ -57,10 +57,12 @@ export function compareRecords(urn, before, after, { isUp, outputsRead, refreshe
     if (was?.isSecret && !isStillHeld(was)) return [{ urn, what: `a lost secret, ${what}`, isSerious: isUp }];
     if (GUARDS.test(field)) return [serious(urn, what)];
     if (isStack && field === "outputs" && was?.value !== is?.value) return [serious(urn, `a stack output, ${what}`)];
+    const output = field === "outputs" && !isStack ? `${nameOf(urn)}.${property}` : undefined;
+    if (outputsToKeep.includes(output)) return [serious(urn, `a fact overwritten, ${what}`)];
 
     const cameSooner = refreshed.has(urn) && isSame(is, refreshed.get(urn).get(path));
     if (cameSooner) return [];
-    const isUnread = field === "outputs" && !isStack && !outputsRead.includes(`${nameOf(urn)}.${property}`);
+    const isUnread = output !== undefined && !outputsRead.includes(output);
     const isAddedOrRespelled = is !== undefined && !was?.isSecret;
     return isUnread && isAddedOrRespelled ? [] : [minor(urn, what)];
   });

@@ -5,10 +5,13 @@ import { serious, withoutRenames } from "./differences.mjs";
 
 /**
  * Each side is `{ failure, journal, before, resources }`. `outputsRead` names the outputs that the program reads.
+ * `outputsToKeep` names those that hold a fact which no other spelling says.
  * `refreshedOnOld` is the old twin's state after its refresh: what the tool's refresh has only brought sooner.
  */
-export function differencesAfter(command, old, bumped, { outputsRead = [], refreshedOnOld = [] } = {}) {
-  const context = { isUp: command === "up", outputsRead, refreshed: recordsOf(command === "up" ? refreshedOnOld : []) };
+export function differencesAfter(command, old, bumped, known = {}) {
+  const { outputsRead = [], outputsToKeep = [], refreshedOnOld = [] } = known;
+  const isUp = command === "up";
+  const context = { isUp, outputsRead, outputsToKeep, refreshed: recordsOf(isUp ? refreshedOnOld : []) };
   const differences = [
     ...compareFailures(old, bumped, context),
     ...compareWrites(old, bumped, context),

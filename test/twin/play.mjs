@@ -1,7 +1,7 @@
 // Plays one case: deploys it, makes the twins, upgrades one, and gives the verdict.
 import { differencesAfter } from "./compare.mjs";
 import { unlisted } from "./differences.mjs";
-import { schemaWithout } from "./program.mjs";
+import { schemaOf } from "./program.mjs";
 import { FOUND } from "./scenes.mjs";
 
 const UPGRADE = ["--provider", "acme", "--to", "2.0.0", "--yes", "--accept-drift", "--json"];
@@ -14,7 +14,7 @@ export async function play(bench, plan, bin) {
   await changeSinceDeployment(bench, plan);
   const old = twinOf(bench, "old");
 
-  const report = await upgrade(bench, bin);
+  const report = await upgrade(bench, bin, plan.flags);
   const { status } = report;
   const hasWritten = bench.journal().some(({ refused }) => !refused);
   if (hasWritten) return { status, report, differences: [], fault: "wrote to the cloud" };
@@ -26,7 +26,10 @@ export async function play(bench, plan, bin) {
 async function deploy(bench, plan) {
   await bench.reset(plan);
   bench.setRules(plan.rules);
-  bench.setSchemas([{ versions: "2", schema: schemaWithout(plan.droppedFromSchema) }, { schema: schemaWithout([]) }]);
+  bench.setSchemas([
+    { versions: "1", schema: schemaOf({ defaultBackups: plan.defaults[1] }) },
+    { versions: "2", schema: schemaOf({ defaultBackups: plan.defaults[2], droppedOutputs: plan.droppedFromSchema }) },
+  ]);
   for (const [id, properties] of Object.entries(FOUND)) bench.cloud.add(id, properties);
   bench.project.write("index.js", plan.deployedSource);
   await bench.commit("Deploy");
@@ -45,8 +48,8 @@ async function changeSinceDeployment(bench, plan) {
   bench.clearCalls();
 }
 
-async function upgrade({ project }, bin) {
-  const { stdout, stderr } = await project.run(process.execPath, bin, ...UPGRADE, { check: false });
+async function upgrade({ project }, bin, flags) {
+  const { stdout, stderr } = await project.run(process.execPath, bin, ...UPGRADE, ...flags, { check: false });
   if (!stdout.startsWith("{")) throw new Error(`The tool gave no report.\n${stdout}${stderr}`);
   return JSON.parse(stdout);
 }
@@ -95,7 +98,8 @@ async function judgePass(bench, plan, old, report) {
   const seen = {};
   for (const command of COMMANDS) seen[command] = [await old(command), await upgraded(command)];
 
-  const context = { outputsRead: plan.outputsRead, refreshedOnOld: seen.refresh[0].resources };
+  const { outputsRead, outputsToKeep } = plan;
+  const context = { outputsRead, outputsToKeep, refreshedOnOld: seen.refresh[0].resources };
   const differences = COMMANDS.flatMap((command) => differencesAfter(command, ...seen[command], context));
   const harms = unlisted(differences, report);
   return harms.length > 0 ? { differences: harms, fault: "harmful pass" } : { differences };

@@ -6,6 +6,8 @@ const ORDER = ["net", "cache", "kit", "image", "stale", "app", "cluster", "db", 
 
 const CONSTRUCTORS = {
   widget: (name, inputs, options) => `widget(${name}, ${inputs}, ${options})`,
+  // The rewriter can edit only the inputs that are written where the resource is made.
+  plainWidget: (name, inputs, options) => `new acme.Widget(${name}, { ...outputs, ${inputs.slice(2)}, ${options})`,
   provider: (name, inputs, options) => `new acme.Provider(${name}, ${inputs}, ${options})`,
   component: (name, inputs, options) =>
     `new pulumi.ComponentResource("twin:index:App", ${name}, ${inputs}, ${options})`,
@@ -40,11 +42,12 @@ module.exports = ${objectOf(exports)};
 `;
 }
 
-const TEXT_INPUTS = ["tier", "zone", "password", "network", "image", "target", "tag"];
+const TEXT_INPUTS = ["tier", "zone", "password", "network", "image", "target", "tag", "policy"];
 
-export function schemaWithout(droppedOutputs) {
+export function schemaOf({ droppedOutputs = [], defaultBackups } = {}) {
   const texts = (names) => Object.fromEntries(names.map((name) => [name, { type: "string" }]));
-  const inputProperties = { size: { type: "number" }, ...texts(TEXT_INPUTS) };
+  const backups = { type: "string", default: defaultBackups };
+  const inputProperties = { size: { type: "number" }, backups, ...texts(TEXT_INPUTS) };
   const computed = COMPUTED.filter((output) => !droppedOutputs.includes(output));
   const properties = { ...inputProperties, ...texts(computed) };
   return { resources: { "acme:index:Widget": { inputProperties, properties } } };

@@ -18,6 +18,8 @@ export const FOUND = {
   "found-extra": { size: 1 },
 };
 
+export const POLICY = '{"allow":["read","write"],"version":1}';
+
 export const WRITES = ["Create", "Update"];
 
 export const widget = (inputs, options = {}) => ({ kind: "widget", inputs, options });
@@ -33,6 +35,9 @@ export function firstDraft() {
     exports: {},
     newSdkOutputs: [],
     droppedFromSchema: [],
+    defaults: {},
+    outputsToKeep: [],
+    flags: [],
     drift: [],
     gone: [],
     rules: [
