@@ -8,7 +8,7 @@ import { allow, byLeaf } from "../gate/excuses.js";
 import { endOf, renamesOf } from "../gate/hop-findings.js";
 import { isSameValue, UNKNOWN, type ValueLeaf } from "../gate/leaves.js";
 import type { Deciding, Upgrade } from "../gate/observations.js";
-import { inTermsOf } from "../gate/planned.js";
+import { aliasesIn, inTermsOf } from "../gate/planned.js";
 import type { Json, JsonObject } from "../json.js";
 import type { TargetedPatch } from "../patch/apply-patches.js";
 import { defaultsBeside } from "../patch/bridge-metadata.js";
@@ -20,7 +20,7 @@ import { valueAt } from "../state/properties.js";
 import { formatPath, type Path } from "../state/property-path.js";
 import { containsEncrypted, isSecret, seal, unlessEncrypted } from "../state/secrets.js";
 import { type Resource, resourcesOf, SIDES, type Side } from "../state/state.js";
-import { renamed, typeOf } from "../state/urn.js";
+import { renamed, reversed, typeOf } from "../state/urn.js";
 import { sha256 } from "../text.js";
 import { nameInPatchId } from "./repairs.js";
 
@@ -30,6 +30,8 @@ const CHANGES_OF_VALUE = ["update", "replace"] as const;
 
 interface Respelling {
   difference: Difference;
+  /** The URN in the state, which is not the preview's if the program renames the resource with an alias. */
+  storedUrn: string;
   operations: Operation[];
   /** The program gives what it last deployed. If not, only the baseline can show that this is no edit of the user's. */
   isAsDeployed: boolean;
@@ -60,7 +62,7 @@ export function* findRespellings(preview: EngineLog, bump: Bump, upgrade: Upgrad
     if (isPlannedOnOldVersion(difference)) return false;
     return isAsDeployed || baseline?.isSameSource;
   });
-  return groupBy(causedByUpgrade, ({ difference }) => difference.urn).map((ofResource) => patchOf(ofResource, bump));
+  return groupBy(causedByUpgrade, ({ storedUrn }) => storedUrn).map((ofResource) => patchOf(ofResource, bump));
 }
 
 function respellingsIn(preview: EngineLog, bump: Bump, upgrade: Upgrade): Respelling[] {
@@ -71,17 +73,19 @@ function respellingsIn(preview: EngineLog, bump: Bump, upgrade: Upgrade): Respel
     live(resourcesOf(upgrade.start)).map(({ urn, inputs }) => [renamed(urn, renames), inputs]),
   );
   const previewedInputs = new Map(preview.steps.map((step) => [step.urn, step.new.inputs]));
+  const beforeAlias = reversed(aliasesIn(preview));
   const moving = new Map(live(movingResources(endOf(upgrade), bump, bump.to)).map((each) => [each.urn, each]));
 
   return allow(changes, upgrade).rest.flatMap((difference): Respelling[] => {
     const { urn, leaf } = difference;
-    const stored = moving.get(urn);
+    const storedUrn = renamed(urn, beforeAlias);
+    const stored = moving.get(storedUrn);
     if (!stored || !leaf || hasSecretKey(leaf, upgrade)) return [];
-    const versions = { stored, deployedInputs: deployedInputs.get(urn), previewedInputs: previewedInputs.get(urn) };
+    const versions = { stored, deployedInputs: deployedInputs.get(storedUrn), previewedInputs: previewedInputs.get(urn) };
     const wanted = wantedValues(leaf, versions);
     const operations = wanted ? operationsFor(leaf.path, wanted, stored) : [];
     if (operations.length === 0) return [];
-    return [{ difference, operations, isAsDeployed: isAsDeployed(leaf.path, wanted?.inputs, versions) }];
+    return [{ difference, storedUrn, operations, isAsDeployed: isAsDeployed(leaf.path, wanted?.inputs, versions) }];
   });
 }
 
@@ -140,7 +144,7 @@ function isHidden(value: Json | undefined): boolean {
 }
 
 function patchOf(respellings: Group<Respelling>, { to }: Bump): TargetedPatch {
-  const { urn } = respellings[0].difference;
+  const [{ storedUrn: urn }] = respellings;
   const type = typeOf(urn);
   const operations = respellings.flatMap((respelling) => respelling.operations);
   // The id leaves out the values, which can be secret.

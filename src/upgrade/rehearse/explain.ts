@@ -3,6 +3,7 @@ import type { Circumstances } from "../../core/advice/circumstances.js";
 import { withConsequences } from "../../core/advice/consequences.js";
 import { editNotice, programEdits, settingEdits } from "../../core/advice/stored-edits.js";
 import { endOf, renamesOf } from "../../core/gate/hop-findings.js";
+import { aliasesIn } from "../../core/gate/planned.js";
 import type { Bump } from "../../core/path/hops.js";
 import type { Anomaly, Notice, StackReport } from "../../core/report.js";
 import type { ListedSite } from "../../core/rewrite/messages.js";
@@ -41,6 +42,10 @@ export async function explain(
   const { made = [], preview, errors = [] } = observed ?? {};
   const renames = renamesOf(made);
   const deployed = new Map(resourcesOf(start).map((resource) => [renamed(resource.urn, renames), resource]));
+  for (const [storedUrn, newUrn] of preview ? aliasesIn(preview) : []) {
+    const resource = deployed.get(storedUrn);
+    if (resource) deployed.set(newUrn, resource);
+  }
   const end = endOf({ start, hops: made });
   const program = copies.original;
   const known = { deployed, preview, errors, sites, language: program.project.runtime.name };
