@@ -53,7 +53,9 @@ export function unknownSteps({ steps }: EngineLog): EngineStep[] {
 
 /** The changes that the next `up` would make, as a preview shows them. */
 export function differencesIn({ steps, stackOutputs }: EngineLog): Difference[] {
-  const replaced = new Set(steps.filter(({ op }) => op === "replace").map(({ urn }) => urn));
+  const replacements = steps.filter(({ op }) => op === "replace");
+  // If an alias renames the resource too, the delete of its replacement has the old URN.
+  const replaced = new Set(replacements.flatMap(({ urn, old }) => [urn, old.urn ?? urn]));
   const inSteps = steps.flatMap((step) => {
     if (isDefaultProvider(step.urn)) return [];
     const kind = kindOf(step, replaced.has(step.urn));
