@@ -8,8 +8,8 @@ import { caseOf } from "../twin/cases.mjs";
 import { differencesAfter } from "../twin/compare.mjs";
 import { unlisted } from "../twin/differences.mjs";
 
-/** Three that should pass, and three that should not. */
-const SEEDS = [1, 2, 13, 62, 107, 112];
+/** Five that should pass, the last two by a cure, and four that should not, the last for a near miss of a respelling. */
+const SEEDS = [2, 182, 1322, 194, 248, 1, 13, 1557, 171];
 
 test("an upgrade passes where the twins agree, and is blocked where they differ", async () => {
   const script = join(checkout, "test", "twin", "run.mjs");

@@ -36,7 +36,9 @@ test("the state takes the target's spelling of the same value, and any other val
   const [same, different] = [Object.keys(SAME).sort(), Object.keys(DIFFERENT)];
   const box = await sandbox({
     providers: ONE_HOP,
-    program: resources.map(([name, { given }]) => `new acme.Widget("${name}", { size: 1, value: ${given} });`).join("\n"),
+    program: resources
+      .map(([name, { given }]) => `new acme.Widget("${name}", { size: 1, value: ${given} });`)
+      .join("\n"),
     rules: resources.map(([name, { stored }]) => ({ name, method: "Create", set: { value: stored } })),
   });
 
@@ -59,4 +61,20 @@ test("the state takes the target's spelling of the same value, and any other val
   expect(resourceNamed(await box.state(), "secretDigest").outputs.value.plaintext).toBe(JSON.stringify(SECRET));
   expect(await box.rawState()).not.toContain(SECRET);
   await expectNothingToDeploy(box);
+});
+
+test("a real change of a resource that is being renamed is one anomaly, with the advice for a given input", async () => {
+  const program = (name: string) =>
+    `new acme.Widget("${name}", { value: "on" }, { deleteBeforeReplace: true, aliases: [{ name: "web" }] });`;
+  const box = await sandbox({
+    providers: ONE_HOP,
+    program: program("web"),
+    rules: [{ versions: "1", method: "Create", set: { value: "off" } }, isStrictWith(["site"])],
+  });
+  box.setProgram(program("site"));
+
+  const { anomalies, stdout } = await outcomeOf(box, "--dry-run");
+
+  expect(brief(anomalies), stdout).toEqual(replacements(["site"]));
+  expect(anomalies[0].hint).toContain("value is read differently by this release.");
 });
