@@ -13,12 +13,12 @@ const AUTOMOUNT = "spec.template.spec.automountServiceAccountToken";
 
 const outcomeOf = upgradeTo("kubernetes", "3.1.0", PASSWORD);
 
-test.each(["default", "explicit"])("with the %s provider, the report leads from 1.13.3 to 3.1.0", async (kind) => {
+/** A default provider's settings are in the stack's config, and an explicit one's are in the program. */
+async function deployed({ isExplicit }) {
   const box = await emptyBridgedSandbox("kubernetes");
   const { host, token } = await startCluster(box);
   const settings = { host, insecure: true, loadConfigFile: false };
   const program = parse(PROGRAM);
-  const isExplicit = kind === "explicit";
   if (isExplicit) {
     const properties = { ...settings, token: { "fn::secret": token } };
     program.resources.cluster = { type: "pulumi:providers:kubernetes", defaultProvider: true, properties };
@@ -31,18 +31,37 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
     secrets: { dbPassword: PASSWORD, ...(!isExplicit && { "kubernetes:token": token }) },
   });
   expect((await project.cli("status", "--check")).code).toBe(0);
+  return project;
+}
 
-  // A default provider's settings are in the stack's config, which the plan's patch edits. The others are the program's.
-  if (isExplicit) {
-    const refused = await outcomeOf(project, "--dry-run");
-    expect(refused.anomalies, refused.stdout).toMatchObject([
-      {
-        kind: "error",
-        hint: expect.stringMatching(/^Edit the program.*\nPulumi\.yaml:\d+:\d+: loadConfigFile is removed/),
-      },
-    ]);
-    editProgram(project, (document) => document.deleteIn("resources.cluster.properties.loadConfigFile".split(".")));
-  }
+async function expectUpgraded(project, ...flags) {
+  const upgraded = await outcomeOf(project, "--yes", ...flags);
+  expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
+    "upgraded",
+    ["2.38.0", "3.1.0"],
+    [],
+  ]);
+  expect((await project.cli("status", "--check")).code).toBe(0);
+}
+
+test("with the default provider, one command goes from 1.13.3 to 3.1.0", async () => {
+  const project = await deployed({ isExplicit: false });
+
+  await expectUpgraded(project, "--rewrite");
+
+  await project.pulumi("up", "--yes", "--skip-preview", "--refresh", "--expect-no-changes");
+});
+
+test("with an explicit provider, the report leads from 1.13.3 to 3.1.0", async () => {
+  const project = await deployed({ isExplicit: true });
+
+  const refused = await outcomeOf(project, "--dry-run");
+  expect(refused.anomalies[0], refused.stdout).toMatchObject({
+    kind: "error",
+    hint: expect.stringMatching(/^Edit the program.*\nPulumi\.yaml:\d+: Provider's loadConfigFile is not in/),
+  });
+  expect(refused.json.notices).toContainEqual({ kind: "rewrite", message: expect.stringContaining("was clean") });
+  editProgram(project, (document) => document.deleteIn("resources.cluster.properties.loadConfigFile".split(".")));
 
   const blocked = await outcomeOf(project, "--dry-run");
   const shown = blocked.anomalies.flatMap(({ kind, urn, values }) =>
@@ -73,13 +92,7 @@ test.each(["default", "explicit"])("with the %s provider, the report leads from 
         document.setIn([...resource, "options"], parse(line));
     }
   });
-  const upgraded = await outcomeOf(project, "--yes");
-  expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
-    "upgraded",
-    ["2.38.0", "3.1.0"],
-    [],
-  ]);
+  await expectUpgraded(project);
   const { steps } = JSON.parse((await project.pulumi("preview", "--json")).stdout);
   expect(steps.filter(({ op, urn }) => op !== "same" && !urn.includes("pulumi:providers"))).toEqual([]);
-  expect((await project.cli("status", "--check")).code).toBe(0);
 });

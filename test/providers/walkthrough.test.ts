@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { commitAll, GIT_ENV } from "../support/git.mjs";
 import { deployStacks, openProject } from "../support/project.mjs";
 import { startCluster } from "../support/servers.mjs";
+import { installLauncher } from "../support/shims.mjs";
 import { blocksIn, patternOf, transcriptOf } from "../support/transcripts.mjs";
 import { addPackage, emptyBridgedSandbox } from "../support/yaml-sandbox.mjs";
 
@@ -11,11 +12,14 @@ function sideOf(diff, otherSign) {
   return lines.map((line) => line.slice(1)).join("\n");
 }
 
+const idsOf = (state) => state.deployment.resources.map(({ urn, id }) => [urn, id]);
+
 test("the walk-through and the README show what the tool prints", async () => {
   const [program, ...steps] = blocksIn("docs/walkthrough.md");
   const box = await emptyBridgedSandbox("kubernetes");
   const { kubeconfig } = await startCluster(box);
   Object.assign(box.env, GIT_ENV);
+  installLauncher(box);
   const project = openProject(box, "shop");
   project.write("Pulumi.yaml", program.text);
   await addPackage(project, "kubernetes", "1.13.3");
@@ -26,26 +30,21 @@ test("the walk-through and the README show what the tool prints", async () => {
   const before = await project.state();
 
   const printed = [];
-  let code;
+  let code = 0;
   for (const step of steps) {
     if (step.language === "diff") {
       expect(project.read("Pulumi.yaml")).toContain(sideOf(step.text, "+"));
       project.write("Pulumi.yaml", project.read("Pulumi.yaml").replace(sideOf(step.text, "+"), sideOf(step.text, "-")));
     }
     for (const { line, shown } of step.language === "console" ? transcriptOf(step) : []) {
-      const [command, ...words] = line.split(" ");
-      const result =
-        command === "upgrade-stack"
-          ? await project.cli(...words)
-          : await project.run("sh", "-c", `(exit ${code}); ${line}`);
+      const result = await project.run("sh", "-c", `(exit ${code}); ${line}`, { check: false });
       code = result.code;
       expect.soft(result.stdout, `${line}\n${result.stdout}${result.stderr}`).toMatch(patternOf(shown));
       printed.push({ line, stdout: result.stdout });
+      if (line.startsWith("upgrade-stack rollback")) expect(idsOf(await project.state())).toEqual(idsOf(before));
     }
   }
 
-  const idsOf = (state) => state.deployment.resources.map(({ urn, id }) => [urn, id]);
-  expect(idsOf(await project.state())).toEqual(idsOf(before));
   const [transcript] = blocksIn("README.md").flatMap(transcriptOf);
   expect(printed.find(({ line }) => line === transcript.line).stdout).toMatch(patternOf(transcript.shown));
 });
