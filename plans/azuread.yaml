@@ -97,7 +97,12 @@ rewrites:
     operations:
       - move: { from: applicationId, to: clientId }
     examples:
-      - before: { type: "azuread:index/servicePrincipal:ServicePrincipal", inputs: { applicationId: a }, reads: applicationId }
+      - before:
+          {
+            type: "azuread:index/servicePrincipal:ServicePrincipal",
+            inputs: { applicationId: a },
+            reads: applicationId,
+          }
         after: { inputs: { clientId: a }, reads: clientId }
 
   - id: client-ids

@@ -44,7 +44,8 @@ function deprecatedTypes(typeUses: readonly ListedTypeUse[], { plugin, to }: Sou
   const byType = groupBy(uses, ({ deprecatedAs = "" }) => deprecatedAs).sort((a, b) => b.length - a.length);
   const types = byType.map((ofType) => `${ofType[0].deprecatedAs} (${ofType.length})`);
   const count = counted(uses.length, "use");
-  const message = `${plugin.name} ${to} deprecates types of which the program keeps ${count}, and a later major may remove them: ${atMost(MAX_NAMED, types, "type").join(", ")}.`;
+  const named = atMost(MAX_NAMED, types, "type").join(", ");
+  const message = `The program keeps ${count} of types that are deprecated in ${plugin.name} ${to}, and that a later major may remove: ${named}.`;
   return [{ kind: "deprecated", message }];
 }
 

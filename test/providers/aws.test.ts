@@ -42,49 +42,52 @@ async function deployed() {
 
 const outcomeOf = upgradeTo("aws", "6.14.1", TOKEN);
 
-test("on an explicit and a default provider, the report leads from 4.67.0 to 6.14.1", {
+test("on an explicit and a default provider, --rewrite goes from 4.67.0 to 6.14.1 once a person has edited the flow log", {
   timeout: 30 * 60_000,
 }, async () => {
   const project = await deployed();
   expect((await project.cli("status", "--check")).code).toBe(0);
+  const before = project.digest();
 
-  const refused = await outcomeOf(project, "--dry-run");
-  expect([refused.code, brief(refused.anomalies)], refused.stdout).toEqual([7, ["error"]]);
-  expect(refused.anomalies[0].message).toMatch(
-    /LifecycleConfiguration is not assignable.*vpc does not exist.*logGroupName does not exist/s,
+  const refused = await outcomeOf(project, "--rewrite", "--yes");
+  expect([refused.code, brief(refused.anomalies), project.digest()], refused.stdout).toEqual([
+    7,
+    ["source-edit"],
+    before,
+  ]);
+  const { made, remaining } = refused.json.rewrite;
+  expect(made.map(({ reason }) => reason).join("\n")).toMatch(
+    /filter .*expiration .*noncurrentVersionExpiration .*vpc /s,
   );
+  expect(remaining).toMatchObject([
+    { reason: "FlowLog's logGroupName is not in aws 6.14.1.", advice: expect.stringContaining("the log group's ARN") },
+  ]);
   expect(refused.hops.flatMap(({ patches }) => patches)).toEqual([]);
   expect(refused.advisories.map(({ id }) => id)).toEqual([
     "eip-domain",
     "flow-log-destination-arn",
     "lifecycle-blocks-are-lists",
   ]);
-  expect(refused.anomalies[0].hint).toMatch(/Pulumi\.yaml:\d+:\d+: vpc is removed/);
 
-  project.write("crashing.yaml", planText({ patches: [CRASHING_PATCH] }, "aws"));
-  const crashed = await outcomeOf(project, "--dry-run", "--plans", "crashing.yaml");
-  expect([crashed.code, brief(crashed.anomalies)], crashed.stdout).toEqual([7, ["error flows"]]);
-  expect(crashed.anomalies[0].message).toMatch(/panic: interface conversion.*flow-log-destination, to flows/s);
-
+  // Only a person knows which log group a name stands for.
   editProgram(project, (document) => {
-    const rename = (resource, path, to, change) => {
-      const at = ["resources", resource, "properties", ...path];
-      document.setIn([...at.slice(0, -1), to], change(document.getIn(at)));
-      document.deleteIn(at);
-    };
-    for (const block of ["filter", "expiration", "noncurrentVersionExpiration"])
-      rename("lifecycle", ["rules", 0, block], `${block}s`, (value) => [value]);
-    rename("address", ["vpc"], "domain", () => "vpc");
-    rename("flows", ["logGroupName"], "logDestination", () => `\${logs.arn}`);
+    document.deleteIn(["resources", "flows", "properties", "logGroupName"]);
+    document.setIn(["resources", "flows", "properties", "logDestination"], `\${logs.arn}`);
     // moto gives no destination back for a log group, which the report shows as a replacement.
     document.setIn(["resources", "flows", "options"], { ignoreChanges: ["logDestination"] });
   });
-  const upgraded = await outcomeOf(project, "--yes");
+
+  project.write("crashing.yaml", planText({ patches: [CRASHING_PATCH] }, "aws"));
+  const crashed = await outcomeOf(project, "--rewrite", "--dry-run", "--plans", "crashing.yaml");
+  expect([crashed.code, brief(crashed.anomalies)], crashed.stdout).toEqual([7, ["error flows"]]);
+  expect(crashed.anomalies[0].message).toMatch(/panic: interface conversion.*flow-log-destination, to flows/s);
+
+  const upgraded = await outcomeOf(project, "--rewrite", "--yes");
   expect([upgraded.status, hopsOf(upgraded.json), upgraded.pendingChanges], upgraded.stdout).toEqual([
     "upgraded",
     ["5.100.0", "6.14.1"],
     [],
   ]);
-  await project.pulumi("preview", "--expect-no-changes");
   expect((await project.cli("status", "--check")).code).toBe(0);
+  await project.pulumi("up", "--yes", "--skip-preview", "--refresh", "--expect-no-changes");
 });

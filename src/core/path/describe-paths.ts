@@ -40,7 +40,8 @@ export function forecastPaths(stack: StackPaths, targets: readonly Target[]): St
 
 function statusOf(paths: readonly ProviderPath[]): Status {
   if (isBlocked(paths)) return "blocked";
-  return paths.some(({ hops }) => hops.length > 0) ? "rehearsed" : "up-to-date";
+  // A package that has only components moves without hops.
+  return paths.some(({ hops, bump }) => hops.length > 0 || bump.from !== bump.to) ? "rehearsed" : "up-to-date";
 }
 
 function whyNoPaths(state: State, targets: readonly Target[]): string {

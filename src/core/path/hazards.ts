@@ -1,7 +1,15 @@
 import semver from "semver";
 import { applyPatches } from "../patch/apply-patches.js";
+import type { Target } from "../report.js";
 import { concerns, crosses, type Rules } from "../rules/rules.js";
-import { isDefaultProvider, providerResources, providersIn, recordedVersion, recordedVersions, resourcesOn } from "../state/providers.js";
+import {
+  isDefaultProvider,
+  providerResources,
+  providersIn,
+  recordedVersion,
+  recordedVersions,
+  resourcesOn,
+} from "../state/providers.js";
 import { resourcesOf, type State, typesIn, withResources } from "../state/state.js";
 import { isInComponent } from "../state/urn.js";
 import { resourcesMadeBy } from "./component-packages.js";
@@ -49,7 +57,16 @@ export function hazardsOf(whole: State, withHeld: VersionsInUse): string[] {
   if (semver.major(inProgram) !== semver.major(recorded)) {
     return [...blocked, `The program is on ${inProgram} and the state on ${recorded}, which is another major.`];
   }
-  return [...blocked, ...halfWayHazards(state, inUse, inProgram), ...patchHazards(state, inUse, inProgram, recorded)];
+  const unmigrated = versionsLeftByFailedUp(state, { provider: inUse.provider, to: inProgram }).map(
+    (version) =>
+      `The state records ${inProgram} and still has a provider of ${version}, as after an \`up\` that failed before it had migrated the resources.`,
+  );
+  return [
+    ...blocked,
+    ...halfWayHazards(state, inUse, inProgram),
+    ...unmigrated,
+    ...patchHazards(state, inUse, inProgram, recorded),
+  ];
 }
 
 /**
@@ -99,20 +116,16 @@ function halfWayHazards(state: State, inUse: VersionsInUse, inProgram: string): 
  * unused and after the resources that it has recorded on the new version, of which it may have migrated none. A provider
  * that the program still uses for functions has no resources either, but as a rule it comes before the last of those.
  */
-function unmigratedHazards(state: State, { provider }: VersionsInUse, inProgram: string): string[] {
-  const lastMoved = resourcesOn(state, provider, inProgram).at(-1);
+export function versionsLeftByFailedUp(state: State, { provider, to }: Target): string[] {
+  const lastMoved = resourcesOn(state, provider, to).at(-1);
   if (!lastMoved) return [];
   const resources = resourcesOf(state);
   const notReached = resources.slice(resources.indexOf(lastMoved));
-  const unused = providerResources(state, provider)
+  return providerResources(state, provider)
     .filter((each) => isDefaultProvider(each.urn) && notReached.includes(each))
     .flatMap((each) => recordedVersion(each) ?? [])
-    .filter((version) => semver.major(version) < semver.major(inProgram))
+    .filter((version) => semver.major(version) < semver.major(to))
     .filter((version) => resourcesOn(state, provider, version).length === 0);
-  return unused.map(
-    (version) =>
-      `The state records ${inProgram} and still has a provider of ${version}, as after an \`up\` that failed before it had migrated the resources.`,
-  );
 }
 
 /** The patches that lie between the program's version and the state's, in either direction. */

@@ -6,6 +6,7 @@ import { endOf } from "../gate/hop-findings.js";
 import type { Deciding, Upgrade } from "../gate/observations.js";
 import { recordKey } from "../gate/take-refresh.js";
 import { schemaVersionOf } from "../patch/bridge-metadata.js";
+import { versionsLeftByFailedUp } from "../path/hazards.js";
 import { resourcesOf, type State } from "../state/state.js";
 
 /**
@@ -14,7 +15,11 @@ import { resourcesOf, type State } from "../state/state.js";
  */
 export function* needsWriting(preview: EngineLog | undefined, upgrade: Upgrade): Deciding<boolean> {
   const isPatched = upgrade.hops.some(({ patched }) => patched.applied.length > 0);
-  if (isPatched || isMigrated(upgrade.start, endOf(upgrade))) return true;
+  // `status --check` fails for as long as the state has the provider that the failed `up` left, and the hop has removed it.
+  const hadLeftover = upgrade.bumps.some(
+    ({ plugin, to }) => versionsLeftByFailedUp(upgrade.start, { provider: plugin.name, to }).length > 0,
+  );
+  if (isPatched || hadLeftover || isMigrated(upgrade.start, endOf(upgrade))) return true;
   if (!preview || hasSameRecords(upgrade.start, endOf(upgrade))) return false;
 
   const { value: withoutHop } = yield* previewOnOldVersion("baseline", {}, upgrade);

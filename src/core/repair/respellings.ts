@@ -81,7 +81,11 @@ function respellingsIn(preview: EngineLog, bump: Bump, upgrade: Upgrade): Respel
     const storedUrn = renamed(urn, beforeAlias);
     const stored = moving.get(storedUrn);
     if (!stored || !leaf || hasSecretKey(leaf, upgrade)) return [];
-    const versions = { stored, deployedInputs: deployedInputs.get(storedUrn), previewedInputs: previewedInputs.get(urn) };
+    const versions = {
+      stored,
+      deployedInputs: deployedInputs.get(storedUrn),
+      previewedInputs: previewedInputs.get(urn),
+    };
     const wanted = wantedValues(leaf, versions);
     const operations = wanted ? operationsFor(leaf.path, wanted, stored) : [];
     if (operations.length === 0) return [];

@@ -12,10 +12,13 @@ export function submoduleWithOldApi({ old, target }: SdkChange): string | undefi
   const oldNames = old.namesIn([]);
   if (oldNames.length < MIN_RELOCATED_NAMES) return undefined;
   const newNames = target.namesIn([]).filter((name) => !oldNames.includes(name));
-  return newNames.find((candidate) => {
-    const members = target.find([candidate])?.kind === "module" ? target.namesIn([candidate]) : [];
-    return oldNames.filter((name) => members.includes(name)).length >= oldNames.length * RELOCATED_SHARE;
-  });
+  const keptIn = (module: Name): number => {
+    const members = new Set(target.namesIn(module));
+    return oldNames.filter((name) => members.has(name)).length;
+  };
+  // If the top level still has as much of the old API, the submodule is something new.
+  const threshold = Math.max(oldNames.length * RELOCATED_SHARE, keptIn([]) + 1);
+  return newNames.find((candidate) => target.find([candidate])?.kind === "module" && keptIn([candidate]) >= threshold);
 }
 
 /** Whether the target's resource of this name has another type, with no alias. Pulumi would replace what the name has made. */

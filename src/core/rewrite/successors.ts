@@ -75,8 +75,8 @@ export class Successors {
 
   #find(name: Name): Successor {
     const { old, target } = this.change;
-    const relocated = this.#relocated(name);
-    if (relocated) return { name: relocated };
+    const relocated = [...this.oldApi, ...name];
+    if (this.oldApi.length > 0 && target.find(relocated)) return { name: relocated };
     const companionName = this.ownerOf(name);
     if (companionName) return this.#followOwner(name, companionName);
 
@@ -91,16 +91,6 @@ export class Successors {
     const candidates = byNameRule ? [byNameRule] : this.#candidatesWithoutRule(name);
     if (exported?.constant !== undefined) return this.#constantAmong(candidates, exported.constant);
     return this.#choose(name, candidates);
-  }
-
-  /** The name within the submodule that has the old API, unless the target has the very same type under the old name. */
-  #relocated(name: Name): Name | undefined {
-    const { old, target } = this.change;
-    const [submodule] = this.oldApi;
-    if (!submodule || !target.find([submodule, ...name])) return undefined;
-    const token = old.find(this.ownerOf(name)?.owner ?? name)?.token;
-    const isKept = token !== undefined && target.find(this.ownerOf(name)?.owner ?? name)?.token === token;
-    return isKept ? undefined : [submodule, ...name];
   }
 
   #followOwner(name: Name, { owner, suffix }: CompanionName): Successor {

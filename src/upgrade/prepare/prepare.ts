@@ -1,5 +1,7 @@
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { describePaths, isBlocked } from "../../core/path/describe-paths.js";
+import { versionsLeftByFailedUp } from "../../core/path/hazards.js";
+import type { ProviderPath } from "../../core/path/hops.js";
 import { startingState } from "../../core/path/requests.js";
 import { type Reached, type Report, reportOf, type StackReport, stackReport, type Target } from "../../core/report.js";
 import type { Program } from "../../project/program.js";
@@ -112,7 +114,10 @@ function prepareStack(
   const hasWork = paths.some(
     ({ bump, hops }) => hops.length > 0 || isProgramBehind || facts.componentVersions.has(bump.plugin.name),
   );
-  const isOnlyChecked = !hasWork && paths.some(({ bump }) => namedProviders.includes(bump.plugin.name));
+  const needsCheck = ({ bump: { plugin, to } }: ProviderPath): boolean =>
+    namedProviders.includes(plugin.name) ||
+    versionsLeftByFailedUp(stack.state, { provider: plugin.name, to }).length > 0;
+  const isOnlyChecked = !hasWork && paths.some(needsCheck);
   const isDue = !isBlocked(paths) && (hasWork || isOnlyChecked);
   const described = describePaths({ ...stack, project, paths }, targets);
   const report: StackReport = isDue ? { ...described, status: "rehearsed" } : described;

@@ -3,6 +3,7 @@ import { UpgradeError, usageError } from "../../core/errors.js";
 import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
 import { versionsAfterPin } from "../../core/path/component-packages.js";
+import { versionsLeftByFailedUp } from "../../core/path/hazards.js";
 import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
 import { parseVersionRequest, statedVersions } from "../../core/path/requests.js";
 import type { Target } from "../../core/report.js";
@@ -103,6 +104,7 @@ async function needsMove(stack: ExportedStack, { provider, to }: Target, questio
   if (hasOnlyComponents(state, provider)) return (await questions.deployedVersion(stack, provider)) !== to;
   const use = useOf(state, provider);
   if (!use) return false;
+  if (versionsLeftByFailedUp(state, { provider, to }).length > 0) return true;
 
   const asked = use.versions.length > 1 ? versionsByUrn(await questions.usages?.(stack), provider) : undefined;
   const held = heldResources(state, provider, to, asked);
