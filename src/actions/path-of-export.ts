@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
+import { resolveVersion } from "../catalogue/resolve-version.js";
 import { usageError } from "../core/errors.js";
 import type { PathOptions, ProjectOptions } from "../core/options.js";
 import { forecastPaths, type StackPaths } from "../core/path/describe-paths.js";
@@ -17,7 +18,7 @@ import { parseUrn } from "../core/state/urn.js";
 import { projectFolderAround } from "../project/project-file.js";
 import { CommandLines } from "../system/command-lines.js";
 import { MAX_STATE_BYTES, readInput } from "../system/files.js";
-import { findPaths, newerReleaseNotices, resolveVersion } from "../upgrade/prepare/find-paths.js";
+import { findPaths, newerReleaseNotices } from "../upgrade/prepare/find-paths.js";
 import { reporting } from "./reporting.js";
 
 /** The options of the commands that work on an exported state, with no Pulumi, backend or network. */

@@ -1,3 +1,4 @@
+import type { PathSources } from "../catalogue/resolve-version.js";
 import type { ProjectOptions } from "../core/options.js";
 import { advisoriesFor } from "../core/path/compute-path.js";
 import { hazardsOf } from "../core/path/hazards.js";
@@ -7,7 +8,6 @@ import { type ProviderUse, resourcesOn, usesIn } from "../core/state/providers.j
 import type { State } from "../core/state/state.js";
 import { isInComponent } from "../core/state/urn.js";
 import type { Versions } from "../project/program.js";
-import type { PathSources } from "../upgrade/prepare/find-paths.js";
 import { exportStack, selectStacks } from "../upgrade/prepare/select-stacks.js";
 import { type ProgramUsages, versionsByUrn, versionsIn } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";

@@ -3,7 +3,7 @@
 
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { ListedSite } from "../core/rewrite/messages.js";
-import type { TypeUse } from "../core/rewrite/remarks.js";
+import type { TypeUse } from "../core/rewrite/type-uses.js";
 import type { Rewrite } from "../core/rules/plan.js";
 import type { Schema } from "../core/state/schema.js";
 import type { SourceEdit } from "../project/program.js";

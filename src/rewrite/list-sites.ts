@@ -2,7 +2,7 @@ import { distinctBy } from "../core/collections.js";
 import type { Site } from "../core/rewrite/edits.js";
 import { lineMap } from "../core/rewrite/line-diff.js";
 import { CHECKED, type ListedSite } from "../core/rewrite/messages.js";
-import type { TypeUse } from "../core/rewrite/remarks.js";
+import type { TypeUse } from "../core/rewrite/type-uses.js";
 import { lineAndColumn } from "../core/text.js";
 import type { SourceEdit } from "../project/program.js";
 import type { ListedTypeUse } from "./job.js";

@@ -4,8 +4,8 @@ import type { ListedSite } from "../core/rewrite/messages.js";
 import { atMost } from "../core/text.js";
 import type { Program, SourceEdit } from "../project/program.js";
 import { isOnNode, type SourceText } from "../project/source-files.js";
+import { partConfigSites, remarksOn, unfollowedNotices } from "./command-notices.js";
 import type { RewriteResult } from "./job.js";
-import { partConfigSites, remarksOn, unfollowedNotices } from "./remarks.js";
 import { type Sources, sourcesOfProgram } from "./sources.js";
 import { type JobSources, type RewriteTools, type SourceBump, startJob } from "./start-job.js";
 

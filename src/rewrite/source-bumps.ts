@@ -2,11 +2,11 @@
 import semver from "semver";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import type { Releases } from "../catalogue/releases.js";
+import { resolveVersion } from "../catalogue/resolve-version.js";
 import { usageError } from "../core/errors.js";
 import type { PathOptions, TargetRequest } from "../core/options.js";
 import { providerName } from "../core/state/providers.js";
 import { dependencyOn, type Program } from "../project/program.js";
-import { resolveVersion } from "../upgrade/prepare/find-paths.js";
 import type { SourceBump } from "./start-job.js";
 
 export interface DeclaredBump extends SourceBump {

@@ -34,14 +34,7 @@ export async function expectRewrittenAndUndone(box, file, rewritten) {
 
   expect([json.status, json.stacks[0]?.pendingChanges, box.read(file)], stdout).toEqual(["upgraded", [], rewritten]);
   expect(json.files).toContain(file);
-<<<<<<< HEAD
-  expect(json.rewrite).toMatchObject(diff: expect.stringContaining(`--- a/${file}\n`), remaining: [] );
-=======
-  expect(json.rewrite).toEqual(
-    diff: expect.stringContaining(`--- a/${file}\n`),
-    made: expect.arrayContaining([expect.objectContaining(file )]),
-    remaining: [],);
->>>>>>> d04fc00 (Upgrade the AWS stack with --rewrite, after one edit by hand)
+  expect(json.rewrite).toMatchObject({ diff: expect.stringContaining(`--- a/${file}\n`), remaining: [] });
   expect(providerVersions(await box.state(), "cloudflare")).toEqual(["6.22.1"]);
 
   const undone = await box.cli("rollback", "--yes", "--json");

@@ -4,11 +4,10 @@ import { soleItem } from "../collections.js";
 import { own } from "../json.js";
 import type { Field } from "../state/schema.js";
 import { mentions } from "../text.js";
-import { namedInDeprecation, propertiesInParent } from "./likely-successors.js";
+import { type ComparedTypes, namedInDeprecation, propertiesInParent } from "./likely-successors.js";
 import type { RuleStep } from "./rule-steps.js";
 import { isInputType, lastOf } from "./sdk.js";
 import { wordsIn } from "./spelling.js";
-import type { TypeComparison } from "./type-comparison.js";
 
 const SAYS_IGNORED = /\b(is|be|now) ignored\b|\bno (longer has any |longer has an )?effect\b|\b(not|no longer) used\b/i;
 const CONDITION = /\b(if|when|whenever|unless|except|while)\b/i;
@@ -18,7 +17,7 @@ const SAYS_RENAMED = /\brenamed\b/i;
 const IDENTIFIER_WORDS = ["id", "ids", "arn", "arns", "uri", "url"];
 
 /** The step that a rule would have for this property, if its deprecation note leaves no doubt. */
-export function stepFromDeprecation(comparison: TypeComparison, name: string): RuleStep | undefined {
+export function stepFromDeprecation(comparison: ComparedTypes, name: string): RuleStep | undefined {
   const property = own(comparison.old, name);
   const note = property?.deprecation;
   if (!note) return undefined;

@@ -2,16 +2,23 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { own } from "../json.js";
-import { counterpartOf, type Shape } from "../state/schema.js";
+import { counterpartOf, type Fields, type Shape } from "../state/schema.js";
 import { mentions } from "../text.js";
 import { companion, lastOf, type Name, type Sdk } from "./sdk.js";
 import { wordsIn } from "./spelling.js";
 import type { SdkChange } from "./successors.js";
-import type { TypeComparison } from "./type-comparison.js";
 import { kindsOf, objectTypeIn } from "./value-kinds.js";
 
+/** The properties of one object type, in the old SDK and in the target. */
+export interface ComparedTypes {
+  change: SdkChange;
+  types: { old?: Name };
+  old?: Fields;
+  target?: Fields;
+}
+
 /** The target's properties that the old SDK's deprecation note for `name` points to, and that take the same kind of value. */
-export function namedInDeprecation({ old, target = {} }: TypeComparison, name: string): string[] {
+export function namedInDeprecation({ old, target = {} }: ComparedTypes, name: string): string[] {
   const property = own(old, name);
   const note = property?.deprecation;
   if (!note) return [];
@@ -24,7 +31,7 @@ export function namedInDeprecation({ old, target = {} }: TypeComparison, name: s
  * The properties of a nested object, if the target has all of them beside it, and no longer has the object. Its name may be
  * gone, or may now be that of a plain value.
  */
-export function propertiesInParent({ old, target, change }: TypeComparison, name: string): string[] {
+export function propertiesInParent({ old, target, change }: ComparedTypes, name: string): string[] {
   const property = own(old, name);
   if (property?.kind !== "named" || objectTypeIn(own(target, name))) return [];
   const inner = change.old.find(objectTypeIn(property) ?? [])?.properties ?? {};
@@ -33,7 +40,7 @@ export function propertiesInParent({ old, target, change }: TypeComparison, name
 }
 
 /** The target's properties that may take the value of one that is gone, going by the strongest hint that there is. */
-export function likelyProperties(comparison: TypeComparison, name: string): string[] {
+export function likelyProperties(comparison: ComparedTypes, name: string): string[] {
   const recommended = namedInDeprecation(comparison, name);
   if (recommended.length > 0) return recommended;
 

@@ -1,14 +1,15 @@
 // Finds the names that stay in the target and mean something else there.
 
-import { type Name, nameOfToken } from "./sdk.js";
-import type { SdkChange } from "./successors.js";
+import { type Name, nameOfToken, type Sdk } from "./sdk.js";
+
+type SdkPair = Record<"old" | "target", Sdk>;
 
 /** The share of the old SDK's top-level names that a new submodule must have to count as the old SDK's new home. */
 const RELOCATED_SHARE = 0.8;
 const MIN_RELOCATED_NAMES = 3;
 
 /** A package that is written anew may keep its whole old API in a submodule, as awsx 1 does in `classic`. */
-export function submoduleWithOldApi({ old, target }: SdkChange): string | undefined {
+export function submoduleWithOldApi({ old, target }: SdkPair): string | undefined {
   const oldNames = old.namesIn([]);
   if (oldNames.length < MIN_RELOCATED_NAMES) return undefined;
   const newNames = target.namesIn([]).filter((name) => !oldNames.includes(name));
@@ -22,7 +23,7 @@ export function submoduleWithOldApi({ old, target }: SdkChange): string | undefi
 }
 
 /** Whether the target's resource of this name has another type, with no alias. Pulumi would replace what the name has made. */
-export function isAnotherType(name: Name, { old, target }: SdkChange): boolean {
+export function isAnotherType(name: Name, { old, target }: SdkPair): boolean {
   const [before, after] = [old.find(name), target.find(name)];
   if (before?.kind !== "resource" || !before.token || !after?.token || before.token === after.token) return false;
   const claimants = target.aliases().get(before.token) ?? [];

@@ -1,6 +1,6 @@
 import semver from "semver";
-import type { Catalogue } from "../../catalogue/catalogue.js";
 import type { Releases } from "../../catalogue/releases.js";
+import type { PathSources } from "../../catalogue/resolve-version.js";
 import { removedTypesBetween } from "../../catalogue/type-lists.js";
 import { distinctBy } from "../../core/collections.js";
 import { usageError } from "../../core/errors.js";
@@ -8,45 +8,15 @@ import type { PathOptions } from "../../core/options.js";
 import { isBetween, majorsWithoutStop } from "../../core/path/compute-path.js";
 import { type AskedVersions, heldResources, setHeldAside } from "../../core/path/held.js";
 import { findPath, forgetting, type ProviderPath, pathOfComponents } from "../../core/path/hops.js";
-import {
-  blockOn,
-  candidatesFor,
-  laterInMajor,
-  parseVersionRequest,
-  parseVia,
-  usableReleases,
-} from "../../core/path/requests.js";
+import { blockOn, laterInMajor, parseVia, usableReleases } from "../../core/path/requests.js";
 import type { Notice, Target } from "../../core/report.js";
 import { type ProviderUse, requireMovable, useOf } from "../../core/state/providers.js";
 import { resourcesOf, type State } from "../../core/state/state.js";
 import { parseUrn } from "../../core/state/urn.js";
 import type { CommandLines } from "../../system/command-lines.js";
 
-/** The sources of knowledge about providers. With the catalogue alone, a path can be found offline. */
-export interface PathSources {
-  catalogue: Catalogue;
-  releases: Releases;
-}
-
 export interface PathTools extends PathSources {
   commands: CommandLines;
-}
-
-/** Turns `8` or `latest` into the one release that all the stacks will move to. */
-export async function resolveVersion(
-  sources: PathSources,
-  states: readonly State[],
-  provider: string,
-  to: string,
-): Promise<string> {
-  const request = parseVersionRequest(to);
-  if ("exact" in request) return request.exact;
-  const uses = states.flatMap((state) => useOf(state, provider) ?? []);
-  const plugin = uses[0]?.plugin ?? { name: provider };
-  const rules = await sources.catalogue.rulesFor(plugin, states);
-  const releases = [...(await sources.releases.of(plugin, rules)), ...uses.flatMap(({ versions }) => versions)];
-  const candidates = candidatesFor({ provider, to }, releases, rules, sources.releases.notices[0]?.message);
-  return candidates.at(-1) ?? candidates[0];
 }
 
 /** Many faults of an upgrade are those of one release, and are mended in a later one of the same major. */

@@ -1,4 +1,5 @@
 import semver from "semver";
+import { type PathSources, resolveVersion } from "../../catalogue/resolve-version.js";
 import { UpgradeError, usageError } from "../../core/errors.js";
 import type { Usage } from "../../core/gate/version-check.js";
 import type { PathOptions, TargetRequest } from "../../core/options.js";
@@ -11,7 +12,7 @@ import { hasOnlyComponents, providersIn, useOf } from "../../core/state/provider
 import { resourcesOf, type State } from "../../core/state/state.js";
 import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
-import { type PathSources, type ProgramFacts, resolveVersion } from "./find-paths.js";
+import type { ProgramFacts } from "./find-paths.js";
 
 /** Slower ways to learn the versions that neither the manifest nor the state tells. */
 export interface ProgramQuestions {

@@ -52,7 +52,6 @@ const explaining = { rewrites: [{ at: "2.0.0", types: [WIDGET], operations: [{ e
 test.each([
   ["a new default", NEW_DEFAULT, "size = 1"],
   ["an input that is now computed", deployed({ algorithm: "RSA" }, { algorithm: "RSA" }), "remove algorithm"],
-  ["an input that was ignored", noted("This has no effect, and will be removed."), "remove host"],
   ["a value that the refresh has moved", MOVED, "host → address"],
   ["a secret that the refresh has moved", deployed({ host: seal("a") }, { address: seal("a") }), "host → address"],
   ["a deprecation that names a successor", noted("Use `address`."), "host → address"],

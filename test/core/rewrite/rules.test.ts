@@ -77,7 +77,7 @@ test("what two schemas prove needs no rule, and what they leave open is reported
     return { text: applyReplacements(file, replacements.get(file)), problems };
   };
   const [before, after] = ["filter: { prefix: p }, size: 1", 'filters: [{ prefix: p }], size: "1"'];
-  const choice = { advice: "Use one of One, Other." };
+  const choice = { advice: "Use one of acme:One, acme:Other." };
 
   expect(rewrite(program("Widget", before))).toMatchObject({ text: program("Gadget", after), problems: [choice] });
 

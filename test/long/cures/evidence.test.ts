@@ -117,12 +117,12 @@ for (const name of ["small", "large"]) new acme.Widget(name, { size: 1${tier} })
 });
 
 test("an edit that its rehearsal refutes is not made", async () => {
-  // The deprecation says that `legacy` is ignored, but version 2 updates a resource that loses it.
-  const box = await sandbox({ ...ACME, program: 'new acme.Widget("web", { size: 1, legacy: "on" });' });
+  // The deprecation names `lifetime` as the successor, but version 2 updates a resource that gets it.
+  const box = await sandbox({ ...ACME, program: 'new acme.Widget("web", { size: 1, ttl: 60 });' });
   const before = box.digest();
 
   const { code, json, stdout } = await outcomeOf(box, "--rewrite", "--yes");
 
   expect([code, json.rewrite.made, box.digest()], stdout).toEqual([7, [], before]);
-  expect(json.rewrite.remaining).toMatchObject([{ line: 4, reason: "Widget's legacy is not in acme 2.0.0." }]);
+  expect(json.rewrite.remaining).toMatchObject([{ line: 4, reason: "Widget's ttl is not in acme 2.0.0." }]);
 });
