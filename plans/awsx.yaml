@@ -4,6 +4,55 @@ provider: awsx
 packaging: pulumi
 releases: [0.40.1, 1.0.6, 2.22.0, 3.9.0]
 
+rewrites:
+  - id: image-context
+    at: 2.0.0
+    reason: The folder that an image is built from is now its context.
+    source: https://github.com/pulumi/pulumi-awsx/blob/v2.0.0/sdk/nodejs/ecr/image.ts
+    evidence: derived
+    types: [awsx:ecr:Image]
+    operations:
+      - move: { from: path, to: context }
+    examples:
+      - before: { inputs: { path: ./app } }
+        after: { inputs: { context: ./app } }
+
+  - id: image-build-options
+    at: 2.0.0
+    reason: >-
+      The build no longer runs the docker command, and so takes neither its options nor its environment. Give --platform
+      or DOCKER_DEFAULT_PLATFORM as platform, DOCKER_BUILDKIT as builderVersion, --target as target, and values that the
+      Dockerfile reads as args.
+    source: https://github.com/pulumi/pulumi-awsx/blob/v2.0.0/sdk/nodejs/ecr/image.ts
+    evidence: derived
+    types: [awsx:ecr:Image]
+    operations:
+      - explain: { path: env }
+      - explain: { path: extraOptions }
+
+  - id: classic-link
+    at: 2.0.0
+    reason: AWS has retired EC2-Classic, so the setting has no effect.
+    source: https://github.com/pulumi/pulumi-awsx/blob/v2.0.0/sdk/nodejs/ec2/vpc.ts
+    evidence: derived
+    types: [awsx:ec2:Vpc]
+    operations:
+      - remove: { path: enableClassiclink, in: inputs }
+      - remove: { path: enableClassiclinkDnsSupport, in: inputs }
+    examples:
+      - before: { inputs: { enableClassiclink: false, cidrBlock: 10.0.0.0/16 } }
+        after: { inputs: { cidrBlock: 10.0.0.0/16 } }
+
+  - id: inference-accelerators
+    at: 3.0.0
+    reason: AWS has retired Elastic Inference. Move the workload to instances with a GPU, and take the setting out.
+    source: https://github.com/pulumi/pulumi-awsx/blob/v3.0.0/sdk/nodejs/ecs/ec2taskDefinition.ts
+    evidence: derived
+    types: [awsx:ecs:EC2TaskDefinition, awsx:ecs:FargateTaskDefinition, awsx:ecs:EC2Service, awsx:ecs:FargateService]
+    operations:
+      - explain: { path: inferenceAccelerators }
+      - explain: { path: taskDefinitionArgs.inferenceAccelerators }
+
 advisories:
   - id: classic-vpc
     at: 1.0.0

@@ -29,6 +29,18 @@ patches:
           outputs: { __meta: "{}" }
 
 rewrites:
+  - id: blob-public-access
+    at: 5.0.0
+    reason: allowBlobPublicAccess has a new name. Its default is now true, so keep the value even if it is false.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:storage/account:Account, azure:storage/getAccount:getAccount]
+    operations:
+      - move: { from: allowBlobPublicAccess, to: allowNestedItemsToBePublic }
+    examples:
+      - before: { inputs: { allowBlobPublicAccess: false } }
+        after: { inputs: { allowNestedItemsToBePublic: false } }
+
   - id: aks-names
     at: 6.0.0
     reason: The upgrade channels and the switches of the default node pool have new names.

@@ -124,6 +124,15 @@ rewrites:
     operations:
       - move: { from: authorizedAppId, to: authorizedClientId }
 
+  - id: directory-scope
+    at: 6.0.0
+    reason: Write directoryScopeId, whose value is the object's id with a slash before it.
+    source: https://github.com/pulumi/pulumi-azuread/blob/v6.0.0/sdk/nodejs/directoryRoleAssignment.ts
+    evidence: derived
+    types: [azuread:index/directoryRoleAssignment:DirectoryRoleAssignment]
+    operations:
+      - explain: { path: directoryScopeObjectId }
+
 allowances:
   - id: service-principal-id
     at: 6.0.0

@@ -96,7 +96,7 @@ function openSdk(source: SdkSource): OpenSdk {
 async function readProgram(job: RewriteJob, files: ProgramFile[], old: OpenSdk): Promise<ProgramReading | undefined> {
   switch (job.language) {
     case "python":
-      return readPython(files, old.sdk, job.packageName);
+      return readPython(files, old.sdk, job);
     case "nodejs":
     case "bun":
       return old.files && readTypeScript(files, old.sdk, old.files, job);

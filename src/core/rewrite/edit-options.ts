@@ -39,8 +39,12 @@ export function editOptions(
     if (!comparison) continue;
     const lists = entriesIn(options).filter(({ name }) => isSameWord(name, option));
     const items = lists.flatMap(({ value }) => alternatives(itemOfAt(value, value)));
+    const listed = items.map(({ value }) => value.kind === "scalar" && value.value);
     for (const { value, through } of items) {
       if (value.kind !== "scalar") continue;
+      // A list that has the new path too was written for both versions, and the old path does no harm there.
+      const { path } = followPath(parsePattern(String(value.value)) ?? [], comparison);
+      if (path && listed.includes(formatPath(path))) continue;
       // A path that is written elsewhere, such as in a shared variable, may serve resources of other types too.
       const isInline = through.length === 0 && liesWithin(value, options);
       editPath(edits, language, value, comparison, isInline);

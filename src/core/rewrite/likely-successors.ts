@@ -82,7 +82,7 @@ function inputNames(sdk: Sdk, resource: Name): string[] {
   return Object.keys(sdk.find(companion(resource, "Args"))?.properties ?? {}).sort();
 }
 
-function haveSameKind(one: Shape | undefined, other: Shape | undefined): boolean {
+export function haveSameKind(one: Shape | undefined, other: Shape | undefined): boolean {
   return one !== undefined && other !== undefined && isDeepStrictEqual(kindsOf(one), kindsOf(other));
 }
 

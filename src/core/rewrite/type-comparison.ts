@@ -1,7 +1,7 @@
 import { cached } from "../collections.js";
 import { type Json, own } from "../json.js";
 import { counterpartOf, type Field, type Fields } from "../state/schema.js";
-import { stepFromDeprecation } from "./deprecations.js";
+import { inferredStep } from "./inferred-steps.js";
 import { applySteps, type RuledChange, type RuleStep } from "./rule-steps.js";
 import { dotted, lastOf, matchingWord, type Name, type Sdk } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
@@ -159,10 +159,10 @@ export class TypeComparison {
     };
   }
 
-  /** A deprecation note is followed only where no rule speaks of the property, since a rule may know the note to mislead. */
+  /** A step is inferred only where no rule speaks of the property, since a rule may know a name or a note to mislead. */
   #stepsFor(name: string): readonly RuleStep[] {
     const hasRule = this.explanation !== undefined || applySteps(name, this.steps).ruled.explanation !== undefined;
-    const inferred = hasRule || !this.target ? undefined : stepFromDeprecation(this, name);
+    const inferred = hasRule || !this.target ? undefined : inferredStep(this, name);
     return inferred ? [inferred, ...this.steps] : this.steps;
   }
 

@@ -10,6 +10,8 @@ export type Meaning = { depth: number } & (
   | SdkObjectMeaning
   | ProgramMeaning
   | { kind: "string" }
+  // Something from another library, such as the SDK of another provider.
+  | { kind: "foreign" }
   | { kind: "other" }
 );
 

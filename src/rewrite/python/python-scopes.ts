@@ -39,8 +39,13 @@ export class PythonScopes {
   readonly #variablesByScope = new Map<PythonNode | undefined, Map<string, PythonVariable>>();
   /** The identifiers that give a name its value, and so are not references to it. */
   readonly #boundIdentifiers = new Set<PythonNode>();
+  readonly #importPaths = new Map<PythonNode, string>();
 
-  constructor(readonly modules: readonly PythonNode[]) {
+  /** `folder` is the one that the files' paths start from. A package's name may be that of a folder above it. */
+  constructor(
+    readonly modules: readonly PythonNode[],
+    private readonly folder: string,
+  ) {
     const nodes = modules.flatMap((module) => [...descendants(module)]);
     for (const node of nodes) this.#declare(node);
     for (const node of nodes) {
@@ -88,11 +93,22 @@ export class PythonScopes {
     const leadingDots = name.search(/[^.]|$/);
     const path = name.slice(leadingDots).replaceAll(".", "/");
     const toParentPackage = "../".repeat(Math.max(0, leadingDots - 1));
-    const besideImporter = posix.join("/", posix.dirname(importer.file.path), toParentPackage, path);
-    const nearby = this.modules.find((module) => importPathOf(module) === besideImporter);
+    const besideImporter = posix.resolve(this.folder, posix.dirname(importer.file.path), toParentPackage, path);
+    const nearby = this.modules.find((module) => this.#importPathOf(module) === besideImporter);
     if (nearby || leadingDots > 0) return nearby;
-    // The program's search path is not known, so an absolute import may start in any folder.
-    return soleItem(this.modules.filter((module) => importPathOf(module).endsWith(`/${path}`)));
+    // The program's search path is not known, so an absolute import may start in any folder. The nearest is the likeliest.
+    const candidates = this.modules.filter((module) => this.#importPathOf(module).endsWith(`/${path}`));
+    const distanceTo = (module: PythonNode): number =>
+      posix.relative(besideImporter, this.#importPathOf(module)).split("/").length;
+    const least = Math.min(...candidates.map(distanceTo));
+    return soleItem(candidates.filter((module) => distanceTo(module) === least));
+  }
+
+  /** `FOLDER/infra/network` for both `infra/network.py` and `infra/network/__init__.py`. */
+  #importPathOf(module: PythonNode): string {
+    return cached(this.#importPaths, module, () =>
+      posix.resolve(this.folder, module.file.path.replace(/(\/?__init__)?\.py$/, "")),
+    );
   }
 
   #declare(node: PythonNode): void {
@@ -198,11 +214,6 @@ export class PythonScopes {
 /** The innermost module, class, function or comprehension around a node. */
 export function scopeOf({ parent }: PythonNode): PythonNode | undefined {
   return !parent || SCOPES.includes(parent.type) ? parent : scopeOf(parent);
-}
-
-/** `/infra/network` for both `infra/network.py` and `infra/network/__init__.py`. */
-function importPathOf(module: PythonNode): string {
-  return posix.join("/", module.file.path.replace(/(\/?__init__)?\.py$/, ""));
 }
 
 /** The `xs` in `enumerate(xs)` or `xs.items()`. Both give pairs, whose second part is an item of `xs`. */

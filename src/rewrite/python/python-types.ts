@@ -172,7 +172,7 @@ export class PythonTypes implements MeaningSource {
     const path = this.#sdkPathOf(origin);
     if (path) return [{ kind: "sdkName", path, depth: 0 }];
     const module = this.scopes.moduleNamed(fullNameOf(origin), origin.node);
-    return module ? [{ kind: "definition", node: module, depth: 0 }] : OTHER;
+    return [module ? { kind: "definition", node: module, depth: 0 } : { kind: "foreign", depth: 0 }];
   }
 
   #ofParameter(parameter: PythonNode): Meaning[] {
@@ -205,6 +205,7 @@ export class PythonTypes implements MeaningSource {
 
   #ofAttribute(holder: Meaning, name: string): Meaning[] {
     if (holder.kind === "other" || holder.kind === "string" || holder.depth > 0) return OTHER;
+    if (holder.kind === "foreign") return [holder];
     if (holder.kind === "sdkName") return [{ ...holder, path: [...holder.path, name] }];
     if (holder.kind === "sdkObject") return meaningsOfProperty(this.sdk, holder.type, name);
     const variable = this.scopes.lookUpIn(holder.node, name);
@@ -257,6 +258,7 @@ export class PythonTypes implements MeaningSource {
   /** A call of one of the program's own classes or functions. */
   #ofOwnCall(call: PythonNode): Meaning[] {
     return this.of(child(call, "function")).flatMap((callee): Meaning[] => {
+      if (callee.kind === "foreign") return [callee];
       if (callee.kind !== "definition") return OTHER;
       if (callee.node.type === "class_definition") return [{ ...callee, kind: "instance" }];
       return this.#ofResult(callee.node);

@@ -39,12 +39,12 @@ const PULUMI_KEYWORDS = ["resource_name", "opts", "args"];
 export async function readPython(
   files: readonly ProgramFile[],
   sdk: Sdk,
-  packageName: string,
+  { packageName, folder }: { packageName: string; folder: string },
 ): Promise<ProgramReading> {
   const parse = await loadPythonParser();
   const modules = files.flatMap((file) => parse(file) ?? []);
   return {
-    uses: new PythonReader(modules, sdk, packageName).read(),
+    uses: new PythonReader(modules, sdk, packageName, folder).read(),
     language: pythonLanguage(packageName),
     unparsed: files.filter((file) => !modules.some((module) => module.file === file)),
     compileErrors: syntaxErrorsOnly(parse),
@@ -63,8 +63,9 @@ class PythonReader {
     private readonly modules: readonly PythonNode[],
     private readonly sdk: Sdk,
     private readonly packageName: string,
+    folder: string,
   ) {
-    this.#scopes = new PythonScopes(modules);
+    this.#scopes = new PythonScopes(modules, folder);
     this.#types = new PythonTypes(this.#scopes, sdk, packageName);
     this.#values = new PythonValues(this.#types);
   }
@@ -175,14 +176,8 @@ class PythonReader {
     };
     for (const type of distinctTypes) this.#uses.properties.push({ ...access, type });
     const isRead = form === "member" && node.field !== "function";
-    const isUntraced = holders.every(({ kind }) => kind === "other") && !this.#isImported(receiver);
+    const isUntraced = holders.every(({ kind }) => kind === "other");
     if (isRead && isUntraced) this.#uses.untraced?.push(access);
-  }
-
-  /** An attribute of another library's module is none of the SDK's outputs. */
-  #isImported(node: PythonNode | undefined): boolean {
-    const origins = node?.type === "identifier" ? this.#scopes.resolve(node)?.origins : undefined;
-    return origins?.some(({ kind }) => kind === "import") ?? false;
   }
 
   /** Reads a call that makes a resource, looks one up with `get`, or calls one of the SDK's functions. */

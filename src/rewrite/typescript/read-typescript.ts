@@ -8,7 +8,7 @@ import type { SdkFiles } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
 import { Compiler, type ProgramTexts } from "./compiler.js";
 import { RepositoryPackages } from "./repository-packages.js";
-import { SdkTypes } from "./sdk-types.js";
+import { hasFlag, SdkTypes } from "./sdk-types.js";
 import { typeScriptLanguage } from "./typescript-language.js";
 import { commentsIn } from "./typescript-nodes.js";
 import { typeScriptUses } from "./typescript-uses.js";
@@ -82,13 +82,33 @@ function ownSources(program: ts.Program): ts.SourceFile[] {
 
 function errorsInFile(program: ts.Program, source: ts.SourceFile, project: TypeScriptProject): CompileError[] {
   const syntactic: readonly ts.Diagnostic[] = program.getSyntacticDiagnostics(source);
-  return [...syntactic, ...program.getSemanticDiagnostics(source)].map((diagnostic) => ({
+  const semantic = program.getSemanticDiagnostics(source).filter((each) => !isAboutUnloadedType(each, program));
+  return [...syntactic, ...semantic].map((diagnostic) => ({
     path: relative(project.folder, source.fileName),
     line: lineAndColumn(source.text, diagnostic.start).line,
     code: diagnostic.code,
     isSyntax: syntactic.includes(diagnostic),
     message: causeOf(diagnostic, project.packageName),
   }));
+}
+
+const NO_SUCH_PROPERTY = 2339;
+
+/** Other providers' SDKs are not loaded, so an output of one of their types seems to have no properties. */
+function isAboutUnloadedType({ code, file, start = 0 }: ts.Diagnostic, program: ts.Program): boolean {
+  if (code !== NO_SUCH_PROPERTY || !file) return false;
+  const { parent } = innermostAt(file, start);
+  if (!ts.isPropertyAccessExpression(parent)) return false;
+  const checker = program.getTypeChecker();
+  const holders = new SdkTypes(checker, "").resolvedTypes(checker.getTypeAtLocation(parent.expression));
+  return holders.some((type) => hasFlag(type, ts.TypeFlags.Any));
+}
+
+function innermostAt(node: ts.Node, offset: number): ts.Node {
+  const inner = ts.forEachChild(node, (child) =>
+    child.getStart() <= offset && offset < child.end ? child : undefined,
+  );
+  return inner ? innermostAt(inner, offset) : node;
 }
 
 /** The first line of a diagnostic names whole types. Its last line says what is wrong within them. */

@@ -116,9 +116,16 @@ class TypeScriptReader {
     const access = accessAt(node, this.files);
     if (!access) return;
     this.#addAccess(access, owners);
-    const isUntraced = holders.some((holder) => holder.kind === "unknown" && !holder.sdkType);
+    const isUntraced =
+      holders.some((holder) => holder.kind === "unknown" && !holder.sdkType) && !this.#isForeign(node.expression);
     const isCalled = isCallOrNew(node.parent) && node.parent.expression === node;
     if (isUntraced && !isCalled) this.#uses.untraced?.push(access);
+  }
+
+  /** Whether a value has no type only because its package, such as another provider's SDK, is not loaded. */
+  #isForeign(expression: ts.Expression): boolean {
+    const type = this.#checker.getTypeAtLocation(expression);
+    return type !== this.#checker.getAnyType();
   }
 
   /** `owners` are the types that the property may belong to. `undefined` stands for one that is not the SDK's. */

@@ -1,10 +1,10 @@
-// The edits that the old SDK's deprecation notes make certain, for a property that the target no longer has.
+// The edits that the SDKs make certain for a property that the target no longer has, by its name or its deprecation note.
 
 import { soleItem } from "../collections.js";
 import { own } from "../json.js";
 import type { Field } from "../state/schema.js";
 import { mentions } from "../text.js";
-import { type ComparedTypes, namedInDeprecation, propertiesInParent } from "./likely-successors.js";
+import { type ComparedTypes, haveSameKind, namedInDeprecation, propertiesInParent } from "./likely-successors.js";
 import type { RuleStep } from "./rule-steps.js";
 import { isInputType, lastOf } from "./sdk.js";
 import { wordsIn } from "./spelling.js";
@@ -16,8 +16,26 @@ const SAYS_RENAMED = /\brenamed\b/i;
 /** A successor with one of these last words may take the identifier in another form, such as a path in place of a UUID. */
 const IDENTIFIER_WORDS = ["id", "ids", "arn", "arns", "uri", "url"];
 
-/** The step that a rule would have for this property, if its deprecation note leaves no doubt. */
-export function stepFromDeprecation(comparison: ComparedTypes, name: string): RuleStep | undefined {
+/** The step that a rule would have for this property, if the SDKs leave no doubt. */
+export function inferredStep(comparison: ComparedTypes, name: string): RuleStep | undefined {
+  return stepFromDeprecation(comparison, name) ?? stepFromWording(comparison, name);
+}
+
+/** A release that is far behind the target has no note yet. A new property of the same words and kind needs none. */
+function stepFromWording({ old, target = {} }: ComparedTypes, name: string): RuleStep | undefined {
+  if (own(target, name)) return undefined;
+  const added = Object.keys(target).filter(
+    (other) => !own(old, other) && haveSameKind(own(old, name), own(target, other)),
+  );
+  const successor = soleItem(added.filter((other) => haveSameWords(name, other)));
+  return successor ? moveStep(name, successor, "It is the same property under a new name.") : undefined;
+}
+
+function moveStep(from: string, to: string, reason: string): RuleStep {
+  return { path: [from], operation: { move: { from, to, in: "both" } }, reason };
+}
+
+function stepFromDeprecation(comparison: ComparedTypes, name: string): RuleStep | undefined {
   const property = own(comparison.old, name);
   const note = property?.deprecation;
   if (!note) return undefined;
@@ -38,8 +56,7 @@ export function stepFromDeprecation(comparison: ComparedTypes, name: string): Ru
   }
   const successor = soleItem(namedInDeprecation(comparison, name));
   if (!successor || !keepsMeaning(name, successor, property)) return undefined;
-  const reason = "The old version names it as the successor.";
-  return { path, operation: { move: { from: name, to: successor, in: "both" } }, reason };
+  return moveStep(name, successor, "The old version names it as the successor.");
 }
 
 /**
@@ -48,10 +65,15 @@ export function stepFromDeprecation(comparison: ComparedTypes, name: string): Ru
  */
 function keepsMeaning(name: string, successor: string, { kind, deprecation = "" }: Field): boolean {
   const [words, successorWords] = [significantWords(name), significantWords(successor)];
-  if (words.toSorted().join() === successorWords.toSorted().join()) return true;
+  if (haveSameWords(name, successor)) return true;
   if (SAYS_RENAMED.test(deprecation)) return !words.includes("disable") && !successorWords.includes("disable");
   const lastWord = lastOf(words);
   return kind !== "boolean" && lastWord === lastOf(successorWords) && !IDENTIFIER_WORDS.includes(lastWord);
+}
+
+/** The order of the words counts, since `sourcePortRange` and `portRangeSource` need not be one thing. */
+function haveSameWords(one: string, other: string): boolean {
+  return significantWords(one).join() === significantWords(other).join();
 }
 
 /** Providers often turn `enableLogs` into `logsEnabled`, or `logs` into either. */
