@@ -284,6 +284,18 @@ patches:
         after: { outputs: { eraseWindowsVssSignature: false } }
 
 rewrites:
+  - id: bucket-location
+    at: 6.0.0
+    reason: A bucket needs a location. One that had none is in US.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:storage/bucket:Bucket]
+    operations:
+      - default: { path: location, value: US }
+    examples:
+      - before: { inputs: { forceDestroy: true } }
+        after: { inputs: { forceDestroy: true, location: US } }
+
   - id: secret-replication-source
     at: 7.0.0
     reason: The flag replication.automatic became the block replication.auto.

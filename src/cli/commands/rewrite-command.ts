@@ -8,7 +8,7 @@ import { pathFlags, pathOptions, plansFlag, projectFlags, projectOptions, report
 
 export const rewriteCommand = command({
   usage: "rewrite",
-  summary: "Edit the program's source for another version, with no Pulumi",
+  summary: "Edit a program's or a repository's source for another version, with no Pulumi",
   flags: {
     provider: pathFlags.provider,
     to: pathFlags.to,

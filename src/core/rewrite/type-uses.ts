@@ -22,7 +22,7 @@ export function typeUsesIn({ names }: Uses, change: SdkChange): TypeUse[] {
   const successors = new Successors(change);
   return names.flatMap((use) => {
     const name = tokenOwner(use.name, change, successors);
-    const token = name && change.old.find(name)?.token;
+    const token = name && tokenOf(name, change);
     if (!name || !token) return [];
     const successor = successors.nameOf(name);
     const isDeprecated = successor && change.target.find(successor)?.deprecation;
@@ -30,9 +30,14 @@ export function typeUsesIn({ names }: Uses, change: SdkChange): TypeUse[] {
   });
 }
 
+/** A component that was written by hand may compute its token, which only the target's generated SDK then shows. */
+function tokenOf(name: Name, { old, target }: SdkChange): string | undefined {
+  return old.find(name)?.token ?? target.find(name)?.token;
+}
+
 /** A function's `Output` form counts as the function. A type such as `RecordArgs` makes nothing, and does not count. */
-function tokenOwner(name: Name, { old }: SdkChange, successors: Successors): Name | undefined {
-  if (old.find(name)?.token) return name;
+function tokenOwner(name: Name, change: SdkChange, successors: Successors): Name | undefined {
+  if (tokenOf(name, change)) return name;
   const companionName = successors.ownerOf(name);
   return companionName?.suffix === "Output" ? companionName.owner : undefined;
 }

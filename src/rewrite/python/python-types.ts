@@ -92,7 +92,7 @@ export class PythonTypes implements MeaningSource {
       case "subscript":
         return this.#ofSubscript(node);
       case "call":
-        return this.#ofSdkCall(node) ?? this.#ofLibraryCall(node) ?? this.#ofOwnCall(node);
+        return this.#ofSdkCall(node) ?? this.#ofLibraryCall(node) ?? this.#ofCalling(child(node, "function"));
       case "assignment":
         return this.of(child(node, "right"));
       case "parenthesized_expression":
@@ -246,6 +246,7 @@ export class PythonTypes implements MeaningSource {
       return asCollection(asOutput(this.#ofAll(values)));
     }
     if (method === "apply" && first?.type === "lambda") return asOutput(this.of(child(first, "body")));
+    if (method === "apply") return asOutput(this.#ofCalling(first));
     if (PASSING_FUNCTIONS.includes(method)) return asOutput(this.of(first));
 
     const receiver = receiverOf(call);
@@ -255,9 +256,9 @@ export class PythonTypes implements MeaningSource {
     return method === "get" ? collections.flatMap(asItem) : collections;
   }
 
-  /** A call of one of the program's own classes or functions. */
-  #ofOwnCall(call: PythonNode): Meaning[] {
-    return this.of(child(call, "function")).flatMap((callee): Meaning[] => {
+  /** The result of calling one of the program's own classes or functions. */
+  #ofCalling(callable: PythonNode | undefined): Meaning[] {
+    return this.of(callable).flatMap((callee): Meaning[] => {
       if (callee.kind === "foreign") return [callee];
       if (callee.kind !== "definition") return OTHER;
       if (callee.node.type === "class_definition") return [{ ...callee, kind: "instance" }];
