@@ -4,6 +4,7 @@ import { checkLearnFile } from "../../catalogue/learn.js";
 import { UpgradeError, usageError } from "../../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import type { ProviderPath } from "../../core/path/hops.js";
+import { counted } from "../../core/text.js";
 import { resolveRef } from "../../project/git.js";
 import type { Program } from "../../project/program.js";
 import { localPlugin, type Project } from "../../project/project.js";
@@ -39,7 +40,7 @@ export function requireNoPendingOperations({ name, state }: ExportedStack, comma
   if (!first) return;
   throw new UpgradeError(
     "unsafe-start",
-    `${name} has ${operations.length} pending operation(s), which an import would erase: ${first.type} ${first.resource.urn}.`,
+    `${name} has ${counted(operations.length, "pending operation")}, which an import would erase: ${first.type} ${first.resource.urn}.`,
     `If an update is running, wait for it. Otherwise settle them with \`${commands.pulumi(["refresh"], name)}\`.`,
   );
 }

@@ -2,6 +2,7 @@ import { unreadNotices } from "../../core/gate/refresh-limits.js";
 import { describeHop, type Hop } from "../../core/path/hops.js";
 import { hopsToLearnFrom } from "../../core/repair/learned-plan.js";
 import type { HopReport, Notice, StackReport } from "../../core/report.js";
+import { counted } from "../../core/text.js";
 import type { PreparedStack } from "../prepare/prepare.js";
 import { patchedConfig, type Rehearsing } from "./hop.js";
 import type { PathResult } from "./make-hops.js";
@@ -45,6 +46,6 @@ export function describeRehearsal(
 
 function offerLearn(hops: readonly Hop[], { learn }: RehearsalOptions): Notice[] {
   const count = hops.filter((hop) => hop.searched).length + hops.flatMap((hop) => hop.extra).length;
-  const message = `${count} stop(s) or repair(s) were worked out in the rehearsal. --learn FILE saves them as a plan.`;
+  const message = `The rehearsal has worked out ${counted(count, "stop or repair", "stops or repairs")}, which --learn FILE saves as a plan.`;
   return count > 0 && !learn ? [{ kind: "repair", message }] : [];
 }
