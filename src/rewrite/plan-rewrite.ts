@@ -4,7 +4,7 @@ import { glob } from "tinyglobby";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
 import { distinctBy } from "../core/collections.js";
-import { unlessInterrupted, usageError } from "../core/errors.js";
+import { messageOf, unlessInterrupted, usageError } from "../core/errors.js";
 import { own } from "../core/json.js";
 import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
 import type { Notice, Target } from "../core/report.js";
@@ -62,8 +62,9 @@ export async function planRewrite(
       const texts = [...sources.files, ...sources.imported].map(({ text }) => text.replaceAll("_", "-"));
       if (below && !texts.some((text) => text.includes(request.provider))) continue;
       const [program] = group.programs;
-      plan.passes.push({ program, bump: group.bump, sources, stackConfigs: await stackConfigsOf(group, folder) });
-      plan.notices.push(...assumptionNotices(group.bump));
+      const { stackConfigs, notices: unread } = await stackConfigsOf(group, folder);
+      plan.passes.push({ program, bump: group.bump, sources, stackConfigs });
+      plan.notices.push(...assumptionNotices(group.bump), ...unread);
     }
   }
   return { ...plan, notices: distinctBy([...releases.notices, ...plan.notices], ({ message }) => message) };
@@ -88,17 +89,28 @@ function assumptionNotices({ plugin, from, to, isAssumed }: DeclaredBump): Notic
   return isAssumed ? [{ kind: "version", message }] : [];
 }
 
-/** Pulumi.yaml can hold settings for all stacks, so it is among them. */
-async function stackConfigsOf({ programs }: ProgramGroup, folder: string): Promise<SourceText[]> {
-  const configs: SourceText[] = [];
+/**
+ * Pulumi.yaml can hold settings for all stacks, so it is among them. A file that cannot be read, such as one that
+ * git-crypt has locked, does not keep the source from being rewritten.
+ */
+async function stackConfigsOf(
+  { programs }: ProgramGroup,
+  folder: string,
+): Promise<{ stackConfigs: SourceText[]; notices: Notice[] }> {
+  const stackConfigs: SourceText[] = [];
+  const notices: Notice[] = [];
   for (const { project } of programs) {
     if (!(await exists(project.file))) continue;
     const ofStacks = await glob("Pulumi.*.{yaml,yml,json}", { cwd: configFolderOf(project), absolute: true });
     for (const file of [project.file, ...ofStacks.sort()]) {
-      configs.push({ path: relative(folder, file), text: await readInput(file, MAX_YAML_BYTES) });
+      try {
+        stackConfigs.push({ path: relative(folder, file), text: await readInput(file, MAX_YAML_BYTES) });
+      } catch (error) {
+        notices.push({ kind: "not-checked", message: `Not checked: a stack's config. ${messageOf(error)}` });
+      }
     }
   }
-  return configs;
+  return { stackConfigs, notices };
 }
 
 /** Names the component packages that make resources of a provider with an SDK of their own, which the rewriter does not read. */

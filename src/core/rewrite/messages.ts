@@ -69,7 +69,7 @@ function isReusedName({ reshaped, conversions }: PropertyChange): boolean {
   return reshaped.had.includes("object") && !reshaped.wanted.some((kind) => ["object", "map", "list"].includes(kind));
 }
 
-/** Rules and deprecation notes name properties as the Node SDK does. This spells them as the program would. */
+/** Rules and deprecation notes name properties and functions as the Node SDK does. This spells them as the program would. */
 function inProgramSpelling(
   text: string,
   comparison: TypeComparison,
@@ -77,8 +77,10 @@ function inProgramSpelling(
   spelling: Spelling,
 ): string {
   const known = [comparison.old, comparison.target, inner?.old, inner?.target];
-  const isProperty = (word: string): boolean => known.some((properties) => own(properties, word));
-  return text.replace(/\b[a-z][a-z\d]*[A-Z]\w*/g, (word) => (isProperty(word) ? spelling.property(word) : word));
+  const functions = comparison.change.target.namesIn(comparison.owner.slice(0, -1));
+  const isSdkName = (word: string): boolean =>
+    functions.includes(word) || known.some((properties) => own(properties, word));
+  return text.replace(/\b[a-z][a-z\d]*[A-Z]\w*/g, (word) => (isSdkName(word) ? spelling.property(word) : word));
 }
 
 function adviceForGone(comparison: TypeComparison, change: PropertyChange, spelling: Spelling): string {
@@ -140,9 +142,19 @@ export function aboutMissing(comparison: TypeComparison, name: string, spelling:
   const valueClause = value === undefined ? "" : `, which is ${value} for one that had none`;
   return {
     reason: `${labelOf(comparison, spelling)} needs ${property} in ${targetOf(comparison.change)}.`,
-    advice: `Give it ${property}${valueClause}.`,
+    advice: sentences(
+      `Give it ${property}${valueClause}.`,
+      value === undefined ? settingBehind(comparison, name) : undefined,
+    ),
     subject: name,
   };
+}
+
+/** An input that was optional may have fallen back on the provider's setting of the same name, such as gcp's `project`. */
+function settingBehind({ change, old, path }: TypeComparison, name: string): string | undefined {
+  const settings = change.old.find(["ProviderArgs"])?.properties;
+  if (path.length > 0 || !own(old, name) || !own(settings, name)) return undefined;
+  return `If it had none, it probably took the provider's setting ${change.provider}:${name}, so give it that value.`;
 }
 
 export function aboutUnseen(comparison: TypeComparison, spelling: Spelling): Message {

@@ -107,7 +107,9 @@ export class SdkTypes {
 
   #propertiesOf(span: Span, objects: readonly ts.Type[], mayBeNoObject: boolean): KnownProperty[] {
     const properties: KnownProperty[] = [];
-    for (const object of objects) {
+    // A resource may be given where its inputs would do too, as in `Bucket | BucketArgs`. Its outputs are no inputs.
+    const isSdkClass = (object: ts.Type): boolean => object.isClass() && this.classOf(object) !== undefined;
+    for (const object of objects.filter((each) => !isSdkClass(each))) {
       for (const property of this.checker.getPropertiesOfType(object)) {
         const { name } = property;
         const isSdkInput = isInputType(this.ownerOf(property));

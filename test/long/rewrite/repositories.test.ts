@@ -1,6 +1,6 @@
 // The `rewrite` command on programs as repositories hold them: in several folders, with nothing installed. The SDKs come
 // from the real registry.
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openProject } from "../../support/project.mjs";
@@ -181,16 +181,19 @@ new azuread.ServicePrincipalPassword("third", { servicePrincipalId: kept });
   ]);
 });
 
-test("a release that the registry lacks is read from the next one of its major", async () => {
+test("a release that the registry lacks, and a config that is locked, do not stop a rewrite", async () => {
   const box = await repositoryWith({
     "Pulumi.yaml": project("site", "python"),
     "requirements.txt": "pulumi-cloudflare==5.48.99\n",
     "__main__.py": PYTHON["src/shop/dns.py"],
   });
 
+  writeFileSync(join(box.dir, "Pulumi.prod.yaml"), Buffer.from([0, 0xff, 0xfe, 0x80]));
+
   const { json } = await box.cli(...CLOUDFLARE, "--dry-run", "--json");
 
   expect(placesOf(json.rewrite.made)).toEqual(["__main__.py:5"]);
+  expect(noticesOf(json, "not-checked")).toEqual([expect.stringContaining("Pulumi.prod.yaml: not UTF-8")]);
   expect(noticesOf(json, "version")).toEqual([
     expect.stringMatching(/5\.48\.99 could not be fetched, so its release 5\.49\.\d was read/),
   ]);
