@@ -49,7 +49,10 @@ test("it edits the source and nothing else, and says what is left on the lines t
   expect(dry.json.rewrite.remaining).toMatchObject([
     { file: "__main__.py", line: 9, advice: expect.stringContaining("is split") },
   ]);
-  expect(dry.json.notices).toMatchObject([{ message: expect.stringContaining("do not parse: broken.py") }]);
+  expect(dry.json.notices).toMatchObject([
+    { message: expect.stringContaining("do not parse: broken.py") },
+    { kind: "deprecated" },
+  ]);
   expect(box.read("../report.md")).toContain("```diff\n--- a/__main__.py\n+++ b/__main__.py\n");
   await box.run("git", "apply", "--check", { input: dry.json.rewrite.diff });
   expect([(await box.cli(...REWRITE)).code, box.digest()]).toEqual([2, before]);
