@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { ONE_HOP, planText, TO_2 } from "../support/reports.mjs";
 import { resourceNamed, sandbox, WIDGET } from "../support/sandbox.mjs";
 
-// Nothing here gets as far as a provider, so the tests share a project.
+// Nothing here writes, and only two tests get as far as a provider, so the tests share a project.
 let box;
 let close;
 beforeAll(async () => {
@@ -41,6 +41,11 @@ test("a forgotten --to is pointed out", async () => {
   const { code, stdout } = await box.cli("--provider", "acme", "--dry-run");
 
   expect([code, stdout]).toEqual([0, expect.stringMatching(/nothing to do for acme 1\.0\.0.*--to/s)]);
+  // A provider that is named is checked on the version that the stack is on.
+  expect(new Set(box.calls().map(({ version, backend }) => `${version} ${backend}`))).toEqual(
+    new Set(["1.0.0 rehearsal"]),
+  );
+  box.clearCalls();
 });
 
 test("a bad option is refused before any step is shown as failed", async () => {
@@ -57,6 +62,7 @@ test("a mistyped provider in the project's plan is pointed out, by an upgrade an
     const { json } = await box.cli(command, "--provider", "acme", "--to", "1.0.0", "--json");
     expect(json.notices).toEqual([{ kind: "project", message: expect.stringContaining("plan for amce") }]);
   }
+  box.clearCalls();
 });
 
 test("with no backend, the error says to log in", async () => {

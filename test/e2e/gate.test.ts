@@ -5,7 +5,7 @@ import { providerVersions, resourceNamed, sandbox, WIDGET } from "../support/san
 const DRY = [...TO_2, "--dry-run", "--json"];
 const string = { type: "string" };
 
-test("every kind of change is an anomaly, and the printed allowances accept exactly those", async () => {
+test("every kind of change is an anomaly, and the suggested allowances accept exactly those", async () => {
   const box = await sandbox({
     providers: ONE_HOP,
     program: `
@@ -48,7 +48,9 @@ test("every kind of change is an anomaly, and the printed allowances accept exac
   );
   expect(blocked.stdout).toContain("blocked: 7 anomalies. Nothing was written.");
 
-  box.write("upgrade-stack.yaml", /upgrade-stack\.yaml\n(---\n.*?)\n\n/s.exec(blocked.stdout)[1]);
+  const { anomalies } = (await box.cli(...DRY)).json.stacks[0];
+  const allowances = anomalies.map(({ allowance }, index) => ({ id: `seen-${index}`, reason: "Fine.", ...allowance }));
+  box.write("upgrade-stack.yaml", { formatVersion: 1, provider: "acme", allowances });
   box.clearCalls();
   const { code, json } = await box.cli(...TO_2, "--yes", "--json");
 

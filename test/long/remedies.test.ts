@@ -72,7 +72,7 @@ test("--allow writes one rule for many resources, and takes a replacement only b
     "python3",
     "-c",
     SAY_YES,
-    "replace db? [y/N]",
+    "replace db in fixture/dev? [y/N]",
     process.execPath,
     builtCli,
     ...allow,

@@ -1,5 +1,5 @@
 // Real servers for the real providers, on loopback. Each ends with the environment that it is started in.
-import { generateKeyPairSync } from "node:crypto";
+import { generateKeyPairSync, randomInt } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:https";
@@ -9,12 +9,24 @@ import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { etcd, kubeApiServer, moto, vault } from "./toolchain/services.mjs";
 
+/** Below the range from which the system hands out ports, so that no plugin takes one before its server has started. */
+const PORTS = { first: 20_000, last: 32_000 };
+
+function isFree(port) {
+  const server = createServer().listen(port, "127.0.0.1");
+  return once(server, "listening").then(
+    () => once(server.close(), "close").then(() => true),
+    () => false,
+  );
+}
+
 export async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
+  const ports = new Set();
+  while (ports.size < count) {
+    const port = randomInt(PORTS.first, PORTS.last);
+    if (await isFree(port)) ports.add(port);
+  }
+  return [...ports];
 }
 
 async function untilReady(server, isReady) {
