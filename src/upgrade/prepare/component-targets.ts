@@ -55,6 +55,8 @@ export async function heldBackNotices(
   stacks: readonly { name: string; state: State }[],
   targets: readonly Target[],
 ): Promise<Notice[]> {
+  // Most runs in a pipeline move nothing, and need not ask the registry.
+  if (targets.length === 0) return [];
   const states = stacks.map(({ state }) => state);
   const notices: Notice[] = [];
   for (const [name, current] of await program.declaredVersions()) {
