@@ -16,7 +16,7 @@ import { exists, MAX_YAML_BYTES, readInput } from "../system/files.js";
 import { groupPrograms, type ProgramBump, type ProgramGroup } from "./program-groups.js";
 import type { RewritePass } from "./rewrite-program.js";
 import { type DeclaredBump, declaredBump, requireForward } from "./source-bumps.js";
-import { sourcesOf, sourcesOfProgram } from "./sources.js";
+import { type Sources, sourcesOf, sourcesOfProgram } from "./sources.js";
 
 export interface RewritePlan {
   programs: Program[];
@@ -59,8 +59,7 @@ export async function planRewrite(
       const sources = below
         ? await sourcesOf(group.programs, { folder, root: folder }, below.belongs)
         : await sourcesOfProgram(opened);
-      const texts = [...sources.files, ...sources.imported].map(({ text }) => text.replaceAll("_", "-"));
-      if (below && !texts.some((text) => text.includes(request.provider))) continue;
+      if (below && !namesProvider(sources, request.provider)) continue;
       const [program] = group.programs;
       const { stackConfigs, notices: unread } = await stackConfigsOf(group, folder);
       plan.passes.push({ program, bump: group.bump, sources, stackConfigs });
@@ -82,6 +81,10 @@ async function requireProgramsBelow(
     `There is no Pulumi.yaml in ${project.folder}, above it or below it, and no library there depends on ${providers.join(" or ")}.`,
     "Run in a Pulumi project or a repository, or name one with --cwd.",
   );
+}
+
+function namesProvider({ files, imported }: Sources, provider: string): boolean {
+  return [...files, ...imported].some(({ text }) => text.replaceAll("_", "-").includes(provider));
 }
 
 function assumptionNotices({ plugin, from, to, isAssumed }: DeclaredBump): Notice[] {

@@ -24,12 +24,7 @@ export function unclaimedTypeAnomaly(
     sentences.push(`Its successor may be ${atMost(MAX_SUCCESSORS_NAMED, likelySuccessors, "type").join(" or ")}.`);
   }
   return {
-    kind: "removed-type",
-    cause: "state",
-    urn,
-    paths: [],
-    provider,
-    hop: version,
+    ...removedTypeOf(urn, { provider, version }),
     message: sentences.join(" "),
     hint: "Take it out of the program and run again with --forget URN, which leaves it in the cloud; import what replaces it. Do not let `pulumi up` remove it: that deletes the real resource.",
   };
@@ -45,15 +40,14 @@ export function contestedTypeAnomaly(
   const operation = `renameType: { to: ${JSON.stringify(claimants[0])} }`;
   const patch = `{ id: ${id}, at: ${version}, reason: Retired., types: [${JSON.stringify(type)}], operations: [${operation}] }`;
   return {
-    kind: "removed-type",
-    cause: "state",
-    urn,
-    paths: [],
-    provider,
-    hop: version,
+    ...removedTypeOf(urn, { provider, version }),
     message: `${provider} ${version} does not list ${type}. These types claim it as an alias: ${claimants.join(", ")}.`,
     hint: `Choose one of them in the program, and give the state the same type with a patch in upgrade-stack.yaml. For the first, add under \`patches\`: ${patch}`,
   };
+}
+
+function removedTypeOf(urn: string, { provider, version }: NamedRelease): Omit<Anomaly, "message" | "hint"> {
+  return { kind: "removed-type", cause: "state", urn, paths: [], provider, hop: version };
 }
 
 export function mismatchAnomaly({ urn, path, found, wanted }: Mismatch, { provider, version }: NamedRelease): Anomaly {

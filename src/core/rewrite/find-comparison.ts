@@ -24,6 +24,12 @@ export class ComparisonFinder {
     return cached(this.#comparisons, dotted(type), find);
   }
 
+  /** The comparison for a resource's outputs, or for a function's result. */
+  outputsOf(owner: Name): TypeComparison | undefined {
+    const isFunction = this.change.old.find(owner)?.kind === "function";
+    return this.of(isFunction ? companion(owner, "Result") : owner);
+  }
+
   #topLevel(type: Name): TypeComparison | undefined {
     const { change, successors } = this;
     const { owner, suffix } = successors.ownerOf(type) ?? { owner: type, suffix: "" };

@@ -114,8 +114,7 @@ class SiteLister {
   }
 
   checkOutputs({ name, variable }: SdkCall): void {
-    const isFunction = this.change.old.find(name)?.kind === "function";
-    const outputs = this.#comparisons.of(isFunction ? companion(name, "Result") : name);
+    const outputs = this.#comparisons.outputsOf(name);
     if (!outputs || !variable) return;
     for (const read of this.file.text.matchAll(new RegExp(String.raw`\b${variable}\.(\w+)`, "g"))) {
       const property = read[1] ?? "";

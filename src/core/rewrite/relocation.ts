@@ -1,6 +1,6 @@
 // Finds the names that stay in the target and mean something else there.
 
-import { type Name, nameOfToken, type Sdk } from "./sdk.js";
+import { isSameName, type Name, nameOfToken, type Sdk } from "./sdk.js";
 
 type SdkPair = Record<"old" | "target", Sdk>;
 
@@ -27,6 +27,6 @@ export function isAnotherType(name: Name, { old, target }: SdkPair): boolean {
   const [before, after] = [old.find(name), target.find(name)];
   if (before?.kind !== "resource" || !before.token || !after?.token || before.token === after.token) return false;
   const claimants = target.aliases().get(before.token) ?? [];
-  const ownName = nameOfToken(after.token).join();
-  return !claimants.some((claimant) => claimant.join() === ownName);
+  const ownName = nameOfToken(after.token);
+  return !claimants.some((claimant) => isSameName(claimant, ownName));
 }

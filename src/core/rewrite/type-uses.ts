@@ -4,7 +4,7 @@ import { distinctBy } from "../collections.js";
 import type { Site } from "./edits.js";
 import { ComparisonFinder } from "./find-comparison.js";
 import { aboutChange, type Spelling } from "./messages.js";
-import { companion, dotted, lastOf, type Name } from "./sdk.js";
+import { dotted, lastOf, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
 import { type SdkChange, Successors } from "./successors.js";
 import type { Uses } from "./uses.js";
@@ -50,10 +50,7 @@ export function untracedReads({ names, untraced = [] }: Uses, spelling: Spelling
     names.flatMap(({ name }) => [tokenOwner(name, change, successors) ?? []]),
     dotted,
   );
-  const outputs = owners.flatMap((owner) => {
-    const isFunction = change.old.find(owner)?.kind === "function";
-    return comparisons.of(isFunction ? companion(owner, "Result") : owner) ?? [];
-  });
+  const outputs = owners.flatMap((owner) => comparisons.outputsOf(owner) ?? []);
   return untraced.flatMap((read) => {
     const comparison = outputs.find((each) => each.needsEdit(read.name));
     return comparison ? [{ ...aboutChange(comparison, comparison.changeOf(read.name), spelling), span: read }] : [];
