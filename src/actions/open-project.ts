@@ -38,10 +38,20 @@ export interface OpenProject {
   redact(text: string): string;
 }
 
+export interface Opening extends Caller {
+  restoring?: boolean;
+  project?: Project;
+  /**
+   * Removing the scratch folder can take seconds. With this the result does not wait for that, so it is only for a
+   * caller that lets the process end by itself.
+   */
+  answersBeforeClearingUp?: boolean;
+}
+
 /** Opens the project for as long as `work` takes, and then leaves no child process and no scratch file. */
 export async function withProject<T>(
   options: ProjectOptions,
-  { restoring, inline, project: given, ...caller }: Caller & { restoring?: boolean; project?: Project },
+  { restoring, inline, project: given, answersBeforeClearingUp, ...caller }: Opening,
   work: (opened: OpenProject) => Promise<T>,
 ): Promise<T> {
   requireSupportedPlatform();
@@ -78,11 +88,16 @@ export async function withProject<T>(
   } finally {
     await processes.stopAndWait();
     await downloads.close();
-    await scratch.remove();
-    // A child of a killed run may have written to its scratch folder since the first clearing. An error in clearing it again
-    // must not change this command's outcome.
-    await Scratch.clearAbandoned().catch(() => {});
+    const clearing = clearUp(scratch);
+    if (!answersBeforeClearingUp) await clearing;
   }
+}
+
+/** Never rejects, since an error here must not change the command's outcome. */
+async function clearUp(scratch: Scratch): Promise<void> {
+  await scratch.remove();
+  // A child of a killed run may have written to its scratch folder since the first clearing.
+  await Scratch.clearAbandoned().catch(() => {});
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;

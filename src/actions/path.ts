@@ -13,8 +13,8 @@ import type { ProgramQuestions } from "../upgrade/prepare/targets.js";
 import { Copies } from "../upgrade/rehearse/copies.js";
 import { liveResourcesOf, schemaChangeOf } from "../upgrade/rehearse/explain.js";
 import { maskedForTargets } from "../upgrade/rehearse/mask-findings.js";
-import { rewriteWith, sourceBumps } from "../upgrade/rehearse/rewrite-source.js";
-import { siteNotice, sitesIn, uncheckedSource } from "../upgrade/rehearse/source-advice.js";
+import { siteNotice, uncheckedSource } from "../upgrade/rehearse/source-advice.js";
+import { SourceRewriter, sitesIn } from "../upgrade/rehearse/source-rewriter.js";
 import { type OpenProject, withProject } from "./open-project.js";
 import { reporting } from "./reporting.js";
 
@@ -70,7 +70,7 @@ async function sourceNotices(
 ): Promise<Notice[]> {
   const { program, scratch, events } = opened;
   const tools = { ...opened, copies: new Copies(program, options, scratch, events) };
-  return rewriteWith(tools, await sourceBumps(program, { targets, due })).then(
+  return new SourceRewriter(tools, { targets, due }).rewrite().then(
     (rewritten) => [...sitesIn(rewritten).map(siteNotice), ...rewritten.notices],
     unlessInterrupted((error) => [uncheckedSource(error)]),
   );

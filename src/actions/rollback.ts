@@ -10,6 +10,7 @@ import { removeDraftsOf } from "../runs/restore-files.js";
 import type { StoredRun } from "../runs/run-store.js";
 import { undo } from "../runs/undo.js";
 import type { CommandLines } from "../system/command-lines.js";
+import { requireValidConcurrency } from "../system/concurrently.js";
 import { waitForOrphan } from "../system/descendants.js";
 import { exclusively } from "../system/folder-lock.js";
 import { ORPHAN_WAIT_MS } from "../system/scratch-folder.js";
@@ -31,12 +32,14 @@ export function rollback(options: RollbackRequest, caller: Caller = {}): Promise
 
 function rollbackUnderLock(opened: OpenProject, options: RollbackRequest): Promise<Report> {
   const { program, backend, runs, processes, events } = opened;
+  const { concurrency = 1 } = options;
+  requireValidConcurrency(concurrency);
   const access = options.dryRun ? "read" : "write";
   return exclusively(program.checkout.workspaceRoot, access, async () => {
     const run = await chooseRun(await runs.list(), options, backend, runs.commands);
     if (!run) return reportOf([], { notices: describeNoRun(runs.folder) });
     const journal = new Journal(run, runs, processes, events);
-    return undoRun({ program, backend, processes, events }, journal, options);
+    return undoRun({ program, backend, processes, events, concurrency }, journal, options);
   });
 }
 

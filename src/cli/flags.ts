@@ -44,6 +44,10 @@ export const copyFlags = {
   "copy-limit": { ...stringFlag, describe: "The largest copy to make, as 500MB or 20GB (default 5GB)" },
 } as const satisfies Record<string, Options>;
 
+export const concurrencyFlag = {
+  concurrency: { ...stringFlag, describe: "How many stacks are worked on at once (default 1)" },
+} as const satisfies Record<string, Options>;
+
 export const allStacksFlag = {
   "all-stacks": { type: "boolean", describe: "Every stack of the project" },
 } as const satisfies Record<string, Options>;

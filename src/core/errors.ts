@@ -71,6 +71,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function isCancellation(error: unknown): boolean {
+  return error instanceof UpgradeError && error.code === "cancelled";
+}
+
 /** True for the errors that end a run, which no fallback may swallow. */
 export function isInterruption(error: unknown): boolean {
   return error instanceof UpgradeError && (error.code === "cancelled" || error.code === "timed-out");

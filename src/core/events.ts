@@ -42,10 +42,25 @@ export type UpgradeEvent =
   | { type: "path"; stack: string; hops: HopReport[] }
   | { type: "task-started"; task: Task }
   | { type: "task-progress"; task: Task; done: number; total: number }
-  | { type: "task-ended"; task: Task; ok: boolean; milliseconds: number }
+  | { type: "task-running"; task: Task; milliseconds: number; done?: number; total?: number }
+  | { type: "task-ended"; task: Task; ok: boolean; cancelled?: boolean; milliseconds: number }
   | { type: "retry"; reason: string; attempt: number }
   | { type: "command"; command: string; exitCode?: number; milliseconds: number }
   | { type: "journal"; run: string; step: JournalStep; stack?: string }
   | { type: "finished"; report: Report };
 
 export type Listener = (event: UpgradeEvent) => void;
+
+/** Says how far a running task has got: `45 s, 30/100 resources`. */
+export function describeRunning({
+  milliseconds,
+  done,
+  total,
+}: {
+  milliseconds: number;
+  done?: number;
+  total?: number;
+}): string {
+  const time = `${Math.floor(milliseconds / 1000)} s`;
+  return total === undefined ? time : `${time}, ${done}/${total} resources`;
+}

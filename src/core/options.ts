@@ -103,6 +103,8 @@ export interface RollbackOptions extends ProjectOptions {
   abandon?: boolean;
   /** Makes every check and says what would be restored, but writes nothing. */
   dryRun?: boolean;
+  /** How many stacks are restored at once. By default, 1. */
+  concurrency?: number;
   /** Asked before anything is written. By default, yes. */
   approve?: (run: RunSummary) => boolean | Promise<boolean>;
 }

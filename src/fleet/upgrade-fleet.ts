@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { cancellation, toFailure } from "../core/errors.js";
-import type { Listener } from "../core/events.js";
+import { describeRunning, type Listener } from "../core/events.js";
 import { pulumiHomeIn } from "../pulumi/cli.js";
 import { PluginDownloads } from "../pulumi/plugin-downloads.js";
 import { exclusively } from "../system/folder-lock.js";
@@ -85,12 +85,13 @@ async function runPass(fleet: Fleet, pass: Pass, options: FleetUpgradeOptions): 
   return fleetReport(fleet, pass, { outcomes, results, error });
 }
 
-/** Passes a run's events on to `onEvent`, and emits a fleet event for each stack that a new task concerns. */
+/** Passes a run's events on to `onEvent`, and emits a fleet event for each stack that a new or a long task concerns. */
 function relayEvents({ stacks }: AgendaRun, emit: FleetListener, onEvent: Listener | undefined): Listener {
   return (event) => {
     onEvent?.(event);
-    if (event.type !== "task-started") return;
-    const { stack, label } = event.task;
+    if (event.type !== "task-started" && event.type !== "task-running") return;
+    const { stack } = event.task;
+    const label = event.type === "task-running" ? `${event.task.label} (${describeRunning(event)})` : event.task.label;
     for (const { id, name } of stacks) {
       if (!stack || stack === name) emit({ type: "working", id, label });
     }

@@ -188,6 +188,14 @@ export class Program {
     return targets.every(({ provider, to }) => dependencyOn(dependencies, provider)?.installed === to);
   }
 
+  /** Whether an install reads any of these files, so that an edit to them would call for another one. */
+  async isInstalledFrom(paths: readonly string[]): Promise<boolean> {
+    const { checkout, runtime, project } = this;
+    if (await runtime.hasInstallScripts?.(checkout)) return true;
+    const inputs = [...checkout.localPackages, ...(await this.files())];
+    return paths.some((path) => inputs.some((input) => isWithin(input, resolve(project.folder, path))));
+  }
+
   /** Makes a copy in `copyRoot` that can be edited and installed without touching this program. */
   async copyTo(copyRoot: string, options: CopyOptions = {}): Promise<Program> {
     if (this.inline) return this;
@@ -234,7 +242,8 @@ export class Program {
   }
 }
 
-async function editSources(copyRoot: string, original: Project, edits: readonly SourceEdit[]): Promise<void> {
+/** Makes the edits in a copy of the project. */
+export async function editSources(copyRoot: string, original: Project, edits: readonly SourceEdit[]): Promise<void> {
   const fileInCopy = ({ path }: SourceEdit): string => join(copyRoot, resolve(original.folder, path));
   await checkContained(copyRoot, edits.map(fileInCopy));
   for (const edit of edits) await editFile(fileInCopy(edit), () => edit.text);

@@ -6,9 +6,11 @@ import { withOriginalPaths } from "../core/gate/copy-paths.js";
 import type { EngineLog } from "../core/gate/engine-log.js";
 import type { StoredConfig } from "../core/path/stored-config.js";
 import type { StackConfig } from "../core/state/credentials.js";
+import { readableUrns } from "../core/state/providers.js";
 import { containsSecret } from "../core/state/secrets.js";
 import { fullNameOf } from "../core/state/stack-references.js";
 import { type State, stackOutputsOf } from "../core/state/state.js";
+import { countingAmong, type TaskProgress } from "../system/event-sender.js";
 import { readSource } from "../system/files.js";
 import type { Environment, Processes } from "../system/processes.js";
 import type { Scratch } from "../system/scratch-folder.js";
@@ -20,6 +22,7 @@ import { backendUrl, defaultOrganization, type ProjectOnBackend } from "./cloud/
 import { readCloudConfig } from "./cloud/read-config.js";
 import { Engine } from "./engine.js";
 import { copyOfConfig, StackStore } from "./stack-store.js";
+import { WITHOUT_COMPILER_CACHE, WITHOUT_TYPE_CHECK } from "./type-check.js";
 
 /** Each read is a CLI process that is limited by the CPU, so more at once would gain nothing. */
 const STACKS_READ_AT_ONCE = 4;
@@ -49,6 +52,12 @@ export interface ExportedStack {
 interface Previewable {
   checkout: { project: { folder: string }; copyRoot?: string };
   inline?: InlineProgram;
+}
+
+export interface PreviewSettings {
+  configText?: string;
+  skipTypeCheck?: boolean;
+  progress?: TaskProgress;
 }
 
 /** The real backend, as one project sees it. */
@@ -150,15 +159,18 @@ export class Backend {
   async preview(
     stack: ExportedStack,
     { checkout, inline }: Previewable,
-    configText: string | undefined,
+    { configText, skipTypeCheck, progress }: PreviewSettings,
   ): Promise<EngineLog> {
     const configFile = stack.storedConfig ? undefined : await copyOfConfig(this.scratch, stack.configFile, configText);
-    const place = { cwd: checkout.project.folder };
+    // The run changes the SDK in the project's own folder, so what was compiled there earlier cannot be trusted.
+    const env = { ...WITHOUT_COMPILER_CACHE, ...(skipTypeCheck && WITHOUT_TYPE_CHECK) };
+    const place = { cwd: checkout.project.folder, env };
     await this.environments.learnSecrets(stack);
     const hasSecretOutputs = containsSecret(stackOutputsOf(stack.state));
     const updatePlanFile = hasSecretOutputs ? await newUpdatePlanFile(this.scratch) : undefined;
     const engine = new Engine(this.pulumi, { place, name: stack.name, configFile });
-    const { log } = await engine.preview({ program: inline, updatePlanFile });
+    const onPlanned = countingAmong(readableUrns(stack.state), progress);
+    const { log } = await engine.preview({ program: inline, updatePlanFile, onPlanned });
     return checkout.copyRoot ? withOriginalPaths(log, checkout.copyRoot) : log;
   }
 }

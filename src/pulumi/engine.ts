@@ -30,6 +30,8 @@ export interface PreviewOptions {
   updatePlanFile?: string;
   /** The URNs for `--target`. The engine assumes that all other resources stay as they are. */
   only?: readonly string[];
+  /** Called as each resource's step has been planned. */
+  onPlanned?: (urn: string) => void;
 }
 
 export interface EnginePreview {
@@ -90,7 +92,7 @@ export class Engine {
   }
 
   async preview(options: PreviewOptions, printFlags = PRINT_RECORDS): Promise<EnginePreview> {
-    const { program, updatePlanFile, only } = options;
+    const { program, updatePlanFile, only, onPlanned } = options;
     // A preview cannot be split into batches. With too many targets, all resources are previewed, and the values that
     // were unknown without targets simply stay unknown.
     const target = only && batchesOf(only).length === 1 ? [...only] : undefined;
@@ -108,6 +110,9 @@ export class Engine {
         if (!updatePlanFile) return preview();
         // The plan must not reach the disk, because a secret that a provider has unwrapped is in it in clear.
         return throughPipe(this.pulumi.processes, updatePlanFile, collectPlan, preview);
+      },
+      onEvent: ({ resourcePreEvent }) => {
+        if (resourcePreEvent) onPlanned?.(resourcePreEvent.metadata.urn);
       },
     });
     const hasError = (pattern: RegExp): boolean => log.errors.some(({ message }) => pattern.test(message));

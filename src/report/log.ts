@@ -7,7 +7,7 @@ function levelOf(event: UpgradeEvent): Level {
     case "finished":
       return event.report.error ? "error" : "info";
     case "task-ended":
-      return event.ok ? "info" : "warn";
+      return event.ok || event.cancelled ? "info" : "warn";
     case "retry":
       return "warn";
     case "command":

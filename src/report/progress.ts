@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import type { Listener, Task, UpgradeEvent } from "../core/events.js";
+import { describeRunning, type Listener, type Task, type UpgradeEvent } from "../core/events.js";
 import type { HopReport } from "../core/report.js";
 import { printable, writeLines } from "./printable.js";
 import type { Colors } from "./terminal-layout.js";
@@ -29,8 +29,9 @@ function lastingLine(event: UpgradeEvent, colors: Colors): string | undefined {
       if (event.hops.length === 0) return undefined;
       return colors.cyan(printable(`${event.stack}: ${describePath(event.hops)}`));
     case "task-ended": {
-      const mark = event.ok ? colors.green("✓") : colors.red("✗");
       const seconds = (event.milliseconds / 1000).toFixed(1);
+      if (event.cancelled) return colors.dim(`- ${labelOf(event.task)} (stopped after ${seconds} s)`);
+      const mark = event.ok ? colors.green("✓") : colors.red("✗");
       return `${mark} ${labelOf(event.task)} ${colors.dim(`(${seconds} s)`)}`;
     }
     case "retry":
@@ -40,31 +41,47 @@ function lastingLine(event: UpgradeEvent, colors: Colors): string | undefined {
   }
 }
 
-/** For logs and pipes: a line when a task starts, and one when it ends. */
+function plainLine(event: UpgradeEvent, colors: Colors): string | undefined {
+  if (event.type === "task-started") return `· ${labelOf(event.task)}`;
+  if (event.type === "task-running") return `· ${labelOf(event.task)} ${colors.dim(`(${describeRunning(event)})`)}`;
+  return lastingLine(event, colors);
+}
+
+/** For logs and pipes: a line when a task starts, one when it ends, and some in between if it takes long. */
 export function plainProgress(stream: NodeJS.WritableStream, colors: Colors): Listener {
   return (event) => {
-    const line = event.type === "task-started" ? `· ${labelOf(event.task)}` : lastingLine(event, colors);
+    const line = plainLine(event, colors);
     if (line) writeLines(stream, [line]);
   };
+}
+
+interface RunningTask {
+  label: string;
+  started: number;
+  done?: number;
+  total?: number;
 }
 
 /** For terminals: running tasks are redrawn in place, below those that have ended. */
 export function liveProgress(stream: NodeJS.WriteStream, colors: Colors): Listener {
   const draw = createLogUpdate(stream, { showCursor: true });
-  const running = new Map<number, string>();
+  const running = new Map<number, RunningTask>();
   let timer: NodeJS.Timeout | undefined;
   const redraw = (): void => {
-    const frameNumber = Math.floor(Date.now() / FRAME_MS) % SPINNER.length;
-    const spinner = colors.cyan(SPINNER[frameNumber]);
-    const lines = [...running.values()].map((label) => `${spinner} ${label}`);
+    const now = Date.now();
+    const spinner = colors.cyan(SPINNER[Math.floor(now / FRAME_MS) % SPINNER.length]);
+    const lines = [...running.values()].map(({ label, started, done, total }) => {
+      const details = describeRunning({ milliseconds: now - started, done, total });
+      return `${spinner} ${label} ${colors.dim(`(${details})`)}`;
+    });
     draw(lines.join("\n"));
   };
 
   return (event) => {
-    if (event.type === "task-started") running.set(event.task.id, labelOf(event.task));
+    if (event.type === "task-started") running.set(event.task.id, { label: labelOf(event.task), started: Date.now() });
     if (event.type === "task-progress") {
-      const count = colors.dim(`${event.done}/${event.total} resources`);
-      running.set(event.task.id, `${labelOf(event.task)} ${count}`);
+      const task = running.get(event.task.id);
+      if (task) running.set(event.task.id, { ...task, done: event.done, total: event.total });
     }
     if (event.type === "task-ended") running.delete(event.task.id);
     const line = lastingLine(event, colors);

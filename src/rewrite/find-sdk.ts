@@ -9,7 +9,8 @@ import { ancestorsOf, firstExisting, namesIn, readIfPresent } from "../system/fi
 import type { Scratch } from "../system/scratch-folder.js";
 
 /**
- * Returns a folder with one release of a provider's Node SDK: the installed one, or else one from the registry. Its
+ * Returns a folder with one release of a provider's Node SDK: the one that is installed in the project or in
+ * `copy`, or else one from the registry. Its
  * declarations serve every language, since a provider's SDKs are made from one schema.
  */
 export async function findSdk(
@@ -17,9 +18,11 @@ export async function findSdk(
   scratch: Scratch,
   packageName: string,
   version: string,
+  copy?: Checkout,
 ): Promise<string> {
   const folder =
     (await installedSdk(checkout, packageName, version)) ??
+    (copy && (await installedSdk(copy, packageName, version))) ??
     (await downloadOnce(checkout, scratch, `${packageName}@${version}`));
   if (await hasDeclarations(folder)) return realpath(folder);
   throw new UpgradeError("command-failed", `${packageName} ${version} has no type declarations.`);

@@ -29,6 +29,8 @@ export interface SourceBump {
 
 export interface RewriteTools {
   program: Program;
+  /** A copy that has the target's SDK installed, which then need not be fetched. */
+  copyOnTarget?: Program;
   scratch: Scratch;
   events: Events;
   /** A schema stands in for an SDK that the registry does not have. */
@@ -111,9 +113,9 @@ async function sdkSource(
 ): Promise<SdkSource> {
   // For a bridged provider, a package of the same name in the registry would be another provider.
   if (plugin.bridge) return bridgedSdkSource(tools, plugin, version);
-  const { program, scratch } = tools;
+  const { program, copyOnTarget, scratch } = tools;
   try {
-    return { version, folder: await findSdk(program.checkout, scratch, packageName, version) };
+    return { version, folder: await findSdk(program.checkout, scratch, packageName, version, copyOnTarget?.checkout) };
   } catch (error) {
     if (isInterruption(error)) throw error;
     const schema = await tools.schemaOf?.(plugin, version);

@@ -8,6 +8,7 @@ import { parseUrn } from "../core/state/urn.js";
 import { firstLine, sha256 } from "../core/text.js";
 import { askGit } from "../project/git.js";
 import { dependencyOn, type Program } from "../project/program.js";
+import { concurrently } from "../system/concurrently.js";
 import type { Journal } from "./journal.js";
 import type { UndoTools } from "./plan-undo.js";
 import { type RunRecord, type StackRecord, startingVersionsOf } from "./record.js";
@@ -53,11 +54,12 @@ export async function bumpInHead({ checkout }: Program, { due }: CheckedFiles): 
  * adapted the source to the new version too, which only a preview can reveal. It never rejects, and Ctrl-C stops it.
  */
 export function previewRestored(tools: UndoTools, journal: Journal): Promise<Notice[]> {
-  const { processes } = tools;
+  const { processes, concurrency } = tools;
   return processes.cancellable(TIMEOUT_MS, async () => {
-    const notices: Notice[] = [];
-    for (const stack of journal.record.stacks) notices.push(...(await previewStack(tools, journal, stack)));
-    return notices;
+    const notices = await concurrently(journal.record.stacks, concurrency, (stack) =>
+      previewStack(tools, journal, stack),
+    );
+    return notices.flat();
   });
 }
 
@@ -72,9 +74,9 @@ async function previewStack(tools: UndoTools, journal: Journal, stack: StackReco
   try {
     const restoredProgram = await program.reread();
     if (!(await hasSdks(restoredProgram, record))) throw new Error("Its packages are not installed.");
-    const log = await events.task({ name: "confirm", stack: name, label }, async () => {
+    const log = await events.task({ name: "confirm", stack: name, label }, async (progress) => {
       const exported = await backend.export(name, configFile);
-      return backend.preview(exported, restoredProgram, exported.configText);
+      return backend.preview(exported, restoredProgram, { configText: exported.configText, progress });
     });
     const [error] = log.errors;
     if (error?.isPolicyViolation) {

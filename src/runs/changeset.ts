@@ -7,6 +7,7 @@ import type { Target } from "../core/report.js";
 import type { State } from "../core/state/state.js";
 import { sha256 } from "../core/text.js";
 import type { Program, SourceEdit } from "../project/program.js";
+import { readSourceFiles } from "../project/source-files.js";
 import type { ExportedStack } from "../pulumi/backend.js";
 import { digestOf } from "../system/files.js";
 import type { FileRecord, RunRecord } from "./record.js";
@@ -16,6 +17,8 @@ export interface Changeset {
   targets: readonly Target[];
   stackChanges: readonly StackChange[];
   files: readonly FileChange[];
+  /** The `digestOfProgram` of the copy, if its previews have included TypeScript's type check. */
+  typeChecked?: string;
 }
 
 /** The state and config that a commit would write for one stack, and the judge of its confirming preview. */
@@ -60,6 +63,12 @@ export async function dependencyDigests(program: Program): Promise<Digests> {
   const files = await program.files();
   const entries = files.map(async (file) => [relative(folder, file), await digestOf(file)] as const);
   return new Map(await Promise.all(entries));
+}
+
+/** Stands for the program's source, its manifests and its lockfile. A copy has the same digest as its original. */
+export async function digestOfProgram(program: Program): Promise<string> {
+  const { files: sources } = await readSourceFiles(program.project);
+  return sha256(JSON.stringify([sources, [...(await dependencyDigests(program))]]));
 }
 
 export function editsBetween(before: Digests, after: Digests): Digests {

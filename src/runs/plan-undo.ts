@@ -22,6 +22,8 @@ export interface UndoTools {
   backend: Backend;
   processes: Processes;
   events: Events;
+  /** How many stacks are worked on at once. */
+  concurrency: number;
 }
 
 export interface UndoPlan {
@@ -36,12 +38,13 @@ export interface UndoPlan {
  * Checks everything that an undo needs, and writes nothing. The checks come first because an undo that stopped half way
  * would leave a healthy project with its state and its files on different versions.
  */
-export async function planUndo({ program, backend, processes }: UndoTools, journal: Journal): Promise<UndoPlan> {
+export async function planUndo(tools: UndoTools, journal: Journal): Promise<UndoPlan> {
+  const { program, backend, processes, concurrency } = tools;
   const { record } = journal;
   requireSameProject(journal);
   await requireSameBackend(backend, journal);
   const [stacks, { neededBy, notices }] = await processes.all([
-    checkStacks(backend, journal),
+    checkStacks(backend, journal, concurrency),
     stacksThatNeedFiles(backend, record),
   ]);
   if (!record.backend) await requireTraceOfUpgrade(backend, journal, stacks);

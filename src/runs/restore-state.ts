@@ -5,6 +5,7 @@ import { fingerprint } from "../core/state/compare-states.js";
 import type { State } from "../core/state/state.js";
 import type { Backend } from "../pulumi/backend.js";
 import type { CommandLines } from "../system/command-lines.js";
+import { concurrently } from "../system/concurrently.js";
 import { CommandError } from "../system/processes.js";
 import { importOver, type ReadBack, type RunStack, readBack } from "./import-state.js";
 import type { Journal } from "./journal.js";
@@ -31,13 +32,10 @@ export interface CheckedStack {
 }
 
 /** Reads the stacks to restore, and refuses if any holds a state that is neither the backup nor the run's own. */
-export async function checkStacks(backend: Backend, journal: Journal): Promise<CheckedStack[]> {
-  const checked: CheckedStack[] = [];
-  for (const stack of journal.record.stacks.filter(({ written, mayBeLocked }) => written || mayBeLocked)) {
-    const found = await checkStack(backend, journal, stack);
-    if (found) checked.push(found);
-  }
-  return checked;
+export async function checkStacks(backend: Backend, journal: Journal, concurrency: number): Promise<CheckedStack[]> {
+  const touched = journal.record.stacks.filter(({ written, mayBeLocked }) => written || mayBeLocked);
+  const checked = await concurrently(touched, concurrency, (stack) => checkStack(backend, journal, stack));
+  return checked.filter((stack) => stack !== undefined);
 }
 
 async function checkStack(backend: Backend, journal: Journal, stack: StackRecord): Promise<CheckedStack | undefined> {

@@ -5,6 +5,7 @@ import { type Failure, toFailure } from "../core/errors.js";
 import type { Notice, Report } from "../core/report.js";
 import { fingerprint } from "../core/state/compare-states.js";
 import type { Backend } from "../pulumi/backend.js";
+import { concurrently } from "../system/concurrently.js";
 import { digestOf } from "../system/files.js";
 import { bumpInHead, previewRestored, programLeftAhead } from "./after-undo.js";
 import { isConflict, overwriteFailure } from "./import-state.js";
@@ -53,13 +54,10 @@ export async function undo(
   }
 }
 
-async function restore(
-  { program, backend }: UndoTools,
-  journal: Journal,
-  { stacks, files }: UndoPlan,
-): Promise<Undone> {
+async function restore(tools: UndoTools, journal: Journal, { stacks, files }: UndoPlan): Promise<Undone> {
+  const { program, backend } = tools;
   // The states come first. If one fails, the files stay, because the old SDK may not be able to read an upgraded state.
-  const notices = await restoreStacks(backend, journal, stacks);
+  const notices = await restoreStacks(tools, journal, stacks);
   notices.push(...files.notices, ...(await restoreFiles(journal, files)));
   const { touched } = journal.record.packages;
   const hasOldPackages = !touched || !files.keepsDependencies;
@@ -87,18 +85,20 @@ async function restore(
 }
 
 /** Tries every stack, so that one failure does not hold up the others, and then throws the first error. */
-async function restoreStacks(backend: Backend, journal: Journal, stacks: readonly CheckedStack[]): Promise<Notice[]> {
-  const notices: Notice[] = [];
+async function restoreStacks(
+  { backend, concurrency }: UndoTools,
+  journal: Journal,
+  stacks: readonly CheckedStack[],
+): Promise<Notice[]> {
   const errors: unknown[] = [];
-  for (const stack of stacks) {
-    try {
-      notices.push(...(await restoreStack(backend, journal, stack)));
-    } catch (error) {
+  const notices = await concurrently(stacks, concurrency, (stack) =>
+    restoreStack(backend, journal, stack).catch((error) => {
       errors.push(error);
-    }
-  }
+      return [];
+    }),
+  );
   if (errors.length > 0) throw errors[0];
-  return notices;
+  return notices.flat();
 }
 
 /** Compares the stacks and files with what the run first found. The `checked` stacks are verified already. */

@@ -115,7 +115,7 @@ export class Processes {
 
   /** Children that start in `folder`, or below it, get these variables too. */
   setVariablesWithin(folder: string, env: Environment): void {
-    this.#variablesWithin.set(folder, env);
+    this.#variablesWithin.set(folder, { ...this.#variablesWithin.get(folder), ...env });
   }
 
   children(): ProcessIdentity[] {

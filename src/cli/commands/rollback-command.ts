@@ -1,7 +1,7 @@
 import type { RunSummary } from "../../core/options.js";
 import { command } from "../command.js";
 import { EXIT, exitCodeOf } from "../exit-codes.js";
-import { projectFlags, projectOptions, yesFlag } from "../flags.js";
+import { concurrencyFlag, projectFlags, projectOptions, wholeNumber, yesFlag } from "../flags.js";
 
 export const rollbackCommand = command({
   usage: "rollback [run]",
@@ -12,6 +12,7 @@ export const rollbackCommand = command({
     "dry-run": { type: "boolean", alias: "preview-only", describe: "Check that it can be undone, and write nothing" },
     abandon: { type: "boolean", describe: "Close an unfinished run, and restore nothing" },
     stack: { ...projectFlags.stack, describe: "Take the latest upgrade that this stack was part of" },
+    ...concurrencyFlag,
     "runs-dir": projectFlags["runs-dir"],
     timeout: projectFlags.timeout,
   },
@@ -25,7 +26,8 @@ export const rollbackCommand = command({
       terminal.warn(renderRuns([summary], terminal.colorsFor(process.stderr)));
       return terminal.confirm(abandon ? "Close this run without restoring anything?" : "Roll this run back?");
     };
-    const options = { ...projectOptions(flags), ...progress, run, abandon, dryRun };
+    const concurrency = wholeNumber("concurrency", flags.concurrency, 1);
+    const options = { ...projectOptions(flags), ...progress, run, abandon, dryRun, concurrency };
     const report = await rollback({ ...options, approve: yes ? undefined : approve });
     terminal.report(report, "rollback");
     // For an upgrade, `rolled-back` is a failure. For this command it is the goal.

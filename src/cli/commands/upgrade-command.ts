@@ -7,6 +7,7 @@ import { exitCodeOf } from "../exit-codes.js";
 import {
   allStacksFlag,
   baselineFlag,
+  concurrencyFlag,
   copyFlags,
   gitCommitFlag,
   pathFlags,
@@ -32,7 +33,7 @@ export const upgradeCommand = command({
     ...rewriteFlag,
     ...projectFlags,
     ...allStacksFlag,
-    concurrency: { ...stringFlag, describe: "How many stacks are worked on at once (default 1)" },
+    ...concurrencyFlag,
     ...baselineFlag,
     ...rehearsalFlags,
     repair: {
@@ -93,12 +94,11 @@ export const upgradeCommand = command({
       if (flags.allow !== undefined && !flags.yes) terminal.requireSomeoneToAsk("Add --yes to write the allowances.");
       const progress = await terminal.startProgress();
       const { upgrade } = await import("../../actions/upgrade.js");
-      return upgrade({
-        ...options,
-        ...progress,
+      const questions = {
         approve: mustAsk ? approve : undefined,
         approveAllowances: askForAllowances(terminal, flags),
-      });
+      };
+      return upgrade({ ...options, ...progress, ...questions }, { answersBeforeClearingUp: true });
     };
     const report = await withReportFiles(flags, terminal, work, (each) => verdictOf(each, kind, terminal.commands));
     terminal.report(report, kind, hasGoneWrongSinceApproval(report) ? undefined : shownRehearsal);

@@ -142,6 +142,18 @@ export function isPolicyPackFailure({ message }: EngineError): boolean {
   return POLICY_PACK_FAILED.test(firstLine(message));
 }
 
+/** TypeScript's form of an error. The lines that explain it further are indented. */
+const COMPILE_ERROR = /^\s*(\S.*?)\((\d+),\d+\): error TS\d+: (.*(?:\n +.*)*)/gm;
+
+/** The errors of TypeScript's type check that a program's failure quotes. */
+export function compileErrorsIn({ message: printed }: EngineError): { file: string; line: number; message: string }[] {
+  return [...printed.matchAll(COMPILE_ERROR)].map(([, file = "", line, message = ""]) => ({
+    file,
+    line: Number(line),
+    message,
+  }));
+}
+
 export function isProtectionError({ message }: EngineError): boolean {
   return /as it is currently marked for protection|cannot be deleted\s+because it is protected/.test(message);
 }

@@ -3,19 +3,23 @@ import type { JsonObject } from "../json.js";
 import type { Anomaly } from "../report.js";
 import { type Resource, resourcesOf, type State } from "../state/state.js";
 import { renamed } from "../state/urn.js";
+import { mentions } from "../text.js";
 import { lastHopOf, placeOf } from "./anomalies.js";
 import { previewAfterOldRefresh, previewOnOldVersion, stateAfterOldRefresh } from "./baseline.js";
 import { asChanges } from "./changes.js";
-import { type EngineError, errorsBeyond, isResourceFailure } from "./engine-errors.js";
+import { compileErrorsIn, type EngineError, errorsBeyond, isResourceFailure } from "./engine-errors.js";
+import type { EngineLog } from "./engine-log.js";
 import { renamesOf } from "./hop-findings.js";
 import { isBookkeeping, isSameValue, type ValueLeaf, visibleLeavesOf } from "./leaves.js";
-import type { Deciding, Upgrade } from "./observations.js";
+import { ask, type Deciding, type Upgrade } from "./observations.js";
 import { refreshOnOldVersion } from "./old-refresh.js";
 
 /** A refresh or the preview has failed on the way to the target. */
 export interface Failed extends Upgrade {
   errors: readonly EngineError[];
   during: "refresh" | "preview";
+  /** Present if the failure was in the preview. */
+  preview?: EngineLog;
 }
 
 export interface Blame {
@@ -32,9 +36,11 @@ export function* judgeFailure(failed: Failed): Deciding<Blame> {
     return { errors: errorsOfUpgrade(failed, oldRefresh?.errors), drift: [] };
   }
 
+  if (yield* failsToCompileAtSite(failed.errors)) return { errors: [...failed.errors], drift: [] };
   const view = { commit: failed.baselineRef };
   const { value: baseline } = yield* previewOnOldVersion("baseline", view, failed);
-  if (!baseline || baseline.errors.length > 0) return { errors: errorsOfUpgrade(failed, baseline?.errors), drift: [] };
+  const mayBeDrift = baseline?.errors.length === 0 && mayComeFromState(failed.preview);
+  if (!mayBeDrift) return { errors: errorsOfUpgrade(failed, baseline?.errors), drift: [] };
 
   const { value: afterOldRefresh } = yield* previewAfterOldRefresh(view, failed);
   const errors = errorsOfUpgrade(failed, afterOldRefresh?.errors);
@@ -44,6 +50,38 @@ export function* judgeFailure(failed: Failed): Deciding<Blame> {
     driftAnomaly(error, refreshed ?? failed.start, failed),
   );
   return { errors, drift };
+}
+
+/**
+ * A program that fails before its first resource, as one that does not compile, has read nothing of the state. Without a
+ * `preview`, it was a refresh that failed.
+ */
+export function mayComeFromState(preview: EngineLog | undefined): boolean {
+  return !preview || preview.steps.some(({ provider }) => provider);
+}
+
+/**
+ * Whether the compiler complains of a name, on a line where the target changes that very name. The old version need not
+ * be tried then, since it cannot have that error.
+ */
+function* failsToCompileAtSite(errors: readonly EngineError[]): Deciding<boolean> {
+  const complaints = errors.flatMap(compileErrorsIn);
+  if (complaints.length === 0) return false;
+  const sites = yield* ask({ about: "sites" });
+  return complaints.some(({ file, line, message }) =>
+    sites.some(
+      (site) =>
+        site.line === line &&
+        isSameFile(site.file, file) &&
+        site.subject !== undefined &&
+        mentions(message, site.subject),
+    ),
+  );
+}
+
+/** The compiler and the rewriter may count a path from different folders. */
+function isSameFile(one: string, other: string): boolean {
+  return `/${one}`.endsWith(`/${other}`) || `/${other}`.endsWith(`/${one}`);
 }
 
 /**

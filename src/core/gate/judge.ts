@@ -11,6 +11,7 @@ import { knownFrom } from "./explain-by-baseline.js";
 import { type GateFindings, joined } from "./gate-findings.js";
 import { hiddenIn } from "./hidden.js";
 import { renamesOf, versionChecksOf } from "./hop-findings.js";
+import { mayComeFromState } from "./judge-failure.js";
 import { judgeHidden, leftHidden } from "./judge-hidden.js";
 import { judgePlan } from "./judge-plan.js";
 import { judgeState, keptInVain } from "./judge-state.js";
@@ -91,10 +92,9 @@ export function* judgeStop(
   upgrade: Upgrade,
   { preview }: { preview?: EngineLog },
 ): Deciding<Anomaly[]> {
-  // A program that fails before its first resource, as one that does not compile, has read nothing of the state. So the
-  // refresh cannot be the cause.
-  const hasReadState = !preview || preview.steps.some(({ provider }) => provider);
-  const marked = hasReadState ? yield* markRefreshOnly(anomalies, upgrade, { hasRefreshFailed: !preview }) : anomalies;
+  const marked = mayComeFromState(preview)
+    ? yield* markRefreshOnly(anomalies, upgrade, { hasRefreshFailed: !preview })
+    : anomalies;
   return [...marked, ...keptInVain(anomalies, upgrade)];
 }
 

@@ -1,6 +1,7 @@
 import type { StackCommands } from "../commands.js";
 import type { Patched } from "../patch/apply-patches.js";
 import type { Bump, Hop } from "../path/hops.js";
+import type { SourceSite } from "../report.js";
 import type { Schema } from "../state/schema.js";
 import type { State } from "../state/state.js";
 import type { Masking } from "./changes.js";
@@ -80,6 +81,7 @@ export interface PreviewQuestion {
 export type Question =
   | PreviewQuestion
   | { about: "oldRefresh"; urns: readonly string[] }
+  | { about: "sites" }
   | { about: "deployedCommits" }
   | { about: "targetSchemas" }
   | { about: "schema"; provider: string; version: string }
@@ -89,6 +91,8 @@ export type Question =
 export interface Answers {
   preview: Observed<EngineLog>;
   oldRefresh: Observed<Refreshed>;
+  /** The places where the source uses something that the target changes. It is empty if they are not known. */
+  sites: readonly (Pick<SourceSite, "file" | "line"> & { subject?: string })[];
   /** The likeliest commit comes first. */
   deployedCommits: DeployedCommit[];
   /** By provider. A provider that serves no schema is left out. */

@@ -146,8 +146,8 @@ function attemptToRepair({ attempt, errors, made }: HopFailure, { repair }: Reme
 }
 
 /** Throws if the old version has all of the errors too. */
-function* blameFor({ errors, during, made }: HopFailure, upgrade: RemedyTerms): Deciding<Blame> {
-  const blame = yield* judgeFailure({ ...upgrade, hops: made, errors, during });
+function* blameFor({ errors, during, made, preview }: HopFailure, upgrade: RemedyTerms): Deciding<Blame> {
+  const blame = yield* judgeFailure({ ...upgrade, hops: made, errors, during, preview });
   if (blame.errors.length + blame.drift.length > 0) return blame;
   throw new UpgradeError(
     "already-failing",

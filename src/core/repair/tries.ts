@@ -27,12 +27,10 @@ export interface Damaged extends TryProgress {
   anomalies: Anomaly[];
 }
 
-export interface HopFailure extends TryProgress, Pick<Failed, "errors" | "during"> {
+export interface HopFailure extends TryProgress, Pick<Failed, "errors" | "during" | "preview"> {
   kind: "failed";
   /** The hop that failed, or whose provider failed in the preview. Absent for an error of the program. */
   attempt: Attempt | undefined;
-  /** Present if the failure was in the preview. */
-  preview?: EngineLog;
 }
 
 export type TryOutcome = Previewed | Damaged | HopFailure;

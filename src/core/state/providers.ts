@@ -128,6 +128,12 @@ export function isReadable(resource: Resource): boolean {
   return Boolean(resource.custom && !resource.pendingReplacement && !packageProvidedBy(resource.type));
 }
 
+export function readableUrns(state: State): string[] {
+  return resourcesOf(state)
+    .filter(isReadable)
+    .map(({ urn }) => urn);
+}
+
 export function resourcesOn(state: State, provider: string, version: string): Resource[] {
   const versionOf = recordedVersions(state, provider);
   return resourcesOf(state).filter((resource) => isReadable(resource) && versionOf(resource) === version);

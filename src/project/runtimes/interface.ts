@@ -85,6 +85,9 @@ export interface Runtime {
   /** Makes the installed packages match the files. */
   install(checkout: Checkout): Promise<void>;
 
+  /** Whether `install` runs scripts of the project's own, which may build from its source. */
+  hasInstallScripts?(checkout: Checkout): Promise<boolean>;
+
   /** Empty for a runtime whose files alone decide which packages the program runs with. */
   installedPackages(checkout: Checkout): Promise<InstalledPackages>;
 

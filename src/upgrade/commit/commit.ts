@@ -19,6 +19,7 @@ import { failedUndo, undo } from "../../runs/undo.js";
 import { concurrently } from "../../system/concurrently.js";
 import type { Events } from "../../system/event-sender.js";
 import { digestOf, replaceFile } from "../../system/files.js";
+import { confirmStacks } from "./confirm-stacks.js";
 
 export interface Committed extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   run: NonNullable<Report["run"]>;
@@ -35,9 +36,9 @@ interface CommitTools extends UndoTools {
 export async function commit(
   tools: CommitTools,
   changeset: Changeset,
-  { gitCommit, concurrency = 1, onWritten }: { gitCommit: boolean; concurrency?: number; onWritten: () => void },
+  { gitCommit, onWritten }: { gitCommit: boolean; onWritten: () => void },
 ): Promise<Committed> {
-  const { program, backend, runs, processes, events } = tools;
+  const { program, backend, runs, processes, events, concurrency } = tools;
   await requireUnedited(program, changeset.files);
   const mayInstall = await needsInstall(program, changeset);
   const address = changeset.stackChanges.length > 0 ? await backend.address() : undefined;
@@ -55,7 +56,7 @@ export async function commit(
     onWritten();
     // The saved packages are pruned while the previews run.
     const pruning = processes.background(prunePackages(program, journal));
-    const confirmations = await confirmAll(tools, journal, changeset.stackChanges, concurrency);
+    const confirmations = await confirmStacks(tools, journal, changeset);
     const hasAnomaly = [...confirmations.values()].some(({ anomalies }) => anomalies.length > 0);
     if (hasAnomaly) return { run, confirmations, ...(await undoCommit(tools, journal)) };
     const folderDigests = await pruning;
@@ -144,37 +145,6 @@ async function writeFiles(
     for (const { path } of files) digests.set(path, await digestOf(resolve(project.folder, path)));
     journal.apply({ name: "files-written", digests });
   }
-}
-
-async function confirmAll(
-  tools: CommitTools,
-  journal: Journal,
-  stackChanges: readonly StackChange[],
-  concurrency: number,
-): Promise<Map<string, Judged>> {
-  const confirmations = new Map<string, Judged>();
-  await concurrently(stackChanges, concurrency, async (change, _, stop) => {
-    const verdict = await confirm(tools, journal, change);
-    confirmations.set(change.stack.name, verdict);
-    if (verdict.anomalies.length > 0) stop();
-  });
-  return confirmations;
-}
-
-function confirm(
-  { backend, program, events }: CommitTools,
-  journal: Journal,
-  { stack, configText, confirm: judge }: StackChange,
-): Promise<Judged> {
-  const label = "Confirm with a preview of the real stack";
-  const succeeded = ({ anomalies }: Judged): boolean => anomalies.length === 0;
-  const previewAndJudge = async (): Promise<Judged> => {
-    const preview = await backend.preview(stack, program, configText);
-    return judge(preview, journal);
-  };
-  return events.task({ name: "confirm", stack: stack.name, label, succeeded }, () =>
-    journal.step("confirm", stack.name, previewAndJudge),
-  );
 }
 
 /** `cause` is the error that ended the commit. It is absent if a confirming preview found an anomaly. */

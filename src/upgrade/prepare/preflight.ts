@@ -11,6 +11,7 @@ import { localPlugin, type Project } from "../../project/project.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
 import type { Plugins } from "../../pulumi/plugins.js";
 import type { CommandLines } from "../../system/command-lines.js";
+import { requireValidConcurrency } from "../../system/concurrently.js";
 
 /** From this release on, a refresh that runs the program also takes its providers from it. */
 const RUN_PROGRAM_CLI = "3.175.0";
@@ -20,9 +21,7 @@ export async function checkOptions(
   { inline, checkout }: Program,
   { runProgram, baseline, rewrite, learn, concurrency = 1, cwd = "." }: UpgradeOptions & ProjectOptions,
 ): Promise<void> {
-  if (!Number.isInteger(concurrency) || concurrency < 1) {
-    throw usageError("The concurrency must be a whole number from 1.");
-  }
+  requireValidConcurrency(concurrency);
   if (inline && (runProgram || baseline || rewrite)) {
     throw usageError("runProgram, baseline and rewrite need a program in files, not an inline one.");
   }

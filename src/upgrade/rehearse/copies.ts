@@ -2,9 +2,11 @@ import { readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { cached } from "../../core/collections.js";
+import { unlessInterrupted } from "../../core/errors.js";
 import { type Notice, nameTargets, type Target } from "../../core/report.js";
 import type { CopyScope } from "../../project/copy/bounds.js";
-import type { Program, SourceEdit } from "../../project/program.js";
+import { editSources, type Program, type SourceEdit } from "../../project/program.js";
+import { withCompilerCacheIn } from "../../pulumi/type-check.js";
 import { type Digests, dependencyDigests, editsBetween } from "../../runs/changeset.js";
 import type { StoredRun } from "../../runs/run-store.js";
 import { erase } from "../../system/erase.js";
@@ -19,11 +21,17 @@ interface Installed {
   edits: Digests;
 }
 
+interface WantedCopy extends Pick<Copy, "followsEdits"> {
+  versions: readonly Target[];
+  gitRef?: string;
+}
+
 interface Copy {
   /** Resolves once the source files are copied, which is before the packages are installed. */
   sources: Promise<Program>;
   installed: Promise<Installed>;
-  isEdited: boolean;
+  /** The copy has the run's source edits, whatever they are at the time. */
+  followsEdits: boolean;
 }
 
 /** Copies of the project on given provider versions, each made once and shared by all stacks. */
@@ -47,13 +55,30 @@ export class Copies {
     return this.#edits;
   }
 
-  /** Sets the edits for later copies, and removes the copies that were made with the earlier ones. */
+  /** Sets the edits for the copies from `start`. One that cannot simply take them is made anew when it is next needed. */
   async useEdits(edits: readonly SourceEdit[]): Promise<void> {
     if (isDeepStrictEqual(edits, this.#edits)) return;
+    const undoing = this.#edits.map((edit) => ({ ...edit, text: edit.before }));
     this.#edits = edits;
     for (const [key, copy] of this.#copies) {
-      if (copy.isEdited) await this.#remove(key);
+      if (copy.followsEdits && !(await this.#editInstalled(copy, [...undoing, ...edits]))) await this.#remove(key);
     }
+  }
+
+  /** Returns false, and edits nothing, if the copy's install has failed or has depended on one of the files. */
+  async #editInstalled(copy: Copy, edits: readonly SourceEdit[]): Promise<boolean> {
+    const program = (await copy.installed.catch(() => undefined))?.program;
+    const copyRoot = program?.checkout.copyRoot;
+    if (!copyRoot || (await program.isInstalledFrom(edits.map(({ path }) => path)))) return false;
+    await editSources(copyRoot, this.original.project, edits);
+    await this.#startCompilerCache(copyRoot);
+    return true;
+  }
+
+  /** The previews in a copy share what was compiled there, and with it the type check, until its source changes. */
+  async #startCompilerCache(copyRoot: string): Promise<void> {
+    const folder = await this.scratch.newFolder("compiled");
+    this.original.checkout.processes.setVariablesWithin(copyRoot, withCompilerCacheIn(folder));
   }
 
   /** A second set of copies, which shares no folder with this one. */
@@ -63,12 +88,21 @@ export class Copies {
 
   /** Starts a copy on the targets and its install, which go on in the background. */
   start(targets: readonly Target[]): Copy {
-    return this.#copy(targets, undefined, this.edits);
+    return this.#copy({ versions: targets, followsEdits: true });
+  }
+
+  /** The copy that `start` has made on these targets, if there is one and its install has succeeded. */
+  async started(targets: readonly Target[]): Promise<Program | undefined> {
+    const copy = this.#copies.get(keyOf({ versions: targets, followsEdits: true }));
+    return copy?.installed.then(
+      ({ program }) => program,
+      unlessInterrupted(() => undefined),
+    );
   }
 
   /** A copy of the unedited source, on the given versions. With none given, it has the project's own packages. */
   async installed(versions: readonly Target[], gitRef?: string): Promise<Program> {
-    return (await this.#copy(versions, gitRef, []).installed).program;
+    return (await this.#copy({ versions, gitRef, followsEdits: false }).installed).program;
   }
 
   /** The project as it was before a run, from the files that the run saved. `undefined` if any has changed since. */
@@ -78,7 +112,7 @@ export class Copies {
 
   /** Removes one copy from `start`, to free its disk space. */
   remove(versions: readonly Target[]): Promise<void> {
-    return this.#remove(keyOf(versions, undefined, this.edits));
+    return this.#remove(keyOf({ versions, followsEdits: true }));
   }
 
   async #remove(key: string): Promise<void> {
@@ -93,12 +127,13 @@ export class Copies {
     this.#background(erase(this.#folders));
   }
 
-  #copy(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): Copy {
-    return cached(this.#copies, keyOf(versions, gitRef, edits), () => this.#make(versions, gitRef, edits));
+  #copy(wanted: WantedCopy): Copy {
+    return cached(this.#copies, keyOf(wanted), () => this.#make(wanted));
   }
 
-  #make(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): Copy {
+  #make({ versions, gitRef, followsEdits }: WantedCopy): Copy {
     const { original, scope, scratch, events } = this;
+    const edits = followsEdits ? this.edits : [];
     let onSources: (program: Program) => void = () => {};
     const copied = new Promise<Program>((resolve) => {
       onSources = resolve;
@@ -106,6 +141,7 @@ export class Copies {
     const install = async (): Promise<Installed> => {
       const folder = await scratch.newFolder("project");
       this.#folders.push(folder);
+      await this.#startCompilerCache(folder);
       const program = await original.copyTo(folder, { scope, gitRef, targets: versions, edits, onSources });
       if (!gitRef) this.notices = program.notices;
       const fresh = await dependencyDigests(program);
@@ -117,7 +153,7 @@ export class Copies {
     const label = `Install ${subject || "its dependencies"} in a copy of the project`;
     const installed = original.inline ? install() : events.task({ name: "install", label }, install);
     const sources = Promise.race([copied, installed.then(({ program }) => program)]);
-    return { sources: this.#background(sources), installed: this.#background(installed), isEdited: edits.length > 0 };
+    return { sources: this.#background(sources), installed: this.#background(installed), followsEdits };
   }
 
   async #makeBefore({ record, directory }: StoredRun): Promise<Program | undefined> {
@@ -156,6 +192,6 @@ export class Copies {
   }
 }
 
-function keyOf(versions: readonly Target[], gitRef: string | undefined, edits: readonly SourceEdit[]): string {
-  return JSON.stringify([versions, gitRef, edits.length > 0]);
+function keyOf({ versions, gitRef, followsEdits }: WantedCopy): string {
+  return JSON.stringify([versions, gitRef, followsEdits]);
 }

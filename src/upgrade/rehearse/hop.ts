@@ -9,11 +9,10 @@ import { type ConfigAlongPath, configAlongPath } from "../../core/path/config-al
 import { type Hop, prepareHop } from "../../core/path/hops.js";
 import { settingsTranslation } from "../../core/path/translate-settings.js";
 import type { State } from "../../core/state/state.js";
-import { sha256 } from "../../core/text.js";
 import type { Program, Versions } from "../../project/program.js";
 import type { ExportedStack } from "../../pulumi/backend.js";
-import type { Events } from "../../system/event-sender.js";
-import type { StackMemory } from "./rehearsal-tools.js";
+import type { Events, TaskProgress } from "../../system/event-sender.js";
+import type { Memory } from "./memory.js";
 import type { ScratchStack } from "./scratch-stack.js";
 
 /** One stack's upgrade, and where it is rehearsed. */
@@ -23,7 +22,9 @@ export interface Rehearsing extends Omit<Upgrade, "hops"> {
   declared: Versions;
   scratch: ScratchStack;
   events: Events;
-  memory: StackMemory;
+  memory: Memory;
+  /** Stands for the program on the target: the versions that it is on, and the edits to its source. */
+  programDigest: string;
   /** For the previews on the target. */
   skipTypeCheck?: boolean;
 }
@@ -57,31 +58,28 @@ export async function makeHop(rehearsing: Rehearsing, request: HopRequest): Prom
   return settleHop(attempt, read, { ...rehearsing, hops: made }, limits);
 }
 
-/** A refresh that does not run the program is the same whatever the source, so a later rehearsal takes it from memory. */
-async function refresh(rehearsing: Rehearsing, attempt: Attempt, request: HopRequest): Promise<Refreshed> {
-  const { stack, scratch, events, memory } = rehearsing;
+function refresh(rehearsing: Rehearsing, attempt: Attempt, request: HopRequest): Promise<Refreshed> {
+  const { stack, scratch, events, memory, programDigest } = rehearsing;
   const { hop, hops, made, limits, programAt } = request;
   const { state } = attempt.patched;
   const resources = resourcesForHop(attempt, made, limits);
   const configAtHop = (text: string | undefined): string | undefined =>
     patchedConfig(rehearsing, text, hops).hops.get(hop)?.text;
-  const key = sha256(JSON.stringify([state, resources.map(({ urn }) => urn), configAtHop(stack.configText)]));
-  const remembered = programAt ? undefined : memory.refreshes.get(key);
-  if (remembered) return remembered;
+  const read = async (progress: TaskProgress): Promise<Refreshed> => {
+    const program = await programAt?.(hop);
+    const configText = configAtHop(scratch.configText);
+    const provider = hop.bump.plugin.name;
+    const translate = settingsTranslation(hop.bump, hops, rehearsing.declared);
+    return scratch.refresh(state, { provider, resources, translate, program, configText, progress });
+  };
 
+  // A refresh that does not run the program is the same whatever the source.
+  const source = programAt && programDigest;
+  const inputs = ["refresh", state, resources.map(({ urn }) => urn), configAtHop(stack.configText), source];
   const succeeded = ({ errors }: Refreshed): boolean => errors.length === 0;
-  const refreshed = await events.task<Refreshed>(
-    { name: "hop", stack: stack.name, label: labelOf(hop), succeeded },
-    async (progress) => {
-      const program = await programAt?.(hop);
-      const configText = configAtHop(scratch.configText);
-      const provider = hop.bump.plugin.name;
-      const translate = settingsTranslation(hop.bump, hops, rehearsing.declared);
-      return scratch.refresh(state, { provider, resources, translate, program, configText, progress });
-    },
+  return memory.once(inputs, () =>
+    events.task<Refreshed>({ name: "hop", stack: stack.name, label: labelOf(hop), succeeded }, read),
   );
-  memory.refreshes.set(key, refreshed);
-  return refreshed;
 }
 
 function labelOf({ bump, version, repeats }: Hop): string {
@@ -94,16 +92,25 @@ export function previewTarget(
   rehearsing: Rehearsing,
   state: State,
   hops: readonly Hop[],
-  program: Program,
+  programOnTarget: () => Promise<Program>,
   only?: readonly string[],
 ): Promise<EngineLog> {
-  const { stack, scratch, events, skipTypeCheck } = rehearsing;
+  const { stack, scratch, events, memory, skipTypeCheck } = rehearsing;
   const label = only ? "Preview the other resources on the target" : "Preview the program on the target";
   const configText = patchedConfig(rehearsing, scratch.configText, hops).text;
-  return events.task<EngineLog>(
-    { name: "preview", stack: stack.name, label, succeeded: ({ errors }) => errors.length === 0 },
-    () => scratch.preview(state, program, { configText, only, skipTypeCheck }),
-  );
+  const succeeded = ({ errors }: EngineLog): boolean => errors.length === 0;
+  return memory.once(["preview", state, only, targetInputs(rehearsing, hops)], async () => {
+    const program = await programOnTarget();
+    return events.task<EngineLog>({ name: "preview", stack: stack.name, label, succeeded }, (progress) =>
+      scratch.preview(state, program, { configText, only, skipTypeCheck, progress }),
+    );
+  });
+}
+
+/** All that a preview on the target depends on, apart from the state. */
+export function targetInputs(rehearsing: Rehearsing, hops: readonly Hop[]): unknown {
+  const { stack, programDigest, skipTypeCheck } = rehearsing;
+  return [programDigest, skipTypeCheck, patchedConfig(rehearsing, stack.configText, hops).text];
 }
 
 /** `text` is the stack's config, as the real backend or the scratch one reads it. */

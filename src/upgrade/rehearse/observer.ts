@@ -1,24 +1,22 @@
-import { cached } from "../../core/collections.js";
 import { isInterruption, messageOf, UpgradeError } from "../../core/errors.js";
 import type { EngineLog } from "../../core/gate/engine-log.js";
 import type { Answer, Deciding, Observed, PreviewQuestion, Question, Refreshed } from "../../core/gate/observations.js";
 import { takeRefresh } from "../../core/gate/take-refresh.js";
 import type { Bump, Hop } from "../../core/path/hops.js";
 import { settingsTranslation } from "../../core/path/translate-settings.js";
-import type { Target } from "../../core/report.js";
 import { resourcesOn, useOf } from "../../core/state/providers.js";
 import type { Schema } from "../../core/state/schema.js";
 import { withBackend } from "../../project/copy/backend-setting.js";
 import type { Program } from "../../project/program.js";
 import type { StoredRun } from "../../runs/run-store.js";
+import type { TaskProgress } from "../../system/event-sender.js";
 import { deployedCommits } from "../prepare/deployed-commits.js";
 import type { Copies } from "./copies.js";
-import { patchedConfig, type Rehearsing } from "./hop.js";
+import { patchedConfig, type Rehearsing, targetInputs } from "./hop.js";
 import { programOnOldVersion } from "./programs.js";
-import type { RehearsalTools } from "./rehearsal-tools.js";
+import type { RehearsalOptions, RehearsalTools } from "./rehearsal-tools.js";
 
-export interface ObserverOptions {
-  targets: readonly Target[];
+export interface ObserverOptions extends Pick<RehearsalOptions, "targets" | "sitesInSource"> {
   /** The run that moved the manifest, and has saved the files from before. */
   run?: StoredRun;
   runProgram?: boolean;
@@ -58,12 +56,14 @@ export class Observer {
 
   /** `hops` give the stack's config for a preview on the target. */
   decide<T>(deciding: Deciding<T>, hops: readonly Hop[] = []): Promise<T> {
-    const onTarget = new Map<string, Promise<Answer>>();
+    const { rehearsing } = this;
     return decide(deciding, (question) => {
-      const key = JSON.stringify({ ...question, state: undefined });
-      return cached(isAboutTarget(question) ? onTarget : this.rehearsing.memory.answers, key, () =>
-        this.answer(question, hops),
-      );
+      // The sites belong to the project, and not to this stack.
+      if (question.about === "sites") return this.answer(question);
+      const inputs = isAboutTarget(question)
+        ? [question, targetInputs(rehearsing, hops)]
+        : { ...question, state: undefined };
+      return rehearsing.memory.once(inputs, () => this.answer(question, hops));
     });
   }
 
@@ -75,10 +75,14 @@ export class Observer {
     switch (question.about) {
       case "preview":
         return isAboutTarget(question)
-          ? this.#observe("preview", labelOf(question), () => this.#previewOnTarget(question, hops))
-          : this.#observe("baseline", labelOf(question), () => this.#previewOnOldVersion(question));
+          ? this.#observe("preview", labelOf(question), (progress) => this.#previewOnTarget(question, hops, progress))
+          : this.#observe("baseline", labelOf(question), (progress) => this.#previewOnOldVersion(question, progress));
       case "oldRefresh":
-        return this.#observe("baseline", "Refresh on the old version", () => this.#refresh(new Set(question.urns)));
+        return this.#observe("baseline", "Refresh on the old version", (progress) =>
+          this.#refresh(new Set(question.urns), progress),
+        );
+      case "sites":
+        return this.options.sitesInSource?.() ?? Promise.resolve([]);
       case "deployedCommits":
         return inspecting("Look for the deployed commit", () =>
           deployedCommits(copies.original, scratch, stack, bumps),
@@ -104,13 +108,13 @@ export class Observer {
   #observe<T extends EngineLog | Refreshed>(
     name: "preview" | "baseline",
     label: string,
-    look: () => Promise<T>,
+    look: (progress: TaskProgress) => Promise<T>,
   ): Promise<Observed<T>> {
     const { events, stack } = this.rehearsing;
     const succeeded = ({ value }: Observed<T>): boolean => value?.errors.length === 0;
-    return events.task<Observed<T>>({ name, stack: stack.name, label, succeeded }, async () => {
+    return events.task<Observed<T>>({ name, stack: stack.name, label, succeeded }, async (progress) => {
       try {
-        return { value: await look() };
+        return { value: await look(progress) };
       } catch (error) {
         if (isInterruption(error) || !(error instanceof UpgradeError)) throw error;
         return { missing: messageOf(error) };
@@ -118,7 +122,11 @@ export class Observer {
     });
   }
 
-  async #previewOnTarget({ purpose, view, state }: PreviewQuestion, hops: readonly Hop[]): Promise<EngineLog> {
+  async #previewOnTarget(
+    { purpose, view, state }: PreviewQuestion,
+    hops: readonly Hop[],
+    progress: TaskProgress,
+  ): Promise<EngineLog> {
     const { rehearsing } = this;
     const { copies } = this.tools;
     const { targets } = this.options;
@@ -127,21 +135,24 @@ export class Observer {
       : (await copies.start(targets).installed).program;
     const { scratch } = rehearsing;
     const configText = patchedConfig(rehearsing, scratch.configText, purpose === "plainBump" ? [] : hops).text;
-    return scratch.preview(state, program, { ...view, configText, skipTypeCheck: rehearsing.skipTypeCheck });
+    return scratch.preview(state, program, { ...view, configText, skipTypeCheck: rehearsing.skipTypeCheck, progress });
   }
 
-  async #previewOnOldVersion({ purpose, view, state }: PreviewQuestion): Promise<EngineLog> {
+  async #previewOnOldVersion({ purpose, view, state }: PreviewQuestion, progress: TaskProgress): Promise<EngineLog> {
     const { stack, scratch } = this.rehearsing;
     const { backend, copies } = this.tools;
     await this.#ensureOldPlugins();
     // The second baseline runs in another folder, so that a value which depends on the folder's path is seen to vary.
     const source = purpose === "secondBaseline" ? this.#otherCopies : copies;
     const program = await this.#oldProgram(source, view.commit);
-    if (!this.options.isInPlace || purpose === "refreshedBaseline") return scratch.preview(state, program, view);
-    return withBackend(program.project, undefined, () => backend.preview(stack, program, stack.configText));
+    if (!this.options.isInPlace || purpose === "refreshedBaseline")
+      return scratch.preview(state, program, { ...view, progress });
+    return withBackend(program.project, undefined, () =>
+      backend.preview(stack, program, { configText: stack.configText, progress }),
+    );
   }
 
-  async #refresh(urns: ReadonlySet<string>): Promise<Refreshed> {
+  async #refresh(urns: ReadonlySet<string>, progress: TaskProgress): Promise<Refreshed> {
     const { start, scratch, bumps, baselineRef } = this.rehearsing;
     await this.#ensureOldPlugins();
     const program = this.options.runProgram ? await this.#oldProgram(this.tools.copies, baselineRef) : undefined;
@@ -151,7 +162,7 @@ export class Observer {
       const all = this.#versionsOf(provider).flatMap((version) => resourcesOn(start, provider, version));
       const resources = all.filter(({ urn }) => urns.has(urn));
       const translate = settingsTranslation(this.#bumpOf(provider), [], this.rehearsing.declared);
-      const { state, errors } = await scratch.refresh(start, { provider, resources, translate, program });
+      const { state, errors } = await scratch.refresh(start, { provider, resources, translate, program, progress });
       const read = new Set(resources.map(({ urn }) => urn));
       refreshed = { state: takeRefresh(refreshed.state, state, [], read), errors: [...refreshed.errors, ...errors] };
     }

@@ -24,6 +24,7 @@ import { makeHop, patchedConfig, previewTarget, type Rehearsing } from "./hop.js
 import { lookPastFailure } from "./look-past-failure.js";
 import { makeHops, type PathRunner } from "./make-hops.js";
 import { maskedForTargets } from "./mask-findings.js";
+import { digestOfInputs } from "./memory.js";
 import { Observer } from "./observer.js";
 import { previewEmpty } from "./preview-usages.js";
 import { programAtHop } from "./programs.js";
@@ -133,7 +134,8 @@ class StackRehearsal {
     const commands = tools.commands.forStack(stack.name);
     const upgrade = { start: stack.state, bumps, redact, commands, baselineRef: baseline.gitRef };
     const declared = await copies.original.declaredVersions();
-    const rehearsing = { ...upgrade, stack, declared, scratch, events, memory, skipTypeCheck };
+    const programDigest = digestOfInputs([targets, copies.edits]);
+    const rehearsing = { ...upgrade, stack, declared, scratch, events, memory, programDigest, skipTypeCheck };
 
     const isInPlace = this.#isInPlace;
     const observer = new Observer(rehearsing, tools, { ...options, run: baseline.run, isInPlace });
@@ -141,8 +143,10 @@ class StackRehearsal {
     const runner: PathRunner = {
       hop: (request) => makeHop(rehearsing, { ...request, programAt }),
       preview: async (state, hops) => {
-        const program = await this.#programOnTarget();
-        return isInPlace ? undefined : previewTarget(rehearsing, state, hops, program);
+        if (!isInPlace) return previewTarget(rehearsing, state, hops, () => this.#programOnTarget());
+        // An install that fails must do so in the copy, before anything is written.
+        await this.#programOnTarget();
+        return undefined;
       },
       decide: (deciding) => observer.decide(deciding),
       correctHeld: heldCorrector(rehearsing, prepared.facts, async () =>
@@ -171,8 +175,8 @@ class StackRehearsal {
     const anomalies = await observer.decide(judgeStop(stopped.anomalies, { ...terms, hops: failure.made }, failure));
     const looking = {
       ...parts,
-      previewOnly: async (state: State, path: readonly Hop[], only: readonly string[]) =>
-        previewTarget(rehearsing, state, path, await this.#programOnTarget(), only),
+      previewOnly: (state: State, path: readonly Hop[], only: readonly string[]) =>
+        previewTarget(rehearsing, state, path, () => this.#programOnTarget(), only),
     };
     const past =
       this.options.isTrial || this.#isInPlace ? undefined : await lookPastFailure(stopped, limits, looking, terms);

@@ -1,10 +1,13 @@
 import { learn } from "../../catalogue/learn.js";
-import { cached } from "../../core/collections.js";
+import { unlessInterrupted } from "../../core/errors.js";
 import type { ProjectOptions, UpgradeOptions } from "../../core/options.js";
 import { forecast } from "../../core/path/hops.js";
 import { learnedPlan } from "../../core/repair/learned-plan.js";
 import { isSuccess, type Notice, type Reached, type Report, reportOf } from "../../core/report.js";
-import { type Changeset, editedPaths, fileChanges } from "../../runs/changeset.js";
+import type { ListedSite } from "../../core/rewrite/messages.js";
+import type { Program } from "../../project/program.js";
+import { isTypeChecked } from "../../project/source-files.js";
+import { type Changeset, digestOfProgram, editedPaths, fileChanges } from "../../runs/changeset.js";
 import { concurrently } from "../../system/concurrently.js";
 import { newerReleaseNotices } from "../prepare/find-paths.js";
 import { checkPlugins } from "../prepare/preflight.js";
@@ -12,13 +15,18 @@ import type { Prepared, PreparedStack } from "../prepare/prepare.js";
 import { leftBehind } from "../prepare/select-stacks.js";
 import { bisectStack } from "./bisect-stack.js";
 import { explain } from "./explain.js";
+import type { ProjectMemory } from "./memory.js";
 import type { BaselineSource } from "./programs.js";
-import { type RehearsalOptions, type RehearsalTools, StackMemory } from "./rehearsal-tools.js";
+import type { RehearsalOptions, RehearsalTools } from "./rehearsal-tools.js";
 import { type Rehearsal, rehearseStack } from "./rehearse-stack.js";
 import { rehearseWithEdits } from "./rewrite-source.js";
 import { adviseOnSource, blockedBySites, type SourceAdvice } from "./source-advice.js";
+import { SourceRewriter, sitesIn } from "./source-rewriter.js";
 
-type PhaseOptions = Omit<UpgradeOptions & ProjectOptions, "baseline"> & { baseline: BaselineSource };
+type PhaseOptions = Omit<UpgradeOptions & ProjectOptions, "baseline"> & {
+  baseline: BaselineSource;
+  memory: ProjectMemory;
+};
 
 interface RehearsedProject {
   report: Report;
@@ -37,14 +45,16 @@ export function rehearse(
 }
 
 class ProjectRehearsal {
-  readonly #memories = new Map<string, StackMemory>();
+  readonly #rewriter: SourceRewriter;
 
   constructor(
     private readonly tools: RehearsalTools,
     private readonly prepared: Prepared,
     private readonly options: PhaseOptions,
     private readonly reached: Reached,
-  ) {}
+  ) {
+    this.#rewriter = new SourceRewriter(tools, prepared, options.memory.ofSource);
+  }
 
   async run(): Promise<RehearsedProject> {
     const { tools, prepared, options } = this;
@@ -75,13 +85,20 @@ class ProjectRehearsal {
     const files = fileChanges(program, filesBefore, installed.edits, stackChanges, copies.edits);
     notices.push(...installed.notices, ...(await behind));
     const report = this.#report(rehearsals, { notices, files: editedPaths(files), ...(rewrite && { rewrite }) });
-    return { report, changeset: { targets, stackChanges, files } };
+    const typeChecked = await this.#digestIfTypeChecked(installed.program);
+    return { report, changeset: { targets, stackChanges, files, typeChecked } };
+  }
+
+  async #digestIfTypeChecked(copy: Program): Promise<string | undefined> {
+    const { dryRun, previewInPlace } = this.options;
+    if (dryRun || previewInPlace || copy.inline) return undefined;
+    return (await isTypeChecked(copy.project)) ? digestOfProgram(copy) : undefined;
   }
 
   async #withRewrite(): Promise<SourceAdvice & Pick<Report, "rewrite">> {
-    const { tools, prepared } = this;
+    const { tools } = this;
     const { describeRewrite } = await import("../../rewrite/rewrite-program.js");
-    const { rewritten, rehearsals } = await rehearseWithEdits(tools, prepared, {
+    const { rewritten, rehearsals } = await rehearseWithEdits(tools, this.#rewriter, {
       rehearseAll: ({ remaining }) => this.#rehearseAll(remaining.length > 0 ? ONLY_TO_ADVISE : {}),
     });
     const searched = await this.#bisect(rehearsals.map((rehearsal) => blockedBySites(rehearsal, rewritten.remaining)));
@@ -91,11 +108,20 @@ class ProjectRehearsal {
   }
 
   async #withoutRewrite(): Promise<SourceAdvice & Pick<Report, "rewrite">> {
-    const { tools, prepared } = this;
-    const unedited = await this.#rehearseAll({}, true);
-    const advice = await adviseOnSource(tools, prepared, unedited, () => this.#rehearseAll(ONLY_TO_ADVISE));
+    const { tools, options } = this;
+    // The copies may still have the edits that an earlier attempt has advised.
     await tools.copies.useEdits([]);
+    const unedited = await this.#rehearseAll({ sitesInSource: () => this.#sitesInSource() }, true);
+    const advice = await adviseOnSource(tools, this.#rewriter, unedited, () => this.#rehearseAll(ONLY_TO_ADVISE));
+    if (options.bisect) await tools.copies.useEdits([]);
     return { ...advice, rehearsals: await this.#bisect(advice.rehearsals) };
+  }
+
+  #sitesInSource(): Promise<ListedSite[]> {
+    return this.#rewriter.rewrite().then(
+      sitesIn,
+      unlessInterrupted(() => []),
+    );
   }
 
   /** With `isFinal`, the result is the run's own, and so is worth reporting if the run is interrupted later. */
@@ -122,7 +148,7 @@ class ProjectRehearsal {
   }
 
   #optionsFor({ stack }: PreparedStack): RehearsalOptions {
-    const memory = cached(this.#memories, stack.name, () => new StackMemory());
+    const memory = this.options.memory.ofStack(stack);
     return { ...this.options, targets: this.prepared.targets, memory };
   }
 

@@ -1,18 +1,12 @@
 // Rehearses with the rewriter's edits to the source, and with more of them for as long as a rehearsal gives evidence.
-import { join } from "node:path";
-import semver from "semver";
 import { chooseEdits, type EditChoice, NO_CHOICE } from "../../core/advice/choose-edits.js";
 import type { Evidence } from "../../core/advice/evidence.js";
-import type { ProviderPath } from "../../core/path/hops.js";
-import type { Target } from "../../core/report.js";
-import type { Plugin } from "../../core/state/providers.js";
-import type { Program } from "../../project/program.js";
 import type { Rewritten } from "../../rewrite/rewrite-program.js";
 import type { SourceBump } from "../../rewrite/start-job.js";
-import type { Prepared } from "../prepare/prepare.js";
 import { mayNeedEdit, schemaChangeOf } from "./explain.js";
 import type { RehearsalTools } from "./rehearsal-tools.js";
 import type { Rehearsal } from "./rehearse-stack.js";
+import type { SourceRewriter } from "./source-rewriter.js";
 
 export interface EditedRehearsal {
   rewritten: Rewritten;
@@ -34,17 +28,17 @@ const MAX_ROUNDS = 6;
 /** Leaves the copies with the edits of the last round. */
 export async function rehearseWithEdits(
   tools: RehearsalTools,
-  prepared: Pick<Prepared, "targets" | "due">,
+  rewriter: SourceRewriter,
   { rehearseAll, unedited, areUneditedFinal }: EditTrials,
 ): Promise<EditedRehearsal> {
   const { copies } = tools;
-  const bumps = await sourceBumps(copies.original, prepared);
+  const bumps = await rewriter.bumps();
   const byEdits = new Map<string, Rehearsal[]>();
   let choices = bumps.map(() => NO_CHOICE);
   if (unedited) choices = await nextChoices(tools, bumps, choices, unedited);
 
   for (let round = 1; ; round++) {
-    const rewritten = await rewriteWith(tools, bumps, choices);
+    const rewritten = await rewriter.rewrite(choices);
     await copies.useEdits(rewritten.edits);
     const key = JSON.stringify([rewritten.edits, rewritten.remaining.length === 0]);
     const known = rewritten.edits.length === 0 && areUneditedFinal ? unedited : byEdits.get(key);
@@ -80,37 +74,4 @@ async function nextChoices(
     next.push(evidence.length > 0 ? chooseEdits(last, evidence) : last);
   }
   return next;
-}
-
-export async function rewriteWith(
-  { copies, plugins, scratch, events }: RehearsalTools,
-  bumps: readonly SourceBump[],
-  choices: readonly EditChoice[] = [],
-): Promise<Rewritten> {
-  const { rewriteProgram } = await import("../../rewrite/rewrite-program.js");
-  const program = copies.original;
-  const generatedSdk = async ({ name }: Plugin, version: string): Promise<string> => {
-    const isInstalled = await program.isInstalled([{ provider: name, to: version }]);
-    const { project } = isInstalled ? program : await copies.installed([{ provider: name, to: version }]);
-    return join(project.folder, "sdks", name);
-  };
-  const schemaOf = (plugin: Plugin, version: string) => plugins.schema(plugin, version);
-  const withEvidence = bumps.map((bump, index) => ({ ...bump, evidence: choices[index] }));
-  return rewriteProgram({ program, scratch, events, schemaOf, generatedSdk }, withEvidence);
-}
-
-/** On a bot's branch the manifest has moved already, and only the states tell what the source was written for. */
-export async function sourceBumps(
-  program: Program,
-  { targets, due }: { targets: readonly Target[]; due: readonly { paths: readonly ProviderPath[] }[] },
-): Promise<SourceBump[]> {
-  const declared = await program.declaredVersions();
-  const all = due.flatMap(({ paths }) => paths.map(({ bump }) => bump));
-  return targets.flatMap(({ provider, to }) => {
-    const bumps = all.filter(({ plugin }) => plugin.name === provider);
-    const [oldest] = bumps.toSorted((a, b) => semver.compare(a.from, b.from));
-    const current = declared.get(provider);
-    const from = current && semver.major(current) < semver.major(to) ? current : oldest?.from;
-    return oldest && from && from !== to ? [{ ...oldest, from }] : [];
-  });
 }

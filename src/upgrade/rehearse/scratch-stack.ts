@@ -16,7 +16,7 @@ import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
 import { isSameButForTimes } from "../../core/state/compare-states.js";
 import { type SettingsTranslation, withCurrentCredentials } from "../../core/state/credentials.js";
-import { isReadable, providerResources } from "../../core/state/providers.js";
+import { isReadable, providerResources, readableUrns } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
 import { parseStackName, rootResource } from "../../core/state/stack-references.js";
 import {
@@ -34,7 +34,7 @@ import { withBackend } from "../../project/copy/backend-setting.js";
 import { requireInCopy } from "../../project/copy/missing-files.js";
 import type { Program } from "../../project/program.js";
 import { findProject } from "../../project/project.js";
-import { type Backend, type ExportedStack, newUpdatePlanFile } from "../../pulumi/backend.js";
+import { type Backend, type ExportedStack, newUpdatePlanFile, type PreviewSettings } from "../../pulumi/backend.js";
 import { Engine, type EngineTarget } from "../../pulumi/engine.js";
 import { type Served, scratchLogin, withCloudServer } from "../../pulumi/scratch/cloud-server.js";
 import { openFileBackend } from "../../pulumi/scratch/file-backend.js";
@@ -42,7 +42,8 @@ import { type OutputEditor, ReferencedStacks } from "../../pulumi/scratch/refere
 import type { ScratchBackend } from "../../pulumi/scratch/scratch-backend.js";
 import { type ScratchSettings, scratchSettings } from "../../pulumi/scratch/scratch-settings.js";
 import { copyOfConfig, StackStore } from "../../pulumi/stack-store.js";
-import type { TaskProgress } from "../../system/event-sender.js";
+import { WITHOUT_TYPE_CHECK } from "../../pulumi/type-check.js";
+import { countingAmong, type TaskProgress } from "../../system/event-sender.js";
 import type { Environment } from "../../system/processes.js";
 import type { Scratch } from "../../system/scratch-folder.js";
 
@@ -57,10 +58,7 @@ export interface RefreshRequest {
   progress?: TaskProgress;
 }
 
-export interface PreviewRequest extends Pick<View, "only" | "copyEffects"> {
-  configText?: string;
-  skipTypeCheck?: boolean;
-}
+export type PreviewRequest = PreviewSettings & Pick<View, "only" | "copyEffects">;
 
 interface EngineUse {
   operation: Served["operation"];
@@ -169,16 +167,17 @@ export class ScratchStack {
   async #preview(
     given: State,
     program: Program,
-    { configText = this.configText, only, skipTypeCheck }: PreviewRequest,
+    { configText = this.configText, only, skipTypeCheck, progress }: PreviewRequest,
   ): Promise<EngineLog> {
     // The engine stops at the first protected resource that it would delete, and the gate needs the whole plan.
     const state = withoutProtection(given);
     await this.#load(state);
     const hasSecrets = containsSecret(asJson(state)) || Object.values(this.real.config).some(({ secret }) => secret);
     const updatePlanFile = hasSecrets ? await newUpdatePlanFile(this.scratch) : undefined;
-    const env: Environment = skipTypeCheck ? { PULUMI_NODEJS_TRANSPILE_ONLY: "true" } : {};
+    const env = skipTypeCheck ? WITHOUT_TYPE_CHECK : {};
+    const onPlanned = countingAmong(readableUrns(state), progress);
     const { log, updatePlan } = await this.#withEngine({ operation: "preview", program, configText, env }, (engine) =>
-      engine.preview({ program: program.inline, updatePlanFile, only }),
+      engine.preview({ program: program.inline, updatePlanFile, only, onPlanned }),
     );
     const masked = withProtectionOf(given, log);
     if (!updatePlan) return masked;
@@ -231,12 +230,9 @@ export class ScratchStack {
     // The program's settings reach a provider only if that is a target too.
     const providers = program ? providerResources(state, provider).map(({ urn }) => urn) : [];
 
-    const done = new Set<string>();
     const targets = isEverything ? undefined : [...providers, ...urns];
     return this.#withEngine({ operation: "refresh", program, configText }, (engine) =>
-      engine.refresh(targets, program !== undefined, (urn) => {
-        if (urns.has(urn)) progress?.(done.add(urn).size, urns.size);
-      }),
+      engine.refresh(targets, program !== undefined, countingAmong([...urns], progress)),
     );
   }
 

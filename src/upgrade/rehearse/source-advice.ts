@@ -5,12 +5,11 @@ import type { Anomaly, Notice, SourceSite } from "../../core/report.js";
 import type { ListedSite } from "../../core/rewrite/messages.js";
 import { counted } from "../../core/text.js";
 import { isTypeChecked } from "../../project/source-files.js";
-import type { Rewritten } from "../../rewrite/rewrite-program.js";
-import type { Prepared } from "../prepare/prepare.js";
 import { mayNeedEdit } from "./explain.js";
 import type { RehearsalTools } from "./rehearsal-tools.js";
 import type { Rehearsal } from "./rehearse-stack.js";
 import { type EditedRehearsal, type EditTrials, rehearseWithEdits } from "./rewrite-source.js";
+import { type SourceRewriter, sitesIn } from "./source-rewriter.js";
 
 export interface SourceAdvice {
   rehearsals: Rehearsal[];
@@ -41,7 +40,7 @@ export function blockedBySites(rehearsal: Rehearsal, remaining: readonly SourceS
  */
 export async function adviseOnSource(
   tools: RehearsalTools,
-  prepared: Prepared,
+  rewriter: SourceRewriter,
   unedited: Rehearsal[],
   rehearseAll: EditTrials["rehearseAll"],
 ): Promise<SourceAdvice> {
@@ -50,17 +49,13 @@ export async function adviseOnSource(
   if (program.inline || !anomalies.some(mayNeedEdit)) return { rehearsals: unedited, sites: [], notices: [] };
 
   const areUneditedFinal = !anomalies.some(isProgramError) || !(await isTypeChecked(program.project));
-  return rehearseWithEdits(tools, prepared, { rehearseAll, unedited, areUneditedFinal }).then(
+  return rehearseWithEdits(tools, rewriter, { rehearseAll, unedited, areUneditedFinal }).then(
     (trial) => adviceFrom(trial, unedited),
     unlessInterrupted((error) => {
       const notices = anomalies.some(isProgramError) ? [uncheckedSource(error)] : [];
       return { rehearsals: unedited, sites: [], notices };
     }),
   );
-}
-
-export function sitesIn({ made, remaining }: Rewritten): ListedSite[] {
-  return [...made, ...remaining].sort((a, b) => a.file.localeCompare(b.file, "en") || a.line - b.line);
 }
 
 export function siteNotice(site: SourceSite): Notice {

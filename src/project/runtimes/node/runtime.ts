@@ -12,7 +12,7 @@ import { installedVersion, touchHiddenLockfile } from "./installed.js";
 import { managerOf, npm } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
 import { npmReleases } from "./registry.js";
-import { type DeclaredEdit, manifestWriter, setVersions } from "./set-versions.js";
+import { type DeclaredEdit, hasInstallScripts, manifestWriter, setVersions } from "./set-versions.js";
 import { locate, PNPM_WORKSPACE } from "./workspace.js";
 
 async function files(checkout: Checkout): Promise<string[]> {
@@ -103,6 +103,7 @@ export const nodeRuntime: Runtime = {
   installFolders,
   setVersions,
   install,
+  hasInstallScripts,
   installedPackages,
   restorePackages,
   packagesForCopy,

@@ -81,7 +81,7 @@ async function savePrefix(checkout: Checkout, edits: readonly DeclaredEdit[]): P
   return ["^", "~"].find((prefix) => edits.every(({ version, range }) => range === prefix + version));
 }
 
-async function hasInstallScripts({ manifestFolder }: Checkout): Promise<boolean> {
+export async function hasInstallScripts({ manifestFolder }: Checkout): Promise<boolean> {
   const file = join(manifestFolder, MANIFEST);
   const text = (await readSource(file)) ?? "{}";
   return INSTALL_SCRIPTS.some((name) => manifestField(text, file, ["scripts", name]));
