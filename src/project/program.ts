@@ -19,8 +19,9 @@ import {
 } from "./runtimes/interface.js";
 import { withLocalSdks } from "./runtimes/local-sdks.js";
 import { namingMovedNeighbours } from "./runtimes/neighbours.js";
+import { nodeSdks } from "./runtimes/node/generated-sdks.js";
 import { npmComponentReleases, npmReleaseDates, npmReleases } from "./runtimes/node/registry.js";
-import { nodeRuntime, nodeSdks } from "./runtimes/node/runtime.js";
+import { nodeRuntime } from "./runtimes/node/runtime.js";
 import { inlineRuntime, otherRuntime } from "./runtimes/other/runtime.js";
 import { pythonRuntime, pythonSdks } from "./runtimes/python/runtime.js";
 import { yamlRuntime } from "./runtimes/yaml/runtime.js";

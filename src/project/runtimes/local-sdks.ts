@@ -2,6 +2,7 @@ import { cp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import * as z from "zod";
+import { KeptSdk } from "../../pulumi/kept-sdks.js";
 import { namesIn, readJsonIfValid, readSource, unlessMissing } from "../../system/files.js";
 import { Scratch } from "../../system/scratch-folder.js";
 import { editFile, keepingFiles } from "../text-edit.js";
@@ -18,6 +19,21 @@ export interface SdkLanguage {
   builtFolders(provider: string): string[];
   /** Updates the lockfile to the new contents of these packages. */
   refresh(checkout: Checkout, packageNames: readonly string[]): Promise<void>;
+  /** For a language whose install compiles an SDK into a folder within it. */
+  compiled?: {
+    folder: string;
+    /** Whether this project can be given that folder ready-made. */
+    canReuse(checkout: Checkout): Promise<boolean>;
+    /** Takes the place of `refresh` if each new SDK has been given that folder. */
+    refresh(checkout: Checkout): Promise<void>;
+  };
+}
+
+/** An SDK that has just been put into its folder, and is not compiled yet. */
+interface NewSdk {
+  provider: string;
+  folder: string;
+  kept: KeptSdk;
 }
 
 /** The names of what an install builds inside an SDK's folder. */
@@ -51,21 +67,49 @@ async function sourcesOf(folder: string): Promise<string[]> {
 }
 
 /** Generates an SDK. `pulumi package add` does so too, but it also reformats the project file and the manifest. */
-async function generate(checkout: Checkout, pin: Pin, language: string): Promise<void> {
+async function generate(
+  checkout: Checkout,
+  { provider, addArguments: source = [] }: Pin,
+  language: string,
+): Promise<NewSdk> {
   const { pulumi, project } = checkout;
+  const kept = await KeptSdk.of(pulumi, language, source);
+  const folder = sdkFolder(checkout, provider);
   const scratch = await Scratch.create();
   try {
-    const source = pin.addArguments ?? [];
-    const args = ["package", "gen-sdk", "--local", "--language", language, "--out", scratch.root, "--", ...source];
-    await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
-    const folder = sdkFolder(checkout, pin.provider);
+    const generated = join(scratch.root, language);
+    if (!(await kept.copyTo("generated", generated))) {
+      const args = ["package", "gen-sdk", "--local", "--language", language, "--out", scratch.root, "--", ...source];
+      await pulumi.processes.retry(() => pulumi.run({ cwd: project.folder }, args));
+      await kept.keep("generated", generated);
+    }
     for (const name of await namesIn(folder)) {
       if (name !== "node_modules") await rm(join(folder, name), { recursive: true });
     }
-    await cp(join(scratch.root, language), folder, { recursive: true });
+    await cp(generated, folder, { recursive: true });
+    return { provider, folder, kept };
   } finally {
     await scratch.remove();
   }
+}
+
+/** Has the package manager take in new SDKs, and compile them unless an earlier install has. */
+async function takeIn(
+  checkout: Checkout,
+  sdks: SdkLanguage,
+  added: readonly NewSdk[],
+  packageNames: string[],
+): Promise<void> {
+  const { compiled } = sdks;
+  if (!compiled || !(await compiled.canReuse(checkout))) return sdks.refresh(checkout, packageNames);
+
+  const uncompiled: NewSdk[] = [];
+  for (const sdk of added) {
+    if (!(await sdk.kept.copyTo("compiled", join(sdk.folder, compiled.folder)))) uncompiled.push(sdk);
+  }
+  if (uncompiled.length === 0) return compiled.refresh(checkout);
+  await sdks.refresh(checkout, packageNames);
+  for (const { kept, folder } of uncompiled) await kept.keep("compiled", join(folder, compiled.folder));
 }
 
 /** Adds the Terraform providers that Pulumi.yaml declares under `packages`, whose SDKs are generated into `sdks/`. */
@@ -93,17 +137,16 @@ export function withLocalSdks(runtime: Runtime, sdks: SdkLanguage): Runtime {
 
   /** Generates each SDK that is not on the version in Pulumi.yaml. */
   async function regenerate(checkout: Checkout): Promise<void> {
-    const providers: string[] = [];
+    const added: NewSdk[] = [];
     for (const pin of await bridgedPins(checkout)) {
-      if ((await generatedVersion(checkout, pin)) === pin.version) continue;
-      await generate(checkout, pin, sdks.language);
-      providers.push(pin.provider);
+      const isOutdated = (await generatedVersion(checkout, pin)) !== pin.version;
+      if (isOutdated) added.push(await generate(checkout, pin, sdks.language));
     }
-    if (providers.length === 0) return;
+    if (added.length === 0) return;
     const declared = await runtime.dependencies(checkout);
-    const regenerated = declared.filter(({ provider }) => providers.includes(provider));
+    const regenerated = declared.filter(({ provider }) => added.some((sdk) => sdk.provider === provider));
     const packageNames = regenerated.map(({ packageName }) => packageName);
-    if (packageNames.length > 0) await sdks.refresh(checkout, packageNames);
+    if (packageNames.length > 0) await takeIn(checkout, sdks, added, packageNames);
   }
 
   /** A manager that installs a local package by copying it may keep its old copy, as long as the path is the same. */

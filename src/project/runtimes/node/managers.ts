@@ -43,16 +43,18 @@ function run(checkout: Checkout, file: string, args: readonly string[], env?: En
   return runManager(checkout, { file, args, cwd: checkout.workspaceRoot, env });
 }
 
-export async function npmInstall(checkout: Checkout, ...args: string[]): Promise<void> {
+/** Returns what npm has printed. */
+export async function npmInstall(checkout: Checkout, ...args: string[]): Promise<string> {
   await removeHiddenLockfileIfWrong(checkout);
   const included = (await installedKinds(checkout)).map((kind) => `--include=${kind}`);
   const flags = ["--no-audit", "--no-fund", "--loglevel=warn", ...included];
-  const { stderr } = await run(checkout, "npm", ["install", ...flags, ...args]);
+  const { stdout, stderr } = await run(checkout, "npm", ["install", ...flags, ...args]);
   // npm only warns of a file that it had no room to unpack, and leaves it cut short.
   const unpackWarnings = stderr.split("\n").filter((line) => line.includes("TAR_ENTRY_ERROR"));
   if (unpackWarnings.some((message) => isDiskFull({ message }))) {
     throw new UpgradeError("command-failed", "`npm install` left a package incomplete: no space left on device.");
   }
+  return stdout;
 }
 
 /** The flags that keep pnpm and Yarn 1 from removing development dependencies that are installed. */

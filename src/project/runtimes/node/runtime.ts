@@ -4,10 +4,9 @@ import type { Target } from "../../../core/report.js";
 import { isWithin, namesIn, unlessMissing } from "../../../system/files.js";
 import { keepingFiles } from "../../text-edit.js";
 import type { Checkout, InstalledPackages, PackagesForCopy, Runtime } from "../interface.js";
-import type { SdkLanguage } from "../local-sdks.js";
 import { otherRuntime } from "../other/runtime.js";
 import { declarationsOf } from "./declarations.js";
-import { dependencies, lockfileOf } from "./dependencies.js";
+import { dependencies } from "./dependencies.js";
 import { installedVersion, touchHiddenLockfile } from "./installed.js";
 import { managerOf, npm } from "./managers.js";
 import { isRegistryRange, MANIFEST } from "./manifest.js";
@@ -108,14 +107,4 @@ export const nodeRuntime: Runtime = {
   restorePackages,
   packagesForCopy,
   published: npmReleases,
-};
-
-export const nodeSdks: SdkLanguage = {
-  language: "nodejs",
-  descriptorFile: () => MANIFEST,
-  builtFolders: () => ["bin", "node_modules"],
-  async refresh(checkout, names) {
-    const manager = await managerOf(checkout);
-    if (manager && (await lockfileOf(checkout))) await manager.refresh(checkout, names);
-  },
 };

@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
 import { type Group, groupBy } from "../../../core/collections.js";
+import { KeptSdk } from "../../../pulumi/kept-sdks.js";
 import { namesIn, readSource } from "../../../system/files.js";
 import type { Output } from "../../../system/processes.js";
 import { editFile, keepingFiles } from "../../text-edit.js";
@@ -66,16 +67,22 @@ async function onlyGeneratedVersion(checkout: Checkout, provider: string): Promi
 }
 
 async function install(checkout: Checkout): Promise<void> {
-  const { project, pulumi } = checkout;
-  for (const { provider, version, addArguments } of await pinsOf(checkout)) {
-    if (!addArguments) continue;
-    const generated = await generatedFiles(checkout, provider);
-    for (const { file } of generated.filter((each) => each.version !== version)) await rm(file);
-    if (generated.some((each) => each.version === version)) continue;
-    // The command reformats the project file, so the file is put back afterwards.
-    const add = (): Promise<Output> => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
-    await keepingFiles([project.file], () => pulumi.processes.retry(add));
+  for (const pin of await pinsOf(checkout)) {
+    if (!pin.addArguments) continue;
+    const generated = await generatedFiles(checkout, pin.provider);
+    for (const { file } of generated.filter(({ version }) => version !== pin.version)) await rm(file);
+    if (!generated.some(({ version }) => version === pin.version)) await generate(checkout, pin);
   }
+}
+
+async function generate({ project, pulumi }: Checkout, { provider, version, addArguments = [] }: Pin): Promise<void> {
+  const file = join(project.folder, "sdks", provider, `${provider}-${version}.yaml`);
+  const kept = await KeptSdk.of(pulumi, "yaml", addArguments);
+  if (await kept.copyTo("generated", file)) return;
+  // The command reformats the project file, so the file is put back afterwards.
+  const add = (): Promise<Output> => pulumi.run({ cwd: project.folder }, ["package", "add", "--", ...addArguments]);
+  await keepingFiles([project.file], () => pulumi.processes.retry(add));
+  await kept.keep("generated", file);
 }
 
 export const yamlRuntime: Runtime = {
