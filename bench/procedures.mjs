@@ -1,7 +1,10 @@
 // Times one task on a deployed project, as the tool does it and as a person does, and puts the project back afterwards.
-import { seconds } from "./measure.mjs";
+import { inRounds, printRow, seconds } from "./measure.mjs";
 
-export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+
+/** The numbers of resources in a small and in a large stack. */
+export const SIZES = [10, 500];
 
 /** The tests' tuning of Go would flatter whichever side makes more Pulumi calls. */
 export function untuned(environment) {
@@ -29,27 +32,52 @@ export async function startingPoint(environment, project, folders = ["project", 
     return taken;
   }
 
-  /** `status` is what the report must say, so that a run which has failed early cannot pass for a fast one. */
-  async function timeTool(words, status, prepare) {
+  /** `expected` is the report's status, or a test of the result, so that an early failure cannot pass for a fast run. */
+  async function timeTool(words, expected, prepare) {
+    const isExpected = typeof expected === "function" ? expected : ({ json }) => json?.status === expected;
     let result;
     const taken = await time(async () => {
       result = await project.cli(...words, "--json", "--log-level", "debug");
     }, prepare);
-    if (result.json?.status !== status) throw new Error(`Expected ${status}:\n${result.stdout}`);
-    const lines = result.stderr.trim().split("\n");
-    const events = lines.map((line) => JSON.parse(line));
-    if (process.env.BENCH_TRACE) printTimeline(words, events, taken);
-    return { time: taken, report: result.json, commands: events.filter(({ msg }) => msg === "command") };
+    if (!isExpected(result)) throw new Error(`${words.join(" ")} has gone wrong:\n${result.stdout}`);
+    if (process.env.BENCH_TRACE) printTimeline(words, result.stderr, taken);
+    return taken;
   }
 
   return { time, timeTool };
 }
 
-function printTimeline(words, events, total) {
+/** Prints the row of a real run of one hop. `bump` moves and installs the SDK by hand. */
+export async function compareOneHop(measure, environment, project, { provider, to, bump, prepare }) {
+  const { time, timeTool } = await startingPoint(environment, project);
+  const { tool, hand } = await inRounds(ROUNDS, {
+    tool: () => timeTool(["--provider", provider, "--to", to, "--via", to, "--yes"], "upgraded", prepare),
+    hand: () =>
+      time(async () => {
+        await bump();
+        await project.pulumi(...PREVIEW);
+        await project.pulumi(...UP);
+      }),
+  });
+  printRow(measure, { values: tool, against: hand });
+}
+
+function printTimeline(words, log, total) {
+  const events = log.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
   console.error(`\n${words.join(" ")}: ${total.toFixed(1)} s`);
-  const [{ time: start }] = events;
+  const start = events[0]?.time;
   for (const { time, milliseconds, command, task } of events) {
     if (milliseconds === undefined) continue;
     console.error(time - milliseconds - start, time - start, command ?? `[${task.label}]`);
+  }
+}
+
+/** Runs `work` with a function that registers what is to be closed afterwards, as a sandbox's `cleanup` option takes it. */
+export async function withCleanup(work) {
+  const closers = [];
+  try {
+    await work((close) => closers.push(close));
+  } finally {
+    for (const close of closers) await close();
   }
 }

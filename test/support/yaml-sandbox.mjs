@@ -70,8 +70,8 @@ export function addPackage(project, provider, version) {
 }
 
 /** A deployed YAML project on the real Google provider, through the real bridge, against the Compute API stand-in. */
-export async function googleSandbox({ version, resources }) {
-  const box = await emptyBridgedSandbox("google");
+export async function googleSandbox({ version, resources, ...options }) {
+  const box = await emptyBridgedSandbox("google", options);
   const api = await startComputeApi();
   box.onClose(api.close);
 

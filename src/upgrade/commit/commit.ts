@@ -19,7 +19,7 @@ import { failedUndo, undo } from "../../runs/undo.js";
 import { concurrently } from "../../system/concurrently.js";
 import type { Events } from "../../system/event-sender.js";
 import { digestOf, replaceFile } from "../../system/files.js";
-import { confirmStacks } from "./confirm-stacks.js";
+import { confirmStacks, hasPassedTypeCheck } from "./confirm-stacks.js";
 
 export interface Committed extends Pick<Report, "files" | "notices" | "restored" | "error"> {
   run: NonNullable<Report["run"]>;
@@ -53,10 +53,11 @@ export async function commit(
       if (change?.state) notices.push(...(await importState(tools, journal, change, record)));
     });
     await writeFiles(journal, events, program, changeset, mayInstall);
+    const isTypeChecked = await hasPassedTypeCheck(program, changeset);
     onWritten();
     // The saved packages are pruned while the previews run.
     const pruning = processes.background(prunePackages(program, journal));
-    const confirmations = await confirmStacks(tools, journal, changeset);
+    const confirmations = await confirmStacks(tools, journal, changeset.stackChanges, isTypeChecked);
     const hasAnomaly = [...confirmations.values()].some(({ anomalies }) => anomalies.length > 0);
     if (hasAnomaly) return { run, confirmations, ...(await undoCommit(tools, journal)) };
     const folderDigests = await pruning;

@@ -1,18 +1,24 @@
 // The last step of a commit: a preview of each real stack, judged against its rehearsal.
 import type { Judged } from "../../core/gate/judge.js";
+import type { Program } from "../../project/program.js";
 import { type Changeset, digestOfProgram, type StackChange } from "../../runs/changeset.js";
 import type { Journal } from "../../runs/journal.js";
 import type { UndoTools } from "../../runs/plan-undo.js";
 import { concurrently } from "../../system/concurrently.js";
 import type { TaskProgress } from "../../system/event-sender.js";
 
+/** Whether the project now has the very source and lockfile that have passed the type check in the rehearsal. */
+export async function hasPassedTypeCheck(program: Program, { typeChecked }: Changeset): Promise<boolean> {
+  return typeChecked !== undefined && typeChecked === (await digestOfProgram(program));
+}
+
 /** The verdict on each stack, by its name. Once one has an anomaly, no more are started. */
 export async function confirmStacks(
   tools: UndoTools,
   journal: Journal,
-  { stackChanges, typeChecked }: Changeset,
+  stackChanges: readonly StackChange[],
+  isTypeChecked: boolean,
 ): Promise<Map<string, Judged>> {
-  const isTypeChecked = typeChecked !== undefined && typeChecked === (await digestOfProgram(tools.program));
   const verdicts = await concurrently(stackChanges, tools.concurrency, async (change, _, stop) => {
     const verdict = await confirm(tools, journal, change, isTypeChecked);
     if (!isClean(verdict)) stop();

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { UpgradeError } from "../../core/errors.js";
 import { withCopyEffects } from "../../core/gate/copy-effects.js";
 import {
@@ -237,7 +238,8 @@ export class ScratchStack {
   }
 
   async #load(state: State): Promise<void> {
-    if (state !== this.#loaded) await this.store.import(withSecretsProvider(state, this.settings.secretsProvider));
+    if (isDeepStrictEqual(state, this.#loaded)) return;
+    await this.store.import(withSecretsProvider(state, this.settings.secretsProvider));
     this.#loaded = state;
   }
 }
