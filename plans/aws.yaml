@@ -367,12 +367,270 @@ rewrites:
   - id: subnet-ids
     at: 6.0.0
     reason: >-
-      Call ec2.getSubnets with the filter { name: "vpc-id", values: [VPC_ID] }. Its result has the same ids.
-    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+      ec2.getSubnets takes its place, and names the VPC in a filter, as { name: "vpc-id", values: [VPC_ID] }. Its result
+      has the same ids, though perhaps in another order.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
     evidence: derived
     types: [aws:ec2/getSubnetIds:getSubnetIds]
     operations:
-      - explain: {}
+      - renameType: { to: aws:ec2/getSubnets:getSubnets }
+      - convert: { path: vpcId, in: inputs, using: wrapList }
+      - convert: { path: vpcId, in: inputs, using: wrapObject, key: values, with: { name: vpc-id } }
+      - convert: { path: vpcId, in: inputs, using: wrapList }
+      - move: { from: vpcId, to: filters, in: inputs }
+    examples:
+      - before: { inputs: { vpcId: vpc-1 } }
+        after: { type: aws:ec2/getSubnets:getSubnets, inputs: { filters: [{ name: vpc-id, values: [vpc-1] }] } }
+
+  - id: rds-identifier
+    at: 6.0.0
+    reason: >-
+      An instance's id is now its resource id, such as db-ABC123. The name that the id used to be is in identifier.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:rds/instance:Instance]
+    operations:
+      - move: { from: id, to: identifier, in: outputs }
+    examples:
+      - before: { reads: id }
+        after: { reads: identifier }
+
+  - id: cluster-instance-engine
+    at: 6.0.0
+    reason: A cluster's instance must name its engine, which was aurora for one that did not.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:rds/clusterInstance:ClusterInstance]
+    operations:
+      - default: { path: engine, value: aurora }
+    examples:
+      - before: { inputs: { clusterIdentifier: shop } }
+        after: { inputs: { clusterIdentifier: shop, engine: aurora } }
+
+  - id: policy-document-lists
+    at: 6.0.0
+    reason: >-
+      sourceJson and overrideJson may still compile, but are no longer supported. Their documents belong in the lists
+      sourcePolicyDocuments and overridePolicyDocuments. An overrideJson goes last in its list.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:iam/getPolicyDocument:getPolicyDocument]
+    operations:
+      - convert: { path: sourceJson, in: inputs, using: wrapList }
+      - move: { from: sourceJson, to: sourcePolicyDocuments, in: inputs }
+      - convert: { path: overrideJson, in: inputs, using: wrapList }
+      - move: { from: overrideJson, to: overridePolicyDocuments, in: inputs }
+    examples:
+      - before: { inputs: { sourceJson: a, overrideJson: b } }
+        after: { inputs: { sourcePolicyDocuments: [a], overridePolicyDocuments: [b] } }
+
+  - id: oidc-provider-function
+    at: 6.0.0
+    reason: The function is now spelled getOpenIdConnectProvider.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/6-0-migration/
+    evidence: derived
+    types: [aws:iam/getOpenidConnectProvider:getOpenidConnectProvider]
+    operations:
+      - renameType: { to: aws:iam/getOpenIdConnectProvider:getOpenIdConnectProvider }
+    examples:
+      - before: {}
+        after: { type: aws:iam/getOpenIdConnectProvider:getOpenIdConnectProvider }
+
+  - id: credentials-files
+    at: 6.0.0
+    reason: The provider's sharedCredentialsFile became the list sharedCredentialsFiles.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [pulumi:providers:aws]
+    operations:
+      - convert: { path: sharedCredentialsFile, in: inputs, using: wrapList }
+      - move: { from: sharedCredentialsFile, to: sharedCredentialsFiles, in: inputs }
+    examples:
+      - before: { inputs: { sharedCredentialsFile: /etc/aws } }
+        after: { inputs: { sharedCredentialsFiles: [/etc/aws] } }
+
+  - id: classic-platforms
+    at: 6.0.0
+    reason: The provider no longer asks whether the account has EC2-Classic.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [pulumi:providers:aws]
+    operations:
+      - remove: { path: skipGetEc2Platforms, in: inputs }
+    examples:
+      - before: { inputs: { region: eu-west-1, skipGetEc2Platforms: true } }
+        after: { inputs: { region: eu-west-1 } }
+
+  - id: role-duration
+    at: 6.0.0
+    reason: Give duration the same time as text with a unit, such as "3600s".
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [pulumi:providers:aws]
+    operations:
+      - explain: { path: assumeRole.durationSeconds }
+
+  - id: classic-link-launch
+    at: 6.0.0
+    reason: AWS has retired EC2-Classic, and with it ClassicLink.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:ec2/launchConfiguration:LaunchConfiguration]
+    operations:
+      - remove: { path: vpcClassicLinkId, in: inputs }
+      - remove: { path: vpcClassicLinkSecurityGroups, in: inputs }
+    examples:
+      - before: { inputs: { imageId: ami-1, vpcClassicLinkSecurityGroups: [] } }
+        after: { inputs: { imageId: ami-1 } }
+
+  - id: route-instance
+    at: 6.0.0
+    reason: Give the instance's primaryNetworkInterfaceId as networkInterfaceId, and take instanceId out.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:ec2/route:Route, aws:ec2/routeTable:RouteTable]
+    operations:
+      - explain: { path: instanceId }
+      - explain: { path: "routes[*].instanceId" }
+
+  # A table makes a site of any value that it lacks, so this one also lists the triggers that stay.
+  - id: refresh-trigger
+    at: 6.0.0
+    reason: The trigger "tags" is now refused, and "tag" takes its place. Every other trigger stays as it is.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:autoscaling/group:Group]
+    operations:
+      - convert:
+          path: "instanceRefresh.triggers[*]"
+          in: inputs
+          using: table
+          values:
+            {
+              tags: tag, availability_zones: availability_zones, capacity_rebalance: capacity_rebalance,
+              default_cooldown: default_cooldown, default_instance_warmup: default_instance_warmup,
+              desired_capacity: desired_capacity, desired_capacity_type: desired_capacity_type,
+              enabled_metrics: enabled_metrics, health_check_grace_period: health_check_grace_period,
+              health_check_type: health_check_type, initial_lifecycle_hook: initial_lifecycle_hook,
+              instance_refresh: instance_refresh, launch_configuration: launch_configuration,
+              launch_template: launch_template, load_balancers: load_balancers,
+              max_instance_lifetime: max_instance_lifetime, max_size: max_size, min_size: min_size,
+              mixed_instances_policy: mixed_instances_policy, name: name, placement_group: placement_group,
+              protect_from_scale_in: protect_from_scale_in, service_linked_role_arn: service_linked_role_arn,
+              suspended_processes: suspended_processes, target_group_arns: target_group_arns,
+              termination_policies: termination_policies, vpc_zone_identifier: vpc_zone_identifier,
+              warm_pool: warm_pool,
+            }
+    examples:
+      - before: { inputs: { instanceRefresh: { triggers: [tags, max_size] } } }
+        after: { inputs: { instanceRefresh: { triggers: [tag, max_size] } } }
+
+  - id: group-tags
+    at: 6.0.0
+    reason: Add these items to tags, each with its key, its value and a boolean propagateAtLaunch.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:autoscaling/group:Group]
+    operations:
+      - explain: { path: tagsCollection }
+
+  - id: firehose-backup-buffering
+    at: 6.0.0
+    reason: A backup's bufferSize became bufferingSize, and its bufferInterval became bufferingInterval.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:kinesis/firehoseDeliveryStream:FirehoseDeliveryStream]
+    operations:
+      - move:
+          from: extendedS3Configuration.s3BackupConfiguration.bufferSize
+          to: extendedS3Configuration.s3BackupConfiguration.bufferingSize
+      - move:
+          from: extendedS3Configuration.s3BackupConfiguration.bufferInterval
+          to: extendedS3Configuration.s3BackupConfiguration.bufferingInterval
+      - move:
+          from: redshiftConfiguration.s3BackupConfiguration.bufferSize
+          to: redshiftConfiguration.s3BackupConfiguration.bufferingSize
+      - move:
+          from: redshiftConfiguration.s3BackupConfiguration.bufferInterval
+          to: redshiftConfiguration.s3BackupConfiguration.bufferingInterval
+    examples:
+      - before: { inputs: { redshiftConfiguration: { s3BackupConfiguration: { bufferSize: 5 } } } }
+        after: { inputs: { redshiftConfiguration: { s3BackupConfiguration: { bufferingSize: 5 } } } }
+
+  - id: firehose-bucket
+    at: 6.0.0
+    reason: >-
+      If destination is "s3", make it "extended_s3" and rename this object to extendedS3Configuration. Otherwise move it
+      into the object of the destination, such as splunkConfiguration. In either case, write bufferingSize for
+      bufferSize and bufferingInterval for bufferInterval.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:kinesis/firehoseDeliveryStream:FirehoseDeliveryStream]
+    operations:
+      - explain: { path: s3Configuration }
+
+  - id: broker-volume
+    at: 6.0.0
+    reason: A broker's ebsVolumeSize became storageInfo.ebsStorageInfo.volumeSize.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:msk/cluster:Cluster]
+    operations:
+      - move: { from: brokerNodeGroupInfo.ebsVolumeSize, to: brokerNodeGroupInfo.storageInfo.ebsStorageInfo.volumeSize }
+    examples:
+      - before: { inputs: { brokerNodeGroupInfo: { ebsVolumeSize: 100 } } }
+        after: { inputs: { brokerNodeGroupInfo: { storageInfo: { ebsStorageInfo: { volumeSize: 100 } } } } }
+
+  - id: topic-rule-streams
+    at: 6.0.0
+    reason: kinesis became the list kineses.
+    source: https://github.com/pulumi/pulumi-aws/blob/v6.83.4/sdk/nodejs/iot/topicRule.ts
+    evidence: derived
+    types: [aws:iot/topicRule:TopicRule]
+    operations:
+      - convert: { path: kinesis, using: wrapList }
+      - move: { from: kinesis, to: kineses }
+    examples:
+      - before: { inputs: { kinesis: { streamName: a } } }
+        after: { inputs: { kineses: [{ streamName: a }] } }
+
+  - id: excluded-rules
+    at: 6.0.0
+    reason: >-
+      An excluded rule was one whose matches are only counted. List it in ruleActionOverrides, with count as its
+      actionToUse.
+    source: https://github.com/hashicorp/terraform-provider-aws/pull/27954
+    evidence: derived
+    types: [aws:wafv2/webAcl:WebAcl]
+    operations:
+      - append:
+          from: "rules[*].statement.managedRuleGroupStatement.excludedRules"
+          to: "rules[*].statement.managedRuleGroupStatement.ruleActionOverrides"
+          with: { actionToUse: { count: {} } }
+      - append:
+          from: "rules[*].statement.ruleGroupReferenceStatement.excludedRules"
+          to: "rules[*].statement.ruleGroupReferenceStatement.ruleActionOverrides"
+          with: { actionToUse: { count: {} } }
+    examples:
+      - before: { inputs: { rules: [{ statement: { managedRuleGroupStatement: { excludedRules: [{ name: a }] } } }] } }
+        after:
+          inputs:
+            rules:
+              - statement:
+                  managedRuleGroupStatement: { ruleActionOverrides: [{ name: a, actionToUse: { count: {} } }] }
+
+  - id: secret-rotation
+    at: 6.0.0
+    reason: >-
+      Rotation is split off. Declare a secretsmanager.SecretRotation with these values, and import it by the secret's
+      ARN. To read them, call secretsmanager.getSecretRotation.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:secretsmanager/secret:Secret, aws:secretsmanager/getSecret:getSecret]
+    operations:
+      - explain: { path: rotationLambdaArn }
+      - explain: { path: rotationRules }
+      - explain: { path: rotationEnabled }
 
   - id: bundled-aws-sdk
     at: 6.0.0
@@ -479,6 +737,7 @@ rewrites:
     operations:
       - explain: { path: stageName }
       - explain: { path: stageDescription }
+      - explain: { path: canarySettings }
       - explain: { path: invokeUrl }
       - explain: { path: executionArn }
 
@@ -499,6 +758,179 @@ rewrites:
     types: [aws:eks/addon:Addon]
     operations:
       - explain: { path: resolveConflicts }
+
+  - id: cluster-authority
+    at: 7.0.0
+    reason: The list certificateAuthorities is gone. Its one item is in certificateAuthority.
+    source: https://github.com/pulumi/pulumi-aws/blob/v7.0.0/sdk/nodejs/eks/cluster.ts
+    evidence: derived
+    types: [aws:eks/cluster:Cluster]
+    operations:
+      - convert: { path: certificateAuthorities, in: outputs, using: unwrapList }
+      - move: { from: certificateAuthorities, to: certificateAuthority, in: outputs }
+    examples:
+      - before: { reads: "certificateAuthorities[0].data" }
+        after: { reads: certificateAuthority.data }
+
+  - id: default-addons-source
+    at: 7.0.0
+    reason: >-
+      Move to a later 7.x release, such as 7.48.0, which has this input again. Do not set bootstrapSelfManagedAddons in
+      its place on a cluster that exists, because that replaces the cluster.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:eks/cluster:Cluster]
+    operations:
+      - explain: { path: defaultAddonsToRemoves }
+
+  - id: bucket-computed-inputs
+    at: 7.0.0
+    reason: AWS decides this value, so it is now only an output.
+    source: https://github.com/pulumi/pulumi-aws/blob/v7.0.0/sdk/nodejs/s3/bucket.ts
+    evidence: derived
+    types: [aws:s3/bucket:Bucket]
+    operations:
+      - remove: { path: arn, in: inputs }
+      - remove: { path: hostedZoneId, in: inputs }
+      - remove: { path: websiteDomain, in: inputs }
+      - remove: { path: websiteEndpoint, in: inputs }
+    examples:
+      - before: { inputs: { bucket: shop, hostedZoneId: Z1 } }
+        after: { inputs: { bucket: shop } }
+
+  - id: bucket-lookup-region
+    at: 7.0.0
+    reason: region is now the region that was asked. The bucket's own is in bucketRegion.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:s3/getBucket:getBucket]
+    operations:
+      - move: { from: region, to: bucketRegion, in: outputs }
+    examples:
+      - before: { reads: region }
+        after: { reads: bucketRegion }
+
+  - id: peering-lookup-region
+    at: 7.0.0
+    reason: region is now the region that was asked. The requester's is in requesterRegion.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ec2/getVpcPeeringConnection:getVpcPeeringConnection]
+    operations:
+      - move: { from: region, to: requesterRegion, in: outputs }
+    examples:
+      - before: { reads: region }
+        after: { reads: requesterRegion }
+
+  - id: registry-credentials
+    at: 7.0.0
+    reason: Call ecr.getAuthorizationToken, whose result has the same authorizationToken and proxyEndpoint.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ecr/getCredentials:getCredentials]
+    operations:
+      - explain: {}
+
+  - id: identity-filter
+    at: 7.0.0
+    reason: filter became the uniqueAttribute of alternateIdentifier.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:identitystore/getGroup:getGroup, aws:identitystore/getUser:getUser]
+    operations:
+      - move: { from: filter, to: alternateIdentifier.uniqueAttribute, in: inputs }
+    examples:
+      - before: { inputs: { filter: { attributePath: DisplayName } } }
+        after: { inputs: { alternateIdentifier: { uniqueAttribute: { attributePath: DisplayName } } } }
+
+  - id: retired-endpoints
+    at: 7.0.0
+    reason: The provider no longer supports OpsWorks, SimpleDB or WorkLink.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [pulumi:providers:aws]
+    operations:
+      - remove: { path: "endpoints[*].opsworks", in: inputs }
+      - remove: { path: "endpoints[*].sdb", in: inputs }
+      - remove: { path: "endpoints[*].simpledb", in: inputs }
+      - remove: { path: "endpoints[*].worklink", in: inputs }
+    examples:
+      - before: { inputs: { endpoints: [{ s3: a, sdb: a }] } }
+        after: { inputs: { endpoints: [{ s3: a }] } }
+
+  - id: retired-accelerators
+    at: 7.0.0
+    reason: AWS has retired Elastic Graphics and Elastic Inference.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ec2/launchTemplate:LaunchTemplate, aws:ecs/taskDefinition:TaskDefinition]
+    operations:
+      - remove: { path: elasticGpuSpecifications, in: inputs }
+      - remove: { path: elasticInferenceAccelerator, in: inputs }
+      - remove: { path: inferenceAccelerators, in: inputs }
+    examples:
+      - before: { inputs: { imageId: ami-1, elasticGpuSpecifications: [] } }
+        after: { inputs: { imageId: ami-1 } }
+
+  - id: gateway-account-source
+    at: 7.0.0
+    reason: >-
+      Deleting the resource now always resets the account's settings. If resetOnDelete is false, take it out and give
+      the resource the option retainOnDelete.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:apigateway/account:Account]
+    operations:
+      - convert: { path: resetOnDelete, in: inputs, using: table, values: { "true": null } }
+    examples:
+      - before: { inputs: { cloudwatchRoleArn: a, resetOnDelete: true } }
+        after: { inputs: { cloudwatchRoleArn: a } }
+
+  - id: guardduty-members
+    at: 7.0.0
+    reason: autoEnableOrganizationMembers takes a word. Write "NEW" for true, and "NONE" for false.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:guardduty/organizationConfiguration:OrganizationConfiguration]
+    operations:
+      - convert: { path: autoEnable, in: inputs, using: table, values: { "true": NEW, "false": NONE } }
+      - move: { from: autoEnable, to: autoEnableOrganizationMembers, in: inputs }
+    examples:
+      - before: { inputs: { autoEnable: true } }
+        after: { inputs: { autoEnableOrganizationMembers: NEW } }
+
+  - id: associated-gateway
+    at: 7.0.0
+    reason: vpnGatewayId became associatedGatewayId.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:directconnect/gatewayAssociation:GatewayAssociation]
+    operations:
+      - move: { from: vpnGatewayId, to: associatedGatewayId }
+    examples:
+      - before: { inputs: { vpnGatewayId: vgw-1 } }
+        after: { inputs: { associatedGatewayId: vgw-1 } }
+
+  - id: job-queue-order
+    at: 7.0.0
+    reason: >-
+      Write computeEnvironmentOrders, with one { computeEnvironment, order } for each ARN. Number them from 0, in the
+      order of the old list.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:batch/jobQueue:JobQueue]
+    operations:
+      - explain: { path: computeEnvironments }
+
+  - id: association-instance
+    at: 7.0.0
+    reason: >-
+      Name the instance in targets, as { key: "InstanceIds", values: [INSTANCE_ID] }.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: derived
+    types: [aws:ssm/association:Association]
+    operations:
+      - explain: { path: instanceId }
 
 allowances:
   # A tag that changes in the cloud shows in tagsAll too, and still blocks. So does any tag of a type without tagsAll.
@@ -543,6 +975,15 @@ advisories:
     evidence: derived
     types: ["aws:applicationloadbalancing/*"]
 
+  - id: subnet-order
+    at: 6.0.0
+    reason: >-
+      ec2.getSubnets may list the ids in another order than ec2.getSubnetIds did, and gives an empty list where that
+      failed. If the program picks a subnet by its position, check that the preview keeps it.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-5-upgrade.html.markdown
+    evidence: derived
+    types: [aws:ec2/getSubnetIds:getSubnetIds]
+
   # The range ends at the last release known to be bad.
   - id: inline-policies-kept
     versions: ">=6.25.1 <=6.38.1"
@@ -568,6 +1009,24 @@ advisories:
       endpoint. Code that reads aws:assumeRole from config must follow. Read tagsAll for tags that include the defaults.
     source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
     evidence: reported
+
+  - id: image-owner
+    at: 7.0.0
+    reason: >-
+      ec2.getAmi now fails if mostRecent is true and nothing says whose image it is. Give such a call owners, or a
+      filter on owner-id or image-id.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:ec2/getAmi:getAmi]
+
+  - id: redshift-defaults
+    at: 7.0.0
+    reason: >-
+      encrypted now defaults to true, and publiclyAccessible to false. If the program leaves either out, write the value
+      that the cluster has.
+    source: https://www.pulumi.com/registry/packages/aws/how-to-guides/7-0-migration/
+    evidence: reported
+    types: [aws:redshift/cluster:Cluster]
 
   - id: bucket-implementation
     at: 7.0.0

@@ -14,7 +14,7 @@ items:
   - { what: The elasticloadbalancing functions moved to elb, by: program-error }
   - { what: The elasticloadbalancingv2 functions moved to lb, by: program-error }
   - { what: cloudtrail.getFunction moved to cloudfront, by: program-error }
-  - { what: iam.getOpenidConnectProvider is spelled getOpenIdConnectProvider, by: program-error }
+  - { what: iam.getOpenidConnectProvider is spelled getOpenIdConnectProvider, rules: [oidc-provider-function] }
   - { what: getAmi moved to ec2, by: program-error }
   - { what: getAmiIds moved to ec2, by: program-error }
   - { what: getAutoscalingGroups moved to autoscaling, by: program-error }

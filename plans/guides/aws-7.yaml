@@ -38,7 +38,7 @@ items:
   - { what: SimpleDB is gone, by: removed-type, types: [aws:simpledb/domain:Domain] }
   - { what: WorkLink is gone, by: removed-type, types: ["aws:worklink/*"] }
   - { what: The global S3 endpoint and its setting are deprecated, by: no-effect, why: It still works in 7.x. }
-  - { what: getAmi with mostRecent needs an owner or a filter, by: program-error }
+  - { what: getAmi with mostRecent needs an owner or a filter, rules: [image-owner] }
   - { what: batch.getComputeEnvironment takes name, by: program-error }
   - { what: ecs.getTaskDefinition loses its inference accelerators, by: program-error }
   - { what: ecs.getTaskExecution loses inferenceAcceleratorOverrides, by: program-error }
@@ -54,7 +54,7 @@ items:
   - { what: quicksight.getDataSet loses tagsAll, by: program-error }
   - { what: servicediscovery.getService loses tagsAll, by: program-error }
   - { what: getRegion deprecates name, by: no-effect, why: It still works in 7.x. }
-  - { what: s3.getBucket gives the bucket's own region in bucketRegion, by: preview }
+  - { what: s3.getBucket gives the bucket's own region in bucketRegion, rules: [bucket-lookup-region] }
   - { what: servicequotas.getTemplates deprecates region, by: no-effect, why: It still works in 7.x. }
   - { what: ssmincidents.getReplicationSet deprecates region, by: no-effect, why: It still works in 7.x. }
   - { what: getVpcEndpointService deprecates region, by: no-effect, why: It still works in 7.x. }
@@ -167,8 +167,8 @@ items:
     by: changed-property
     types: [aws:paymentcryptography/key:Key]
     properties: [keyAttributes, keyAttributes.keyModesOfUse]
-  - { what: Redshift clusters are encrypted by default, by: preview, types: [aws:redshift/cluster:Cluster] }
-  - { what: Redshift clusters are private by default, by: preview, types: [aws:redshift/cluster:Cluster] }
+  - { what: Redshift clusters are encrypted by default, rules: [redshift-defaults], types: [aws:redshift/cluster:Cluster] }
+  - { what: Redshift clusters are private by default, rules: [redshift-defaults], types: [aws:redshift/cluster:Cluster] }
   - what: A Redshift cluster loses snapshotCopy
     by: changed-property
     types: [aws:redshift/cluster:Cluster]
