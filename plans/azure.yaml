@@ -41,6 +41,591 @@ rewrites:
       - before: { inputs: { allowBlobPublicAccess: false } }
         after: { inputs: { allowNestedItemsToBePublic: false } }
 
+  - id: subnet-prefixes
+    at: 5.0.0
+    reason: addressPrefix became the list addressPrefixes.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:network/subnet:Subnet]
+    operations:
+      - convert: { path: addressPrefix, using: wrapList }
+      - move: { from: addressPrefix, to: addressPrefixes }
+    examples:
+      - before: { inputs: { addressPrefix: "10.0.1.0/24" } }
+        after: { inputs: { addressPrefixes: ["10.0.1.0/24"] } }
+
+  - id: aks-rbac
+    at: 5.0.0
+    reason: >-
+      roleBasedAccessControl is split. Give its enabled as roleBasedAccessControlEnabled, and its azureActiveDirectory
+      as azureActiveDirectoryRoleBasedAccessControl.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    operations:
+      - unnest: { path: roleBasedAccessControl, properties: [enabled, azureActiveDirectory] }
+      - move: { from: enabled, to: roleBasedAccessControlEnabled, in: inputs }
+      - move: { from: azureActiveDirectory, to: azureActiveDirectoryRoleBasedAccessControl, in: inputs }
+      - explain: { path: roleBasedAccessControl }
+    examples:
+      - before: { inputs: { roleBasedAccessControl: { enabled: true } } }
+        after: { inputs: { roleBasedAccessControlEnabled: true } }
+
+  - id: aks-lookup-rbac
+    at: 5.0.0
+    reason: >-
+      Read roleBasedAccessControlEnabled for its enabled, and azureActiveDirectoryRoleBasedAccessControls for its
+      azureActiveDirectories.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:containerservice/getKubernetesCluster:getKubernetesCluster]
+    operations:
+      - explain: { path: roleBasedAccessControls }
+
+  - id: aks-zones
+    at: 5.0.0
+    reason: availabilityZones became zones.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types:
+      - azure:containerservice/kubernetesCluster:KubernetesCluster
+      - azure:containerservice/kubernetesClusterNodePool:KubernetesClusterNodePool
+      - azure:containerservice/getClusterNodePool:getClusterNodePool
+    operations:
+      - move: { from: availabilityZones, to: zones }
+      - move: { from: defaultNodePool.availabilityZones, to: defaultNodePool.zones }
+    examples:
+      - before: { inputs: { defaultNodePool: { availabilityZones: ["1"] } } }
+        after: { inputs: { defaultNodePool: { zones: ["1"] } } }
+
+  - id: aks-private-cluster
+    at: 5.0.0
+    reason: privateLinkEnabled became privateClusterEnabled.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types:
+      - azure:containerservice/kubernetesCluster:KubernetesCluster
+      - azure:containerservice/getKubernetesCluster:getKubernetesCluster
+    operations:
+      - move: { from: privateLinkEnabled, to: privateClusterEnabled }
+    examples:
+      - before: { inputs: { privateLinkEnabled: true } }
+        after: { inputs: { privateClusterEnabled: true } }
+
+  - id: aks-identity
+    at: 5.0.0
+    reason: userAssignedIdentityId became the list identityIds.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    operations:
+      - convert: { path: identity.userAssignedIdentityId, in: inputs, using: wrapList }
+      - move: { from: identity.userAssignedIdentityId, to: identity.identityIds, in: inputs }
+    examples:
+      - before: { inputs: { identity: { userAssignedIdentityId: a } } }
+        after: { inputs: { identity: { identityIds: [a] } } }
+
+  - id: aks-addons
+    at: 5.0.0
+    reason: >-
+      Each add-on is now an input of the cluster. Give the enabled of azurePolicy, httpApplicationRouting and
+      openServiceMesh as azurePolicyEnabled, httpApplicationRoutingEnabled and openServiceMeshEnabled. Move omsAgent,
+      aciConnectorLinux and ingressApplicationGateway up without their enabled, and leave out any that is off. Do the
+      same with azureKeyvaultSecretsProvider, as keyVaultSecretsProvider. kubeDashboard has no successor.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    operations:
+      - explain: { path: addonProfile }
+
+  - id: identity-ids
+    at: 5.0.0
+    reason: userAssignedIdentityIds became identityIds.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:mssql/server:Server, azure:network/firewallPolicy:FirewallPolicy]
+    operations:
+      - move: { from: identity.userAssignedIdentityIds, to: identity.identityIds }
+    examples:
+      - before: { inputs: { identity: { userAssignedIdentityIds: [a] } } }
+        after: { inputs: { identity: { identityIds: [a] } } }
+
+  - id: service-bus-namespace-id
+    at: 5.0.0
+    reason: >-
+      Give the namespace's id as namespaceId. That id holds the other names, so take namespaceName and resourceGroupName
+      out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types:
+      - azure:servicebus/queue:Queue
+      - azure:servicebus/topic:Topic
+      - azure:servicebus/namespaceAuthorizationRule:NamespaceAuthorizationRule
+      - azure:servicebus/namespaceNetworkRuleSet:NamespaceNetworkRuleSet
+    operations:
+      - explain: { path: namespaceName }
+      - explain: { path: resourceGroupName }
+
+  - id: service-bus-topic-id
+    at: 5.0.0
+    reason: >-
+      Give the topic's id as topicId. That id holds the other names, so take topicName, namespaceName and
+      resourceGroupName out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:servicebus/subscription:Subscription, azure:servicebus/topicAuthorizationRule:TopicAuthorizationRule]
+    operations:
+      - explain: { path: topicName }
+      - explain: { path: namespaceName }
+      - explain: { path: resourceGroupName }
+
+  - id: service-bus-queue-id
+    at: 5.0.0
+    reason: >-
+      Give the queue's id as queueId. That id holds the other names, so take queueName, namespaceName and
+      resourceGroupName out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:servicebus/queueAuthorizationRule:QueueAuthorizationRule]
+    operations:
+      - explain: { path: queueName }
+      - explain: { path: namespaceName }
+      - explain: { path: resourceGroupName }
+
+  - id: service-bus-subscription-id
+    at: 5.0.0
+    reason: >-
+      Give the subscription's id as subscriptionId. That id holds the other names, so take subscriptionName, topicName,
+      namespaceName and resourceGroupName out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:servicebus/subscriptionRule:SubscriptionRule]
+    operations:
+      - explain: { path: subscriptionName }
+      - explain: { path: topicName }
+      - explain: { path: namespaceName }
+      - explain: { path: resourceGroupName }
+
+  - id: network-rules-account-id
+    at: 5.0.0
+    reason: >-
+      Give the account's id as storageAccountId. That id holds the other names, so take storageAccountName and
+      resourceGroupName out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:storage/accountNetworkRules:AccountNetworkRules]
+    operations:
+      - explain: { path: storageAccountName }
+      - explain: { path: resourceGroupName }
+
+  - id: share-quota
+    at: 5.0.0
+    reason: A share must name its quota, which was 5120 gigabytes for one that did not.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/storage/storage_share_resource.go
+    evidence: derived
+    types: [azure:storage/share:Share]
+    operations:
+      - default: { path: quota, value: 5120 }
+    examples:
+      - before: { inputs: { name: files } }
+        after: { inputs: { name: files, quota: 5120 } }
+
+  - id: load-balancer-group
+    at: 5.0.0
+    reason: The provider takes the resource group from the load balancer's id.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types:
+      - azure:lb/backendAddressPool:BackendAddressPool
+      - azure:lb/outboundRule:OutboundRule
+      - azure:lb/probe:Probe
+      - azure:lb/rule:Rule
+    operations:
+      - remove: { path: resourceGroupName, in: inputs }
+    examples:
+      - before: { inputs: { loadbalancerId: a, resourceGroupName: shop } }
+        after: { inputs: { loadbalancerId: a } }
+
+  - id: load-balancer-pools
+    at: 5.0.0
+    reason: backendAddressPoolId became the list backendAddressPoolIds.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:lb/rule:Rule]
+    operations:
+      - convert: { path: backendAddressPoolId, using: wrapList }
+      - move: { from: backendAddressPoolId, to: backendAddressPoolIds }
+    examples:
+      - before: { inputs: { backendAddressPoolId: a } }
+        after: { inputs: { backendAddressPoolIds: [a] } }
+
+  - id: address-zones
+    at: 5.0.0
+    reason: availabilityZone became the list zones. For "Zone-Redundant", list the zones that the address has now.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/network/public_ip_resource.go
+    evidence: derived
+    types: [azure:network/publicIp:PublicIp]
+    operations:
+      - convert:
+          path: availabilityZone
+          in: inputs
+          using: table
+          values: { No-Zone: null, "1": ["1"], "2": ["2"], "3": ["3"] }
+      - move: { from: availabilityZone, to: zones, in: inputs }
+    examples:
+      - before: { inputs: { availabilityZone: "2" } }
+        after: { inputs: { zones: ["2"] } }
+
+  - id: vault-soft-delete
+    at: 5.0.0
+    reason: Azure keeps soft delete on for every vault.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:keyvault/keyVault:KeyVault]
+    operations:
+      - remove: { path: softDeleteEnabled, in: inputs }
+    examples:
+      - before: { inputs: { skuName: standard, softDeleteEnabled: true } }
+        after: { inputs: { skuName: standard } }
+
+  - id: database-ssl
+    at: 5.0.0
+    reason: sslEnforcementEnabled takes a boolean. Write true for "Enabled", and false for "Disabled".
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:postgresql/server:Server, azure:mysql/server:Server, azure:mariadb/server:Server]
+    operations:
+      - convert: { path: sslEnforcement, in: inputs, using: table, values: { Enabled: true, Disabled: false } }
+      - move: { from: sslEnforcement, to: sslEnforcementEnabled, in: inputs }
+      - explain: { path: sslEnforcement }
+    examples:
+      - before: { inputs: { sslEnforcement: Enabled } }
+        after: { inputs: { sslEnforcementEnabled: true } }
+
+  - id: database-storage
+    at: 5.0.0
+    reason: >-
+      Give storageMb and backupRetentionDays to the server itself. Give it autoGrow and geoRedundantBackup as the
+      booleans autoGrowEnabled and geoRedundantBackupEnabled.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:postgresql/server:Server, azure:mysql/server:Server, azure:mariadb/server:Server]
+    operations:
+      - unnest: { path: storageProfile, properties: [storageMb, backupRetentionDays, autoGrow, geoRedundantBackup] }
+      - convert: { path: autoGrow, in: inputs, using: table, values: { Enabled: true, Disabled: false } }
+      - move: { from: autoGrow, to: autoGrowEnabled, in: inputs }
+      - convert: { path: geoRedundantBackup, in: inputs, using: table, values: { Enabled: true, Disabled: false } }
+      - move: { from: geoRedundantBackup, to: geoRedundantBackupEnabled, in: inputs }
+    examples:
+      - before: { inputs: { storageProfile: { storageMb: 5120, geoRedundantBackup: Disabled } } }
+        after: { inputs: { storageMb: 5120, geoRedundantBackupEnabled: false } }
+
+  - id: cosmos-location-prefix
+    at: 5.0.0
+    reason: Azure no longer takes a prefix for a location.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:cosmosdb/account:Account]
+    operations:
+      - remove: { path: "geoLocations[*].prefix", in: inputs }
+    examples:
+      - before: { inputs: { geoLocations: [{ location: westus, prefix: a }] } }
+        after: { inputs: { geoLocations: [{ location: westus }] } }
+
+  - id: function-affinity
+    at: 5.0.0
+    reason: Azure no longer lets a function app choose its client affinity.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:appservice/functionApp:FunctionApp, azure:appservice/functionAppSlot:FunctionAppSlot]
+    operations:
+      - remove: { path: clientAffinityEnabled, in: inputs }
+    examples:
+      - before: { inputs: { version: "~3", clientAffinityEnabled: false } }
+        after: { inputs: { version: "~3" } }
+
+  - id: function-storage
+    at: 5.0.0
+    reason: >-
+      Give the storage account's name as storageAccountName and its primaryAccessKey as storageAccountAccessKey, and
+      take storageConnectionString out.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:appservice/functionApp:FunctionApp]
+    operations:
+      - explain: { path: storageConnectionString }
+
+  - id: cdn-host
+    at: 5.0.0
+    reason: An endpoint's hostName became fqdn.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:cdn/endpoint:Endpoint]
+    operations:
+      - move: { from: hostName, to: fqdn, in: outputs }
+    examples:
+      - before: { reads: hostName }
+        after: { reads: fqdn }
+
+  - id: management-group-name
+    at: 5.0.0
+    reason: groupId became name.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:management/group:Group, azure:management/getGroup:getGroup]
+    operations:
+      - move: { from: groupId, to: name }
+    examples:
+      - before: { inputs: { groupId: shop } }
+        after: { inputs: { name: shop } }
+
+  - id: recovery-alternate-name
+    at: 5.0.0
+    reason: >-
+      The provider no longer supports an alternate name. It is not the configuration's name, so take it out and leave
+      name as it is.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:eventhub/eventhubNamespaceDisasterRecoveryConfig:EventhubNamespaceDisasterRecoveryConfig]
+    operations:
+      - explain: { path: alternateName }
+
+  - id: policy-assignment
+    at: 5.0.0
+    reason: >-
+      There is now a type for each kind of scope: management.GroupPolicyAssignment, core.SubscriptionPolicyAssignment,
+      core.ResourceGroupPolicyAssignment and core.ResourcePolicyAssignment. Declare the one that fits, import it by the
+      same id, and name the old resource with --forget.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:policy/assignment:Assignment]
+    operations:
+      - explain: {}
+
+  - id: traffic-manager-endpoint
+    at: 5.0.0
+    reason: >-
+      There is now a type for each kind of endpoint: network.TrafficManagerAzureEndpoint, TrafficManagerExternalEndpoint
+      and TrafficManagerNestedEndpoint. Declare the one that fits with the profile's id as profileId, import it by the
+      same id, and name the old resource with --forget.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:network/trafficManagerEndpoint:TrafficManagerEndpoint, azure:trafficmanager/endpoint:Endpoint]
+    operations:
+      - explain: {}
+
+  # A table makes a site of a computed value. So only inputs that were often written in another case have one.
+  - id: vault-permissions-case
+    at: 5.0.0
+    reason: Each word of a permission must now start with a capital, as in Get and UnwrapKey.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:keyvault/keyVault:KeyVault, azure:keyvault/accessPolicy:AccessPolicy]
+    operations:
+      - convert:
+          path: "accessPolicies[*].certificatePermissions[*]"
+          in: inputs
+          using: table
+          values: &permissions
+            {
+              backup: Backup, create: Create, decrypt: Decrypt, delete: Delete, deleteissuers: DeleteIssuers,
+              deleteIssuers: DeleteIssuers, deletesas: DeleteSAS, encrypt: Encrypt, get: Get, getissuers: GetIssuers,
+              getIssuers: GetIssuers, getrotationpolicy: GetRotationPolicy, getsas: GetSAS, import: Import,
+              list: List, listissuers: ListIssuers, listIssuers: ListIssuers, listsas: ListSAS,
+              managecontacts: ManageContacts, manageContacts: ManageContacts, manageissuers: ManageIssuers,
+              manageIssuers: ManageIssuers, purge: Purge, recover: Recover, regeneratekey: RegenerateKey,
+              regenerateKey: RegenerateKey, release: Release, restore: Restore, rotate: Rotate, set: Set,
+              setissuers: SetIssuers, setIssuers: SetIssuers, setrotationpolicy: SetRotationPolicy, setsas: SetSAS,
+              sign: Sign, unwrapkey: UnwrapKey, unwrapKey: UnwrapKey, update: Update, verify: Verify,
+              wrapkey: WrapKey, wrapKey: WrapKey,
+            }
+      - convert: { path: "accessPolicies[*].keyPermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "accessPolicies[*].secretPermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "accessPolicies[*].storagePermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "certificatePermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "keyPermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "secretPermissions[*]", in: inputs, using: table, values: *permissions }
+      - convert: { path: "storagePermissions[*]", in: inputs, using: table, values: *permissions }
+    examples:
+      - before: { inputs: { accessPolicies: [{ keyPermissions: [unwrapKey, List] }] } }
+        after: { inputs: { accessPolicies: [{ keyPermissions: [UnwrapKey, List] }] } }
+
+  - id: namespace-sku-case
+    at: 5.0.0
+    reason: sku must now be written as Basic, Standard or Premium, in that case.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/servicebus/servicebus_namespace_resource.go
+    evidence: derived
+    types:
+      - azure:servicebus/namespace:Namespace
+      - azure:eventhub/namespace:Namespace
+      - azure:eventhub/eventHubNamespace:EventHubNamespace
+    operations:
+      - convert: { path: sku, in: inputs, using: table, values: { basic: Basic, standard: Standard, premium: Premium } }
+    examples:
+      - before: { inputs: { sku: standard } }
+        after: { inputs: { sku: Standard } }
+
+  - id: aks-load-balancer-case
+    at: 5.0.0
+    reason: loadBalancerSku must now be written as basic or standard, in lower case.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/containers/kubernetes_cluster_resource.go
+    evidence: derived
+    types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    operations:
+      - convert:
+          path: networkProfile.loadBalancerSku
+          in: inputs
+          using: table
+          values: { Basic: basic, Standard: standard }
+    examples:
+      - before: { inputs: { networkProfile: { loadBalancerSku: Standard } } }
+        after: { inputs: { networkProfile: { loadBalancerSku: standard } } }
+
+  - id: container-group-case
+    at: 5.0.0
+    reason: The value must now start with a capital, as in Linux and Public.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/containers/container_group_resource.go
+    evidence: derived
+    types: [azure:containerservice/group:Group]
+    operations:
+      - convert: { path: osType, in: inputs, using: table, values: { linux: Linux, windows: Windows } }
+      - convert:
+          path: ipAddressType
+          in: inputs
+          using: table
+          values: { public: Public, private: Private, none: None }
+    examples:
+      - before: { inputs: { osType: linux, ipAddressType: public } }
+        after: { inputs: { osType: Linux, ipAddressType: Public } }
+
+  - id: address-allocation-case
+    at: 5.0.0
+    reason: privateIpAddressAllocation must now be written as Dynamic or Static, in that case.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/network/network_interface_resource.go
+    evidence: derived
+    types: [azure:network/networkInterface:NetworkInterface]
+    operations:
+      - convert:
+          path: "ipConfigurations[*].privateIpAddressAllocation"
+          in: inputs
+          using: table
+          values: { dynamic: Dynamic, static: Static }
+    examples:
+      - before: { inputs: { ipConfigurations: [{ privateIpAddressAllocation: dynamic }] } }
+        after: { inputs: { ipConfigurations: [{ privateIpAddressAllocation: Dynamic }] } }
+
+  - id: security-rule-case
+    at: 5.0.0
+    reason: A protocol's name must now have a capital only at its start, as in Tcp.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/network/network_security_rule_resource.go
+    evidence: derived
+    types:
+      - azure:network/networkSecurityRule:NetworkSecurityRule
+      - azure:network/networkSecurityGroup:NetworkSecurityGroup
+    operations:
+      - convert:
+          path: protocol
+          in: inputs
+          using: table
+          values: &protocols
+            {
+              "*": "*", tcp: Tcp, udp: Udp, icmp: Icmp, esp: Esp, ah: Ah, TCP: Tcp, UDP: Udp, ICMP: Icmp, ESP: Esp,
+              AH: Ah,
+            }
+      - convert: { path: "securityRules[*].protocol", in: inputs, using: table, values: *protocols }
+    examples:
+      - before: { inputs: { protocol: TCP } }
+        after: { inputs: { protocol: Tcp } }
+
+  - id: load-balancer-case
+    at: 5.0.0
+    reason: A protocol's name must now have a capital only at its start, as in Tcp.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/loadbalancer/rule_resource.go
+    evidence: derived
+    types: [azure:lb/rule:Rule, azure:lb/natRule:NatRule, azure:lb/natPool:NatPool, azure:lb/probe:Probe]
+    operations:
+      - convert:
+          path: protocol
+          in: inputs
+          using: table
+          values:
+            {
+              tcp: Tcp, udp: Udp, all: All, http: Http, https: Https, TCP: Tcp, UDP: Udp, ALL: All, HTTP: Http,
+              HTTPS: Https,
+            }
+    examples:
+      - before: { inputs: { protocol: TCP } }
+        after: { inputs: { protocol: Tcp } }
+
+  - id: hdinsight-size-case
+    at: 5.0.0
+    reason: vmSize must now match the provider's list in case, which has a capital V, as in Standard_D12_V2.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.60.0/internal/services/hdinsight/validate/node_definition_vm_size.go
+    evidence: derived
+    types:
+      - azure:hdinsight/sparkCluster:SparkCluster
+      - azure:hdinsight/hadoopCluster:HadoopCluster
+      - azure:hdinsight/hBaseCluster:HBaseCluster
+      - azure:hdinsight/interactiveQueryCluster:InteractiveQueryCluster
+      - azure:hdinsight/kafkaCluster:KafkaCluster
+    operations:
+      - convert:
+          path: roles.headNode.vmSize
+          in: inputs
+          using: table
+          values: &sizes
+            {
+              A10: A10, A11: A11, A5: A5, A6: A6, A7: A7, A8: A8, A9: A9, ExtraLarge: ExtraLarge,
+              ExtraSmall: ExtraSmall, Large: Large, Medium: Medium, Small: Small, Standard_A1_v2: Standard_A1_V2,
+              Standard_A2_v2: Standard_A2_V2, Standard_A2m_v2: Standard_A2m_V2, Standard_A3: Standard_A3,
+              Standard_A4_v2: Standard_A4_V2, Standard_A4m_v2: Standard_A4m_V2, Standard_A8_v2: Standard_A8_V2,
+              Standard_A8m_v2: Standard_A8m_V2, Standard_D1: Standard_D1, Standard_D11: Standard_D11,
+              Standard_D11_v2: Standard_D11_V2, Standard_D12: Standard_D12, Standard_D12_v2: Standard_D12_V2,
+              Standard_D13: Standard_D13, Standard_D13_v2: Standard_D13_V2, Standard_D14: Standard_D14,
+              Standard_D14_v2: Standard_D14_V2, Standard_D16a_v4: Standard_D16a_V4,
+              Standard_D16ads_v5: Standard_D16ads_V5, Standard_D1_v2: Standard_D1_V2, Standard_D2: Standard_D2,
+              Standard_D2_v2: Standard_D2_V2, Standard_D2a_v4: Standard_D2a_V4, Standard_D2ads_v5: Standard_D2ads_V5,
+              Standard_D3: Standard_D3, Standard_D32a_v4: Standard_D32a_V4, Standard_D32ads_v5: Standard_D32ads_V5,
+              Standard_D3_v2: Standard_D3_V2, Standard_D4: Standard_D4, Standard_D48a_v4: Standard_D48a_V4,
+              Standard_D48ads_v5: Standard_D48ads_V5, Standard_D4_v2: Standard_D4_V2,
+              Standard_D4a_v4: Standard_D4a_V4, Standard_D4ads_v5: Standard_D4ads_V5, Standard_D5_v2: Standard_D5_V2,
+              Standard_D64a_v4: Standard_D64a_V4, Standard_D64ads_v5: Standard_D64ads_V5,
+              Standard_D8a_v4: Standard_D8a_V4, Standard_D8ads_v5: Standard_D8ads_V5,
+              Standard_D96a_v4: Standard_D96a_V4, Standard_D96ads_v5: Standard_D96ads_V5,
+              Standard_DS11_v2: Standard_DS11_V2, Standard_DS12_v2: Standard_DS12_V2,
+              Standard_DS13_v2: Standard_DS13_V2, Standard_DS14_v2: Standard_DS14_V2,
+              Standard_DS1_v2: Standard_DS1_V2, Standard_DS2_v2: Standard_DS2_V2, Standard_DS3_v2: Standard_DS3_V2,
+              Standard_DS4_v2: Standard_DS4_V2, Standard_DS5_v2: Standard_DS5_V2, Standard_E16_v3: Standard_E16_V3,
+              Standard_E16a_v4: Standard_E16a_V4, Standard_E16ads_v5: Standard_E16ads_V5,
+              Standard_E16s_v3: Standard_E16s_V3, Standard_E20_v3: Standard_E20_V3,
+              Standard_E20a_v4: Standard_E20a_V4, Standard_E20ads_v5: Standard_E20ads_V5,
+              Standard_E20s_v3: Standard_E20s_V3, Standard_E2_v3: Standard_E2_V3, Standard_E2a_v4: Standard_E2a_V4,
+              Standard_E2ads_v5: Standard_E2ads_V5, Standard_E2s_v3: Standard_E2s_V3,
+              Standard_E32_v3: Standard_E32_V3, Standard_E32a_v4: Standard_E32a_V4,
+              Standard_E32ads_v5: Standard_E32ads_V5, Standard_E32s_v3: Standard_E32s_V3,
+              Standard_E48a_v4: Standard_E48a_V4, Standard_E48ads_v5: Standard_E48ads_V5,
+              Standard_E4_v3: Standard_E4_V3, Standard_E4a_v4: Standard_E4a_V4, Standard_E4ads_v5: Standard_E4ads_V5,
+              Standard_E4s_v3: Standard_E4s_V3, Standard_E64_v3: Standard_E64_V3, Standard_E64a_v4: Standard_E64a_V4,
+              Standard_E64ads_v5: Standard_E64ads_V5, Standard_E64i_v3: Standard_E64i_V3,
+              Standard_E64is_v3: Standard_E64is_V3, Standard_E64s_v3: Standard_E64s_V3,
+              Standard_E8_v3: Standard_E8_V3, Standard_E8a_v4: Standard_E8a_V4, Standard_E8ads_v5: Standard_E8ads_V5,
+              Standard_E8s_v3: Standard_E8s_V3, Standard_E96a_v4: Standard_E96a_V4,
+              Standard_E96ads_v5: Standard_E96ads_V5, Standard_F16s_v2: Standard_F16s_V2,
+              Standard_F2s_v2: Standard_F2s_V2, Standard_F32s_v2: Standard_F32s_V2, Standard_F4s_v2: Standard_F4s_V2,
+              Standard_F64s_v2: Standard_F64s_V2, Standard_F72s_v2: Standard_F72s_V2,
+              Standard_F8s_v2: Standard_F8s_V2, Standard_G1: Standard_G1, Standard_G2: Standard_G2,
+              Standard_G3: Standard_G3, Standard_G4: Standard_G4, Standard_G5: Standard_G5,
+              Standard_GS1: Standard_GS1, Standard_GS2: Standard_GS2, Standard_GS3: Standard_GS3,
+              Standard_GS4: Standard_GS4, Standard_GS5: Standard_GS5, Standard_NC24: Standard_NC24,
+            }
+      - convert: { path: roles.workerNode.vmSize, in: inputs, using: table, values: *sizes }
+      - convert: { path: roles.zookeeperNode.vmSize, in: inputs, using: table, values: *sizes }
+      - convert: { path: roles.edgeNode.vmSize, in: inputs, using: table, values: *sizes }
+      - convert: { path: roles.kafkaManagementNode.vmSize, in: inputs, using: table, values: *sizes }
+    examples:
+      - before: { inputs: { roles: { workerNode: { vmSize: Standard_D12_v2 } } } }
+        after: { inputs: { roles: { workerNode: { vmSize: Standard_D12_V2 } } } }
+
   - id: aks-names
     at: 6.0.0
     reason: The upgrade channels and the switches of the default node pool have new names.
@@ -489,23 +1074,45 @@ rewrites:
       - explain: { path: serverName }
       - explain: { path: resourceGroupName }
 
+  - id: sql-database-objective
+    at: 6.0.0
+    reason: mssql.Database takes the service objective, such as S0, as skuName. Its location is the server's.
+    source: https://www.pulumi.com/registry/packages/azure/v6-migration/
+    evidence: derived
+    types: [azure:sql/database:Database]
+    operations:
+      - move: { from: requestedServiceObjectiveName, to: skuName }
+      - remove: { path: location, in: inputs }
+    examples:
+      - before: { inputs: { location: westus, requestedServiceObjectiveName: S0 } }
+        after: { inputs: { skuName: S0 } }
+
+  - id: sql-lookup-host
+    at: 6.0.0
+    reason: fqdn became fullyQualifiedDomainName.
+    source: https://www.pulumi.com/registry/packages/azure/v6-migration/
+    evidence: derived
+    types: [azure:sql/getServer:getServer]
+    operations:
+      - move: { from: fqdn, to: fullyQualifiedDomainName, in: outputs }
+    examples:
+      - before: { reads: fqdn }
+        after: { reads: fullyQualifiedDomainName }
+
   - id: sql-database-size
     at: 6.0.0
     reason: >-
       mssql.Database takes the service objective, such as S0, as skuName, which implies the edition. It takes the pool's
-      id as elasticPoolId, the size in gigabytes as maxSizeGb, and the source as creationSourceDatabaseId. Its location
-      is the server's, so take location out.
+      id as elasticPoolId, the size in gigabytes as maxSizeGb, and the source as creationSourceDatabaseId.
     source: https://www.pulumi.com/registry/packages/azure/v6-migration/
     evidence: derived
     types: [azure:sql/database:Database]
     operations:
       - explain: { path: edition }
-      - explain: { path: requestedServiceObjectiveName }
       - explain: { path: requestedServiceObjectiveId }
       - explain: { path: elasticPoolName }
       - explain: { path: maxSizeBytes }
       - explain: { path: sourceDatabaseId }
-      - explain: { path: location }
 
   - id: sql-threat-detection
     at: 6.0.0
@@ -645,6 +1252,109 @@ rewrites:
       - before: { inputs: { scale: { type: Standard, capacity: 10 } } }
         after: { inputs: { sku: { name: Standard, capacity: 10 } } }
 
+  - id: redis-family-case
+    at: 6.0.0
+    reason: family must now be written as C or P, in upper case.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:redis/cache:Cache]
+    operations:
+      - convert: { path: family, in: inputs, using: table, values: { c: C, p: P } }
+    examples:
+      - before: { inputs: { family: c } }
+        after: { inputs: { family: C } }
+
+  - id: container-probe-case
+    at: 6.0.0
+    reason: scheme must now be written as http or https, in lower case.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:containerservice/group:Group]
+    operations:
+      - convert:
+          path: "containers[*].livenessProbe.httpGets[*].scheme"
+          in: inputs
+          using: table
+          values: { Http: http, HTTP: http, Https: https, HTTPS: https }
+      - convert:
+          path: "containers[*].readinessProbe.httpGets[*].scheme"
+          in: inputs
+          using: table
+          values: { Http: http, HTTP: http, Https: https, HTTPS: https }
+    examples:
+      - before: { inputs: { containers: [{ livenessProbe: { httpGets: [{ scheme: Http }] } }] } }
+        after: { inputs: { containers: [{ livenessProbe: { httpGets: [{ scheme: http }] } }] } }
+
+  - id: api-type
+    at: 6.0.0
+    reason: soapPassThrough gave way to apiType. Write "soap" for true, and leave it out for false.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:apimanagement/api:Api]
+    operations:
+      - convert: { path: soapPassThrough, in: inputs, using: table, values: { "true": soap, "false": null } }
+      - move: { from: soapPassThrough, to: apiType, in: inputs }
+    examples:
+      - before: { inputs: { soapPassThrough: true } }
+        after: { inputs: { apiType: soap } }
+
+  - id: front-door-origin
+    at: 6.0.0
+    reason: healthProbesEnabled became enabled. Both turn the origin itself on or off.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/cdn/cdn_frontdoor_origin_resource.go
+    evidence: derived
+    types: [azure:cdn/frontdoorOrigin:FrontdoorOrigin]
+    operations:
+      - move: { from: healthProbesEnabled, to: enabled }
+    examples:
+      - before: { inputs: { healthProbesEnabled: true } }
+        after: { inputs: { enabled: true } }
+
+  - id: diagnostic-categories
+    at: 6.0.0
+    reason: logs became logCategoryTypes.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:monitoring/getDiagnosticCategories:getDiagnosticCategories]
+    operations:
+      - move: { from: logs, to: logCategoryTypes, in: outputs }
+    examples:
+      - before: { reads: logs }
+        after: { reads: logCategoryTypes }
+
+  - id: sql-pool-storage
+    at: 6.0.0
+    reason: A pool must name its storageAccountType, which was GRS for one that did not.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/synapse/synapse_sql_pool_resource.go
+    evidence: derived
+    types: [azure:synapse/sqlPool:SqlPool]
+    operations:
+      - default: { path: storageAccountType, value: GRS }
+    examples:
+      - before: { inputs: { skuName: DW100c } }
+        after: { inputs: { skuName: DW100c, storageAccountType: GRS } }
+
+  - id: firewall-disabled-rules
+    at: 6.0.0
+    reason: >-
+      List each of these ids in rules, as { id, enabled: false }.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:waf/policy:Policy]
+    operations:
+      - explain: { path: "managedRules.managedRuleSets[*].ruleGroupOverrides[*].disabledRules" }
+
+  - id: recovery-groups
+    at: 6.0.0
+    reason: >-
+      Each kind of group is now an input of its own. By its type, move each group to bootRecoveryGroups,
+      failoverRecoveryGroup or shutdownRecoveryGroup.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: [azure:siterecovery/replicationRecoveryPlan:ReplicationRecoveryPlan]
+    operations:
+      - explain: { path: recoveryGroups }
+
 advisories:
   - id: storage-account-replaced
     at: 5.0.0
@@ -655,6 +1365,51 @@ advisories:
     evidence: reported
     types: [azure:storage/account:Account]
     when: { schemaVersion: 2 }
+
+  - id: words-match-in-case
+    at: 5.0.0
+    reason: >-
+      The provider now checks the case of the words that this type takes, such as its SKU, tier or kind. Write each as
+      the documentation does.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/storage/storage_account_resource.go
+    evidence: derived
+    types:
+      - azure:cdn/profile:Profile
+      - azure:compute/dataDiskAttachment:DataDiskAttachment
+      - azure:compute/scaleSet:ScaleSet
+      - azure:compute/virtualMachine:VirtualMachine
+      - azure:containerservice/registry:Registry
+      - azure:cosmosdb/account:Account
+      - azure:lb/loadBalancer:LoadBalancer
+      - azure:monitoring/autoscaleSetting:AutoscaleSetting
+      - azure:network/applicationGateway:ApplicationGateway
+      - azure:network/networkSecurityGroup:NetworkSecurityGroup
+      - azure:network/networkSecurityRule:NetworkSecurityRule
+      - azure:network/publicIp:PublicIp
+      - azure:network/route:Route
+      - azure:network/routeTable:RouteTable
+      - azure:network/virtualNetworkGateway:VirtualNetworkGateway
+      - azure:operationalinsights/analyticsWorkspace:AnalyticsWorkspace
+      - azure:redis/cache:Cache
+      - azure:storage/account:Account
+
+  - id: storage-defaults
+    at: 5.0.0
+    reason: >-
+      allowNestedItemsToBePublic defaults to true, where allowBlobPublicAccess was false, and minTlsVersion now defaults
+      to TLS1_2. If the program leaves either out, write the value that the account has.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/storage/storage_account_resource.go
+    evidence: derived
+    types: [azure:storage/account:Account]
+
+  - id: address-default-zones
+    at: 5.0.0
+    reason: >-
+      A Standard address that names no zones is no longer made zone redundant, and a change of zones replaces it. List
+      the zones that it has.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/network/public_ip_resource.go
+    evidence: derived
+    types: [azure:network/publicIp:PublicIp]
 
   - id: source-edits-for-6
     at: 6.0.0
@@ -687,6 +1442,32 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:network/publicIp:PublicIp, azure:lb/loadBalancer:LoadBalancer]
+
+  - id: cross-tenant-replication
+    at: 6.0.0
+    reason: >-
+      crossTenantReplicationEnabled now defaults to false. If the account replicates to another tenant, set it to true.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:storage/account:Account]
+
+  - id: activity-alert-location
+    at: 6.0.0
+    reason: >-
+      location no longer defaults to global, and a change of it replaces the alert. If the program leaves it out, write
+      the one that the alert has.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/monitor/monitor_activity_log_alert_resource.go
+    evidence: derived
+    types: [azure:monitoring/activityLogAlert:ActivityLogAlert]
+
+  - id: subnet-default-policies
+    at: 6.0.0
+    reason: >-
+      privateEndpointNetworkPolicies now defaults to Disabled. If the program leaves it out, write the value that the
+      subnet has.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:network/subnet:Subnet]
 
   - id: aks-node-os-channel
     at: 6.0.0
