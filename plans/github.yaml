@@ -5,6 +5,16 @@ packaging: pulumi
 releases: [5.26.0, 6.15.0]
 
 rewrites:
+  - id: repository-branches
+    at: 5.0.0
+    reason: A repository no longer lists its branches. Call getRepositoryBranches, whose result has them as branches.
+    source: https://github.com/integrations/terraform-provider-github/pull/1117
+    evidence: derived
+    types: [github:index/repository:Repository, github:index/getRepository:getRepository]
+    operations:
+      - explain: { path: branches }
+      - explain: { path: onlyProtectedBranches }
+
   - id: push-restrictions
     at: 6.0.0
     reason: >-

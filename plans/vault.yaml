@@ -117,6 +117,66 @@ blocked:
     when: { path: authLoginUserpass, is: present }
     use: 7.10.0
 
+rewrites:
+  - id: certificate-serial
+    at: 6.0.0
+    reason: serial became serialNumber.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types:
+      - vault:pkiSecret/secretBackendRootCert:SecretBackendRootCert
+      - vault:pkiSecret/secretBackendRootSignIntermediate:SecretBackendRootSignIntermediate
+      - vault:pkiSecret/secretBackendSign:SecretBackendSign
+    operations:
+      - move: { from: serial, to: serialNumber, in: outputs }
+    examples:
+      - before: { reads: serial }
+        after: { reads: serialNumber }
+
+  - id: key-rotation-period
+    at: 6.0.0
+    reason: autoRotateInterval became autoRotatePeriod.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [vault:transit/secretBackendKey:SecretBackendKey]
+    operations:
+      - move: { from: autoRotateInterval, to: autoRotatePeriod }
+    examples:
+      - before: { inputs: { autoRotateInterval: 3600 } }
+        after: { inputs: { autoRotatePeriod: 3600 } }
+
+  - id: okta-lifetimes
+    at: 7.0.0
+    reason: Give ttl as tokenTtl and maxTtl as tokenMaxTtl, each as a number of seconds.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: derived
+    types: [vault:okta/authBackend:AuthBackend]
+    operations:
+      - explain: { path: ttl }
+      - explain: { path: maxTtl }
+
+  - id: azure-graph
+    at: 7.0.0
+    reason: The provider no longer has this switch.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: derived
+    types: [vault:azure/backend:Backend]
+    operations:
+      - convert: { path: useMicrosoftGraphApi, in: inputs, using: table, values: { "true": null } }
+    examples:
+      - before: { inputs: { path: azure, useMicrosoftGraphApi: true } }
+        after: { inputs: { path: azure } }
+
+advisories:
+  - id: secret-data
+    at: 7.0.0
+    reason: >-
+      The provider no longer fills the output data, and no longer sees a change to the secret that is made outside
+      Pulumi. Where the program reads data, use the value that it gives as dataJson.
+    source: https://github.com/hashicorp/terraform-provider-vault/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [vault:kv/secretV2:SecretV2]
+
 noRefresh:
   - id: token-renewal
     reason: Its read renews the token when less than renewMinLease is left of the lease.
