@@ -30,11 +30,16 @@ function withoutEmptyFields(resource: Resource): Resource {
   return Object.fromEntries(fields) as Resource;
 }
 
-/** Whether two decrypted states have the same resources, apart from their `modified` times. */
-export function isSameButForTimes(first: State, second: State): boolean {
-  const contentOf = (state: State): unknown[] =>
-    resourcesOf(asImported(state)).map((each) => ({ ...each, modified: "" }));
+/** Whether two decrypted states have the same resources, apart from the bookkeeping that every refresh changes. */
+export function hasSameContent(first: State, second: State): boolean {
+  const contentOf = (state: State): unknown[] => resourcesOf(asImported(state)).map(withoutBookkeeping);
   return isDeepStrictEqual(contentOf(first), contentOf(second));
+}
+
+/** A refresh sets the time of change, and drops the entries of the properties that depend on nothing. */
+function withoutBookkeeping({ propertyDependencies = {}, ...resource }: Resource): unknown {
+  const dependent = Object.entries(propertyDependencies).filter(([, urns]) => !isEmpty(urns));
+  return { ...resource, modified: "", propertyDependencies: Object.fromEntries(dependent) };
 }
 
 /** Whether two exports, secrets encrypted, hold the same state. */

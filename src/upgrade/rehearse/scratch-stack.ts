@@ -15,7 +15,7 @@ import { takeRefresh } from "../../core/gate/take-refresh.js";
 import { ciphertextsIn, withDefaultProviders, withPlaintexts, withSecretValues } from "../../core/gate/update-plan.js";
 import { isEmpty, isObject, type JsonObject } from "../../core/json.js";
 import type { Notice } from "../../core/report.js";
-import { isSameButForTimes } from "../../core/state/compare-states.js";
+import { hasSameContent } from "../../core/state/compare-states.js";
 import { type SettingsTranslation, withCurrentCredentials } from "../../core/state/credentials.js";
 import { isReadable, providerResources, readableUrns } from "../../core/state/providers.js";
 import { containsSecret } from "../../core/state/secrets.js";
@@ -139,7 +139,7 @@ export class ScratchStack {
     const after = copyRoot ? withoutCopyRoot(exported, copyRoot) : exported;
     const taken = takeRefresh(state, after, steps, new Set(resources.map(({ urn }) => urn)));
     // If the scratch stack holds the resulting state already, the next step need not import it.
-    if (isSameButForTimes(taken, exported)) this.#loaded = taken;
+    if (hasSameContent(taken, exported)) this.#loaded = taken;
     return { state: taken, errors };
   }
 

@@ -60,7 +60,9 @@ const pip: Manager = {
     await ensureVirtualenv(checkout);
     const virtualenv = declaredVirtualenv(checkout);
     const python = virtualenv ? pythonIn(virtualenv) : ambientPython(checkout);
-    await this.pip(checkout, python, ["install", "-r", REQUIREMENTS]);
+    // Compiling every module takes most of an install, and a program imports few of them. Python compiles those by itself.
+    const flags = checkout.copyRoot ? ["--no-compile"] : [];
+    await this.pip(checkout, python, ["install", ...flags, "-r", REQUIREMENTS]);
   },
   pip(checkout, python, args) {
     const confirmation = args[0] === "uninstall" ? ["--yes"] : [];

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { distinctBy } from "../../../core/collections.js";
 import { parseJson } from "../../../core/json.js";
@@ -36,6 +38,7 @@ print(json.dumps({
     "prefix": sys.prefix,
     "seesSystem": sys.base_prefix in site.PREFIXES,
     "sitePackages": sysconfig.get_path("purelib"),
+    "searchPath": sys.path + [site.getusersitepackages()],
     "packages": [describe(each) for each in importlib.metadata.distributions() if each.metadata["Name"]],
 }))
 `;
@@ -54,6 +57,7 @@ const inspection = z.object({
   prefix: z.string(),
   seesSystem: z.boolean(),
   sitePackages: z.string(),
+  searchPath: z.array(z.string()),
   packages: z.array(distribution),
 });
 
@@ -117,7 +121,26 @@ async function poetryVirtualenv(checkout: Checkout): Promise<string | undefined>
   }
 }
 
-export async function inspect({ processes, manifestFolder }: Checkout, python: string): Promise<Inspection> {
+/** The latest inspection of each checkout, and what its interpreter's folders held then. */
+const inspections = new WeakMap<Checkout, { python: string; found: Inspection; contents: string[][] }>();
+
+/**
+ * A run asks this dozens of times, so the interpreter is started only if a package has come or gone. That shows in the
+ * folders' listings, because each package has a folder that is named after its version.
+ */
+export async function inspect(checkout: Checkout, python: string): Promise<Inspection> {
+  const contentsOf = ({ searchPath }: Inspection): Promise<string[][]> =>
+    Promise.all(searchPath.map((folder) => readdir(folder).catch(() => [])));
+  const latest = inspections.get(checkout);
+  if (latest?.python === python && isDeepStrictEqual(await contentsOf(latest.found), latest.contents))
+    return latest.found;
+
+  const found = await askInterpreter(checkout, python);
+  inspections.set(checkout, { python, found, contents: await contentsOf(found) });
+  return found;
+}
+
+async function askInterpreter({ processes, manifestFolder }: Checkout, python: string): Promise<Inspection> {
   const { stdout } = await processes.run({ file: python, args: ["-B", "-"], input: INSPECT, cwd: manifestFolder });
   const lastLine = stdout.trim().split("\n").at(-1) ?? "";
   const found = inspection.parse(parseJson(lastLine));
