@@ -14,7 +14,7 @@ const FLEET_SIZES = [2, 8];
 
 const LIBRARY_CALL = `
   const { upgradeProject } = await import("${pathToFileURL(join(checkout, "dist", "index.js"))}");
-  const { status } = await upgradeProject({ provider: "gcp", to: "${ONE_HOP[0]}" });
+  const { status } = await upgradeProject({ targets: [{ provider: "gcp", to: "${ONE_HOP[0]}" }] });
   if (status !== "upgraded") throw new Error(status);`;
 
 export async function benchCommands() {

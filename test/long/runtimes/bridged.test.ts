@@ -81,6 +81,37 @@ test("a Node project is upgraded and rolled back end to end, with its SDK genera
   expect([files(), modes(box.dir, [".upgrade-stack"])]).toEqual([before, modesBefore]);
 });
 
+test("an SDK is generated and compiled once, for the copy, the project and any later run", async () => {
+  const box = await bridgedProject("nodejs", NODE, NODE_FILES);
+  await box.run("npm", "install");
+  await box.initStack("dev");
+  await box.up();
+  box.env.BUILD_LOG = join(box.root, "builds.log");
+  const packageCommands = async (mode: string, status: string) => {
+    const { json, stderr } = await box.cli("--provider", "random", "--to", NEW, mode, "--json", "--log-level", "debug");
+    expect(json?.status, stderr).toBe(status);
+    return stderr.split('"command":"pulumi package"').length - 1;
+  };
+
+  expect(await packageCommands("--dry-run", "rehearsed")).toBeGreaterThan(0);
+  expect(await packageCommands("--yes", "upgraded")).toBe(0);
+
+  expect(box.read(box.env.BUILD_LOG)).toBe("built\n");
+  expect(box.readJson("package-lock.json").packages["sdks/random"].version).toBe(NEW);
+  expect([OLD, NEW].map((version) => box.exists(`sdks/random/bin/since-${version}.js`))).toEqual([false, true]);
+  await box.pulumi("preview", "--expect-no-changes");
+});
+
+test("a project with no lockfile has its new SDK compiled too", async () => {
+  const box = await bridgedProject("nodejs", NODE, { ...NODE_FILES, ".npmrc": "package-lock=false\n" });
+  await box.run("npm", "install");
+  box.useEnv();
+
+  await upgrade(box.dir, TARGET, [box.dir]);
+
+  expect([box.exists(`sdks/random/bin/since-${NEW}.js`), box.exists("package-lock.json")]).toEqual([true, false]);
+});
+
 test.each(["pnpm", "yarn"])("%s, which copies a local SDK, installs the new one", async (manager) => {
   const box = await bridgedProject("nodejs", NODE, NODE_FILES, await nodeManager(manager));
   await box.run(manager, "install");

@@ -8,8 +8,10 @@ const { PluginInfo } = require("@pulumi/pulumi/proto/plugin_pb");
 const nodeSdkOf = require("./node-sdk.cjs");
 const serve = require("./serve.cjs");
 
-/** A real SDK compiles itself into `bin` when it is installed, and deletes nothing there. */
-const BUILD = { postinstall: "mkdir -p bin && cp -R resources/. bin" };
+/** A real SDK compiles itself into `bin` when it is installed, and deletes nothing there. A test can count that. */
+const BUILD = {
+  postinstall: 'mkdir -p bin && cp -R resources/. bin && { test -z "$BUILD_LOG" || echo built >> "$BUILD_LOG"; }',
+};
 
 function nodeLayout(schema, plugin) {
   const { name, version } = schema;
