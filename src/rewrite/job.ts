@@ -31,6 +31,7 @@ export interface RewriteJob {
   files: SourceText[];
   /** The files outside the project that a Python program imports. */
   imported?: SourceText[];
+  /** Only the `rewrite` command gives these. It has no preview, and so also gets `untraced` and `typeUses` in the result. */
   stackConfigs?: SourceText[];
 }
 

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { glob } from "tinyglobby";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Releases } from "../catalogue/releases.js";
-import { distinctBy } from "../core/collections.js";
+import { cached, distinctBy } from "../core/collections.js";
 import { messageOf, unlessInterrupted, usageError } from "../core/errors.js";
 import { own } from "../core/json.js";
 import type { PathOptions, ProjectOptions, TargetRequest } from "../core/options.js";
@@ -44,11 +44,19 @@ export async function planRewrite(
     bridged: async () => [],
   });
   const plan: RewritePlan = { programs, targets: [], passes: [], notices: [...(below?.notices ?? [])] };
+  const catalogues = new Map<Program, Promise<Catalogue>>();
+  const sourcesByFolders = new Map<string, Promise<Sources>>();
+  const readOnce = (group: ProgramGroup): Promise<Sources> => {
+    const folders = JSON.stringify(group.programs.map(({ project }) => project.folder));
+    return cached(sourcesByFolders, folders, () =>
+      below ? sourcesOf(group.programs, { folder, root: folder }, below.belongs) : sourcesOfProgram(opened),
+    );
+  };
 
   for (const request of requests) {
     const bumps: ProgramBump[] = [];
     for (const program of programs) {
-      const catalogue = await Catalogue.open(program.project.folder, options);
+      const catalogue = await cached(catalogues, program, () => Catalogue.open(program.project.folder, options));
       bumps.push({ program, bump: await declaredBump(program, { catalogue, releases }, request, options) });
     }
     plan.targets.push(...bumps.slice(0, 1).map(({ bump }) => ({ provider: request.provider, to: bump.to })));
@@ -56,9 +64,7 @@ export async function planRewrite(
     plan.notices.push(...notices);
     for (const group of groups) {
       requireForward(group.bump);
-      const sources = below
-        ? await sourcesOf(group.programs, { folder, root: folder }, below.belongs)
-        : await sourcesOfProgram(opened);
+      const sources = await readOnce(group);
       if (below && !namesProvider(sources, request.provider)) continue;
       const [program] = group.programs;
       const { stackConfigs, notices: unread } = await stackConfigsOf(group, folder);

@@ -3,6 +3,7 @@ import { applyReplacements } from "../core/rewrite/apply-replacements.js";
 import { configSites } from "../core/rewrite/config-sites.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
 import type { Edits } from "../core/rewrite/edits.js";
+import { ComparisonFinder } from "../core/rewrite/find-comparison.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
 import { targetOf } from "../core/rewrite/messages.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
@@ -47,14 +48,16 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   const reading = await readProgram(job, files, old);
   const target = openSdk(await targetSource);
   const change: SdkChange = { provider: job.provider, rules: job.rules, old: old.sdk, target: target.sdk };
-  const inConfig = listUnchecked((job.stackConfigs ?? []).flatMap((file) => configSites(asProgramFile(file), change)));
+  const comparisons = new ComparisonFinder(change);
+  const configs = (job.stackConfigs ?? []).map(asProgramFile);
+  const inConfig = listUnchecked(configs.flatMap((file) => configSites(file, comparisons)));
   const found = { inConfig, read: files.map(({ path }) => path), unfollowed: [], untraced: [], typeUses: [] };
   if (!reading || (reading.needsDeclarations && !target.files)) {
     const sites = files.flatMap((file) => listByName(file, job.language, change));
     return { ...found, edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
   }
 
-  const edits = editUses(reading.uses, reading.language, change, job.needs);
+  const edits = editUses(reading.uses, reading.language, comparisons, job.needs);
   reportUnparsed(edits, reading.unparsed, job.provider);
   const rewritten = editOwnFiles(edits, job, change);
 
@@ -72,13 +75,22 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   return {
     ...found,
     ...reading.imports,
-    untraced: listUnchecked(untracedReads(reading.uses, reading.language, change)),
-    typeUses: listTypeUses(typeUsesIn(reading.uses, change)),
+    ...(job.stackConfigs && remarksFor(reading, comparisons)),
     edits: sourceEdits,
     made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(saysItIsGenerated).map(({ path }) => path),
     unparsed: reading.unparsed.map(({ path }) => path),
     remaining: listUnchecked(edits.remaining, notCompiling),
+  };
+}
+
+function remarksFor(
+  { uses, language }: ProgramReading,
+  comparisons: ComparisonFinder,
+): Pick<RewriteResult, "untraced" | "typeUses"> {
+  return {
+    untraced: listUnchecked(untracedReads(uses, language, comparisons)),
+    typeUses: listTypeUses(typeUsesIn(uses, comparisons)),
   };
 }
 

@@ -4,6 +4,7 @@ import { dig } from "../json.js";
 import type { Rewrite } from "../rules/plan.js";
 import { applyReplacements } from "./apply-replacements.js";
 import { editUses } from "./edit-uses.js";
+import { ComparisonFinder } from "./find-comparison.js";
 import { companion, dotted, lastOf, nameOfToken, type Sdk, sdkOf } from "./sdk.js";
 import { type SdkChange, type Successor, Successors } from "./successors.js";
 import { yamlLanguage } from "./yaml-language.js";
@@ -57,7 +58,7 @@ function rewriteYaml(text: string, change: SdkChange): { text: string; problem?:
   const file = { path: "Pulumi.yaml", text, comments: [] };
   const uses = yamlUses(file, change);
   if (!uses) return { text };
-  const edits = editUses(uses, yamlLanguage, change);
+  const edits = editUses(uses, yamlLanguage, new ComparisonFinder(change));
   return { text: applyReplacements(file, edits.replacements.get(file) ?? []), problem: edits.remaining[0]?.reason };
 }
 

@@ -2,17 +2,16 @@
 
 import { isMap, isSeq, parseDocument } from "yaml";
 import type { Site } from "./edits.js";
-import { ComparisonFinder } from "./find-comparison.js";
+import type { ComparisonFinder } from "./find-comparison.js";
 import { aboutChange } from "./messages.js";
 import type { ProgramFile } from "./source-spans.js";
-import { type SdkChange, Successors } from "./successors.js";
 import { isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import { yamlLanguage } from "./yaml-language.js";
 import { yamlSpan } from "./yaml-nodes.js";
 
 /** A site's `subject` is the top-level setting, even if the change lies within it. */
-export function configSites(file: ProgramFile, change: SdkChange): Site[] {
-  const settings = new ComparisonFinder(change, new Successors(change)).of(["ProviderArgs"]);
+export function configSites(file: ProgramFile, comparisons: ComparisonFinder): Site[] {
+  const settings = comparisons.of(["ProviderArgs"]);
   const config = parseDocument(file.text).get("config");
   if (!settings || !isMap(config)) return [];
 
@@ -20,7 +19,7 @@ export function configSites(file: ProgramFile, change: SdkChange): Site[] {
     // Early versions of Pulumi wrote a key as `aws:config:region`.
     const [namespace, ...rest] = String(key).split(":");
     const name = rest.at(-1);
-    if (namespace !== change.provider || !name) return [];
+    if (namespace !== comparisons.change.provider || !name) return [];
     return sitesAt(file, { name, key, value }, settings).map((site) => ({ ...site, subject: name }));
   });
 }

@@ -6,14 +6,14 @@ import { editNames, type NameLookup } from "./edit-names.js";
 import { editObjects } from "./edit-objects.js";
 import { editOptions } from "./edit-options.js";
 import { Edits } from "./edits.js";
-import { ComparisonFinder } from "./find-comparison.js";
+import type { ComparisonFinder } from "./find-comparison.js";
 import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
 import { editIdReads } from "./resource-ids.js";
 import { dotted, isNestedType, isSameName, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
-import { type SdkChange, Successors } from "./successors.js";
+import type { SdkChange, Successors } from "./successors.js";
 import type { NameUse, Uses } from "./uses.js";
 
 /** The needs of single resources, which a rehearsal has shown and which no rule for a whole type can express. */
@@ -26,10 +26,9 @@ export interface ResourceNeeds {
 export const NO_NEEDS: ResourceNeeds = { kept: [], aliased: [] };
 
 /** Finds the edits that take a program's uses of one SDK to the target, and the places where no edit is certain. */
-export function editUses(uses: Uses, language: Language, change: SdkChange, needs = NO_NEEDS): Edits {
+export function editUses(uses: Uses, language: Language, comparisons: ComparisonFinder, needs = NO_NEEDS): Edits {
   const edits = new Edits();
-  const successors = new Successors(change);
-  const comparisons = new ComparisonFinder(change, successors);
+  const { change, successors } = comparisons;
   const declarations = uses.given.flatMap(({ declaration }) => declaration ?? []);
   const keptValues = new KeptValues(needs.kept, declarations);
   for (const declaration of declarations) {

@@ -2,7 +2,7 @@ import { cached } from "../collections.js";
 import { isOfType } from "../state/urn.js";
 import { stepsOf } from "./rule-steps.js";
 import { capitalized, companion, dotted, isNestedType, type Name, splitName } from "./sdk.js";
-import type { SdkChange, Successors } from "./successors.js";
+import { type SdkChange, Successors } from "./successors.js";
 import { TypeComparison } from "./type-comparison.js";
 
 const INPUT_SUFFIXES = ["Args", "OutputArgs", "State"];
@@ -14,8 +14,8 @@ export class ComparisonFinder {
   readonly #comparisons = new Map<string, TypeComparison | undefined>();
 
   constructor(
-    private readonly change: SdkChange,
-    private readonly successors: Successors,
+    readonly change: SdkChange,
+    readonly successors = new Successors(change),
   ) {}
 
   /** Returns `undefined` for a type whose resource or function has no successor. */

@@ -2,11 +2,11 @@
 
 import { distinctBy } from "../collections.js";
 import type { Site } from "./edits.js";
-import { ComparisonFinder } from "./find-comparison.js";
+import type { ComparisonFinder } from "./find-comparison.js";
 import { aboutChange, type Spelling } from "./messages.js";
 import { dotted, lastOf, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
-import { type SdkChange, Successors } from "./successors.js";
+import type { SdkChange, Successors } from "./successors.js";
 import type { Uses } from "./uses.js";
 
 /** One place where the program names a resource or function. */
@@ -18,8 +18,7 @@ export interface TypeUse {
   deprecatedAs?: string;
 }
 
-export function typeUsesIn({ names }: Uses, change: SdkChange): TypeUse[] {
-  const successors = new Successors(change);
+export function typeUsesIn({ names }: Uses, { change, successors }: ComparisonFinder): TypeUse[] {
   return names.flatMap((use) => {
     const name = tokenOwner(use.name, change, successors);
     const token = name && tokenOf(name, change);
@@ -43,9 +42,12 @@ function tokenOwner(name: Name, change: SdkChange, successors: Successors): Name
 }
 
 /** The reads from a value of unknown type, whose name is that of an output which one of the program's types loses. */
-export function untracedReads({ names, untraced = [] }: Uses, spelling: Spelling, change: SdkChange): Site[] {
-  const successors = new Successors(change);
-  const comparisons = new ComparisonFinder(change, successors);
+export function untracedReads(
+  { names, untraced = [] }: Uses,
+  spelling: Spelling,
+  comparisons: ComparisonFinder,
+): Site[] {
+  const { change, successors } = comparisons;
   const owners = distinctBy(
     names.flatMap(({ name }) => [tokenOwner(name, change, successors) ?? []]),
     dotted,

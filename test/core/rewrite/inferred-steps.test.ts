@@ -4,6 +4,7 @@ import { parse, stringify } from "yaml";
 import { applyReplacements } from "../../../src/core/rewrite/apply-replacements.js";
 import { configSites } from "../../../src/core/rewrite/config-sites.js";
 import { editUses } from "../../../src/core/rewrite/edit-uses.js";
+import { ComparisonFinder } from "../../../src/core/rewrite/find-comparison.js";
 import { sdkOf, sdkOfSchema } from "../../../src/core/rewrite/sdk.js";
 import { Successors } from "../../../src/core/rewrite/successors.js";
 import { yamlLanguage } from "../../../src/core/rewrite/yaml-language.js";
@@ -26,7 +27,7 @@ function rewrite(old, target, properties, rules = []) {
     text: stringify({ resources: { it: { type: WIDGET, properties } } }),
     comments: [],
   };
-  const { replacements, remaining } = editUses(yamlUses(file, change), yamlLanguage, change);
+  const { replacements, remaining } = editUses(yamlUses(file, change), yamlLanguage, new ComparisonFinder(change));
   const edited = parse(applyReplacements(file, replacements.get(file) ?? [])).resources.it.properties;
   return { edited, advice: remaining.map(({ advice }) => advice) };
 }
@@ -115,8 +116,7 @@ test("a stack's config is checked within its objects, and not for the kind of a 
   const config = { "acme:host": "a", "acme:retries": "3", "acme:login": { user: "u", realm: "r" }, "site:host": "b" };
 
   const file = { path: "Pulumi.dev.yaml", text: stringify({ config }), comments: [] };
-  expect(configSites(file, { provider: "acme", old, target, rules: [] }).map(({ reason }) => reason)).toEqual([
-    "Provider's host is not in acme 2.0.0.",
-    "Provider's login.realm is not in acme 2.0.0.",
-  ]);
+  expect(
+    configSites(file, new ComparisonFinder({ provider: "acme", old, target, rules: [] })).map(({ reason }) => reason),
+  ).toEqual(["Provider's host is not in acme 2.0.0.", "Provider's login.realm is not in acme 2.0.0."]);
 });

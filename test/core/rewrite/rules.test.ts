@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import { applyReplacements } from "../../../src/core/rewrite/apply-replacements.js";
 import { checkRewrites } from "../../../src/core/rewrite/check-rewrites.js";
 import { editUses } from "../../../src/core/rewrite/edit-uses.js";
+import { ComparisonFinder } from "../../../src/core/rewrite/find-comparison.js";
 import { sdkOfSchema } from "../../../src/core/rewrite/sdk.js";
 import { yamlLanguage } from "../../../src/core/rewrite/yaml-language.js";
 import { yamlUses } from "../../../src/core/rewrite/yaml-uses.js";
@@ -73,7 +74,11 @@ test("what two schemas prove needs no rule, and what they leave open is reported
   const change = { provider: "acme", old, target, rules: [] };
   const rewrite = (text) => {
     const file = { path: "Pulumi.yaml", text, comments: [] };
-    const { replacements, remaining: problems } = editUses(yamlUses(file, change), yamlLanguage, change);
+    const { replacements, remaining: problems } = editUses(
+      yamlUses(file, change),
+      yamlLanguage,
+      new ComparisonFinder(change),
+    );
     return { text: applyReplacements(file, replacements.get(file)), problems };
   };
   const [before, after] = ["filter: { prefix: p }, size: 1", 'filters: [{ prefix: p }], size: "1"'];
