@@ -27,8 +27,21 @@ rewrites:
     evidence: derived
     types: [awsx:ecr:Image]
     operations:
-      - explain: { path: env }
-      - explain: { path: extraOptions }
+      - convert: { path: env, in: inputs, using: table, values: { '{"DOCKER_BUILDKIT":"1"}': null, "{}": null } }
+      - convert:
+          path: extraOptions
+          in: inputs
+          using: table
+          values:
+            '["--platform","linux/amd64"]': linux/amd64
+            '["--platform=linux/amd64"]': linux/amd64
+            '["--platform","linux/arm64"]': linux/arm64
+            '["--platform=linux/arm64"]': linux/arm64
+            "[]": null
+      - move: { from: extraOptions, to: platform, in: inputs }
+    examples:
+      - before: { inputs: { extraOptions: [--platform=linux/arm64], env: { DOCKER_BUILDKIT: "1" } } }
+        after: { inputs: { platform: linux/arm64 } }
 
   - id: classic-link
     at: 2.0.0

@@ -232,6 +232,27 @@ patches:
         after: {}
 
 rewrites:
+  - id: account-id-source
+    at: 5.0.0
+    reason: >-
+      The provider no longer takes accountId, and refuses a config that has it. Move the setting to your project's own
+      config, read it from there, and give it to each resource that belongs to the account.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [pulumi:providers:cloudflare]
+    operations:
+      - explain: { path: accountId }
+      - explain: { name: config.accountId }
+
+  - id: argo-tunnel
+    at: 5.0.0
+    reason: ArgoTunnel became Tunnel, which does not list it as an alias.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-4-upgrade.md
+    evidence: derived
+    types: [cloudflare:index/argoTunnel:ArgoTunnel]
+    operations:
+      - renameType: { to: cloudflare:index/tunnel:Tunnel, alias: true }
+
   - id: record-source
     at: 6.0.0
     reason: >-
@@ -468,7 +489,56 @@ rewrites:
     evidence: derived
     types: [cloudflare:index/tunnel:Tunnel, cloudflare:index/zeroTrustTunnelCloudflared:ZeroTrustTunnelCloudflared]
     operations:
-      - explain: { path: tunnelToken }
+      - fromFunction:
+          path: tunnelToken
+          function: cloudflare:index/getZeroTrustTunnelCloudflaredToken:getZeroTrustTunnelCloudflaredToken
+          arguments: { accountId: accountId, tunnelId: id }
+          result: token
+          secret: true
+
+  - id: tunnel-lookup
+    at: 6.0.0
+    reason: The lookup of a tunnel takes its name and isDeleted within filter.
+    source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getZeroTrustTunnelCloudflared.ts
+    evidence: derived
+    types: [cloudflare:index/getZeroTrustTunnelCloudflared:getZeroTrustTunnelCloudflared]
+    operations:
+      - move: { from: name, to: filter.name, in: inputs }
+      - move: { from: isDeleted, to: filter.isDeleted, in: inputs }
+    examples:
+      - before: { inputs: { accountId: a1, name: edge } }
+        after: { inputs: { accountId: a1, filter: { name: edge } } }
+
+  - id: early-renewal
+    at: 6.0.0
+    reason: >-
+      The provider no longer renews this before it expires. 0 turned that off, and can go. For any other value, renew it
+      in time by other means.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/accessServiceToken:AccessServiceToken
+      - cloudflare:index/zeroTrustAccessServiceToken:ZeroTrustAccessServiceToken
+      - cloudflare:index/originCaCertificate:OriginCaCertificate
+    operations:
+      - convert: { path: minDaysForRenewal, in: inputs, using: table, values: { "0": null } }
+    examples:
+      - before: { inputs: { name: ci, minDaysForRenewal: 0 } }
+        after: { inputs: { name: ci } }
+
+  - id: identity-provider-config
+    at: 6.0.0
+    reason: An identity provider needs a config, which is empty for one that had none, such as a one-time PIN.
+    source: https://github.com/cloudflare/terraform-provider-cloudflare/blob/main/docs/guides/version-5-upgrade.md
+    evidence: derived
+    types:
+      - cloudflare:index/accessIdentityProvider:AccessIdentityProvider
+      - cloudflare:index/zeroTrustAccessIdentityProvider:ZeroTrustAccessIdentityProvider
+    operations:
+      - default: { path: config, value: {} }
+    examples:
+      - before: { inputs: { type: onetimepin } }
+        after: { inputs: { type: onetimepin, config: {} } }
 
   - id: tunnel-ingresses
     at: 6.0.0

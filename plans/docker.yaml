@@ -47,7 +47,20 @@ rewrites:
     evidence: derived
     types: [docker:index/image:Image]
     operations:
-      - explain: { path: build.extraOptions }
+      - convert:
+          path: build.extraOptions
+          in: inputs
+          using: table
+          values:
+            '["--platform","linux/amd64"]': linux/amd64
+            '["--platform=linux/amd64"]': linux/amd64
+            '["--platform","linux/arm64"]': linux/arm64
+            '["--platform=linux/arm64"]': linux/arm64
+            "[]": null
+      - move: { from: build.extraOptions, to: build.platform, in: inputs }
+    examples:
+      - before: { inputs: { build: { extraOptions: [--platform, linux/amd64] } } }
+        after: { inputs: { build: { platform: linux/amd64 } } }
 
   - id: build-environment
     at: 4.0.0
@@ -58,7 +71,10 @@ rewrites:
     evidence: derived
     types: [docker:index/image:Image]
     operations:
-      - explain: { path: build.env }
+      - convert: { path: build.env, in: inputs, using: table, values: { '{"DOCKER_BUILDKIT":"1"}': null, "{}": null } }
+    examples:
+      - before: { inputs: { build: { context: ., env: { DOCKER_BUILDKIT: "1" } } } }
+        after: { inputs: { build: { context: . } } }
 
   - id: build-cache
     at: 4.0.0

@@ -40,6 +40,62 @@ rewrites:
       - before: { name: NodeGroupOptions }
         after: { name: NodeGroupArgs }
 
+  - id: dashboard
+    at: 3.0.0
+    reason: A cluster no longer deploys the dashboard. If you use it, install its Helm chart, and take the input out.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - convert: { path: deployDashboard, in: inputs, using: table, values: { "false": null } }
+    examples:
+      - before: { inputs: { minSize: 1, deployDashboard: false } }
+        after: { inputs: { minSize: 1 } }
+
+  - id: cluster-outputs
+    at: 3.0.0
+    reason: Read it with apply, and test within that whether it is there.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - becomesOutput: { path: nodeSecurityGroup, id: nodeSecurityGroupId }
+      - becomesOutput: { path: clusterSecurityGroup, id: clusterSecurityGroupId }
+      - becomesOutput: { path: eksClusterIngressRule, id: clusterIngressRuleId }
+      - becomesOutput: { path: defaultNodeGroup }
+      - becomesOutput: { path: core.clusterSecurityGroup }
+      - becomesOutput: { path: core.oidcProvider }
+
+  - id: node-group-outputs
+    at: 3.0.0
+    reason: Read it with apply, and test within that whether it is there.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:NodeGroup, eks:index:NodeGroupV2]
+    operations:
+      - becomesOutput: { path: nodeSecurityGroup, id: nodeSecurityGroupId }
+
+  - id: kubeconfig-result
+    at: 3.0.0
+    reason: The method gives an object, whose result is the kubeconfig.
+    source: https://github.com/pulumi/pulumi-eks/blob/v3.8.1/sdk/nodejs/cluster.ts
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - convert: { path: getKubeconfig, in: outputs, using: wrapObject, key: result }
+
+  - id: cni-images
+    at: 3.0.0
+    reason: The CNI is an EKS add-on, which chooses its own images and follows the cluster's ipFamily. Take this out.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - explain: { path: vpcCniOptions.image }
+      - explain: { path: vpcCniOptions.initImage }
+      - explain: { path: vpcCniOptions.nodeAgentImage }
+      - explain: { path: vpcCniOptions.enableIpv6 }
+
   - id: vpc-cni-source
     at: 3.0.0
     reason: >-

@@ -296,6 +296,114 @@ rewrites:
       - before: { inputs: { forceDestroy: true } }
         after: { inputs: { forceDestroy: true, location: US } }
 
+  - id: iam-project
+    at: 6.0.0
+    reason: A project's IAM resources no longer fall back on the provider's project.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types:
+      - gcp:projects/iAMMember:IAMMember
+      - gcp:projects/iAMBinding:IAMBinding
+      - gcp:projects/iAMAuditConfig:IAMAuditConfig
+    operations:
+      - fromSetting: { path: project, setting: project }
+
+  - id: workload-pool
+    at: 6.0.0
+    reason: identityNamespace became workloadPool.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:container/cluster:Cluster]
+    operations:
+      - move: { from: workloadIdentityConfig.identityNamespace, to: workloadIdentityConfig.workloadPool }
+    examples:
+      - before: { inputs: { workloadIdentityConfig: { identityNamespace: shop.svc.id.goog } } }
+        after: { inputs: { workloadIdentityConfig: { workloadPool: shop.svc.id.goog } } }
+
+  - id: node-metadata-mode
+    at: 6.0.0
+    reason: nodeMetadata gave way to mode, which is GKE_METADATA or GCE_METADATA.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:container/cluster:Cluster, gcp:container/nodePool:NodePool]
+    operations:
+      - convert:
+          path: nodeConfig.workloadMetadataConfig.nodeMetadata
+          in: inputs
+          using: table
+          values: { EXPOSE: GCE_METADATA, GKE_METADATA_SERVER: GKE_METADATA }
+      - move:
+          from: nodeConfig.workloadMetadataConfig.nodeMetadata
+          to: nodeConfig.workloadMetadataConfig.mode
+          in: inputs
+      - convert:
+          path: nodePools[*].nodeConfig.workloadMetadataConfig.nodeMetadata
+          in: inputs
+          using: table
+          values: { EXPOSE: GCE_METADATA, GKE_METADATA_SERVER: GKE_METADATA }
+      - move:
+          from: nodePools[*].nodeConfig.workloadMetadataConfig.nodeMetadata
+          to: nodePools[*].nodeConfig.workloadMetadataConfig.mode
+          in: inputs
+    examples:
+      - before: { inputs: { nodeConfig: { workloadMetadataConfig: { nodeMetadata: GKE_METADATA_SERVER } } } }
+        after: { inputs: { nodeConfig: { workloadMetadataConfig: { mode: GKE_METADATA } } } }
+
+  - id: basic-authentication
+    at: 6.0.0
+    reason: GKE has retired basic authentication. An empty username and password only turned it off.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:container/cluster:Cluster]
+    operations:
+      - convert: { path: masterAuth.username, in: inputs, using: table, values: { "": null } }
+      - convert: { path: masterAuth.password, in: inputs, using: table, values: { "": null } }
+    examples:
+      - before: { inputs: { masterAuth: { username: "", clientCertificateConfig: {} } } }
+        after: { inputs: { masterAuth: { clientCertificateConfig: {} } } }
+
+  - id: same-as-id
+    at: 6.0.0
+    reason: This output had the same value as id.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types:
+      - gcp:kms/cryptoKey:CryptoKey
+      - gcp:kms/keyRing:KeyRing
+      - gcp:kms/getKMSCryptoKey:getKMSCryptoKey
+      - gcp:kms/getKMSKeyRing:getKMSKeyRing
+    operations:
+      - move: { from: selfLink, to: id, in: outputs }
+    examples:
+      - before: { reads: selfLink }
+        after: { reads: id }
+
+  - id: subscription-path
+    at: 6.0.0
+    reason: A subscription's path had the same value as its id.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:pubsub/subscription:Subscription]
+    operations:
+      - move: { from: path, to: id, in: outputs }
+    examples:
+      - before: { reads: path }
+        after: { reads: id }
+
+  - id: sql-first-generation
+    at: 6.0.0
+    reason: These settings acted only on first-generation instances, which Google has retired.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_4_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:sql/databaseInstance:DatabaseInstance]
+    operations:
+      - remove: { path: settings.authorizedGaeApplications, in: inputs }
+      - remove: { path: settings.crashSafeReplication, in: inputs }
+      - remove: { path: settings.replicationType, in: inputs }
+    examples:
+      - before: { inputs: { settings: { tier: db-f1-micro, replicationType: SYNCHRONOUS } } }
+        after: { inputs: { settings: { tier: db-f1-micro } } }
+
   - id: secret-replication-source
     at: 7.0.0
     reason: The flag replication.automatic became the block replication.auto.
@@ -376,6 +484,20 @@ rewrites:
     examples:
       - before: { inputs: { settings: { ipConfiguration: { ipv4Enabled: true, requireSsl: false } } } }
         after: { inputs: { settings: { ipConfiguration: { ipv4Enabled: true } } } }
+
+  - id: lifecycle-no-age
+    at: 8.0.0
+    reason: >-
+      A condition without an age no longer gets the age 0, so noAge can go if it is true. For false, give age as 0 and
+      set sendAgeIfZero.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_6_upgrade.html.markdown
+    evidence: derived
+    types: [gcp:storage/bucket:Bucket]
+    operations:
+      - convert: { path: "lifecycleRules[*].condition.noAge", in: inputs, using: table, values: { "true": null } }
+    examples:
+      - before: { inputs: { lifecycleRules: [{ condition: { numNewerVersions: 3, noAge: true } }] } }
+        after: { inputs: { lifecycleRules: [{ condition: { numNewerVersions: 3 } }] } }
 
   - id: identity-aware-proxy
     at: 8.0.0

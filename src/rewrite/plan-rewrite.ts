@@ -45,10 +45,10 @@ export async function planRewrite(
   });
   const plan: RewritePlan = { programs, targets: [], passes: [], notices: [...(below?.notices ?? [])] };
   const catalogues = new Map<Program, Promise<Catalogue>>();
-  const sourcesByFolders = new Map<string, Promise<Sources>>();
+  const sourcesByGroup = new Map<string, Promise<Sources>>();
   const readOnce = (group: ProgramGroup): Promise<Sources> => {
-    const folders = JSON.stringify(group.programs.map(({ project }) => project.folder));
-    return cached(sourcesByFolders, folders, () =>
+    const key = JSON.stringify(group.programs.map((program) => programs.indexOf(program)));
+    return cached(sourcesByGroup, key, () =>
       below ? sourcesOf(group.programs, { folder, root: folder }, below.belongs) : sourcesOfProgram(opened),
     );
   };

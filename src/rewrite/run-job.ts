@@ -6,11 +6,12 @@ import type { Edits } from "../core/rewrite/edits.js";
 import { ComparisonFinder } from "../core/rewrite/find-comparison.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
 import { targetOf } from "../core/rewrite/messages.js";
+import { providerRoutesIn } from "../core/rewrite/provider-settings.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
 import { emptySpanAt, type ProgramFile } from "../core/rewrite/source-spans.js";
 import type { SdkChange } from "../core/rewrite/successors.js";
 import { typeUsesIn, untracedReads } from "../core/rewrite/type-uses.js";
-import type { Uses } from "../core/rewrite/uses.js";
+import type { ProviderRoutes, Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
 import type { SourceEdit } from "../project/program.js";
@@ -57,7 +58,8 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
     return { ...found, edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
   }
 
-  const edits = editUses(reading.uses, reading.language, comparisons, job.needs);
+  const uses = { ...reading.uses, providerRoutes: providerRoutesOf(job, files, reading.uses) };
+  const edits = editUses(uses, reading.language, comparisons, job.needs);
   reportUnparsed(edits, reading.unparsed, job.provider);
   const rewritten = editOwnFiles(edits, job, change);
 
@@ -82,6 +84,16 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
     unparsed: reading.unparsed.map(({ path }) => path),
     remaining: listUnchecked(edits.remaining, notCompiling),
   };
+}
+
+/** A library has no Pulumi.yaml, and so no config. The compiler may have read more files than the job lists. */
+function providerRoutesOf(
+  { stackConfigs }: RewriteJob,
+  files: readonly ProgramFile[],
+  { names }: Uses,
+): ProviderRoutes {
+  const isLibrary = stackConfigs?.length === 0;
+  return providerRoutesIn([...new Set([...files, ...names.map(({ file }) => file)])], isLibrary);
 }
 
 function remarksFor(

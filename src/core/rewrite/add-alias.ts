@@ -1,8 +1,15 @@
+import type { Rewrite } from "../rules/plan.js";
 import { editItems } from "./edit-items.js";
 import type { Edits } from "./edits.js";
 import type { Language } from "./language.js";
 import { isSameWord } from "./sdk.js";
 import type { Declaration, ObjectValue, Value } from "./uses.js";
+
+/** The types that a rule renames, and whose successors do not list them as aliases. */
+export function typesToAlias(rules: readonly Rewrite[]): string[] {
+  const aliasing = rules.filter(({ operations }) => operations.some(({ renameType }) => renameType?.alias));
+  return aliasing.flatMap(({ types = [] }) => types);
+}
 
 /**
  * Gives a resource whose type is renamed an alias to the old type. The upgrade renames the type in its own stacks' state,

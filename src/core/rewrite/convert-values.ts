@@ -1,8 +1,9 @@
 // Gives a value the shape that the target wants. Each function returns `undefined` if it cannot do that for certain, and
 // the very code that it was given if that needs no change.
 
+import { isDeepStrictEqual } from "node:util";
 import { soleItem } from "../collections.js";
-import { type JsonObject, mapValues, own } from "../json.js";
+import { type Json, type JsonObject, mapValues, own } from "../json.js";
 import type { Replacement } from "./edits.js";
 import { type Code, codeOf, type Language, type Position } from "./language.js";
 import { isAbsent, matchKinds, mayBeAbsent } from "./match-kinds.js";
@@ -125,11 +126,26 @@ function encodeAsJson(code: Code, { language, position }: ConversionContext): Co
 }
 
 function lookUpInTable(code: Code, table: JsonObject, { hasOldName }: ConversionContext): Code | undefined {
-  if (code.kind !== "scalar") return undefined;
-  const newValue = own(table, String(code.value));
-  if (newValue !== undefined) return newValue === code.value ? code : codeOf(newValue);
-  const isConverted = !hasOldName && Object.values(table).includes(code.value);
+  const literal = literalOf(code);
+  if (literal === undefined) return undefined;
+  const newValue = own(table, typeof literal === "string" ? literal : JSON.stringify(literal));
+  if (newValue !== undefined) return newValue === literal ? code : codeOf(newValue);
+  const isConverted = !hasOldName && Object.values(table).some((each) => isDeepStrictEqual(each, literal));
   return isConverted ? code : undefined;
+}
+
+/** The value of some code, if all of it is written out in that place. */
+function literalOf(code: Code): Json | undefined {
+  if (code.kind === "scalar") return code.value;
+  if (code.kind === "list") return literalsOf(code.items);
+  if (code.kind !== "object" || code.spreads.length > 0) return undefined;
+  const values = literalsOf(code.entries.map(({ value }) => value));
+  return values && Object.fromEntries(code.entries.map(({ name }, index) => [name, values[index] ?? null]));
+}
+
+function literalsOf(codes: readonly Code[]): Json[] | undefined {
+  const literals = codes.map(literalOf);
+  return literals.every((literal) => literal !== undefined) ? literals : undefined;
 }
 
 /** Converts a literal, if converting it back would give the same text. */
@@ -188,6 +204,8 @@ export function replacementsWithin(code: Code): Replacement[] {
       return code.entries.flatMap(([, held]) => replacementsWithin(held));
     case "edited":
       return code.replacements;
+    case "newText":
+      return code.imports;
     default:
       return [];
   }

@@ -1,7 +1,9 @@
 import type { MapFromList } from "../rules/source-operations.js";
 import type { Edits, Replacement } from "./edits.js";
+import { readFromFunction } from "./function-reads.js";
 import type { Language } from "./language.js";
 import { aboutChange } from "./messages.js";
+import { editNewOutput } from "./new-outputs.js";
 import type { ValueConversion } from "./rule-steps.js";
 import { dotted } from "./sdk.js";
 import { type Span, spanOf } from "./source-spans.js";
@@ -17,14 +19,17 @@ export function isRenameOnly(change: PropertyChange): boolean {
 /** Rewrites the reading of a property, so that it gives the same value with the target as it gave before. */
 export function editAccess(edits: Edits, language: Language, access: Access, comparison: TypeComparison): void {
   const change = comparison.changeOf(access.name);
+  if (change.becomesOutput) editNewOutput(edits, language, access, comparison);
   if (!comparison.needsEdit(access.name) || readsNewShape(access, change)) return;
   if (access.form === "uncertain") {
     edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
     return;
   }
-  const replacement = replacementForAccess(access, change, language);
-  if (replacement) {
-    edits.add(replacement);
+  const replacements = change.fromFunction
+    ? readFromFunction(access, change.fromFunction, comparison.change, language)
+    : [replacementForAccess(access, change, language) ?? []].flat();
+  if (replacements.length > 0) {
+    for (const replacement of replacements) edits.add(replacement);
     edits.explain(access, aboutChange(comparison, change, language));
   } else {
     edits.report(access, aboutChange(comparison, change, language, "The program uses it here."));
@@ -32,8 +37,9 @@ export function editAccess(edits: Edits, language: Language, access: Access, com
 }
 
 /** Whether the index or name after the property shows that the program has been edited for the target already. */
-function readsNewShape({ next }: Access, change: PropertyChange): boolean {
-  const { reshaped, inner } = change;
+function readsNewShape({ next, call }: Access, change: PropertyChange): boolean {
+  const { reshaped, inner, conversions } = change;
+  if (call?.next) return conversions.some(({ key }) => key === call.next?.step);
   if (!next || !reshaped || isRenamed(change)) return false;
   const wasList = reshaped.had[0] === "list";
   const isList = reshaped.wanted[0] === "list";
@@ -75,12 +81,14 @@ function undoConversion(
   change: PropertyChange,
   language: Language,
 ): Replacement | undefined {
-  const { next } = access;
+  const { next, call } = access;
   switch (using) {
     case "wrapList":
       // With the same name and nothing after it, the read may already be meant to give the list.
       return next || isRenamed(change) ? replacedBy(access, `${path}[0]`) : undefined;
     case "wrapObject":
+      if (call)
+        return { ...spanOf(access), end: call.end, parts: [path, { start: access.end, end: call.end }, `.${key}`] };
       return replacedBy(access, `${path}.${language.property(key)}`);
     case "unwrapList":
       return next?.step === 0 ? replacedBy({ ...access, end: next.end }, path) : undefined;

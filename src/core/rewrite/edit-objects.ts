@@ -7,7 +7,8 @@ import type { Edits } from "./edits.js";
 import { entriesOf, type ObjectFinder, type ObjectUse } from "./find-objects.js";
 import type { Code, Language } from "./language.js";
 import { aboutChange } from "./messages.js";
-import { type AddedEntry, missingEntries } from "./missing-entries.js";
+import { type AddedEntry, type EntryTools, missingEntries } from "./missing-entries.js";
+import type { SettingReader } from "./provider-settings.js";
 import { isSameName, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
 import type { TypeComparison } from "./type-comparison.js";
@@ -15,12 +16,11 @@ import type { Access, Entry, ObjectValue, PropertyUse } from "./uses.js";
 
 /** Rewrites each object that reaches the SDK, if every use of that object calls for the same edits. */
 export function editObjects(
-  edits: Edits,
-  language: Language,
+  { edits, language, settings }: EntryTools,
   finder: ObjectFinder,
   propertyUses: readonly PropertyUse[],
 ): void {
-  new ObjectEditor(edits, language, finder, propertyUses).editAll();
+  new ObjectEditor(edits, language, settings, finder, propertyUses).editAll();
 }
 
 /** All the uses of one object. */
@@ -33,6 +33,7 @@ class ObjectEditor {
   constructor(
     private readonly edits: Edits,
     private readonly language: Language,
+    private readonly settings: SettingReader,
     private readonly finder: ObjectFinder,
     private readonly propertyUses: readonly PropertyUse[],
   ) {
@@ -100,7 +101,8 @@ class ObjectEditor {
 
     // If the uses agree, the first stands for all of them. Otherwise each reports what it lacks.
     const usesToCheck = canAdd ? [firstUse] : uses;
-    return usesToCheck.filter(isWhole).flatMap((use) => missingEntries(this.edits, this.language, use, mayAdd));
+    const tools = { edits: this.edits, language: this.language, settings: this.settings };
+    return usesToCheck.filter(isWhole).flatMap((use) => missingEntries(tools, use, mayAdd));
   }
 
   /**

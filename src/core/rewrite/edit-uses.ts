@@ -1,6 +1,6 @@
 import { addTo, distinctBy, soleItem } from "../collections.js";
 import { isOfType } from "../state/urn.js";
-import { addAlias } from "./add-alias.js";
+import { addAlias, typesToAlias } from "./add-alias.js";
 import { editAccess } from "./edit-accesses.js";
 import { editNames, type NameLookup } from "./edit-names.js";
 import { editObjects } from "./edit-objects.js";
@@ -10,8 +10,11 @@ import type { ComparisonFinder } from "./find-comparison.js";
 import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
+import { matchCase } from "./match-case.js";
+import { stepsToParentIds } from "./parent-ids.js";
+import { SettingReader } from "./provider-settings.js";
 import { editIdReads } from "./resource-ids.js";
-import { dotted, isNestedType, isSameName, type Name } from "./sdk.js";
+import { dotted, isPropertyType, isSameName, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
 import type { SdkChange, Successors } from "./successors.js";
 import type { NameUse, Uses } from "./uses.js";
@@ -31,9 +34,10 @@ export function editUses(uses: Uses, language: Language, comparisons: Comparison
   const { change, successors } = comparisons;
   const declarations = uses.given.flatMap(({ declaration }) => declaration ?? []);
   const keptValues = new KeptValues(needs.kept, declarations);
+  const aliased = [...needs.aliased, ...typesToAlias(change.rules)];
   for (const declaration of declarations) {
     const oldToken = change.old.find(declaration.resource)?.token ?? "";
-    if (isOfType(needs.aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
+    if (isOfType(aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
   }
 
   const finder = new ObjectFinder(language);
@@ -42,14 +46,16 @@ export function editUses(uses: Uses, language: Language, comparisons: Comparison
     const comparison = comparisons.of(type);
     if (!comparison) continue;
     const keptSteps = declaration ? keptValues.stepsFor(declaration, edits, language) : [];
-    const inputs = comparison.withSteps(keptSteps);
+    const idSteps = derived ? [] : stepsToParentIds(edits, value, comparison, uses.properties);
+    const inputs = comparison.withSteps([...keptSteps, ...idSteps]);
     finder.follow(value, inputs, derived);
     if (declaration?.options) {
       editOptions(edits, language, declaration.options, { inputs, outputs: comparisons.of(declaration.resource) });
     }
   }
   edits.remaining.push(...finder.problems);
-  editObjects(edits, language, finder, uses.properties);
+  editObjects({ edits, language, settings: new SettingReader(change, language, uses) }, finder, uses.properties);
+  for (const use of finder.objectUses) matchCase(edits, language, use);
 
   for (const use of editIdReads({ edits, language, comparisons }, uses, finder.objectUses)) {
     const comparison = comparisons.of(use.type);
@@ -93,7 +99,8 @@ function pairLostTypes(
   comparisons: ComparisonFinder,
 ): void {
   for (const { name } of names) {
-    if (!isNestedType(name) || change.old.find(name)?.kind !== "type" || successors.nameOf(name)) continue;
+    if (!isPropertyType(name, change.old) || change.old.find(name)?.kind !== "type" || successors.nameOf(name))
+      continue;
     const target = comparisons.of(name)?.types.target;
     if (target) successors.pair(name, target);
   }

@@ -1,7 +1,17 @@
 import { cached } from "../collections.js";
 import { isOfType } from "../state/urn.js";
 import { stepsOf } from "./rule-steps.js";
-import { capitalized, companion, dotted, isNestedType, type Name, splitName } from "./sdk.js";
+import {
+  capitalized,
+  companion,
+  companionIn,
+  dotted,
+  isInputType,
+  isNestedType,
+  isPropertyType,
+  type Name,
+  splitName,
+} from "./sdk.js";
 import { type SdkChange, Successors } from "./successors.js";
 import { TypeComparison } from "./type-comparison.js";
 
@@ -20,7 +30,8 @@ export class ComparisonFinder {
 
   /** Returns `undefined` for a type whose resource or function has no successor. */
   of(type: Name): TypeComparison | undefined {
-    const find = (): TypeComparison | undefined => (isNestedType(type) ? this.#nested(type) : this.#topLevel(type));
+    const find = (): TypeComparison | undefined =>
+      isPropertyType(type, this.change.old) ? this.#nested(type) : this.#topLevel(type);
     return cached(this.#comparisons, dotted(type), find);
   }
 
@@ -33,15 +44,17 @@ export class ComparisonFinder {
   #topLevel(type: Name): TypeComparison | undefined {
     const { change, successors } = this;
     const { owner, suffix } = successors.ownerOf(type) ?? { owner: type, suffix: "" };
+    const old = companionIn(change.old, owner, suffix);
     const successor = successors.nameOf(owner);
     // A name without a token was written by hand into the SDK, and not made from the schema. The type check covers those.
     const oldToken = change.old.find(owner)?.token;
-    if (!successor || !change.old.find(type) || !oldToken) return undefined;
+    if (!successor || !change.old.find(old) || !oldToken) return undefined;
 
     const targetToken = change.target.find(successor)?.token ?? oldToken;
     const rules = change.rules.filter(({ types = [] }) => isOfType(types, oldToken) || isOfType(types, targetToken));
     const steps = stepsOf(rules, OUTPUT_SUFFIXES.includes(suffix) ? "outputs" : "inputs");
-    return new TypeComparison(change, owner, [], { old: type, target: companion(successor, suffix) }, steps);
+    const target = companionIn(change.target, successor, suffix);
+    return new TypeComparison(change, owner, [], { old, target }, steps);
   }
 
   #nested(type: Name): TypeComparison | undefined {
@@ -53,12 +66,15 @@ export class ComparisonFinder {
 
   /**
    * Rules reach a nested type by a path from its resource or function, so its comparison has to be found from there too.
-   * The type's name starts with the name of that owner. The search is breadth first.
+   * The type's name starts with the name of that owner, unless it was written by hand. The search is breadth first.
    */
   #findWithinOwners(type: Name): TypeComparison | undefined {
-    const { area, module, last } = splitName(type);
-    const suffixes = area.includes("input") ? INPUT_SUFFIXES : OUTPUT_SUFFIXES;
-    const owners = this.change.old.namesIn(module).filter((name) => last.startsWith(capitalized(name)));
+    const { old } = this.change;
+    const { module, last } = splitName(type);
+    const suffixes = isInputType(type, old) ? INPUT_SUFFIXES : OUTPUT_SUFFIXES;
+    const mayOwn = (name: string): boolean =>
+      isNestedType(type) ? last.startsWith(capitalized(name)) : old.find([...module, name])?.kind === "resource";
+    const owners = old.namesIn(module).filter(mayOwn);
     const topLevelTypes = owners.flatMap((owner) => suffixes.map((suffix) => companion([...module, owner], suffix)));
 
     const queue = topLevelTypes.flatMap((topLevelType) => this.of(topLevelType) ?? []);
@@ -69,8 +85,8 @@ export class ComparisonFinder {
       if (visited.has(name)) continue;
       visited.add(name);
       for (const property of Object.keys(comparison.old ?? {})) {
-        const { inner } = comparison.changeOf(property);
-        if (inner) queue.push(inner);
+        const { inner, variants } = comparison.changeOf(property);
+        queue.push(...(inner ? [inner] : []), ...variants);
       }
     }
     return undefined;

@@ -7,6 +7,7 @@ import { aboutChange, aboutUnseen } from "./messages.js";
 import { matchingWord } from "./sdk.js";
 import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import type { DerivedType, Entry, ObjectValue, UnknownValue, Value, Variable, VariableUse } from "./uses.js";
+import { isOfVariant } from "./variants.js";
 
 /** An object in the source that reaches the SDK as a certain type. One object can have several such uses. */
 export interface ObjectUse {
@@ -33,6 +34,8 @@ interface Trail extends Omit<ObjectUse, "object" | "whole"> {
   whole?: ObjectValue;
   /** The value at hand is a map, so `comparison` is for its values. */
   isMap?: boolean;
+  /** The value at hand may be of other types too, so `comparison` holds only for the objects that prove to be of its type. */
+  isVariant?: boolean;
 }
 
 /** Types can be recursive, both the SDK's and the program's. */
@@ -70,12 +73,14 @@ export class ObjectFinder {
       const holders = [...trail.holders, ...through.map(({ variable }) => variable)];
       const longerTrail = { ...trail, holders };
 
+      if (trail.isVariant && value.kind !== "list" && !isOfComparedType(value, trail.comparison)) continue;
       if (value.kind === "unknown") {
         // An unknown value that is spread into an object is reported at the spread, and not where it was made.
         const reported: UnknownValue = trail.whole ? { ...value, ...start, kind: "unknown" } : value;
         this.#checkUnknown(reported, trail, depth);
       } else if (value.kind === "list") {
-        for (const item of value.items) this.#follow(item, trailInto(longerTrail), depth + 1);
+        for (const item of value.items)
+          this.#follow(item, { ...trailInto(longerTrail), isVariant: trail.isVariant }, depth + 1);
       } else if (value.kind === "object" && trail.isMap) {
         this.#followMap(value, longerTrail, depth);
       } else if (value.kind === "object") {
@@ -98,13 +103,18 @@ export class ObjectFinder {
 
     for (const { name, value } of [...entriesOf(use), ...propertiesAssignedTo(holders)]) {
       const change = comparison.changeOf(name);
-      const { inner, isMap, isGone } = change;
+      const { inner, variants, isMap, isGone } = change;
+      const isVariant = variants.length > 0;
+      const comparisons = isVariant || !inner ? variants : [inner];
       // If a value cannot be given its new shape, nothing within it is edited, and all of it is left to a person.
       const position = { style: object.style, item: value };
-      if (!inner || isGone || !converted(value, change, this.language, position)) continue;
-      this.#follow(value, { ...trailInto(trail, name), comparison: inner, isMap }, depth + 1);
+      if (comparisons.length === 0 || isGone || !converted(value, change, this.language, position)) continue;
+      for (const each of comparisons) {
+        this.#follow(value, { ...trailInto(trail, name), comparison: each, isMap, isVariant }, depth + 1);
+      }
     }
-    for (const spread of object.spreads) this.#follow(spread, { ...trail, whole: use.whole }, depth + 1);
+    for (const spread of object.spreads)
+      this.#follow(spread, { ...trail, whole: use.whole, isVariant: false }, depth + 1);
   }
 
   /** Reports a value that is not written out, if it may hold a property that changes. */
@@ -127,6 +137,10 @@ export class ObjectFinder {
       }
     }
   }
+}
+
+function isOfComparedType(value: Value, { types, old }: TypeComparison): boolean {
+  return value.kind === "object" && isOfVariant(value, types.old ?? [], old);
 }
 
 function hasNewShape({ kinds }: UnknownValue, { reshaped }: PropertyChange): boolean {

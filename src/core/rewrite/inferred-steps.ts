@@ -40,7 +40,7 @@ function stepFromDeprecation(comparison: ComparedTypes, name: string): RuleStep 
   const note = property?.deprecation;
   if (!note) return undefined;
   const path = [name];
-  const isInput = isInputType(comparison.types.old);
+  const isInput = isInputType(comparison.types.old, comparison.change.old);
 
   const inParent = propertiesInParent(comparison, name);
   if (isInput && inParent.length > 0 && inParent.every((inner) => mentions(note, inner))) {

@@ -1,5 +1,5 @@
 import { isObject, type Json, mapValues } from "../json.js";
-import type { MapFromList } from "../rules/source-operations.js";
+import type { FromFunction, MapFromList } from "../rules/source-operations.js";
 import { joined, type Replacement, type TextPart } from "./edits.js";
 import type { Name, SdkExport } from "./sdk.js";
 import { type ContainerStyle, indentOf, type ProgramFile, type Span, spanOf, textOf } from "./source-spans.js";
@@ -12,7 +12,15 @@ export type Code =
   | { kind: "newList"; items: Code[] }
   | { kind: "newObject"; entries: NewEntry[] }
   | { kind: "newCall"; callee: string; argument: Code }
-  | { kind: "edited"; value: Value; replacements: Replacement[] };
+  | { kind: "edited"; value: Value; replacements: Replacement[] }
+  | NewText;
+
+/** An expression that is printed already, with the replacements that add the imports which it needs. */
+export interface NewText {
+  kind: "newText";
+  text: string;
+  imports: Replacement[];
+}
 
 export type NewEntry = [name: string, code: Code];
 
@@ -43,12 +51,21 @@ export interface Language {
   withSuffix(access: Access, name: string, suffix: string): Replacement | undefined;
   /** An expression that makes a map from the items of a list. */
   mapFromList?(list: TextPart[], rule: MapFromList, place: Span): TextPart[] | undefined;
+  /** An expression that calls the `Output` form of a function with the outputs of `resource`, and reads its result. */
+  readFunction?(name: Name, rule: FromFunction, resource: string, place: Span): NewText | undefined;
+  /** An expression that reads a setting of the default provider, as the SDK does. */
+  readSetting?(setting: string, file: ProgramFile): NewText | undefined;
+  /** An expression that reads an output of a resource, given the expression for that resource. It must not be empty. */
+  readOutput(resource: Span, output: string): string | undefined;
   /** An expression that turns a value into JSON text, even if the value holds outputs. */
   asJson(code: Code, file: ProgramFile): Code | undefined;
   /** An alias to a type, in two forms: as an entry of a resource's options, and as options that hold nothing else. */
   alias(token: string, file: ProgramFile): { entry: string; options: string } | undefined;
-  /** Reads a nested output and asserts that it is there, for a language whose type check would otherwise object. */
-  asPresent?(path: Name, file: ProgramFile): string;
+  /**
+   * Reads an output, or a path within one, and asserts that it is there. Only the Node SDK needs that. `gap` is what the
+   * program has between the output's name and the dot after it, such as `?`.
+   */
+  asPresent?(path: Name, file: ProgramFile, gap?: string): string;
   /** The operator that falls back on another value where the first is absent, if the language has one. */
   fallback?: string;
 }
@@ -77,6 +94,8 @@ export function inBrackets(syntax: BracketSyntax): Pick<Language, "value" | "ent
         const entries = code.entries.map(([name, held]) => entry(name, held, position));
         return [`{${syntax.padding}`, ...joined(entries, ", "), `${syntax.padding}}`];
       }
+      case "newText":
+        return [code.text];
       case "edited":
         return [spanOf(code.value)];
       default:

@@ -26,6 +26,7 @@ export function matchKinds(code: Code, kinds: readonly ValueKind[]): KindMatch {
       return matchKnownKinds(code.kinds ?? [], kind === "list" ? kinds : [kind]);
     case "edited":
     case "newCall":
+    case "newText":
       return "unknown";
     default: {
       const values = alternatives(code).map(({ value }) => value);

@@ -151,7 +151,10 @@ export function aboutMissing(comparison: TypeComparison, name: string, spelling:
 }
 
 /** An input that was optional may have fallen back on the provider's setting of the same name, such as gcp's `project`. */
-function settingBehind({ change, old, path }: TypeComparison, name: string): string | undefined {
+function settingBehind(comparison: TypeComparison, name: string): string | undefined {
+  const { change, old, path } = comparison;
+  const known = comparison.settingBehind(name);
+  if (known) return `It took the setting ${known} of the resource's provider, so give it that value.`;
   const settings = change.old.find(["ProviderArgs"])?.properties;
   if (path.length > 0 || !own(old, name) || !own(settings, name)) return undefined;
   return `If it had none, it probably took the provider's setting ${change.provider}:${name}, so give it that value.`;

@@ -2,11 +2,13 @@
 
 import { soleItem } from "../collections.js";
 import { type Alternative, alternatives } from "./alternatives.js";
+import { replacementsWithin } from "./convert-values.js";
 import type { Edits, Message } from "./edits.js";
 import type { ObjectUse } from "./find-objects.js";
 import { type Code, codeOf, type Language, type NewEntry } from "./language.js";
 import { isAbsent, mayBeAbsent } from "./match-kinds.js";
 import { aboutMissing, CHECKED } from "./messages.js";
+import type { SettingReader } from "./provider-settings.js";
 import { type ContainerStyle, spanOf, textOf } from "./source-spans.js";
 import { type Entry, isShorthand, type UnknownValue, type Value, type Variable } from "./uses.js";
 
@@ -23,37 +25,47 @@ type NameTest = (written: string) => boolean;
 
 const MAX_SPREAD_DEPTH = 8;
 
+export interface EntryTools {
+  edits: Edits;
+  language: Language;
+  settings: SettingReader;
+}
+
 /** Returns the entries to add to an object. A property that it lacks, and that cannot be added, is reported. */
 export function missingEntries(
-  edits: Edits,
-  language: Language,
+  { edits, language, settings }: EntryTools,
   { object, comparison, derived, holders }: ObjectUse,
   mayAdd: (name: string) => boolean,
 ): AddedEntry[] {
   const defaults = new Map(comparison.defaults());
+  const codeFor = (name: string): Code | undefined => {
+    const [defaultValue, setting] = [defaults.get(name), comparison.settingBehind(name)];
+    if (defaultValue !== undefined) return codeOf(defaultValue);
+    return setting ? settings.read(setting, object) : undefined;
+  };
+
   const added: AddedEntry[] = [];
   for (const name of new Set([...defaults.keys(), ...comparison.newlyRequired()])) {
     const becomesName: NameTest = (written) => comparison.changeOf(written).to[0] === name;
     if (derived && !derived.inheritedProperties.some(becomesName)) continue;
 
-    const defaultValue = defaults.get(name);
+    const code = codeFor(name);
     const existing = object.entries.findLast((entry) => becomesName(entry.name));
-    if (existing && defaultValue !== undefined && mayAdd(name)) {
-      addFallback(edits, language, existing, codeOf(defaultValue), object.style);
-    }
+    if (existing && code && mayAdd(name)) addFallback(edits, language, existing, code, object.style);
 
     const presence = presenceIn(object, becomesName);
     if (presence === "present") continue;
     const mayBePresent = presence === "unknown" || isAssigned(holders, becomesName);
-    if (defaultValue === undefined && mayBePresent) continue;
+    if (!code && mayBePresent) continue;
 
     // A spread after the default overrides it. In a Python call that would be an error, as a keyword given twice.
     const isCall = object.style === "keywords";
     const mayBeGivenTwice = isCall && presence === "unknown";
-    const message = aboutMissing(comparison, name, language, JSON.stringify(defaultValue));
-    if (defaultValue !== undefined && mayAdd(name) && !mayBeGivenTwice) {
+    const message = aboutMissing(comparison, name, language, JSON.stringify(defaults.get(name)));
+    if (code && mayAdd(name) && !mayBeGivenTwice) {
       edits.explain(object, message);
-      added.push({ entry: [name, codeOf(defaultValue)], goesFirst: object.spreads.length > 0 && !isCall });
+      for (const replacement of replacementsWithin(code)) edits.add(replacement);
+      added.push({ entry: [name, code], goesFirst: object.spreads.length > 0 && !isCall });
     } else {
       edits.report(object, presence === "unknown" ? withAdviceToMarkChecked(message) : message);
     }
@@ -76,7 +88,10 @@ function addFallback(edits: Edits, language: Language, entry: Entry, defaultCode
     const needsParentheses = /\s/.test(textOf(value));
     const operand = needsParentheses ? ["(", spanOf(value), ")"] : [spanOf(value)];
     edits.replace(value, key, ...operand, ` ${language.fallback} `, ...printedDefault);
+  } else {
+    return;
   }
+  for (const replacement of replacementsWithin(defaultCode)) edits.add(replacement);
 }
 
 function isAssigned(variables: readonly Variable[], isWanted: NameTest): boolean {

@@ -7,7 +7,7 @@ import { entriesOf, type ObjectUse } from "./find-objects.js";
 import type { Language } from "./language.js";
 import { aboutChange, aboutIdInput } from "./messages.js";
 import { matchingWord } from "./sdk.js";
-import { encloses, type Span } from "./source-spans.js";
+import { isWithinSpan, type Span } from "./source-spans.js";
 import type { PropertyUse, Uses } from "./uses.js";
 
 interface IdContext {
@@ -56,8 +56,4 @@ export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly
     settled.add(read);
   }
   return uses.properties.filter((use) => !settled.has(use));
-}
-
-function isWithinSpan(outer: Span, inner: Span): boolean {
-  return outer.file === inner.file && encloses(outer, inner);
 }

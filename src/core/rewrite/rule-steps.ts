@@ -2,7 +2,7 @@
 
 import type { Json, JsonObject } from "../json.js";
 import type { Rewrite } from "../rules/plan.js";
-import { type MapFromList, namesInPath, type SourceOperation } from "../rules/source-operations.js";
+import { type FromFunction, type MapFromList, namesInPath, type SourceOperation } from "../rules/source-operations.js";
 import type { Side } from "../state/state.js";
 import { dotted, type Name, startsWith } from "./sdk.js";
 
@@ -35,6 +35,10 @@ export interface RuledChange {
   suffix?: string;
   /** The old output's value is a map that can be made from the list at `to`. */
   mapFromList?: MapFromList;
+  /** The old output's value is now the result of a function. */
+  fromFunction?: FromFunction;
+  /** The Node SDK had a plain value, and now has an output that may be empty. */
+  becomesOutput?: SourceOperation["becomesOutput"];
   conversions: ValueConversion[];
   /** Present if the input takes a resource's id in the target's form. It names the output that the input used to take. */
   takesId?: string;
@@ -55,20 +59,18 @@ export function stepsOf(rules: readonly Rewrite[], side: Side): RuleStep[] {
 }
 
 function propertyPathOf(operation: SourceOperation): string | undefined {
-  const { move, append, unnest, remove, convert, derive, mapFromList, explain } = operation;
-  const transfer = move ?? append;
+  const transfer = operation.move ?? operation.append;
   if (transfer) return transfer.from;
-  const inPlace =
-    unnest ?? remove ?? operation.default ?? convert ?? derive ?? mapFromList ?? explain ?? operation.takesId;
-  return inPlace?.path;
+  const details = Object.values(operation).find(Boolean);
+  return details && "path" in details ? details.path : undefined;
 }
 
 function appliesTo(side: Side, operation: SourceOperation): boolean {
-  const { move, remove, convert, explain, append, derive, mapFromList } = operation;
+  const { move, remove, convert, explain, append, derive, mapFromList, fromFunction, becomesOutput } = operation;
   const stated = (move ?? remove ?? convert)?.in;
   if (stated) return stated === "both" || stated === side;
   if (explain || append) return true;
-  if (derive || mapFromList) return side === "outputs";
+  if (derive || mapFromList || fromFunction || becomesOutput) return side === "outputs";
   return side === "inputs";
 }
 
@@ -98,7 +100,7 @@ export function applySteps(name: string, steps: readonly RuleStep[]): { ruled: R
 
 function applyStep(ruled: RuledChange, { operation, reason }: RuleStep): void {
   const { move, append, unnest, remove, convert, derive, mapFromList } = operation;
-  if (!operation.default) ruled.explanation = reason;
+  if (!operation.default && !operation.fromSetting) ruled.explanation = reason;
 
   const transfer = move ?? append;
   if (transfer) {
@@ -112,6 +114,8 @@ function applyStep(ruled: RuledChange, { operation, reason }: RuleStep): void {
   }
   if (remove) ruled.to = [];
   if (operation.takesId) ruled.takesId = operation.takesId.insteadOf;
+  if (operation.fromFunction) ruled.fromFunction = operation.fromFunction;
+  if (operation.becomesOutput) ruled.becomesOutput = operation.becomesOutput;
   if (convert) ruled.conversions.push({ ...convert, isForItems: /\*\]?$/.test(convert.path) });
   if (mapFromList) {
     ruled.to = [mapFromList.from];

@@ -16,7 +16,13 @@ export interface SdkExport {
   properties?: Fields;
   constant?: string;
   deprecation?: string;
+  /** The type of a resource's inputs, if that has another name than the resource's with `Args`. */
+  inputs?: Name;
+  /** Present for a type that was written by hand, whose name does not tell whose it is or which side it is for. */
+  handWritten?: TypeSide;
 }
+
+type TypeSide = "input" | "output";
 
 /** Every resource has this output, although neither a schema nor an SDK's class lists it. */
 export const RESOURCE_ID: Fields = { id: { kind: "string", required: true } };
@@ -55,8 +61,21 @@ export function companion(owner: Name, suffix: string): Name {
   return [...owner.slice(0, -1), capitalized(lastOf(owner)) + suffix];
 }
 
-export function isInputType(name: Name | undefined): name is Name {
-  return /(Args|State)$|^types\.input\./.test(dotted(name ?? []));
+/** Like `companion`, but also for a resource that was written by hand and names the type of its inputs as it likes. */
+export function companionIn(sdk: Sdk, owner: Name, suffix: string): Name {
+  if (suffix === "") return owner;
+  const named = suffix === "Args" ? sdk.find(owner)?.inputs : undefined;
+  return named ?? companion(owner, suffix);
+}
+
+export function isInputType(name: Name | undefined, sdk: Sdk): name is Name {
+  if (!name) return false;
+  return /(Args|State)$|^types\.input\./.test(dotted(name)) || sdk.find(name)?.handWritten === "input";
+}
+
+/** Whether a type belongs to no resource or function by its name, and is found only through their properties. */
+export function isPropertyType(name: Name, sdk: Sdk): boolean {
+  return isNestedType(name) || sdk.find(name)?.handWritten !== undefined;
 }
 
 /** The SDK keeps the types of nested objects apart from their modules, under `types.input` and `types.output`. */
@@ -125,8 +144,6 @@ export function sdkOf(
   };
 }
 
-type TypeSide = "input" | "output";
-
 const TYPE_SIDES: readonly TypeSide[] = ["input", "output"];
 
 /** Stands in where no SDK is at hand, as for a bridged Terraform provider. It has the resources, but no functions. */
@@ -172,6 +189,7 @@ function sdkProperties(schema: Schema, fields: Fields, side: TypeSide): Fields {
 /** Replaces the token of each object type with its name in the SDK, and any other named type with its shape. */
 function sdkShape(schema: Schema, shape: Shape, side: TypeSide): Shape {
   if ("item" in shape) return { kind: shape.kind, item: sdkShape(schema, shape.item, side) };
+  if (shape.kind === "union") return { ...shape, options: shape.options.map((each) => sdkShape(schema, each, side)) };
   if (shape.kind !== "named") return shape;
   const resolved = resolve(schema, shape);
   return resolved.kind === "object" ? { kind: "named", token: dotted(nestedTypeName(shape.token, side)) } : resolved;

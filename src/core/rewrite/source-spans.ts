@@ -11,6 +11,8 @@ export interface ProgramFile {
   path: string;
   text: string;
   comments: Range[];
+  /** The offset at which the file's first import ends, if it has one. New imports go on the next line. */
+  firstImportEnd?: number;
 }
 
 export interface Span extends Range {
@@ -43,8 +45,17 @@ export function textOf({ file, start, end }: Span): string {
   return file.text.slice(start, end);
 }
 
+/** Whether the text is only a name, such as `this.cluster`, which can be written twice without doing anything twice. */
+export function isReference(span: Span): boolean {
+  return /^[\w$]+(\.[\w$]+)*$/.test(textOf(span));
+}
+
 export function encloses(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function isWithinSpan(outer: Span, inner: Span): boolean {
+  return outer.file === inner.file && encloses(outer, inner);
 }
 
 /** Treats one item as a container, so that another item can be added after it without regard to its neighbours. */

@@ -6,6 +6,7 @@ import { applySteps, type RuledChange, type RuleStep } from "./rule-steps.js";
 import { dotted, lastOf, matchingWord, type Name, type Sdk } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
 import { holdsMap, objectTypeIn, provenConversions, type Reshaping, reshapingOf } from "./value-kinds.js";
+import { pairVariants } from "./variants.js";
 
 /** Describes how the target treats one property of the old SDK. */
 export interface PropertyChange extends RuledChange {
@@ -21,6 +22,8 @@ export interface PropertyChange extends RuledChange {
   becomesOptional: boolean;
   /** The comparison for the objects that the property holds. */
   inner?: TypeComparison;
+  /** If the property takes one of several object types, the comparison for each. */
+  variants: TypeComparison[];
 }
 
 export function isRenamed({ name, to }: PropertyChange): boolean {
@@ -96,6 +99,12 @@ export class TypeComparison {
     return defaults;
   }
 
+  /** The provider's setting that this input used to fall back on, if a rule names one and the target requires the input. */
+  settingBehind(name: string): string | undefined {
+    const step = this.steps.find(({ path, operation }) => operation.fromSetting && dotted(path) === name);
+    return own(this.target, name)?.required ? step?.operation.fromSetting?.setting : undefined;
+  }
+
   newlyRequired(): string[] {
     const { old, target = {} } = this;
     return Object.keys(target).filter((name) => own(target, name)?.required && !own(old, name)?.required);
@@ -145,6 +154,7 @@ export class TypeComparison {
 
     const innerTypes = { old: objectTypeIn(oldField), target: objectTypeIn(targetField) };
     const holdsObjects = innerTypes.target !== undefined && (innerTypes.old !== undefined || !oldField);
+    const variantTypes = holdsObjects ? [] : pairVariants(this.change, oldField, targetField);
     return {
       ...ruled,
       name,
@@ -156,6 +166,7 @@ export class TypeComparison {
       becomesOptional: this.#isResource() && Boolean(oldField?.required) && to.length > 1 && isNowOptional,
       isMap: holdsMap(oldField) || holdsMap(targetField),
       inner: holdsObjects || innerSteps.length > 0 ? this.#inner(name, innerTypes, innerSteps, ruled) : undefined,
+      variants: variantTypes.map((types) => this.#inner(name, types, innerSteps, ruled)),
     };
   }
 

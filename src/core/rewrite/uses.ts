@@ -15,7 +15,14 @@ export interface Uses {
   lookupIds?: Span[];
   /** The reads of a property from a value whose type could not be traced. */
   untraced?: Access[];
+  providerRoutes?: ProviderRoutes;
 }
+
+/**
+ * How a resource of the program can come to have another provider than the default one: not at all, only through its
+ * `options`, or also through a `transform` that applies to the whole stack.
+ */
+export type ProviderRoutes = "none" | "options" | "transform";
 
 /** A value that the program passes as one of the SDK's types. */
 export interface GivenValue {
@@ -57,6 +64,8 @@ export interface Access extends Span {
   form: "member" | "key" | "shorthand" | "uncertain";
   /** The index or property name that is read from the result, and the offset at which that read ends. */
   next?: { step: string | number; end: number };
+  /** Present if the property is a method that is called. `end` is that of the call, and `next` is read from its result. */
+  call?: { end: number; next?: Access["next"] };
   /** The expression that the property is read from, if that is known to be a plain value and not a Pulumi output. */
   plainReceiver?: Span;
   /** The value that is assigned to the property. */

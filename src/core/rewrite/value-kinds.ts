@@ -1,6 +1,7 @@
 // Compares the shapes that two SDKs give one property.
 
 import { isDeepStrictEqual } from "node:util";
+import { soleItem } from "../collections.js";
 import { own } from "../json.js";
 import type { Shape } from "../state/schema.js";
 import type { ValueConversion } from "./rule-steps.js";
@@ -20,10 +21,22 @@ export function kindsOf(shape: Shape): ValueKind[] {
   return [shape.kind === "named" ? "object" : shape.kind];
 }
 
-/** The object type that a shape is, or is a list or map of. */
+/** The object type that a shape is, or is a list or map of. A plain value may be allowed in its place, but no other object. */
 export function objectTypeIn(shape: Shape | undefined): Name | undefined {
   if (shape && "item" in shape) return objectTypeIn(shape.item);
+  if (shape?.kind === "union") return objectTypeIn(soleItem(shape.options.filter((option) => !isScalar(option))));
   return shape?.kind === "named" ? shape.token.split(".") : undefined;
+}
+
+/** The object types of a shape that takes one of several, or a list of such. */
+export function variantTypesIn(shape: Shape | undefined): Name[] {
+  if (shape?.kind === "list") return variantTypesIn(shape.item);
+  const options = shape?.kind === "union" ? shape.options : [];
+  return options.flatMap((option) => (option.kind === "named" ? [option.token.split(".")] : []));
+}
+
+function isScalar({ kind }: Shape): boolean {
+  return Object.hasOwn(SCALAR_CONVERSIONS, kind);
 }
 
 export function holdsMap(shape: Shape | undefined): boolean {
@@ -33,10 +46,16 @@ export function holdsMap(shape: Shape | undefined): boolean {
 /** Returns `undefined` if the two shapes agree as far as both are known. */
 export function reshapingOf(old: Shape | undefined, target: Shape | undefined): Reshaping | undefined {
   if (!old || !target) return undefined;
-  const had = kindsOf(old);
+  const had = kindsOf(shapeThatIsLost(old, target));
   const wanted = kindsOf(target);
   const differs = had.some((kind, depth) => depth < wanted.length && kind !== wanted[depth]);
   return differs ? { had, wanted } : undefined;
+}
+
+/** If a property took a plain value or an object, and now takes only the object, the plain value is what has to change. */
+function shapeThatIsLost(old: Shape, target: Shape): Shape {
+  const isNarrowed = old.kind === "union" && target.kind === "named";
+  return (isNarrowed && old.options.find(isScalar)) || old;
 }
 
 const SCALAR_CONVERSIONS = { string: "toString", number: "toNumber", boolean: "toBoolean" } as const;

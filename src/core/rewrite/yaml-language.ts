@@ -11,6 +11,7 @@ import {
   spanOf,
   startsLine,
   textBeforeOnLine,
+  textOf,
 } from "./source-spans.js";
 import type { Scalar, Value } from "./uses.js";
 
@@ -39,6 +40,10 @@ export const yamlLanguage: Language = {
   alias(token) {
     const entry = `aliases: [{ type: ${JSON.stringify(token)} }]`;
     return { entry, options: `options: { ${entry} }` };
+  },
+  readOutput(resource, output) {
+    const key = /^["']?\$\{([\w-]+)\}["']?$/.exec(textOf(resource))?.[1];
+    return key && `"\${${key}.${output}}"`;
   },
   withSuffix(access, name, suffix) {
     const endsInterpolation = access.file.text[access.end] === "}";
@@ -88,6 +93,7 @@ function printInBlock(code: Code, file: ProgramFile, column: number): TextPart[]
       return entries.length === 0 ? ["{}"] : joined(entries, newLineAt(file, column));
     }
     case "newCall":
+    case "newText":
       return flow.value(code, { style: "brackets", item: emptySpanAt(file) });
     default: {
       const span = spanOf(code.kind === "edited" ? code.value : code);

@@ -46,7 +46,7 @@ class YamlReader {
     private readonly program: YamlProgram,
     private readonly sdk: OldSdk,
   ) {
-    this.#values = new YamlValues(program);
+    this.#values = new YamlValues(program, (key) => this.#typeOfResource(key));
   }
 
   read(): Uses {
@@ -63,6 +63,14 @@ class YamlReader {
   #section(name: string): Pair[] {
     const section = this.program.document.get(name);
     return isMap(section) ? section.items : [];
+  }
+
+  #typeOfResource(key: string): Name | undefined {
+    return this.#nameIn(String(this.program.document.getIn(["resources", key, "type"])));
+  }
+
+  #nameIn(token: string): Name | undefined {
+    return packageOf(token) === this.sdk.provider ? lookUp(this.sdk.old, nameOfToken(token)) : undefined;
   }
 
   #readResource(key: string, map: YAMLMap): void {
@@ -125,8 +133,7 @@ class YamlReader {
   #readToken(node: unknown, prefix = ""): Name | undefined {
     if (!isScalar(node)) return undefined;
     const token = String(node.value).slice(prefix.length);
-    if (packageOf(token) !== this.sdk.provider) return undefined;
-    const name = lookUp(this.sdk.old, nameOfToken(token));
+    const name = this.#nameIn(token);
     // The token of a provider resource, `pulumi:providers:NAME`, is the same in every version.
     if (name && !token.startsWith("pulumi:")) {
       this.#uses.names.push({ ...wordSpan(this.program.file, node, token), name, path: [token] });

@@ -1,5 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, visit, type YAMLMap } from "yaml";
 import { cached } from "../collections.js";
+import type { Name } from "./sdk.js";
 import { emptySpanAt, type Span } from "./source-spans.js";
 import { type Entry, type Scalar, unknownAt, type Value, type Variable, type VariableUse } from "./uses.js";
 import { interpolationsIn, wordSpan, type YamlProgram, yamlSpan } from "./yaml-nodes.js";
@@ -11,7 +12,10 @@ export class YamlValues {
   readonly #values = new Map<unknown, Value>();
   readonly #variables = new Map<unknown, Variable>();
 
-  constructor(private readonly program: YamlProgram) {}
+  constructor(
+    private readonly program: YamlProgram,
+    private readonly typeOfResource: (key: string) => Name | undefined,
+  ) {}
 
   of(node: unknown): Value {
     if (isAlias(node)) return this.#variableUse(node, node.resolve(this.program.document));
@@ -63,7 +67,8 @@ export class YamlValues {
     const expression = /^\$\{([^}]*)\}$/.exec(value)?.[1];
     if (!expression) return { ...span, kind: "unknown", kinds: ["string"] };
     const definition = this.program.document.getIn(["variables", expression], true);
-    return definition ? this.#variableUse(node, definition, expression) : { ...span, kind: "unknown" };
+    if (definition) return this.#variableUse(node, definition, expression);
+    return { ...span, kind: "unknown", sdkType: this.typeOfResource(expression) };
   }
 
   /** A use of a value that is defined elsewhere: under `variables` with the given name, or else at an anchor. */

@@ -35,6 +35,7 @@ const operations = {
   }),
   remove: z.strictObject(place),
   default: z.strictObject({ path: field.propertyPath, value: field.json }),
+  fromSetting: z.strictObject({ path: identifier, setting: identifier.describe("The provider's setting.") }),
   convert: z.discriminatedUnion("using", [
     z.strictObject({
       ...place,
@@ -52,12 +53,28 @@ const operations = {
     value: identifier,
     where: z.strictObject({ path: z.string().regex(/^\w+(\[\d+\])?$/), equals: z.string() }).optional(),
   }),
+  fromFunction: z.strictObject({
+    path: identifier,
+    function: field.typePattern,
+    arguments: z.record(identifier, identifier).describe("The output of the resource that each argument is given."),
+    result: identifier,
+    secret: z.boolean().default(false),
+  }),
+  becomesOutput: z.strictObject({
+    path: field.propertyPath,
+    id: identifier.optional().describe("The output that has its id."),
+  }),
+  matchCase: z.strictObject({}),
   takesId: z.strictObject({
     path: field.propertyPath,
     insteadOf: identifier.describe("The output that it used to take."),
   }),
   explain: z.strictObject({ path: field.propertyPath.optional(), name: exportName.optional() }),
-  renameType: z.strictObject({ from: field.typePattern.optional(), to: field.typePattern }),
+  renameType: z.strictObject({
+    from: field.typePattern.optional(),
+    to: field.typePattern,
+    alias: z.boolean().optional().describe("Give each resource an alias to its old type."),
+  }),
   rename: z.strictObject({
     from: exportName,
     to: exportName.describe("Another name, or string for an alias of that."),
@@ -79,3 +96,5 @@ export function inSource(operation: Operation): SourceOperation | undefined {
 }
 
 export type MapFromList = NonNullable<SourceOperation["mapFromList"]>;
+
+export type FromFunction = NonNullable<SourceOperation["fromFunction"]>;

@@ -13,6 +13,8 @@ export type Field = Shape & {
   deprecation?: string;
   /** A change of its value replaces the resource. Not every schema says so. */
   replaces?: true;
+  /** The values that an SDK's declaration or its comment lists for it. */
+  values?: string[];
 };
 
 export type Fields = Record<string, Field>;

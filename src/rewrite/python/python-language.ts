@@ -1,14 +1,17 @@
 import { inBrackets, type Language, quoted } from "../../core/rewrite/language.js";
-import { dotted } from "../../core/rewrite/sdk.js";
-import { type ProgramFile, type Span, textBeforeOnLine } from "../../core/rewrite/source-spans.js";
+import { importedName, nameOfPackage, type PackageImport, withinSecret } from "../../core/rewrite/package-names.js";
+import { dotted, lastOf } from "../../core/rewrite/sdk.js";
+import { isReference, type Span, textBeforeOnLine, textOf } from "../../core/rewrite/source-spans.js";
 import type { Scalar } from "../../core/rewrite/uses.js";
-import { pythonPathOf, snakeCase } from "./python-names.js";
+import { pythonPathOf, snakeCase, spellModule } from "./python-names.js";
 
 const KEYWORDS = new Map<Scalar, string>([
   [true, "True"],
   [false, "False"],
   [null, "None"],
 ]);
+
+const PULUMI = importOf("pulumi");
 
 export function pythonLanguage(packageName: string): Language {
   const brackets = inBrackets({
@@ -36,13 +39,33 @@ export function pythonLanguage(packageName: string): Language {
       if (isInFormatString(access)) return undefined;
       return { ...access, parts: [`${name}.apply(lambda value: value + ${quoted(suffix, access.file)})`] };
     },
+    readFunction(name, rule, resource, { file }) {
+      const sdk = nameOfPackage(file, importOf(packageName));
+      const pulumi = nameOfPackage(file, PULUMI);
+      if (!sdk || !pulumi) return undefined;
+      const callee = dotted([sdk.text, ...name.slice(0, -1).map(spellModule), snakeCase(lastOf(name))]);
+      const keywords = Object.entries(rule.arguments).map(
+        ([key, output]) => `${snakeCase(key)}=${resource}.${snakeCase(output)}`,
+      );
+      const options = `opts=${pulumi.text}.InvokeOptions(parent=${resource})`;
+      const text = `${callee}(${[...keywords, options].join(", ")}).${snakeCase(rule.result)}`;
+      const read = { ...sdk, text, imports: [...sdk.imports, ...pulumi.imports] };
+      return withinSecret(read, rule.secret ? pulumi : undefined, "Output.secret");
+    },
+    readSetting(setting, file) {
+      const sdk = nameOfPackage(file, importOf(packageName));
+      return sdk && { ...sdk, text: `${sdk.text}.config.${snakeCase(setting)}` };
+    },
+    readOutput: (resource, output) => (isReference(resource) ? `${textOf(resource)}.${snakeCase(output)}` : undefined),
     alias(token, file) {
-      if (!importsPulumi(file)) return undefined;
-      const entry = `aliases=[pulumi.Alias(type_=${quoted(token, file)})]`;
-      return { entry, options: `opts=pulumi.ResourceOptions(${entry})` };
+      const pulumi = importedName(file, PULUMI);
+      if (!pulumi) return undefined;
+      const entry = `aliases=[${pulumi}.Alias(type_=${quoted(token, file)})]`;
+      return { entry, options: `opts=${pulumi}.ResourceOptions(${entry})` };
     },
     asJson(argument, file) {
-      return importsPulumi(file) ? { kind: "newCall", callee: "pulumi.Output.json_dumps", argument } : undefined;
+      const pulumi = importedName(file, PULUMI);
+      return pulumi ? { kind: "newCall", callee: `${pulumi}.Output.json_dumps`, argument } : undefined;
     },
   };
 }
@@ -52,6 +75,10 @@ function isInFormatString(span: Span): boolean {
   return /f["'][^"']*\{[^}]*$/.test(textBeforeOnLine(span));
 }
 
-function importsPulumi({ text }: ProgramFile): boolean {
-  return /^import pulumi\s*(#|$)/m.test(text.trimStart());
+function importOf(packageName: string): PackageImport {
+  return {
+    pattern: new RegExp(String.raw`^import (?:${packageName} as (\w+)|(${packageName}))\s*(?:#|$)`, "m"),
+    names: [packageName, `${packageName}_sdk`],
+    statement: (local) => (local === packageName ? `import ${local}` : `import ${packageName} as ${local}`),
+  };
 }

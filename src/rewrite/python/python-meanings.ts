@@ -1,5 +1,6 @@
+import { distinctBy, soleItem } from "../../core/collections.js";
 import { own } from "../../core/json.js";
-import { matchingWord, type Name, type Sdk } from "../../core/rewrite/sdk.js";
+import { dotted, matchingWord, type Name, type Sdk } from "../../core/rewrite/sdk.js";
 import type { Shape } from "../../core/state/schema.js";
 import type { PythonNode } from "./python-nodes.js";
 import type { PythonVariable } from "./python-scopes.js";
@@ -52,6 +53,12 @@ export function asItem(collection: Meaning): Meaning[] {
 
 export function asOutput(meanings: readonly Meaning[]): Meaning[] {
   return meanings.map((meaning) => ({ ...meaning, isPlain: false }));
+}
+
+/** The SDK's type that an expression has, if it can be nothing else. */
+export function sdkTypeOf(meanings: readonly Meaning[]): Name | undefined {
+  const types = meanings.map((each) => (each.kind === "sdkObject" && each.depth === 0 ? each.type : undefined));
+  return soleItem(distinctBy(types, (type) => type && dotted(type)));
 }
 
 /** The meanings of a property of one of the SDK's types. `written` is the property's name in any spelling. */

@@ -37,7 +37,7 @@ export function pythonPathOf(name: Name, { kind }: SdkExport, replaced: NameUse)
   return [...modulePath, asWritten(last) ?? spellExport(last, isEnumMember)];
 }
 
-function spellModule(word: string): string {
+export function spellModule(word: string): string {
   if (!startsLowerCase(word)) return word;
   const module = word.toLowerCase();
   // `lambda` is a keyword of Python.
@@ -83,11 +83,17 @@ function memberOf(sdk: Sdk, parent: Name, word: string): Name | undefined {
   return member ? [...parent, member] : inputTypeIn(sdk, parent, word);
 }
 
-/** Python's `RuleArgs` and `RuleArgsDict` are Node's `types.input.RuleArgs` or `types.input.Rule`. */
+/**
+ * Python's `RuleArgs` and `RuleArgsDict` are Node's `types.input.RuleArgs` or `types.input.Rule`. If the Node SDK was
+ * written by hand, they are its `Rule`, or the inputs of its resource of that name.
+ */
 function inputTypeIn(sdk: Sdk, module: Name, word: string): Name | undefined {
   if (!/Args(Dict)?$/.test(word)) return undefined;
-  const spellings = [word.replace(/Dict$/, ""), word.replace(/Args(Dict)?$/, "")];
-  return spellings.map((last) => ["types", "input", ...module, last]).find((name) => sdk.find(name));
+  const stem = word.replace(/Args(Dict)?$/, "");
+  const generated = [`${stem}Args`, stem].map((last) => ["types", "input", ...module, last]);
+  const namesake = sdk.find([...module, stem]);
+  const byHand = namesake?.handWritten === "input" ? [...module, stem] : namesake?.inputs;
+  return generated.find((name) => sdk.find(name)) ?? byHand;
 }
 
 /** Python adds `Result` to the name of a type that a function returns. */

@@ -13,7 +13,7 @@ export interface PythonNode extends Span {
   children: PythonNode[];
 }
 
-/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments. */
+/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments and first import. */
 export type ParsePython = (file: ProgramFile) => PythonNode | undefined;
 
 export async function loadPythonParser(): Promise<ParsePython> {
@@ -25,6 +25,7 @@ export async function loadPythonParser(): Promise<ParsePython> {
     const tree = parser.parse(file.text.replace(/\r(?!\n)/g, "\n"));
     const root = tree && !tree.rootNode.hasError ? copyTree(tree.rootNode, file) : undefined;
     tree?.delete();
+    file.firstImportEnd = root?.children.find(isImportStatement)?.end;
     return root;
   };
 }

@@ -43,7 +43,7 @@ export class PythonTypes implements MeaningSource {
 
   constructor(
     private readonly scopes: PythonScopes,
-    private readonly sdk: Sdk,
+    readonly sdk: Sdk,
     private readonly packageName: string,
   ) {
     this.references = new PythonReferences(scopes, this);
@@ -192,6 +192,7 @@ export class PythonTypes implements MeaningSource {
   #ofAnnotation(annotation: PythonNode | undefined): Meaning[] {
     if (!annotation) return [];
     const depth = sourceOf(annotation).match(COLLECTION_TYPE)?.length ?? 0;
+    const isPlain = !/\b(Input|Output)\[/.test(sourceOf(annotation));
     const nodes = [...descendants(annotation, ["attribute"])];
     const names = nodes.filter(({ type }) => type === "identifier" || type === "attribute");
     return names.flatMap((name): Meaning[] => {
@@ -199,7 +200,7 @@ export class PythonTypes implements MeaningSource {
       if (!meaning) return [];
       if (meaning.kind === "definition") return [{ kind: "instance", node: meaning.node, depth }];
       const type = this.nameAt(name);
-      return type ? [{ kind: "sdkObject", type, depth }] : [];
+      return type ? [{ kind: "sdkObject", type, isPlain, depth }] : [];
     });
   }
 
@@ -228,7 +229,7 @@ export class PythonTypes implements MeaningSource {
     const method = calleeName(call);
     const name = this.nameAt(child(call, "function")) ?? (method === "get" ? this.nameAt(receiverOf(call)) : undefined);
     if (!name) return undefined;
-    if (this.sdk.find(name)?.kind !== "function") return [{ kind: "sdkObject", type: name, depth: 0 }];
+    if (this.sdk.find(name)?.kind !== "function") return [{ kind: "sdkObject", type: name, isPlain: true, depth: 0 }];
     // `get_zone` gives a plain value, and `get_zone_output` an output.
     const isPlain = isSameWord(method, lastOf(name));
     return [{ kind: "sdkObject", type: companion(name, "Result"), isPlain, depth: 0 }];

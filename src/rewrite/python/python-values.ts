@@ -1,6 +1,6 @@
 import { cached, soleItem } from "../../core/collections.js";
 import { own } from "../../core/json.js";
-import { isInputType } from "../../core/rewrite/sdk.js";
+import { isInputType, type Name } from "../../core/rewrite/sdk.js";
 import { type Span, spanOf } from "../../core/rewrite/source-spans.js";
 import {
   computed,
@@ -17,7 +17,8 @@ import {
   type ValueKind,
   type Variable,
 } from "../../core/rewrite/uses.js";
-import type { Meaning } from "./python-meanings.js";
+import { type Meaning, sdkTypeOf } from "./python-meanings.js";
+import { snakeCase } from "./python-names.js";
 import {
   argumentsOf,
   branchesOf,
@@ -70,6 +71,18 @@ export class PythonValues {
     const splats = allArguments.filter(({ type }) => type === "dictionary_splat");
     const spreads = splats.map((splat) => this.#operandOf(splat));
     return { ...spanOf(call), kind: "object", style: "keywords", items: allArguments.map(spanOf), entries, spreads };
+  }
+
+  /** The parameters are in the order in which the Node SDK lists the properties of `type`. */
+  withPositional(keywords: ObjectValue, positional: readonly PythonNode[], type: Name): ObjectValue {
+    const parameters = Object.keys(this.types.sdk.find(type)?.properties ?? {});
+    const isKnown = positional.length <= parameters.length && positional.every((node) => node.type !== "list_splat");
+    if (!isKnown) return { ...keywords, spreads: [...keywords.spreads, ...positional.map(unknownAt)] };
+    const entries = positional.map((node, position): Entry => {
+      const name = snakeCase(parameters[position] ?? "");
+      return { ...spanOf(node), name, key: spanOf(node), value: this.of(node), position };
+    });
+    return { ...keywords, entries: [...entries, ...keywords.entries] };
   }
 
   #read(node: PythonNode): Value {
@@ -148,9 +161,13 @@ export class PythonValues {
     const method = calleeName(call);
     const positional = positionalArguments(call);
     const type = this.types.nameAt(callee);
-    if (isInputType(type) || method === "dict" || method === "ResourceOptions") {
+    const { sdk } = this.types;
+    if (isInputType(type, sdk) && sdk.find(type)?.handWritten) {
+      return { ...this.withPositional(this.keywords(call), positional, type), type };
+    }
+    if (isInputType(type, sdk) || method === "dict" || method === "ResourceOptions") {
       const object = this.keywords(call);
-      // `dict(base, name=…)` spreads its first argument. For the SDK's classes, the order of the parameters is not known.
+      // `dict(base, name=…)` spreads its first argument. For a generated class, the order of the parameters is not known.
       const leading = positional.map((argument) => (type ? unknownAt(argument) : this.of(argument)));
       return { ...object, spreads: [...leading, ...object.spreads], type };
     }
@@ -174,8 +191,9 @@ export class PythonValues {
     const resultKind = isCall ? own(RESULT_KINDS, calleeName(node)) : undefined;
     const kind = isAlways(({ kind, depth }) => kind === "string" && depth === 0) ? "string" : resultKind;
     // An instance of one of the SDK's classes is rewritten where it is made, so it has no properties to check here.
-    const isSdkInput = isAlways((meaning) => meaning.kind === "sdkObject" && isInputType(meaning.type));
-    return { ...unknownAt(node), kinds: kind && [kind], mayBeAbsent, properties: isSdkInput ? () => [] : undefined };
+    const isSdkInput = isAlways((meaning) => meaning.kind === "sdkObject" && isInputType(meaning.type, this.types.sdk));
+    const properties = isSdkInput ? () => [] : undefined;
+    return { ...unknownAt(node), kinds: kind && [kind], mayBeAbsent, properties, sdkType: sdkTypeOf(meanings) };
   }
 
   /** Calls such as `config.get("ttl")`, `config.get_int("ttl")` and `settings.get("ttl")` may give `None`. */

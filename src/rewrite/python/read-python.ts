@@ -1,19 +1,10 @@
 import { distinctBy } from "../../core/collections.js";
 import { companion, dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
 import { containerOf, type ProgramFile, spanOf } from "../../core/rewrite/source-spans.js";
-import {
-  type Access,
-  type Binding,
-  type Declaration,
-  type Entry,
-  type NameUse,
-  type ObjectValue,
-  type Uses,
-  unknownAt,
-} from "../../core/rewrite/uses.js";
+import type { Access, Binding, Declaration, NameUse, ObjectValue, Uses } from "../../core/rewrite/uses.js";
 import { type ProgramReading, syntaxErrorsOnly } from "../reading.js";
 import { pythonLanguage } from "./python-language.js";
-import { snakeCase, translatePath } from "./python-names.js";
+import { translatePath } from "./python-names.js";
 import {
   argumentsOf,
   attributeName,
@@ -81,7 +72,8 @@ class PythonReader {
     // An instance of an input class is rewritten even if it is never seen to reach a resource or function.
     for (const call of nodes.filter(({ type }) => type === "call")) {
       const type = this.#types.nameAt(child(call, "function"));
-      if (isInputType(type)) this.#uses.given.push({ type, value: this.#values.of(call), isLastResort: true });
+      if (isInputType(type, this.sdk))
+        this.#uses.given.push({ type, value: this.#values.of(call), isLastResort: true });
     }
     return this.#uses;
   }
@@ -156,7 +148,8 @@ class PythonReader {
   #readAccess(node: PythonNode): void {
     const isAttribute = node.type === "attribute";
     const key = isAttribute ? child(node, "attribute") : stringContent(child(node, "subscript"));
-    if (!key) return;
+    // The methods of the Node SDK, by which the rewriter goes, say nothing about those of Python's.
+    if (!key || node.field === "function") return;
     const holders = this.#types.holdersOf(node);
     const sdkTypes = holders.flatMap((holder) =>
       holder.kind === "sdkObject" && holder.depth === 0 ? [holder.type] : [],
@@ -175,9 +168,8 @@ class PythonReader {
       plainReceiver: receiver && isPlain ? spanOf(receiver) : undefined,
     };
     for (const type of distinctTypes) this.#uses.properties.push({ ...access, type });
-    const isRead = form === "member" && node.field !== "function";
     const isUntraced = holders.every(({ kind }) => kind === "other");
-    if (isRead && isUntraced) this.#uses.untraced?.push(access);
+    if (form === "member" && isUntraced) this.#uses.untraced?.push(access);
   }
 
   /** Reads a call that makes a resource, looks one up with `get`, or calls one of the SDK's functions. */
@@ -191,7 +183,7 @@ class PythonReader {
     const keywords = this.#keywordsOf(call, isLookup ? [...PULUMI_KEYWORDS, "id"] : PULUMI_KEYWORDS);
     const positional = positionalArguments(call);
     if (kind === "function") {
-      this.#uses.given.push({ type, value: this.#withPositional(keywords, positional, type) });
+      this.#uses.given.push({ type, value: this.#values.withPositional(keywords, positional, type) });
       return;
     }
     const id = isLookup ? (keywordArgument(call, "id") ?? positional[1]) : undefined;
@@ -202,18 +194,6 @@ class PythonReader {
     const declaration = this.#declarationOf(call, name, hasKeywords && !isLookup ? 1 : 2);
     const args = hasKeywords || isLookup ? undefined : (keywordArgument(call, "args") ?? positional[1]);
     this.#uses.given.push({ type, value: args ? this.#values.of(args) : keywords, declaration });
-  }
-
-  /** A function's parameters are in the order in which the Node SDK lists the properties of its arguments. */
-  #withPositional(keywords: ObjectValue, positional: readonly PythonNode[], type: Name): ObjectValue {
-    const parameters = Object.keys(this.sdk.find(type)?.properties ?? {});
-    const isKnown = positional.length <= parameters.length && positional.every((node) => node.type !== "list_splat");
-    if (!isKnown) return { ...keywords, spreads: [...keywords.spreads, ...positional.map(unknownAt)] };
-    const entries = positional.map((node, position): Entry => {
-      const name = snakeCase(parameters[position] ?? "");
-      return { ...spanOf(node), name, key: spanOf(node), value: this.#values.of(node), position };
-    });
-    return { ...keywords, entries: [...entries, ...keywords.entries] };
   }
 
   #calledName(call: PythonNode): Name | undefined {

@@ -1,8 +1,8 @@
 import { cached } from "../../core/collections.js";
-import { RESOURCE_ID, type SdkExport } from "../../core/rewrite/sdk.js";
-import type { Fields } from "../../core/state/schema.js";
+import type { SdkExport } from "../../core/rewrite/sdk.js";
 import ts from "../typescript.cjs";
-import { deprecationOf, propertiesOf } from "./read-properties.js";
+import { ClassReader, parseDeclarations } from "./read-classes.js";
+import { deprecationOf } from "./read-properties.js";
 import type { SdkFiles } from "./sdk-files.js";
 
 export interface DeclaredExport extends SdkExport {
@@ -13,16 +13,6 @@ export interface DeclaredExport extends SdkExport {
 export type LazyMembers = Map<string, ReadMember>;
 
 type ReadMember = () => DeclaredExport | undefined;
-
-export function resourceTokenIn(code: string): string | undefined {
-  return /__pulumiType = ['"]([^'"]+)/.exec(code)?.[1];
-}
-
-/** A component that was written by hand gives its token to `super`, and may share its file with other classes. */
-function componentTokenIn(code: string, className: string): string | undefined {
-  const ofClass = code.split(/^class /m).find((text) => text.startsWith(`${className} `));
-  return /\bsuper\("([\w-]+:[^"]+)"/.exec(ofClass ?? "")?.[1];
-}
 
 function functionTokenIn(code: string): string | undefined {
   return /runtime\.invoke\w*\("([^"]+)/.exec(code)?.[1];
@@ -39,8 +29,14 @@ interface ExportScope {
 /** Reads the exports of an SDK's `.d.ts` files. It only parses them, since a type check of a whole SDK takes gigabytes. */
 export class DeclarationReader {
   readonly #exportsByFile = new Map<string, LazyMembers>();
+  readonly #classes: ClassReader;
 
-  constructor(private readonly files: SdkFiles) {}
+  constructor(
+    private readonly files: SdkFiles,
+    findAtTopLevel: (name: string) => SdkExport | undefined,
+  ) {
+    this.#classes = new ClassReader(files, findAtTopLevel);
+  }
 
   module(file: string): DeclaredExport {
     return { kind: "module", members: () => this.#exportsOf(file) };
@@ -49,7 +45,7 @@ export class DeclarationReader {
   #exportsOf(file: string): LazyMembers {
     return cached(this.#exportsByFile, file, () => {
       const { common, namespaces } = this.files.split(file);
-      const membersIn = (text: string): LazyMembers => this.#membersOf(file, parse(file, text).statements);
+      const membersIn = (text: string): LazyMembers => this.#membersOf(file, parseDeclarations(file, text).statements);
       const members = membersIn(common);
       for (const [name, text] of namespaces) members.set(name, () => membersIn(text).get(name)?.());
       return members;
@@ -80,13 +76,13 @@ export class DeclarationReader {
         addMember(scope, variable.name, () => this.#variable(scope.file, variable, node));
       }
     } else if (ts.isClassDeclaration(node)) {
-      addMember(scope, node.name, () => this.#class(scope.file, node));
+      addMember(scope, node.name, () => this.#classes.class(scope.file, node));
     } else if (ts.isFunctionDeclaration(node)) {
       addMember(scope, node.name, () => this.#function(scope.file, node));
     } else if (ts.isTypeAliasDeclaration(node)) {
       addMemberIfNew(scope, node.name, () => ({ kind: "type" }));
     } else if (ts.isInterfaceDeclaration(node)) {
-      addMemberIfNew(scope, node.name, () => ({ kind: "type", properties: ownProperties(node) }));
+      addMemberIfNew(scope, node.name, () => this.#classes.interface(scope.file, node));
     } else if (ts.isModuleDeclaration(node)) {
       this.#readNamespace(scope, node);
     }
@@ -139,16 +135,6 @@ export class DeclarationReader {
     return { kind: "function", deprecation: deprecationOf(node), token: isOwnToken ? token : undefined };
   }
 
-  #class(file: string, node: ts.ClassDeclaration): DeclaredExport {
-    const deprecation = deprecationOf(node);
-    const code = this.files.codeOf(file);
-    const recorded = resourceTokenIn(code) ?? componentTokenIn(code, node.name?.text ?? "");
-    if (!recorded) return { kind: "type", deprecation };
-    // A provider's own class records only the package's name.
-    const token = recorded.includes(":") ? recorded : `pulumi:providers:${recorded}`;
-    return { kind: "resource", deprecation, token, properties: { ...RESOURCE_ID, ...propertiesOf(node) } };
-  }
-
   /** A constant, or an object of constants such as an enum. `commented` is the node that has its comment. */
   #value(file: string, name: string, type: ts.TypeNode | undefined, commented: ts.Node): DeclaredExport {
     if (type && ts.isTypeLiteralNode(type)) {
@@ -170,11 +156,6 @@ export class DeclarationReader {
   }
 }
 
-/** An interface that extends another does not list all its properties, so they count as unknown. */
-function ownProperties(node: ts.InterfaceDeclaration): Fields | undefined {
-  return node.heritageClauses ? undefined : propertiesOf(node);
-}
-
 function addMember({ members }: ExportScope, name: ts.Node | undefined, read: ReadMember): void {
   if (name && ts.isIdentifier(name)) members.set(name.text, read);
 }
@@ -191,9 +172,4 @@ function addAllMembers({ members }: ExportScope, added: LazyMembers): void {
 /** The text of a string literal. Any other node gives an empty string. */
 function stringIn(node: ts.Node | undefined): string {
   return node && ts.isStringLiteral(node) ? node.text : "";
-}
-
-function parse(file: string, text: string): ts.SourceFile {
-  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
-  return ts.createSourceFile(file, text, options, true);
 }

@@ -10,48 +10,79 @@ const SCALARS = new Map<ts.SyntaxKind, Shape>([
   [ts.SyntaxKind.BooleanKeyword, { kind: "boolean" }],
 ]);
 
-/** The properties of one of an SDK's interfaces, or the outputs of one of its resources. */
-export function propertiesOf(declaration: ts.InterfaceDeclaration | ts.ClassDeclaration): Fields {
+/** Says whether the SDK exports a type of this name that was written by hand. */
+export type IsHandWritten = (name: string) => boolean;
+
+type DeclaredMember = ts.PropertySignature | ts.PropertyDeclaration | ts.MethodSignature | ts.MethodDeclaration;
+
+/** The properties of one of an SDK's interfaces, or the outputs and methods of one of its resources. */
+export function propertiesOf(
+  declaration: ts.InterfaceDeclaration | ts.ClassDeclaration,
+  isHandWritten: IsHandWritten,
+): Fields {
   const members: readonly ts.Node[] = declaration.members;
-  const properties = members.filter((member) => ts.isPropertySignature(member) || ts.isPropertyDeclaration(member));
-  const nameOf = (property: DeclaredProperty): string => property.name.getText().replace(/^"|"$/g, "");
-  return Object.fromEntries(properties.map((property) => [nameOf(property), fieldOf(property)]));
+  const nameOf = (member: DeclaredMember): string => member.name.getText().replace(/^"|"$/g, "");
+  return Object.fromEntries(members.filter(isMember).map((member) => [nameOf(member), fieldOf(member, isHandWritten)]));
 }
 
-type DeclaredProperty = ts.PropertySignature | ts.PropertyDeclaration;
+function isMember(node: ts.Node): node is DeclaredMember {
+  if (ts.isMethodDeclaration(node)) return node.modifiers === undefined;
+  return ts.isPropertySignature(node) || ts.isPropertyDeclaration(node) || ts.isMethodSignature(node);
+}
 
-function fieldOf(property: DeclaredProperty): Field {
-  const field = { ...shapeOf(property.type), deprecation: deprecationOf(property) };
-  return property.questionToken ? field : { ...field, required: true };
+function fieldOf(member: DeclaredMember, isHandWritten: IsHandWritten): Field {
+  const deprecation = deprecationOf(member);
+  if (ts.isFunctionLike(member)) return { ...ANY, deprecation };
+  const field = { ...shapeOf(member.type, isHandWritten), deprecation, values: valuesOf(member) };
+  return member.questionToken ? field : { ...field, required: true };
+}
+
+function commentBefore(node: ts.Node): string {
+  return node.getSourceFile().text.slice(node.pos, node.getStart());
 }
 
 /** The text after `@deprecated` in the comment before a declaration, with a full stop at its end. */
 export function deprecationOf(node: ts.Node): string | undefined {
-  const comment = node.getSourceFile().text.slice(node.pos, node.getStart());
-  const note = /@deprecated +(.+?)\s*(?:\*\/)?$/m.exec(comment)?.[1];
+  const note = /@deprecated +(.+?)\s*(?:\*\/)?$/m.exec(commentBefore(node))?.[1];
   return note?.replace(/\.?$/, ".");
 }
 
-function shapeOf(type: ts.TypeNode | undefined): Shape {
-  if (!type) return ANY;
-  if (ts.isParenthesizedTypeNode(type)) return shapeOf(type.type);
-  if (ts.isArrayTypeNode(type)) return { kind: "list", item: shapeOf(type.elementType) };
-  if (ts.isTypeLiteralNode(type)) {
-    const indexSignature = type.members.find(ts.isIndexSignatureDeclaration);
-    return { kind: "map", item: shapeOf(indexSignature?.type) };
-  }
-  if (ts.isUnionTypeNode(type)) {
-    const options = type.types.filter(({ kind }) => kind !== ts.SyntaxKind.UndefinedKeyword);
-    return shapeOf(soleItem(options));
-  }
-  if (ts.isTypeReferenceNode(type)) return shapeOfReference(type);
-  return SCALARS.get(type.kind) ?? ANY;
+const FIXED_VALUE = /^(?:pulumi\.Input<)?"([^"]*)">?$/;
+const LIST_OF_VALUES = /\b(?:possible|valid|allowed|accepted|supported) (?:values|options)\b(.*?)(?:\.\s|$)/im;
+
+/** The one value that a property's type allows, or else those that its comment lists, if it lists several. */
+function valuesOf(member: DeclaredMember): string[] | undefined {
+  const fixed = FIXED_VALUE.exec(member.type?.getText() ?? "")?.[1];
+  if (fixed !== undefined) return [fixed];
+  const list = LIST_OF_VALUES.exec(commentBefore(member))?.[1] ?? "";
+  const listed = [...list.matchAll(/`([^`]+)`/g)].map(([, value = ""]) => value);
+  return listed.length > 1 ? listed : undefined;
 }
 
-function shapeOfReference({ typeName, typeArguments }: ts.TypeReferenceNode): Shape {
-  const name = typeName.getText();
-  if (name === "pulumi.Input" || name === "pulumi.Output") return shapeOf(typeArguments?.[0]);
+function shapeOf(type: ts.TypeNode | undefined, isHandWritten: IsHandWritten): Shape {
+  const within = (inner: ts.TypeNode | undefined): Shape => shapeOf(inner, isHandWritten);
+  if (!type) return ANY;
+  if (ts.isParenthesizedTypeNode(type)) return within(type.type);
+  if (ts.isArrayTypeNode(type)) return { kind: "list", item: within(type.elementType) };
+  if (ts.isTypeLiteralNode(type)) {
+    const indexSignature = type.members.find(ts.isIndexSignatureDeclaration);
+    return { kind: "map", item: within(indexSignature?.type) };
+  }
+  if (ts.isUnionTypeNode(type)) {
+    const options = type.types.filter(({ kind }) => kind !== ts.SyntaxKind.UndefinedKeyword).map(within);
+    return soleItem(options) ?? { kind: "union", options };
+  }
+  if (!ts.isTypeReferenceNode(type)) return SCALARS.get(type.kind) ?? ANY;
+  const name = type.typeName.getText();
+  const isWrapper = name === "pulumi.Input" || name === "pulumi.Output";
+  return isWrapper ? within(type.typeArguments?.[0]) : shapeOfName(name, isHandWritten);
+}
+
+function shapeOfName(name: string, isHandWritten: IsHandWritten): Shape {
   // An SDK's files import `types/input` as `inputs`, and `types/output` as `outputs`.
   const nestedType = /^(input|output)s\.(.*)/s.exec(name);
-  return nestedType ? { kind: "named", token: `types.${nestedType[1]}.${nestedType[2]}` } : ANY;
+  if (nestedType) return { kind: "named", token: `types.${nestedType[1]}.${nestedType[2]}` };
+  // A file that was written by hand may import its neighbour as a whole, and so qualify the name once.
+  const token = name.replace(/^(?!enums\.)\w+\./, "");
+  return isHandWritten(token) ? { kind: "named", token } : ANY;
 }

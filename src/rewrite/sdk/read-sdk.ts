@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { addTo, cached } from "../../core/collections.js";
 import { dotted, lastOf, type Name, nameOfToken, type Sdk } from "../../core/rewrite/sdk.js";
-import { DeclarationReader, type DeclaredExport, type LazyMembers, resourceTokenIn } from "./read-declarations.js";
+import { resourceTokenIn } from "./read-classes.js";
+import { DeclarationReader, type DeclaredExport, type LazyMembers } from "./read-declarations.js";
 import type { SdkFiles } from "./sdk-files.js";
 
 /** Makes an `Sdk` from the declaration files of a provider's Node SDK. */
 export function readSdk(files: SdkFiles, version: string): Sdk {
-  const reader = new DeclarationReader(files);
+  const reader = new DeclarationReader(files, (name) => find([name]));
   const exportsByName = new Map<string, DeclaredExport | undefined>();
   const membersByExport = new Map<DeclaredExport | undefined, LazyMembers>();
   let aliases: Map<string, Name[]> | undefined;

@@ -20,6 +20,7 @@ export function isNestedTypesFile(file: string): boolean {
 /** The files of a provider's Node SDK. None of its code is run. */
 export class SdkFiles {
   readonly #splitFiles = new Map<string, SplitFile>();
+  #topLevelInterfaces?: Set<string>;
 
   /** The folder that has `index.d.ts`. */
   readonly root: string;
@@ -40,6 +41,15 @@ export class SdkFiles {
       const text = readFileSync(file, "utf8");
       return isNestedTypesFile(file) ? splitAtNamespaces(text) : { common: text, namespaces: new Map() };
     });
+  }
+
+  /** The names of the interfaces that the files in the root folder export. */
+  interfacesAtTopLevel(): Set<string> {
+    const namesIn = (file: string): string[] =>
+      this.split(join(this.root, file)).common.match(/(?<=^export interface )\w+/gm) ?? [];
+    const isDeclaration = (file: string): boolean => file.endsWith(".d.ts");
+    this.#topLevelInterfaces ??= new Set(readdirSync(this.root).filter(isDeclaration).flatMap(namesIn));
+    return this.#topLevelInterfaces;
   }
 
   /** The JavaScript that lies beside a declaration file. */

@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import type { Sdk } from "../../core/rewrite/sdk.js";
+import { type Sdk, sdkOf } from "../../core/rewrite/sdk.js";
 import type { ProgramFile } from "../../core/rewrite/source-spans.js";
 import { lineAndColumn } from "../../core/text.js";
 import type { SourceText } from "../../project/source-files.js";
@@ -10,7 +10,7 @@ import { Compiler, type ProgramTexts } from "./compiler.js";
 import { RepositoryPackages } from "./repository-packages.js";
 import { hasFlag, SdkTypes } from "./sdk-types.js";
 import { typeScriptLanguage } from "./typescript-language.js";
-import { commentsIn } from "./typescript-nodes.js";
+import { commentsIn, isImport } from "./typescript-nodes.js";
 import { typeScriptUses } from "./typescript-uses.js";
 
 export interface TypeScriptProject {
@@ -49,6 +49,7 @@ export function readTypeScript(
       unparsed.push(file);
     } else {
       file.comments = commentsIn(source);
+      file.firstImportEnd = source.statements.find(isImport)?.end;
       files.set(source, file);
     }
   }
@@ -60,7 +61,7 @@ export function readTypeScript(
     );
     return parsed.flatMap((source) => errorsInFile(compiled, source, project));
   };
-  const types = new SdkTypes(program.getTypeChecker(), oldFiles.root);
+  const types = new SdkTypes(program.getTypeChecker(), oldFiles.root, sdk);
   return {
     uses: typeScriptUses(types, files, sdk, packageName),
     language: typeScriptLanguage(packageName),
@@ -100,7 +101,7 @@ function isAboutUnloadedType({ code, file, start = 0 }: ts.Diagnostic, program: 
   const { parent } = innermostAt(file, start);
   if (!ts.isPropertyAccessExpression(parent)) return false;
   const checker = program.getTypeChecker();
-  const holders = new SdkTypes(checker, "").resolvedTypes(checker.getTypeAtLocation(parent.expression));
+  const holders = new SdkTypes(checker, "", sdkOf("", [])).resolvedTypes(checker.getTypeAtLocation(parent.expression));
   return holders.some((type) => hasFlag(type, ts.TypeFlags.Any));
 }
 

@@ -1,6 +1,6 @@
 import { dirname, relative, sep } from "node:path";
 import { distinctBy, soleItem } from "../../core/collections.js";
-import { dotted, isInputType, type Name } from "../../core/rewrite/sdk.js";
+import { dotted, isInputType, type Name, type Sdk } from "../../core/rewrite/sdk.js";
 import type { Span } from "../../core/rewrite/source-spans.js";
 import type { KnownProperty, UnknownValue, ValueKind } from "../../core/rewrite/uses.js";
 import { isWithin } from "../../system/files.js";
@@ -21,6 +21,7 @@ export class SdkTypes {
   constructor(
     readonly checker: ts.TypeChecker,
     private readonly sdkRoot: string,
+    private readonly sdk: Sdk,
   ) {}
 
   /** The SDK's class or interface that declares this member, even if the member was reached through a derived type. */
@@ -28,6 +29,12 @@ export class SdkTypes {
     const owners = (member?.declarations ?? []).map(({ parent }) => this.#nameOf(parent));
     // A property that the program declares again is the program's own.
     return owners.includes(undefined) ? undefined : owners[0];
+  }
+
+  /** Like `ownerOf`, but a type that was written by hand also owns the members that it inherits. */
+  ownerIn(holder: ts.Type, member: ts.Symbol): Name | undefined {
+    const named = this.classOf(holder);
+    return named && this.sdk.find(named)?.handWritten ? named : this.ownerOf(member);
   }
 
   /** The SDK's class that a type is. A resource inherits its `id` from Pulumi, so `ownerOf` cannot tell whose that is. */
@@ -112,7 +119,7 @@ export class SdkTypes {
     for (const object of objects.filter((each) => !isSdkClass(each))) {
       for (const property of this.checker.getPropertiesOfType(object)) {
         const { name } = property;
-        const isSdkInput = isInputType(this.ownerOf(property));
+        const isSdkInput = isInputType(this.ownerIn(object, property), this.sdk);
         properties.push({
           name,
           isOptional: mayBeNoObject || isOptional(property) || objects.some((other) => !other.getProperty(name)),

@@ -29,6 +29,12 @@ export function isAccess(node: ts.Node): node is AccessNode {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
+/** An `import` statement, or a declaration such as `const a = require("a")`. */
+export function isImport(statement: ts.Statement): boolean {
+  if (ts.isVariableStatement(statement)) return /= require\([^()]*\);?$/.test(statement.getText());
+  return ts.isImportDeclaration(statement);
+}
+
 export function isCallOrNew(node: ts.Node): node is ts.CallExpression | ts.NewExpression {
   return ts.isCallExpression(node) || ts.isNewExpression(node);
 }
@@ -76,12 +82,19 @@ export function accessAt(node: AccessNode, files: ParsedFiles): Access | undefin
 
   let expression: ts.Node = node;
   while (ts.isNonNullExpression(expression.parent)) expression = expression.parent;
-  const step = stepAfter(expression);
+  const { parent } = expression;
+  const isCalled = ts.isCallExpression(parent) && parent.expression === expression;
   return {
     ...key,
     form: isMember && !isWrittenTo(expression) ? "member" : "key",
-    next: step === undefined ? undefined : { step, end: expression.parent.end },
+    next: readAfter(expression),
+    call: isCalled ? { end: parent.end, next: readAfter(parent) } : undefined,
   };
+}
+
+function readAfter(expression: ts.Node): Access["next"] {
+  const step = stepAfter(expression);
+  return step === undefined ? undefined : { step, end: expression.parent.end };
 }
 
 /** The name or the literal index that is read from an expression. */

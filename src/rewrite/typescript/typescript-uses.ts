@@ -176,7 +176,7 @@ class TypeScriptReader {
     if (!name || secondArgument !== inputs) return undefined;
     return {
       ...spanAt(call, this.files),
-      resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State)$/, "")],
+      resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State|Options)$/, "")],
       name: this.#values.of(name),
       options: options && this.#values.of(options),
       beforeOptions: ts.isNewExpression(call) ? containerOf(spanAt(inputs, this.files), "brackets") : undefined,
@@ -191,12 +191,15 @@ class TypeScriptReader {
 
   #inputTypesOfObject(object: ts.Type): ExpectedInputType[] {
     const properties = this.#checker.getPropertiesOfType(object);
-    const members = properties.map((property) => ({ name: property.name, owner: this.types.ownerOf(property) }));
+    const members = properties.map((property) => ({
+      name: property.name,
+      owner: this.types.ownerIn(object, property),
+    }));
     const owners = members.flatMap(({ owner }) => (owner ? [owner] : []));
 
     const inputTypes: ExpectedInputType[] = [];
     for (const type of distinctBy(owners, dotted)) {
-      if (!isInputType(type) || this.sdk.find(type)?.kind !== "type") continue;
+      if (!isInputType(type, this.sdk) || this.sdk.find(type)?.kind !== "type") continue;
       const fromSdk = members.filter(({ owner }) => owner && isSameName(owner, type)).map(({ name }) => name);
       const addedProperties = members.map(({ name }) => name).filter((name) => !fromSdk.includes(name));
       const inheritedProperties = this.types.isPartial(object) ? [] : fromSdk;
