@@ -43,6 +43,34 @@ rewrites:
       - before: { inputs: { extraOptions: [--platform=linux/arm64], env: { DOCKER_BUILDKIT: "1" } } }
         after: { inputs: { platform: linux/arm64 } }
 
+  - id: container-name
+    at: 2.0.0
+    reason: >-
+      A container needs a name. One that had none was called container, or had its key in containers as its name.
+    source: https://github.com/pulumi/pulumi-awsx/pull/1043
+    evidence: derived
+    types: [awsx:ecs:EC2TaskDefinition, awsx:ecs:FargateTaskDefinition]
+    operations:
+      - default: { path: container.name, value: container }
+      - fromKey: { path: containers.*.name }
+    examples:
+      - before: { inputs: { container: { image: nginx } } }
+        after: { inputs: { container: { image: nginx, name: container } } }
+
+  - id: service-container-name
+    at: 2.0.0
+    reason: >-
+      A container needs a name. One that had none was called container, or had its key in containers as its name.
+    source: https://github.com/pulumi/pulumi-awsx/pull/1043
+    evidence: derived
+    types: [awsx:ecs:EC2Service, awsx:ecs:FargateService]
+    operations:
+      - default: { path: taskDefinitionArgs.container.name, value: container }
+      - fromKey: { path: taskDefinitionArgs.containers.*.name }
+    examples:
+      - before: { inputs: { taskDefinitionArgs: { container: { image: nginx } } } }
+        after: { inputs: { taskDefinitionArgs: { container: { image: nginx, name: container } } } }
+
   - id: classic-link
     at: 2.0.0
     reason: AWS has retired EC2-Classic, so the setting has no effect.

@@ -498,11 +498,14 @@ rewrites:
 
   - id: tunnel-lookup
     at: 6.0.0
-    reason: The lookup of a tunnel takes its name and isDeleted within filter.
+    reason: getZeroTrustTunnelCloudflared is the only lookup of a tunnel, and takes its name and isDeleted within filter.
     source: https://github.com/pulumi/pulumi-cloudflare/blob/v6.17.0/sdk/nodejs/getZeroTrustTunnelCloudflared.ts
     evidence: derived
-    types: [cloudflare:index/getZeroTrustTunnelCloudflared:getZeroTrustTunnelCloudflared]
+    types:
+      - cloudflare:index/getZeroTrustTunnelCloudflared:getZeroTrustTunnelCloudflared
+      - cloudflare:index/getTunnel:getTunnel
     operations:
+      - renameType: { to: cloudflare:index/getZeroTrustTunnelCloudflared:getZeroTrustTunnelCloudflared }
       - move: { from: name, to: filter.name, in: inputs }
       - move: { from: isDeleted, to: filter.isDeleted, in: inputs }
     examples:
@@ -539,6 +542,28 @@ rewrites:
     examples:
       - before: { inputs: { type: onetimepin } }
         after: { inputs: { type: onetimepin, config: {} } }
+
+  - id: workers-domain-type
+    at: 6.0.0
+    reason: WorkersDomain became WorkersCustomDomain, which has the same inputs.
+    source: https://github.com/pulumi/pulumi-cloudflare/tree/v6.17.0/sdk/nodejs
+    evidence: derived
+    types: [cloudflare:index/workersDomain:WorkersDomain]
+    operations:
+      - renameType:
+          to: cloudflare:index/workersCustomDomain:WorkersCustomDomain
+          alias: true
+
+  - id: tunnel-route-type
+    at: 6.0.0
+    reason: ZeroTrustTunnelRoute became ZeroTrustTunnelCloudflaredRoute, which has the same inputs.
+    source: https://github.com/pulumi/pulumi-cloudflare/tree/v6.17.0/sdk/nodejs
+    evidence: derived
+    types: [cloudflare:index/zeroTrustTunnelRoute:ZeroTrustTunnelRoute]
+    operations:
+      - renameType:
+          to: cloudflare:index/zeroTrustTunnelCloudflaredRoute:ZeroTrustTunnelCloudflaredRoute
+          alias: true
 
   - id: tunnel-ingresses
     at: 6.0.0
@@ -608,6 +633,10 @@ rewrites:
       - convert: { path: "deploymentConfigs.production.kvNamespaces.*", using: wrapObject, key: namespaceId }
       - convert: { path: "deploymentConfigs.production.durableObjectNamespaces.*", using: wrapObject, key: namespaceId }
       - convert: { path: "deploymentConfigs.production.r2Buckets.*", using: wrapObject, key: name }
+      - convert: { path: deploymentConfigs.preview.serviceBindings, in: inputs, using: listToMap, key: name }
+      - move: { from: deploymentConfigs.preview.serviceBindings, to: deploymentConfigs.preview.services, in: inputs }
+      - convert: { path: deploymentConfigs.production.serviceBindings, in: inputs, using: listToMap, key: name }
+      - move: { from: deploymentConfigs.production.serviceBindings, to: deploymentConfigs.production.services, in: inputs }
       - move: { from: source.config.productionDeploymentEnabled, to: source.config.productionDeploymentsEnabled }
     examples:
       - before: { inputs: { deploymentConfigs: { preview: { environmentVariables: { MODE: test } } } } }

@@ -18,6 +18,19 @@ patches:
         after: null
 
 rewrites:
+  - id: root-volume-encryption
+    at: 2.0.0
+    reason: encryptRootBlockDevice gave way to nodeRootVolumeEncrypted.
+    source: https://github.com/pulumi/pulumi-eks/blob/v2.8.1/nodejs/eks/nodegroup.ts
+    evidence: derived
+    types: [eks:index:Cluster, eks:index:NodeGroup]
+    operations:
+      - move: { from: encryptRootBlockDevice, to: nodeRootVolumeEncrypted, in: inputs }
+      - move: { from: encryptRootBockDevice, to: nodeRootVolumeEncrypted, in: inputs }
+    examples:
+      - before: { inputs: { encryptRootBlockDevice: true } }
+        after: { inputs: { nodeRootVolumeEncrypted: true } }
+
   - id: generated-types
     at: 3.0.0
     reason: The Node SDK is now generated, and has its types under the names that every generated SDK uses.

@@ -7,7 +7,15 @@ import { rulesFor } from "../../src/core/rules/rules.js";
 import { runJob } from "../../src/rewrite/run-job.js";
 import { CROSSINGS, nodeSdks } from "./toolchain/sdks.mjs";
 
-const LANGUAGES = { ts: "nodejs", js: "nodejs", py: "python", yaml: "yaml", go: "go", cs: "dotnet", java: "java" };
+export const LANGUAGES = {
+  ts: "nodejs",
+  js: "nodejs",
+  py: "python",
+  yaml: "yaml",
+  go: "go",
+  cs: "dotnet",
+  java: "java",
+};
 
 /** `files` maps paths to texts, and so does the result's. */
 export async function rewriteTexts(provider, files, { folder = "/project", configFile = undefined } = {}) {

@@ -3,6 +3,7 @@ import { editItems } from "./edit-items.js";
 import type { Edits } from "./edits.js";
 import type { Language } from "./language.js";
 import { isSameWord } from "./sdk.js";
+import { textOf } from "./source-spans.js";
 import type { Declaration, ObjectValue, Value } from "./uses.js";
 
 /** The types that a rule renames, and whose successors do not list them as aliases. */
@@ -17,6 +18,7 @@ export function typesToAlias(rules: readonly Rewrite[]): string[] {
  */
 export function addAlias(edits: Edits, language: Language, declaration: Declaration, oldToken: string): void {
   const { options, beforeOptions } = declaration;
+  if (options && textOf(options).includes(oldToken)) return;
   const alias = language.alias(oldToken, declaration.file);
   if (alias && canTakeAliases(options)) {
     editItems(edits, options, { appended: [() => [alias.entry]] });

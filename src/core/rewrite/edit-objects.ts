@@ -8,8 +8,8 @@ import { entriesOf, type ObjectFinder, type ObjectUse } from "./find-objects.js"
 import type { Code, Language } from "./language.js";
 import { aboutChange } from "./messages.js";
 import { type AddedEntry, type EntryTools, missingEntries } from "./missing-entries.js";
-import type { SettingReader } from "./provider-settings.js";
 import { isSameName, type Name } from "./sdk.js";
+import type { SettingReader } from "./setting-reads.js";
 import type { Span } from "./source-spans.js";
 import type { TypeComparison } from "./type-comparison.js";
 import type { Access, Entry, ObjectValue, PropertyUse } from "./uses.js";
@@ -96,7 +96,7 @@ class ObjectEditor {
   #missingEntries(uses: UsesOfObject, isOnlyForSdk: boolean): AddedEntry[] {
     const [firstUse] = uses;
     const isWhole = ({ object, whole }: ObjectUse): boolean => object === whole;
-    const canAdd = isOnlyForSdk && allAgree(uses, (use) => [isWhole(use), use.comparison.defaults()]);
+    const canAdd = isOnlyForSdk && allAgree(uses, (use) => [isWhole(use), use.comparison.defaults(use.mapKey)]);
     const mayAdd = (name: string): boolean => canAdd && !(firstUse.derived && this.#helperFallsBack(name, firstUse));
 
     // If the uses agree, the first stands for all of them. Otherwise each reports what it lacks.

@@ -20,6 +20,8 @@ export interface ObjectUse {
   /** The variables that hold an object or a list with this object in it. */
   outerHolders: OuterHolder[];
   derived?: DerivedType;
+  /** The key under which a map holds this object. */
+  mapKey?: string;
 }
 
 interface OuterHolder {
@@ -92,13 +94,13 @@ export class ObjectFinder {
   }
 
   #followMap({ entries, spreads }: ObjectValue, trail: Trail, depth: number): void {
-    for (const { name, value } of entries) this.#follow(value, trailInto(trail, name), depth + 1);
+    for (const { name, value } of entries) this.#follow(value, { ...trailInto(trail, name), mapKey: name }, depth + 1);
     for (const spread of spreads) this.#follow(spread, trail, depth + 1);
   }
 
   #followObject(object: ObjectValue, trail: Trail, depth: number): void {
-    const { comparison, holders, outerHolders, derived } = trail;
-    const use = { object, comparison, whole: trail.whole ?? object, holders, outerHolders, derived };
+    const { comparison, holders, outerHolders, derived, mapKey } = trail;
+    const use = { object, comparison, whole: trail.whole ?? object, holders, outerHolders, derived, mapKey };
     this.objectUses.push(use);
 
     for (const { name, value } of [...entriesOf(use), ...propertiesAssignedTo(holders)]) {

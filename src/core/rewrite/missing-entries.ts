@@ -8,7 +8,7 @@ import type { ObjectUse } from "./find-objects.js";
 import { type Code, codeOf, type Language, type NewEntry } from "./language.js";
 import { isAbsent, mayBeAbsent } from "./match-kinds.js";
 import { aboutMissing, CHECKED } from "./messages.js";
-import type { SettingReader } from "./provider-settings.js";
+import type { SettingReader } from "./setting-reads.js";
 import { type ContainerStyle, spanOf, textOf } from "./source-spans.js";
 import { type Entry, isShorthand, type UnknownValue, type Value, type Variable } from "./uses.js";
 
@@ -34,10 +34,10 @@ export interface EntryTools {
 /** Returns the entries to add to an object. A property that it lacks, and that cannot be added, is reported. */
 export function missingEntries(
   { edits, language, settings }: EntryTools,
-  { object, comparison, derived, holders }: ObjectUse,
+  { object, comparison, derived, holders, mapKey }: ObjectUse,
   mayAdd: (name: string) => boolean,
 ): AddedEntry[] {
-  const defaults = new Map(comparison.defaults());
+  const defaults = new Map(comparison.defaults(mapKey));
   const codeFor = (name: string): Code | undefined => {
     const [defaultValue, setting] = [defaults.get(name), comparison.settingBehind(name)];
     if (defaultValue !== undefined) return codeOf(defaultValue);
@@ -80,6 +80,8 @@ function withAdviceToMarkChecked(message: Message): Message {
 /** Makes an entry fall back on the default, if the value that the entry has may be absent. */
 function addFallback(edits: Edits, language: Language, entry: Entry, defaultCode: Code, style: ContainerStyle): void {
   const { name, value } = entry;
+  const fallsBackAlready = defaultCode.kind === "newText" && textOf(value).endsWith(defaultCode.text);
+  if (fallsBackAlready) return;
   const printedDefault = language.value(defaultCode, { style, item: value });
   if (isAbsent(value)) {
     edits.replace(value, ...printedDefault);

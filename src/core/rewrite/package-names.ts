@@ -12,6 +12,9 @@ export interface PackageImport {
   statement(local: string): string;
 }
 
+/** Python's `import a as b` and `from a import b` name `a`, and leave that name free. */
+const NOT_BOUND = String.raw`(?![\w.]* (as|import)\b)`;
+
 /** The name under which the file imports the package, unless something in the file may hide that name. */
 export function importedName(file: ProgramFile, { pattern }: PackageImport): string | undefined {
   const local = pattern.exec(file.text.trimStart())?.slice(1).find(Boolean);
@@ -25,7 +28,7 @@ export function nameOfPackage(file: ProgramFile, wanted: PackageImport): NewText
   const imported = importedName(file, wanted);
   if (imported) return { kind: "newText", text: imported, imports: [] };
 
-  const local = wanted.names.find((name) => !identifier(name).test(codeIn(file)));
+  const local = wanted.names.find((name) => !identifier(name, NOT_BOUND).test(codeIn(file)));
   const start = file.firstImportEnd === undefined ? -1 : file.text.indexOf("\n", file.firstImportEnd);
   if (!local || start < 0) return undefined;
   const lineFeed = { file, start, end: start + 1 };

@@ -100,7 +100,8 @@ export function applySteps(name: string, steps: readonly RuleStep[]): { ruled: R
 
 function applyStep(ruled: RuledChange, { operation, reason }: RuleStep): void {
   const { move, append, unnest, remove, convert, derive, mapFromList } = operation;
-  if (!operation.default && !operation.fromSetting) ruled.explanation = reason;
+  const onlyFillsGap = operation.default ?? operation.fromSetting ?? operation.fromKey;
+  if (!onlyFillsGap) ruled.explanation = reason;
 
   const transfer = move ?? append;
   if (transfer) {

@@ -90,11 +90,15 @@ export class TypeComparison {
     return cached(this.#changes, name, () => this.#compare(name));
   }
 
-  /** The values that the rules give to any object of this type that lacks them, by the name of the property. */
-  defaults(): [string, Json][] {
+  /**
+   * The values that the rules give to any object of this type that lacks them, by the name of the property.
+   * `mapKey` is the key under which a map holds the object.
+   */
+  defaults(mapKey?: string): [string, Json][] {
     const defaults: [string, Json][] = [];
     for (const { path, operation } of this.steps) {
-      if (operation.default && path.length <= 1) defaults.push([lastOf(path), operation.default.value]);
+      const value = operation.fromKey ? mapKey : operation.default?.value;
+      if (value !== undefined && path.length <= 1) defaults.push([lastOf(path), value]);
     }
     return defaults;
   }

@@ -35,6 +35,7 @@ const operations = {
   }),
   remove: z.strictObject(place),
   default: z.strictObject({ path: field.propertyPath, value: field.json }),
+  fromKey: z.strictObject({ path: field.propertyPath }),
   fromSetting: z.strictObject({ path: identifier, setting: identifier.describe("The provider's setting.") }),
   convert: z.discriminatedUnion("using", [
     z.strictObject({

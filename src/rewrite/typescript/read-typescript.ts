@@ -94,14 +94,20 @@ function errorsInFile(program: ts.Program, source: ts.SourceFile, project: TypeS
 }
 
 const NO_SUCH_PROPERTY = 2339;
+const UNTYPED_PARAMETER = 7006;
 
-/** Other providers' SDKs are not loaded, so an output of one of their types seems to have no properties. */
+/**
+ * Other providers' SDKs are not loaded. So an output of one of their types seems to have no properties, and gives no type to
+ * the parameter of a callback.
+ */
 function isAboutUnloadedType({ code, file, start = 0 }: ts.Diagnostic, program: ts.Program): boolean {
-  if (code !== NO_SUCH_PROPERTY || !file) return false;
+  if ((code !== NO_SUCH_PROPERTY && code !== UNTYPED_PARAMETER) || !file) return false;
   const { parent } = innermostAt(file, start);
-  if (!ts.isPropertyAccessExpression(parent)) return false;
+  const call = ts.isParameter(parent) ? parent.parent.parent : undefined;
+  const access = call && ts.isCallExpression(call) ? call.expression : parent;
+  if (!ts.isPropertyAccessExpression(access)) return false;
   const checker = program.getTypeChecker();
-  const holders = new SdkTypes(checker, "", sdkOf("", [])).resolvedTypes(checker.getTypeAtLocation(parent.expression));
+  const holders = new SdkTypes(checker, "", sdkOf("", [])).resolvedTypes(checker.getTypeAtLocation(access.expression));
   return holders.some((type) => hasFlag(type, ts.TypeFlags.Any));
 }
 

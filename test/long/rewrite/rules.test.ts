@@ -6,7 +6,7 @@ import { ComparisonFinder } from "../../../src/core/rewrite/find-comparison.js";
 import { companion, lookUp, nameOfToken } from "../../../src/core/rewrite/sdk.js";
 import { Successors } from "../../../src/core/rewrite/successors.js";
 import { rewritesBetween } from "../../../src/core/rules/rewrites.js";
-import { rulesFor } from "../../../src/core/rules/rules.js";
+import { crosses, rulesFor } from "../../../src/core/rules/rules.js";
 import { namesInPath } from "../../../src/core/rules/source-operations.js";
 import { readSdk } from "../../../src/rewrite/sdk/read-sdk.js";
 import { SdkFiles } from "../../../src/rewrite/sdk/sdk-files.js";
@@ -28,7 +28,8 @@ test.each(["cloudflare", "aws", "gcp"])(
       return Boolean(found && !found.isGone && (rest.length === 0 || leadsSomewhere(found.inner, rest)));
     };
 
-    const faults = rules.rewrites.flatMap(({ id, types = [], operations }) => {
+    const crossed = rules.rewrites.filter(({ at }) => crosses(from, to, at));
+    const faults = crossed.flatMap(({ id, types = [], operations }) => {
       const tokens = types.filter((type) => !type.includes("*"));
       const names = tokens.map((token) => lookUp(old, nameOfToken(token)));
       const sides = names.flatMap((name) =>

@@ -1,0 +1,143 @@
+// Two releases of a small Node SDK, and the rules between them. The first has parts that were written by hand.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { sourceOperation } from "../../../src/core/rules/source-operations.js";
+
+const HEAD = `import * as pulumi from "@pulumi/pulumi";
+import * as other from "@pulumi/other";
+import * as inputs from "./types/input";
+`;
+const TEXT = "pulumi.Input<string>";
+const output = (name, type = "string") => `readonly ${name}: pulumi.Output<${type}>;`;
+const fileOf = (name) => name[0].toLowerCase() + name.slice(1);
+
+function resource(name, inputs, members = "", token = `acme:index:${name}`) {
+  const base = name === "Provider" ? "ProviderResource" : "CustomResource";
+  return {
+    [`${fileOf(name)}.d.ts`]: `${HEAD}export declare class ${name} extends pulumi.${base} {
+    ${members}
+    constructor(name: string, args: ${name}Args, opts?: pulumi.CustomResourceOptions);
+}
+export interface ${name}Args {
+    ${inputs}
+}`,
+    [`${fileOf(name)}.js`]: `${name}.__pulumiType = '${token}';`,
+  };
+}
+
+const actions = (redirect) => `import * as pulumi from "@pulumi/pulumi";
+import * as inputs from "./input";
+export interface RedirectArgs { kind: pulumi.Input<"Redirect">; ${redirect} }
+export interface RewriteArgs { kind: pulumi.Input<"Rewrite">; enableLogs?: boolean; expired?: ${TEXT}; }
+`;
+
+const IN_BOTH = {
+  ...resource("Provider", `project?: ${TEXT};`, output("project", "string | undefined"), "acme"),
+  ...resource("Namespace", `groupName: ${TEXT};`, output("name")),
+  ...resource("Route", "actions: pulumi.Input<pulumi.Input<inputs.RedirectArgs | inputs.RewriteArgs>[]>;"),
+  "types/index.d.ts": 'import * as input from "./input";\nexport { input };',
+};
+
+const OLD = {
+  ...IN_BOTH,
+  ...resource("Member", `role: ${TEXT}; project?: ${TEXT};`),
+  ...resource("Script", `account?: ${TEXT};`),
+  ...resource("Tunnel", `zone?: ${TEXT};`, output("zone") + output("token")),
+  ...resource("Topic", `groupName?: ${TEXT}; namespaceName?: ${TEXT}; ownerName?: ${TEXT};`),
+  ...resource("Machine", `size?: ${TEXT}; label?: ${TEXT};`),
+  ...resource("Task", "containers: { [key: string]: inputs.ContainerArgs };"),
+  ...resource("Gear", `size?: ${TEXT};`),
+  "config/index.d.ts": "export declare const project: string | undefined;\nexport declare const account: string;",
+  "types/input.d.ts": `${actions("enableLogs?: boolean; expired?: string;")}export interface ContainerArgs { name?: string; image: string; }`,
+  "cluster.d.ts": `${HEAD}export interface Build { context?: ${TEXT}; flags?: string[]; cache?: boolean | Cache; }
+export interface Cache { images?: pulumi.Input<string[]>; }
+export interface Login { server: ${TEXT}; password: ${TEXT}; }
+export interface BaseOptions { dashboard?: boolean; login?: pulumi.Input<Login>; }
+export interface ClusterOptions extends BaseOptions { build?: pulumi.Input<Build>; }
+export declare class Cluster extends pulumi.ComponentResource {
+    readonly firewall: other.Firewall;
+    readonly issuer?: { url: pulumi.Output<string> };
+    readonly client: string;
+    readonly stack: string;
+    constructor(name: string, args?: ClusterOptions, opts?: pulumi.ComponentResourceOptions);
+    getConfig(user: string): pulumi.Output<string>;
+}`,
+  "cluster.js": 'class Cluster extends Base {\n  constructor() {\n    const type = "acme:index:Cluster";\n',
+};
+
+const TARGET = {
+  ...IN_BOTH,
+  ...resource("Member", `role: ${TEXT}; project: ${TEXT};`),
+  ...resource("Script", `account: ${TEXT};`),
+  ...resource("Tunnel", `zone?: ${TEXT};`, output("zone")),
+  ...resource("Topic", `namespaceId: ${TEXT};`),
+  ...resource("Machine", `/** Possible values are \`Small\` and \`Large_V2\`. */\n size?: ${TEXT}; label?: ${TEXT};`),
+  ...resource("Task", "containers: { [key: string]: inputs.ContainerArgs };"),
+  ...resource("Cog", `size?: ${TEXT};`),
+  ...resource(
+    "Cluster",
+    "build?: pulumi.Input<inputs.Build>; login?: pulumi.Input<inputs.Credentials>;",
+    `${output("firewall", "other.Firewall | undefined")} ${output("firewallId")}
+    ${output("issuer", "{ url: pulumi.Output<string> } | undefined")}
+    getConfig(user: string): pulumi.Output<{ result: string }>;`,
+  ),
+  "clusterMixins.d.ts": 'export {};\ndeclare module "./cluster" {\n  interface Cluster { client: string; }\n}',
+  "config/index.d.ts": "export declare const project: string | undefined;",
+  "types/input.d.ts": `${actions("logsEnabled?: boolean;")}export interface ContainerArgs { name: string; image: string; }
+export interface Build { context?: ${TEXT}; platform?: ${TEXT}; cache?: inputs.Cache; }
+export interface Cache { images?: pulumi.Input<string[]>; }
+export interface Credentials { password?: ${TEXT}; server?: ${TEXT}; }`,
+  "getToken.d.ts": `${HEAD}export declare function getToken(args: object): Promise<{ value: string }>;
+export declare function getTokenOutput(
+  args: { zone: ${TEXT}; tunnelId: ${TEXT} }, opts?: pulumi.InvokeOptions): pulumi.Output<{ value: string }>;`,
+  "getToken.js": 'runtime.invoke("acme:index:getToken")',
+};
+
+const OPERATIONS = {
+  Member: [{ fromSetting: { path: "project", setting: "project" } }],
+  Script: [{ fromSetting: { path: "account", setting: "account" } }],
+  Tunnel: [
+    {
+      fromFunction: {
+        path: "token",
+        function: "acme:index:getToken",
+        arguments: { zone: "zone", tunnelId: "id" },
+        result: "value",
+        secret: true,
+      },
+    },
+  ],
+  Machine: [{ matchCase: {} }],
+  Task: [{ fromKey: { path: "containers.*.name" } }],
+  Gear: [{ renameType: { to: "acme:index:Cog", alias: true } }],
+  Cluster: [
+    { convert: { path: "dashboard", using: "table", values: { false: null } } },
+    { convert: { path: "build.flags", using: "table", values: { '["--arm"]': "arm64", "[]": null } } },
+    { move: { from: "build.flags", to: "build.platform" } },
+    { convert: { path: "getConfig", in: "outputs", using: "wrapObject", key: "result" } },
+    { becomesOutput: { path: "firewall", id: "firewallId" } },
+    { becomesOutput: { path: "issuer" } },
+  ],
+};
+
+export const RULES = Object.entries(OPERATIONS).map(([name, operations]) => ({
+  types: [`acme:index:${name}`],
+  reason: "It has changed.",
+  operations: operations.map((operation) => sourceOperation.parse(operation)),
+}));
+
+function writeSdk(folder, version, files) {
+  const modules = Object.keys(files).flatMap((path) => /^(\w+)\.d\.ts$/.exec(path)?.[1] ?? []);
+  const index = `${modules.map((name) => `export * from "./${name}";\n`).join("")}import * as config from "./config/";
+import * as types from "./types/";
+export { config, types };`;
+  for (const [path, text] of Object.entries({ ...files, "index.d.ts": index })) {
+    mkdirSync(dirname(join(folder, version, path)), { recursive: true });
+    writeFileSync(join(folder, version, path), text);
+  }
+  return { version, folder: join(folder, version) };
+}
+
+export function writeSdks(folder) {
+  return { old: writeSdk(folder, "1.0.0", OLD), target: writeSdk(folder, "2.0.0", TARGET) };
+}
