@@ -161,9 +161,8 @@ advisories:
   - id: cluster-source-edits
     at: 3.0.0
     reason: >-
-      In Node programs, every property of a cluster is now an output. Read nodeSecurityGroupId, clusterSecurityGroupId,
-      clusterIngressRuleId, oidcProviderArn and oidcProviderUrl in place of the properties of those resources.
-      deployDashboard is gone, as are image, initImage, nodeAgentImage and enableIpv6 in vpcCniOptions.
+      In Node programs, every property of a cluster is now an output, apart from provider. So eksCluster, core.provider
+      and awsProvider can no longer be given as a parent or a provider, and a test of an optional property always passes.
     source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
     evidence: reported
     types: [eks:index:Cluster]

@@ -25,9 +25,7 @@ export function editAccess(edits: Edits, language: Language, access: Access, com
     edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
     return;
   }
-  const replacements = change.fromFunction
-    ? readFromFunction(access, change.fromFunction, comparison.change, language)
-    : [replacementForAccess(access, change, language) ?? []].flat();
+  const replacements = replacementsForAccess(access, comparison, language);
   if (replacements.length > 0) {
     for (const replacement of replacements) edits.add(replacement);
     edits.explain(access, aboutChange(comparison, change, language));
@@ -45,6 +43,14 @@ function readsNewShape({ next, call }: Access, change: PropertyChange): boolean 
   const isList = reshaped.wanted[0] === "list";
   if (typeof next.step === "number") return isList && !wasList;
   return !isList && inner?.target !== undefined && !inner.changeOf(next.step).isGone;
+}
+
+/** Empty if the edit is not certain. */
+function replacementsForAccess(access: Access, comparison: TypeComparison, language: Language): Replacement[] {
+  const change = comparison.changeOf(access.name);
+  if (change.fromFunction) return readFromFunction(access, change.fromFunction, comparison.change, language);
+  const replacement = replacementForAccess(access, change, language);
+  return replacement ? [replacement] : [];
 }
 
 function replacementForAccess(access: Access, change: PropertyChange, language: Language): Replacement | undefined {

@@ -93,7 +93,10 @@ class EntryEditor {
   /** Whether an argument that is given by its position would reach another parameter of the target, or needs an edit. */
   #needsKeywords(): boolean {
     const { object, comparison } = this.use;
-    const parameters = Object.keys(comparison.target ?? {});
+    // A generated resource takes no input by its position.
+    const { kind, isCustomClass } = comparison.change.target.find(comparison.owner) ?? {};
+    const takesPositions = kind !== "resource" || isCustomClass;
+    const parameters = takesPositions ? Object.keys(comparison.target ?? {}) : [];
     return object.entries.some(({ name, position }) => {
       const change = comparison.changeOf(name);
       return position !== undefined && (isChanged(change) || parameters[position] !== change.name);

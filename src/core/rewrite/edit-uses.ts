@@ -11,13 +11,14 @@ import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.j
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
 import { matchCase } from "./match-case.js";
+import { aboutNewName } from "./messages.js";
 import { stepsToParentIds } from "./parent-ids.js";
 import { editIdReads } from "./resource-ids.js";
 import { dotted, isPropertyType, isSameName, type Name } from "./sdk.js";
 import { SettingReader } from "./setting-reads.js";
 import type { Span } from "./source-spans.js";
 import type { SdkChange, Successors } from "./successors.js";
-import type { NameUse, Uses } from "./uses.js";
+import type { Declaration, NameUse, Uses } from "./uses.js";
 
 /** The needs of single resources, which a rehearsal has shown and which no rule for a whole type can express. */
 export interface ResourceNeeds {
@@ -38,6 +39,7 @@ export function editUses(uses: Uses, language: Language, comparisons: Comparison
   for (const declaration of declarations) {
     const oldToken = change.old.find(declaration.resource)?.token ?? "";
     if (isOfType(aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
+    editNameKeyword(edits, declaration, change);
   }
 
   const finder = new ObjectFinder(language);
@@ -67,6 +69,13 @@ export function editUses(uses: Uses, language: Language, comparisons: Comparison
   const names = withoutEmptiedClasses(uses.names, finder.objectUses);
   editNames(edits, language, { names, imports: uses.imports }, { change, successors, classWantedAt });
   return edits;
+}
+
+/** A generated Python class calls its first parameter `resource_name`. */
+function editNameKeyword(edits: Edits, { nameKeyword, resource }: Declaration, change: SdkChange): void {
+  if (!nameKeyword || change.target.find(resource)?.isCustomClass) return;
+  edits.replace(nameKeyword, "resource_name");
+  edits.explain(nameKeyword, aboutNewName("name", "resource_name", change));
 }
 
 /**

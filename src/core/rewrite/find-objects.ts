@@ -122,7 +122,8 @@ export class ObjectFinder {
   /** Reports a value that is not written out, if it may hold a property that changes. */
   #checkUnknown(value: UnknownValue, type: Pick<Trail, "comparison" | "derived">, depth: number): void {
     const { comparison, derived } = type;
-    if (depth >= MAX_DEPTH || comparison.changedPaths().length === 0) return;
+    const isText = value.kinds?.[0] === "string";
+    if (depth >= MAX_DEPTH || isText || comparison.changedPaths().length === 0) return;
     if (!value.properties) {
       this.problems.push({ ...aboutUnseen(comparison, this.language), span: value });
       return;

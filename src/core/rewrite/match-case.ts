@@ -25,7 +25,8 @@ export function matchCase(edits: Edits, spelling: Spelling, use: ObjectUse): voi
       const wanted = soleItem(listed.filter((value) => value.toLowerCase() === written.toLowerCase()));
       if (!wanted || wanted === written || change.conversions.length > 0) continue;
 
-      const reason = `${labelOf(comparison, spelling, change.name)} takes ${wanted}, and not ${written}, in ${targetOf(comparison.change)}.`;
+      const label = labelOf(comparison, spelling, change.name);
+      const reason = `${label} takes ${wanted}, and not ${written}, in ${targetOf(comparison.change)}.`;
       const message = { reason, advice: `${advice} Write ${wanted}.`, subject: change.name };
       // A literal that is written elsewhere may serve other inputs too, and be part of a name.
       if (isWithinSpan(entry, literal) && !literal.isAnchored) {

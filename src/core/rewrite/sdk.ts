@@ -16,6 +16,8 @@ export interface SdkExport {
   properties?: Fields;
   constant?: string;
   deprecation?: string;
+  /** The resource's class was written by hand, and not generated from a schema. */
+  isCustomClass?: boolean;
   /** The type of a resource's inputs, if that has another name than the resource's with `Args`. */
   inputs?: Name;
   /** Present for a type that was written by hand, whose name does not tell whose it is or which side it is for. */

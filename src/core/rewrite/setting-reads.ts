@@ -17,7 +17,10 @@ const PROVIDER_OPTIONS = ["provider", "providers", "parent", "transforms", "tran
 const PASSES_PROVIDER = /\bproviders?["']?\s*[:=,}]|\bProvider\(/;
 const REGISTERS_TRANSFORM = /register_?(stack|resource)_?transform/i;
 
-/** This goes by the text alone, since a route too many only leaves an edit to a person. A library's callers may pass providers. */
+/**
+ * This goes by the text alone, since a route too many only leaves an edit to a person. A library's callers may pass
+ * providers of their own.
+ */
 export function providerRoutesIn(files: readonly ProgramFile[], isLibrary: boolean): ProviderRoutes {
   const has = (pattern: RegExp): boolean => files.some(({ text }) => pattern.test(text));
   if (!has(PASSES_PROVIDER)) return isLibrary ? "options" : "none";

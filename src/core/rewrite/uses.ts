@@ -49,6 +49,8 @@ export interface Declaration extends Span {
   resource: Name;
   /** The resource's name in the stack. */
   name?: Value;
+  /** The keyword `name`, where Python gives the name by it to a class that was written by hand. */
+  nameKeyword?: Span;
   options?: Value;
   /** Holds only the item after which options can be written, if the resource has none yet. */
   beforeOptions?: Container;

@@ -131,3 +131,8 @@ export function nameOfParameter(parameter: PythonNode): PythonNode | undefined {
 export function functionWith(parameter: PythonNode): PythonNode | undefined {
   return parameter.parent?.parent;
 }
+
+/** The nodes for `a.b` and `a.b.c`, given the `a` of `a.b.c`. */
+export function attributesAfter(node: PythonNode): PythonNode[] {
+  return node.field === "object" && node.parent ? [node.parent, ...attributesAfter(node.parent)] : [];
+}

@@ -1,4 +1,5 @@
 import { distinctBy } from "../../core/collections.js";
+import { alternatives } from "../../core/rewrite/alternatives.js";
 import { companion, dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
 import { containerOf, type ProgramFile, spanOf } from "../../core/rewrite/source-spans.js";
 import type { Access, Binding, Declaration, NameUse, ObjectValue, Uses } from "../../core/rewrite/uses.js";
@@ -8,6 +9,7 @@ import { translatePath } from "./python-names.js";
 import {
   argumentsOf,
   attributeName,
+  attributesAfter,
   calleeName,
   child,
   descendants,
@@ -186,6 +188,10 @@ class PythonReader {
       this.#uses.given.push({ type, value: this.#values.withPositional(keywords, positional, type) });
       return;
     }
+    if (!isLookup && this.#hasCustomForm(name, positional)) {
+      this.#readCustomCall(call, name, type);
+      return;
+    }
     const id = isLookup ? (keywordArgument(call, "id") ?? positional[1]) : undefined;
     if (id) this.#uses.lookupIds?.push(spanOf(id));
 
@@ -194,6 +200,22 @@ class PythonReader {
     const declaration = this.#declarationOf(call, name, hasKeywords && !isLookup ? 1 : 2);
     const args = hasKeywords || isLookup ? undefined : (keywordArgument(call, "args") ?? positional[1]);
     this.#uses.given.push({ type, value: args ? this.#values.of(args) : keywords, declaration });
+  }
+
+  /** An object after the name shows that the call has been edited for a generated class already. */
+  #hasCustomForm(resource: Name, [, afterName]: readonly PythonNode[]): boolean {
+    if (!this.sdk.find(resource)?.isCustomClass || !this.sdk.find(companion(resource, "Args"))) return false;
+    const values = afterName ? alternatives(this.#values.of(afterName)) : [];
+    return !values.some(({ value }) => value.kind === "object");
+  }
+
+  /** A class that was written by hand in both languages has the form `Image(name, *inputs, opts)`. */
+  #readCustomCall(call: PythonNode, resource: Name, type: Name): void {
+    const keywords = this.#keywordsOf(call, ["name", ...PULUMI_KEYWORDS]);
+    const value = this.#values.withPositional(keywords, positionalArguments(call).slice(1), type);
+    const nameKeyword = child(keywordArgument(call, "name")?.parent, "name");
+    const declaration = { ...this.#declarationOf(call, resource, Number.POSITIVE_INFINITY), nameKeyword };
+    this.#uses.given.push({ type, value, declaration });
   }
 
   #calledName(call: PythonNode): Name | undefined {
@@ -225,11 +247,6 @@ class PythonReader {
       beforeOptions: beforeOptions && containerOf(spanOf(beforeOptions), "keywords"),
     };
   }
-}
-
-/** The nodes for `a.b` and `a.b.c`, given the `a` of `a.b.c`. */
-function attributesAfter(node: PythonNode): PythonNode[] {
-  return node.field === "object" && node.parent ? [node.parent, ...attributesAfter(node.parent)] : [];
 }
 
 /** The attribute, or the literal index, that is read from an expression. */

@@ -34,7 +34,8 @@ export class ClassReader {
   class(file: string, node: ts.ClassDeclaration): SdkExport {
     const deprecation = deprecationOf(node);
     const code = this.files.codeOf(file);
-    const recorded = resourceTokenIn(code) ?? componentTokenIn(code, node.name?.text ?? "");
+    const generated = resourceTokenIn(code);
+    const recorded = generated ?? componentTokenIn(code, node.name?.text ?? "");
     if (!recorded) return { kind: "type", deprecation };
     // A provider's own class records only the package's name.
     const token = recorded.includes(":") ? recorded : `pulumi:providers:${recorded}`;
@@ -43,7 +44,8 @@ export class ClassReader {
     const declarations = [node, ...this.#mixinsOf(file, node)];
     const properties = Object.assign({}, RESOURCE_ID, ...declarations.map((each) => propertiesOf(each, isHandWritten)));
     const inputs = node.members.find(ts.isConstructorDeclaration)?.parameters[1]?.type?.getText() ?? "";
-    return { kind: "resource", deprecation, token, properties, inputs: isHandWritten(inputs) ? [inputs] : undefined };
+    const resource = { kind: "resource", deprecation, token, properties, isCustomClass: !generated } as const;
+    return isHandWritten(inputs) ? { ...resource, inputs: [inputs] } : resource;
   }
 
   /** The properties are read only when they are asked for, because they may name this very type. */

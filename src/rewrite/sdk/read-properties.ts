@@ -48,7 +48,8 @@ export function deprecationOf(node: ts.Node): string | undefined {
 }
 
 const FIXED_VALUE = /^(?:pulumi\.Input<)?"([^"]*)">?$/;
-const LIST_OF_VALUES = /\b(?:possible|valid|allowed|accepted|supported) (?:values|options)\b(.*?)(?:\.\s|$)/im;
+const LIST_OF_VALUES =
+  /\b(?:(?:possible|valid|allowed|accepted|supported) (?:values|options)|options are)\b(.*?)(?:\.\s|$)/im;
 
 /** The one value that a property's type allows, or else those that its comment lists, if it lists several. */
 function valuesOf(member: DeclaredMember): string[] | undefined {

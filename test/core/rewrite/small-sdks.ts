@@ -62,6 +62,10 @@ export declare class Cluster extends pulumi.ComponentResource {
     constructor(name: string, args?: ClusterOptions, opts?: pulumi.ComponentResourceOptions);
     getConfig(user: string): pulumi.Output<string>;
 }`,
+  "image.d.ts": `${HEAD}import { Build } from "./cluster";
+export interface ImageArgs { tag: ${TEXT}; source: pulumi.Input<string | Build>; }
+export declare class Image extends pulumi.ComponentResource { constructor(name: string, args: ImageArgs); }`,
+  "image.js": 'class Image extends Base {\n  constructor() {\n    super("acme:index:Image", name);\n',
   "cluster.js": 'class Cluster extends Base {\n  constructor() {\n    const type = "acme:index:Cluster";\n',
 };
 
@@ -73,6 +77,7 @@ const TARGET = {
   ...resource("Topic", `namespaceId: ${TEXT};`),
   ...resource("Machine", `/** Possible values are \`Small\` and \`Large_V2\`. */\n size?: ${TEXT}; label?: ${TEXT};`),
   ...resource("Task", "containers: { [key: string]: inputs.ContainerArgs };"),
+  ...resource("Image", `tag: ${TEXT}; source: pulumi.Input<inputs.Build>;`),
   ...resource("Cog", `size?: ${TEXT};`),
   ...resource(
     "Cluster",
@@ -107,6 +112,7 @@ const OPERATIONS = {
       },
     },
   ],
+  Image: [{ convert: { path: "source", using: "wrapObject", key: "context" } }],
   Machine: [{ matchCase: {} }],
   Task: [{ fromKey: { path: "containers.*.name" } }],
   Gear: [{ renameType: { to: "acme:index:Cog", alias: true } }],
