@@ -636,7 +636,8 @@ rewrites:
       - convert: { path: deploymentConfigs.preview.serviceBindings, in: inputs, using: listToMap, key: name }
       - move: { from: deploymentConfigs.preview.serviceBindings, to: deploymentConfigs.preview.services, in: inputs }
       - convert: { path: deploymentConfigs.production.serviceBindings, in: inputs, using: listToMap, key: name }
-      - move: { from: deploymentConfigs.production.serviceBindings, to: deploymentConfigs.production.services, in: inputs }
+      - move:
+          { from: deploymentConfigs.production.serviceBindings, to: deploymentConfigs.production.services, in: inputs }
       - move: { from: source.config.productionDeploymentEnabled, to: source.config.productionDeploymentsEnabled }
     examples:
       - before: { inputs: { deploymentConfigs: { preview: { environmentVariables: { MODE: test } } } } }
