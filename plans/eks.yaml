@@ -18,6 +18,19 @@ patches:
         after: null
 
 rewrites:
+  - id: root-volume-encryption
+    at: 2.0.0
+    reason: encryptRootBlockDevice gave way to nodeRootVolumeEncrypted.
+    source: https://github.com/pulumi/pulumi-eks/blob/v2.8.1/nodejs/eks/nodegroup.ts
+    evidence: derived
+    types: [eks:index:Cluster, eks:index:NodeGroup]
+    operations:
+      - move: { from: encryptRootBlockDevice, to: nodeRootVolumeEncrypted, in: inputs }
+      - move: { from: encryptRootBockDevice, to: nodeRootVolumeEncrypted, in: inputs }
+    examples:
+      - before: { inputs: { encryptRootBlockDevice: true } }
+        after: { inputs: { nodeRootVolumeEncrypted: true } }
+
   - id: generated-types
     at: 3.0.0
     reason: The Node SDK is now generated, and has its types under the names that every generated SDK uses.
@@ -39,6 +52,62 @@ rewrites:
         after: { name: types.input.UserMappingArgs }
       - before: { name: NodeGroupOptions }
         after: { name: NodeGroupArgs }
+
+  - id: dashboard
+    at: 3.0.0
+    reason: A cluster no longer deploys the dashboard. If you use it, install its Helm chart, and take the input out.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - convert: { path: deployDashboard, in: inputs, using: table, values: { "false": null } }
+    examples:
+      - before: { inputs: { minSize: 1, deployDashboard: false } }
+        after: { inputs: { minSize: 1 } }
+
+  - id: cluster-outputs
+    at: 3.0.0
+    reason: Read it with apply, and test within that whether it is there.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - becomesOutput: { path: nodeSecurityGroup, id: nodeSecurityGroupId }
+      - becomesOutput: { path: clusterSecurityGroup, id: clusterSecurityGroupId }
+      - becomesOutput: { path: eksClusterIngressRule, id: clusterIngressRuleId }
+      - becomesOutput: { path: defaultNodeGroup }
+      - becomesOutput: { path: core.clusterSecurityGroup }
+      - becomesOutput: { path: core.oidcProvider }
+
+  - id: node-group-outputs
+    at: 3.0.0
+    reason: Read it with apply, and test within that whether it is there.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:NodeGroup, eks:index:NodeGroupV2]
+    operations:
+      - becomesOutput: { path: nodeSecurityGroup, id: nodeSecurityGroupId }
+
+  - id: kubeconfig-result
+    at: 3.0.0
+    reason: The method gives an object, whose result is the kubeconfig.
+    source: https://github.com/pulumi/pulumi-eks/blob/v3.8.1/sdk/nodejs/cluster.ts
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - convert: { path: getKubeconfig, in: outputs, using: wrapObject, key: result }
+
+  - id: cni-images
+    at: 3.0.0
+    reason: The CNI is an EKS add-on, which chooses its own images and follows the cluster's ipFamily. Take this out.
+    source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
+    evidence: derived
+    types: [eks:index:Cluster]
+    operations:
+      - explain: { path: vpcCniOptions.image }
+      - explain: { path: vpcCniOptions.initImage }
+      - explain: { path: vpcCniOptions.nodeAgentImage }
+      - explain: { path: vpcCniOptions.enableIpv6 }
 
   - id: vpc-cni-source
     at: 3.0.0
@@ -92,9 +161,8 @@ advisories:
   - id: cluster-source-edits
     at: 3.0.0
     reason: >-
-      In Node programs, every property of a cluster is now an output. Read nodeSecurityGroupId, clusterSecurityGroupId,
-      clusterIngressRuleId, oidcProviderArn and oidcProviderUrl in place of the properties of those resources.
-      deployDashboard is gone, as are image, initImage, nodeAgentImage and enableIpv6 in vpcCniOptions.
+      In Node programs, every property of a cluster is now an output, apart from provider. So eksCluster, core.provider
+      and awsProvider can no longer be given as a parent or a provider, and a test of an optional property always passes.
     source: https://github.com/pulumi/pulumi-eks/blob/master/docs/eks-v3-migration.md
     evidence: reported
     types: [eks:index:Cluster]

@@ -3,13 +3,15 @@ import { applyReplacements } from "../core/rewrite/apply-replacements.js";
 import { configSites } from "../core/rewrite/config-sites.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
 import type { Edits } from "../core/rewrite/edits.js";
+import { ComparisonFinder } from "../core/rewrite/find-comparison.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
 import { targetOf } from "../core/rewrite/messages.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
+import { providerRoutesIn } from "../core/rewrite/setting-reads.js";
 import { emptySpanAt, type ProgramFile } from "../core/rewrite/source-spans.js";
 import type { SdkChange } from "../core/rewrite/successors.js";
 import { typeUsesIn, untracedReads } from "../core/rewrite/type-uses.js";
-import type { Uses } from "../core/rewrite/uses.js";
+import type { ProviderRoutes, Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
 import type { SourceEdit } from "../project/program.js";
@@ -47,14 +49,17 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   const reading = await readProgram(job, files, old);
   const target = openSdk(await targetSource);
   const change: SdkChange = { provider: job.provider, rules: job.rules, old: old.sdk, target: target.sdk };
-  const inConfig = listUnchecked((job.stackConfigs ?? []).flatMap((file) => configSites(asProgramFile(file), change)));
+  const comparisons = new ComparisonFinder(change);
+  const configs = (job.stackConfigs ?? []).map(asProgramFile);
+  const inConfig = listUnchecked(configs.flatMap((file) => configSites(file, comparisons)));
   const found = { inConfig, read: files.map(({ path }) => path), unfollowed: [], untraced: [], typeUses: [] };
   if (!reading || (reading.needsDeclarations && !target.files)) {
     const sites = files.flatMap((file) => listByName(file, job.language, change));
     return { ...found, edits: [], made: [], generated: [], unparsed: [], remaining: listUnchecked(sites) };
   }
 
-  const edits = editUses(reading.uses, reading.language, change, job.needs);
+  const uses = { ...reading.uses, providerRoutes: providerRoutesOf(job, files, reading.uses) };
+  const edits = editUses(uses, reading.language, comparisons, job.needs);
   reportUnparsed(edits, reading.unparsed, job.provider);
   const rewritten = editOwnFiles(edits, job, change);
 
@@ -72,13 +77,32 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   return {
     ...found,
     ...reading.imports,
-    untraced: listUnchecked(untracedReads(reading.uses, reading.language, change)),
-    typeUses: listTypeUses(typeUsesIn(reading.uses, change)),
+    ...(job.stackConfigs && remarksFor(reading, comparisons)),
     edits: sourceEdits,
     made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(saysItIsGenerated).map(({ path }) => path),
     unparsed: reading.unparsed.map(({ path }) => path),
     remaining: listUnchecked(edits.remaining, notCompiling),
+  };
+}
+
+/** A library has no Pulumi.yaml, and so no config. The compiler may have read more files than the job lists. */
+function providerRoutesOf(
+  { stackConfigs }: RewriteJob,
+  files: readonly ProgramFile[],
+  { names }: Uses,
+): ProviderRoutes {
+  const isLibrary = stackConfigs?.length === 0;
+  return providerRoutesIn([...new Set([...files, ...names.map(({ file }) => file)])], isLibrary);
+}
+
+function remarksFor(
+  { uses, language }: ProgramReading,
+  comparisons: ComparisonFinder,
+): Pick<RewriteResult, "untraced" | "typeUses"> {
+  return {
+    untraced: listUnchecked(untracedReads(uses, language, comparisons)),
+    typeUses: listTypeUses(typeUsesIn(uses, comparisons)),
   };
 }
 

@@ -1,8 +1,16 @@
+import type { Rewrite } from "../rules/plan.js";
 import { editItems } from "./edit-items.js";
 import type { Edits } from "./edits.js";
 import type { Language } from "./language.js";
 import { isSameWord } from "./sdk.js";
+import { textOf } from "./source-spans.js";
 import type { Declaration, ObjectValue, Value } from "./uses.js";
+
+/** The types that a rule renames, and whose successors do not list them as aliases. */
+export function typesToAlias(rules: readonly Rewrite[]): string[] {
+  const aliasing = rules.filter(({ operations }) => operations.some(({ renameType }) => renameType?.alias));
+  return aliasing.flatMap(({ types = [] }) => types);
+}
 
 /**
  * Gives a resource whose type is renamed an alias to the old type. The upgrade renames the type in its own stacks' state,
@@ -10,6 +18,7 @@ import type { Declaration, ObjectValue, Value } from "./uses.js";
  */
 export function addAlias(edits: Edits, language: Language, declaration: Declaration, oldToken: string): void {
   const { options, beforeOptions } = declaration;
+  if (options && textOf(options).includes(oldToken)) return;
   const alias = language.alias(oldToken, declaration.file);
   if (alias && canTakeAliases(options)) {
     editItems(edits, options, { appended: [() => [alias.entry]] });

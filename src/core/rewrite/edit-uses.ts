@@ -1,20 +1,24 @@
 import { addTo, distinctBy, soleItem } from "../collections.js";
 import { isOfType } from "../state/urn.js";
-import { addAlias } from "./add-alias.js";
+import { addAlias, typesToAlias } from "./add-alias.js";
 import { editAccess } from "./edit-accesses.js";
 import { editNames, type NameLookup } from "./edit-names.js";
 import { editObjects } from "./edit-objects.js";
 import { editOptions } from "./edit-options.js";
 import { Edits } from "./edits.js";
-import { ComparisonFinder } from "./find-comparison.js";
+import type { ComparisonFinder } from "./find-comparison.js";
 import { ObjectFinder, type ObjectUse, unnestedObjectOf } from "./find-objects.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
+import { matchCase } from "./match-case.js";
+import { aboutNewName } from "./messages.js";
+import { stepsToParentIds } from "./parent-ids.js";
 import { editIdReads } from "./resource-ids.js";
-import { dotted, isNestedType, isSameName, type Name } from "./sdk.js";
+import { dotted, isPropertyType, isSameName, type Name } from "./sdk.js";
+import { SettingReader } from "./setting-reads.js";
 import type { Span } from "./source-spans.js";
-import { type SdkChange, Successors } from "./successors.js";
-import type { NameUse, Uses } from "./uses.js";
+import type { SdkChange, Successors } from "./successors.js";
+import type { Declaration, NameUse, Uses } from "./uses.js";
 
 /** The needs of single resources, which a rehearsal has shown and which no rule for a whole type can express. */
 export interface ResourceNeeds {
@@ -26,15 +30,16 @@ export interface ResourceNeeds {
 export const NO_NEEDS: ResourceNeeds = { kept: [], aliased: [] };
 
 /** Finds the edits that take a program's uses of one SDK to the target, and the places where no edit is certain. */
-export function editUses(uses: Uses, language: Language, change: SdkChange, needs = NO_NEEDS): Edits {
+export function editUses(uses: Uses, language: Language, comparisons: ComparisonFinder, needs = NO_NEEDS): Edits {
   const edits = new Edits();
-  const successors = new Successors(change);
-  const comparisons = new ComparisonFinder(change, successors);
+  const { change, successors } = comparisons;
   const declarations = uses.given.flatMap(({ declaration }) => declaration ?? []);
   const keptValues = new KeptValues(needs.kept, declarations);
+  const aliased = [...needs.aliased, ...typesToAlias(change.rules)];
   for (const declaration of declarations) {
     const oldToken = change.old.find(declaration.resource)?.token ?? "";
-    if (isOfType(needs.aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
+    if (isOfType(aliased, oldToken)) addAlias(edits, language, declaration, oldToken);
+    editNameKeyword(edits, declaration, change);
   }
 
   const finder = new ObjectFinder(language);
@@ -43,14 +48,16 @@ export function editUses(uses: Uses, language: Language, change: SdkChange, need
     const comparison = comparisons.of(type);
     if (!comparison) continue;
     const keptSteps = declaration ? keptValues.stepsFor(declaration, edits, language) : [];
-    const inputs = comparison.withSteps(keptSteps);
+    const idSteps = derived ? [] : stepsToParentIds(edits, value, comparison, uses.properties);
+    const inputs = comparison.withSteps([...keptSteps, ...idSteps]);
     finder.follow(value, inputs, derived);
     if (declaration?.options) {
       editOptions(edits, language, declaration.options, { inputs, outputs: comparisons.of(declaration.resource) });
     }
   }
   edits.remaining.push(...finder.problems);
-  editObjects(edits, language, finder, uses.properties);
+  editObjects({ edits, language, settings: new SettingReader(change, language, uses) }, finder, uses.properties);
+  for (const use of finder.objectUses) matchCase(edits, language, use);
 
   for (const use of editIdReads({ edits, language, comparisons }, uses, finder.objectUses)) {
     const comparison = comparisons.of(use.type);
@@ -62,6 +69,13 @@ export function editUses(uses: Uses, language: Language, change: SdkChange, need
   const names = withoutEmptiedClasses(uses.names, finder.objectUses);
   editNames(edits, language, { names, imports: uses.imports }, { change, successors, classWantedAt });
   return edits;
+}
+
+/** A generated Python class calls its first parameter `resource_name`. */
+function editNameKeyword(edits: Edits, { nameKeyword, resource }: Declaration, change: SdkChange): void {
+  if (!nameKeyword || change.target.find(resource)?.isCustomClass) return;
+  edits.replace(nameKeyword, "resource_name");
+  edits.explain(nameKeyword, aboutNewName("name", "resource_name", change));
 }
 
 /**
@@ -94,7 +108,8 @@ function pairLostTypes(
   comparisons: ComparisonFinder,
 ): void {
   for (const { name } of names) {
-    if (!isNestedType(name) || change.old.find(name)?.kind !== "type" || successors.nameOf(name)) continue;
+    if (!isPropertyType(name, change.old) || change.old.find(name)?.kind !== "type" || successors.nameOf(name))
+      continue;
     const target = comparisons.of(name)?.types.target;
     if (target) successors.pair(name, target);
   }

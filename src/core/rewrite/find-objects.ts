@@ -7,6 +7,7 @@ import { aboutChange, aboutUnseen } from "./messages.js";
 import { matchingWord } from "./sdk.js";
 import { isChanged, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import type { DerivedType, Entry, ObjectValue, UnknownValue, Value, Variable, VariableUse } from "./uses.js";
+import { isOfVariant } from "./variants.js";
 
 /** An object in the source that reaches the SDK as a certain type. One object can have several such uses. */
 export interface ObjectUse {
@@ -19,6 +20,8 @@ export interface ObjectUse {
   /** The variables that hold an object or a list with this object in it. */
   outerHolders: OuterHolder[];
   derived?: DerivedType;
+  /** The key under which a map holds this object. */
+  mapKey?: string;
 }
 
 interface OuterHolder {
@@ -33,6 +36,8 @@ interface Trail extends Omit<ObjectUse, "object" | "whole"> {
   whole?: ObjectValue;
   /** The value at hand is a map, so `comparison` is for its values. */
   isMap?: boolean;
+  /** The value at hand may be of other types too, so `comparison` holds only for the objects that prove to be of its type. */
+  isVariant?: boolean;
 }
 
 /** Types can be recursive, both the SDK's and the program's. */
@@ -70,12 +75,14 @@ export class ObjectFinder {
       const holders = [...trail.holders, ...through.map(({ variable }) => variable)];
       const longerTrail = { ...trail, holders };
 
+      if (trail.isVariant && value.kind !== "list" && !isOfComparedType(value, trail.comparison)) continue;
       if (value.kind === "unknown") {
         // An unknown value that is spread into an object is reported at the spread, and not where it was made.
         const reported: UnknownValue = trail.whole ? { ...value, ...start, kind: "unknown" } : value;
         this.#checkUnknown(reported, trail, depth);
       } else if (value.kind === "list") {
-        for (const item of value.items) this.#follow(item, trailInto(longerTrail), depth + 1);
+        for (const item of value.items)
+          this.#follow(item, { ...trailInto(longerTrail), isVariant: trail.isVariant }, depth + 1);
       } else if (value.kind === "object" && trail.isMap) {
         this.#followMap(value, longerTrail, depth);
       } else if (value.kind === "object") {
@@ -87,30 +94,36 @@ export class ObjectFinder {
   }
 
   #followMap({ entries, spreads }: ObjectValue, trail: Trail, depth: number): void {
-    for (const { name, value } of entries) this.#follow(value, trailInto(trail, name), depth + 1);
+    for (const { name, value } of entries) this.#follow(value, { ...trailInto(trail, name), mapKey: name }, depth + 1);
     for (const spread of spreads) this.#follow(spread, trail, depth + 1);
   }
 
   #followObject(object: ObjectValue, trail: Trail, depth: number): void {
-    const { comparison, holders, outerHolders, derived } = trail;
-    const use = { object, comparison, whole: trail.whole ?? object, holders, outerHolders, derived };
+    const { comparison, holders, outerHolders, derived, mapKey } = trail;
+    const use = { object, comparison, whole: trail.whole ?? object, holders, outerHolders, derived, mapKey };
     this.objectUses.push(use);
 
     for (const { name, value } of [...entriesOf(use), ...propertiesAssignedTo(holders)]) {
       const change = comparison.changeOf(name);
-      const { inner, isMap, isGone } = change;
+      const { inner, variants, isMap, isGone } = change;
+      const isVariant = variants.length > 0;
+      const comparisons = isVariant || !inner ? variants : [inner];
       // If a value cannot be given its new shape, nothing within it is edited, and all of it is left to a person.
       const position = { style: object.style, item: value };
-      if (!inner || isGone || !converted(value, change, this.language, position)) continue;
-      this.#follow(value, { ...trailInto(trail, name), comparison: inner, isMap }, depth + 1);
+      if (comparisons.length === 0 || isGone || !converted(value, change, this.language, position)) continue;
+      for (const each of comparisons) {
+        this.#follow(value, { ...trailInto(trail, name), comparison: each, isMap, isVariant }, depth + 1);
+      }
     }
-    for (const spread of object.spreads) this.#follow(spread, { ...trail, whole: use.whole }, depth + 1);
+    for (const spread of object.spreads)
+      this.#follow(spread, { ...trail, whole: use.whole, isVariant: false }, depth + 1);
   }
 
   /** Reports a value that is not written out, if it may hold a property that changes. */
   #checkUnknown(value: UnknownValue, type: Pick<Trail, "comparison" | "derived">, depth: number): void {
     const { comparison, derived } = type;
-    if (depth >= MAX_DEPTH || comparison.changedPaths().length === 0) return;
+    const isText = value.kinds?.[0] === "string";
+    if (depth >= MAX_DEPTH || isText || comparison.changedPaths().length === 0) return;
     if (!value.properties) {
       this.problems.push({ ...aboutUnseen(comparison, this.language), span: value });
       return;
@@ -127,6 +140,10 @@ export class ObjectFinder {
       }
     }
   }
+}
+
+function isOfComparedType(value: Value, { types, old }: TypeComparison): boolean {
+  return value.kind === "object" && isOfVariant(value, types.old ?? [], old);
 }
 
 function hasNewShape({ kinds }: UnknownValue, { reshaped }: PropertyChange): boolean {

@@ -6,6 +6,7 @@ import { applySteps, type RuledChange, type RuleStep } from "./rule-steps.js";
 import { dotted, lastOf, matchingWord, type Name, type Sdk } from "./sdk.js";
 import type { SdkChange } from "./successors.js";
 import { holdsMap, objectTypeIn, provenConversions, type Reshaping, reshapingOf } from "./value-kinds.js";
+import { pairVariants } from "./variants.js";
 
 /** Describes how the target treats one property of the old SDK. */
 export interface PropertyChange extends RuledChange {
@@ -21,6 +22,8 @@ export interface PropertyChange extends RuledChange {
   becomesOptional: boolean;
   /** The comparison for the objects that the property holds. */
   inner?: TypeComparison;
+  /** If the property takes one of several object types, the comparison for each. */
+  variants: TypeComparison[];
 }
 
 export function isRenamed({ name, to }: PropertyChange): boolean {
@@ -87,13 +90,23 @@ export class TypeComparison {
     return cached(this.#changes, name, () => this.#compare(name));
   }
 
-  /** The values that the rules give to any object of this type that lacks them, by the name of the property. */
-  defaults(): [string, Json][] {
+  /**
+   * The values that the rules give to any object of this type that lacks them, by the name of the property.
+   * `mapKey` is the key under which a map holds the object.
+   */
+  defaults(mapKey?: string): [string, Json][] {
     const defaults: [string, Json][] = [];
     for (const { path, operation } of this.steps) {
-      if (operation.default && path.length <= 1) defaults.push([lastOf(path), operation.default.value]);
+      const value = operation.fromKey ? mapKey : operation.default?.value;
+      if (value !== undefined && path.length <= 1) defaults.push([lastOf(path), value]);
     }
     return defaults;
+  }
+
+  /** The provider's setting that this input used to fall back on, if a rule names one and the target requires the input. */
+  settingBehind(name: string): string | undefined {
+    const step = this.steps.find(({ path, operation }) => operation.fromSetting && dotted(path) === name);
+    return own(this.target, name)?.required ? step?.operation.fromSetting?.setting : undefined;
   }
 
   newlyRequired(): string[] {
@@ -145,6 +158,7 @@ export class TypeComparison {
 
     const innerTypes = { old: objectTypeIn(oldField), target: objectTypeIn(targetField) };
     const holdsObjects = innerTypes.target !== undefined && (innerTypes.old !== undefined || !oldField);
+    const variantTypes = holdsObjects ? [] : pairVariants(this.change, oldField, targetField);
     return {
       ...ruled,
       name,
@@ -156,6 +170,7 @@ export class TypeComparison {
       becomesOptional: this.#isResource() && Boolean(oldField?.required) && to.length > 1 && isNowOptional,
       isMap: holdsMap(oldField) || holdsMap(targetField),
       inner: holdsObjects || innerSteps.length > 0 ? this.#inner(name, innerTypes, innerSteps, ruled) : undefined,
+      variants: variantTypes.map((types) => this.#inner(name, types, innerSteps, ruled)),
     };
   }
 

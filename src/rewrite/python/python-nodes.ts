@@ -13,7 +13,7 @@ export interface PythonNode extends Span {
   children: PythonNode[];
 }
 
-/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments. */
+/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments and first import. */
 export type ParsePython = (file: ProgramFile) => PythonNode | undefined;
 
 export async function loadPythonParser(): Promise<ParsePython> {
@@ -25,6 +25,7 @@ export async function loadPythonParser(): Promise<ParsePython> {
     const tree = parser.parse(file.text.replace(/\r(?!\n)/g, "\n"));
     const root = tree && !tree.rootNode.hasError ? copyTree(tree.rootNode, file) : undefined;
     tree?.delete();
+    file.firstImportEnd = root?.children.find(isImportStatement)?.end;
     return root;
   };
 }
@@ -129,4 +130,9 @@ export function nameOfParameter(parameter: PythonNode): PythonNode | undefined {
 /** The function or lambda that has this parameter. */
 export function functionWith(parameter: PythonNode): PythonNode | undefined {
   return parameter.parent?.parent;
+}
+
+/** The nodes for `a.b` and `a.b.c`, given the `a` of `a.b.c`. */
+export function attributesAfter(node: PythonNode): PythonNode[] {
+  return node.field === "object" && node.parent ? [node.parent, ...attributesAfter(node.parent)] : [];
 }
