@@ -414,7 +414,16 @@ rewrites:
     operations:
       - explain: {}
 
-  # A table makes a site of a computed value. So only inputs that were often written in another case have one.
+  - id: exact-case
+    at: 5.0.0
+    reason: The provider now takes most values only in the case that it documents.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: derived
+    types: ["azure:*"]
+    operations:
+      - matchCase: {}
+
+  # Unlike matchCase, a table makes a site of a computed value. So only inputs that were often written in another case have one.
   - id: vault-permissions-case
     at: 5.0.0
     reason: Each word of a permission must now start with a capital, as in Get and UnwrapKey.

@@ -12,6 +12,7 @@ import { wordsIn } from "./spelling.js";
 const SAYS_IGNORED = /\b(is|be|now) ignored\b|\bno (longer has any |longer has an )?effect\b|\b(not|no longer) used\b/i;
 const CONDITION = /\b(if|when|whenever|unless|except|while)\b/i;
 const SAYS_RENAMED = /\brenamed\b/i;
+const POINTED_WORD = /(?:[`'"]|\b(?:use|to|by|with|favou?r of) (?:the )?)(\w+)/gi;
 
 /** A successor with one of these last words may take the identifier in another form, such as a path in place of a UUID. */
 const IDENTIFIER_WORDS = ["id", "ids", "arn", "arns", "uri", "url"];
@@ -54,9 +55,17 @@ function stepFromDeprecation(comparison: ComparedTypes, name: string): RuleStep 
     const reason = "The old version says that it is ignored.";
     return isInput ? { path, operation: { remove: { path: name, in: "inputs" } }, reason } : undefined;
   }
-  const successor = soleItem(namedInDeprecation(comparison, name));
-  if (!successor || !keepsMeaning(name, successor, property)) return undefined;
+  // A note that points to several properties has split the old one, even if only one of them takes its kind of value.
+  const successor = soleItem(Object.keys(comparison.target ?? {}).filter((other) => pointsTo(note, other)));
+  if (!successor || !namedInDeprecation(comparison, name).includes(successor)) return undefined;
+  if (!keepsMeaning(name, successor, property)) return undefined;
   return moveStep(name, successor, "The old version names it as the successor.");
+}
+
+/** A property such as `name` or `version` is a plain word too, so it counts only in quotes or as what is recommended. */
+function pointsTo(note: string, property: string): boolean {
+  if (wordsIn(property).length > 1) return mentions(note, property);
+  return [...note.matchAll(POINTED_WORD)].some(([, word = ""]) => mentions(word, property));
 }
 
 /**

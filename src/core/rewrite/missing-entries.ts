@@ -51,7 +51,10 @@ export function missingEntries(
 
     const code = codeFor(name);
     const existing = object.entries.findLast((entry) => becomesName(entry.name));
-    if (existing && code && mayAdd(name)) addFallback(edits, language, existing, code, object.style);
+    const message = aboutMissing(comparison, name, language, JSON.stringify(defaults.get(name)));
+    if (existing && code && mayAdd(name) && addFallback(edits, language, existing, code, object.style)) {
+      edits.explain(existing, message);
+    }
 
     const presence = presenceIn(object, becomesName);
     if (presence === "present") continue;
@@ -61,7 +64,6 @@ export function missingEntries(
     // A spread after the default overrides it. In a Python call that would be an error, as a keyword given twice.
     const isCall = object.style === "keywords";
     const mayBeGivenTwice = isCall && presence === "unknown";
-    const message = aboutMissing(comparison, name, language, JSON.stringify(defaults.get(name)));
     if (code && mayAdd(name) && !mayBeGivenTwice) {
       edits.explain(object, message);
       for (const replacement of replacementsWithin(code)) edits.add(replacement);
@@ -77,11 +79,17 @@ function withAdviceToMarkChecked(message: Message): Message {
   return { ...message, advice: `${message.advice} If it is always given, add the comment ${CHECKED} to this line.` };
 }
 
-/** Makes an entry fall back on the default, if the value that the entry has may be absent. */
-function addFallback(edits: Edits, language: Language, entry: Entry, defaultCode: Code, style: ContainerStyle): void {
+/** Makes an entry fall back on the default, if the value that the entry has may be absent. Returns whether it did. */
+function addFallback(
+  edits: Edits,
+  language: Language,
+  entry: Entry,
+  defaultCode: Code,
+  style: ContainerStyle,
+): boolean {
   const { name, value } = entry;
   const fallsBackAlready = defaultCode.kind === "newText" && textOf(value).endsWith(defaultCode.text);
-  if (fallsBackAlready) return;
+  if (fallsBackAlready) return false;
   const printedDefault = language.value(defaultCode, { style, item: value });
   if (isAbsent(value)) {
     edits.replace(value, ...printedDefault);
@@ -91,9 +99,10 @@ function addFallback(edits: Edits, language: Language, entry: Entry, defaultCode
     const operand = needsParentheses ? ["(", spanOf(value), ")"] : [spanOf(value)];
     edits.replace(value, key, ...operand, ` ${language.fallback} `, ...printedDefault);
   } else {
-    return;
+    return false;
   }
   for (const replacement of replacementsWithin(defaultCode)) edits.add(replacement);
+  return true;
 }
 
 function isAssigned(variables: readonly Variable[], isWanted: NameTest): boolean {

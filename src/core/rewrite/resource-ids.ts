@@ -8,13 +8,24 @@ import type { Language } from "./language.js";
 import { aboutChange, aboutIdInput } from "./messages.js";
 import { matchingWord } from "./sdk.js";
 import { isWithinSpan, type Span } from "./source-spans.js";
-import type { PropertyUse, Uses } from "./uses.js";
+import type { PropertyUse, Uses, Value } from "./uses.js";
 
 interface IdContext {
   edits: Edits;
   language: Language;
   comparisons: ComparisonFinder;
 }
+
+/** The texts that may come before the name of a read whose result is passed on as it is. */
+const LEADS_TO_READ = [
+  // `apps[0].id`, and YAML's `${app.id}`
+  /^(["']?\$\{)?[\w$!?.[\]"'-]*$/,
+  // `getApplication(…).id`
+  /^[\w$.]+\(.*\)\.$/s,
+  // `found.apply((app) => app.id)`, and its form in Python
+  /\.(apply|then)\([^=:]*(=>|:)\s*[\w$!?.[\]]*$/,
+];
+const FOLLOWS_READ = /^[\s!,)\]}"']*$/;
 
 /** Sees to the reads that give an id where one is wanted. Returns the other uses of properties, which are edited as usual. */
 export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly ObjectUse[]): PropertyUse[] {
@@ -36,14 +47,14 @@ export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly
         (read) => isWithinSpan(entry.value, read) && matchingWord(read.name, ["id", takesId]),
       );
       for (const read of reads) settled.add(read);
-      for (const read of reads.filter(({ name }) => name !== "id")) {
+      const isWrittenPath = entry.value.kind === "scalar" && String(entry.value.value).startsWith("/");
+      const givesReads = reads.length > 0 && reads.every((read) => isGivenUnchanged(read, entry.value));
+      if (!givesReads && !isWrittenPath) edits.report(entry, message);
+      hasUnseenId ||= reads.length === 0 && !isWrittenPath;
+      for (const read of givesReads ? reads.filter(({ name }) => name !== "id") : []) {
         edits.replace(read, "id");
         edits.explain(read, message);
       }
-      const isWrittenPath = entry.value.kind === "scalar" && String(entry.value.value).startsWith("/");
-      if (reads.length > 0 || isWrittenPath) continue;
-      edits.report(entry, message);
-      hasUnseenId = true;
     }
   }
 
@@ -56,4 +67,14 @@ export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly
     settled.add(read);
   }
   return uses.properties.filter((use) => !settled.has(use));
+}
+
+/** Whether a read is the whole value or one of its items. A value that is computed from the old id could not use the new one. */
+function isGivenUnchanged(read: PropertyUse, value: Value): boolean {
+  if (value.kind === "list") return value.items.some((item) => isGivenUnchanged(read, item));
+  if (value.kind === "either") return value.options.some((option) => isGivenUnchanged(read, option));
+  if (!isWithinSpan(value, read)) return false;
+  const { text } = read.file;
+  const [before, after] = [text.slice(value.start, read.start), text.slice(read.end, value.end)];
+  return LEADS_TO_READ.some((pattern) => pattern.test(before)) && FOLLOWS_READ.test(after);
 }

@@ -55,6 +55,20 @@ test.each([
   });
 });
 
+test.each([
+  [
+    "a plain word",
+    "ssl",
+    "This is renamed to the flag `ssl_enabled`, and goes in version 3.",
+    { version: text, sslEnabled: flag },
+  ],
+  ["a word of its own name", "otherName", "This name is not needed any more.", { name: text }],
+  ["one of several successors", "groups", "Use `boot_groups` and `last_group`.", { bootGroups: text, lastGroup: flag }],
+])("an input is not renamed to %s in its note", (_, name, note, target) => {
+  const { edited, advice } = rewrite({ [name]: noted(text, note) }, target, { [name]: "x" });
+  expect([edited, advice.length]).toEqual([{ [name]: "x" }, 1]);
+});
+
 test("a rule that explains a property keeps it from being renamed", () => {
   const rule = { types: [WIDGET], reason: "It means more now.", operations: [{ explain: { path: "enableLogs" } }] };
   expect(rewrite({ enableLogs: flag }, { logsEnabled: flag }, { enableLogs: true }, [rule])).toEqual({

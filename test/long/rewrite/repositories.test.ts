@@ -181,6 +181,29 @@ new azuread.ServicePrincipalPassword("third", { servicePrincipalId: kept });
   ]);
 });
 
+test("an input that takes the new id gets it only where the old one was passed on unchanged", async () => {
+  const program = (read) => `import * as azuread from "@pulumi/azuread";
+import * as pulumi from "@pulumi/pulumi";
+const robot = azuread.getServicePrincipalOutput({ displayName: "robot" });
+new azuread.ServicePrincipalPassword("applied", { servicePrincipalId: robot.apply((found) => found.${read}) });
+new azuread.ServicePrincipalPassword("called", { servicePrincipalId: azuread.getServicePrincipalOutput({}).${read} });
+new azuread.ServicePrincipalPassword("computed", { servicePrincipalId: robot.objectId.apply((id) => id.trim()) });
+new azuread.ServicePrincipalPassword("joined", { servicePrincipalId: pulumi.concat("/servicePrincipals/", robot.id) });
+`;
+  const box = await repositoryWith({
+    "Pulumi.yaml": project("people", "nodejs"),
+    "package.json": needing({ "@pulumi/azuread": "5.53.7" }),
+    "index.ts": program("objectId"),
+  });
+
+  const { json } = await box.cli("rewrite", "--provider", "azuread", "--to", "6.9.1", "--yes", "--json");
+
+  expect([box.read("index.ts"), placesOf(json.rewrite.remaining)]).toEqual([
+    program("id"),
+    ["index.ts:6", "index.ts:7"],
+  ]);
+});
+
 test("a release that the registry lacks, and a config that is locked, do not stop a rewrite", async () => {
   const box = await repositoryWith({
     "Pulumi.yaml": project("site", "python"),
