@@ -56,10 +56,11 @@ export function aboutChange(
     const reason = `${label} is another property in ${target}, which takes ${describeKinds(change.reshaped?.wanted ?? [])}.`;
     return { ...topic, reason, advice: explanation ?? adviceForGone(comparison, change, spelling) };
   }
+  const isOnlyNewValue = explanation !== undefined && !isRenamed(change) && !change.reshaped;
   return {
     ...topic,
     reason: sentences(`${label} ${describeMove(change, spelling)} in ${target}.`, obstacle),
-    advice: sentences(explanation, adviceForMove(change, spelling)),
+    advice: isOnlyNewValue ? explanation : sentences(explanation, adviceForMove(change, spelling)),
   };
 }
 
