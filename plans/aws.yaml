@@ -829,7 +829,7 @@ rewrites:
     evidence: derived
     types: [aws:ecr/getCredentials:getCredentials]
     operations:
-      - explain: {}
+      - renameType: { to: aws:ecr/getAuthorizationToken:getAuthorizationToken }
 
   - id: identity-filter
     at: 7.0.0
@@ -958,6 +958,16 @@ allowances:
     paths: [region]
 
 advisories:
+  - id: auth-token-strategy
+    at: 7.0.0
+    reason: >-
+      authTokenUpdateStrategy no longer defaults to ROTATE, and a group that has an authToken must give it. Write ROTATE to
+      keep such a group as it is.
+    source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
+    evidence: derived
+    types: [aws:elasticache/replicationGroup:ReplicationGroup]
+    when: { path: authToken, in: inputs, is: present }
+
   - id: source-edits-for-6
     at: 6.0.0
     reason: >-

@@ -66,15 +66,26 @@ rewrites:
     at: 4.0.0
     reason: >-
       The build takes no environment. BuildKit is the default, so DOCKER_BUILDKIT=1 can go. For DOCKER_BUILDKIT=0, set
-      builderVersion to BuilderV1. Give a build's variables as args.
+      builderVersion to BuilderV1. Give DOCKER_DEFAULT_PLATFORM as platform, and a build's variables as args.
     source: https://github.com/pulumi/pulumi-docker/issues/436
     evidence: derived
     types: [docker:index/image:Image]
     operations:
-      - convert: { path: build.env, in: inputs, using: table, values: { '{"DOCKER_BUILDKIT":"1"}': null, "{}": null } }
+      - convert:
+          path: build.env
+          in: inputs
+          using: table
+          values:
+            '{"DOCKER_BUILDKIT":"1"}': null
+            '{"DOCKER_DEFAULT_PLATFORM":"linux/amd64"}': linux/amd64
+            '{"DOCKER_DEFAULT_PLATFORM":"linux/arm64"}': linux/arm64
+            "{}": null
+      - move: { from: build.env, to: build.platform, in: inputs }
     examples:
       - before: { inputs: { build: { context: ., env: { DOCKER_BUILDKIT: "1" } } } }
         after: { inputs: { build: { context: . } } }
+      - before: { inputs: { build: { env: { DOCKER_DEFAULT_PLATFORM: linux/amd64 } } } }
+        after: { inputs: { build: { platform: linux/amd64 } } }
 
   - id: build-cache
     at: 4.0.0

@@ -71,10 +71,9 @@ class EntryEditor {
     const change = comparison.changeOf(entry.name);
     const code = converted(entry.value, change, this.language, { style: object.style, item: entry });
     const hasNoValue = code !== undefined && isAbsent(code);
-    if (change.isGone && !hasNoValue) {
-      // A name that neither SDK knows is no concern of the upgrade.
-      return comparison.knows(entry.name) ? this.#refuse(entry) : undefined;
-    }
+    // A name that neither SDK knows is no concern of the upgrade.
+    if (change.isGone && !comparison.knows(entry.name)) return undefined;
+    if (change.isGone && !hasNoValue) return this.#refuse(entry);
     const hasNewMeaning = change.reshaped !== undefined && code === entry.value;
     if (change.joins === "parent" && hasNewMeaning) return undefined;
     if (change.joins === "parent") return this.#refuse(entry, "Its properties cannot all be moved for certain.");

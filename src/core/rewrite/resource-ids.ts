@@ -7,7 +7,7 @@ import { entriesOf, type ObjectUse } from "./find-objects.js";
 import type { Language } from "./language.js";
 import { aboutChange, aboutIdInput } from "./messages.js";
 import { matchingWord } from "./sdk.js";
-import { isWithinSpan, type Span } from "./source-spans.js";
+import { isWithinSpan, type Span, textOf } from "./source-spans.js";
 import type { PropertyUse, Uses, Value } from "./uses.js";
 
 interface IdContext {
@@ -25,6 +25,8 @@ const LEADS_TO_READ = [
   // `found.apply((app) => app.id)`, and its form in Python
   /\.(apply|then)\([^=:]*(=>|:)\s*[\w$!?.[\]]*$/,
 ];
+/** A text that begins as the new id does. The program then builds that id by itself. */
+const STARTS_PATH = /(^|["'`])\/\w+\//;
 const FOLLOWS_READ = /^[\s!,)\]}"']*$/;
 
 /** Sees to the reads that give an id where one is wanted. Returns the other uses of properties, which are edited as usual. */
@@ -47,11 +49,14 @@ export function editIdReads(context: IdContext, uses: Uses, objectUses: readonly
         (read) => isWithinSpan(entry.value, read) && matchingWord(read.name, ["id", takesId]),
       );
       for (const read of reads) settled.add(read);
-      const isWrittenPath = entry.value.kind === "scalar" && String(entry.value.value).startsWith("/");
-      const givesReads = reads.length > 0 && reads.every((read) => isGivenUnchanged(read, entry.value));
-      if (!givesReads && !isWrittenPath) edits.report(entry, message);
-      hasUnseenId ||= reads.length === 0 && !isWrittenPath;
-      for (const read of givesReads ? reads.filter(({ name }) => name !== "id") : []) {
+      const isWrittenPath = STARTS_PATH.test(textOf(entry.value)) && reads.every(({ name }) => name !== "id");
+      if (isWrittenPath) continue;
+      if (reads.length === 0 || !reads.every((read) => isGivenUnchanged(read, entry.value))) {
+        edits.report(entry, message);
+        hasUnseenId ||= reads.length === 0;
+        continue;
+      }
+      for (const read of reads.filter(({ name }) => name !== "id")) {
         edits.replace(read, "id");
         edits.explain(read, message);
       }

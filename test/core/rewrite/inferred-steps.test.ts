@@ -69,6 +69,13 @@ test.each([
   expect([edited, advice.length]).toEqual([{ [name]: "x" }, 1]);
 });
 
+test("an empty property is taken out if the target has dropped it, and stays if neither SDK knows it", () => {
+  expect(rewrite({ size: count, tier: text }, { size: count }, { size: 1, tier: null, other: null })).toEqual({
+    edited: { size: 1, other: null },
+    advice: [],
+  });
+});
+
 test("a rule that explains a property keeps it from being renamed", () => {
   const rule = { types: [WIDGET], reason: "It means more now.", operations: [{ explain: { path: "enableLogs" } }] };
   expect(rewrite({ enableLogs: flag }, { logsEnabled: flag }, { enableLogs: true }, [rule])).toEqual({

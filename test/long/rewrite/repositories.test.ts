@@ -189,6 +189,7 @@ new azuread.ServicePrincipalPassword("applied", { servicePrincipalId: robot.appl
 new azuread.ServicePrincipalPassword("called", { servicePrincipalId: azuread.getServicePrincipalOutput({}).${read} });
 new azuread.ServicePrincipalPassword("computed", { servicePrincipalId: robot.objectId.apply((id) => id.trim()) });
 new azuread.ServicePrincipalPassword("joined", { servicePrincipalId: pulumi.concat("/servicePrincipals/", robot.id) });
+new azuread.ServicePrincipalPassword("built", { servicePrincipalId: pulumi.concat("/servicePrincipals/", robot.objectId) });
 `;
   const box = await repositoryWith({
     "Pulumi.yaml": project("people", "nodejs"),
