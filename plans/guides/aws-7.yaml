@@ -167,8 +167,16 @@ items:
     by: changed-property
     types: [aws:paymentcryptography/key:Key]
     properties: [keyAttributes, keyAttributes.keyModesOfUse]
-  - { what: Redshift clusters are encrypted by default, rules: [redshift-defaults], types: [aws:redshift/cluster:Cluster] }
-  - { what: Redshift clusters are private by default, rules: [redshift-defaults], types: [aws:redshift/cluster:Cluster] }
+  - {
+      what: Redshift clusters are encrypted by default,
+      rules: [redshift-defaults],
+      types: [aws:redshift/cluster:Cluster],
+    }
+  - {
+      what: Redshift clusters are private by default,
+      rules: [redshift-defaults],
+      types: [aws:redshift/cluster:Cluster],
+    }
   - what: A Redshift cluster loses snapshotCopy
     by: changed-property
     types: [aws:redshift/cluster:Cluster]

@@ -15,7 +15,9 @@ function project() {
   ];
   const changeset = { targets: [], stackChanges: [], files };
   const write = () =>
-    withProject({ cwd }, {}, (opened) => commit(opened, changeset, { gitCommit: false, onWritten: () => {} }));
+    withProject({ cwd }, {}, (opened) =>
+      commit({ ...opened, concurrency: 1 }, changeset, { gitCommit: false, onWritten: () => {} }),
+    );
   return { cwd, write, read: (path) => readFileSync(join(cwd, path), "utf8") };
 }
 

@@ -96,7 +96,8 @@ export function previewTarget(
   only?: readonly string[],
 ): Promise<EngineLog> {
   const { stack, scratch, events, memory, skipTypeCheck } = rehearsing;
-  const label = only ? "Preview the other resources on the target" : "Preview the program on the target";
+  const subject = only ? "the other resources" : "the program";
+  const label = `Preview ${subject} on the target${skipTypeCheck ? ", with any edits and no type check" : ""}`;
   const configText = patchedConfig(rehearsing, scratch.configText, hops).text;
   const succeeded = ({ errors }: EngineLog): boolean => errors.length === 0;
   return memory.once(["preview", state, only, targetInputs(rehearsing, hops)], async () => {
