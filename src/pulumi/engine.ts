@@ -2,6 +2,7 @@ import type { Stack } from "@pulumi/pulumi/automation/index.js";
 import { isDiskFull, isTransient, KILLED_HINT, NODE_MEMORY_HINT, UpgradeError } from "../core/errors.js";
 import {
   type EngineError,
+  hasHostEndedAtStart,
   isPolicyPackFailure,
   isProgramKilled,
   isProgramOutOfMemory,
@@ -202,7 +203,7 @@ function mayPass(error: EngineError): boolean {
   return !error.isPolicyViolation && isTransient(error);
 }
 
-/** A full disk, a lack of memory or a killed program is no fault of the upgrade, so it is not reported as an anomaly. */
+/** A full disk, a lack of memory or a killed process is no fault of the upgrade, so it is not reported as an anomaly. */
 function throwIfMachineFailed({ errors }: EngineLog): void {
   const diskFull = errors.find(isDiskFull);
   if (diskFull) throw new UpgradeError("system", diskFull.message);
@@ -211,7 +212,9 @@ function throwIfMachineFailed({ errors }: EngineLog): void {
   if (isProgramOutOfMemory(firstError)) {
     throw new UpgradeError("command-failed", "The program ran out of memory.", NODE_MEMORY_HINT);
   }
-  if (isProgramKilled(firstError)) throw new UpgradeError("command-failed", firstError.message, KILLED_HINT);
+  if (isProgramKilled(firstError) || hasHostEndedAtStart(firstError)) {
+    throw new UpgradeError("command-failed", firstError.message, KILLED_HINT);
+  }
 }
 
 /** A fault that may pass. After the last retry it fails the run, and is not an anomaly of the upgrade. */

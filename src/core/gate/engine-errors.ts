@@ -36,6 +36,9 @@ const OPERATION_FAILED = /^(preview|update|refresh) failed$/i;
  */
 const PROGRAM_KILLED = /non-zero exit code: (-1|137)\b/;
 
+/** A language host that has ended before it gave its port. It has seen nothing of the program or the state by then. */
+const HOST_ENDED_AT_START = /failed to load language plugin .*could not read plugin/;
+
 /** The words of newer Node hosts, and those of Node itself, which are all that older hosts pass on. */
 const OUT_OF_MEMORY = /Detected a possible out of memory error|<--- Last few GCs --->|JavaScript heap out of memory/;
 
@@ -131,6 +134,10 @@ function crashOf({ urn, message }: EngineError, printed: readonly string[]): Eng
 
 export function isProgramKilled({ message }: EngineError): boolean {
   return PROGRAM_KILLED.test(firstLine(message));
+}
+
+export function hasHostEndedAtStart({ message }: EngineError): boolean {
+  return HOST_ENDED_AT_START.test(message);
 }
 
 /** Whether the program's Node process has reached the limit of its heap. */
