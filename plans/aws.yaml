@@ -1056,7 +1056,9 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-aws/blob/main/website/docs/guides/version-6-upgrade.html.markdown
     evidence: derived
     types: [aws:elasticache/replicationGroup:ReplicationGroup]
-    when: { path: authToken, in: inputs, is: present }
+    when:
+      - { path: authToken, in: inputs, is: present }
+      - { path: authTokenUpdateStrategy, is: omitted }
 
   - id: source-edits-for-6
     at: 6.0.0

@@ -1484,6 +1484,70 @@ rewrites:
     operations:
       - explain: { path: recoveryGroups }
 
+  - id: private-blobs
+    at: 5.0.0
+    reason: An account that does not say otherwise now allows public blobs. It used to refuse them.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/storage/storage_account_resource.go
+    evidence: derived
+    types: [azure:storage/account:Account]
+    operations:
+      - default: { path: allowNestedItemsToBePublic, value: false, changed: true }
+    examples:
+      - before: { inputs: { accountTier: Standard } }
+        after: { inputs: { accountTier: Standard, allowNestedItemsToBePublic: false } }
+      - before: { inputs: { allowNestedItemsToBePublic: true } }
+        after: { inputs: { allowNestedItemsToBePublic: true } }
+
+  - id: basic-sku
+    at: 6.0.0
+    reason: sku now defaults to Standard, where it was Basic, and a change of sku replaces the resource.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:network/publicIp:PublicIp, azure:lb/loadBalancer:LoadBalancer]
+    operations:
+      - default: { path: sku, value: Basic, changed: true }
+    examples:
+      - before: { inputs: { allocationMethod: Dynamic } }
+        after: { inputs: { allocationMethod: Dynamic, sku: Basic } }
+      - before: { inputs: { sku: Standard } }
+        after: { inputs: { sku: Standard } }
+
+  - id: logic-app-runtime
+    at: 6.0.0
+    reason: version now defaults to ~4, where it was ~3.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:logicapps/standard:Standard]
+    operations:
+      - default: { path: version, value: "~3", changed: true }
+    examples:
+      - before: { inputs: { name: flows } }
+        after: { inputs: { name: flows, version: "~3" } }
+
+  - id: log-cluster-size
+    at: 6.0.0
+    reason: sizeGb now defaults to 100, where it was 1000.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:loganalytics/cluster:Cluster]
+    operations:
+      - default: { path: sizeGb, value: 1000, changed: true }
+    examples:
+      - before: { inputs: { name: logs } }
+        after: { inputs: { name: logs, sizeGb: 1000 } }
+
+  - id: autoscaler-local-storage
+    at: 6.0.0
+    reason: The autoscaler now removes nodes whose pods have local storage, unless it is told to skip them.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/containers/kubernetes_cluster_resource.go
+    evidence: derived
+    types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    operations:
+      - default: { path: autoScalerProfile.skipNodesWithLocalStorage, value: true, changed: true }
+    examples:
+      - before: { inputs: { autoScalerProfile: { expander: random } } }
+        after: { inputs: { autoScalerProfile: { expander: random, skipNodesWithLocalStorage: true } } }
+
 advisories:
   - id: storage-account-replaced
     at: 5.0.0
@@ -1525,11 +1589,20 @@ advisories:
   - id: storage-defaults
     at: 5.0.0
     reason: >-
-      allowNestedItemsToBePublic defaults to true, where allowBlobPublicAccess was false, and minTlsVersion now defaults
-      to TLS1_2. If the program leaves either out, write the value that the account has.
+      allowNestedItemsToBePublic defaults to true, where allowBlobPublicAccess was false. Write false to keep the account
+      private.
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/storage/storage_account_resource.go
     evidence: derived
     types: [azure:storage/account:Account]
+    when: { path: allowBlobPublicAccess, is: omitted }
+
+  - id: storage-tls-default
+    at: 5.0.0
+    reason: minTlsVersion now defaults to TLS1_2, where it was TLS1_0. If a client needs the older protocol, write TLS1_0.
+    source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
+    evidence: reported
+    types: [azure:storage/account:Account]
+    when: { path: minTlsVersion, is: omitted }
 
   - id: address-default-zones
     at: 5.0.0
@@ -1539,6 +1612,9 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v2.99.0/internal/services/network/public_ip_resource.go
     evidence: derived
     types: [azure:network/publicIp:PublicIp]
+    when:
+      - { path: sku, equals: Standard }
+      - { path: availabilityZone, is: omitted }
 
   - id: source-edits-for-6
     at: 6.0.0
@@ -1571,6 +1647,7 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:network/publicIp:PublicIp, azure:lb/loadBalancer:LoadBalancer]
+    when: { path: sku, is: omitted }
 
   - id: cross-tenant-replication
     at: 6.0.0
@@ -1579,6 +1656,7 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:storage/account:Account]
+    when: { path: crossTenantReplicationEnabled, is: omitted }
 
   - id: activity-alert-location
     at: 6.0.0
@@ -1588,6 +1666,7 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.116.0/internal/services/monitor/monitor_activity_log_alert_resource.go
     evidence: derived
     types: [azure:monitoring/activityLogAlert:ActivityLogAlert]
+    when: { path: location, is: omitted }
 
   - id: subnet-default-policies
     at: 6.0.0
@@ -1597,6 +1676,10 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:network/subnet:Subnet]
+    when:
+      - { path: privateEndpointNetworkPolicies, is: omitted }
+      - { path: privateEndpointNetworkPoliciesEnabled, is: omitted }
+      - { path: enforcePrivateLinkEndpointNetworkPolicies, is: omitted }
 
   - id: aks-node-os-channel
     at: 6.0.0
@@ -1606,6 +1689,7 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.0.0/website/docs/guides/4.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:containerservice/kubernetesCluster:KubernetesCluster]
+    when: { path: nodeOsChannelUpgrade, is: omitted }
 
   - id: aks-entra-tenant
     at: 6.0.0

@@ -523,6 +523,60 @@ rewrites:
       - before: { type: gcp:bigtable/tableIamMember:TableIamMember, inputs: { instance: main } }
         after: { inputs: { instanceName: main } }
 
+  - id: shared-sink-writer
+    at: 7.0.0
+    reason: A sink now gets a writer identity of its own by default, which lacks the roles of the shared one.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:logging/projectSink:ProjectSink]
+    operations:
+      - default: { path: uniqueWriterIdentity, value: false, changed: true }
+    examples:
+      - before: { inputs: { name: audit } }
+        after: { inputs: { name: audit, uniqueWriterIdentity: false } }
+
+  - id: node-management
+    at: 7.0.0
+    reason: Within management, autoRepair and autoUpgrade now default to true.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:container/nodePool:NodePool]
+    operations:
+      - default: { path: management.autoRepair, value: false, changed: true }
+      - default: { path: management.autoUpgrade, value: false, changed: true }
+    examples:
+      - before: { inputs: { management: { autoRepair: true } } }
+        after: { inputs: { management: { autoRepair: true, autoUpgrade: false } } }
+      - before: { inputs: { nodeCount: 1 } }
+        after: { inputs: { nodeCount: 1 } }
+
+  - id: regional-backend-defaults
+    at: 8.0.0
+    reason: A backend's balancingMode now defaults to UTILIZATION, and connections drain for 300 seconds.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_6_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:compute/regionBackendService:RegionBackendService]
+    operations:
+      - default: { path: "backends[*].balancingMode", value: CONNECTION, changed: true }
+      - default: { path: connectionDrainingTimeoutSec, value: 0, changed: true }
+    examples:
+      - before: { inputs: { backends: [{ group: g }] } }
+        after: { inputs: { backends: [{ group: g, balancingMode: CONNECTION }], connectionDrainingTimeoutSec: 0 } }
+
+  - id: classic-load-balancer
+    at: 10.0.0
+    reason: loadBalancingScheme now defaults to EXTERNAL_MANAGED, which is another kind of balancer than EXTERNAL.
+    source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
+    evidence: reported
+    types: [gcp:compute/backendService:BackendService, gcp:compute/globalForwardingRule:GlobalForwardingRule]
+    operations:
+      - default: { path: loadBalancingScheme, value: EXTERNAL, changed: true }
+    examples:
+      - before: { inputs: { protocol: HTTP } }
+        after: { inputs: { protocol: HTTP, loadBalancingScheme: EXTERNAL } }
+      - before: { inputs: { loadBalancingScheme: "" } }
+        after: { inputs: { loadBalancingScheme: "" } }
+
 allowances:
   # A label that changes in the cloud shows in labels or effectiveLabels too, and those still block.
   - id: pulumi-labels-bookkeeping
@@ -551,6 +605,32 @@ advisories:
     source: https://github.com/hashicorp/terraform-provider-google/issues/16424
     evidence: derived
     types: [gcp:compute/instanceTemplate:InstanceTemplate, gcp:compute/regionInstanceTemplate:RegionInstanceTemplate]
+
+  - id: cluster-deletion-protection
+    at: 7.0.0
+    reason: A cluster now refuses to be deleted or replaced. Before either, deploy it with deletionProtection set to false.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:container/cluster:Cluster]
+
+  - id: cluster-networking-default
+    at: 7.0.0
+    reason: A new cluster is now VPC-native by default. To have one with routes, as before, set networkingMode to ROUTES.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:container/cluster:Cluster]
+    when:
+      - { path: networkingMode, is: omitted }
+      - { path: ipAllocationPolicy, is: omitted }
+      - { path: enableAutopilot, is: omitted }
+
+  - id: nat-mapping-default
+    at: 7.0.0
+    reason: A new NAT no longer has enableEndpointIndependentMapping by default. Set it if you rely on that mapping.
+    source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
+    evidence: reported
+    types: [gcp:compute/routerNat:RouterNat]
+    when: { path: enableEndpointIndependentMapping, is: omitted }
 
   - id: attribution-label
     at: 8.0.0
@@ -596,6 +676,7 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/9-0-migration/
     evidence: reported
     types: ["gcp:bigtable/tableIam*"]
+    when: { path: instance, is: present }
 
   - id: defaults-dropped
     at: 9.0.0
@@ -605,7 +686,7 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/9-0-migration/
     evidence: reported
     types: [gcp:projects/service:Service]
-    when: { path: disableOnDestroy, equals: true }
+    when: { path: disableOnDestroy, is: omitted }
 
   - id: deletion-protection-in-9
     at: 9.0.0
@@ -622,12 +703,12 @@ advisories:
   - id: public-repository-default
     at: 9.0.0
     reason: >-
-      A remote Docker, Maven, npm or Python repository has no default publicRepository any more. Name the present one in
-      the program, because a change of it replaces the repository.
+      A remote Docker, Maven, npm or Python repository has no default publicRepository any more. Unless it has a
+      customRepository, name the present one in the program, because a change of it replaces the repository.
     source: https://github.com/hashicorp/terraform-provider-google-beta/blob/v7.2.0/website/docs/guides/version_7_upgrade.html.markdown
     evidence: derived
     types: [gcp:artifactregistry/repository:Repository]
-    when: { path: "remoteRepositoryConfig.*.publicRepository", is: string }
+    when: { path: "remoteRepositoryConfig.*.publicRepository", is: omitted }
 
   - id: types-removed-in-9
     at: 9.0.0
@@ -674,7 +755,7 @@ advisories:
     source: https://www.pulumi.com/registry/packages/gcp/how-to-guides/10-0-migration/
     evidence: reported
     types: [gcp:compute/backendService:BackendService, gcp:compute/globalForwardingRule:GlobalForwardingRule]
-    when: { path: loadBalancingScheme, equals: EXTERNAL }
+    when: { path: loadBalancingScheme, is: omitted }
 
   - id: dataset-collation
     at: 10.0.0

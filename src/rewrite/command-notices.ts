@@ -1,22 +1,21 @@
 // The notices of the `rewrite` command. An upgrade has a preview and a state to show these things, and the command has neither.
 import { groupBy } from "../core/collections.js";
-import { advisoriesFor } from "../core/path/compute-path.js";
 import type { Notice } from "../core/report.js";
-import type { ListedSite } from "../core/rewrite/messages.js";
+import { type ListedSite, sentences } from "../core/rewrite/messages.js";
 import { crosses } from "../core/rules/rules.js";
 import { inSource, namesInPath } from "../core/rules/source-operations.js";
 import { providerType } from "../core/state/providers.js";
 import { isOfType } from "../core/state/urn.js";
 import { atMost, counted } from "../core/text.js";
-import type { ListedPlace, ListedTypeUse, Remarks } from "./job.js";
+import type { ListedPlace, Remarks } from "./job.js";
 import type { SourceBump } from "./start-job.js";
 
 const MAX_NAMED = 10;
 
 export function remarksOn(result: Remarks, bump: SourceBump): Notice[] {
   return [
-    ...advisoriesAtLines(result.typeUses, bump),
-    ...deprecatedTypes(result.typeUses, bump),
+    ...advisoryNotices(result.advised),
+    ...deprecationNotices(result.deprecatedTypes, bump),
     ...untracedNotices(result.untraced),
     ...moduleNotices(result.modulesAsValues),
   ];
@@ -28,22 +27,17 @@ export function unfollowedNotices(imports: readonly string[]): Notice[] {
   return imports.length > 0 ? [{ kind: "not-checked", message }] : [];
 }
 
-/** An advisory with a condition is about what a state holds, which the source does not show. */
-function advisoriesAtLines(typeUses: readonly ListedTypeUse[], { plugin, from, to, rules }: SourceBump): Notice[] {
-  return rules.advisories.flatMap((rule): Notice[] => {
-    const [advisory] = advisoriesFor(plugin.name, [from], to, { ...rules, blocked: [], advisories: [rule] });
-    const uses = typeUses.filter(({ token }) => rule.types && isOfType(rule.types, token));
-    if (!advisory || rule.when || uses.length === 0) return [];
-    const source = advisory.source ? ` See ${advisory.source}` : "";
-    return [{ kind: "advisory", message: `${placesOf(uses)}: ${advisory.reason}${source}` }];
+function advisoryNotices(advised: readonly ListedSite[]): Notice[] {
+  return groupBy(advised, ({ reason }) => reason).map((same) => {
+    const [{ reason, advice }] = same;
+    return { kind: "advisory", message: `${placesOf(same)}: ${sentences(reason, advice)}` };
   });
 }
 
-function deprecatedTypes(typeUses: readonly ListedTypeUse[], { plugin, to }: SourceBump): Notice[] {
-  const uses = typeUses.filter(({ deprecatedAs }) => deprecatedAs);
+function deprecationNotices(uses: readonly string[], { plugin, to }: SourceBump): Notice[] {
   if (uses.length === 0) return [];
-  const byType = groupBy(uses, ({ deprecatedAs = "" }) => deprecatedAs).sort((a, b) => b.length - a.length);
-  const types = byType.map((ofType) => `${ofType[0].deprecatedAs} (${ofType.length})`);
+  const byType = groupBy(uses, (type) => type).sort((a, b) => b.length - a.length);
+  const types = byType.map((ofType) => `${ofType[0]} (${ofType.length})`);
   const count = counted(uses.length, "use");
   const named = atMost(MAX_NAMED, types, "type").join(", ");
   const message = `The program keeps ${count} of types that are deprecated in ${plugin.name} ${to}, and that a later major may remove: ${named}.`;

@@ -3,8 +3,7 @@
 
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { ListedSite } from "../core/rewrite/messages.js";
-import type { TypeUse } from "../core/rewrite/type-uses.js";
-import type { Rewrite } from "../core/rules/plan.js";
+import type { AdvisoryRule, Rewrite } from "../core/rules/plan.js";
 import type { Schema } from "../core/state/schema.js";
 import type { SourceEdit } from "../project/program.js";
 import type { SourceText } from "../project/source-files.js";
@@ -27,6 +26,7 @@ export interface RewriteJob {
   configFile?: string;
   old: SdkSource;
   rules: Rewrite[];
+  advisories?: AdvisoryRule[];
   needs?: ResourceNeeds;
   files: SourceText[];
   /** The files outside the project that a Python program imports. */
@@ -40,14 +40,13 @@ export interface ListedPlace {
   line: number;
 }
 
-/** A place where the program names a resource or function. */
-export type ListedTypeUse = ListedPlace & Omit<TypeUse, "span">;
-
 /** What only the `rewrite` command reports, since it has no preview. */
 export interface Remarks {
   untraced: ListedSite[];
   modulesAsValues: ListedPlace[];
-  typeUses: ListedTypeUse[];
+  advised: ListedSite[];
+  /** For each use of a type that is deprecated in the target, that type's name. */
+  deprecatedTypes: string[];
 }
 
 export interface RewriteResult extends Remarks {

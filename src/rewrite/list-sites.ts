@@ -3,10 +3,9 @@ import type { Site } from "../core/rewrite/edits.js";
 import { lineMap } from "../core/rewrite/line-diff.js";
 import { CHECKED, type ListedSite } from "../core/rewrite/messages.js";
 import type { Span } from "../core/rewrite/source-spans.js";
-import type { TypeUse } from "../core/rewrite/type-uses.js";
 import { lineAndColumn } from "../core/text.js";
 import type { SourceEdit } from "../project/program.js";
-import type { ListedPlace, ListedTypeUse } from "./job.js";
+import type { ListedPlace } from "./job.js";
 import type { CompileError } from "./reading.js";
 
 /** Whether a person has marked the site as checked, on its own line or in a comment on the line above. */
@@ -26,10 +25,6 @@ export function listUnchecked(sites: readonly Site[], alreadyListed: readonly Li
 
 export function listSites(sites: readonly Site[]): ListedSite[] {
   return inOrder(sites.map(({ span, reason, advice, subject }) => ({ ...placeOf(span), reason, advice, subject })));
-}
-
-export function listTypeUses(uses: readonly TypeUse[]): ListedTypeUse[] {
-  return uses.map(({ span, ...use }) => ({ ...use, ...placeOf(span) }));
 }
 
 export function placeOf({ file, start }: Span): ListedPlace {

@@ -59,7 +59,8 @@ export async function rewriteInPasses(tools: RewriteTools, passes: readonly Rewr
     const shown = {
       untraced: result.untraced.map(onOriginalLine),
       modulesAsValues: result.modulesAsValues.map(onOriginalLine),
-      typeUses: result.typeUses.map(onOriginalLine),
+      advised: result.advised.map(onOriginalLine),
+      deprecatedTypes: result.deprecatedTypes,
     };
     results.push(result);
     rewritten.made.push(...result.made.map(onOriginalLine));

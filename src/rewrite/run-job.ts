@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { advisedUses } from "../core/rewrite/advised-uses.js";
 import { applyReplacements } from "../core/rewrite/apply-replacements.js";
 import { configSites } from "../core/rewrite/config-sites.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
@@ -19,7 +20,7 @@ import type { SourceEdit } from "../project/program.js";
 import type { SourceText } from "../project/source-files.js";
 import { isWithin } from "../system/files.js";
 import type { Remarks, RewriteJob, RewriteResult, SdkSource } from "./job.js";
-import { compileSites, listSites, listTypeUses, listUnchecked, placeOf } from "./list-sites.js";
+import { compileSites, listSites, listUnchecked, placeOf } from "./list-sites.js";
 import { readPython } from "./python/read-python.js";
 import { type CompileError, type ProgramReading, syntaxErrorsOnly } from "./reading.js";
 import { readSdk } from "./sdk/read-sdk.js";
@@ -36,7 +37,7 @@ type RewrittenFiles = Map<ProgramFile, SourceEdit>;
 
 const GENERATED_NOTE =
   /^\s*(\/\/|\/?\*|#).*(@generated|\bdo not edit\b|auto-?generated (file|by|code)|(file|code) (is |was )?(auto-?)?generated)/im;
-const NO_REMARKS: Remarks = { untraced: [], modulesAsValues: [], typeUses: [] };
+const NO_REMARKS: Remarks = { untraced: [], modulesAsValues: [], advised: [], deprecatedTypes: [] };
 const HEADER_LENGTH = 500;
 const IN_ANOTHER_PACKAGE =
   "This file is left alone, because other projects may use it too. To edit them all, run `upgrade-stack rewrite` in a folder above them.";
@@ -80,7 +81,7 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   return {
     ...found,
     ...reading.imports,
-    ...(job.stackConfigs && remarksFor(reading, comparisons)),
+    ...(job.stackConfigs && remarksFor(job, reading, comparisons)),
     edits: sourceEdits,
     made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(saysItIsGenerated).map(({ path }) => path),
@@ -99,11 +100,12 @@ function providerRoutesOf(
   return providerRoutesIn([...new Set([...files, ...names.map(({ file }) => file)])], isLibrary);
 }
 
-function remarksFor({ uses, language }: ProgramReading, comparisons: ComparisonFinder): Remarks {
+function remarksFor({ advisories = [] }: RewriteJob, { uses, language }: ProgramReading, comparisons: ComparisonFinder): Remarks {
   return {
     untraced: listUnchecked(untracedReads(uses, language, comparisons)),
     modulesAsValues: modulesUsedAsValues(uses, comparisons.change).map(placeOf),
-    typeUses: listTypeUses(typeUsesIn(uses, comparisons)),
+    advised: listUnchecked(advisedUses(uses, advisories, comparisons)),
+    deprecatedTypes: typeUsesIn(uses, comparisons).flatMap(({ deprecatedAs }) => deprecatedAs ?? []),
   };
 }
 

@@ -12,10 +12,9 @@ import type { SourceBump } from "./start-job.js";
 export interface DeclaredBump extends SourceBump {
   /** The version that the program's files ask for, if they name one. */
   current?: string;
-  /** No file names a version before the target, so `from` is the newest release of the major before it. */
-  isAssumed: boolean;
 }
 
+/** If no file names a version before the target, `from` is the newest release of the major before it. */
 export async function declaredBump(
   program: Program,
   sources: { catalogue: Catalogue; releases: Releases },

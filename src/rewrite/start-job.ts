@@ -5,8 +5,8 @@ import { isInterruption, messageOf, UpgradeError, unlessInterrupted } from "../c
 import type { Notice } from "../core/report.js";
 import type { ResourceNeeds } from "../core/rewrite/edit-uses.js";
 import type { Rewrite } from "../core/rules/plan.js";
-import { rewritesBetween } from "../core/rules/rewrites.js";
-import type { Rules } from "../core/rules/rules.js";
+import { rewritesBetween, withoutChangedDefaults } from "../core/rules/rewrites.js";
+import { isDueAdvisory, type Rules } from "../core/rules/rules.js";
 import type { Plugin } from "../core/state/providers.js";
 import type { Schema } from "../core/state/schema.js";
 import { dependencyOn, type Program } from "../project/program.js";
@@ -21,6 +21,8 @@ export interface SourceBump {
   plugin: Plugin;
   /** The version that the source was written for. */
   from: string;
+  /** No file names that version, so the source may be for the target already. */
+  isAssumed: boolean;
   to: string;
   rules: Rules;
   /** The edits that a rehearsal has shown the need for, in addition to those in the plans. */
@@ -57,13 +59,15 @@ export async function startJob(
   const { plugin, from, to, rules, evidence } = bump;
   const { onNpm, imported } = await packageNames(program, plugin);
   const fetchingTarget = processes.background(sdkSource(tools, plugin, onNpm, to));
+  const rewrites = rewritesBetween(rules, from, to);
   const job: RewriteJob = {
     ...sources,
     language: project.runtime.name,
     provider: plugin.name,
     packageName: imported,
     old: await sdkSource(tools, plugin, onNpm, from),
-    rules: [...rewritesBetween(rules, from, to), ...(evidence?.rules ?? [])],
+    rules: [...(bump.isAssumed ? withoutChangedDefaults(rewrites) : rewrites), ...(evidence?.rules ?? [])],
+    advisories: rules.advisories.filter((rule) => isDueAdvisory(rule, from, to)),
     needs: evidence?.needs,
   };
 

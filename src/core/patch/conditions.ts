@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import { isEmpty, type Json, kindOf } from "../json.js";
+import { isEmpty, type Json, type JsonObject, kindOf } from "../json.js";
 import type { ValueTest } from "../rules/fields.js";
 import type { Condition } from "../rules/operations.js";
 import type { Patch } from "../rules/plan.js";
 import type { Rules } from "../rules/rules.js";
-import { slotsAt } from "../state/properties.js";
-import { patternOf } from "../state/property-path.js";
+import { slotsAt, valueAt } from "../state/properties.js";
+import { type Pattern, patternOf } from "../state/property-path.js";
 import { packageProvidedBy } from "../state/providers.js";
 import { isEncrypted, reveal, unlessEncrypted, unseal } from "../state/secrets.js";
 import { type Resource, SIDES, type Side } from "../state/state.js";
 import { isOfType } from "../state/urn.js";
-import { schemaVersionOf } from "./bridge-metadata.js";
+import { defaultsBeside, schemaVersionOf } from "./bridge-metadata.js";
 import { decodeSettings } from "./provider-settings.js";
 
 export function sidesOf(choice: Side | "both"): readonly Side[] {
@@ -46,13 +46,22 @@ export function holds(condition: Condition, resource: Resource): boolean {
   if (condition.id !== undefined) return new RegExp(condition.id).test(resource.id ?? "");
   if (condition.path === undefined) return schemaVersionOf(resource) === condition.schemaVersion;
   const pattern = patternOf(condition.path);
+  if (condition.is === "omitted") return isOmitted(resource.inputs ?? {}, pattern);
   return sidesOf(condition.in).some((side) =>
     slotsAt(resource[side] ?? {}, pattern).some(({ value }) => accepts(condition, value)),
   );
 }
 
-function accepts({ is, equals, matches }: Condition, stored: Json | undefined): boolean {
-  if (is !== undefined) return passes(is, stored);
+/** The bridge writes a default among the inputs, and lists its name. An object that is not there omits nothing. */
+function isOmitted(inputs: JsonObject, pattern: Pattern): boolean {
+  return slotsAt(inputs, pattern).some(({ path, value }) => {
+    const isDefault = defaultsBeside(inputs, path)?.includes(path.at(-1) ?? "");
+    return isDefault || (passes("absent", value) && passes("present", valueAt(inputs, path.slice(0, -1))));
+  });
+}
+
+export function accepts({ is, equals, matches }: Condition, stored: Json | undefined): boolean {
+  if (is !== undefined) return passes(is === "omitted" ? "absent" : is, stored);
   const value = reveal(stored ?? null);
   if (matches !== undefined) return typeof value === "string" && new RegExp(matches).test(value);
   return isDeepStrictEqual(value, equals);

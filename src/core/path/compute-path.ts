@@ -3,7 +3,7 @@ import { groupBy } from "../collections.js";
 import { usageError } from "../errors.js";
 import type { Advisory, Anomaly, Notice } from "../report.js";
 import type { BlockedRelease } from "../rules/plan.js";
-import { crosses, inRange, type Rules } from "../rules/rules.js";
+import { inRange, isDueAdvisory, type Rules } from "../rules/rules.js";
 import { blockOn, newestIn, usableReleases } from "./requests.js";
 
 export interface Stop {
@@ -143,9 +143,8 @@ export function advisoriesFor(provider: string, versions: readonly string[], to:
     if (!version) continue;
     advisories.push({ id: block.id, provider, reason: describeStranded(version, block, rules), source: block.source });
   }
-  for (const { id, reason, source, at, versions: range } of rules.advisories) {
-    const applies = at ? crosses(from, to, at) : inRange(to, range ?? "");
-    if (applies) advisories.push({ id, provider, reason, source });
+  for (const { id, reason, source } of rules.advisories.filter((rule) => isDueAdvisory(rule, from, to))) {
+    advisories.push({ id, provider, reason, source });
   }
   return advisories;
 }

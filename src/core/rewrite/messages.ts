@@ -242,7 +242,7 @@ function spelledPath(names: Name, spelling: Spelling): string {
   return dotted(names.map((name) => spelling.property(name)));
 }
 
-function sentences(...parts: (string | undefined)[]): string {
+export function sentences(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(" ");
 }
 

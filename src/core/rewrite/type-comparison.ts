@@ -104,6 +104,11 @@ export class TypeComparison {
     return defaults;
   }
 
+  /** Whether a rule gives this property a value where the program leaves it out. */
+  fillsIn(name: string): boolean {
+    return this.steps.some(({ path, operation }) => operation.default && dotted(path) === name);
+  }
+
   /** The defaults that the old SDK states for the properties which the target requires. */
   #lostDefaults(): [string, Json][] {
     const { old = {} } = this;

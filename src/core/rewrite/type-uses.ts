@@ -30,7 +30,7 @@ export function typeUsesIn({ names }: Uses, { change, successors }: ComparisonFi
 }
 
 /** A component that was written by hand may compute its token, which only the target's generated SDK then shows. */
-function tokenOf(name: Name, { old, target }: SdkChange): string | undefined {
+export function tokenOf(name: Name, { old, target }: SdkChange): string | undefined {
   return old.find(name)?.token ?? target.find(name)?.token;
 }
 

@@ -76,7 +76,9 @@ export const condition = z
   .strictObject({
     ...place,
     path: place.path.optional(),
-    is: field.valueTest.optional(),
+    is: z
+      .union([field.valueTest, z.literal("omitted").describe("The program leaves this input to its default.")])
+      .optional(),
     equals: field.json.optional(),
     matches: field.regularExpression.optional(),
     id: field.regularExpression.optional(),

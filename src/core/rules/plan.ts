@@ -187,3 +187,4 @@ export type BlockedRelease = Plan["blocked"][number];
 export function parsePlans(text: string, source: string): Plan[] {
   return parseYamlFile(text, source, planSchema);
 }
+export type AdvisoryRule = Plan["advisories"][number];

@@ -12,6 +12,14 @@ export function rewritesBetween({ patches, rewrites }: Rules, from: string, to: 
   return due.sort((a, b) => semver.compare(a.at, b.at));
 }
 
+/**
+ * Other edits leave alone a program that was written for the target. The old value of a default that has changed would alter
+ * that program's resources, so it is for a source that is known to be old.
+ */
+export function withoutChangedDefaults(rewrites: readonly Rewrite[]): Rewrite[] {
+  return rewrites.map((rule) => ({ ...rule, operations: rule.operations.filter((each) => !each.default?.changed) }));
+}
+
 /** An explicit provider would get such a setting back from the program, so it has to leave the source too. */
 function dropsSettings({ types, operations, from, when, detect }: Patch): boolean {
   const isUnconditional = !(from ?? when ?? detect);

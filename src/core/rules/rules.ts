@@ -2,7 +2,7 @@ import semver from "semver";
 import { distinctBy } from "../collections.js";
 import type { Plugin } from "../state/providers.js";
 import { isOfType } from "../state/urn.js";
-import { type Plan, RULE_KINDS } from "./plan.js";
+import { type AdvisoryRule, type Plan, RULE_KINDS } from "./plan.js";
 
 /** All that is known about one provider. */
 export type Rules = Pick<Plan, "releases" | (typeof RULE_KINDS)[number]>;
@@ -72,4 +72,8 @@ export function inRange(version: string, range: string): boolean {
 /** Whether a bump from one version to another reaches or passes `at`. */
 export function crosses(from: string, to: string, at: string): boolean {
   return semver.lt(from, at) && semver.lte(at, to);
+}
+
+export function isDueAdvisory({ at, versions = "" }: AdvisoryRule, from: string, to: string): boolean {
+  return at ? crosses(from, to, at) : inRange(to, versions);
 }

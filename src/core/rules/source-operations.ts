@@ -38,6 +38,7 @@ const operations = {
     path: field.propertyPath,
     value: field.json,
     beside: identifier.optional().describe("Only for an object that has this property."),
+    changed: z.literal(true).optional().describe("The target has another default, on which a newer program may rely."),
   }),
   copy: z.strictObject({
     from: identifier,

@@ -33,7 +33,7 @@ export class SourceRewriter {
       const [oldest] = bumps.toSorted((a, b) => semver.compare(a.from, b.from));
       const current = declared.get(provider);
       const from = current && semver.major(current) < semver.major(to) ? current : oldest?.from;
-      return oldest && from && from !== to ? [{ ...oldest, from }] : [];
+      return oldest && from && from !== to ? [{ ...oldest, from, isAssumed: from !== current }] : [];
     });
   }
 
