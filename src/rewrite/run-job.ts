@@ -12,7 +12,7 @@ import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
 import { providerRoutesIn } from "../core/rewrite/setting-reads.js";
 import { emptySpanAt, type ProgramFile } from "../core/rewrite/source-spans.js";
 import type { SdkChange } from "../core/rewrite/successors.js";
-import { modulesUsedAsValues, typeUsesIn, untracedReads } from "../core/rewrite/type-uses.js";
+import { typeUsesIn, untracedReads } from "../core/rewrite/type-uses.js";
 import type { ProviderRoutes, Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
@@ -100,10 +100,14 @@ function providerRoutesOf(
   return providerRoutesIn([...new Set([...files, ...names.map(({ file }) => file)])], isLibrary);
 }
 
-function remarksFor({ advisories = [] }: RewriteJob, { uses, language }: ProgramReading, comparisons: ComparisonFinder): Remarks {
+function remarksFor(
+  { advisories = [] }: RewriteJob,
+  { uses, language }: ProgramReading,
+  comparisons: ComparisonFinder,
+): Remarks {
   return {
     untraced: listUnchecked(untracedReads(uses, language, comparisons)),
-    modulesAsValues: modulesUsedAsValues(uses, comparisons.change).map(placeOf),
+    modulesAsValues: uses.names.filter(({ isModuleAsValue }) => isModuleAsValue).map(placeOf),
     advised: listUnchecked(advisedUses(uses, advisories, comparisons)),
     deprecatedTypes: typeUsesIn(uses, comparisons).flatMap(({ deprecatedAs }) => deprecatedAs ?? []),
   };

@@ -3,7 +3,7 @@ import semver from "semver";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import type { Releases } from "../catalogue/releases.js";
 import { resolveVersion } from "../catalogue/resolve-version.js";
-import { usageError } from "../core/errors.js";
+import { unlessInterrupted, usageError } from "../core/errors.js";
 import type { PathOptions, TargetRequest } from "../core/options.js";
 import { providerName } from "../core/state/providers.js";
 import { dependencyOn, type Program } from "../project/program.js";
@@ -26,7 +26,8 @@ export async function declaredBump(
 
   let current = dependency?.version;
   // A range that no lockfile has settled stands for its newest release, as it would in an install.
-  if (current && !dependency?.settled) current = await newestIn(`^${current}`);
+  if (current && !dependency?.settled)
+    current = await newestIn(`^${current}`).catch(unlessInterrupted(() => dependency?.version));
   const to = requested ? await newestIn(requested) : current;
   if (!to) throw usageError(`The program pins no ${provider}.`, "Name the target with --to.");
 

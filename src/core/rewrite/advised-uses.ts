@@ -87,8 +87,8 @@ function valuesWithin(holder: WrittenValue, segment: Pattern[number]): Value[] {
   }
   const written = holder.kind === "object" ? writtenIn(holder, segment) : [];
   if (written.length > 0) return written;
-  const presence = presenceIn(holder, (name) => isSameWord(name, segment));
-  return [presence === "absent" ? scalarAt(holder, null) : { ...unknownAt(holder), mayBeAbsent: presence === "unknown" }];
+  const isLeftOut = presenceIn(holder, (name) => isSameWord(name, segment)) === "absent";
+  return [isLeftOut ? scalarAt(holder, null) : { ...unknownAt(holder), mayBeAbsent: true }];
 }
 
 /** The values that an object's own entry gives a property, or else those that the objects spread into it give. */

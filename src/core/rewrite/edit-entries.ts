@@ -54,7 +54,7 @@ class EntryEditor {
     const removed = dropped.map(({ entry }) => entry);
     if (this.#needsKeywords()) this.#explainKeywords(kept);
     for (const group of groups) {
-      if (group.some(({ parent }) => parent)) continue;
+      if (group.some(({ parent }) => parent) || isRepeatedKey(group)) continue;
       const [first, ...mergedIntoFirst] = group;
       if (isJoined(group)) this.#join(group);
       else this.#rewrite(first.entry, mergedEntry(group));
@@ -211,6 +211,11 @@ function isLostDefault({ value }: Entry, { name, explanation }: PropertyChange, 
 function isDropped({ change, code, entry }: EntryMove): boolean {
   const isConvertedToNothing = isAbsent(code) && !isAbsent(entry.value);
   return isRemovedByRule(change) || change.isGone || isConvertedToNothing;
+}
+
+/** JavaScript and Python let an object have a key twice. If the property does not change, both entries stay. */
+function isRepeatedKey(group: MergedMoves): boolean {
+  return group.length > 1 && !group.some(({ change }) => isChanged(change));
 }
 
 /** Several maps that get one name are joined too, since no key of one says anything about the others. */

@@ -8,6 +8,7 @@ import { editOptions } from "./edit-options.js";
 import { Edits } from "./edits.js";
 import type { ComparisonFinder } from "./find-comparison.js";
 import { ObjectFinder, type ObjectUse } from "./find-objects.js";
+import { moveInvokeOptions } from "./invoke-options.js";
 import { type KeptResource, KeptValues } from "./kept-values.js";
 import type { Language } from "./language.js";
 import { matchCase } from "./match-case.js";
@@ -78,6 +79,7 @@ export function editUses(uses: Uses, language: Language, comparisons: Comparison
   const classWantedAt = pairClassesInUse(finder.objectUses, change, successors);
   pairLostTypes(uses.names, change, successors, comparisons);
   const names = uses.names.filter((use) => !edits.drops(use));
+  for (const use of names) moveInvokeOptions(edits, language, use, comparisons);
   editNames(edits, language, { names, imports: uses.imports }, { change, successors, classWantedAt });
   return edits;
 }

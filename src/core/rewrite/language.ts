@@ -112,6 +112,8 @@ export interface Language {
   asPresent?(path: Name, file: ProgramFile, gap?: string): string;
   /** The text after a read that asserts that the output `name` is there, if the language needs that and the read lacks it. */
   assertionAfter?(name: string, access: Access): string | undefined;
+  /** The text before the options in a call that gives a function none of its arguments. */
+  afterNoArguments?: string;
   /** The operator that falls back on another value where the first is absent, if the language has one. */
   fallback?: string;
   /** Absent for a language that cannot compute. */

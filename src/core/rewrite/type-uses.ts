@@ -58,19 +58,3 @@ export function untracedReads(
     return comparison ? [{ ...aboutChange(comparison, comparison.changeOf(read.name), spelling), span: read }] : [];
   });
 }
-
-const BEFORE_ARGUMENT = /([(,[]|\bin|\.\.\.)\s*$/;
-const AFTER_ARGUMENT = /^\s*[,)\]}]/;
-const COMPUTED_MEMBER = /^(\[|\s+as\s+(any|unknown)\b)/;
-/** How much of the text on either side of a use shows what is done with it. */
-const CONTEXT_LENGTH = 80;
-
-/** The places where a module of the SDK is passed on or indexed, so that only running the program shows what is taken from it. */
-export function modulesUsedAsValues({ names }: Uses, { old }: SdkChange): Span[] {
-  return names.filter(({ name, file: { text }, start, end }) => {
-    if (old.find(name)?.kind !== "module") return false;
-    const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
-    const after = text.slice(end, end + CONTEXT_LENGTH);
-    return COMPUTED_MEMBER.test(after) || (BEFORE_ARGUMENT.test(before) && AFTER_ARGUMENT.test(after));
-  });
-}

@@ -117,6 +117,10 @@ export interface NameUse extends Span {
   isFixed?: boolean;
   /** The `binding` is a variable that holds a module, and no import. So the use can take another name only within that module. */
   isVariable?: boolean;
+  /** The name is a module that is passed on, stored or indexed, so only running the program shows what is taken from it. */
+  isModuleAsValue?: boolean;
+  /** Present if the name is called with one argument, which is given by its position. */
+  soleArgument?: Span;
 }
 
 export type Value = WrittenValue | EitherValue | VariableUse | ItemOfList;

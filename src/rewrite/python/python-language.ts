@@ -43,6 +43,7 @@ export function pythonLanguage(packageName: string): Language {
   });
   return {
     ...brackets,
+    afterNoArguments: "opts=",
     fallback: "or",
     operators: OPERATORS,
     // The keys of a dict may be in the Node SDK's spelling too, and a new key is spelt like the one that it replaces.

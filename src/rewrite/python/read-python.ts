@@ -1,7 +1,7 @@
 import { distinctBy, soleItem } from "../../core/collections.js";
 import { alternatives } from "../../core/rewrite/alternatives.js";
 import { companion, dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
-import { containerOf, type ProgramFile, spanOf, startsLine } from "../../core/rewrite/source-spans.js";
+import { containerOf, type ProgramFile, type Span, spanOf, startsLine } from "../../core/rewrite/source-spans.js";
 import type { Access, Binding, Declaration, NameUse, ObjectValue, Statement, Uses } from "../../core/rewrite/uses.js";
 import { type ProgramReading, syntaxErrorsOnly } from "../reading.js";
 import { pythonLanguage } from "./python-language.js";
@@ -131,8 +131,17 @@ class PythonReader {
     const expression = [identifier, ...attributes][length - meaning.path.length];
     // A name from a star import, or from an import in another file, has no statement here that could be edited.
     const isFixed = binding?.file !== identifier.file;
-    if (expression)
-      this.#uses.names.push({ ...spanOf(expression), name, path: path.slice(0, length), binding, isFixed });
+    if (expression) this.#addName(expression, { name, path: path.slice(0, length), binding, isFixed });
+  }
+
+  #addName(expression: PythonNode, use: Omit<NameUse, keyof Span>): void {
+    const isModuleAsValue = this.sdk.find(use.name)?.kind === "module" && !isFollowedFurther(expression);
+    const call = expression.field === "function" ? expression.parent : undefined;
+    const argument = call && soleItem(argumentsOf(call));
+    const isPositional =
+      call && argument && positionalArguments(call).includes(argument) && argument.type !== "list_splat";
+    const soleArgument = isPositional ? spanOf(argument) : undefined;
+    this.#uses.names.push({ ...spanOf(expression), ...use, isModuleAsValue, soleArgument });
   }
 
   /**
@@ -143,7 +152,7 @@ class PythonReader {
     const expression = attributesAfter(identifier)[used.path.length - held.length - 1];
     if (!expression) return;
     const binding = { ...spanOf(identifier), local: sourceOf(identifier), path: held };
-    this.#uses.names.push({ ...spanOf(expression), ...used, binding, isVariable: true });
+    this.#addName(expression, { ...used, binding, isVariable: true });
   }
 
   /** Reads `a.b` or `a["b"]`. */
@@ -270,4 +279,10 @@ function readAfter({ parent, field }: PythonNode): Access["next"] {
   if (field === "object") return { step: attributeName(parent), end: parent.end };
   const index = parent.type === "subscript" && field === "value" ? child(parent, "subscript") : undefined;
   return index?.type === "integer" ? { step: Number(sourceOf(index)), end: parent.end } : undefined;
+}
+
+/** Whether an attribute is read from a module, or a variable is given it, which the reader follows like an import. */
+function isFollowedFurther({ field, parent }: PythonNode): boolean {
+  const isAssigned = field === "right" && parent?.type === "assignment" && child(parent, "left")?.type === "identifier";
+  return field === "object" || isAssigned;
 }

@@ -23,6 +23,7 @@ export function typeScriptLanguage(packageName: string): Language {
       key: (name, file) => (IDENTIFIER.test(name) ? name : quoted(name, file)),
       padding: " ",
     }),
+    afterNoArguments: "{}, ",
     fallback: "??",
     property: (name) => name,
     path: (name) => [...name],

@@ -56,7 +56,10 @@ export class TypeScriptNames {
     }
     const { parent } = identifier;
     const isFixed = ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent);
-    return { ...span, end: expression.end, name, path: [...name], binding, isFixed };
+    const isModuleAsValue = this.sdk.find(name)?.kind === "module" && !ts.isTypeQueryNode(expression.parent);
+    const argument = soleArgumentOf(expression);
+    const soleArgument = argument && spanAt(argument, this.files);
+    return { ...span, end: expression.end, name, path: [...name], binding, isFixed, isModuleAsValue, soleArgument };
   }
 
   #symbolAt(identifier: ts.Identifier): ts.Symbol | undefined {
@@ -181,4 +184,10 @@ function memberAfter(node: ts.Node): ts.MemberName | undefined {
   const { parent } = node;
   if (ts.isPropertyAccessExpression(parent) && parent.expression === node) return parent.name;
   return ts.isQualifiedName(parent) && parent.left === node ? parent.right : undefined;
+}
+
+function soleArgumentOf(callee: ts.Node): ts.Expression | undefined {
+  const { parent } = callee;
+  const argument = ts.isCallExpression(parent) && parent.expression === callee ? soleItem(parent.arguments) : undefined;
+  return argument && !ts.isSpreadElement(argument) ? argument : undefined;
 }

@@ -39,6 +39,18 @@ test.each([
   expect(patchOne({ outputs }, MARK, { when }).applied).toHaveLength(met ? 1 : 0);
 });
 
+test.each([
+  ["sku", { sku: "Basic", __defaults: ["sku"] }, true],
+  ["sku", { sku: "Basic", __defaults: [] }, false],
+  ["sku", {}, true],
+  ["pools[*].sku", { pools: [{ sku: "Basic" }, { sku: "Basic", __defaults: ["sku"] }] }, true],
+  ["profile.sku", { profile: {} }, true],
+  ["profile.sku", {}, false],
+])("%s is omitted from %j: %s", (path, inputs, met) => {
+  const resource = { inputs, outputs: { sku: "Basic" } };
+  expect(patchOne(resource, MARK, { when: { path, is: "omitted" } }).applied).toHaveLength(met ? 1 : 0);
+});
+
 test("patches run in order of version, report each edit, and leave the given state as it was", () => {
   const state = stateOf(provider(), widget("web", { outputs: { a: 1 } }));
   const original = structuredClone(state);

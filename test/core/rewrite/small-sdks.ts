@@ -1,7 +1,11 @@
 // Two releases of a small Node SDK, and the rules between them. The first has parts that were written by hand.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { afterAll } from "vitest";
 import { sourceOperation } from "../../../src/core/rules/source-operations.js";
+import { runJob } from "../../../src/rewrite/run-job.js";
+import { LANGUAGES } from "../../support/rewriting.js";
 
 const HEAD = `import * as pulumi from "@pulumi/pulumi";
 import * as other from "@pulumi/other";
@@ -42,6 +46,14 @@ export interface GetZoneResult { readonly id: string; readonly ${zoneId}: string
   "getZone.js": 'runtime.invoke("acme:index:getZone")',
 });
 
+const callerLookup = (args) => ({
+  "getCaller.d.ts": `${HEAD}export declare function getCaller(${args}opts?: pulumi.InvokeOptions): Promise<GetCallerResult>;
+export declare function getCallerOutput(${args}opts?: pulumi.InvokeOptions): pulumi.Output<GetCallerResult>;
+${args && "export interface GetCallerArgs { region?: string; }"}
+export interface GetCallerResult { readonly id: string; }`,
+  "getCaller.js": 'runtime.invoke("acme:index:getCaller")',
+});
+
 const IN_BOTH = {
   ...resource("Namespace", `groupName: ${TEXT};`, output("name")),
   ...resource("Route", "actions: pulumi.Input<pulumi.Input<inputs.RedirectArgs | inputs.RewriteArgs>[]>;"),
@@ -52,6 +64,7 @@ const OLD = {
   ...IN_BOTH,
   ...provider(`project?: ${TEXT}; account?: ${TEXT};`),
   ...zoneLookup("zoneId"),
+  ...callerLookup(""),
   ...resource("Member", `role: ${TEXT}; project?: ${TEXT};`),
   ...resource("Script", `account?: ${TEXT};`),
   ...resource("Tunnel", `zone?: ${TEXT};`, output("zone") + output("token")),
@@ -117,6 +130,7 @@ const TARGET = {
   ...IN_BOTH,
   ...provider(`project?: ${TEXT};`),
   ...zoneLookup("zoneId?"),
+  ...callerLookup("args?: GetCallerArgs, "),
   ...resource("Member", `role: ${TEXT}; project: ${TEXT};`),
   ...resource("Script", `account: ${TEXT};`),
   ...resource("Tunnel", `zone?: ${TEXT};`, output("zone")),
@@ -259,7 +273,7 @@ const OPERATIONS = {
   ],
 };
 
-export const RULES = Object.entries(OPERATIONS).map(([name, operations]) => ({
+const RULES = Object.entries(OPERATIONS).map(([name, operations]) => ({
   types: [`acme:index:${name}`],
   reason: "It has changed.",
   operations: operations.map((operation) => sourceOperation.parse(operation)),
@@ -277,6 +291,20 @@ export { config, types };`;
   return { version, folder: join(folder, version) };
 }
 
-export function writeSdks(folder) {
-  return { old: writeSdk(folder, "1.0.0", OLD), target: writeSdk(folder, "2.0.0", TARGET) };
+/** Returns a function that rewrites one file from the first release to the second. */
+export function smallRewriter() {
+  const folder = mkdtempSync(join(tmpdir(), "rewrite-"));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  const [old, target] = [writeSdk(join(folder, "sdks"), "1.0.0", OLD), writeSdk(join(folder, "sdks"), "2.0.0", TARGET)];
+  const configFile = join(folder, "tsconfig.json");
+  const compilerOptions = { strict: true, target: "es2020", module: "commonjs" };
+  writeFileSync(configFile, JSON.stringify({ compilerOptions }));
+
+  return async (path, text, more = {}) => {
+    const language = LANGUAGES[path.split(".").at(-1)];
+    const packageName = language === "python" ? "pulumi_acme" : "@pulumi/acme";
+    const job = { folder, root: folder, configFile, language, provider: "acme", packageName, old, rules: RULES };
+    const result = await runJob({ ...job, ...more, files: [{ path, text }] }, target);
+    return { ...result, text: result.edits[0]?.text ?? text };
+  };
 }

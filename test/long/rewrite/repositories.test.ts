@@ -205,44 +205,30 @@ new azuread.ServicePrincipalPassword("built", { servicePrincipalId: pulumi.conca
   ]);
 });
 
-test.each([
-  [
-    "python",
-    {
-      "requirements.txt": "pulumi-cloudflare==5.49.1\n",
-      "__main__.py": `import inspect, pulumi_cloudflare
-import pulumi_cloudflare as cloudflare
-sdk = cloudflare
-print(cloudflare.config.email, sdk.Record)
-classes = inspect.getmembers(pulumi_cloudflare, inspect.isclass)
-made = getattr(cloudflare, "Rec" + "ord")
+test("a default that changes is kept, but only where the source is known to be for the old version", async () => {
+  const box = await repositoryWith({
+    "Pulumi.yaml": project("site", "python"),
+    "requirements.txt": "pulumi-gcp==8.41.1\n",
+    "__main__.py": `import inspect, pulumi_gcp as gcp
+gcp.compute.BackendService("classic")
+gcp.compute.BackendService("managed", load_balancing_scheme="EXTERNAL_MANAGED")
+gcp.projects.Service("relies", service="dns.googleapis.com")
+gcp.projects.Service("says", service="run.googleapis.com", disable_on_destroy=True)
+classes = inspect.getmembers(gcp.compute, inspect.isclass)
 `,
-    },
-    "__main__.py:5, __main__.py:6",
-  ],
-  [
-    "nodejs",
-    {
-      "package.json": needing({ "@pulumi/cloudflare": "5.49.1" }),
-      "index.ts": `import * as cloudflare from "@pulumi/cloudflare";
-const { Record } = cloudflare;
-console.log(Record, cloudflare.config.email);
-export const names = Object.keys(cloudflare);
-export const make = (type: string) => new (cloudflare as any)[type]("a", {});
-`,
-    },
-    "index.ts:4, index.ts:5",
-  ],
-])(
-  "a %s program that uses a whole module as a value is told that this was not checked",
-  async (runtime, files, places) => {
-    const box = await repositoryWith({ "Pulumi.yaml": project("site", runtime), ...files });
+  });
+  const rewrite = () => box.cli("rewrite", "--provider", "gcp", "--to", "10.1.0", "--dry-run", "--json");
 
-    const { json } = await box.cli(...CLOUDFLARE, "--dry-run", "--json");
+  const { json: old } = await rewrite();
+  expect(old.rewrite.diff).toContain('+gcp.compute.BackendService("classic", load_balancing_scheme="EXTERNAL")');
+  expect(noticesOf(old, "advisory")).toEqual([expect.stringMatching(/^__main__.py:4: disableOnDestroy no longer/)]);
+  expect(noticesOf(old, "not-checked")).toEqual([expect.stringContaining("from the SDK at __main__.py:6, where")]);
 
-    expect(noticesOf(json, "not-checked")).toEqual([expect.stringContaining(`from the SDK at ${places}, where`)]);
-  },
-);
+  box.write("requirements.txt", "pulumi-gcp==10.1.0\n");
+  const { json: bumped } = await rewrite();
+  expect(bumped.rewrite.diff).toBe("");
+  expect(noticesOf(bumped, "advisory")).toEqual([expect.stringMatching(/^__main__.py:2: loadBalancingScheme now/)]);
+});
 
 test("a release that the registry lacks, and a config that is locked, do not stop a rewrite", async () => {
   const box = await repositoryWith({
