@@ -657,6 +657,29 @@ rewrites:
     operations:
       - explain: { name: sdk }
 
+  - id: anomaly-threshold
+    at: 6.0.0
+    reason: threshold became a thresholdExpression on the dimension ANOMALY_TOTAL_IMPACT_ABSOLUTE.
+    source: https://docs.aws.amazon.com/aws-cost-management/latest/APIReference/API_AnomalySubscription.html
+    evidence: derived
+    types: [aws:costexplorer/anomalySubscription:AnomalySubscription]
+    operations:
+      - convert: { path: threshold, in: inputs, using: toString }
+      - convert: { path: threshold, in: inputs, using: wrapList }
+      - convert:
+          path: threshold
+          in: inputs
+          using: wrapObject
+          key: values
+          with: { key: ANOMALY_TOTAL_IMPACT_ABSOLUTE, matchOptions: [GREATER_THAN_OR_EQUAL] }
+      - move: { from: threshold, to: thresholdExpression.dimension, in: inputs }
+    examples:
+      - before: { inputs: { threshold: 100 } }
+        after:
+          inputs:
+            thresholdExpression:
+              dimension: { key: ANOMALY_TOTAL_IMPACT_ABSOLUTE, matchOptions: [GREATER_THAN_OR_EQUAL], values: ["100"] }
+
   - id: rds-name-removed
     at: 7.0.0
     reason: name, which the later 6.x releases still took, became dbName.

@@ -27,7 +27,11 @@ rewrites:
     evidence: derived
     types: [awsx:ecr:Image]
     operations:
-      - convert: { path: env, in: inputs, using: table, values: { '{"DOCKER_BUILDKIT":"1"}': null, "{}": null } }
+      - convert: { path: env, in: inputs, using: table, values: { "{}": null }, keepsOthers: true }
+      - unnest: { path: env, properties: [DOCKER_BUILDKIT, DOCKER_DEFAULT_PLATFORM] }
+      - convert: { path: DOCKER_BUILDKIT, in: inputs, using: table, values: { "1": null, "0": BuilderV1 } }
+      - move: { from: DOCKER_BUILDKIT, to: builderVersion, in: inputs }
+      - move: { from: DOCKER_DEFAULT_PLATFORM, to: platform, in: inputs }
       - convert:
           path: extraOptions
           in: inputs

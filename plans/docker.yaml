@@ -71,17 +71,16 @@ rewrites:
     evidence: derived
     types: [docker:index/image:Image]
     operations:
-      - convert:
-          path: build.env
-          in: inputs
-          using: table
-          values:
-            '{"DOCKER_BUILDKIT":"1"}': null
-            '{"DOCKER_DEFAULT_PLATFORM":"linux/amd64"}': linux/amd64
-            '{"DOCKER_DEFAULT_PLATFORM":"linux/arm64"}': linux/arm64
-            "{}": null
-      - move: { from: build.env, to: build.platform, in: inputs }
+      - convert: { path: build.env, in: inputs, using: table, values: { "{}": null }, keepsOthers: true }
+      - unnest: { path: build.env, properties: [DOCKER_BUILDKIT, DOCKER_DEFAULT_PLATFORM] }
+      - convert: { path: build.DOCKER_BUILDKIT, in: inputs, using: table, values: { "1": null, "0": BuilderV1 } }
+      - move: { from: build.DOCKER_BUILDKIT, to: build.builderVersion, in: inputs }
+      - move: { from: build.DOCKER_DEFAULT_PLATFORM, to: build.platform, in: inputs }
     examples:
+      - before: { inputs: { build: { env: { DOCKER_BUILDKIT: "0", DOCKER_DEFAULT_PLATFORM: linux/arm/v7 } } } }
+        after: { inputs: { build: { builderVersion: BuilderV1, platform: linux/arm/v7 } } }
+      - before: { inputs: { build: { context: ., env: {} } } }
+        after: { inputs: { build: { context: . } } }
       - before: { inputs: { build: { context: ., env: { DOCKER_BUILDKIT: "1" } } } }
         after: { inputs: { build: { context: . } } }
       - before: { inputs: { build: { env: { DOCKER_DEFAULT_PLATFORM: linux/amd64 } } } }

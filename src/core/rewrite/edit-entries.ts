@@ -49,9 +49,9 @@ class EntryEditor {
     const groups = groupBy(kept, ({ change }) => change.to[0] ?? "").filter((group) => this.#checkMerge(group));
 
     const parents = new Set(moves.flatMap(({ parent }) => parent ?? []));
-    for (const parent of parents) this.#unnest(parent, groups);
+    const removed = dropped.filter(({ parent }) => !parent).map(({ entry }) => entry);
+    for (const parent of parents) removed.push(...this.#unnest(parent, groups, dropped));
 
-    const removed = dropped.map(({ entry }) => entry);
     if (this.#needsKeywords()) this.#explainKeywords(kept);
     for (const group of groups) {
       if (group.some(({ parent }) => parent) || isRepeatedKey(group)) continue;
@@ -82,7 +82,7 @@ class EntryEditor {
     if (change.isGone && !hasNoValue && !isLostDefault(entry, change, comparison)) return this.#refuse(entry);
     const hasNewMeaning = change.reshaped !== undefined && code === entry.value;
     if (change.joins === "parent" && hasNewMeaning) return undefined;
-    if (change.joins === "parent") return this.#spread(entry);
+    if (change.joins === "parent" && !hasNoValue) return this.#spread(entry);
     if (isRemovedByRule(change) && !change.isSplitOff && textOf(entry.value).includes("(")) {
       return this.#refuse(entry, "Its value makes a call.");
     }
@@ -161,21 +161,27 @@ class EntryEditor {
       : "The values cannot be joined for certain.";
   }
 
-  /** Replaces an entry with the entries of the object that it holds, if they can all move and merge with no others. */
-  #unnest(parent: Entry, allGroups: readonly MergedMoves[]): void {
+  /**
+   * Replaces an entry with the entries of the object that it holds, if they can all move and merge with no others. Returns
+   * that entry if it is to be taken out, because all of those are dropped.
+   */
+  #unnest(parent: Entry, allGroups: readonly MergedMoves[], allDropped: readonly EntryMove[]): Entry[] {
     const { edits, language } = this;
     const { object, comparison } = this.use;
     const groups = allGroups.filter((group) => group.some((move) => move.parent === parent));
     const moves = groups.flat();
-    const movesAll = moves.length === unnestedObjectOf(parent, comparison)?.entries.length;
+    const dropped = allDropped.filter((move) => move.parent === parent);
+    const movesAll = moves.length + dropped.length === unnestedObjectOf(parent, comparison)?.entries.length;
     if (!movesAll || moves.some((move) => move.parent !== parent)) {
       this.#refuse(parent, "Not all of its properties can be moved.");
-      return;
+      return [];
     }
+    if (groups.length === 0) return [parent];
     const entries = groups.map(mergedEntry);
     const prepended = entries.map((entry) => entryPrinter(language, object.style, entry));
     editItems(edits, { ...object, items: [parent] }, { removed: [parent], prepended });
     for (const replacement of entries.flatMap(([, code]) => replacementsWithin(code))) edits.add(replacement);
+    return [];
   }
 
   #rewrite(entry: Entry, [name, code]: NewEntry): void {

@@ -11,7 +11,7 @@ import { type AddedEntry, type EntryTools, missingEntries } from "./missing-entr
 import { isSameName, type Name } from "./sdk.js";
 import type { SettingReader } from "./setting-reads.js";
 import { siblingEntries } from "./sibling-entries.js";
-import type { Span } from "./source-spans.js";
+import { type Span, spanOf } from "./source-spans.js";
 import type { TypeComparison } from "./type-comparison.js";
 import type { Access, Entry, ObjectValue, PropertyUse } from "./uses.js";
 
@@ -129,7 +129,9 @@ class ObjectEditor {
     const { style } = object;
     if (object.items.length === 0 && added.length > 0) {
       const filled: Code = { kind: "newObject", entries: added.map(({ entry }) => entry) };
-      edits.add(language.replaceValue(object, filled, { style, item: object }));
+      const position = { style, item: object };
+      if (object.isOmitted) edits.replace(object, spanOf(object), ", ", ...language.value(filled, position));
+      else edits.add(language.replaceValue(object, filled, position));
     }
     const printerOf = ({ entry }: AddedEntry): ItemPrinter => entryPrinter(language, style, entry);
     const prepended = added.filter(({ goesFirst }) => goesFirst).map(printerOf);

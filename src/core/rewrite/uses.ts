@@ -148,6 +148,8 @@ export interface ObjectValue extends Container {
   spreads: Value[];
   /** The SDK's class that makes the object, as in Python's `RecordDataArgs(…)`. */
   type?: Name;
+  /** The program gives a resource no inputs at all. The span is that of its name, after which they would go. */
+  isOmitted?: boolean;
 }
 
 export interface Entry extends Span {

@@ -1,11 +1,12 @@
 import { distinctBy } from "../../core/collections.js";
 import { alternatives } from "../../core/rewrite/alternatives.js";
 import { dotted, isInputType, isSameName, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
-import { containerOf } from "../../core/rewrite/source-spans.js";
+import { containerOf, spanOf } from "../../core/rewrite/source-spans.js";
 import {
   type Access,
   type Declaration,
   type GivenValue,
+  type ObjectValue,
   type Statement,
   type Uses,
   unknownAt,
@@ -24,7 +25,7 @@ import {
   valueAssignedTo,
 } from "./typescript-nodes.js";
 import { TypeScriptReferences } from "./typescript-references.js";
-import { statementAround } from "./typescript-syntax.js";
+import { scalarIn, statementAround } from "./typescript-syntax.js";
 import { TypeScriptValues } from "./typescript-values.js";
 
 /** Calls such as `config.requireObject<T>()` give data from outside the source any type, and no edit reaches that data. */
@@ -74,6 +75,7 @@ class TypeScriptReader {
     if (isAccess(node)) this.#readAccess(node);
     if (ts.isBindingElement(node)) this.#readDestructuring(node);
     if (ts.isLiteralTypeNode(node)) this.#readKeyInType(node);
+    if (ts.isNewExpression(node)) this.#readOmittedInputs(node);
     if (mayHaveExpectedType(node)) this.#possiblyGiven.push(node);
     if (ts.isCallExpression(node)) {
       this.#readOutsideData(node);
@@ -163,6 +165,29 @@ class TypeScriptReader {
     if (isGet && id && this.#isArgumentOfSdk(id)) this.#uses.lookupIds?.push(spanAt(id, this.files));
   }
 
+  /** A resource that is given no inputs, or `undefined`, counts as given an empty object, since the target may need some. */
+  #readOmittedInputs(call: ts.NewExpression): void {
+    const [name, inputs] = call.arguments ?? [];
+    if (!name || ts.isSpreadElement(name) || (inputs && scalarIn(inputs) !== null) || !this.#isArgumentOfSdk(name))
+      return;
+    const parameter = this.#checker.getResolvedSignature(call)?.parameters[1];
+    if (!parameter) return;
+    // Reading the `undefined` keeps it from being taken for a given value too.
+    const span = spanOf(this.#values.of(inputs ?? name));
+    const value: ObjectValue = {
+      ...span,
+      kind: "object",
+      style: "brackets",
+      items: [],
+      entries: [],
+      spreads: [],
+      isOmitted: !inputs,
+    };
+    for (const { type } of this.#inputTypesIn(this.#checker.getTypeOfSymbol(parameter))) {
+      this.#uses.given.push({ type, value, declaration: this.#declarationOf(call, type) });
+    }
+  }
+
   #readGiven(expression: ts.Expression): void {
     // An expression that has been read is part of a larger value, and will be reached from that.
     if (this.#values.hasRead(expression)) return;
@@ -185,15 +210,18 @@ class TypeScriptReader {
   /** Any call that takes a name, these inputs and perhaps options counts, as a resource's constructor does. */
   #declarationWith(inputs: ts.Expression, type: Name): Declaration | undefined {
     const call = inputs.parent;
-    if (!isCallOrNew(call)) return undefined;
-    const [name, secondArgument, options] = call.arguments ?? [];
-    if (!name || secondArgument !== inputs) return undefined;
+    return isCallOrNew(call) && call.arguments?.[1] === inputs ? this.#declarationOf(call, type) : undefined;
+  }
+
+  #declarationOf(call: ts.CallExpression | ts.NewExpression, type: Name): Declaration {
+    const [name, inputs, options] = call.arguments ?? [];
     return {
       ...spanAt(call, this.files),
       resource: [...type.slice(0, -1), lastOf(type).replace(/(Args|State|Options)$/, "")],
-      name: this.#values.of(name),
+      name: name && this.#values.of(name),
       options: options && this.#values.of(options),
-      beforeOptions: ts.isNewExpression(call) ? containerOf(spanAt(inputs, this.files), "brackets") : undefined,
+      beforeOptions:
+        inputs && ts.isNewExpression(call) ? containerOf(spanAt(inputs, this.files), "brackets") : undefined,
       statement: ts.isNewExpression(call) ? this.#statementOf(call) : undefined,
     };
   }

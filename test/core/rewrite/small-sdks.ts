@@ -22,7 +22,7 @@ function resource(name, inputs, members = "", token = `acme:index:${name}`) {
   return {
     [`${fileOf(name)}.d.ts`]: `${HEAD}export declare class ${name} extends pulumi.${base} {
     ${members}
-    constructor(name: string, args: ${name}Args, opts?: pulumi.CustomResourceOptions);
+    constructor(name: string, args${/\w:/.test(inputs) ? "" : "?"}: ${name}Args, opts?: pulumi.CustomResourceOptions);
 }
 export interface ${name}Args {
     ${inputs}
@@ -55,6 +55,7 @@ export interface GetCallerResult { readonly id: string; }`,
 });
 
 const IN_BOTH = {
+  ...resource("Disk", `kind?: ${TEXT};`),
   ...resource("Namespace", `groupName: ${TEXT};`, output("name")),
   ...resource("Route", "actions: pulumi.Input<pulumi.Input<inputs.RedirectArgs | inputs.RewriteArgs>[]>;"),
   "types/index.d.ts": 'import * as input from "./input";\nexport { input };',
@@ -201,6 +202,7 @@ const OPERATIONS = {
   ],
   getZone: [{ move: { from: "id", to: "zoneId", in: "outputs" } }, { alwaysSet: { path: "zoneId" } }],
   Image: [{ convert: { path: "source", using: "wrapObject", key: "context" } }],
+  Disk: [{ default: { path: "kind", value: "slow", changed: true } }],
   Machine: [{ matchCase: {} }],
   Task: [{ fromKey: { path: "containers.*.name" } }],
   Gear: [{ renameType: { to: "acme:index:Cog", alias: true } }],
