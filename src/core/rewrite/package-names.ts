@@ -12,19 +12,10 @@ export interface PackageImport {
   statement(local: string): string;
 }
 
-/** Python's `import a as b` and `from a import b` name `a`, and leave that name free. */
-const NOT_BOUND = String.raw`(?![\w.]* (as|import)\b)`;
-
-const STRING = /"[^"\n]*"|'[^'\n]*'|`[^`\n]*`/g;
-/** An expression that holds another template is cut short by that template's quote, and so has no closing brace. */
-const TEMPLATE_EXPRESSION = /\$\{[^}]*/g;
-
 /** The name under which the file imports the package, unless something in the file may hide that name. */
 function importedName(file: ProgramFile, { pattern }: PackageImport): string | undefined {
   const local = pattern.exec(file.text.trimStart())?.slice(1).find(Boolean);
-  if (!local) return undefined;
-  const otherCode = codeIn(file).replace(/^\s*(import|from)\b.*|^.*= require\(.*/gm, "");
-  return identifier(local, "(?!\\.)").test(otherCode) ? undefined : local;
+  return local && !file.identifiers?.alone.has(local) ? local : undefined;
 }
 
 /** Returns `undefined` if the file has no place or no free name for the import. */
@@ -32,7 +23,7 @@ export function nameOfPackage(file: ProgramFile, wanted: PackageImport): NewText
   const imported = importedName(file, wanted);
   if (imported) return { kind: "newText", text: imported, imports: [] };
 
-  const local = wanted.names.find((name) => !identifier(name, NOT_BOUND).test(codeIn(file)));
+  const local = wanted.names.find((name) => !file.identifiers?.all.has(name));
   const start = file.firstImportEnd === undefined ? -1 : file.text.indexOf("\n", file.firstImportEnd);
   if (!local || start < 0) return undefined;
   const lineFeed = { file, start, end: start + 1 };
@@ -48,17 +39,4 @@ export function withinSecret(read: NewText, pulumi: NewText | undefined, maker: 
     text: `${pulumi.text}.${maker}(${read.text})`,
     imports: [...read.imports, ...pulumi.imports],
   };
-}
-
-/** The file's text without its comments and strings. The expressions within a template stay. */
-function codeIn({ text, comments }: ProgramFile): string {
-  const starts = [0, ...comments.map(({ end }) => end)];
-  const betweenComments = starts.map((start, index) => text.slice(start, comments[index]?.start));
-  const expressionsIn = (literal: string): string[] =>
-    literal.startsWith("`") ? (literal.match(TEMPLATE_EXPRESSION) ?? []) : [];
-  return betweenComments.join("").replace(STRING, (literal) => `""${expressionsIn(literal).join(" ")}`);
-}
-
-function identifier(name: string, followedBy = ""): RegExp {
-  return new RegExp(String.raw`(?<![\w.])${name}\b${followedBy}`);
 }

@@ -13,6 +13,15 @@ export interface ProgramFile {
   comments: Range[];
   /** The offset at which the file's first import ends, if it has one. New imports go on the next line. */
   firstImportEnd?: number;
+  /** Absent for a language without imports. */
+  identifiers?: FileIdentifiers;
+}
+
+/** The names that a file binds or refers to. The names of properties and of keyword arguments are not among them. */
+export interface FileIdentifiers {
+  all: Set<string>;
+  /** Those that stand alone somewhere outside an import, and so may be declared there. `a` in `a.b` does not stand alone. */
+  alone: Set<string>;
 }
 
 export interface Span extends Range {

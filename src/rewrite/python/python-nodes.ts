@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import treeSitter, { type Node } from "@vscode/tree-sitter-wasm";
-import { type ProgramFile, type Span, textOf } from "../../core/rewrite/source-spans.js";
+import { type FileIdentifiers, type ProgramFile, type Span, textOf } from "../../core/rewrite/source-spans.js";
 
 /** A node of a Python file's syntax tree. The parser makes a new object at each visit, but these can be the keys of a map. */
 export interface PythonNode extends Span {
@@ -13,7 +13,9 @@ export interface PythonNode extends Span {
   children: PythonNode[];
 }
 
-/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments and first import. */
+const IMPORT_STATEMENTS = ["import_statement", "import_from_statement"];
+
+/** Returns `undefined` for a file that does not parse. For any other, it also fills in the file's comments, first import and identifiers. */
 export type ParsePython = (file: ProgramFile) => PythonNode | undefined;
 
 export async function loadPythonParser(): Promise<ParsePython> {
@@ -26,6 +28,7 @@ export async function loadPythonParser(): Promise<ParsePython> {
     const root = tree && !tree.rootNode.hasError ? copyTree(tree.rootNode, file) : undefined;
     tree?.delete();
     file.firstImportEnd = root?.children.find(isImportStatement)?.end;
+    file.identifiers = root && identifiersIn(root);
     return root;
   };
 }
@@ -41,6 +44,24 @@ function copyTree(node: Node, file: ProgramFile, parent?: PythonNode, field?: st
     }
   }
   return copy;
+}
+
+function identifiersIn(module: PythonNode): FileIdentifiers {
+  const identifiers: FileIdentifiers = { all: new Set(), alone: new Set() };
+  for (const node of descendants(module, IMPORT_STATEMENTS)) {
+    if (isImportStatement(node)) for (const name of namesBoundBy(node)) identifiers.all.add(name);
+    const isKeyword = node.field === "name" && node.parent?.type === "keyword_argument";
+    if (node.type !== "identifier" || node.field === "attribute" || isKeyword) continue;
+    identifiers.all.add(sourceOf(node));
+    if (node.field !== "object") identifiers.alone.add(sourceOf(node));
+  }
+  return identifiers;
+}
+
+/** `import a.b` binds `a`. `import a as b` and `from a import b` bind only `b`. */
+function namesBoundBy({ children }: PythonNode): string[] {
+  const imported = children.filter(({ field }) => field === "name");
+  return imported.map((node) => sourceOf(child(node, "alias") ?? node.children[0]));
 }
 
 export function child(node: PythonNode | undefined, field: string): PythonNode | undefined {
@@ -61,7 +82,7 @@ export function* descendants(node: PythonNode, opaqueTypes: readonly string[] = 
 }
 
 export function isImportStatement({ type }: PythonNode): boolean {
-  return type === "import_statement" || type === "import_from_statement";
+  return IMPORT_STATEMENTS.includes(type);
 }
 
 /** The text between the quotes of a string, if the string has no interpolation and no escape. */

@@ -10,7 +10,7 @@ import { Compiler, type ProgramTexts } from "./compiler.js";
 import { RepositoryPackages } from "./repository-packages.js";
 import { hasFlag, SdkTypes } from "./sdk-types.js";
 import { typeScriptLanguage } from "./typescript-language.js";
-import { commentsIn, isImport } from "./typescript-nodes.js";
+import { commentsIn, identifiersIn, isImport } from "./typescript-nodes.js";
 import { typeScriptUses } from "./typescript-uses.js";
 
 export interface TypeScriptProject {
@@ -50,6 +50,7 @@ export function readTypeScript(
     } else {
       file.comments = commentsIn(source);
       file.firstImportEnd = source.statements.find(isImport)?.end;
+      file.identifiers = identifiersIn(source);
       files.set(source, file);
     }
   }

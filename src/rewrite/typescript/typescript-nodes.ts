@@ -1,4 +1,4 @@
-import type { ProgramFile, Range, Span } from "../../core/rewrite/source-spans.js";
+import type { FileIdentifiers, ProgramFile, Range, Span } from "../../core/rewrite/source-spans.js";
 import type { Access } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
 
@@ -125,4 +125,25 @@ export function commentsIn(source: ts.SourceFile): Range[] {
   };
   visit(source);
   return [...commentsByStart.values()].sort((a, b) => a.start - b.start);
+}
+
+export function identifiersIn({ statements }: ts.SourceFile): FileIdentifiers {
+  const identifiers: FileIdentifiers = { all: new Set(), alone: new Set() };
+  const visit = (node: ts.Node, isInImport: boolean): void => {
+    if (ts.isIdentifier(node) && !isPropertyName(node)) {
+      identifiers.all.add(node.text);
+      const isQualifier = ts.isPropertyAccessExpression(node.parent) || ts.isQualifiedName(node.parent);
+      if (!isQualifier && !isInImport) identifiers.alone.add(node.text);
+    }
+    ts.forEachChild(node, (child) => visit(child, isInImport));
+  };
+  for (const statement of statements) visit(statement, isImport(statement));
+  return identifiers;
+}
+
+function isPropertyName(identifier: ts.Identifier): boolean {
+  const { parent } = identifier;
+  if (ts.isQualifiedName(parent)) return parent.right === identifier;
+  const isMember = ts.isPropertyAssignment(parent) || ts.isClassElement(parent) || ts.isTypeElement(parent);
+  return (isMember || ts.isPropertyAccessExpression(parent)) && parent.name === identifier;
 }
