@@ -59,7 +59,7 @@ export interface RewriteResult extends Remarks {
   unparsed: string[];
   /** The paths of all the files that were read. */
   read: string[];
-  /** The imports that a TypeScript program has, and that lead to no file. */
+  /** The imports of a TypeScript program whose source is not in the repository, and which may make resources. */
   unfollowed: string[];
   /** The sites in `stackConfigs`. */
   inConfig: ListedSite[];

@@ -1,8 +1,10 @@
+import { soleItem } from "../collections.js";
 import { own } from "../json.js";
 import type { MapFromList } from "../rules/source-operations.js";
 import { readFromFunction, readFromLists } from "./computed-reads.js";
+import { converted, replacementsFor } from "./convert-values.js";
 import type { Edits, Replacement } from "./edits.js";
-import type { Language } from "./language.js";
+import type { Language, Position } from "./language.js";
 import { aboutChange, labelOf, targetOf } from "./messages.js";
 import { editNewOutput } from "./new-outputs.js";
 import type { ValueConversion } from "./rule-steps.js";
@@ -11,13 +13,18 @@ import { type Span, spanOf } from "./source-spans.js";
 import { isRemovedByRule, isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import type { Access } from "./uses.js";
 
-export function isRenameOnly(change: PropertyChange): boolean {
+/** Whether an access to one of the program's own objects can follow the edit of that object's entries. */
+export function canFollowEntry(access: Access, change: PropertyChange, language: Language): boolean {
+  return isRenameOnly(change) || replacementsForAssignment(access, change, language) !== undefined;
+}
+
+function isRenameOnly(change: PropertyChange): boolean {
   const { to, isGone, joins, suffix, mapFromList, conversions, reshaped } = change;
   if (isGone || joins || suffix || mapFromList || reshaped) return false;
   return to.length === 1 && conversions.length === 0;
 }
 
-/** Rewrites the reading of a property, so that it gives the same value with the target as it gave before. */
+/** Rewrites the reading or writing of a property, so that it means the same with the target as it did before. */
 export function editAccess(edits: Edits, language: Language, access: Access, comparison: TypeComparison): void {
   const change = comparison.changeOf(access.name);
   if (change.becomesOutput) editNewOutput(edits, language, access, comparison);
@@ -27,7 +34,9 @@ export function editAccess(edits: Edits, language: Language, access: Access, com
     edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
     return;
   }
-  const replacements = replacementsForAccess(access, comparison, language);
+  const inAssignment = replacementsForAssignment(access, change, language);
+  if (inAssignment?.length === 0) return;
+  const replacements = inAssignment ?? replacementsForAccess(access, comparison, language);
   if (replacements.length > 0) {
     for (const replacement of replacements) edits.add(replacement);
     edits.explain(access, aboutChange(comparison, change, language));
@@ -55,6 +64,22 @@ function readsNewShape({ next, call }: Access, change: PropertyChange): boolean 
   const isList = reshaped.wanted[0] === "list";
   if (typeof next.step === "number") return isList && !wasList;
   return !isList && inner?.target !== undefined && !inner.changeOf(next.step).isGone;
+}
+
+/** Renames a property that is assigned, and converts the value. Empty if the assignment suits the target as it is. */
+function replacementsForAssignment(
+  access: Access,
+  change: PropertyChange,
+  language: Language,
+): Replacement[] | undefined {
+  const { assigned } = access;
+  const name = soleItem(change.to);
+  if (!assigned || !name || change.isGone || change.joins) return undefined;
+  const position: Position = { style: "brackets", item: assigned };
+  const code = converted(assigned, change, language, position);
+  if (!code) return undefined;
+  const key = isRenamed(change) ? [replacedBy(access, language.property(name, access.name))] : [];
+  return [...key, ...replacementsFor(assigned, code, language, position)];
 }
 
 /** Empty if the edit is not certain. */

@@ -1,6 +1,6 @@
 import { addTo, type Group } from "../collections.js";
 import { type Alternative, alternatives } from "./alternatives.js";
-import { editAccess, isRenameOnly } from "./edit-accesses.js";
+import { canFollowEntry, editAccess } from "./edit-accesses.js";
 import { editEntries } from "./edit-entries.js";
 import { editItems, entryPrinter, type ItemPrinter } from "./edit-items.js";
 import type { Edits } from "./edits.js";
@@ -63,7 +63,7 @@ class ObjectEditor {
     const isEditable =
       isOnlyForSdk &&
       allAgree(uses, (each) => outcomesOf([...object.entries, ...accesses], each.comparison)) &&
-      changedAccesses.every(({ name }) => isRenameOnly(comparison.changeOf(name)));
+      changedAccesses.every((access) => canFollowEntry(access, comparison.changeOf(access.name), this.language));
     if (!isEditable) {
       for (const each of uses) this.#reportShared(each, accesses);
       return [];

@@ -3,7 +3,8 @@ import { builtinModules, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached } from "../../core/collections.js";
-import { hasSdkName } from "../../project/runtimes/node/manifest.js";
+import { dig, parseJson } from "../../core/json.js";
+import { hasSdkName, MANIFEST } from "../../project/runtimes/node/manifest.js";
 import { isWithin } from "../../system/files.js";
 import type { SdkFiles } from "../sdk/sdk-files.js";
 import ts from "../typescript.cjs";
@@ -31,8 +32,11 @@ export class Compiler {
   readonly #parsedFiles = new Map<string, Map<string, ts.SourceFile>>();
   readonly #resolutions: ts.ModuleResolutionCache;
   readonly #optionsByConfig = new Map<string, ts.CompilerOptions>();
-  /** The imports in the program's own files that lead to no file, apart from Node's modules and providers' SDKs. */
-  readonly unresolved = new Set<string>();
+  /**
+   * The imports in the program's own files that lead to no file, apart from Node's modules and providers' SDKs, and those of
+   * an installed package that depends on the SDK.
+   */
+  readonly unfollowed = new Set<string>();
 
   constructor(
     private readonly folder: string,
@@ -120,12 +124,13 @@ export class Compiler {
     const resolved = usual ?? this.#resolveByNearestConfig(name, importer);
     const isBuiltLocally =
       resolved?.extension === ts.Extension.Dts && !resolved.resolvedFileName.includes("/node_modules/");
+    if (resolved && !hasSdkName(name) && installedDependsOn(resolved, this.packageName)) this.unfollowed.add(name);
     if (isBuiltin(name) || (resolved && !isBuiltLocally)) return resolved;
 
     const source = name.startsWith(".") ? undefined : this.localPackages.sourceOf(name);
     if (source)
       return { resolvedFileName: source, extension: source.endsWith(".ts") ? ts.Extension.Ts : ts.Extension.Js };
-    if (!resolved && !hasSdkName(name) && !name.endsWith(".json")) this.unresolved.add(name);
+    if (!resolved && !hasSdkName(name) && !name.endsWith(".json")) this.unfollowed.add(name);
     return resolved;
   }
 
@@ -153,6 +158,12 @@ function readOptions(folder: string, configFile: string | undefined): ts.Compile
 function libraryWithoutBrowser(options: ts.CompilerOptions): string {
   if ((options.target ?? ts.ScriptTarget.ES5) < ts.ScriptTarget.ES2020) return "lib.es2020.d.ts";
   return ts.getDefaultLibFileName(options).replace(".full.d.ts", ".d.ts");
+}
+
+function installedDependsOn({ resolvedFileName }: ts.ResolvedModuleFull, packageName: string): boolean {
+  const folder = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(resolvedFileName)?.[0];
+  const manifest = folder && parseJson(ts.sys.readFile(join(folder, MANIFEST)) ?? "");
+  return ["dependencies", "peerDependencies"].some((section) => dig(manifest, section, packageName) !== undefined);
 }
 
 function asDeclarations(file: string | undefined): ts.ResolvedModuleFull | undefined {

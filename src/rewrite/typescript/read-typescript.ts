@@ -67,7 +67,7 @@ export function readTypeScript(
     uses: typeScriptUses(types, files, sdk, packageName),
     language: typeScriptLanguage(packageName),
     unparsed,
-    imports: { read: [...files.values()].map(({ path }) => path), unfollowed: [...compiler.unresolved] },
+    imports: { read: [...files.values()].map(({ path }) => path), unfollowed: [...compiler.unfollowed] },
     needsDeclarations: true,
     compileErrors: {
       before: () => errorsOf(listedFiles, oldFiles),

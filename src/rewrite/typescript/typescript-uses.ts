@@ -46,6 +46,8 @@ class TypeScriptReader {
   readonly #values: TypeScriptValues;
   /** The expressions that stand where a type may be expected, outermost first. */
   readonly #possiblyGiven: ts.Expression[] = [];
+  /** The accesses that assign a property. They are read last, since the value counts as given only if it is still unread. */
+  readonly #writes: AccessNode[] = [];
   /** The accesses to a property of a value whose type is `any`. */
   readonly #untypedAccesses: AccessNode[] = [];
 
@@ -65,6 +67,7 @@ class TypeScriptReader {
   read(): Uses {
     for (const source of this.files.keys()) this.#visit(source);
     for (const expression of this.#possiblyGiven) this.#readGiven(expression);
+    for (const write of this.#writes) this.#readAccess(write);
     for (const access of this.#untypedAccesses) this.#readUntypedAccess(access);
     return this.#uses;
   }
@@ -72,7 +75,8 @@ class TypeScriptReader {
   #visit(node: ts.Node): void {
     const name = ts.isIdentifier(node) ? this.#names.useAt(node) : undefined;
     if (name) this.#uses.names.push(name);
-    if (isAccess(node)) this.#readAccess(node);
+    if (isAccess(node) && valueAssignedTo(node)) this.#writes.push(node);
+    else if (isAccess(node)) this.#readAccess(node);
     if (ts.isBindingElement(node)) this.#readDestructuring(node);
     if (ts.isLiteralTypeNode(node)) this.#readKeyInType(node);
     if (ts.isNewExpression(node)) this.#readOmittedInputs(node);
@@ -92,7 +96,9 @@ class TypeScriptReader {
     }
     const access = accessAt(node, this.files);
     if (!access) return;
-    this.#addTypedAccess({ ...access, readsFrom: this.#formOf(holder) }, holder);
+    const written = valueAssignedTo(node);
+    const assigned = written && this.#values.of(written);
+    this.#addTypedAccess({ ...access, assigned, readsFrom: this.#formOf(holder) }, holder);
   }
 
   #formOf(type: ts.Type): Access["readsFrom"] {

@@ -60,9 +60,13 @@ export const host = (name: string) => new cloudflare.Record(name, { zoneId: "z",
   "stacks/web/Pulumi.dev.yaml": "config:\n  cloudflare:apiHostname: api.example.com\n  web:apiHostname: mine\n",
   "stacks/web/package.json": needing({ "@pulumi/cloudflare": "5.49.1", "@shop/dns": "workspace:*" }),
   "stacks/web/index.ts": `import { host } from "@shop/dns";
-import { more } from "@shop/private";
+import { more } from "@shop/private"; import "@shop/zones"; import "slugs";
 export const name = [host("www").value, more];
 `,
+  "node_modules/@shop/zones/package.json": { name: "@shop/zones", peerDependencies: { "@pulumi/cloudflare": "^5" } },
+  "node_modules/@shop/zones/index.d.ts": "export {};",
+  "node_modules/slugs/package.json": { name: "slugs" },
+  "node_modules/slugs/index.d.ts": "export {};",
 };
 
 test("one project's run lists what a shared package needs, and names what it could not follow", async () => {
@@ -83,7 +87,7 @@ test("one project's run lists what a shared package needs, and names what it cou
     ["index.ts:3"],
     ["../../packages/dns/src/index.ts:2", "Pulumi.dev.yaml:2"],
   ]);
-  expect(noticesOf(node, "not-checked")).toEqual([expect.stringMatching(/: @shop\/private\.$/)]);
+  expect(noticesOf(node, "not-checked")).toEqual([expect.stringMatching(/: @shop\/private, @shop\/zones\.$/)]);
   expect(noticesOf(node, "deprecated")).toEqual([expect.stringMatching(/keeps 1 use .*: Record \(1\)\.$/)]);
 });
 
