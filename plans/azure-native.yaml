@@ -592,6 +592,127 @@ rewrites:
       - before: { type: azure-native:web:WebApp, inputs: { identity: { userAssignedIdentities: { /ids/web: {} } } } }
         after: { inputs: { identity: { userAssignedIdentities: [/ids/web] } } }
 
+  - id: route-caching
+    at: 2.0.0
+    reason: A route's caching and compression moved into cacheConfiguration, which a route without a cache leaves out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/cdn/route/
+    evidence: derived
+    types: [azure-native:cdn:Route]
+    operations:
+      - convert:
+          { path: queryStringCachingBehavior, in: inputs, using: table, values: { NotSet: null }, keepsOthers: true }
+      - move: { from: queryStringCachingBehavior, to: cacheConfiguration.queryStringCachingBehavior }
+      - move: { from: compressionSettings, to: cacheConfiguration.compressionSettings }
+    examples:
+      - before: { inputs: { queryStringCachingBehavior: UseQueryString } }
+        after: { inputs: { cacheConfiguration: { queryStringCachingBehavior: UseQueryString } } }
+      - before: { inputs: { routeName: api, queryStringCachingBehavior: NotSet } }
+        after: { inputs: { routeName: api } }
+
+  - id: endpoint-timeout
+    at: 2.0.0
+    reason: Give originResponseTimeoutSeconds to the Profile, where it holds for all endpoints.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/cdn/profile/
+    evidence: derived
+    types: [azure-native:cdn:AFDEndpoint]
+    operations:
+      - explain: { path: originResponseTimeoutSeconds }
+
+  - id: data-encryption-state
+    at: 2.0.0
+    reason: status became state, and transparentDataEncryptionName became tdeName.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/sql/transparentdataencryption/
+    evidence: derived
+    types: [azure-native:sql:TransparentDataEncryption, azure-native:sql:getTransparentDataEncryption]
+    operations:
+      - move: { from: status, to: state }
+      - move: { from: transparentDataEncryptionName, to: tdeName, in: inputs }
+    examples:
+      - before: { inputs: { status: Enabled, transparentDataEncryptionName: current } }
+        after: { inputs: { state: Enabled, tdeName: current } }
+
+  - id: backup-redundancy
+    at: 2.0.0
+    reason: storageAccountType became requestedBackupStorageRedundancy, which is Local, Zone or Geo.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/sql/managedinstance/
+    evidence: derived
+    types: [azure-native:sql:ManagedInstance]
+    operations:
+      - convert: { path: storageAccountType, in: inputs, using: table, values: { LRS: Local, ZRS: Zone, GRS: Geo } }
+      - move: { from: storageAccountType, to: requestedBackupStorageRedundancy, in: inputs }
+    examples:
+      - before: { inputs: { storageAccountType: ZRS } }
+        after: { inputs: { requestedBackupStorageRedundancy: Zone } }
+
+  - id: computed-vault-inputs
+    at: 2.0.0
+    reason: Azure computes this value, and the target no longer takes it. Take it out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/keyvault/vault/
+    evidence: derived
+    types: [azure-native:keyvault:Vault]
+    operations:
+      - remove: { path: properties.provisioningState, in: inputs }
+      - remove: { path: properties.vaultUri, in: inputs }
+    examples:
+      - before: { inputs: { properties: { tenantId: t, provisioningState: Succeeded } } }
+        after: { inputs: { properties: { tenantId: t } } }
+
+  - id: computed-workspace-inputs
+    at: 2.0.0
+    reason: Azure computes this value, and the target no longer takes it. Take it out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/operationalinsights/workspace/
+    evidence: derived
+    types: [azure-native:operationalinsights:Workspace]
+    operations:
+      - remove: { path: provisioningState, in: inputs }
+    examples:
+      - before: { inputs: { retentionInDays: 30, provisioningState: Succeeded } }
+        after: { inputs: { retentionInDays: 30 } }
+
+  - id: computed-route-inputs
+    at: 2.0.0
+    reason: Azure computes this value, and the target no longer takes it. Take it out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/network/routetable/
+    evidence: derived
+    types: [azure-native:network:RouteTable, azure-native:network:Route]
+    operations:
+      - remove: { path: "routes[*].hasBgpOverride", in: inputs }
+      - remove: { path: hasBgpOverride, in: inputs }
+    examples:
+      - before: { inputs: { routes: [{ name: out, hasBgpOverride: false }] } }
+        after: { inputs: { routes: [{ name: out }] } }
+
+  - id: computed-machine-inputs
+    at: 3.0.0
+    reason: Azure computes this value, and the target no longer takes it. Take it out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/compute/virtualmachine/
+    evidence: derived
+    types:
+      - azure-native:compute:VirtualMachine
+      - azure-native:compute:VirtualMachineScaleSetVM
+      - azure-native:compute:VirtualMachineScaleSet
+    operations:
+      - remove: { path: osProfile.windowsConfiguration.enableVMAgentPlatformUpdates, in: inputs }
+      - remove: { path: virtualMachineProfile.osProfile.windowsConfiguration.enableVMAgentPlatformUpdates, in: inputs }
+    examples:
+      - before:
+          { inputs: { osProfile: { windowsConfiguration: { timeZone: UTC, enableVMAgentPlatformUpdates: false } } } }
+        after: { inputs: { osProfile: { windowsConfiguration: { timeZone: UTC } } } }
+
+  - id: computed-cluster-inputs
+    at: 3.0.0
+    reason: Azure computes this value, and the target no longer takes it. Take it out.
+    source: https://www.pulumi.com/registry/packages/azure-native/api-docs/containerservice/managedcluster/
+    evidence: derived
+    types: [azure-native:containerservice:ManagedCluster]
+    operations:
+      - remove: { path: networkProfile.loadBalancerProfile.effectiveOutboundIPs, in: inputs }
+      - remove: { path: networkProfile.natGatewayProfile.effectiveOutboundIPs, in: inputs }
+    examples:
+      - before:
+          { inputs: { networkProfile: { natGatewayProfile: { idleTimeoutInMinutes: 4, effectiveOutboundIPs: [] } } } }
+        after: { inputs: { networkProfile: { natGatewayProfile: { idleTimeoutInMinutes: 4 } } } }
+
   - id: environment-sku
     at: 3.0.0
     reason: An environment has no SKU. One without workload profiles is for consumption only.

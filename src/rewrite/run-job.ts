@@ -1,12 +1,10 @@
-import { resolve } from "node:path";
 import { advisedUses } from "../core/rewrite/advised-uses.js";
-import { applyReplacements } from "../core/rewrite/apply-replacements.js";
 import { configSites } from "../core/rewrite/config-sites.js";
 import { editUses } from "../core/rewrite/edit-uses.js";
 import type { Edits } from "../core/rewrite/edits.js";
 import { ComparisonFinder } from "../core/rewrite/find-comparison.js";
+import { assertGivenOutput } from "../core/rewrite/given-outputs.js";
 import { listByName } from "../core/rewrite/list-by-name.js";
-import { targetOf } from "../core/rewrite/messages.js";
 import { namedSettingSites } from "../core/rewrite/named-settings.js";
 import { type Sdk, sdkOfSchema } from "../core/rewrite/sdk.js";
 import { providerRoutesIn } from "../core/rewrite/setting-reads.js";
@@ -16,13 +14,12 @@ import { typeUsesIn, untracedReads } from "../core/rewrite/type-uses.js";
 import type { ProviderRoutes, Uses } from "../core/rewrite/uses.js";
 import { yamlLanguage } from "../core/rewrite/yaml-language.js";
 import { yamlUses } from "../core/rewrite/yaml-uses.js";
-import type { SourceEdit } from "../project/program.js";
 import type { SourceText } from "../project/source-files.js";
-import { isWithin } from "../system/files.js";
+import { type CheckedEdits, editAndCompile, saysItIsGenerated } from "./edit-files.js";
 import type { Remarks, RewriteJob, RewriteResult, SdkSource } from "./job.js";
-import { compileSites, listSites, listUnchecked, placeOf } from "./list-sites.js";
+import { listSites, listUnchecked, placeOf } from "./list-sites.js";
 import { readPython } from "./python/read-python.js";
-import { type CompileError, type ProgramReading, syntaxErrorsOnly } from "./reading.js";
+import { type ProgramReading, syntaxErrorsOnly } from "./reading.js";
 import { readSdk } from "./sdk/read-sdk.js";
 import { SdkFiles } from "./sdk/sdk-files.js";
 import { readTypeScript } from "./typescript/read-typescript.js";
@@ -33,14 +30,7 @@ interface OpenSdk {
   files?: SdkFiles;
 }
 
-type RewrittenFiles = Map<ProgramFile, SourceEdit>;
-
-const GENERATED_NOTE =
-  /^\s*(\/\/|\/?\*|#).*(@generated|\bdo not edit\b|auto-?generated (file|by|code)|(file|code) (is |was )?(auto-?)?generated)/im;
 const NO_REMARKS: Remarks = { untraced: [], modulesAsValues: [], advised: [], deprecatedTypes: [] };
-const HEADER_LENGTH = 500;
-const IN_ANOTHER_PACKAGE =
-  "This file is left alone, because other projects may use it too. To edit them all, run `upgrade-stack rewrite` in a folder above them.";
 
 /**
  * Rewrites a program's text for one provider's change of version, and writes no file. The target's SDK is awaited only
@@ -65,24 +55,20 @@ export async function runJob(job: RewriteJob, targetSource: SdkSource | Promise<
   const edits = editUses(uses, reading.language, comparisons, job.needs);
   edits.remaining.push(...namedSettingSites(files, comparisons));
   reportUnparsed(edits, reading.unparsed, job.provider);
-  const rewritten = editOwnFiles(edits, job, change);
-
-  const parsed = [...new Set([...files, ...rewritten.keys()])].filter((file) => !reading.unparsed.includes(file));
-  const compile = (): CompileError[] => {
-    const texts = parsed.map((file) => rewritten.get(file) ?? file);
-    return reading.compileErrors.after(texts, target.files);
-  };
-  let errors = compile();
-  if (undoBrokenFiles(edits, rewritten, errors)) errors = compile();
-
-  const sourceEdits = [...rewritten.values()];
-  const beforeAndAfter = { before: reading.compileErrors.before, after: errors };
-  const notCompiling = compileSites(beforeAndAfter, sourceEdits, edits.remaining, targetOf(change));
+  const makeEdits = (): CheckedEdits =>
+    editAndCompile(edits, { job, change, reading, files, targetFiles: target.files });
+  const draft = makeEdits();
+  // An assertion is only noise in a file that compiles without it.
+  const inBrokenFiles = uses.properties.filter(({ file }) =>
+    draft.notCompiling.some((site) => site.file === file.path),
+  );
+  const asserted = inBrokenFiles.filter((read) => assertGivenOutput(edits, reading.language, read, comparisons));
+  const { rewritten, notCompiling } = asserted.length > 0 ? makeEdits() : draft;
   return {
     ...found,
     ...reading.imports,
     ...(job.stackConfigs && remarksFor(job, reading, comparisons)),
-    edits: sourceEdits,
+    edits: [...rewritten.values()],
     made: listSites(edits.made.filter(({ span }) => rewritten.has(span.file))),
     generated: files.filter(saysItIsGenerated).map(({ path }) => path),
     unparsed: reading.unparsed.map(({ path }) => path),
@@ -162,44 +148,4 @@ function reportUnparsed(edits: Edits, unparsed: readonly ProgramFile[], provider
   for (const file of unparsed) {
     if (file.text.includes(firstWord)) edits.report(emptySpanAt(file), message);
   }
-}
-
-/** Makes the replacements in the program's own files. A generated file, or one of another package, is reported instead. */
-function editOwnFiles(edits: Edits, job: RewriteJob, change: SdkChange): RewrittenFiles {
-  const rewritten: RewrittenFiles = new Map();
-  for (const [file, replacements] of edits.replacements) {
-    const { path } = file;
-    const text = applyReplacements(file, replacements);
-    if (text === file.text) continue;
-
-    const firstEdit = emptySpanAt(file, Math.min(...replacements.map(({ start }) => start)));
-    const isOwn = job.files.some((given) => given.path === path) || isWithin(job.root, resolve(job.folder, path));
-    if (saysItIsGenerated(file)) {
-      const reason = `This generated file needs edits for ${targetOf(change)}, and is left alone.`;
-      edits.report(firstEdit, { reason, advice: "Change what generates it." });
-    } else if (isOwn) {
-      rewritten.set(file, { path, before: file.text, text });
-    } else {
-      for (const site of edits.made.filter(({ span }) => span.file === file)) {
-        edits.report(site.span, { ...site, advice: `${site.advice} ${IN_ANOTHER_PACKAGE}` });
-      }
-    }
-  }
-  return rewritten;
-}
-
-function saysItIsGenerated({ text }: ProgramFile): boolean {
-  return GENERATED_NOTE.test(text.slice(0, HEADER_LENGTH));
-}
-
-/** Takes back the edits of each file that no longer parses with them, and returns whether there was such a file. */
-function undoBrokenFiles(edits: Edits, rewritten: RewrittenFiles, errors: readonly CompileError[]): boolean {
-  const brokenPaths = errors.filter(({ isSyntax }) => isSyntax).map(({ path }) => path);
-  const broken = [...rewritten.keys()].filter(({ path }) => brokenPaths.includes(path));
-  for (const file of broken) {
-    rewritten.delete(file);
-    const reason = "This file would not parse with its edits, so it is left alone.";
-    edits.report(emptySpanAt(file), { reason, advice: "Edit it by hand." });
-  }
-  return broken.length > 0;
 }

@@ -10,7 +10,8 @@ const MIN_RELOCATED_NAMES = 3;
 
 /** A package that is written anew may keep its whole old API in a submodule, as awsx 1 does in `classic`. */
 export function submoduleWithOldApi({ old, target }: SdkPair): string | undefined {
-  const oldNames = old.namesIn([]);
+  // A class that was dropped would count several times if its types did too.
+  const oldNames = old.namesIn([]).filter((name) => old.find([name])?.kind !== "type");
   if (oldNames.length < MIN_RELOCATED_NAMES) return undefined;
   const newNames = target.namesIn([]).filter((name) => !oldNames.includes(name));
   const keptIn = (module: Name): number => {

@@ -14,7 +14,8 @@ const SCALARS = new Map<ts.SyntaxKind, Shape>([
 /** Says whether the SDK exports a type of this name that was written by hand. */
 export type IsHandWritten = (name: string) => boolean;
 
-type DeclaredMember = ts.PropertySignature | ts.PropertyDeclaration | ts.MethodSignature | ts.MethodDeclaration;
+type DeclaredMember =
+  ts.GetAccessorDeclaration | ts.PropertySignature | ts.PropertyDeclaration | ts.MethodSignature | ts.MethodDeclaration;
 
 /** The properties of one of an SDK's interfaces, or the outputs and methods of one of its resources. */
 export function propertiesOf(
@@ -27,7 +28,7 @@ export function propertiesOf(
 }
 
 function isMember(node: ts.Node): node is DeclaredMember {
-  if (ts.isMethodDeclaration(node)) return node.modifiers === undefined;
+  if (ts.isMethodDeclaration(node) || ts.isGetAccessorDeclaration(node)) return node.modifiers === undefined;
   return ts.isPropertySignature(node) || ts.isPropertyDeclaration(node) || ts.isMethodSignature(node);
 }
 
@@ -36,7 +37,12 @@ function fieldOf(member: DeclaredMember, isHandWritten: IsHandWritten): Field {
   if (ts.isFunctionLike(member)) return { ...ANY, deprecation };
   const shape = shapeOf(member.type, isHandWritten);
   const field = { ...shape, deprecation, values: valuesOf(member), default: defaultOf(member, shape) };
-  return member.questionToken ? field : { ...field, required: true };
+  return member.questionToken || isOptionalOutput(member) ? field : { ...field, required: true };
+}
+
+/** A resource has all its outputs, and gives an optional one the type `Output<T | undefined>`. */
+function isOptionalOutput(member: DeclaredMember): boolean {
+  return ts.isPropertyDeclaration(member) && (member.type?.getText() ?? "").endsWith("| undefined>");
 }
 
 function commentBefore(node: ts.Node): string {

@@ -13,6 +13,7 @@ import * as inputs from "./types/input";
 `;
 const TEXT = "pulumi.Input<string>";
 const TEXTS = `pulumi.Input<${TEXT}[]>`;
+const MAYBE = "string | undefined";
 const FLAG = "pulumi.Input<boolean>";
 const output = (name, type = "string") => `readonly ${name}: pulumi.Output<${type}>;`;
 const fileOf = (name) => name[0].toLowerCase() + name.slice(1);
@@ -66,6 +67,7 @@ const OLD = {
   ...provider(`project?: ${TEXT}; account?: ${TEXT};`),
   ...zoneLookup("zoneId"),
   ...callerLookup(""),
+  ...resource("Secret", `value: ${TEXT}; note?: ${TEXT};`, output("value") + output("note")),
   ...resource("Member", `role: ${TEXT}; project?: ${TEXT};`),
   ...resource("Script", `account?: ${TEXT};`),
   ...resource("Tunnel", `zone?: ${TEXT};`, output("zone") + output("token")),
@@ -132,6 +134,7 @@ const TARGET = {
   ...provider(`project?: ${TEXT};`),
   ...zoneLookup("zoneId?"),
   ...callerLookup("args?: GetCallerArgs, "),
+  ...resource("Secret", `value?: ${TEXT}; note?: ${TEXT};`, output("value", MAYBE) + output("note", MAYBE)),
   ...resource("Member", `role: ${TEXT}; project: ${TEXT};`),
   ...resource("Script", `account: ${TEXT};`),
   ...resource("Tunnel", `zone?: ${TEXT};`, output("zone")),
