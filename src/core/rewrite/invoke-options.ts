@@ -5,9 +5,12 @@ import type { Edits } from "./edits.js";
 import type { ComparisonFinder } from "./find-comparison.js";
 import type { Language } from "./language.js";
 import { targetOf } from "./messages.js";
-import { companion, lastOf } from "./sdk.js";
+import { presenceIn } from "./missing-entries.js";
+import { companion, lastOf, matchingWord } from "./sdk.js";
 import { spanOf } from "./source-spans.js";
 import type { NameUse } from "./uses.js";
+
+const INVOKE_OPTIONS = ["parent", "provider", "version", "pluginDownloadURL", "dependsOn", "async"];
 
 export function moveInvokeOptions(
   edits: Edits,
@@ -22,8 +25,12 @@ export function moveInvokeOptions(
   const successor = successors.nameOf(invoked);
   if (!successor || !change.target.find(companion(successor, "Args"))) return;
 
-  edits.replace(soleArgument, afterNoArguments, spanOf(soleArgument));
-  edits.explain(soleArgument, {
+  // An object without any option, as in `getCallerIdentity({})`, serves as the arguments too.
+  const options = soleArgument();
+  if (presenceIn(options, (written) => matchingWord(written, INVOKE_OPTIONS) !== undefined) === "absent") return;
+
+  edits.replace(options, afterNoArguments, spanOf(options));
+  edits.explain(options, {
     reason: `${lastOf(path)} takes arguments before its options in ${targetOf(change)}.`,
     advice: `Write \`${afterNoArguments.trim()}\` before the options.`,
   });

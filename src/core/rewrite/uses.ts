@@ -120,7 +120,7 @@ export interface NameUse extends Span {
   /** The name is a module that is passed on, stored or indexed, so only running the program shows what is taken from it. */
   isModuleAsValue?: boolean;
   /** Present if the name is called with one argument, which is given by its position. */
-  soleArgument?: Span;
+  soleArgument?: () => Value;
 }
 
 export type Value = WrittenValue | EitherValue | VariableUse | ItemOfList;

@@ -2,7 +2,16 @@ import { distinctBy, soleItem } from "../../core/collections.js";
 import { alternatives } from "../../core/rewrite/alternatives.js";
 import { companion, dotted, isInputType, lastOf, type Name, type Sdk } from "../../core/rewrite/sdk.js";
 import { containerOf, type ProgramFile, type Span, spanOf, startsLine } from "../../core/rewrite/source-spans.js";
-import type { Access, Binding, Declaration, NameUse, ObjectValue, Statement, Uses } from "../../core/rewrite/uses.js";
+import type {
+  Access,
+  Binding,
+  Declaration,
+  NameUse,
+  ObjectValue,
+  Statement,
+  Uses,
+  Value,
+} from "../../core/rewrite/uses.js";
 import { type ProgramReading, syntaxErrorsOnly } from "../reading.js";
 import { pythonLanguage } from "./python-language.js";
 import { translatePath } from "./python-names.js";
@@ -140,7 +149,7 @@ class PythonReader {
     const argument = call && soleItem(argumentsOf(call));
     const isPositional =
       call && argument && positionalArguments(call).includes(argument) && argument.type !== "list_splat";
-    const soleArgument = isPositional ? spanOf(argument) : undefined;
+    const soleArgument = isPositional ? (): Value => this.#values.of(argument) : undefined;
     this.#uses.names.push({ ...spanOf(expression), ...use, isModuleAsValue, soleArgument });
   }
 

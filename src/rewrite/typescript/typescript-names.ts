@@ -1,7 +1,7 @@
 import { soleItem } from "../../core/collections.js";
 import type { Name, Sdk } from "../../core/rewrite/sdk.js";
 import { encloses } from "../../core/rewrite/source-spans.js";
-import type { Binding, Import, NameUse } from "../../core/rewrite/uses.js";
+import type { Binding, Import, NameUse, Value } from "../../core/rewrite/uses.js";
 import ts from "../typescript.cjs";
 import { type ParsedFiles, spanAt, subpathIn, withoutQuotes } from "./typescript-nodes.js";
 
@@ -21,6 +21,7 @@ export class TypeScriptNames {
     private readonly files: ParsedFiles,
     private readonly sdk: Sdk,
     private readonly packageName: string,
+    private readonly readValue: (expression: ts.Expression) => Value,
   ) {
     for (const { statements } of files.keys()) {
       for (const statement of statements) this.#readStatement(statement);
@@ -58,7 +59,7 @@ export class TypeScriptNames {
     const isFixed = ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent);
     const isModuleAsValue = this.sdk.find(name)?.kind === "module" && !ts.isTypeQueryNode(expression.parent);
     const argument = soleArgumentOf(expression);
-    const soleArgument = argument && spanAt(argument, this.files);
+    const soleArgument = argument && ((): Value => this.readValue(argument));
     return { ...span, end: expression.end, name, path: [...name], binding, isFixed, isModuleAsValue, soleArgument };
   }
 

@@ -58,7 +58,7 @@ class TypeScriptReader {
     packageName: string,
   ) {
     this.#checker = types.checker;
-    this.#names = new TypeScriptNames(types.checker, files, sdk, packageName);
+    this.#names = new TypeScriptNames(types.checker, files, sdk, packageName, (node) => this.#values.of(node));
     this.#references = new TypeScriptReferences(types.checker, files);
     this.#values = new TypeScriptValues(types, files, this.#references);
     this.#uses = { given: [], properties: [], names: [], imports: this.#names.imports, lookupIds: [], untraced: [] };
