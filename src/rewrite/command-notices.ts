@@ -3,7 +3,7 @@ import { groupBy } from "../core/collections.js";
 import type { Notice } from "../core/report.js";
 import { type ListedSite, sentences } from "../core/rewrite/messages.js";
 import { crosses } from "../core/rules/rules.js";
-import { inSource, namesInPath } from "../core/rules/source-operations.js";
+import { namesInPath } from "../core/rules/source-operations.js";
 import { providerType } from "../core/state/providers.js";
 import { isOfType } from "../core/state/urn.js";
 import { atMost, counted } from "../core/text.js";
@@ -74,7 +74,7 @@ function settingsPatchedBy({ plugin, from, to, rules }: SourceBump): string[] {
   const patches = rules.patches.filter(
     ({ at, types }) => crosses(from, to, at) && isOfType(types, providerType(plugin.name)),
   );
-  const operations = patches.flatMap(({ operations }) => operations.flatMap((operation) => inSource(operation) ?? []));
+  const operations = patches.flatMap((patch) => patch.operations);
   const paths = operations.flatMap(({ move, remove, convert }) => move?.from ?? (remove ?? convert)?.path ?? []);
   return paths.flatMap((path) => namesInPath(path).slice(0, 1));
 }
