@@ -5,6 +5,17 @@ packaging: pulumi
 releases: [0.40.1, 1.0.6, 2.22.0, 3.9.0]
 
 rewrites:
+  - id: load-balancing-module
+    at: 1.0.0
+    reason: elasticloadbalancingv2 was another name for lb, and only that is left.
+    source: https://github.com/pulumi/pulumi-awsx/tree/v1.0.6/sdk/nodejs/classic
+    evidence: derived
+    operations:
+      - rename: { from: elasticloadbalancingv2, to: classic.lb }
+    examples:
+      - before: { name: elasticloadbalancingv2.ApplicationListener }
+        after: { name: classic.lb.ApplicationListener }
+
   - id: image-context
     at: 2.0.0
     reason: The folder that an image is built from is now its context.

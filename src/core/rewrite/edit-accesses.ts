@@ -5,10 +5,10 @@ import { readFromFunction, readFromLists } from "./computed-reads.js";
 import { converted, replacementsFor } from "./convert-values.js";
 import type { Edits, Replacement } from "./edits.js";
 import type { Language, Position } from "./language.js";
-import { aboutChange, labelOf, targetOf } from "./messages.js";
+import { aboutChange, aboutNewName, labelOf, targetOf } from "./messages.js";
 import { editNewOutput } from "./new-outputs.js";
 import type { ValueConversion } from "./rule-steps.js";
-import { dotted } from "./sdk.js";
+import { dotted, splitName } from "./sdk.js";
 import { type Span, spanOf } from "./source-spans.js";
 import { isRemovedByRule, isRenamed, type PropertyChange, type TypeComparison } from "./type-comparison.js";
 import type { Access } from "./uses.js";
@@ -29,6 +29,7 @@ export function editAccess(edits: Edits, language: Language, access: Access, com
   const change = comparison.changeOf(access.name);
   if (change.becomesOutput) editNewOutput(edits, language, access, comparison);
   if (change.isAlwaysSet) assertPresence(edits, language, access, comparison);
+  if (!comparison.needsEdit(access.name)) respellKey(edits, language, access, comparison);
   if (!comparison.needsEdit(access.name) || readsNewShape(access, change)) return;
   if (access.form === "uncertain") {
     edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
@@ -53,6 +54,16 @@ function assertPresence(edits: Edits, language: Language, access: Access, compar
   edits.replace(access, spanOf(access), assertion);
   const reason = `${labelOf(comparison, language, dotted(to))} is optional in ${targetOf(comparison.change)}.`;
   edits.explain(access, { reason, advice: explanation, subject: name });
+}
+
+/** Python's SDKs once gave a nested output as a dict with some keys in camel case. Now all its keys are in snake case. */
+function respellKey(edits: Edits, language: Language, access: Access, comparison: TypeComparison): void {
+  const isOutput = splitName(comparison.types.old ?? []).area.includes("output");
+  if (!isOutput || access.form !== "key" || !/[A-Z]/.test(access.name) || !comparison.knows(access.name)) return;
+  const key = language.property(comparison.changeOf(access.name).name);
+  if (key === access.name) return;
+  edits.replace(access, key);
+  edits.explain(access, aboutNewName(access.name, key, comparison.change));
 }
 
 /** Whether the index or name after the property shows that the program has been edited for the target already. */

@@ -49,10 +49,14 @@ export function missingEntries(
     .filter(({ name }) => comparison.changeOf(name).joins === "parent")
     .map(({ value }) => value);
 
+  // A type of the program's own that has all the SDK's properties gets the target's new ones too.
+  const inheritsAll =
+    !derived || Object.keys(comparison.old ?? {}).every((name) => derived.inheritedProperties.includes(name));
+
   const added: AddedEntry[] = [];
   for (const name of new Set([...defaults.keys(), ...comparison.newlyRequired()])) {
     const becomesName: NameTest = (written) => comparison.changeOf(written).to[0] === name;
-    if (derived && !derived.inheritedProperties.some(becomesName)) continue;
+    if (!inheritsAll && !derived?.inheritedProperties.some(becomesName)) continue;
 
     const code = codeFor(name);
     const existing = object.entries.findLast((entry) => becomesName(entry.name));
