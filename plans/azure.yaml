@@ -1598,7 +1598,7 @@ advisories:
 
   - id: storage-tls-default
     at: 5.0.0
-    reason: minTlsVersion now defaults to TLS1_2, where it was TLS1_0. If a client needs the older protocol, write TLS1_0.
+    reason: minTlsVersion now defaults to TLS1_2. If a client needs the older protocol, write TLS1_0, as it was.
     source: https://github.com/hashicorp/terraform-provider-azurerm/blob/v3.0.0/website/docs/guides/3.0-upgrade-guide.html.markdown
     evidence: reported
     types: [azure:storage/account:Account]

@@ -608,7 +608,7 @@ advisories:
 
   - id: cluster-deletion-protection
     at: 7.0.0
-    reason: A cluster now refuses to be deleted or replaced. Before either, deploy it with deletionProtection set to false.
+    reason: A cluster now refuses to be deleted or replaced. First deploy it with deletionProtection set to false.
     source: https://github.com/hashicorp/terraform-provider-google/blob/main/website/docs/guides/version_5_upgrade.html.markdown
     evidence: reported
     types: [gcp:container/cluster:Cluster]

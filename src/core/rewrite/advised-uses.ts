@@ -10,7 +10,7 @@ import { alternatives } from "./alternatives.js";
 import type { Site } from "./edits.js";
 import type { ComparisonFinder } from "./find-comparison.js";
 import { presenceIn } from "./missing-entries.js";
-import { dotted, isSameWord, type Name } from "./sdk.js";
+import { companion, dotted, isSameName, isSameWord, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
 import type { TypeComparison } from "./type-comparison.js";
 import { tokenOf, typeUsesIn } from "./type-uses.js";
@@ -34,7 +34,8 @@ function declarationsThatMayPass(
 ): Span[] {
   return given.flatMap(({ declaration, type, value }) => {
     if (!declaration || !isOfType(types, tokenOf(declaration.resource, comparisons.change) ?? "")) return [];
-    const comparison = comparisons.of(type);
+    const isLookup = isSameName(type, companion(declaration.resource, "State"));
+    const comparison = isLookup ? undefined : comparisons.of(type);
     const mayPass = comparison && conditions.every((condition) => mayHold(condition, value, comparison));
     return mayPass ? [declaration] : [];
   });

@@ -104,12 +104,13 @@ class ObjectEditor {
     const [firstUse] = uses;
     const isWhole = ({ object, whole }: ObjectUse): boolean => object === whole;
     const canAdd = isOnlyForSdk && allAgree(uses, (use) => [isWhole(use), use.comparison.defaults(use.mapKey)]);
-    const mayAdd = (name: string): boolean => canAdd && !(firstUse.derived && this.#helperFallsBack(name, firstUse));
+    const helperFallsBack = (name: string): boolean =>
+      firstUse.derived !== undefined && this.#helperFallsBack(name, firstUse);
 
     // If the uses agree, the first stands for all of them. Otherwise each reports what it lacks.
     const usesToCheck = canAdd ? [firstUse] : uses;
     const tools = { edits: this.edits, language: this.language, settings: this.settings };
-    return usesToCheck.filter(isWhole).flatMap((use) => missingEntries(tools, use, mayAdd));
+    return usesToCheck.filter(isWhole).flatMap((use) => missingEntries(tools, use, { canAdd, helperFallsBack }));
   }
 
   /**

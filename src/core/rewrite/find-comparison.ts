@@ -53,8 +53,11 @@ export class ComparisonFinder {
     const targetToken = change.target.find(successor)?.token ?? oldToken;
     const rules = change.rules.filter(({ types = [] }) => isOfType(types, oldToken) || isOfType(types, targetToken));
     const steps = stepsOf(rules, OUTPUT_SUFFIXES.includes(suffix) ? "outputs" : "inputs");
+    // The state that `get` is given only helps to find a resource, so it has no input to default.
+    const dueSteps =
+      suffix === "State" ? steps.filter(({ path, operation }) => !operation.default || path.length > 1) : steps;
     const target = companionIn(change.target, successor, suffix);
-    return new TypeComparison(change, owner, [], { old, target }, steps);
+    return new TypeComparison(change, owner, [], { old, target }, dueSteps);
   }
 
   #nested(type: Name): TypeComparison | undefined {

@@ -1,6 +1,7 @@
 // Gives an object the properties that the target newly requires, or for which a rule has a default.
 
 import { soleItem } from "../collections.js";
+import { own } from "../json.js";
 import { type Alternative, alternatives } from "./alternatives.js";
 import { replacementsWithin } from "./convert-values.js";
 import type { Edits, Message } from "./edits.js";
@@ -35,8 +36,9 @@ export interface EntryTools {
 export function missingEntries(
   { edits, language, settings }: EntryTools,
   { object, comparison, derived, holders, mapKey }: ObjectUse,
-  mayAdd: (name: string) => boolean,
+  { canAdd, helperFallsBack }: { canAdd: boolean; helperFallsBack: NameTest },
 ): AddedEntry[] {
+  const mayAdd = (name: string): boolean => canAdd && !helperFallsBack(name);
   const defaults = new Map(comparison.defaults(mapKey));
   const codeFor = (name: string): Code | undefined => {
     const [defaultValue, setting] = [defaults.get(name), comparison.settingBehind(name)];
@@ -57,6 +59,7 @@ export function missingEntries(
   for (const name of new Set([...defaults.keys(), ...comparison.newlyRequired()])) {
     const becomesName: NameTest = (written) => comparison.changeOf(written).to[0] === name;
     if (!inheritsAll && !derived?.inheritedProperties.some(becomesName)) continue;
+    if (!own(comparison.target, name)?.required && helperFallsBack(name)) continue;
 
     const code = codeFor(name);
     const existing = object.entries.findLast((entry) => becomesName(entry.name));

@@ -54,6 +54,7 @@ acme.Machine("e")`,
   a: { type: "acme:Task", properties: { containers: { web: { name: web, image: "web:latest" } } } } !
   b: { type: "acme:Task", properties: { containers: { web: { name: web, image: "web:1" } } } }`,
     ],
+    ["Disk", { path: "kind", is: "omitted" }, "__main__.py", `${PYTHON}acme.Disk.get("it is only looked up", "d-1")`],
     ["Job", { path: "vpc", equals: true }, "__main__.py", `${PYTHON}acme.Job("it gets an edit", vpc=True)`],
     ["Addon", { path: "strategy", is: "omitted" }, "__main__.py", `${PYTHON}acme.Addon("it gets a value", token="t")`],
   ])("%s %j in %s", async (type, when, path, marked) => {

@@ -27,7 +27,8 @@ function resource(name, inputs, members = "", token = `acme:index:${name}`) {
 }
 export interface ${name}Args {
     ${inputs}
-}`,
+}
+${members.includes("static get") ? `export interface ${name}State { ${inputs} }` : ""}`,
     [`${fileOf(name)}.js`]: `${name}.__pulumiType = '${token}';`,
   };
 }
@@ -56,7 +57,7 @@ export interface GetCallerResult { readonly id: string; }`,
 });
 
 const IN_BOTH = {
-  ...resource("Disk", `kind?: ${TEXT};`),
+  ...resource("Disk", `kind?: ${TEXT};`, "static get(name: string, id: string, state?: DiskState): Disk;"),
   ...resource("Namespace", `groupName: ${TEXT};`, output("name")),
   ...resource("Route", "actions: pulumi.Input<pulumi.Input<inputs.RedirectArgs | inputs.RewriteArgs>[]>;"),
   "types/index.d.ts": 'import * as input from "./input";\nexport { input };',
