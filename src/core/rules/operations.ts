@@ -77,7 +77,8 @@ export const condition = z
     ...place,
     path: place.path.optional(),
     is: z
-      .union([field.valueTest, z.literal("omitted").describe("The program leaves this input to its default.")])
+      .enum([...field.valueTest.options, "omitted"])
+      .describe(`${field.valueTest.description} "omitted" means that the program leaves this input to its default.`)
       .optional(),
     equals: field.json.optional(),
     matches: field.regularExpression.optional(),
