@@ -62,7 +62,8 @@ test("--allow writes one rule for many resources, and takes a replacement only b
   const { code, json, stderr } = await box.cli(...allow, "--yes", "--json", "--html", "../report.html");
 
   expect([code, brief(json.stacks[0].anomalies)], stderr).toEqual([7, ["replace db size"]]);
-  expect(stderr).toContain(`a, b (${WIDGET})`);
+  // The engine works on the two resources at once, so either can come first.
+  expect(stderr).toMatch(new RegExp(`(a, b|b, a) \\(${WIDGET}\\)`));
   expect(json.stacks[0].allowances).toMatchObject([{ reason: "It's only #size: fine", changes: { length: 2 } }]);
   expect(box.read("upgrade-stack.yaml").startsWith(`${earlier}\r\n---\r\n`)).toBe(true);
   expect(box.read("upgrade-stack.yaml")).not.toContain("replace");
