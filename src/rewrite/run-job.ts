@@ -91,11 +91,12 @@ function remarksFor(
   { uses, language }: ProgramReading,
   comparisons: ComparisonFinder,
 ): Remarks {
+  const typeUses = typeUsesIn(uses, comparisons);
   return {
     untraced: listUnchecked(untracedReads(uses, language, comparisons)),
     modulesAsValues: uses.names.filter(({ isModuleAsValue }) => isModuleAsValue).map(placeOf),
-    advised: listUnchecked(advisedUses(uses, advisories, comparisons)),
-    deprecatedTypes: typeUsesIn(uses, comparisons).flatMap(({ deprecatedAs }) => deprecatedAs ?? []),
+    advised: listUnchecked(advisedUses(uses, typeUses, advisories, comparisons)),
+    deprecatedTypes: typeUses.flatMap(({ deprecatedAs }) => deprecatedAs ?? []),
   };
 }
 

@@ -13,11 +13,15 @@ import { presenceIn } from "./missing-entries.js";
 import { companion, dotted, isSameName, isSameWord, type Name } from "./sdk.js";
 import type { Span } from "./source-spans.js";
 import type { TypeComparison } from "./type-comparison.js";
-import { tokenOf, typeUsesIn } from "./type-uses.js";
+import { type TypeUse, tokenOf } from "./type-uses.js";
 import { entryNamed, type ObjectValue, scalarAt, type Uses, unknownAt, type Value, type WrittenValue } from "./uses.js";
 
-export function advisedUses(uses: Uses, advisories: readonly AdvisoryRule[], comparisons: ComparisonFinder): Site[] {
-  const typeUses = typeUsesIn(uses, comparisons);
+export function advisedUses(
+  uses: Uses,
+  typeUses: readonly TypeUse[],
+  advisories: readonly AdvisoryRule[],
+  comparisons: ComparisonFinder,
+): Site[] {
   return advisories.flatMap(({ types = [], when, reason, source }) => {
     const spans = when
       ? declarationsThatMayPass(when, types, uses, comparisons)

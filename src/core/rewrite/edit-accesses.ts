@@ -29,8 +29,11 @@ export function editAccess(edits: Edits, language: Language, access: Access, com
   const change = comparison.changeOf(access.name);
   if (change.becomesOutput) editNewOutput(edits, language, access, comparison);
   if (change.isAlwaysSet) assertPresence(edits, language, access, comparison);
-  if (!comparison.needsEdit(access.name)) respellKey(edits, language, access, comparison);
-  if (!comparison.needsEdit(access.name) || readsNewShape(access, change)) return;
+  if (!comparison.needsEdit(access.name)) {
+    respellKey(edits, language, access, comparison);
+    return;
+  }
+  if (readsNewShape(access, change)) return;
   if (access.form === "uncertain") {
     edits.report(access, aboutChange(comparison, change, language, "What is read here can be of another type too."));
     return;

@@ -38,7 +38,6 @@ export function missingEntries(
   { object, comparison, derived, holders, mapKey }: ObjectUse,
   { canAdd, helperFallsBack }: { canAdd: boolean; helperFallsBack: NameTest },
 ): AddedEntry[] {
-  const mayAdd = (name: string): boolean => canAdd && !helperFallsBack(name);
   const defaults = new Map(comparison.defaults(mapKey));
   const codeFor = (name: string): Code | undefined => {
     const [defaultValue, setting] = [defaults.get(name), comparison.settingBehind(name)];
@@ -59,12 +58,14 @@ export function missingEntries(
   for (const name of new Set([...defaults.keys(), ...comparison.newlyRequired()])) {
     const becomesName: NameTest = (written) => comparison.changeOf(written).to[0] === name;
     if (!inheritsAll && !derived?.inheritedProperties.some(becomesName)) continue;
-    if (!own(comparison.target, name)?.required && helperFallsBack(name)) continue;
+    const hasFallback = helperFallsBack(name);
+    if (hasFallback && !own(comparison.target, name)?.required) continue;
+    const mayAdd = canAdd && !hasFallback;
 
     const code = codeFor(name);
     const existing = object.entries.findLast((entry) => becomesName(entry.name));
     const message = aboutMissing(comparison, name, language, JSON.stringify(defaults.get(name)));
-    if (existing && code && mayAdd(name) && addFallback(edits, language, existing, code, object.style)) {
+    if (existing && code && mayAdd && addFallback(edits, language, existing, code, object.style)) {
       edits.explain(existing, message);
     }
 
@@ -77,7 +78,7 @@ export function missingEntries(
     // A spread after the default overrides it. In a Python call that would be an error, as a keyword given twice.
     const isCall = object.style === "keywords";
     const mayBeGivenTwice = isCall && presence === "unknown";
-    if (code && mayAdd(name) && !mayBeGivenTwice) {
+    if (code && mayAdd && !mayBeGivenTwice) {
       edits.explain(object, message);
       for (const replacement of replacementsWithin(code)) edits.add(replacement);
       added.push({ entry: [name, code], goesFirst: object.spreads.length > 0 && !isCall });

@@ -1,7 +1,8 @@
 // Finds the name by which new code can reach a package in a file, and imports the package if the file has no such name.
 
+import { cached } from "../collections.js";
 import type { NewText } from "./language.js";
-import { lineEndOf, type ProgramFile } from "./source-spans.js";
+import { type FileIdentifiers, lineEndOf, type ProgramFile } from "./source-spans.js";
 
 /** How one language imports one package as a whole. */
 export interface PackageImport {
@@ -12,10 +13,16 @@ export interface PackageImport {
   statement(local: string): string;
 }
 
+const identifiers = new WeakMap<ProgramFile, FileIdentifiers>();
+
+function identifiersOf(file: ProgramFile): FileIdentifiers | undefined {
+  return file.findIdentifiers && cached(identifiers, file, file.findIdentifiers);
+}
+
 /** The name under which the file imports the package, unless something in the file may hide that name. */
 function importedName(file: ProgramFile, { pattern }: PackageImport): string | undefined {
   const local = pattern.exec(file.text.trimStart())?.slice(1).find(Boolean);
-  return local && !file.identifiers?.alone.has(local) ? local : undefined;
+  return local && !identifiersOf(file)?.alone.has(local) ? local : undefined;
 }
 
 /** Returns `undefined` if the file has no place or no free name for the import. */
@@ -23,7 +30,7 @@ export function nameOfPackage(file: ProgramFile, wanted: PackageImport): NewText
   const imported = importedName(file, wanted);
   if (imported) return { kind: "newText", text: imported, imports: [] };
 
-  const local = wanted.names.find((name) => !file.identifiers?.all.has(name));
+  const local = wanted.names.find((name) => !identifiersOf(file)?.all.has(name));
   const start = file.firstImportEnd === undefined ? -1 : file.text.indexOf("\n", file.firstImportEnd);
   if (!local || start < 0) return undefined;
   const lineFeed = { file, start, end: start + 1 };

@@ -13,8 +13,8 @@ export interface ProgramFile {
   comments: Range[];
   /** The offset at which the file's first import ends, if it has one. New imports go on the next line. */
   firstImportEnd?: number;
-  /** Absent for a language without imports. */
-  identifiers?: FileIdentifiers;
+  /** Walks the whole file, which only an edit that names a package needs. Absent for a language without imports. */
+  findIdentifiers?: () => FileIdentifiers;
 }
 
 /** The names that a file binds or refers to. The names of properties and of keyword arguments are not among them. */

@@ -181,10 +181,10 @@ export type Plan = z.output<typeof planSchema>;
 export type Patch = Plan["patches"][number];
 export type Rewrite = Plan["rewrites"][number];
 export type Allowance = Plan["allowances"][number];
+export type AdvisoryRule = Plan["advisories"][number];
 export type BlockedRelease = Plan["blocked"][number];
 
 /** A file holds one plan per YAML document. */
 export function parsePlans(text: string, source: string): Plan[] {
   return parseYamlFile(text, source, planSchema);
 }
-export type AdvisoryRule = Plan["advisories"][number];

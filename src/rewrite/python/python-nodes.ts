@@ -28,7 +28,7 @@ export async function loadPythonParser(): Promise<ParsePython> {
     const root = tree && !tree.rootNode.hasError ? copyTree(tree.rootNode, file) : undefined;
     tree?.delete();
     file.firstImportEnd = root?.children.find(isImportStatement)?.end;
-    file.identifiers = root && identifiersIn(root);
+    file.findIdentifiers = root && ((): FileIdentifiers => identifiersIn(root));
     return root;
   };
 }

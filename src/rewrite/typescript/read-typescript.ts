@@ -50,7 +50,7 @@ export function readTypeScript(
     } else {
       file.comments = commentsIn(source);
       file.firstImportEnd = source.statements.find(isImport)?.end;
-      file.identifiers = identifiersIn(source);
+      file.findIdentifiers = () => identifiersIn(source);
       files.set(source, file);
     }
   }
@@ -62,6 +62,7 @@ export function readTypeScript(
     );
     return parsed.flatMap((source) => errorsInFile(compiled, source, project));
   };
+  let errorsBefore: CompileError[] | undefined;
   const types = new SdkTypes(program.getTypeChecker(), oldFiles.root, sdk);
   return {
     uses: typeScriptUses(types, files, sdk, packageName),
@@ -70,7 +71,10 @@ export function readTypeScript(
     imports: { read: [...files.values()].map(({ path }) => path), unfollowed: [...compiler.unfollowed] },
     needsDeclarations: true,
     compileErrors: {
-      before: () => errorsOf(listedFiles, oldFiles),
+      before: () => {
+        errorsBefore ??= errorsOf(listedFiles, oldFiles);
+        return errorsBefore;
+      },
       after: (rewritten, targetFiles = oldFiles) => errorsOf(rewritten, targetFiles),
     },
   };

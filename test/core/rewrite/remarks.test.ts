@@ -70,6 +70,8 @@ test.each([
     `${TYPESCRIPT}export const sdk = () => acme; !
 export const holder = { sdk: acme.config }; !
 export const project = (name: "project") => acme.config[name]; !
+export const names = Object.keys(acme); !
+export const make = (type: string) => new (acme as any)[type]("a", {}); !
 const { config } = acme;
 type Sdk = typeof acme;
 console.log(acme.config.project, config.project);`,
@@ -79,6 +81,7 @@ console.log(acme.config.project, config.project);`,
     `${PYTHON}def sdk(): return acme !
 register(module=acme.config) !
 holder.sdk = acme !
+made = getattr(acme, "Di" + "sk") !
 config = acme.config
 print(acme.config.project, config.project, acme.__version__)`,
   ],
